@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from symbpgm.document.blocks import Block
-from symbpgm.errors import SymbpgmError
 from symbpgm.exact.rounding import Rounding
-from symbpgm.wording import Text
+from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.wording import Text
 
 Outcome = Literal["correct", "rounded", "incorrect", "unreadable", "undecided"]
 

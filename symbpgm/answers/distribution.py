@@ -8,11 +8,10 @@ import sympy
 from sympy import Expr
 
 from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect, worst
-from symbpgm.answers.table_reading import Row, WrittenTable, read_formula, read_table
+from symbpgm.answers.table_reading import WrittenTable, read_formula, read_table
 from symbpgm.answers.value import all_pairs_equal, curves, is_match, judge_value
 from symbpgm.document.blocks import Block, ValueRow, Values, equation
 from symbpgm.document.figures import Bars
-from symbpgm.errors import TextError
 from symbpgm.exact.equality import compare, is_zero
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import sympy_text
@@ -20,10 +19,12 @@ from symbpgm.exact.rounding import Rounding
 from symbpgm.exact.sign import sign
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
+from symbpgm.notation.names import Words
 from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import approximation, from_sympy
-from symbpgm.wording import say
+from symbpgm.support.errors import TextError
+from symbpgm.support.wording import say
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Distribution(Answer):
     model: Model
     subject: Node
     asked: tuple[str, ...]
-    cells: Mapping[Row, Expr]
+    cells: Mapping[Words, Expr]
     context: tuple[str, ...] = ()
     up_to_scale: bool = False
 
@@ -42,7 +43,7 @@ class Distribution(Answer):
         return self.context + self.asked
 
     @property
-    def value(self) -> dict[str | Row, Expr]:
+    def value(self) -> dict[str | Words, Expr]:
         """Keyed as the question is written: a state, or a tuple of them with the given variables last."""
         cut = len(self.context)
         return {row[0] if len(row) == 1 else row[cut:] + row[:cut]: cell for row, cell in self.cells.items()}
@@ -51,14 +52,14 @@ class Distribution(Answer):
     def has_decimals(self) -> bool:
         return not all(cell.free_symbols for cell in self.cells.values())
 
-    def _assignment(self, row: Row) -> dict[str, str]:
+    def _assignment(self, row: Words) -> dict[str, str]:
         states = dict(zip(self.variables, row, strict=True))
         return {name: states[name] for name in self.asked + self.context}
 
     def data(self) -> object:
         return [{"assignment": self._assignment(row), "value": sympy_text(cell)} for row, cell in self.cells.items()]
 
-    def entry(self, row: Row) -> Node:
+    def entry(self, row: Words) -> Node:
         subject = self.subject
         for name, state in self._assignment(row).items():
             subject = tree.replaced(subject, Var(name), tree.Is(name, state))
@@ -109,7 +110,7 @@ class Distribution(Answer):
         ]
         return worst(judgements)
 
-    def _judge_proportions(self, given: WrittenTable, rows: list[Row], rounding: Rounding) -> Judgement:
+    def _judge_proportions(self, given: WrittenTable, rows: list[Words], rounding: Rounding) -> Judgement:
         domain = self.model.domain
         theirs, ours = (
             sympy.Add(*(given.cells[row].value for row in rows)),

@@ -20,7 +20,7 @@ from symbpgm.notation import tree
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import over_variables
-from symbpgm.wording import say
+from symbpgm.support.wording import say
 
 _MOST_ROWS = 1_024
 

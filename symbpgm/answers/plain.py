@@ -14,7 +14,7 @@ from symbpgm.notation import tree
 from symbpgm.notation.edges import Link, read_links
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.scanner import Scanner
-from symbpgm.wording import Text, say
+from symbpgm.support.wording import Text, say
 
 _PROPERTY = (
     r"true|correct|holds?|guaranteed|(?:d[- ]?)?separated|(?:conditionally )?independent|blocked|chordal"

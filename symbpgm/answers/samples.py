@@ -7,8 +7,8 @@ from fractions import Fraction
 
 import sympy
 
-from symbpgm.answers.assignment import Best
 from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
+from symbpgm.answers.best import Best
 from symbpgm.answers.plain import says_nothing
 from symbpgm.answers.several import pieces
 from symbpgm.document.blocks import Block, Paragraph, table
@@ -18,7 +18,7 @@ from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.events import read_pattern
 from symbpgm.notation.parser import Parser
-from symbpgm.wording import say
+from symbpgm.support.wording import say
 
 Shades = Mapping[str, Fraction]
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from symbpgm.answers.base import Answer, Judgement, incorrect, worst
 from symbpgm.document.blocks import Block
-from symbpgm.errors import TextError
 from symbpgm.exact.rounding import Rounding
 from symbpgm.notation.names import Index
 from symbpgm.notation.scanner import Scanner
-from symbpgm.wording import say
+from symbpgm.support.errors import TextError
+from symbpgm.support.wording import say
 
 _LABEL = re.compile(r'\s*(?:[Ppq]\(\s*"?([^()|=]+?)"?\s*(?:\|[^()]*)?\)|"?([^:=≈]+?)"?)\s*[:=≈]')
 

@@ -5,18 +5,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from symbpgm.answers.value import Written, read_value
-from symbpgm.errors import SymbpgmError, TextError
 from symbpgm.model.entries import evaluated
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
-from symbpgm.notation.names import spelling, true_and_false
+from symbpgm.notation.names import Words, spelling, true_and_false
 from symbpgm.notation.parser import Commas, Parser
 from symbpgm.notation.scanner import PastLimit
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import from_sympy, to_sympy
-from symbpgm.wording import say
+from symbpgm.support.errors import SymbpgmError, TextError
+from symbpgm.support.wording import say
 
-Row = tuple[str, ...]
 _CLOSING = {"<": ">", "[": "]", "(": ")", "{": "}"}
 _SCALE = re.compile(r"∝|(?:α|alpha|1\s*/\s*Z)\s*\*?(?=\s*[<\[(])")
 _TRANSPOSE = re.compile(r"\^\s*\{?(?:T|\\top|⊤)\}?|'|T\b")
@@ -27,12 +26,14 @@ _RULE = re.compile(r"^[ |:+-]*--[ |:+-]*$", re.MULTILINE)
 
 @dataclass(frozen=True)
 class WrittenTable:
-    cells: Mapping[Row, Written]
+    cells: Mapping[Words, Written]
     scaled: bool = False
     """Whether the student marked it as still to be normalized."""
 
 
-def read_table(source: str, model: Model, subject: Node, asked: Row, context: Row, rows: Sequence[Row]) -> WrittenTable:
+def read_table(
+    source: str, model: Model, subject: Node, asked: Words, context: Words, rows: Sequence[Words]
+) -> WrittenTable:
     """The first reading that has one value for each row, or else the error of the reading that got furthest."""
     lines = re.sub(r"(?<=[^\s,;<\[({=])[ \t\r]*\n(?=\s*[^\s,;>\])}=])", ";\n", _without_ruling(source.strip()))
     errors = []
@@ -49,7 +50,7 @@ def read_table(source: str, model: Model, subject: Node, asked: Row, context: Ro
     raise max(errors[:2], key=lambda error: error.position)
 
 
-def read_formula(source: str, model: Model, asked: Row, context: Row, rows: Sequence[Row]) -> WrittenTable | None:
+def read_formula(source: str, model: Model, asked: Words, context: Words, rows: Sequence[Words]) -> WrittenTable | None:
     """A table given as one formula in its variables, such as σ(2a - b).
 
     A formula that leaves out a true/false variable which is asked about is the probability that it is true.
@@ -80,12 +81,12 @@ def _without_ruling(source: str) -> str:
 
 class _TableParser(Parser):
     def __init__(
-        self, source: str, model: Model, commas: Commas, subject: Node, variables: Row, rows: Sequence[Row]
+        self, source: str, model: Model, commas: Commas, subject: Node, variables: Words, rows: Sequence[Words]
     ) -> None:
         super().__init__(source, model.vocabulary, commas=commas)
         self.subject, self.variables, self.rows = subject, variables, rows
 
-    def table(self, labelled: bool, label_order: Row) -> WrittenTable:
+    def table(self, labelled: bool, label_order: Words) -> WrittenTable:
         self.attempt(self._heading)
         scaled = False
         while self.take("=", "≈") or ((found := self.match(_SCALE)) and (scaled := bool(found))):
@@ -146,7 +147,7 @@ class _TableParser(Parser):
             self.expect(closing)
             return values
 
-    def _labelled(self, order: Row) -> dict[Row, Written]:
+    def _labelled(self, order: Words) -> dict[Words, Written]:
         closing = _CLOSING.get(self.take("{", "[", "<") or "")
         cells = {}
         while True:
@@ -178,7 +179,7 @@ class _TableParser(Parser):
             self.expected(say("a-state"))
         return states
 
-    def _plain_label(self, order: Row) -> dict[str, str]:
+    def _plain_label(self, order: Words) -> dict[str, str]:
         bracket = self.match(_LABEL_OPENS)
         states = {}
         for name in order:

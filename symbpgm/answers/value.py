@@ -11,7 +11,6 @@ from sympy import Expr
 from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
 from symbpgm.document.blocks import Block, equation
 from symbpgm.document.figures import Curves, Series
-from symbpgm.errors import TextError
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.equality import compare
 from symbpgm.exact.intervals import Point, estimate, sign_at
@@ -23,7 +22,8 @@ from symbpgm.notation.names import Vocabulary
 from symbpgm.notation.parser import AmbiguousComma, Commas, Parser
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import NoValue, approximation, from_sympy, to_sympy
-from symbpgm.wording import Text, say
+from symbpgm.support.errors import TextError
+from symbpgm.support.wording import Text, say
 
 
 @dataclass(frozen=True)

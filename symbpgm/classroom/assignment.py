@@ -8,20 +8,20 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from symbpgm import files
 from symbpgm.classroom.drawing import Variation, read_variation
 from symbpgm.classroom.students import folded, read_roster, roster
-from symbpgm.errors import SymbpgmError, clipped, unknown
 from symbpgm.exact.numbers import number
 from symbpgm.exact.rounding import Rounding
 from symbpgm.formats import yaml_data
 from symbpgm.formats.loading import examples, load_or_typed
-from symbpgm.homework.verdict import known_diagnoses
 from symbpgm.learning.data import Data, read_data
-from symbpgm.limits import DEFAULT, Limits
+from symbpgm.marking.verdict import known_diagnoses
 from symbpgm.model.builder import from_data, require_format
 from symbpgm.model.located import at, mapping, place_of, placed, scalar, sequence
 from symbpgm.model.model import Model
+from symbpgm.runtime import files
+from symbpgm.support.errors import SymbpgmError, clipped, unknown
+from symbpgm.support.limits import DEFAULT, Limits
 
 _SHARED = ("rounding", "credit")
 _KEYS = ("format", "title", "text", "seed", "students", "columns", "problems", *_SHARED)

@@ -11,10 +11,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from symbpgm.errors import SymbpgmError, unknown
 from symbpgm.exact.domain import Domain
-from symbpgm.homework.verdict import known_diagnoses
-from symbpgm.inference.structure import factors_of
+from symbpgm.inference.model_graph import factors_of
+from symbpgm.marking.verdict import known_diagnoses
 from symbpgm.model.builder import graph_model
 from symbpgm.model.cells import Cells, array, require_size
 from symbpgm.model.declarations import read_states
@@ -22,6 +21,7 @@ from symbpgm.model.factor import Factor
 from symbpgm.model.located import at, mapping, scalar, sequence, whole_number
 from symbpgm.model.model import Model
 from symbpgm.notation.names import is_word, quoted
+from symbpgm.support.errors import SymbpgmError, unknown
 
 T = TypeVar("T")
 _KEYS = ("tables", "denominator", "values", "edges", "mistakes")

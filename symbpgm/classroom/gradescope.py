@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from symbpgm import files, workers
 from symbpgm.classroom.assignment import Assignment, read_assignment
 from symbpgm.classroom.grading import Marker
 from symbpgm.classroom.scoring import Score
@@ -19,10 +18,11 @@ from symbpgm.classroom.students import identity
 from symbpgm.classroom.submissions import Submission, handed_in, read_answer_file
 from symbpgm.classroom.variants import prepare, variant_for
 from symbpgm.document.blocks import Document, Paragraph
-from symbpgm.limits import Limits
 from symbpgm.render.common import inline
 from symbpgm.render.output import render
-from symbpgm.wording import say
+from symbpgm.runtime import files, workers
+from symbpgm.support.limits import Limits
+from symbpgm.support.wording import say
 
 _SETUP = """#!/usr/bin/env bash
 set -euo pipefail

@@ -7,21 +7,21 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
-from symbpgm import files, timeouts, workers
 from symbpgm.classroom import report
 from symbpgm.classroom.assignment import Assignment
-from symbpgm.classroom.review import ANY_ANSWER, Case, Entry, Review, read_review
+from symbpgm.classroom.review import ANY_ANSWER, Review, ReviewCase, ReviewEntry, read_review
 from symbpgm.classroom.scoring import Score, for_review, quoted_answer, score
 from symbpgm.classroom.sheets import points_text
 from symbpgm.classroom.students import file_names, identity
 from symbpgm.classroom.submissions import Batch, Submission
 from symbpgm.classroom.variants import Variant, prepare, variant_for
 from symbpgm.document.blocks import Block, Document, Heading, Paragraph, Result
-from symbpgm.errors import SymbpgmError, SymbpgmWarning, listed
 from symbpgm.render.common import inline
 from symbpgm.render.output import FORMATS, render
-from symbpgm.spreadsheets import csv_lines, read_rows
-from symbpgm.wording import say
+from symbpgm.runtime import files, timeouts, workers
+from symbpgm.runtime.spreadsheets import csv_lines, read_rows
+from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, listed
+from symbpgm.support.wording import say
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Marker:
             found = for_review(answer, say("review-stalled"))
         else:
             found = score(variant, answer)
-        entry = self.review.entry_for(Case(submission.student, problem.id, answer))
+        entry = self.review.entry_for(ReviewCase(submission.student, problem.id, answer))
         if entry is None or entry.points is None:
             return found
         blocks = (*quoted_answer(answer), Result((Paragraph(say("by-a-person")),)))
@@ -84,14 +84,14 @@ class Marker:
             return "html", render(document, "html", self.language)
 
 
-def _to_review(marker: Marker, batch: Batch, scores: Sequence[Sequence[Score]]) -> Iterator[tuple[Entry, str]]:
+def _to_review(marker: Marker, batch: Batch, scores: Sequence[Sequence[Score]]) -> Iterator[tuple[ReviewEntry, str]]:
     """Each answer that waits for a person or has been marked by one, with the reason. No entry is ever dropped."""
     unused = dict(marker.review.entries)
     for submission, row in zip(batch.submissions, scores, strict=True):
         for problem, each in zip(marker.assignment.problems, row, strict=True):
-            case = Case(submission.student, problem.id, submission.answers.get(problem.id, ""))
+            case = ReviewCase(submission.student, problem.id, submission.answers.get(problem.id, ""))
             if (entry := marker.review.entry_for(case)) or each.reason is not None:
-                entry = entry or Entry(case)
+                entry = entry or ReviewEntry(case)
                 unused.pop(entry.case.key, None)
                 shown = case._replace(answer=ANY_ANSWER) if entry.case.answer == ANY_ANSWER else case
                 yield replace(entry, case=shown), inline(each.reason or say("review-added"), marker.language)

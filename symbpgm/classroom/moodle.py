@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from sympy import Expr
 
-from symbpgm import progress
 from symbpgm.answers.base import Answer
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.plain import YesNo
@@ -19,14 +18,15 @@ from symbpgm.classroom.assignment import Assignment
 from symbpgm.classroom.sheets import asking, paragraphs, points_text, rules
 from symbpgm.classroom.variants import Variant, prepare, variant_for
 from symbpgm.document.blocks import Block, Paragraph
-from symbpgm.errors import SymbpgmWarning, listed, printable
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import magnitude, rounded
 from symbpgm.exact.rounding import Rounding
 from symbpgm.questions.solution import Solution
 from symbpgm.render import web
 from symbpgm.render.common import inline
-from symbpgm.wording import say
+from symbpgm.support import progress
+from symbpgm.support.errors import SymbpgmWarning, listed, printable
+from symbpgm.support.wording import say
 
 # Moodle imports only the percentages on its own list.
 _GRADES = "100 90 83.33333 80 75 70 66.66667 60 50 40 33.33333 30 25 20 16.66667 14.28571 12.5 11.11111 10 5 0"

@@ -12,10 +12,10 @@ from symbpgm.classroom.sheets import heading, points_text
 from symbpgm.classroom.submissions import Batch
 from symbpgm.document.blocks import Block, Document, Heading, Paragraph, table
 from symbpgm.document.figures import Bars
-from symbpgm.errors import clipped
 from symbpgm.exact.numbers import fixed, nearest_count
 from symbpgm.notation.tree import State
-from symbpgm.wording import say
+from symbpgm.support.errors import clipped
+from symbpgm.support.wording import say
 
 _MOST_BARS, _MOST_MISTAKES, _MOST_LISTED = 6, 6, 200
 

@@ -9,47 +9,49 @@ from typing import NamedTuple
 from symbpgm.classroom.assignment import Assignment, read_points
 from symbpgm.classroom.sheets import points_text
 from symbpgm.classroom.students import identity
-from symbpgm.errors import SymbpgmError, clipped, printable
 from symbpgm.model.located import at, placed
-from symbpgm.spreadsheets import read_rows
+from symbpgm.runtime.spreadsheets import read_rows
+from symbpgm.support.errors import SymbpgmError, clipped, printable
 
 COLUMNS = ("student", "problem", "answer", "reason", "points")
 ANY_ANSWER = "*"
 
 
-class Case(NamedTuple):
+class ReviewCase(NamedTuple):
     student: str
     problem: str
     answer: str
 
     @property
-    def cells(self) -> "Case":
+    def cells(self) -> "ReviewCase":
         """As the three read after a spreadsheet has held them, and within the size of its cell."""
-        return Case(printable(self.student), self.problem, clipped(" ".join(printable(self.answer).split()), 2_000))
+        return ReviewCase(
+            printable(self.student), self.problem, clipped(" ".join(printable(self.answer).split()), 2_000)
+        )
 
     @property
-    def key(self) -> "Case":
+    def key(self) -> "ReviewCase":
         return self.cells._replace(student=identity(printable(self.student)))
 
 
 @dataclass(frozen=True)
-class Entry:
-    case: Case
+class ReviewEntry:
+    case: ReviewCase
     points: Fraction | None = None
     notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Review:
-    entries: Mapping[Case, Entry] = field(default_factory=dict)
+    entries: Mapping[ReviewCase, ReviewEntry] = field(default_factory=dict)
     titles: Sequence[str] = ()
     """Of the columns that a person has added."""
 
-    def entry_for(self, case: Case) -> Entry | None:
+    def entry_for(self, case: ReviewCase) -> ReviewEntry | None:
         found = [entry for key in (case.key, case.key._replace(answer=ANY_ANSWER)) if (entry := self.entries.get(key))]
         return max(found, key=lambda entry: entry.points is not None, default=None)
 
-    def rows(self, reasons: Iterable[tuple[Entry, str]]) -> Iterator[Sequence[str]]:
+    def rows(self, reasons: Iterable[tuple[ReviewEntry, str]]) -> Iterator[Sequence[str]]:
         yield (*COLUMNS, *self.titles)
         for entry, reason in reasons:
             yield (*entry.case.cells, reason, "" if entry.points is None else points_text(entry.points), *entry.notes)
@@ -61,14 +63,14 @@ def read_review(assignment: Assignment, path: Path) -> Review:
     header, *rows = read_rows(path, assignment.limits)
     if tuple(header.cells[: len(COLUMNS)]) != COLUMNS:
         raise SymbpgmError(f"{path}:{header.line}: the first columns must stay as they were: {', '.join(COLUMNS)}.")
-    most, entries = {problem.id: problem.points for problem in assignment.problems}, dict[Case, Entry]()
+    most, entries = {problem.id: problem.points for problem in assignment.problems}, dict[ReviewCase, ReviewEntry]()
     for line, cells in rows:
         student, problem, answer, _, given, *notes = cells + [""] * (len(COLUMNS) - len(cells))
         with at(placed(f"{path}:{line}")):
             points = read_points(given) if given else None
             if points is not None and points > most.get(problem, points):
                 raise SymbpgmError(f"problem {problem} has only {points_text(most[problem])} points.")
-        case = Case(student, problem, answer)
+        case = ReviewCase(student, problem, answer)
         if given or (any(notes) and case.key not in entries):
-            entries[case.key] = Entry(case, points, notes)
+            entries[case.key] = ReviewEntry(case, points, notes)
     return Review(entries, header.cells[len(COLUMNS) :])

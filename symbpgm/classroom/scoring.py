@@ -9,12 +9,12 @@ from symbpgm.answers.value import Value
 from symbpgm.classroom.assignment import LINES
 from symbpgm.classroom.variants import Variant
 from symbpgm.document.blocks import Block, Marked, Paragraph, Result, Verbatim
-from symbpgm.errors import SymbpgmError, clipped
 from symbpgm.exact.numbers import nearest_count
-from symbpgm.homework.marking import mark
-from symbpgm.homework.verdict import Verdict
-from symbpgm.spreadsheets import Date
-from symbpgm.wording import Text, say
+from symbpgm.marking.judging import mark
+from symbpgm.marking.verdict import Verdict
+from symbpgm.runtime.spreadsheets import Date
+from symbpgm.support.errors import SymbpgmError, clipped
+from symbpgm.support.wording import Text, say
 
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(

@@ -6,21 +6,21 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from symbpgm import files, workers
 from symbpgm.answers.value import rule_text
 from symbpgm.classroom import submissions
 from symbpgm.classroom.assignment import Assignment, Problem
 from symbpgm.classroom.students import file_names
 from symbpgm.classroom.variants import Variant, prepare, variant_for
 from symbpgm.document.blocks import Block, Document, Heading, Paragraph, Result
-from symbpgm.errors import SymbpgmError
 from symbpgm.exact.numbers import decimal
 from symbpgm.notation.tree import Var
 from symbpgm.questions.solution import Solution
 from symbpgm.render.common import inline
 from symbpgm.render.output import FORMATS, render
-from symbpgm.spreadsheets import csv_lines
-from symbpgm.wording import catalogue, say
+from symbpgm.runtime import files, workers
+from symbpgm.runtime.spreadsheets import csv_lines
+from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.wording import catalogue, say
 
 
 def points_text(points: Fraction) -> str:

@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from symbpgm.errors import SymbpgmError, SymbpgmWarning, listed
-from symbpgm.limits import Limits
-from symbpgm.spreadsheets import read_rows
+from symbpgm.runtime.spreadsheets import read_rows
+from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, listed
+from symbpgm.support.limits import Limits
 
 # As our own files, Canvas, Moodle and Google Forms head the column, the likeliest first.
 _TITLES = (

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from symbpgm import files
 from symbpgm.classroom.assignment import Assignment
 from symbpgm.classroom.students import folded, id_columns, identity
-from symbpgm.errors import SymbpgmError, clipped, listed, unknown
-from symbpgm.spreadsheets import Row, read_rows
-from symbpgm.wording import Text, say
+from symbpgm.runtime import files
+from symbpgm.runtime.spreadsheets import SheetRow, read_rows
+from symbpgm.support.errors import SymbpgmError, clipped, listed, unknown
+from symbpgm.support.wording import Text, say
 
 _STUDENT = re.compile(r"^[ \t]*(?:student|学号)[ \t]*[:：](.*)$", re.IGNORECASE | re.MULTILINE)
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
@@ -86,7 +86,7 @@ def _column(key: str, header: Sequence[str], named: Mapping[str, str]) -> int | 
     return found[0] if found else None
 
 
-def _student_column(assignment: Assignment, rows: Sequence[Row], named: Mapping[str, str]) -> int:
+def _student_column(assignment: Assignment, rows: Sequence[SheetRow], named: Mapping[str, str]) -> int:
     header, enrolled = rows[0].cells, set(map(identity, assignment.students))
     if "student" in named:
         return _column("student", header, named) or 0

@@ -15,13 +15,13 @@ from symbpgm.answers.value import Value
 from symbpgm.classroom.assignment import Assignment, Problem
 from symbpgm.classroom.drawing import Chance, Draw, draw, drawn_model, filled
 from symbpgm.classroom.students import identity
-from symbpgm.errors import LimitError, SymbpgmError, SymbpgmWarning, listed
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import fraction
-from symbpgm.inference.posterior import ZeroProbability
+from symbpgm.inference.discrete.posterior import ZeroProbability
 from symbpgm.model.located import at, placed
 from symbpgm.questions.asking import ask
-from symbpgm.questions.base import Question
+from symbpgm.questions.question import Question
+from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning, listed
 
 # These decide which candidate a student gets, so none of them may change. A mistake added later stays off the list.
 _CLASSIC = ("not-normalized", "reversed-conditional", "evidence-ignored", "prior-dropped", "complement")

@@ -4,9 +4,9 @@ import warnings
 
 import click
 
-from symbpgm import progress
-from symbpgm.cli import bars, classroom, data, models, questions
-from symbpgm.errors import LimitError, SymbpgmError, printable
+from symbpgm.cli import bars, course, datasets, models, solving
+from symbpgm.support import progress
+from symbpgm.support.errors import LimitError, SymbpgmError, printable
 
 
 class _Commands(click.Group):
@@ -49,7 +49,7 @@ def main() -> None:
     """
 
 
-for _module in (questions, models, data, classroom):
+for _module in (solving, models, datasets, course):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             main.add_command(_command)

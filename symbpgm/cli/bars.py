@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from symbpgm.progress import Advance
+from symbpgm.support.progress import Advance
 
 _QUIET_SECONDS = 0.7
 

@@ -6,9 +6,9 @@ import click
 
 import symbpgm
 from symbpgm.cli import options
-from symbpgm.derivations import overview
 from symbpgm.formats import own_yaml
 from symbpgm.formats.loading import example_text
+from symbpgm.questions import overview
 from symbpgm.render.output import PICTURES, render
 
 

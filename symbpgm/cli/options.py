@@ -9,13 +9,13 @@ from typing import Any
 import click
 
 import symbpgm
-from symbpgm import files
-from symbpgm.errors import SymbpgmError, unknown
 from symbpgm.exact.numbers import number
 from symbpgm.formats.loading import load_or_typed
 from symbpgm.questions.solution import DETAILS
 from symbpgm.render.output import FORMATS, format_of
-from symbpgm.wording import LANGUAGES
+from symbpgm.runtime import files
+from symbpgm.support.errors import SymbpgmError, unknown
+from symbpgm.support.wording import LANGUAGES
 
 Command = Callable[..., None]
 language = click.option("--lang", type=click.Choice(LANGUAGES), default="en", help="English or Chinese.")

@@ -85,7 +85,7 @@ class Values(Block):
 
 
 @dataclass(frozen=True)
-class Table(Block):
+class TextTable(Block):
     header: tuple[Inline, ...]
     rows: tuple[tuple[Inline, ...], ...]
 
@@ -96,7 +96,7 @@ class Group(Block):
 
 
 @dataclass(frozen=True)
-class Step(Group):
+class ShownStep(Group):
     title: Inline
 
 
@@ -114,8 +114,8 @@ class Document:
     """Whether the title only repeats what was just typed, so that a terminal leaves it out."""
 
 
-def step(title: Inline, *blocks: Block | None) -> Step:
-    return Step(tuple(block for block in blocks if block is not None), title)
+def step(title: Inline, *blocks: Block | None) -> ShownStep:
+    return ShownStep(tuple(block for block in blocks if block is not None), title)
 
 
 def equation(*sides: Node, approximation: Node | None = None, continues: bool = False) -> Equation:
@@ -124,8 +124,8 @@ def equation(*sides: Node, approximation: Node | None = None, continues: bool = 
     return Equation(tuple(distinct), approximation, continues)
 
 
-def table(header: Iterable[Inline], rows: Iterable[Iterable[Inline]]) -> Table:
-    return Table(tuple(header), tuple(map(tuple, rows)))
+def table(header: Iterable[Inline], rows: Iterable[Iterable[Inline]]) -> TextTable:
+    return TextTable(tuple(header), tuple(map(tuple, rows)))
 
 
 def flattened(blocks: Iterable[Block]) -> Iterator[Block]:

@@ -9,7 +9,7 @@ from symbpgm.document.blocks import Block, Inline
 from symbpgm.notation.tree import Node
 
 Shape = Literal["variable", "factor", "cluster"]
-Mark = Literal["", "observed", "asked", "blocker", "gone"]
+Highlight = Literal["", "observed", "asked", "blocker", "gone"]
 Stroke = Literal["", "added", "trail"]
 
 
@@ -18,11 +18,11 @@ class Vertex:
     name: str
     label: Node
     shape: Shape = "variable"
-    marks: frozenset[Mark] = frozenset()
+    marks: frozenset[Highlight] = frozenset()
 
 
 @dataclass(frozen=True)
-class Edge:
+class DrawnEdge:
     tail: str
     head: str
     directed: bool = False
@@ -35,7 +35,7 @@ class Frame:
     """The graph that decides the positions. Pictures that share one keep their nodes in place."""
 
     vertices: tuple[Vertex, ...]
-    edges: tuple[Edge, ...]
+    edges: tuple[DrawnEdge, ...]
     positions: Mapping[str, tuple[Fraction, Fraction]] = field(default_factory=dict, hash=False)
 
 
@@ -47,7 +47,7 @@ class Figure(Block):
 @dataclass(frozen=True)
 class Diagram(Figure):
     vertices: tuple[Vertex, ...]
-    edges: tuple[Edge, ...]
+    edges: tuple[DrawnEdge, ...]
     frame: Frame | None = None
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import sympy
 from sympy import Expr
 
-from symbpgm.errors import LimitError
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.intervals import PRECISIONS, Point, sign_at
 from symbpgm.exact.ring import Ring
-from symbpgm.limits import POWER
+from symbpgm.support.errors import LimitError
+from symbpgm.support.limits import POWER
 
 _TERMS = 500_000
 

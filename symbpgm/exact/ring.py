@@ -8,10 +8,10 @@ import sympy
 from flint import fmpz_mpoly, fmpz_mpoly_ctx
 from sympy import Expr
 
-from symbpgm.errors import LimitError
-from symbpgm.limits import DEFAULT, NUMBER_DIGITS, amount
+from symbpgm.support.errors import LimitError
+from symbpgm.support.limits import DEFAULT, NUMBER_DIGITS, amount
 
-Quotient = tuple[fmpz_mpoly, fmpz_mpoly]
+Ratio = tuple[fmpz_mpoly, fmpz_mpoly]
 # FLINT's gcd and factoring work on dense images, whose size is the degree.
 _DENSE_DEGREE = 2_000
 _ORDER = functools.cmp_to_key(sympy.Basic.compare)
@@ -36,7 +36,7 @@ class Ring:
         self.context = fmpz_mpoly_ctx.get(("x", max(1, len(self.generators))), "lex")
         self.one = self.context.constant(1)
         variables = self.context.gens()
-        self._lowered: dict[Expr, Quotient] = {atom: (variables[i], self.one) for i, atom in enumerate(plain)}
+        self._lowered: dict[Expr, Ratio] = {atom: (variables[i], self.one) for i, atom in enumerate(plain)}
         self._powers = dict(zip(monomials, variables[len(plain) :], strict=False))
         # With only symbols and exponentials of monomials, nothing but the zero polynomial has the value 0.
         self.is_free = all(atom.is_Symbol for atom in plain) and all(map(_is_monomial, monomials))
@@ -57,13 +57,13 @@ class Ring:
         else:
             self._plain.add(_root(value)[0])
 
-    def quotient(self, value: Expr) -> Quotient:
+    def quotient(self, value: Expr) -> Ratio:
         """The value as a numerator and a denominator, which may have a common factor."""
         if value not in self._lowered:
             self._lowered[value] = self._lower(value)
         return self._lowered[value]
 
-    def _lower(self, value: Expr) -> Quotient:
+    def _lower(self, value: Expr) -> Ratio:
         top, bottom = self.one, self.one
         if value.is_Rational:
             return top * int(value.p), bottom * int(value.q)
@@ -158,7 +158,7 @@ def is_dense_enough(*polynomials: fmpz_mpoly) -> bool:
     return all(degree <= _DENSE_DEGREE for polynomial in polynomials for degree in polynomial.degrees())
 
 
-def cancel(top: fmpz_mpoly, bottom: fmpz_mpoly) -> Quotient:
+def cancel(top: fmpz_mpoly, bottom: fmpz_mpoly) -> Ratio:
     common = top.gcd(bottom) if is_dense_enough(top, bottom) else top.term_content().gcd(bottom.term_content())
     return top / common, bottom / common
 

@@ -7,11 +7,11 @@ from typing import Literal
 
 from sympy import Expr
 
-from symbpgm.errors import SymbpgmError
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import digits, magnitude, number
+from symbpgm.support.errors import SymbpgmError
 
-Outcome = Literal["rounded", "rounding", "too-few-digits", "not-exact"]
+RoundingOutcome = Literal["rounded", "rounding", "too-few-digits", "not-exact"]
 _POLICY = re.compile(
     r"(\d{1,2}) (decimal|significant)(?:s| places?| digits?| figures?)?(,? truncated)?|tolerance (\S+?) ?(%?)"
 )
@@ -66,7 +66,7 @@ class Rounding:
             a is not None and b is not None and abs(a - b) <= self.amount * (abs(b) if self.kind == "relative" else 1)
         )
 
-    def judge(self, shown: Decimal, value: Expr) -> Outcome | None:
+    def judge(self, shown: Decimal, value: Expr) -> RoundingOutcome | None:
         """How a decimal stands to a value that it does not equal. None means that it is simply another number."""
         true = None if value.free_symbols else estimate(value, bits=128 + shown.count.bit_length())
         if not true:

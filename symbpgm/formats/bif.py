@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from symbpgm.errors import SymbpgmError, listed, unknown
 from symbpgm.formats.cursor import STRING, Cursor, unquoted
 from symbpgm.formats.exported import Export, visible
 from symbpgm.formats.imported import Network
 from symbpgm.model.model import Model
 from symbpgm.notation.names import quoted
+from symbpgm.support.errors import SymbpgmError, listed, unknown
 
 _NAME = rf'{STRING}|[^\s,|;(){{}}"]+'
 _WORD = re.compile(_NAME)

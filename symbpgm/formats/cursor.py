@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NoReturn
 
-from symbpgm.errors import SymbpgmError, clipped
 from symbpgm.model.located import at, placed
+from symbpgm.support.errors import SymbpgmError, clipped
 
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 _SPACE = re.compile(r"\s*")

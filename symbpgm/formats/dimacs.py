@@ -4,14 +4,14 @@ import re
 import warnings
 from fractions import Fraction
 
-from symbpgm.errors import LimitError, SymbpgmError, SymbpgmWarning, clipped
 from symbpgm.exact.numbers import decimal, number, rational, sympy_text
 from symbpgm.model.builder import formula_model
 from symbpgm.model.cnf import Cnf
 from symbpgm.model.located import at, placed
 from symbpgm.model.model import Model
 from symbpgm.notation.scanner import Scanner
-from symbpgm.wording import say
+from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning, clipped
+from symbpgm.support.wording import say
 
 MOST_VARIABLES, MOST_LITERALS = 200_000, 2_000_000
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}")

@@ -8,12 +8,12 @@ from fractions import Fraction
 
 from sympy import Expr
 
-from symbpgm.errors import SymbpgmError, SymbpgmWarning, listed, printable
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import decimal, fraction, rounded
-from symbpgm.inference.structure import ancestral_order
+from symbpgm.inference.model_graph import ancestral_order
 from symbpgm.model.factor import Factor
 from symbpgm.model.model import Model
+from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, listed, printable
 
 DIGITS = 17
 # The range of a double, which is what other tools read these numbers as.

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from symbpgm.errors import SymbpgmError
 from symbpgm.formats.cursor import STRING, Cursor, unquoted
 from symbpgm.formats.exported import Export, identifier, visible
 from symbpgm.formats.imported import Network, not_modelled, read_cells
 from symbpgm.model.model import Model
 from symbpgm.notation.names import quoted
+from symbpgm.support.errors import SymbpgmError
 
 _OTHERS = ("continuous", "decision", "utility", "function", "class", "instance", "temporal")
 _RESERVED = ("net", "node", "discrete", "potential", "data", "states", "label", "position", *_OTHERS)

@@ -7,14 +7,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from symbpgm.errors import LimitError, SymbpgmError, SymbpgmWarning, clipped, listed, unknown
 from symbpgm.exact.numbers import decimal, rounded, scaled
-from symbpgm.limits import ALL_CELLS
 from symbpgm.model.builder import require_acyclic
 from symbpgm.model.cells import Array, Cells, array, require_size
 from symbpgm.model.declarations import Variables, distinct
 from symbpgm.model.factor import Factor, conditional
 from symbpgm.model.model import Model
+from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning, clipped, listed, unknown
+from symbpgm.support.limits import ALL_CELLS
 
 TOLERANCE = Fraction(1, 100)
 _PLACES = 400

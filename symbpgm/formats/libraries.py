@@ -5,16 +5,16 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from symbpgm.errors import SymbpgmError
 from symbpgm.exact.intervals import estimate
 from symbpgm.formats.exported import require_numbers
 from symbpgm.formats.imported import Network, read_cells
-from symbpgm.inference.structure import graph_of
+from symbpgm.inference.model_graph import graph_of
 from symbpgm.model.builder import graph_model
 from symbpgm.model.declarations import BINARY, distinct, read_states
 from symbpgm.model.factor import Factor
 from symbpgm.model.located import at
 from symbpgm.model.model import Model
+from symbpgm.support.errors import SymbpgmError
 
 
 def to_networkx(model: Model) -> nx.Graph:

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from importlib import resources
 from pathlib import Path
 
-from symbpgm import files
-from symbpgm.errors import SymbpgmError, nearest, unknown
 from symbpgm.formats import bif, dimacs, hugin, own_yaml, uai, xdsl, xml_tree, xmlbif
-from symbpgm.limits import DEFAULT, Limits
 from symbpgm.model.builder import from_data
 from symbpgm.model.model import Model
+from symbpgm.runtime import files
+from symbpgm.support.errors import SymbpgmError, nearest, unknown
+from symbpgm.support.limits import DEFAULT, Limits
 
 
 def _read_typed(text: str, source: str, strict: bool) -> Model:

@@ -3,11 +3,11 @@
 import gzip
 from collections.abc import Callable
 
-from symbpgm import files
-from symbpgm.errors import SymbpgmError, unknown
 from symbpgm.formats import bif, dimacs, hugin, own_yaml, uai, xdsl, xmlbif
 from symbpgm.formats.loading import EXTENSIONS, extension_of
 from symbpgm.model.model import Model
+from symbpgm.runtime import files
+from symbpgm.support.errors import SymbpgmError, unknown
 
 WRITERS: dict[str, Callable[[Model], str]] = {
     "yaml": own_yaml.write,

@@ -8,16 +8,16 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbpgm.errors import LimitError, SymbpgmError, SymbpgmWarning, clipped
 from symbpgm.formats.exported import Export
 from symbpgm.formats.imported import TOLERANCE, Network, read_cells
-from symbpgm.limits import ALL_STATES, STATES
 from symbpgm.model.builder import require_acyclic
 from symbpgm.model.cells import Cells, array, require_size
 from symbpgm.model.declarations import distinct
 from symbpgm.model.factor import Factor
 from symbpgm.model.located import at, placed
 from symbpgm.model.model import Model
+from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning, clipped
+from symbpgm.support.limits import ALL_STATES, STATES
 
 
 class _Words:

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from html import escape
 
-from symbpgm.errors import SymbpgmError, unknown
 from symbpgm.formats.exported import Export, identifier, visible
 from symbpgm.formats.imported import Network, not_modelled
 from symbpgm.formats.xml_tree import Element
 from symbpgm.model.located import at
 from symbpgm.model.model import Model
+from symbpgm.support.errors import SymbpgmError, unknown
 
 
 def read(root: Element, source: str, strict: bool) -> Model:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 from xml.parsers import expat
 
-from symbpgm.errors import SymbpgmError
-from symbpgm.limits import NESTING
 from symbpgm.model.located import PlacedError, PlacedLimitError, Scalar, placed
+from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.limits import NESTING
 
 
 @dataclass

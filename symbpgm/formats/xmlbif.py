@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from html import escape
 
-from symbpgm.errors import SymbpgmError
 from symbpgm.formats.exported import Export, visible
 from symbpgm.formats.imported import Network, not_modelled
 from symbpgm.formats.xml_tree import Element
 from symbpgm.model.located import at
 from symbpgm.model.model import Model
+from symbpgm.support.errors import SymbpgmError
 
 
 def read(root: Element, source: str, strict: bool) -> Model:

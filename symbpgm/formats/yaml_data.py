@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import yaml
 
-from symbpgm.errors import SymbpgmError
-from symbpgm.limits import NESTING
 from symbpgm.model.located import PlacedError, PlacedLimitError, placed
+from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.limits import NESTING
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _FULL_WIDTH = {

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import networkx as nx
 
-from symbpgm.errors import LimitError
+from symbpgm.support.errors import LimitError
 
 Edge = tuple[str, str]
 MOST_CLIQUES = 20_000

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from symbpgm.errors import LimitError
 from symbpgm.graphs import basics
 from symbpgm.graphs.basics import Edge
 from symbpgm.graphs.separation import Nodes, reachable
+from symbpgm.support.errors import LimitError
 
 MOST_FILL = 500_000
 

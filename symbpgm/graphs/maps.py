@@ -6,35 +6,35 @@ from collections.abc import Callable, Iterator, Sequence
 import networkx as nx
 
 from symbpgm.graphs import basics
-from symbpgm.graphs.separation import Nodes, Statement, blanket
+from symbpgm.graphs.separation import Nodes, Separation, blanket
 
-Holds = Callable[[Statement], bool]
+Holds = Callable[[Separation], bool]
 
 
-def basis(graph: nx.Graph) -> Iterator[Statement]:
+def basis(graph: nx.Graph) -> Iterator[Separation]:
     """Statements from which all of the graph's follow. For an undirected graph that takes a positive distribution."""
     earlier: list[str] = []
     for node in basics.topological_order(graph) if graph.is_directed() else graph:
         given = basics.in_order(graph, graph.pred[node] if graph.is_directed() else graph.adj[node])
         others = set(earlier if graph.is_directed() else graph) - {node, *given}
         if others:
-            yield Statement((node,), basics.in_order(graph, others), given)
+            yield Separation((node,), basics.in_order(graph, others), given)
         earlier.append(node)
 
 
-def global_statements(graph: nx.Graph) -> Iterator[Statement]:
+def global_statements(graph: nx.Graph) -> Iterator[Separation]:
     """Each connected set against all beyond its neighbours. These cover an undirected graph, zeros or not."""
     for size in range(1, len(graph)):
         for nodes in itertools.combinations(graph, size):
             around = blanket(graph, nodes)
             rest = tuple(node for node in graph if node not in nodes + around)
             if rest and nx.is_connected(graph.subgraph(nodes)):
-                yield Statement(nodes, rest, around)
+                yield Separation(nodes, rest, around)
 
 
-def narrowed(statement: Statement, holds: Holds) -> Statement:
+def narrowed(statement: Separation, holds: Holds) -> Separation:
     """A false statement, cut down to two single nodes where that is still false."""
-    pairs = (Statement((a,), (b,), statement.given) for a in statement.left for b in statement.right)
+    pairs = (Separation((a,), (b,), statement.given) for a in statement.left for b in statement.right)
     return next((pair for pair in itertools.islice(pairs, 200) if not holds(pair)), statement)
 
 
@@ -43,6 +43,6 @@ def minimal_parents(node: str, earlier: Sequence[str], holds: Holds, start: Node
     parents = tuple(earlier) if start is None else start
     for candidate in reversed(parents):
         fewer = tuple(other for other in parents if other != candidate)
-        if holds(Statement((node,), tuple(other for other in earlier if other not in fewer), fewer)):
+        if holds(Separation((node,), tuple(other for other in earlier if other not in fewer), fewer)):
             parents = fewer
     return parents

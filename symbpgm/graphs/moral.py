@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from symbpgm.errors import LimitError
 from symbpgm.graphs import basics
+from symbpgm.support.errors import LimitError
 
 MOST_PAIRS = 1_000_000
 

@@ -15,7 +15,7 @@ Nodes = tuple[str, ...]
 Rule = Callable[[str, bool], bool]
 
 
-class Statement(NamedTuple):
+class Separation(NamedTuple):
     """`left` is independent of `right` given `given`."""
 
     left: Nodes
@@ -29,7 +29,7 @@ def passing_rule(graph: nx.Graph, given: Collection[str]) -> Rule:
     return lambda node, collider: node in opened if collider else node not in observed
 
 
-def open_trail(graph: nx.Graph, statement: Statement) -> list[str] | None:
+def open_trail(graph: nx.Graph, statement: Separation) -> list[str] | None:
     """A shortest open trail, or None where the sets are separated. Each edge is looked at no more than four times.
 
     >>> open_trail(nx.DiGraph(["ac", "bc", "cd"]), Statement(("a",), ("b",), ("d",)))
@@ -58,7 +58,7 @@ def open_trail(graph: nx.Graph, statement: Statement) -> list[str] | None:
     return None
 
 
-def separated(graph: nx.Graph, statement: Statement) -> bool:
+def separated(graph: nx.Graph, statement: Separation) -> bool:
     return open_trail(graph, statement) is None
 
 
@@ -121,18 +121,18 @@ def smallest_separator(graph: nx.Graph, left: Nodes, right: Nodes) -> Nodes | No
     return tuple(node for node in graph if number[node] in cut)
 
 
-def local_statements(graph: nx.Graph) -> Iterator[Statement]:
+def local_statements(graph: nx.Graph) -> Iterator[Separation]:
     """Each node against its non-descendants given its parents, or against all the rest given its neighbours."""
     for node in graph:
         given = basics.in_order(graph, graph.pred[node] if graph.is_directed() else graph.adj[node])
         excluded = {node, *given, *(nx.descendants(graph, node) if graph.is_directed() else ())}
         if rest := tuple(other for other in graph if other not in excluded):
-            yield Statement((node,), rest, given)
+            yield Separation((node,), rest, given)
 
 
-def pair_statements(nodes: Sequence[str]) -> Iterator[Statement]:
+def pair_statements(nodes: Sequence[str]) -> Iterator[Separation]:
     """Every statement about two single nodes, with the smallest conditioning sets first."""
     for size in range(len(nodes) - 1):
         for a, b in itertools.combinations(nodes, 2):
             for given in itertools.combinations([node for node in nodes if node not in (a, b)], size):
-                yield Statement((a,), (b,), given)
+                yield Separation((a,), (b,), given)

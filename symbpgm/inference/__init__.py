@@ -1,1 +1,1 @@
-"""Exact inference: a plan is made from scopes and sizes alone, and one executor runs it on integer tables."""
+"""The algorithms of exact and approximate inference, by topic."""

@@ -9,13 +9,13 @@ from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 
-from symbpgm import files
-from symbpgm.errors import SymbpgmError, SymbpgmWarning, clipped, listed, nearest, unknown
 from symbpgm.exact.numbers import number
-from symbpgm.limits import Limits
 from symbpgm.model.model import Model
 from symbpgm.notation.events import find_state
-from symbpgm.spreadsheets import Row, read_rows
+from symbpgm.runtime import files
+from symbpgm.runtime.spreadsheets import SheetRow, read_rows
+from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, clipped, listed, nearest, unknown
+from symbpgm.support.limits import Limits
 
 Source = files.Pathlike | Iterable[Mapping[str, object]]
 Observation = tuple[str | None, ...]
@@ -57,10 +57,12 @@ def read_data(source: Source, model: Model, limits: Limits) -> Data:
     rows = (
         ["" if (cell := record.get(key)) is None or cell != cell else str(cell) for key in keys] for record in records
     )
-    return _from_rows([Row(0, list(map(str, keys))), *(Row(*pair) for pair in enumerate(rows, 1))], "data", model)
+    return _from_rows(
+        [SheetRow(0, list(map(str, keys))), *(SheetRow(*pair) for pair in enumerate(rows, 1))], "data", model
+    )
 
 
-def _columns(header: Row, source: str, model: Model) -> tuple[dict[str, int], int | None]:
+def _columns(header: SheetRow, source: str, model: Model) -> tuple[dict[str, int], int | None]:
     """The column of each variable, and that of the counts."""
     columns: dict[str, int] = {}
     counts, strays = None, []
@@ -86,7 +88,7 @@ def _columns(header: Row, source: str, model: Model) -> tuple[dict[str, int], in
     return columns, counts
 
 
-def _from_rows(rows: Sequence[Row], source: str, model: Model) -> Data:
+def _from_rows(rows: Sequence[SheetRow], source: str, model: Model) -> Data:
     header, *body = rows
     columns, count_column = _columns(header, source, model)
     known: dict[tuple[str, str], str | None] = {(name, word): None for name in columns for word in _MISSING}

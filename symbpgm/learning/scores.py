@@ -11,11 +11,11 @@ import sympy
 from flint import arb, ctx, fmpz
 from sympy import Expr
 
-from symbpgm.errors import SymbpgmError
 from symbpgm.exact.intervals import sign_at
 from symbpgm.learning.data import Data, Observation
-from symbpgm.limits import Limits
 from symbpgm.model.model import Model
+from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.limits import Limits
 
 
 @functools.lru_cache(maxsize=200_000)
@@ -25,31 +25,31 @@ def _primes(count: int) -> tuple[tuple[int, int], ...]:
 
 @functools.total_ordering
 @dataclass(frozen=True)
-class Score:
+class LogScore:
     halves: frozenset[tuple[int, int]] = frozenset()
     """(p, k) stands for k/2 · log p."""
 
     @staticmethod
-    def of(terms: Iterable[tuple[int, int]]) -> "Score":
+    def of(terms: Iterable[tuple[int, int]]) -> "LogScore":
         """The sum of k/2 · log n over pairs (n, k)."""
         total: Counter[int] = Counter()
         for count, halves in terms:
             for prime, power in _primes(count):
                 total[prime] += halves * power
-        return Score(frozenset((prime, halves) for prime, halves in total.items() if halves))
+        return LogScore(frozenset((prime, halves) for prime, halves in total.items() if halves))
 
-    def __add__(self, other: "Score") -> "Score":
-        return Score.of([*self.halves, *other.halves])
+    def __add__(self, other: "LogScore") -> "LogScore":
+        return LogScore.of([*self.halves, *other.halves])
 
-    def __sub__(self, other: "Score") -> "Score":
-        return Score.of([*self.halves, *((prime, -halves) for prime, halves in other.halves)])
+    def __sub__(self, other: "LogScore") -> "LogScore":
+        return LogScore.of([*self.halves, *((prime, -halves) for prime, halves in other.halves)])
 
     @functools.cached_property
     def _ball(self) -> arb:
         with ctx.workprec(96):
             return sum((halves * arb(prime).log() for prime, halves in self.halves), arb(0))
 
-    def __lt__(self, other: "Score") -> bool:
+    def __lt__(self, other: "LogScore") -> bool:
         if self._ball.overlaps(other._ball):
             return self != other and sign_at((other - self).value) == 1
         return bool(self._ball < other._ball)
@@ -68,13 +68,13 @@ class Scorer:
         limits.require("cells", int(data.size) * 50 * bool(sample_size), "BDeu on these counts needs {} cells")
         limits.require("digits", int(data.size), "the data have {} rows")
         self.model, self.data, self.sample_size, self.limits = model, data, sample_size, limits
-        self._known: dict[tuple[str, frozenset[str]], Score] = {}
+        self._known: dict[tuple[str, frozenset[str]], LogScore] = {}
         self._work = 0
 
     def free_parameters(self, name: str, parents: Iterable[str]) -> int:
         return (self.model.sizes[name] - 1) * math.prod(self.model.sizes[parent] for parent in parents)
 
-    def family(self, name: str, parents: frozenset[str]) -> Score:
+    def family(self, name: str, parents: frozenset[str]) -> LogScore:
         if (name, parents) not in self._known:
             self._work += len(self.data.counts) + 300 + int(self.data.size) * bool(self.sample_size)
             self.limits.require("cells", self._work, "the search has worked through {} cells")
@@ -82,7 +82,7 @@ class Scorer:
             for row, count in self.data.tally([*sorted(parents), name]).items():
                 rows[row[:-1]].append(int(count))
             terms = self._bdeu if self.sample_size else self._bic
-            self._known[name, parents] = Score.of(terms(name, parents, list(rows.values())))
+            self._known[name, parents] = LogScore.of(terms(name, parents, list(rows.values())))
         return self._known[name, parents]
 
     def _bic(self, name: str, parents: frozenset[str], rows: list[list[int]]) -> Iterable[tuple[int, int]]:

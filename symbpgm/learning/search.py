@@ -6,30 +6,30 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from symbpgm import progress
 from symbpgm.graphs import basics
-from symbpgm.learning.scores import Score, Scorer
+from symbpgm.learning.scores import LogScore, Scorer
+from symbpgm.support import progress
 
-Edges = frozenset[tuple[str, str]]
+EdgeSet = frozenset[tuple[str, str]]
 
 
 class Move(NamedTuple):
     kind: str
     edge: tuple[str, str]
-    gain: Score
-    edges: Edges
+    gain: LogScore
+    edges: EdgeSet
     """The graph after the move."""
 
 
-def parents_in(edges: Edges, name: str) -> frozenset[str]:
+def parents_in(edges: EdgeSet, name: str) -> frozenset[str]:
     return frozenset(parent for parent, child in edges if child == name)
 
 
-def total(scorer: Scorer, edges: Edges) -> Score:
-    return sum((scorer.family(name, parents_in(edges, name)) for name in scorer.model.variables), Score())
+def total(scorer: Scorer, edges: EdgeSet) -> LogScore:
+    return sum((scorer.family(name, parents_in(edges, name)) for name in scorer.model.variables), LogScore())
 
 
-def moves(scorer: Scorer, edges: Edges) -> Iterator[Move]:
+def moves(scorer: Scorer, edges: EdgeSet) -> Iterator[Move]:
     """Every addition, removal and reversal that leaves no cycle, in the order that breaks ties."""
     graph = basics.make(scorer.model.variables, edges, directed=True)
     below, parents = (
@@ -37,7 +37,7 @@ def moves(scorer: Scorer, edges: Edges) -> Iterator[Move]:
         {name: parents_in(edges, name) for name in graph},
     )
 
-    def toggled(parent: str, child: str) -> Score:
+    def toggled(parent: str, child: str) -> LogScore:
         return scorer.family(child, parents[child] ^ {parent}) - scorer.family(child, parents[child])
 
     for a, b in itertools.permutations(graph, 2):
@@ -49,40 +49,40 @@ def moves(scorer: Scorer, edges: Edges) -> Iterator[Move]:
             yield Move("add", (a, b), toggled(a, b), edges | {(a, b)})
 
 
-def best_moves(scorer: Scorer, edges: Edges) -> list[Move]:
+def best_moves(scorer: Scorer, edges: EdgeSet) -> list[Move]:
     options = list(moves(scorer, edges))
-    best = max((move.gain for move in options), default=Score())
+    best = max((move.gain for move in options), default=LogScore())
     return [move for move in options if move.gain == best]
 
 
-def greedy(scorer: Scorer, edges: Edges) -> list[list[Move]]:
+def greedy(scorer: Scorer, edges: EdgeSet) -> list[list[Move]]:
     """For each step, the moves that tie as the best. The first is taken."""
     steps = []
     with progress.task("Searching") as advance:
-        while (tied := best_moves(scorer, edges)) and tied[0].gain > Score():
+        while (tied := best_moves(scorer, edges)) and tied[0].gain > LogScore():
             steps.append(tied)
             edges = tied[0].edges
             advance(1)
     return steps
 
 
-def greedy_ends(scorer: Scorer, start: Edges, most: int) -> tuple[list[Edges], bool]:
+def greedy_ends(scorer: Scorer, start: EdgeSet, most: int) -> tuple[list[EdgeSet], bool]:
     """Where greedy search can stop as ties are broken in other ways, and whether those are all the places."""
     seen, waiting, ends = {start}, [start], []
     while waiting and len(seen) <= most:
         edges = waiting.pop()
-        onward = [move.edges for move in best_moves(scorer, edges) if move.gain > Score()]
+        onward = [move.edges for move in best_moves(scorer, edges) if move.gain > LogScore()]
         ends += [] if onward else [edges]
         waiting += [each for each in onward if each not in seen]
         seen.update(onward)
     return ends, not waiting
 
 
-def exhaustive(scorer: Scorer) -> Edges:
+def exhaustive(scorer: Scorer) -> EdgeSet:
     """The best of all graphs. Every DAG has a last node, so the best on a set extends the best on a smaller one."""
     names = list(scorer.model.variables)
     scorer.limits.require("cells", 4_000 * len(names) * 2 ** len(names), "exhaustive search counts as {} cells")
-    best: dict[frozenset[str], tuple[Score, Edges]] = {frozenset(): (Score(), frozenset())}
+    best: dict[frozenset[str], tuple[LogScore, EdgeSet]] = {frozenset(): (LogScore(), frozenset())}
     parents = {(name, frozenset[str]()): frozenset[str]() for name in names}
     for size in range(1, len(names) + 1):
         for chosen in itertools.combinations(names, size):

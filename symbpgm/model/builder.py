@@ -6,7 +6,6 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from symbpgm.errors import SymbpgmError, listed, unknown
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.numbers import number
 from symbpgm.model import short_forms
@@ -15,10 +14,11 @@ from symbpgm.model.declarations import BINARY, Variables, distinct, read_graph, 
 from symbpgm.model.factor import Factor, conditional
 from symbpgm.model.located import at, mapping, scalar, sequence
 from symbpgm.model.model import Kind, Model
-from symbpgm.model.tables import TableReader
+from symbpgm.model.table_reader import TableReader
 from symbpgm.notation.events import EventReader
 from symbpgm.notation.factorizations import read_factorization
 from symbpgm.notation.names import Vocabulary
+from symbpgm.support.errors import SymbpgmError, listed, unknown
 
 FORMAT = 1
 _KINDS: dict[str, Kind] = {"conditionals": "bayesian", "factors": "markov", "energy": "energy", "joint": "joint"}

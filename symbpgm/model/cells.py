@@ -11,8 +11,8 @@ import sympy
 from numpy.typing import NDArray
 from sympy import Expr
 
-from symbpgm.errors import LimitError
-from symbpgm.limits import TABLE_CELLS
+from symbpgm.support.errors import LimitError
+from symbpgm.support.limits import TABLE_CELLS
 
 Array = NDArray[Any]
 

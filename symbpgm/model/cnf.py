@@ -11,7 +11,7 @@ from symbpgm.model.cells import Cells, array
 from symbpgm.model.declarations import BINARY
 from symbpgm.model.factor import Factor
 
-Literal = tuple[str, bool]
+SignedName = tuple[str, bool]
 # A table has at most this many parents, so that its size is constant.
 FAN_IN = 3
 
@@ -29,7 +29,7 @@ class Cnf:
     def weight(self, literal: int) -> Fraction:
         return self.weights.get(literal, Fraction(1))
 
-    def literals(self, clause: Sequence[int]) -> list[Literal]:
+    def literals(self, clause: Sequence[int]) -> list[SignedName]:
         return [(self.names[abs(literal) - 1], literal > 0) for literal in dict.fromkeys(clause)]
 
     @functools.cached_property
@@ -50,7 +50,7 @@ def _truth_table(signs: tuple[tuple[int, bool], ...], size: int, conjunction: bo
     return Cells(array(entries, [2] * (size + as_gate)), 1)
 
 
-def logical(name: str, literals: Sequence[Literal], output: str | None = None, conjunction: bool = False) -> Factor:
+def logical(name: str, literals: Sequence[SignedName], output: str | None = None, conjunction: bool = False) -> Factor:
     """1 where the OR (or the AND) of the literals is true, or with an `output`, where that variable equals it."""
     inputs = list(dict.fromkeys(variable for variable, _ in literals))
     signs = tuple((inputs.index(variable), sign) for variable, sign in literals)
@@ -59,8 +59,8 @@ def logical(name: str, literals: Sequence[Literal], output: str | None = None, c
 
 
 def gates(
-    cnf: Cnf, literals: Sequence[Literal], stem: str, conjunction: bool = False
-) -> tuple[list[Factor], list[Literal]]:
+    cnf: Cnf, literals: Sequence[SignedName], stem: str, conjunction: bool = False
+) -> tuple[list[Factor], list[SignedName]]:
     """A tree of gates that brings the literals down to at most FAN_IN, and those that are left."""
     made: list[Factor] = []
     level = list(literals)

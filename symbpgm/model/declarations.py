@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping
 import sympy
 from sympy import Expr, Symbol
 
-from symbpgm.errors import LimitError, SymbpgmError, clipped, unknown
 from symbpgm.exact.domain import KINDS
 from symbpgm.exact.numbers import number, rational
-from symbpgm.limits import ALL_STATES, STATES
 from symbpgm.model.located import at, mapping, scalar, sequence
 from symbpgm.notation.edges import Link, read_links
 from symbpgm.notation.names import Vocabulary, is_word, spelling
 from symbpgm.notation.scanner import Scanner
+from symbpgm.support.errors import LimitError, SymbpgmError, clipped, unknown
+from symbpgm.support.limits import ALL_STATES, STATES
 
 BINARY = ("0", "1")
 Variables = dict[str, tuple[str, ...]]

@@ -10,13 +10,13 @@ from fractions import Fraction
 import sympy
 from sympy import Expr
 
-from symbpgm.errors import SymbpgmError, clipped
 from symbpgm.exact.numbers import number, rational
 from symbpgm.notation import tree
 from symbpgm.notation.names import Vocabulary
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import NoValue, from_sympy, operate, to_sympy
+from symbpgm.support.errors import SymbpgmError, clipped
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,14 @@ from types import MappingProxyType
 import sympy
 from sympy import Expr
 
-from symbpgm.errors import SymbpgmError, unknown
 from symbpgm.exact.numbers import number, rational
 from symbpgm.model.cells import Array, Cells
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import from_sympy
+from symbpgm.support.errors import SymbpgmError, unknown
+from symbpgm.support.notebooks import ShownInNotebooks
 
 
 def state_number(state: str) -> Expr | None:
@@ -24,7 +25,7 @@ def state_number(state: str) -> Expr | None:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Factor:
+class Factor(ShownInNotebooks):
     """A conditional, a potential or a joint table. In a model that is only a graph it has a scope and no entries.
 
     `name`, `scope`, `child`, `table`, `expression` and indexing by states are public.
@@ -134,11 +135,6 @@ class Factor:
             formula=None,
             formula_value=None if self.formula_value is None else change(self.formula_value),
         )
-
-    def _repr_html_(self) -> str:
-        from symbpgm.derivations import overview
-
-        return overview.factor_html(self)
 
     def __repr__(self) -> str:
         return text(self.node())

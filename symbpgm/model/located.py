@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from symbpgm.errors import LimitError, SymbpgmError, clipped, unknown
 from symbpgm.notation.scanner import PastLimit
+from symbpgm.support.errors import LimitError, SymbpgmError, clipped, unknown
 
 
 class Scalar(str):

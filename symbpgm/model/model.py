@@ -10,7 +10,6 @@ from typing import Literal
 
 from sympy import Expr, Symbol
 
-from symbpgm.errors import SymbpgmError, unknown
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.intervals import sign_at
 from symbpgm.model.cnf import Cnf
@@ -20,12 +19,14 @@ from symbpgm.model.parametrizing import parametrized
 from symbpgm.notation.names import Vocabulary
 from symbpgm.notation.printing import text
 from symbpgm.notation.values import from_sympy
+from symbpgm.support.errors import SymbpgmError, unknown
+from symbpgm.support.notebooks import ShownInNotebooks
 
 Kind = Literal["bayesian", "markov", "energy", "joint"]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Model:
+class Model(ShownInNotebooks):
     """A probabilistic model, or only its graph. Make one with `load`, `loads` or `build`.
 
     `kind`, `title`, `variables`, `parameters`, `factors`, `edges`, `latent`, `subs` and `parametrize` are public.
@@ -132,11 +133,6 @@ class Model:
         """
         factors, domain = parametrized(self.factors, self.domain, self.vocabulary, entries)
         return replace(self, factors=factors, domain=domain, cnf=None)
-
-    def _repr_html_(self) -> str:
-        from symbpgm.derivations import overview
-
-        return overview.model_html(self)
 
     def __repr__(self) -> str:
         return f"<{self.kind} model {self.title!r} of {len(self.variables)} variables>".replace(" ''", "")

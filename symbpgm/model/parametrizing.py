@@ -8,7 +8,6 @@ import numpy as np
 import sympy
 from sympy import Expr, Symbol
 
-from symbpgm.errors import SymbpgmError, listed
 from symbpgm.exact.domain import Domain
 from symbpgm.model.cells import Cells, array
 from symbpgm.model.declarations import read_parameters
@@ -16,8 +15,9 @@ from symbpgm.model.factor import Factor, expert
 from symbpgm.model.located import at
 from symbpgm.notation.events import EventReader, read_states
 from symbpgm.notation.names import Vocabulary, spelling
+from symbpgm.support.errors import SymbpgmError, listed
 
-Index = tuple[int, ...]
+CellIndex = tuple[int, ...]
 
 
 def parametrized(
@@ -26,7 +26,7 @@ def parametrized(
     if not isinstance(entries, Mapping):
         raise SymbpgmError("give a name for each entry, as in {'p': 'P(B=t)'}.")
     kinds, bounds = dict(domain.kinds), list(domain.constraints)
-    chosen: dict[Factor, dict[Index, Symbol]] = defaultdict(dict)
+    chosen: dict[Factor, dict[CellIndex, Symbol]] = defaultdict(dict)
     for name, text in entries.items():
         with at("", f"the parameter {name}"):
             factor, index = _entry(factors, EventReader(str(text), vocabulary))
@@ -39,7 +39,7 @@ def parametrized(
     return changed, Domain(kinds, tuple(bounds))
 
 
-def _entry(factors: Sequence[Factor], reader: EventReader) -> tuple[Factor, Index]:
+def _entry(factors: Sequence[Factor], reader: EventReader) -> tuple[Factor, CellIndex]:
     """The table and the place of an entry such as P(A=t | B=f) or phi(a=0, b=1)."""
     letter = reader.word() or ""
     reader.expect("(")
@@ -60,7 +60,7 @@ def _entry(factors: Sequence[Factor], reader: EventReader) -> tuple[Factor, Inde
     )
 
 
-def _with_symbols(whole: Factor, symbols: Mapping[Index, Symbol], bounds: list[Expr]) -> Factor:
+def _with_symbols(whole: Factor, symbols: Mapping[CellIndex, Symbol], bounds: list[Expr]) -> Factor:
     """In a distribution, the other entries share what is left in the proportions that they had."""
     factor = whole.energy or whole
     values = array(factor.entries.values(), factor.entries.entries.shape)

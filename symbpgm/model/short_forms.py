@@ -7,16 +7,16 @@ from typing import Any
 
 import sympy
 
-from symbpgm.errors import LimitError, SymbpgmError
 from symbpgm.exact.domain import Domain
-from symbpgm.limits import STEPS, WEIGHTS
 from symbpgm.model.declarations import BINARY, Variables, read_parameters, read_states
 from symbpgm.model.entries import read_entry
 from symbpgm.model.factor import Factor
 from symbpgm.model.located import at, mapping, scalar, sequence, whole_number
 from symbpgm.model.model import Model
-from symbpgm.model.tables import FRESH, TableReader
+from symbpgm.model.table_reader import FRESH, TableReader
 from symbpgm.notation.names import quoted
+from symbpgm.support.errors import LimitError, SymbpgmError
+from symbpgm.support.limits import STEPS, WEIGHTS
 
 _HMM = ("steps", "hidden", "observed", "initial", "prior", "transition", "emission")
 _RBM = ("visible", "hidden", "weights", "visible_bias", "hidden_bias")

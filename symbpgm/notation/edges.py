@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from symbpgm.notation.scanner import Scanner
-from symbpgm.wording import say
+from symbpgm.support.wording import say
 
 _FORWARD, _BACKWARD = ("-->", "->", "→", "—>"), ("<--", "<-", "←")
 _UNDIRECTED = ("---", "--", "——", "—", "-", "~")

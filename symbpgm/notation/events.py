@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from symbpgm.errors import clipped, listed, nearest
 from symbpgm.exact.numbers import number
 from symbpgm.notation.names import Index, Vocabulary, true_and_false
 from symbpgm.notation.scanner import Scanner
 from symbpgm.notation.tree import And, Is, Node, Not, Or, Var, mentioned
-from symbpgm.wording import Text, say
+from symbpgm.support.errors import clipped, listed, nearest
+from symbpgm.support.wording import Text, say
 
 _STATE = re.compile(r"[+-]?\.?\w+(?:[./]\d+)*'*|[+-]")
 _PLAIN = re.compile(r'\s*(?:([A-Za-z]\w*)|"([^"\\]+)")(?:\s*=\s*(?:(\w+)|"([^"\\]+)"))?(?=\s*[,|)])', re.ASCII)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from symbpgm.notation.scanner import Scanner
-from symbpgm.wording import say
+from symbpgm.support.wording import say
 
 _HEAD = re.compile(r"(?:P̃|P|p|Pr)\s*\([^()|]*\)\s*(=|∝)|(∝)|=")
 _OVER_Z = re.compile(r"\(?\s*(?:1\s*/\s*Z|\ue000\s*\{?1\}?\s*\{?Z\}?|Z\s*\^\s*[({]?-1[)}]?)(?:\s*\))?|(?:α|alpha)\b")

@@ -11,6 +11,9 @@ from sympy import Symbol
 from symbpgm.notation.tree import Var
 
 _SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi"
+Words = tuple[str, ...]
+"""Some variables by name, or a state for each of them."""
+
 GREEK = dict(zip(f"{_SMALL} omega".split(), "αβγδεζηθικλμνξπρστυφχψω", strict=True)) | dict(
     zip(["Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Phi", "Psi", "Omega"], "ΓΔΘΛΞΠΦΨΩ", strict=True)
 )

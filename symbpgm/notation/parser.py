@@ -4,15 +4,15 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
-from symbpgm.errors import TextError, clipped
-from symbpgm.limits import NUMBER_DIGITS
 from symbpgm.notation import tree
 from symbpgm.notation.events import EventReader, hint
 from symbpgm.notation.names import WORD, Index, Vocabulary, spelling
 from symbpgm.notation.normalize import FRACTION
 from symbpgm.notation.scanner import BRACKETS, PastLimit
 from symbpgm.notation.tree import Node, Number, Var
-from symbpgm.wording import say
+from symbpgm.support.errors import TextError, clipped
+from symbpgm.support.limits import NUMBER_DIGITS
+from symbpgm.support.wording import say
 
 Commas = Literal["separate", "either", "decimal", "thousands"]
 FUNCTIONS = {name: name for name in ("exp", "log", "log2", "log10", "sqrt", "cosh", "sinh", "tanh", "abs", "softplus")}

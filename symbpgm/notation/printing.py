@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
-from symbpgm.errors import printable
 from symbpgm.exact.numbers import number
 from symbpgm.notation import tree
 from symbpgm.notation.names import GREEK, is_word, quoted
 from symbpgm.notation.tree import Node
+from symbpgm.support.errors import printable
 
 # Marks a place where a line may break. Users' text never holds it, since control characters are spelled out.
 BREAK = "\x00"

@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NoReturn, TypeVar
 
-from symbpgm.errors import TextError, clipped
-from symbpgm.limits import NESTING, TEXT_LENGTH
 from symbpgm.notation.names import WORD
 from symbpgm.notation.normalize import normalize
-from symbpgm.wording import Text, say
+from symbpgm.support.errors import TextError, clipped
+from symbpgm.support.limits import NESTING, TEXT_LENGTH
+from symbpgm.support.wording import Text, say
 
 T = TypeVar("T")
 BRACKETS = {"(": ")", "[": "]", "{": "}"}

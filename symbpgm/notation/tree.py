@@ -219,6 +219,12 @@ def free_variables(node: Node) -> tuple[Var, ...]:
     return tuple(variable for variable in found if not isinstance(node, Sum) or variable not in node.variables)
 
 
+def is_arithmetic(node: Node) -> bool:
+    """Whether the formula is made of numbers and parameters alone."""
+    kinds = (Probability, Apply, Expectation, Sum, Var, Indicator)
+    return not any(isinstance(part, kinds) for part in node.walk())
+
+
 def mentioned(*nodes: Node) -> tuple[str, ...]:
     """The names of all the variables in the nodes, in order of appearance."""
     parts = (part for node in nodes for part in node.walk() if isinstance(part, Var | Is))

@@ -7,8 +7,6 @@ from fractions import Fraction
 import sympy
 from sympy import Expr
 
-from symbpgm import limits
-from symbpgm.errors import LimitError, SymbpgmError, TextError
 from symbpgm.exact.intervals import ball, estimate
 from symbpgm.exact.numbers import decimal, digits, fraction, rational, rounded, sympy_text
 from symbpgm.exact.ring import Ring
@@ -16,7 +14,9 @@ from symbpgm.notation import tree
 from symbpgm.notation.names import Vocabulary
 from symbpgm.notation.scanner import PastLimit
 from symbpgm.notation.tree import Node, Number
-from symbpgm.wording import Text, say
+from symbpgm.support import limits
+from symbpgm.support.errors import LimitError, SymbpgmError, TextError
+from symbpgm.support.wording import Text, say
 
 _BITS = limits.NUMBER_DIGITS * 10 // 3
 _CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo}

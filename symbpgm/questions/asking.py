@@ -8,19 +8,19 @@ import re
 from collections.abc import Sequence
 
 from symbpgm import questions
-from symbpgm.errors import SymbpgmError, clipped, listed, unknown
 from symbpgm.graphs.elimination import HEURISTICS
-from symbpgm.inference.marginal import Strategy
-from symbpgm.inference.structure import per_model
+from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.learning.data import Data, Source, read_data
-from symbpgm.limits import Limits
 from symbpgm.model.builder import require_acyclic
+from symbpgm.model.caching import per_model
 from symbpgm.model.declarations import distinct
 from symbpgm.model.model import Model
 from symbpgm.notation.events import hint
 from symbpgm.notation.parser import Parser
-from symbpgm.questions.base import Question
-from symbpgm.wording import say
+from symbpgm.questions.question import Question
+from symbpgm.support.errors import SymbpgmError, clipped, listed, unknown
+from symbpgm.support.limits import Limits
+from symbpgm.support.wording import say
 
 Order = Sequence[str] | str | None
 _NAME = re.compile(r"[^\W\d]\w*(?:-[a-z]+)*")
@@ -30,8 +30,8 @@ _INDEPENDENCE_SIGN = re.compile(r'(?:[^"]|"[^"]*")*?(?:_\|+_|⊥)')
 @functools.cache
 def kinds() -> dict[str, list[type[Question]]]:
     """The classes of each name, the most derived first."""
-    for module in pkgutil.iter_modules(questions.__path__):
-        importlib.import_module(f"{questions.__name__}.{module.name}")
+    for module in pkgutil.walk_packages(questions.__path__, "symbpgm.questions."):
+        importlib.import_module(module.name)
     found: dict[str, list[type[Question]]] = {}
     pending: list[type[Question]] = Question.__subclasses__()
     while pending:

@@ -6,20 +6,20 @@ from typing import Any
 
 from sympy import Expr
 
-from symbpgm.derivations.verification import Verification, verify
 from symbpgm.document.blocks import Block, Document, Paragraph, Result, without_arithmetic
-from symbpgm.errors import SymbpgmError, unknown
 from symbpgm.exact.numbers import sympy_text
 from symbpgm.learning.data import Source
-from symbpgm.limits import DEFAULT, Limits
 from symbpgm.model.model import Model
 from symbpgm.notation.values import from_sympy
 from symbpgm.questions.asking import Order, ask
-from symbpgm.questions.base import Question
-from symbpgm.render.data import as_data
+from symbpgm.questions.question import Question
+from symbpgm.questions.verification import Verification, verify
+from symbpgm.render.json_steps import as_data
 from symbpgm.render.output import require_language
 from symbpgm.render.presentable import Presentable
-from symbpgm.wording import say
+from symbpgm.support.errors import SymbpgmError, unknown
+from symbpgm.support.limits import DEFAULT, Limits
+from symbpgm.support.wording import say
 
 DETAILS = ("answer", "steps", "cells")
 

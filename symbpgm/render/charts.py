@@ -6,7 +6,7 @@ from fractions import Fraction
 from symbpgm.document.figures import Bars, Curves, Diagram, Figure, Images
 from symbpgm.exact.numbers import decimal, rounded
 from symbpgm.notation.tree import State
-from symbpgm.render import drawing
+from symbpgm.render import diagrams
 from symbpgm.render.scene import ACCENT, FAINT, INK, SHADE, Box, Label, Path, Pen, Scene, text_width
 
 _SMALL = 9.5
@@ -16,7 +16,7 @@ _LINES = (Pen(INK, 1.4), Pen(ACCENT, 1.4, (5, 3)), Pen("1f5fa8", 1.4, (1.2, 2.2)
 def scene_of(figure: Figure) -> Scene:
     match figure:
         case Diagram():
-            return drawing.draw(figure)
+            return diagrams.draw(figure)
         case Bars():
             return _bars(figure)
         case Curves():

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from symbpgm.document.blocks import Equation, Inline, Table, Values
-from symbpgm.errors import printable, width
+from symbpgm.document.blocks import Equation, Inline, TextTable, Values
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node
-from symbpgm.wording import say, spans
+from symbpgm.support.errors import printable, width
+from symbpgm.support.wording import say, spans
 
 _PAGE_CHARACTERS = 88
 
@@ -27,13 +27,13 @@ def chain(equation: Equation) -> tree.Row:
 
 
 @dataclass(frozen=True)
-class Grid(Table):
+class Grid(TextTable):
     arithmetic: int | None = None
     """The column that shows how each value comes about."""
 
 
-def grid(block: Values | Table) -> Grid:
-    if isinstance(block, Table):
+def grid(block: Values | TextTable) -> Grid:
+    if isinstance(block, TextTable):
         return Grid(block.header, block.rows)
     worked = any(row.arithmetic for row in block.rows)
     noted = block.note_heading is not None

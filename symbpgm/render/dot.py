@@ -1,10 +1,10 @@
 """A document's main picture in the DOT language."""
 
 from symbpgm.document.blocks import Document
-from symbpgm.errors import printable
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text
 from symbpgm.render.svg import main_diagram
+from symbpgm.support.errors import printable
 
 
 def _label(node: tree.Node) -> str:

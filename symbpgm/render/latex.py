@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 
 from symbpgm.document import blocks as b
 from symbpgm.document.figures import Figure
-from symbpgm.errors import printable
 from symbpgm.notation.printing import BREAK
 from symbpgm.notation.tree import Node
 from symbpgm.render.charts import scene_of
 from symbpgm.render.common import Grid, chain, column_shares, ghost, grid, inline
 from symbpgm.render.latex_math import LatexMath, escape
-from symbpgm.render.scene import Box, Label, Path, Pen, Point, short
+from symbpgm.render.scene import Box, Label, Path, Pen, Spot, short
+from symbpgm.support.errors import printable
 
 PACKAGES = r"\usepackage{amsmath,amssymb,array,booktabs,longtable,tikz}"
 _WIDTH, _HEIGHT = 400.0, 520.0
@@ -39,7 +39,7 @@ def render(document: b.Document, language: str) -> str:
 
 
 def fragment(document: b.Document, language: str) -> str:
-    page = _Page(language)
+    page = _LatexPage(language)
     top = [
         rf"{{\Large {page.inline(document.title)}\par}}",
         *[rf"{page.inline(document.subtitle)}\par"] * bool(document.subtitle),
@@ -63,7 +63,7 @@ def _prose(words: str) -> str:
     )
 
 
-class _Page:
+class _LatexPage:
     def __init__(self, language: str) -> None:
         self.language = language
         self.steps = 0
@@ -74,7 +74,7 @@ class _Page:
     def parts(self, blocks: Iterable[b.Block]) -> Iterator[str]:
         for block in blocks:
             match block:
-                case b.Step():
+                case b.ShownStep():
                     self.steps += 1
                     yield rf"\begin{{itemize}}\item[\textbf{{{self.steps}.}}] {self.inline(block.title)}\par\nopagebreak"
                     yield from (*self.parts(block.blocks), r"\end{itemize}")
@@ -101,7 +101,7 @@ class _Page:
                     room = rf"\hphantom{{{_math(left, True)}}}" if left else ""
                     formula = _math(chain(block) if isinstance(block, b.Equation) else block.formula, display=True)
                     yield rf"{{\advance\leftskip 3em\noindent\hspace*{{-2em}}{room}{formula}\par}}"
-                case b.Values() | b.Table():
+                case b.Values() | b.TextTable():
                     yield from self._table(grid(block))
                 case Figure():
                     yield r"\begin{minipage}{\linewidth}\centering"
@@ -142,7 +142,7 @@ def _tikz(figure: Figure) -> Iterator[str]:
     scene = scene_of(figure)
     scale = min(1.0, _WIDTH / scene.width, _HEIGHT / scene.height)
 
-    def at(point: Point) -> str:
+    def at(point: Spot) -> str:
         return f"({short(point[0] * scale)},{short(-point[1] * scale)})"
 
     yield rf"\begin{{tikzpicture}}[x=1pt, y=1pt]\useasboundingbox (0,0) rectangle {at((scene.width, scene.height))};"

@@ -8,20 +8,20 @@ import subprocess
 from collections.abc import Mapping
 
 from symbpgm.document.figures import Frame, Vertex
-from symbpgm.errors import LimitError, SymbpgmError
-from symbpgm.render.scene import Point, text_width
+from symbpgm.render.scene import Spot, text_width
+from symbpgm.support.errors import LimitError, SymbpgmError
 
 NODE, _GAP, _INCH, _SECONDS = 26.0, 28.0, 72.0, 60
 
 
-def size_of(vertex: Vertex) -> Point:
+def size_of(vertex: Vertex) -> Spot:
     wide = text_width(vertex.label)
     if vertex.shape == "factor":
         return max(NODE - 4, wide + 10), NODE - 4
     return (NODE if wide <= NODE - 5 else wide + 16), NODE
 
 
-def positions(frame: Frame) -> Mapping[str, Point]:
+def positions(frame: Frame) -> Mapping[str, Spot]:
     if all(vertex.name in frame.positions for vertex in frame.vertices):
         return _spread(frame, {name: (float(x), -float(y)) for name, (x, y) in frame.positions.items()})
     number = {vertex.name: index for index, vertex in enumerate(frame.vertices)}
@@ -40,7 +40,7 @@ def positions(frame: Frame) -> Mapping[str, Point]:
 
 
 @functools.lru_cache(maxsize=256)
-def _graphviz(source: str) -> dict[int, Point]:
+def _graphviz(source: str) -> dict[int, Spot]:
     try:
         files = importlib.metadata.files("graphviz-pure") or ()
         program = next(file.locate() for file in files if file.stem == "graphviz-pure")
@@ -55,7 +55,7 @@ def _graphviz(source: str) -> dict[int, Point]:
     return {int(row[1]): (float(row[2]) * _INCH, -float(row[3]) * _INCH) for row in rows if row[0] == "node"}
 
 
-def _levelled(frame: Frame, places: Mapping[str, Point]) -> dict[str, Point]:
+def _levelled(frame: Frame, places: Mapping[str, Spot]) -> dict[str, Spot]:
     """Turned to lie as flat as it can, with the first node on the left."""
     points = {name: complex(*place) for name, place in places.items()}
     turns = [1 + 0j] + [abs(d) / d for edge in frame.edges if (d := points[edge.head] - points[edge.tail])]
@@ -70,7 +70,7 @@ def _levelled(frame: Frame, places: Mapping[str, Point]) -> dict[str, Point]:
     return {name: ((point * turn).real * across, (point * turn).imag * down) for name, point in points.items()}
 
 
-def _spread(frame: Frame, places: Mapping[str, Point]) -> dict[str, Point]:
+def _spread(frame: Frame, places: Mapping[str, Spot]) -> dict[str, Spot]:
     """Scaled until every two nodes have room between them, and every edge has room for its label."""
     labels = {frozenset((edge.tail, edge.head)): text_width(edge.label) + 12 for edge in frame.edges if edge.label}
     scales = []

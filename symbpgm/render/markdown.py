@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator
 
 from symbpgm.document import blocks as b
 from symbpgm.document.figures import Diagram
-from symbpgm.errors import printable
 from symbpgm.notation import tree
 from symbpgm.notation.printing import BREAK, Printer, text
 from symbpgm.notation.tree import Node
 from symbpgm.render.common import chain, grid, inline
 from symbpgm.render.latex_math import LatexMath
+from symbpgm.support.errors import printable
 
 _LINE = 220
 
 
 def render(document: b.Document, language: str) -> str:
-    page = _Page(language)
+    page = _MarkdownPage(language)
     top = [f"# {page.inline(document.title)}", *[page.inline(document.subtitle)] * bool(document.subtitle)]
     return "\n\n".join([*top, *page.parts(document.blocks)]) + "\n"
 
@@ -32,13 +32,13 @@ def _is_typeset(node: Node) -> bool:
     return not any(re.search(r"[^\w .'+/→{}-]|^[^_]*[{}]", name) for name in names)
 
 
-class _Math(LatexMath):
+class _MarkdownMath(LatexMath):
     def word(self, word: str, upright: bool = True) -> str:
         plain = super().word
         return r"\_".join(plain(part, upright) if part else "" for part in word.split("_"))
 
 
-class _Page:
+class _MarkdownPage:
     def __init__(self, language: str) -> None:
         self.language = language
         self.steps = 0
@@ -49,12 +49,12 @@ class _Page:
     def _formula(self, node: Node) -> str:
         if not _is_typeset(node) or isinstance(node, tree.State | tree.Number):
             return escape(text(node))
-        return " ".join(f"$`{line}`$" for line in _lines(_Math(stacked=False).print(node)))
+        return " ".join(f"$`{line}`$" for line in _lines(_MarkdownMath(stacked=False).print(node)))
 
     def parts(self, blocks: Iterable[b.Block]) -> Iterator[str]:
         for block in blocks:
             match block:
-                case b.Step():
+                case b.ShownStep():
                     self.steps += 1
                     yield f"**{self.steps}.** {self.inline(block.title)}"
                     yield from self.parts(block.blocks)
@@ -74,7 +74,7 @@ class _Page:
                     yield _displayed(block.formula)
                 case b.Equation():
                     yield _displayed(chain(block))
-                case b.Values() | b.Table():
+                case b.Values() | b.TextTable():
                     table = grid(block)
                     count = len(table.header or table.rows[0])
                     rows = [[self.inline(cell) for cell in row] for row in (table.header or [""] * count, *table.rows)]
@@ -98,7 +98,7 @@ def _lines(latex: str) -> list[str]:
 def _displayed(node: Node) -> str:
     if not _is_typeset(node):
         return _fenced("text", Printer().print(node).replace(BREAK, "").strip())
-    lines = _lines(_Math().print(node))
+    lines = _lines(_MarkdownMath().print(node))
     aligned = "\\begin{aligned}\n&" + " \\\\\n&\\quad ".join(lines) + "\n\\end{aligned}"
     return _fenced("math", lines[0] if len(lines) == 1 else aligned)
 

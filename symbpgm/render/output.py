@@ -4,9 +4,9 @@ import importlib
 from pathlib import Path
 
 from symbpgm.document.blocks import Document
-from symbpgm.errors import SymbpgmError, unknown
-from symbpgm.files import Pathlike
-from symbpgm.wording import LANGUAGES
+from symbpgm.runtime.files import Pathlike
+from symbpgm.support.errors import SymbpgmError, unknown
+from symbpgm.support.wording import LANGUAGES
 
 # Each format's renderer, which is imported only when it is used, and its file extension.
 FORMATS = {

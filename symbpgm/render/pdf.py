@@ -5,8 +5,8 @@ import re
 from typing import Any
 
 from symbpgm.document.blocks import Document
-from symbpgm.errors import SymbpgmError
 from symbpgm.render.typst_source import source
+from symbpgm.support.errors import SymbpgmError
 
 
 @functools.cache

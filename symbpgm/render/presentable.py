@@ -4,9 +4,9 @@ import json
 from abc import ABC, abstractmethod
 from typing import Any
 
-from symbpgm import files
 from symbpgm.document.blocks import Document
 from symbpgm.render import output, web
+from symbpgm.runtime import files
 
 
 class Presentable(ABC):

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from symbpgm.errors import width
 from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node
+from symbpgm.support.errors import width
 
-Point = tuple[float, float]
+Spot = tuple[float, float]
 INK, FAINT, ACCENT, SHADE, PAPER = "1a1a1a", "9a9a9a", "b4400f", "c9c9c9", "ffffff"
 FONT = 11.0
 
@@ -21,7 +21,7 @@ class Pen:
 
 @dataclass(frozen=True)
 class Path:
-    points: tuple[Point, ...]
+    points: tuple[Spot, ...]
     pen: Pen | None = Pen()
     fill: str | None = None
     """A path with a fill is closed."""
@@ -31,8 +31,8 @@ class Path:
 class Box:
     """A rectangle around its centre. With corners of half its height it is a circle or a pill."""
 
-    centre: Point
-    size: Point
+    centre: Spot
+    size: Spot
     corner: float = 0
     pen: Pen | None = Pen()
     fill: str = PAPER
@@ -40,7 +40,7 @@ class Box:
 
 @dataclass(frozen=True)
 class Label:
-    at: Point
+    at: Spot
     formula: Node
     anchor: Literal["start", "middle", "end"] = "middle"
     size: float = FONT

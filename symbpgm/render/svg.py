@@ -5,12 +5,12 @@ from html import escape
 
 from symbpgm.document.blocks import Document, Result, flattened
 from symbpgm.document.figures import Diagram, Figure
-from symbpgm.errors import SymbpgmError
 from symbpgm.notation.tree import Node
 from symbpgm.render.charts import scene_of
 from symbpgm.render.common import inline
 from symbpgm.render.scene import Box, Label, Path, Pen, short
 from symbpgm.render.typeset import Typesetter
+from symbpgm.support.errors import SymbpgmError
 
 _FONTS = "'Latin Modern Roman', 'STIX Two Text', 'Times New Roman', 'Noto Serif CJK SC', serif"
 PIXELS_PER_POINT = 1.45

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from symbpgm.document import blocks as b
-from symbpgm.errors import printable, width
 from symbpgm.notation.printing import BREAK, Printer, text
 from symbpgm.render.common import Grid, grid, inline
+from symbpgm.support.errors import printable, width
 
 WIDTH = 100
 _UNBROKEN = "\x01"
@@ -19,11 +19,11 @@ def render(document: b.Document, language: str) -> str:
         if document.is_reply
         else [b.Heading(document.title), *[b.Paragraph(document.subtitle)] * bool(document.subtitle)]
     )
-    lines = _Page(language).lines([*top, *document.blocks], "")
+    lines = _TextPage(language).lines([*top, *document.blocks], "")
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip("\n") + "\n"
 
 
-class _Page:
+class _TextPage:
     def __init__(self, language: str) -> None:
         self.language = language
         self.steps = 0
@@ -33,7 +33,7 @@ class _Page:
         deeper = indent + "  " * bool(indent)
         for before, block in itertools.pairwise([None, *blocks]):
             match block:
-                case b.Step():
+                case b.ShownStep():
                     self.steps += 1
                     number = f"{self.steps}. "
                     yield ""
@@ -58,8 +58,8 @@ class _Page:
                     yield from _wrapped(Printer().print(block.formula).split(BREAK), deeper, deeper + "  ")
                 case b.Equation():
                     yield from self._equation(block, deeper)
-                case b.Values() | b.Table():
-                    yield from [""] * isinstance(before, b.Values | b.Table)
+                case b.Values() | b.TextTable():
+                    yield from [""] * isinstance(before, b.Values | b.TextTable)
                     yield from self._table(grid(block), deeper)
                     yield from [""] * (not indent)
 

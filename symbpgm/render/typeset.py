@@ -3,11 +3,11 @@
 import re
 from abc import ABC, abstractmethod
 
-from symbpgm.errors import printable
 from symbpgm.notation import tree
 from symbpgm.notation.names import GREEK
 from symbpgm.notation.printing import ATOM, BREAK, MULTIPLICATIVE, POWER, Printer, text
 from symbpgm.notation.tree import Node
+from symbpgm.support.errors import printable
 
 # A fraction, a power or a tall bracket cannot break, so one longer than this many characters is set flat.
 UNBROKEN = 44

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 
 from symbpgm.document import blocks as b
 from symbpgm.document.figures import Figure
-from symbpgm.errors import printable
 from symbpgm.notation.printing import BREAK
 from symbpgm.notation.tree import Node
 from symbpgm.render.charts import scene_of
 from symbpgm.render.common import Grid, chain, column_shares, ghost, grid, inline
-from symbpgm.render.scene import ACCENT, Box, Label, Path, Pen, Point, short
+from symbpgm.render.scene import ACCENT, Box, Label, Path, Pen, Spot, short
 from symbpgm.render.typeset import Typesetter
+from symbpgm.support.errors import printable
 
 _FONTS = '("New Computer Modern", "Noto Serif CJK SC", "Source Han Serif SC", "Songti SC", "SimSun")'
 _PREAMBLE = f"""#set page(paper: "a4", margin: 24mm, numbering: "1")
@@ -36,7 +36,7 @@ def literal(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
-class _Math(Typesetter):
+class _TypstMath(Typesetter):
     def italic(self, letter: str) -> str:
         return f" {letter} "
 
@@ -78,7 +78,7 @@ class _Math(Typesetter):
 
 
 def _math(node: Node, display: bool = False) -> str:
-    pieces = (piece.strip() for piece in _Math(display).print(node).split(BREAK))
+    pieces = (piece.strip() for piece in _TypstMath(display).print(node).split(BREAK))
     return "#h(0pt);".join(f"$display({piece})$" if display else f"${piece}$" for piece in pieces if piece)
 
 
@@ -89,7 +89,7 @@ def _prose(words: str) -> str:
 
 
 def source(document: b.Document, language: str) -> str:
-    page = _Page(language)
+    page = _TypstPage(language)
     top = [
         f"#set document(title: {literal(inline(document.title, language))})",
         f'#set text(font: {_FONTS}, size: 10.5pt, lang: "{language}")',
@@ -100,7 +100,7 @@ def source(document: b.Document, language: str) -> str:
     return "\n\n".join([*top, page.body(document.blocks)]) + "\n"
 
 
-class _Page:
+class _TypstPage:
     def __init__(self, language: str) -> None:
         self.language = language
         self.steps = 0
@@ -117,12 +117,12 @@ class _Page:
         return "\n\n".join(parts)
 
     def _is_small_table(self, block: b.Block) -> bool:
-        return isinstance(block, b.Table) and len(block.rows) <= 8 and not column_shares(grid(block), self.language)
+        return isinstance(block, b.TextTable) and len(block.rows) <= 8 and not column_shares(grid(block), self.language)
 
     def _parts(self, blocks: Iterable[b.Block]) -> Iterator[str]:
         for block in blocks:
             match block:
-                case b.Step():
+                case b.ShownStep():
                     self.steps += 1
                     yield f'#step("{self.steps}.", {self.inline(block.title)})[{self.body(block.blocks)}]'
                 case b.Group():
@@ -143,7 +143,7 @@ class _Page:
                 case b.Equation():
                     room = f"#hide[{_math(left, True)}];" if (left := ghost(block)) else ""
                     yield f"#formula[{room}{_math(chain(block), display=True)}]"
-                case b.Values() | b.Table():
+                case b.Values() | b.TextTable():
                     yield self._table(grid(block))
                 case Figure():
                     caption = f"#text(size: 9pt, luma(90)){self.inline(block.caption)}" if block.caption else ""
@@ -176,7 +176,7 @@ def _drawn(figure: Figure) -> str:
     def length(value: float) -> str:
         return f"{short(value * scale)}pt"
 
-    def placed(corner: Point, content: str) -> str:
+    def placed(corner: Spot, content: str) -> str:
         return f"place(top + left, dx: {length(corner[0])}, dy: {length(corner[1])}, {content})"
 
     items = []

@@ -8,11 +8,11 @@ from importlib import resources
 
 from symbpgm.document import blocks as b
 from symbpgm.document.figures import Figure
-from symbpgm.errors import printable
 from symbpgm.render import svg
 from symbpgm.render.common import Grid, chain, ghost, grid, inline
 from symbpgm.render.mathml import mathml
-from symbpgm.wording import say
+from symbpgm.support.errors import printable
+from symbpgm.support.wording import say
 
 
 @functools.cache
@@ -31,10 +31,10 @@ def render(document: b.Document, language: str) -> str:
 
 def fragment(document: b.Document, language: str = "en") -> str:
     """The page's content with its own styles, which touch nothing around it in a notebook."""
-    page = _Page(language)
+    page = _WebPage(language)
     subtitle = f"<p>{page.inline(document.subtitle)}</p>" if document.subtitle else ""
     lecture = f'<label class="lecture"><input type="checkbox"> {page.inline(say("one-at-a-time"))}</label>'
-    stepped = sum(isinstance(block, b.Step) for block in document.blocks) > 1
+    stepped = sum(isinstance(block, b.ShownStep) for block in document.blocks) > 1
     header = (
         f"<header><h1>{page.inline(document.title)}</h1>{subtitle}{lecture * stepped}</header>"
         if document.title
@@ -47,13 +47,13 @@ def fragment(document: b.Document, language: str = "en") -> str:
 def unstyled(blocks: Iterable[b.Block], language: str) -> str:
     """Blocks for another system's page, where our styles and the controls that need them are missing."""
     markup = re.sub(
-        r'<label class="next">.*?</label>|<details open>.*?</details>', "", "".join(_Page(language).parts(blocks))
+        r'<label class="next">.*?</label>|<details open>.*?</details>', "", "".join(_WebPage(language).parts(blocks))
     )
     markup = markup.replace('class="ghost"', "hidden").replace(".</span>", ". </span>")
     return markup.replace("<table>", '<table class="table table-sm w-auto">')
 
 
-class _Page:
+class _WebPage:
     def __init__(self, language: str) -> None:
         self.language = language
         self.steps = 0
@@ -64,7 +64,7 @@ class _Page:
     def parts(self, blocks: Iterable[b.Block]) -> Iterator[str]:
         for block in blocks:
             match block:
-                case b.Step():
+                case b.ShownStep():
                     self.steps += 1
                     yield f'<section class="step"><p><span class="number">{self.steps}.</span>{self.inline(block.title)}</p>'
                     yield from self.parts(block.blocks)
@@ -91,7 +91,7 @@ class _Page:
                         else ""
                     )
                     yield f'<div class="formula">{room}{mathml(chain(block), display=True)}</div>'
-                case b.Values() | b.Table():
+                case b.Values() | b.TextTable():
                     yield from self._table(grid(block))
                 case Figure():
                     caption = f"<figcaption>{self.inline(block.caption)}</figcaption>" if block.caption else ""

@@ -6,15 +6,15 @@ from fractions import Fraction
 from typing import Any
 
 from symbpgm.document.blocks import Block, Document, Paragraph, table
-from symbpgm.errors import LimitError
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import decimal, fixed, nearest_count, rational, sympy_text
-from symbpgm.inference.marginal import Strategy
-from symbpgm.inference.posterior import Posterior
+from symbpgm.inference.discrete.marginal import Strategy
+from symbpgm.inference.discrete.posterior import Posterior
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.sampling.streams import QUICK, weight_column
-from symbpgm.wording import say
+from symbpgm.support.errors import LimitError
+from symbpgm.support.wording import say
 
 _MOST_ROWS = 40
 

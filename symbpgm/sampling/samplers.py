@@ -7,17 +7,17 @@ import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from symbpgm.errors import LimitError, SymbpgmError, listed, unknown
 from symbpgm.exact.intervals import estimate
-from symbpgm.inference import energies
-from symbpgm.inference.marginal import Strategy
-from symbpgm.inference.posterior import impossible
-from symbpgm.inference.structure import ancestral_order
-from symbpgm.limits import Limits
+from symbpgm.inference.discrete import energy_terms
+from symbpgm.inference.discrete.marginal import Strategy
+from symbpgm.inference.discrete.posterior import impossible
+from symbpgm.inference.model_graph import ancestral_order
 from symbpgm.model.cells import Array, array
 from symbpgm.model.factor import Factor
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
+from symbpgm.support.errors import LimitError, SymbpgmError, listed, unknown
+from symbpgm.support.limits import Limits
 
 METHODS = ("ancestral", "rejection", "likelihood-weighting", "gibbs", "block-gibbs")
 Indices = dict[str, int]
@@ -49,7 +49,7 @@ def _integers(factor: Factor) -> Array:
 
 
 def choose_method(model: Model, method: str | None, evidence: Mapping[str, str]) -> str:
-    is_machine = energies.layers(model) is not None
+    is_machine = energy_terms.layers(model) is not None
     default = (
         ("rejection" if evidence else "ancestral") if model.normalized else "block-gibbs" if is_machine else "gibbs"
     )
@@ -80,7 +80,7 @@ class Sampler:
         self._known: dict[tuple[object, ...], list[int]] = {}
         self._around = {
             name: list(dict.fromkeys(other for factor in factors for other in factor.scope if other != name))
-            for name, factors in energies.factors_by_variable(model).items()
+            for name, factors in energy_terms.factors_by_variable(model).items()
         }
 
     def states(self, indices: Indices) -> dict[str, str]:
@@ -106,7 +106,7 @@ class Sampler:
         key = (None, name, *[indices[other] for other in self._around[name]])
         if (totals := self._known.get(key)) is None:
             weights = array([1] * self.model.sizes[name], [self.model.sizes[name]])
-            for factor in energies.factors_by_variable(self.model)[name]:
+            for factor in energy_terms.factors_by_variable(self.model)[name]:
                 weights = (
                     weights
                     * self._tables[factor][tuple(slice(None) if n == name else indices[n] for n in factor.scope)]

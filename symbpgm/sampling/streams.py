@@ -7,19 +7,19 @@ import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from symbpgm import progress
-from symbpgm.errors import LimitError, SymbpgmError, SymbpgmWarning
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import rounded
-from symbpgm.inference.marginal import Strategy
-from symbpgm.inference.posterior import probability
-from symbpgm.limits import DEFAULT, Limits
+from symbpgm.inference.discrete.marginal import Strategy
+from symbpgm.inference.discrete.posterior import probability
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.events import EventReader, read_states
 from symbpgm.notation.names import quoted
 from symbpgm.sampling import transitions
 from symbpgm.sampling.samplers import Sampler, choose_method, seeded
+from symbpgm.support import progress
+from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning
+from symbpgm.support.limits import DEFAULT, Limits
 
 # What an exact value beside the estimate may cost.
 QUICK = Limits(cells=3_000_000)

@@ -9,13 +9,13 @@ import sympy
 from sympy import Expr
 
 from symbpgm.exact.tidy import tidy
-from symbpgm.inference.marginal import Strategy
-from symbpgm.inference.posterior import Posterior
-from symbpgm.limits import Limits
+from symbpgm.inference.discrete.marginal import Strategy
+from symbpgm.inference.discrete.posterior import Posterior
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
+from symbpgm.support.limits import Limits
 
-State = tuple[str, ...]
+ChainState = tuple[str, ...]
 
 
 class GibbsChain:
@@ -29,7 +29,7 @@ class GibbsChain:
         self.target = {state: chance for state, chance in joint.values.items() if chance != 0}
 
     @cached_property
-    def lines(self) -> dict[tuple[int, State], list[State]]:
+    def lines(self) -> dict[tuple[int, ChainState], list[ChainState]]:
         """The states among which the update of one variable chooses, by that variable and the states of the others."""
         found = defaultdict(list)
         for state in self.target:
@@ -38,18 +38,18 @@ class GibbsChain:
         return found
 
     @cached_property
-    def classes(self) -> list[list[State]]:
+    def classes(self) -> list[list[ChainState]]:
         graph = nx.empty_graph(self.target)
         for line in self.lines.values():
             nx.add_path(graph, line)
         return [[state for state in self.target if state in part] for part in nx.connected_components(graph)]
 
-    def update(self, place: int, state: State) -> dict[State, Expr]:
+    def update(self, place: int, state: ChainState) -> dict[ChainState, Expr]:
         line = self.lines[place, state[:place] + state[place + 1 :]]
         total = sympy.Add(*(self.target[each] for each in line))
         return {each: tidy(self.target[each] / total, self.model.domain) for each in line}
 
-    def matrix(self, at_random: bool) -> dict[tuple[State, State], Expr]:
+    def matrix(self, at_random: bool) -> dict[tuple[ChainState, ChainState], Expr]:
         """The probability of each move, in one sweep or in the update of one variable picked at random."""
         is_rational = all(chance.is_Rational for chance in self.target.values())
         size = len(self.target) ** 2 * (500 if is_rational else 40_000)

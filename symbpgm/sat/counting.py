@@ -10,14 +10,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from symbpgm import progress, timeouts
-from symbpgm.errors import LimitError
-from symbpgm.limits import Limits
 from symbpgm.model.cnf import Cnf
+from symbpgm.runtime import timeouts
+from symbpgm.support import progress
+from symbpgm.support.errors import LimitError
+from symbpgm.support.limits import Limits
 
 
 @dataclass(frozen=True)
-class Count:
+class CubeCount:
     value: Fraction
     cubes: int
 
@@ -50,7 +51,7 @@ def satisfying(cnf: Cnf, limits: Limits) -> list[int] | None:
         return _next_model(solver, cnf, limits)
 
 
-def count_by_cubes(cnf: Cnf, limits: Limits) -> Count:
+def count_by_cubes(cnf: Cnf, limits: Limits) -> CubeCount:
     """Shrink each model to a cube that satisfies all clauses, count the whole cube, and block it.
 
     The cube also satisfies the earlier blocking clauses, so no two cubes overlap.
@@ -89,7 +90,7 @@ def count_by_cubes(cnf: Cnf, limits: Limits) -> Count:
             solver.add_clause([-literal for literal in cube])
             everything |= note([-literal for literal in cube])
             advance(1)
-    return Count(total, cubes)
+    return CubeCount(total, cubes)
 
 
 def _weight(cnf: Cnf, cube: Sequence[int], free: Sequence[int]) -> Fraction | int:

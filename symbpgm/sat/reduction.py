@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from symbpgm.errors import LimitError, SymbpgmError
 from symbpgm.exact.numbers import fraction, rational
 from symbpgm.model.cells import Cells
 from symbpgm.model.cnf import Cnf, gates, logical
 from symbpgm.model.declarations import BINARY
 from symbpgm.model.factor import Factor, conditional
 from symbpgm.model.model import Model
+from symbpgm.support.errors import LimitError, SymbpgmError
 
 _MOST_ENTRIES = 100_000
 

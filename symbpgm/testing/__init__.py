@@ -2,7 +2,7 @@
 
 import importlib.util
 
-from symbpgm.errors import SymbpgmError
+from symbpgm.support.errors import SymbpgmError
 
 if importlib.util.find_spec("hypothesis") is None:
     raise SymbpgmError("symbpgm.testing needs Hypothesis. Install the extra 'testing', or pip install hypothesis.")

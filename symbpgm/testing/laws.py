@@ -15,7 +15,7 @@ from hypothesis.errors import NoSuchExample
 from symbpgm.exact.numbers import fraction
 from symbpgm.formats import own_yaml
 from symbpgm.graphs import basics, chordal, moral, separation
-from symbpgm.inference.structure import graph_of
+from symbpgm.inference.model_graph import graph_of
 from symbpgm.model.builder import graph_model
 from symbpgm.model.declarations import BINARY
 from symbpgm.model.model import Model
@@ -142,7 +142,7 @@ def check_separation(
         sets: list[list[str]] = [[], [], [first], [second]]
         for node in rest:
             sets[draw(st.sampled_from([0, 1, 0, 1, 0, 1, 2, 3]))].append(node)
-        statement = separation.Statement(*(tuple(sorted(group)) for group in (sets[2], sets[3], sets[1])))
+        statement = separation.Separation(*(tuple(sorted(group)) for group in (sets[2], sets[3], sets[1])))
         true = separation.separated(graph, statement)
         question = "separated({}; {} | {})".format(*map(", ".join, statement)).replace(" | )", ")")
         return _Trial(

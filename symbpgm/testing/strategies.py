@@ -11,7 +11,7 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from symbpgm.graphs import basics
-from symbpgm.inference.marginal import Marginal
+from symbpgm.inference.discrete.marginal import Marginal
 from symbpgm.model.builder import build
 from symbpgm.model.model import Model
 from symbpgm.notation import tree

@@ -6,7 +6,8 @@ from collections import Counter
 from networks import bif, queries, question, timed
 
 import symbpgm
-from symbpgm.inference import executor, marginal, residues
+from symbpgm.inference.discrete import marginal
+from symbpgm.kernel import executor, residues
 
 STAGES = {
     "Ruling out states": [(marginal, "possible_states")],

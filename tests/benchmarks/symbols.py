@@ -12,8 +12,8 @@ import sympy
 from networks import apart, bif, queries, question, timed
 
 import symbpgm
-from symbpgm.inference.marginal import Marginal, Strategy
-from symbpgm.inference.structure import ancestors
+from symbpgm.inference.discrete.marginal import Marginal, Strategy
+from symbpgm.inference.model_graph import ancestors
 from symbpgm.notation.tree import events_of
 
 # How many times our own time plain sympy is given.

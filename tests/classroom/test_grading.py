@@ -10,8 +10,8 @@ import openpyxl
 import pypdf
 import pytest
 
-from symbpgm import workers
 from symbpgm.classroom import grading, report
+from symbpgm.runtime import workers
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "class"
 RIGHT = [["007", "2", "1", "3"]]

@@ -11,7 +11,7 @@ import symbpgm
 from symbpgm.classroom.assignment import read_assignment
 from symbpgm.classroom.variants import variant_for
 from symbpgm.document.blocks import Document
-from symbpgm.homework.verdict import known_diagnoses
+from symbpgm.marking.verdict import known_diagnoses
 from symbpgm.render.output import render
 
 ROOT = Path(__file__).parents[2]

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Rational, Symbol, exp, sqrt
 
-from symbpgm.errors import SymbpgmError
 from symbpgm.notation import events, normalize, tree
 from symbpgm.notation.names import Vocabulary
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.printing import text
 from symbpgm.notation.values import to_sympy
+from symbpgm.support.errors import SymbpgmError
 
 NAMES = {name: Symbol(name) for name in ("p", "lambda", "beta", "W11", "I")}
 p, lam, beta, w, i = NAMES.values()

@@ -5,9 +5,9 @@ import sympy
 from sympy import Rational
 
 import symbpgm
-from symbpgm.derivations.verification import verify
 from symbpgm.document.blocks import Equation, Values, flattened
 from symbpgm.notation import tree
+from symbpgm.questions.verification import verify
 
 QUESTION = "P(B=t | J=t, M=t)"
 ALARM = """

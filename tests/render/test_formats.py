@@ -20,11 +20,11 @@ import pytest
 import typst
 
 import symbpgm
-from symbpgm.derivations import overview
 from symbpgm.document.blocks import Document, Heading
+from symbpgm.questions import overview
 from symbpgm.questions.asking import kinds
 from symbpgm.render import output, pdf
-from symbpgm.wording import LANGUAGES
+from symbpgm.support.wording import LANGUAGES
 
 NASTY = ["<script>alert(1)</script>", "a_b%#$&", r"\input{x}", '#read("x")', "\x1b[31mred", "x]^~|`*"]
 

@@ -1,0 +1,95 @@
+"""The commands that take a question."""
+
+import codecs
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+import symbpgm
+from symbpgm.cli import options
+from symbpgm.formats.loading import EXTENSIONS, extension_of
+from symbpgm.runtime import files
+from symbpgm.support.limits import TEXT_LENGTH
+
+
+@click.command()
+@options.model
+@click.argument("question")
+@options.order
+@options.method
+@options.data
+@options.detail
+@click.option("--verify", is_flag=True, help="Have an independent evaluator confirm every equality shown.")
+@options.output
+def solve(
+    model: symbpgm.Model,
+    limits: symbpgm.Limits,
+    question: str,
+    order: str | None,
+    method: str | None,
+    data: str | None,
+    detail: str | None,
+    verify: bool,
+    format: str | None,
+    lang: str,
+    output: str | None,
+) -> None:
+    """Answer QUESTION exactly, with the worked derivation.
+
+    MODEL is a file or a bundled example.
+
+    \b
+    Probabilities  "P(B=t | J=t, M=t)"  "P(B | J)"  Z  "map(B, E | J=t)"  "mpe(J=t)"  "expectation(a*b)"
+    Graphs         "B _|_ E | J"  "independent(B; E)"  "blanket(A)"  factorization  parameters  cliques
+                   moralize  chordal  triangulate  direct  junction_tree  minimal_imap  depth
+    Energies       energy  free_energy  "gradient(w)"  factorial
+    Messages       marginals  "message(f_A -> B)"  "filter(t, f)"  "smooth(R1 | t, f)"  "viterbi(t, f)"  stationary
+    Sampling       "sample(0.3, 0.8, 0.1)"  "weight(A=t | J=t)"  "gibbs(A)"  gibbs  "impute(1?0)"
+    Learning       fit  log_likelihood  "structure(bic)"  "elbo(A: [1/2, 1/2] | J=t)"  mean_field  loopy_bp
+    Formulas       count  satisfiable  reduction
+    """
+    solution = symbpgm.solve(model, question, order=order, method=method, data=data, limits=limits)
+    if output and not format and extension_of(output) in EXTENSIONS and isinstance(solution.value, symbpgm.Model):
+        symbpgm.save(solution.value, output)
+    else:
+        options.emit(lambda chosen: solution.render(chosen, detail=detail, lang=lang), format, output)
+    if verify:
+        verification = solution.verify()
+        click.echo(verification, err=True)
+        click.get_current_context().exit(0 if verification else 1)
+
+
+@click.command(cls=options.TakesNegatives)
+@options.model
+@click.argument("question")
+@click.argument("answer")
+@options.order
+@options.method
+@options.data
+@click.option("--rounding", metavar="RULE", help='exact, "3 decimals", "3 significant digits" or "tolerance 0.001".')
+@click.option("--reveal", is_flag=True, help="Show the right answer too.")
+@options.output
+def check(
+    model: symbpgm.Model, question: str, answer: str, format: str | None, lang: str, output: str | None, **rest: Any
+) -> None:
+    """Judge ANSWER to QUESTION, and say which known mistake it matches or which line of work is wrong.
+
+    ANSWER is text, @FILE, or - for standard input.
+
+    \b
+    Examples:
+      symbpgm check burglary "P(B=t | J=t, M=t)" 28.4%
+      symbpgm check burglary "P(B=t | J=t, M=t)" @work.txt
+      symbpgm check burglary "B _|_ E | J" no
+    """
+    if answer == "-":
+        answer = codecs.getreader("utf-8-sig")(sys.stdin.buffer, "replace").read(
+            chars=TEXT_LENGTH + 1, size=TEXT_LENGTH
+        )
+    elif answer.startswith("@"):
+        answer = files.read_text(Path(answer[1:]), rest["limits"])
+    verdict = symbpgm.check(model, question, answer, **rest)
+    options.emit(lambda chosen: verdict.render(chosen, lang=lang), format, output)
+    click.get_current_context().exit(0 if verdict else 3 if verdict.verdict == "undecided" else 1)

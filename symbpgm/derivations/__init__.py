@@ -1,1 +1,0 @@
-"""Steps and pictures that several kinds of question share, and the check of a finished derivation."""

@@ -1,1 +1,0 @@
-"""Verdicts on answers, and work checked line by line."""

@@ -1,0 +1,1 @@
+"""Iterations whose results are estimates."""

@@ -1,0 +1,1 @@
+"""Integrals, and marginals that mix them with sums."""

@@ -1,0 +1,164 @@
+"""Marginals of a model with continuous variables: sums over the discrete ones, and integrals over the others."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import sympy
+from sympy import Expr, Symbol
+
+from symbpgm.exact.domain import Domain
+from symbpgm.exact.intervals import sign_at
+from symbpgm.exact.numbers import number, rational
+from symbpgm.graphs import basics
+from symbpgm.inference.continuous.integrals import Integral, IntegralNotFound, apart, integrate
+from symbpgm.inference.discrete.marginal import Marginal, Strategy, rows_of
+from symbpgm.inference.model_graph import graph_of
+from symbpgm.model.caching import per_model
+from symbpgm.model.entries import evaluated
+from symbpgm.model.model import Model
+from symbpgm.notation import tree
+from symbpgm.notation.tree import Node
+from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.limits import Limits
+
+
+@per_model
+def as_parameters(model: Model) -> Model:
+    """The discrete part of the model, with each continuous variable as a symbol that ranges over its support."""
+    kinds, bounds = dict(model.domain.kinds), list(model.domain.constraints)
+    for name, (low, high) in model.supports.items():
+        kinds[Symbol(name)] = "probability" if (low, high) == (0, 1) else "positive" if low >= 0 else "real"
+        bounds += [Symbol(name) - low, high - Symbol(name)] if high.is_finite and (low, high) != (0, 1) else []
+    return replace(
+        model,
+        kind="markov",
+        variables={name: states for name, states in model.variables.items() if states},
+        factors=tuple(factor for factor in model.factors if factor.axes == factor.scope),
+        supports={},
+        domain=Domain(kinds, tuple(bounds)),
+    )
+
+
+@per_model
+def require_non_negative(model: Model) -> None:
+    """Refuse a potential that a few points of the support show to be negative."""
+    domain = as_parameters(model).domain
+    for factor in model.factors:
+        for entry in factor.entries.values() if factor.axes != factor.scope else ():
+            for point in domain.points(entry.free_symbols, 12) if not entry.has(*model.parameters.values()) else ():
+                if sign_at(entry, point, (128,)) == -1:
+                    where = ", ".join(f"{symbol}={value}" for symbol, value in point.items())
+                    raise SymbpgmError(f"{factor!r} is negative at {where}, and no potential can be.")
+
+
+def plain(value: Expr, domain: Domain) -> Expr:
+    """The value with its roots and exponentials gathered, for which sympy must know the signs."""
+    signed = {
+        s: sympy.Dummy(real=True, positive=domain.kind(s) != "real" or None)
+        for s in sorted(value.free_symbols, key=str)
+    }
+    value = sympy.powsimp(value.xreplace(signed), combine="exp")
+    if not value.is_Add:
+        coefficient, exponent = apart(value)
+        value = sympy.factor_terms(coefficient) * sympy.exp(sympy.factor(exponent))
+    return value.xreplace({dummy: symbol for symbol, dummy in signed.items()})
+
+
+@dataclass(frozen=True)
+class Case:
+    """One assignment of the discrete variables that the continuous factors mention."""
+
+    states: dict[str, str]
+    weight: Expr
+    """What the discrete factors contribute."""
+    integrand: Expr
+    integrals: tuple[Integral, ...]
+    value: Expr
+
+
+class HybridMarginal:
+    """The unnormalized marginal over `keep` given the events, with each assignment weighed by `function`."""
+
+    def __init__(
+        self, model: Model, keep: Sequence[str], events: Sequence[Node], limits: Limits, function: Expr = sympy.S.One
+    ) -> None:
+        require_non_negative(model)
+        self.model, self.keep, self.events, self.limits, self.function = (
+            model,
+            tuple(keep),
+            tuple(events),
+            limits,
+            function,
+        )
+        self.domain = as_parameters(model).domain
+        self.fixed: dict[str, str] = {}
+        for event in events:
+            if model.supports.keys() & tree.mentioned(event):
+                if not isinstance(event, tree.Is) or event.variable in (*self.fixed, *keep):
+                    raise SymbpgmError("a continuous variable may appear once, alone or with one value, as in x=1.")
+                self.fixed[event.variable] = event.state
+        used = {*keep, *tree.mentioned(*events), *(s.name for s in function.free_symbols if s.name in model.variables)}
+        relevant = basics.ancestors(graph_of(model), used) if model.directed else set(model.variables)
+        self.dropped = [name for name in model.variables if name not in relevant]
+        self.factors = [factor for factor in model.factors if not factor.child or factor.child in relevant]
+        self.smooth = [factor for factor in self.factors if factor.axes != factor.scope]
+        self.hidden = [name for name in model.supports if name in relevant and name not in (*keep, *self.fixed)]
+        needed = {name for factor in self.smooth for name in factor.axes} | used - set(tree.mentioned(*events))
+        self.discrete = [
+            name
+            for name, states in model.variables.items()
+            if states and name in (*needed, *keep, *map(str, function.free_symbols))
+        ]
+        self._variables = {name: states for name, states in model.variables.items() if states and name in relevant}
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        model = self.model
+        count = math.prod(model.sizes[name] for name in self.discrete)
+        self.limits.require("cells", count * 100_000, f"{count:,} integrals count as {{}} cells")
+        tables = tuple(factor for factor in self.factors if factor.axes == factor.scope)
+        rest = replace(as_parameters(model), variables=self._variables, factors=tables)
+        events = [event for event in self.events if not self.fixed.keys() & tree.mentioned(event)]
+        run = Marginal(rest, self.discrete, events, Strategy(limits=self.limits))
+        inside = all(
+            low <= rational(number(v) or 0) <= high for n, v in self.fixed.items() for low, high in [model.supports[n]]
+        )
+        rows = zip(rows_of(model, self.discrete), run.table.cells.flat, strict=True)
+        weighed = ((dict(zip(self.discrete, row, strict=True)), run.value(cell)) for row, cell in rows)
+        return [self._case(states, weight) for states, weight in weighed if weight != 0 and inside]
+
+    def _case(self, states: dict[str, str], weight: Expr) -> Case:
+        parts = [evaluated(factor.entries[factor.index(states)], self.fixed) for factor in self.smooth]
+        parts.append(evaluated(self.function, states | self.fixed))
+        integrand, integrals, waiting = sympy.powsimp(sympy.Mul(*parts), combine="exp"), [], self.hidden[::-1]
+        while waiting and sympy.oo not in parts and 0 not in parts:
+            # A Gaussian integral keeps a closed form, so those go first.
+            name = min(waiting, key=lambda each: bool(self.model.supports[each][0].is_finite))
+            waiting.remove(name)
+            x = Symbol(name)
+            joined = sympy.powsimp(sympy.Mul(*(part for part in parts if part.has(x))), combine="exp")
+            integrals.append(integrate(joined, x, self.model.supports[name], self.domain, self.limits))
+            if any(condition.has(*map(Symbol, waiting)) for condition in integrals[-1].conditions):
+                raise IntegralNotFound(
+                    f"the integral over {name} could not be done: whether it converges depends on another variable."
+                )
+            parts = [*(part for part in parts if not part.has(x)), integrals[-1].value]
+        value = sympy.S.Zero if 0 in parts else sympy.oo if sympy.oo in parts else plain(sympy.Mul(*parts), self.domain)
+        return Case(states, weight, integrand, tuple(integrals), value)
+
+    @cached_property
+    def values(self) -> dict[tuple[str, ...], Expr]:
+        """By the states of the discrete variables that are kept."""
+        kept = [name for name in self.keep if self.model.variables[name]]
+        totals = dict.fromkeys(rows_of(self.model, kept), sympy.S.Zero)
+        for case in self.cases:
+            totals[tuple(case.states[name] for name in kept)] += (
+                case.value if case.value == sympy.oo else case.weight * case.value
+            )
+        return totals
+
+    def conditions(self) -> list[Expr]:
+        return list(itertools.chain.from_iterable(each.conditions for case in self.cases for each in case.integrals))

@@ -1,0 +1,1 @@
+"""Marginals, posteriors, maxima and messages over discrete variables."""

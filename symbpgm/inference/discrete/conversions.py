@@ -1,0 +1,70 @@
+"""Converting between kinds of model, with the numbers. Every conversion keeps the joint distribution exactly."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import networkx as nx
+import sympy
+
+from symbpgm.inference.discrete.marginal import Marginal, Strategy, rows_of
+from symbpgm.inference.discrete.posterior import Posterior
+from symbpgm.model.cells import Cells
+from symbpgm.model.factor import Factor, conditional
+from symbpgm.model.model import Model
+from symbpgm.notation.tree import Var
+
+
+def potential_names(model: Model, count: int) -> list[str]:
+    """Names that are new in the model, so that a derivation can speak of old and new factors together."""
+    taken, stem = {*model.vocabulary.factors, *model.parameters, *model.variables}, "phi" if model.normalized else "psi"
+    names = (f"{stem}{index}" for index in range(1, count + len(taken) + 1))
+    return [name for name in names if name not in taken][:count]
+
+
+def to_markov(model: Model) -> Model:
+    """Each conditional as a potential on its family, so that the graph is the moral graph and Z = 1."""
+    if model.kind == "markov":
+        return model
+    names = potential_names(model, len(model.factors))
+    factors = (
+        replace(f, name=name, child=None, energy=None, is_joint=False)
+        for f, name in zip(model.factors, names, strict=True)
+    )
+    return model.with_factors("markov", factors)
+
+
+def homes(model: Model, cliques: Sequence[Sequence[str]]) -> list[list[Factor]]:
+    """The factors that each clique takes: each goes to the first clique that holds its scope."""
+    found: list[list[Factor]] = [[] for _ in cliques]
+    sets = list(map(set, cliques))
+    for factor in model.factors:
+        found[next(i for i, clique in enumerate(sets) if clique.issuperset(factor.scope))].append(factor)
+    return found
+
+
+def to_cliques(model: Model, cliques: Sequence[Sequence[str]], strategy: Strategy) -> Model:
+    """One potential for each clique, the product of the factors that it takes."""
+    factors = []
+    for name, clique, own in zip(potential_names(model, len(cliques)), cliques, homes(model, cliques), strict=True):
+        variables = {variable: model.variables[variable] for variable in clique}
+        run = Marginal(replace(model.with_factors("markov", own), variables=variables), clique, (), strategy)
+        strategy.limits.require("cells", 100 * run.plan.cost, "writing out a clique's table needs {} cells")
+        factors.append(
+            Factor(name, variables, Cells.of(list(map(run.value, run.table.cells.flat)), run.table.cells.shape))
+        )
+    return model.with_factors("markov", factors)
+
+
+def family_posteriors(model: Model, graph: nx.DiGraph, strategy: Strategy) -> list[Posterior]:
+    return [Posterior(model, [Var(node)], [Var(parent) for parent in graph.pred[node]], strategy) for node in graph]
+
+
+def to_bayesian(model: Model, posteriors: Sequence[Posterior]) -> Model:
+    """The network with these conditionals. A row that can never be reached is made uniform."""
+    factors = []
+    for posterior in posteriors:
+        variables = {name: model.variables[name] for name in posterior.variables}
+        uniform = sympy.Rational(1, model.sizes[posterior.asked[0]])
+        values = [posterior.values.get(row, uniform) for row in rows_of(model, posterior.variables)]
+        factors.append(conditional(posterior.asked[0], variables, Cells.of(values, list(map(len, variables.values())))))
+    return model.with_factors("bayesian", factors)

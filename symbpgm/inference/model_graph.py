@@ -1,0 +1,34 @@
+"""A model seen as a graph."""
+
+from collections.abc import Iterable
+
+import networkx as nx
+
+from symbpgm.graphs import basics
+from symbpgm.model.caching import per_model
+from symbpgm.model.factor import Factor
+from symbpgm.model.model import Model
+
+
+@per_model
+def graph_of(model: Model) -> nx.Graph:
+    return nx.freeze(basics.make(model.variables, model.edges, model.directed))
+
+
+@per_model
+def factors_of(model: Model) -> tuple[Factor, ...]:
+    """The model's factors. A bare undirected graph has one, without numbers, for each maximal clique."""
+    if model.links is None:
+        return model.factors
+    cliques = enumerate(basics.maximal_cliques(graph_of(model)), 1)
+    return tuple(Factor(f"phi{i}", {name: model.variables[name] for name in clique}) for i, clique in cliques)
+
+
+@per_model
+def ancestral_order(model: Model) -> tuple[str, ...]:
+    return tuple(basics.topological_order(graph_of(model)))
+
+
+def ancestors(model: Model, names: Iterable[str]) -> set[str]:
+    """The variables together with all of their ancestors."""
+    return basics.reached(names, lambda name: model.conditionals[name].scope)

@@ -1,0 +1,49 @@
+"""Refusing, before any memory is spent, a plan whose tables would pass a limit on cells, digits or terms."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from symbpgm.kernel.plan import Elimination, Plan
+from symbpgm.kernel.tables import Table
+from symbpgm.support.limits import NUMBER_DIGITS, Limits
+
+
+class Growth(NamedTuple):
+    terms: int
+    """The most in one cell."""
+    monomials: int
+    """The different ones in the whole table, which no sum of its cells can pass."""
+    degrees: list[int]
+
+
+def require_affordable(plan: Plan, tables: Sequence[Table], limits: Limits) -> None:
+    limits.require("cells", plan.cost, "this question needs {} cells of arithmetic in the best order found")
+    has_symbols = {type(table.denominator) for table in tables} - {int}
+    if not has_symbols and plan.largest * len(tables) * NUMBER_DIGITS < limits.digits:
+        return
+    bits, growth = [table.bits for table in tables], [_growth(table) for table in tables if has_symbols]
+    most_bits = most_terms = 0
+    for step in (*plan.steps, Elimination("", plan.left, plan.keep, plan.result_cells, True)):
+        states = plan.sizes.get(step.variable, 1)
+        bits.append(sum(bits[held] for held in step.inputs) + (states - 1).bit_length())
+        most_bits = max(most_bits, bits[-1] * step.cells // states)
+        if has_symbols:
+            growth.append(_grown([growth[held] for held in step.inputs], states))
+            most_terms = max(most_terms, growth[-1].terms * step.cells // states if growth[-1].degrees else 0)
+    limits.require("digits", most_bits * 3 // 10, "this question needs a table of up to {} digits")
+    limits.require("terms", most_terms, "this question needs a table of up to {} polynomial terms")
+
+
+def _growth(table: Table) -> Growth:
+    if isinstance(table.denominator, int):
+        return Growth(1, 1, [])
+    monomials = {powers for cell in table.cells.flat for powers in cell.monoms()}
+    degrees = [int(max(column)) for column in zip(*monomials, strict=True)]
+    return Growth(max(1, *map(len, table.cells.flat)), max(1, len(monomials)), degrees)
+
+
+def _grown(inputs: Sequence[Growth], states: int) -> Growth:
+    degrees = [sum(column) for column in zip(*(each.degrees for each in inputs if each.degrees), strict=True)]
+    monomials = min(math.prod(each.monomials for each in inputs), math.prod(degree + 1 for degree in degrees))
+    return Growth(min(states * math.prod(each.terms for each in inputs), monomials), monomials, degrees)

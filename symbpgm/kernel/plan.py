@@ -1,0 +1,115 @@
+"""A plan of elimination, made from scopes and sizes alone, with its cost."""
+
+import math
+import random
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from symbpgm.graphs.elimination import greedy_steps
+from symbpgm.support.limits import DEFAULT
+
+Scope = tuple[str, ...]
+
+
+class Elimination(NamedTuple):
+    """Multiply the tables numbered in `inputs` and eliminate one variable. The result takes the next number."""
+
+    variable: str
+    inputs: tuple[int, ...]
+    scope: Scope
+    cells: int
+    """The size of the product, before the variable is eliminated."""
+    maximize: bool
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: tuple[Elimination, ...]
+    left: tuple[int, ...]
+    """The tables that no step uses. Their product is the result."""
+    keep: Scope
+    sizes: Mapping[str, int]
+
+    @cached_property
+    def result_cells(self) -> int:
+        return math.prod(self.sizes[name] for name in self.keep)
+
+    @cached_property
+    def cost(self) -> int:
+        return sum(step.cells for step in self.steps) + self.result_cells
+
+    @cached_property
+    def largest(self) -> int:
+        return max([self.result_cells, *(step.cells for step in self.steps)])
+
+    @property
+    def order(self) -> Scope:
+        return tuple(step.variable for step in self.steps)
+
+
+def make_plan(
+    scopes: Sequence[Scope], order: Sequence[str], keep: Scope, sizes: Mapping[str, int], maximize: Collection[str] = ()
+) -> Plan:
+    """Eliminate in exactly the given order."""
+    rank = {name: index for index, name in enumerate(sizes)}
+    live = dict(enumerate(scopes))
+    holders: dict[str, list[int]] = defaultdict(list)
+    for number, scope in live.items():
+        for name in scope:
+            holders[name].append(number)
+    steps = []
+    for number, variable in enumerate(order, len(scopes)):
+        inputs = tuple(filter(live.__contains__, holders[variable]))
+        others = set().union(*map(live.pop, inputs))
+        others.discard(variable)
+        live[number] = scope = tuple(sorted(others, key=rank.__getitem__))
+        cells = sizes[variable]
+        for name in scope:
+            holders[name].append(number)
+            cells *= sizes[name]
+        steps.append(Elimination(variable, inputs, scope, cells, variable in maximize))
+    return Plan(tuple(steps), tuple(live), keep, sizes)
+
+
+def cheapest_plan(
+    scopes: Sequence[Scope], summed: Scope, maximized: Scope, keep: Scope, sizes: Mapping[str, int]
+) -> Plan:
+    """The best of several greedy orders. The search goes on while it costs little beside the plan, or may avert a refusal."""
+    count, chance = len(summed) + len(maximized), None
+    best, least = list(summed + maximized), _HOPELESS
+    for tries in range(min(60, 20_000 // (count + 1)) + 2):
+        heuristic = "min-weight" if tries % 4 == 1 else "min-fill"
+        steps = greedy_steps(scopes, (summed, maximized), sizes, heuristic, chance)
+        best, least = _within(least, steps) or (best, least)
+        enough = min(_CELLS_PER_VARIABLE * count * (tries + 1), DEFAULT.cells)
+        if least < enough or not count or (tries and least > _OUT_OF_REACH):
+            break
+        chance = chance or (random.Random(16) if tries else None)
+    return make_plan(scopes, best, keep, sizes, set(maximized))
+
+
+def quick_plan(
+    scopes: Sequence[Scope], summed: Scope, maximized: Scope, keep: Scope, sizes: Mapping[str, int]
+) -> Plan | None:
+    """The plan of min-fill, where it is so cheap that any more thought would take longer than running it."""
+    order = _within(_QUICK_CELLS * len(scopes), greedy_steps(scopes, (summed, maximized), sizes, "min-fill"))
+    return None if order is None else make_plan(scopes, order[0], keep, sizes, set(maximized))
+
+
+def _within(budget: int, steps: Iterable[tuple[str, int]]) -> tuple[list[str], int] | None:
+    """The order and its cost, unless that passes the budget."""
+    order, cost = [], 0
+    for name, cells in steps:
+        order.append(name)
+        if (cost := cost + cells) >= budget:
+            return None
+    return order, cost
+
+
+# Another try at ordering one variable takes a small part of the time of working through this many cells.
+_CELLS_PER_VARIABLE = 60_000
+_QUICK_CELLS = 400
+_OUT_OF_REACH, _HOPELESS = 10**13, 2**80

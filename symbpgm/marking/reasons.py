@@ -1,0 +1,106 @@
+"""Why one formula does not follow from another."""
+
+from collections.abc import Iterator
+
+from symbpgm.graphs.separation import Separation, open_trail
+from symbpgm.inference.model_graph import graph_of
+from symbpgm.model.model import Model
+from symbpgm.notation import tree
+from symbpgm.notation.tree import Node, Probability, is_arithmetic
+from symbpgm.proof.evaluator import Bindings, Evaluator
+from symbpgm.questions.discrete.elimination_steps import names
+from symbpgm.questions.trails import trail_node
+from symbpgm.support.wording import Text, say
+
+Reason = tuple[str, Text]
+
+
+def same_term(left: object, right: Node | None) -> bool:
+    if isinstance(left, Probability) and isinstance(right, Probability):
+        letters = {left.letter.replace("Z", "P̃"), right.letter.replace("Z", "P̃")}
+        return len(letters) == 1 and (set(left.events), set(left.given)) == (set(right.events), set(right.given))
+    return left == right
+
+
+def reason(left: Node, right: Node, states: Bindings, evaluator: Evaluator) -> Reason | None:
+    """A diagnosis id with its explanation, where one fits."""
+    if is_arithmetic(left) and is_arithmetic(right):
+        return "arithmetic", say("slip")
+    for inside, outside in ((left, right), (right, left)):
+        summed = {variable for part in outside.walk() if isinstance(part, tree.Sum) for variable in part.variables}
+        for variable in tree.free_variables(outside):
+            if variable in summed and variable not in (*tree.free_variables(inside), *states):
+                return "factor-outside-sum", say("outside-sum", variable=variable, factor=_loose(outside, variable))
+    if loose := [v for v in tree.free_variables(right) if v not in (*tree.free_variables(left), *states)]:
+        return "variable-not-summed", say("not-summed", variable=loose[0])
+    for term, number in _substitutions(left, right):
+        if evaluator.difference(term, number, states):
+            return "wrong-entry", say("not-that-value", term=term, value=number)
+    return structural_reason(left, right, evaluator.model)
+
+
+def structural_reason(left: Node, right: Node, model: Model) -> Reason | None:
+    before, after = _terms(left), _terms(right)
+    removed, added = [term for term in before if term not in after], [term for term in after if term not in before]
+    if len(removed) == len(added) == 1 and _names(removed[0]) == _names(added[0])[::-1]:
+        return "reversed-conditional", say("sides-exchanged", old=removed[0], new=added[0])
+    for wholes, parts, formula in ((removed, added, right), (added, removed, left)):
+        summed = {variable.name for part in formula.walk() if isinstance(part, tree.Sum) for variable in part.variables}
+        for statement in (each for whole in wholes for each in _assumed(whole, parts, summed, model)):
+            if trail := open_trail(graph_of(model), statement):
+                first, second, given = map(names, statement)
+                condition = say("given-names", names=given) if given else ""
+                path = trail_node(graph_of(model), trail)
+                return "assumed-independent", say(
+                    "needs-independence", left=first, right=second, given=condition, trail=path
+                )
+    return None
+
+
+def _terms(node: Node) -> list[Probability]:
+    return [part for part in dict.fromkeys(node.walk()) if isinstance(part, Probability) and part.letter == "P"]
+
+
+def _names(term: Probability) -> tuple[set[str], set[str]]:
+    return set(tree.mentioned(*term.events)), set(tree.mentioned(*term.given))
+
+
+def _assumed(whole: Probability, parts: list[Probability], summed: set[str], model: Model) -> Iterator[Separation]:
+    """The independences that turn the chain rule for `whole` into the product of those parts that cover it."""
+    events, known = _names(whole)
+    pieces = [_names(part) for part in parts if _names(part)[0] <= (events | summed) - known]
+    covered = [name for piece, _ in pieces for name in piece]
+    if len(covered) != len(set(covered)) or not events <= set(covered):
+        return
+    while pieces:
+        piece, given = pieces.pop(next((i for i, (_, given) in enumerate(pieces) if given <= known), 0))
+        if given <= known or known <= given:
+            sides = (piece, given ^ known, given & known)
+            statement = Separation(*(tuple(name for name in model.variables if name in side) for side in sides))
+            if statement.right and not piece & (given | known):
+                earlier = (
+                    model.rank[statement.right[0]] < model.rank[statement.left[0]] and set(statement.right) <= events
+                )
+                yield Separation(statement.right, statement.left, statement.given) if earlier else statement
+        known = known | piece
+
+
+def _loose(node: Node, variable: tree.Var) -> Node:
+    """The factor in which the variable stands free."""
+    if isinstance(node, Probability | tree.Apply | tree.Var | tree.Indicator | tree.Expectation):
+        return node
+    return _loose(next(child for child in node.children() if variable in tree.free_variables(child)), variable)
+
+
+def _substitutions(left: Node, right: Node) -> Iterator[tuple[Node, Node]]:
+    """The terms for which numbers were put in, where the two formulas have the same shape."""
+    ours, theirs = list(left.children()), list(right.children())
+    if (
+        type(left) is type(right)
+        and len(ours) == len(theirs)
+        and isinstance(left, tree.Add | tree.Product | tree.Quotient)
+    ):
+        for term, number in zip(ours, theirs, strict=True):
+            if isinstance(term, Probability | tree.Apply) and is_arithmetic(number):
+                yield term, number
+            yield from _substitutions(term, number)

@@ -1,0 +1,95 @@
+"""The verdict on one answer, and its feedback."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from symbpgm.answers.base import Judgement, Outcome
+from symbpgm.document.blocks import Block, Document, Marked, Paragraph, Result, Verbatim
+from symbpgm.marking.work import Mark
+from symbpgm.questions.question import Question
+from symbpgm.render import output
+from symbpgm.render.presentable import Presentable
+from symbpgm.support.wording import Text, catalogue, say
+
+_SIGNS = {"right": "✓", "follows": "✓", "rounded": "≈", "unknown": "?", "wrong": "✗", "remark": " "}
+
+
+def known_diagnoses() -> list[str]:
+    """The ids of all diagnoses. Each has a short description in the wording."""
+    return [key.removeprefix("diagnosis-") for key in catalogue() if key.startswith("diagnosis-")]
+
+
+class Verdict(Presentable):
+    """What `check` found. It is true where the answer is accepted."""
+
+    def __init__(self, question: Question, judgement: Judgement, marks: Sequence[Mark] = (), pointer: str = "") -> None:
+        self._question, self._judgement, self._marks, self._pointer = question, judgement, tuple(marks), pointer
+        self._reveal = False
+
+    @property
+    def verdict(self) -> Outcome:
+        return self._judgement.verdict
+
+    @property
+    def accepted(self) -> bool:
+        return self._judgement.accepted
+
+    @property
+    def diagnoses(self) -> list[str]:
+        return list(dict.fromkeys(self._judgement.diagnoses))
+
+    @property
+    def first_wrong_line(self) -> int | None:
+        return next((mark.line.number for mark in self._marks if mark.status == "wrong"), None)
+
+    @property
+    def feedback(self) -> str:
+        return str(self)
+
+    def _sound_share(self) -> Fraction:
+        """The share of the equalities that hold or follow. A repeated line counts once, and a missing end as one more."""
+        lines = {mark.line.text.strip(): mark.steps for mark in self._marks}
+        steps = [holds for each in lines.values() for holds in each]
+        return Fraction(sum(steps), len(steps) + all(steps))
+
+    def _blocks(self) -> Iterator[Block]:
+        reasons = list({str(each): each for each in self._judgement.reasons}.values())
+        if sum(mark.status != "remark" for mark in self._marks) > 1:
+            for mark in self._marks:
+                yield Marked(mark.line.number, _SIGNS[mark.status], mark.line.text.strip(), tuple(mark.notes))
+            if self.first_wrong_line:
+                reasons.insert(0, say("first-wrong-line", line=self.first_wrong_line))
+        else:
+            reasons = [
+                note
+                for mark in self._marks
+                if mark.status in ("wrong", "unknown")
+                for note in mark.notes
+                if note not in reasons
+            ] + reasons
+        head: Text = say(f"verdict-{self.verdict}")
+        lines: list[Block] = [Paragraph(say("sentences", first=head, second=reasons[0]) if reasons else head)]
+        lines += [*map(Paragraph, reasons[1:]), *[Verbatim(self._pointer)] * bool(self._pointer)]
+        yield Result(tuple(lines))
+        if self._reveal:
+            yield from (Paragraph(say("the-answer-is")), *self._question.answer.blocks())
+
+    def _document(self, detail: str | None) -> Document:
+        return Document(self._question.prompt, tuple(self._blocks()), self._question.model.title or None, is_reply=True)
+
+    def to_dict(self, *, detail: str | None = None, lang: str = "en") -> dict[str, Any]:
+        feedback = str(output.render(self._document(detail), "text", lang)).rstrip("\n")
+        data = {
+            "verdict": self.verdict,
+            "diagnoses": self.diagnoses,
+            "feedback": feedback,
+            "first_wrong_line": self.first_wrong_line,
+        }
+        return data | ({"answer": self._question.answer.data()} if self._reveal else {})
+
+    def __bool__(self) -> bool:
+        return self.accepted
+
+    def __repr__(self) -> str:
+        return f"<verdict {self.verdict}>"

@@ -1,0 +1,142 @@
+"""`expectation(f | evidence)`."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+import sympy
+from sympy import Expr
+
+from symbpgm.answers.base import Answer
+from symbpgm.answers.value import Value
+from symbpgm.document.blocks import Block, Paragraph, equation, step
+from symbpgm.exact.tidy import tidy
+from symbpgm.inference.discrete.marginal import Strategy
+from symbpgm.inference.discrete.posterior import Posterior, probability, with_last
+from symbpgm.model.entries import evaluated
+from symbpgm.model.model import Model
+from symbpgm.notation import tree
+from symbpgm.notation.parser import Parser
+from symbpgm.notation.tree import Node, Var
+from symbpgm.notation.values import from_sympy, over_variables, to_sympy
+from symbpgm.questions.discrete.elimination_steps import MOST_ROWS, is_readable
+from symbpgm.questions.discrete.message_steps import view_of
+from symbpgm.questions.discrete.misreadings import misread_models
+from symbpgm.questions.discrete.partition import definite
+from symbpgm.questions.discrete.probability import METHODS
+from symbpgm.questions.question import Mistake, Question
+from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.wording import say
+
+
+class Average:
+    """The expectation of one function, from the posterior of the variables that it mentions."""
+
+    def __init__(self, model: Model, function: Expr, evidence: Sequence[Node], strategy: Strategy) -> None:
+        self.model, self.function = model, function
+        self.over = tuple(name for name in model.variables if sympy.Symbol(name) in function.free_symbols)
+        self.posterior = Posterior(model, tuple(map(Var, self.over)), evidence, strategy)
+
+    @cached_property
+    def terms(self) -> list[tuple[Expr, Expr]]:
+        rows = self.posterior.values.items()
+        return [(evaluated(self.function, dict(zip(self.over, row, strict=True))), weight) for row, weight in rows]
+
+    @cached_property
+    def value(self) -> Expr:
+        return tidy(sympy.Add(*(value * weight for value, weight in self.terms)), self.model.domain)
+
+
+class ExpectationQuestion(Question):
+    names = ("expectation", "E")
+    methods = METHODS
+    takes_order = needs_numbers = needs_discrete = True
+
+    def parse(self, parser: Parser) -> None:
+        self.subject = self.node = parser.expectation()
+        self.evidence = definite(self.node.given)
+        self.function = to_sympy(self.node.body, self.model.vocabulary)
+        if any(isinstance(part, Var) and part.primes for part in self.node.body.walk()):
+            raise SymbpgmError("the function mentions a primed name that is not a variable.")
+
+    def _averages(self, model: Model, function: Expr, evidence: Sequence[Node], strategy: Strategy) -> list[Average]:
+        """One for the whole function, or by linearity one for each term where the whole would need a large table."""
+        over = [name for name in model.variables if sympy.Symbol(name) in function.free_symbols]
+        if math.prod(model.sizes[name] for name in over) <= MOST_ROWS:
+            return [Average(model, function, evidence, strategy)]
+        terms = sympy.Add.make_args(sympy.expand(function, power_exp=False, log=False))
+        return [
+            Average(model, term, evidence, with_last(strategy, over))
+            for term in sorted(terms, key=sympy.default_sort_key)
+        ]
+
+    def _value(self, averages: Iterable[Average]) -> Value:
+        return Value(self.model, self.node, tidy(sympy.Add(*(each.value for each in averages)), self.model.domain))
+
+    @cached_property
+    def averages(self) -> list[Average]:
+        return self._averages(self.model, self.function, self.evidence, self.strategy)
+
+    def solve(self) -> Answer:
+        return self._value(self.averages)
+
+    def conditions(self) -> Iterable[Expr]:
+        return self.averages[0].posterior.conditions()
+
+    def _formula(self, function: Expr) -> Node:
+        return over_variables(function, self.model.vocabulary, self.model.decimals)
+
+    def explain(self) -> Iterable[Block]:
+        decimals = self.model.decimals
+        if len(self.averages) > 1:
+            parts = [tree.Expectation(self._formula(each.function), self.evidence) for each in self.averages]
+            yield step(say("by-linearity"), equation(self.node, tree.add(parts)))
+            lines = [
+                equation(part, from_sympy(each.value, decimals))
+                for part, each in zip(parts, self.averages, strict=True)
+            ]
+            yield step(say("each-term"), *lines[:MOST_ROWS])
+            return
+        (average,) = self.averages
+        if not average.over:
+            yield step(say("constant-function"))
+            return
+        worked, posterior = view_of(average.posterior.numerator), average.posterior
+        function = self._formula(self.function)
+        weighted: Node = tree.Sum(worked.variables, tree.product([function, worked.subject]))
+        if not posterior.is_direct:
+            weighted = tree.Quotient(weighted, tree.Sum(worked.variables, worked.subject))
+        yield step(say("by-expectation"), equation(self.node, weighted))
+        yield from worked.steps()
+        title, blocks = worked.last_step()
+        yield step(say("then-colon", first=title), *blocks)
+        weights = [
+            worked.entry(worked.run.table, dict(zip(average.over, row, strict=True))) for row in posterior.values
+        ]
+        values = [from_sympy(value, decimals) for value, _ in average.terms]
+        total = tree.add(tree.product(pair, dotted=True) for pair in zip(values, weights, strict=True))
+        total = total if posterior.is_direct else tree.Quotient(total, tree.add(weights))
+        yield step(
+            say("weigh-values"), equation(self.node, total) if is_readable(total) else Paragraph(say("numbers-folded"))
+        )
+
+    def _of(self, model: Model, evidence: Sequence[Node]) -> Answer:
+        return self._value(self._averages(model, self.function, evidence, self.free_strategy))
+
+    def _factorwise(self) -> Answer:
+        def mean(function: Expr) -> Expr:
+            return self._value(self._averages(self.model, function, self.evidence, self.free_strategy)).exact
+
+        terms = (math.prod(map(mean, sympy.Mul.make_args(term))) for term in sympy.Add.make_args(self.function))
+        return Value(self.model, self.node, sympy.Add(*terms))
+
+    def mistakes(self) -> Iterator[Mistake]:
+        model, evidence = self.model, self.evidence
+        if evidence:
+            text = say("mistake-evidence-ignored", other=tree.Expectation(self.node.body), dropped=list(evidence))
+            yield Mistake("evidence-ignored", text, lambda: self._of(model, ()))
+            scaled = self.answer.value * probability(model, evidence, (), self.free_strategy)
+            yield Mistake("not-normalized", say("mistake-joint-weights"), lambda: Value(model, self.node, scaled))
+        yield Mistake("assumed-independent", say("mistake-means-multiplied"), self._factorwise)
+        for identifier, text, other in misread_models(model):
+            yield Mistake(identifier, text, lambda other=other: self._of(other, evidence))  # type: ignore[misc]

@@ -1,0 +1,171 @@
+"""The steps of message passing: each message as a formula and as numbers."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from sympy import Expr
+
+from symbpgm.document.blocks import Block, Equation, Paragraph, ShownStep, ValueRow, equation, step, table
+from symbpgm.document.figures import Diagram, DrawnEdge, Vertex
+from symbpgm.inference.discrete.marginal import Marginal, rows_of
+from symbpgm.inference.discrete.propagation import Propagation, Route
+from symbpgm.kernel.tables import Table, kernel_of
+from symbpgm.notation import tree
+from symbpgm.notation.names import GREEK
+from symbpgm.notation.tree import Node, Var
+from symbpgm.notation.values import approximation, from_sympy
+from symbpgm.questions.discrete.elimination_steps import MOST_ROWS, MOST_TERMS, Worked, is_readable, values
+from symbpgm.questions.pictures import MOST_NODES, tree_picture
+from symbpgm.support.wording import say
+
+_MOST_MESSAGES = 40
+
+
+def view_of(run: Marginal, numbers: Iterator[int] | None = None) -> Worked:
+    return Passed(run) if isinstance(run, Propagation) and run.clusters else Worked(run, numbers)
+
+
+def normalized(run: Propagation, belief: Table) -> list[Expr]:
+    total = belief.cells.sum()
+    return [kernel_of(run.model).value(cell, total) for cell in belief.cells.flat]
+
+
+class Passed(Worked):
+    run: Propagation
+
+    def __init__(self, run: Propagation) -> None:
+        super().__init__(run)
+        self.on_cliques = run.strategy.method == "junction-tree"
+
+    @cached_property
+    def is_small(self) -> bool:
+        return len(self.run.inward) <= _MOST_MESSAGES
+
+    def head(self, link: Route) -> tree.Apply:
+        ends = (re.sub(r"^[A-Za-z]+", lambda m: GREEK.get(m[0], m[0]), self.run.clusters[end].name) for end in link)
+        name = f"{'delta' if self.on_cliques else 'mu'}_{{{'→'.join(ends)}}}"
+        return tree.Apply(name, tuple(map(self.var, self.run.separator(link))))
+
+    def _product(self, cluster: int, keep: Sequence[str], beyond: int | None = None) -> Node:
+        run = self.run
+        parts = [run.factors[held].node(self.argument) for held in run.clusters[cluster].factors]
+        body = tree.product([*parts, *map(self.head, run.incoming(cluster, beyond))])
+        gone = (self.var(name) for name in run.clusters[cluster].scope if name not in keep)
+        return tree.summed(gone, body, "max" if run.maximize else "sum")
+
+    def _row(self, cluster: int, result: Table, states: Mapping[str, str], beyond: int | None = None) -> ValueRow:
+        run, terms, weights = self.run, [], []
+        held, links = run.clusters[cluster].factors, run.incoming(cluster, beyond)
+        gone = [name for name in run.clusters[cluster].scope if name not in states]
+        count = math.prod(self.model.sizes[name] for name in gone)
+        choices = self._assignments(gone) if count <= (2_000 if run.maximize else MOST_TERMS) else []
+        for rest in choices:
+            at = {**states, **rest}
+            cells = [*(self.cell(each, at) for each in held), *(self.entry(run.messages[link], at) for link in links)]
+            terms.append(tree.product(cells, dotted=True))
+            index = {name: self.model.variables[name].index(state) for name, state in at.items()}
+            tables = [*(run.inputs[each] for each in held), *(run.messages[link] for link in links)]
+            weights.append(math.prod(each.at(index) for each in tables))
+        value = (self.entry(result, states),)
+        if not (run.maximize and gone and choices):
+            return ValueRow(tuple(states.values()), value, tree.add(terms) if terms else None)
+        best = result.at({name: self.model.variables[name].index(state) for name, state in states.items()})
+        winner = next(i for i, weight in enumerate(weights) if kernel_of(self.model).is_zero(weight - best))
+        return ValueRow(tuple(states.values()), value, terms[winner], note=tree.events_of(choices[winner]))
+
+    def _tabulated(self, head: Node, cluster: int, result: Table, beyond: int | None = None) -> Block:
+        if result.cells.size > MOST_ROWS:
+            return Paragraph(say("table-folded", rows=result.cells.size))
+        rows = [self._row(cluster, result, states, beyond) for states in self._assignments(result.scope)]
+        pointer = say("column-pointer") if rows[0].note else None
+        return values(tuple(map(self.var, result.scope)), (head,), rows, pointer)
+
+    def passing(self, links: Sequence[Route]) -> Iterator[ShownStep]:
+        """A step for each clock cycle, in which go all the messages whose inputs have arrived."""
+        run = self.run
+        cycle: dict[Route, int] = {}
+        run.send(links)
+        if len(links) > _MOST_MESSAGES:
+            largest = max(run.messages[link].cells.size for link in links)
+            yield step(say("messages-folded", count=len(links), cells=largest))
+            return
+        for link in links:
+            cycle[link] = 1 + max((cycle.get(other, 0) for other in run.incoming(*link)), default=0)
+        for number in sorted(set(cycle.values())):
+            blocks: list[Block] = []
+            for link in sorted(link for link in links if cycle[link] == number):
+                head, body = self.head(link), self._product(link[0], run.separator(link), link[1])
+                blocks.append(Equation((head, body), defines=True))
+                if body != tree.ONE and not (isinstance(body, tree.Apply) and not run.clusters[link[0]].factors):
+                    blocks.append(self._tabulated(head, link[0], run.messages[link], link[1]))
+            yield step(say("cycle-first" if number == 1 else "cycle-next"), *blocks)
+
+    def setting(self, links: Sequence[Route]) -> ShownStep:
+        run = self.run
+        observed = (
+            Paragraph(say("evidence-picks-rows", evidence=list(tree.events_of(run.fixed)))) if run.fixed else None
+        )
+        if not self.on_cliques:
+            return step(say("max-product" if run.maximize else "sum-product"), observed, self._picture(links))
+        rows = [
+            (
+                tree.Apply(each.name),
+                tree.braced(each.scope),
+                tuple(run.factors[i].node(self.argument) for i in each.factors),
+            )
+            for each in run.clusters[:MOST_ROWS]
+        ]
+        return step(
+            say("on-junction-tree"),
+            observed,
+            table(("", say("column-clique"), say("column-holds")), rows),
+            Paragraph(say("first-shown", count=MOST_ROWS)) if len(run.clusters) > MOST_ROWS else None,
+            tree_picture(run.junctions) if run.free else None,
+        )
+
+    def _picture(self, links: Sequence[Route]) -> Block | None:
+        clusters, sent = self.run.clusters, set(links)
+        vertices = tuple(
+            Vertex(str(i), tree.Apply(each.name), "factor") if each.factors else Vertex(str(i), Var(each.name))
+            for i, each in enumerate(clusters)
+        )
+        pairs = ((b, a) if (b, a) in sent else (a, b) for a, b in self.run.graph.edges)
+        edges = tuple(DrawnEdge(str(a), str(b), (a, b) in sent) for a, b in pairs)
+        return Diagram(say("caption-messages"), vertices, edges) if len(clusters) <= MOST_NODES else None
+
+    def steps(self) -> Iterator[ShownStep]:
+        yield self.setting(self.run.inward)
+        yield from self.passing(self.run.inward)
+
+    @property
+    def backwards(self) -> list[str]:
+        order = [*self.run.roots, *(target for _, target in self.run.outward)]
+        return list(dict.fromkeys(name for cluster in order for name in self.run.clusters[cluster].scope))
+
+    def last_step(self) -> tuple[object, list[Block]]:
+        run, title = self.run, say("multiply-messages")
+        if not self.is_small or run.table.cells.size > MOST_ROWS:
+            return title, [Paragraph(say("table-folded", rows=run.table.cells.size))]
+        root, *others = run.roots
+        formula = equation(
+            self.subject, tree.product([*(self._product(each, ()) for each in others), self._product(root, run.keep)])
+        )
+        if not others:
+            return title, [formula, self._tabulated(self.subject, root, run.table)]
+        rows = [
+            ValueRow(tuple(states.values()), (self.entry(run.table, states),)) for states in self._assignments(run.keep)
+        ]
+        return title, [formula, values(self.variables, (self.subject,), rows)]
+
+    def afterwards(self) -> Iterator[ShownStep]:
+        run = self.run
+        if self.on_cliques and run.keep and len(run.free) <= MOST_ROWS:
+            rows = []
+            for name, belief in run.every_marginal().items():
+                for (state,), value in zip(rows_of(self.model, [name]), normalized(run, belief), strict=True):
+                    exact, close = from_sympy(value, self.model.decimals), approximation(value)
+                    rows.append((tree.Is(name, state), tree.Row(("≈", close)) if close else exact))
+            if len(rows) <= 2 * MOST_ROWS and is_readable(*(row[1] for row in rows)):
+                yield step(say("outward-pass"), table(("", say("column-posterior")), rows))

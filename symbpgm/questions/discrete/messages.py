@@ -1,0 +1,143 @@
+"""`marginals`, all from one pass of messages each way, and one `message` of a factor tree."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from sympy import Expr
+
+from symbpgm.answers.base import Answer
+from symbpgm.answers.distribution import Distribution
+from symbpgm.answers.several import Several
+from symbpgm.document.blocks import Block, step
+from symbpgm.exact.sign import nonzero_conditions
+from symbpgm.inference.discrete import propagation
+from symbpgm.inference.discrete.marginal import rows_of
+from symbpgm.inference.discrete.posterior import impossible
+from symbpgm.inference.discrete.propagation import Propagation, Route
+from symbpgm.kernel.tables import kernel_of
+from symbpgm.model.model import Model
+from symbpgm.notation import tree
+from symbpgm.notation.events import read_states
+from symbpgm.notation.names import Index
+from symbpgm.notation.parser import Parser
+from symbpgm.notation.tree import Var
+from symbpgm.questions.discrete.message_steps import Passed, normalized
+from symbpgm.questions.discrete.misreadings import misread_models
+from symbpgm.questions.question import Mistake, Question, given_text, optional, read_evidence
+from symbpgm.support.errors import SymbpgmError, unknown
+from symbpgm.support.wording import say
+
+
+class Marginals(Question):
+    names = ("marginals",)
+    methods = propagation.METHODS
+    takes_order = needs_numbers = needs_discrete = True
+
+    def parse(self, parser: Parser) -> None:
+        states: dict[str, str] = optional(parser, lambda: read_evidence(parser) or read_states(parser), {})
+        self.evidence = tree.events_of(states)
+        self.strategy = replace(self.strategy, method=self.strategy.method or "junction-tree")
+
+    @property
+    def prompt(self) -> object:
+        return say("find-marginals", given=given_text(self.evidence))
+
+    @cached_property
+    def run(self) -> Propagation:
+        return Propagation(self.model, (), self.evidence, self.strategy)
+
+    def shaped(self, run: Propagation) -> Answer:
+        if not run.free:
+            raise SymbpgmError("every variable is observed, so there is no marginal to find.")
+        if kernel_of(run.model).is_zero(run.table.cells[()]):
+            raise impossible(run.model, run.events, self.strategy)
+        parts = {}
+        for name, belief in run.every_marginal().items():
+            cells = dict(zip(rows_of(self.model, [name]), normalized(run, belief), strict=True))
+            parts[name] = Distribution(self.model, tree.Probability((Var(name),), self.evidence), (name,), cells)
+        return Several(parts)
+
+    def solve(self) -> Answer:
+        return self.shaped(self.run)
+
+    def conditions(self) -> Iterable[Expr]:
+        return nonzero_conditions(self.run.total(), self.model.domain)
+
+    def explain(self) -> Iterable[Block]:
+        passed = Passed(self.run)
+        yield passed.setting(self.run.inward)
+        yield from passed.passing([*self.run.inward, *self.run.outward])
+        yield step(say("beliefs"))
+
+    def mistakes(self) -> Iterator[Mistake]:
+        for identifier, text, model in misread_models(self.model):
+            run = Propagation(model, (), self.evidence, self.strategy)
+            yield Mistake(identifier, text, lambda run=run: self.shaped(run))  # type: ignore[misc]
+
+
+class Message(Question):
+    """`message(phi1 -> B | evidence)`. The conditional of A is the factor f_A."""
+
+    names = ("message",)
+    needs_numbers = needs_discrete = True
+
+    def parse(self, parser: Parser) -> None:
+        parser.expect("(")
+        source = parser.word() or parser.expected(say("a-variable"))
+        parser.expect("->", "→")
+        self.ends = source, parser.word() or parser.expected(say("a-variable"))
+        self.evidence = tree.events_of(read_evidence(parser))
+        parser.expect(")")
+        self.strategy = replace(self.strategy, method="messages")
+
+    @cached_property
+    def run(self) -> Propagation:
+        return Propagation(self.model, (), self.evidence, self.strategy)
+
+    @cached_property
+    def link(self) -> Route:
+        names, ends = [cluster.name for cluster in self.run.clusters], []
+        for end in self.ends:
+            if end in self.run.fixed:
+                raise SymbpgmError(f"{end} is observed, so it has left the graph. Ask for a message of its factors.")
+            if (found := Index(names).find(end)) is None:
+                raise SymbpgmError(unknown("variable or factor", end, names))
+            ends.append(names.index(found))
+        if not self.run.graph.has_edge(*ends):
+            raise SymbpgmError(f"{' and '.join(self.ends)} are not neighbours in the factor graph.")
+        return ends[0], ends[1]
+
+    @cached_property
+    def head(self) -> tree.Apply:
+        return replace(Passed(self.run).head(self.link), arguments=tuple(map(Var, self.run.separator(self.link))))
+
+    @property
+    def links(self) -> list[Route]:
+        return [*self.run.towards(*self.link), self.link]
+
+    @property
+    def prompt(self) -> object:
+        return say("find-message", message=self.head, given=given_text(self.evidence))
+
+    def of(self, model: Model, maximize: bool = False, belief: bool = False) -> Answer:
+        run = Propagation(model, (), self.evidence, self.strategy, self.run.free if maximize else ())
+        scope = run.separator(self.link)
+        run.send(run.towards(self.link[0]) if belief else self.links)
+        table = run.belief(self.link[0], scope) if belief else run.messages[self.link]
+        cells = dict(zip(rows_of(model, scope), (run.value(cell, table) for cell in table.cells.flat), strict=True))
+        return Distribution(self.model, self.head, scope, cells, up_to_scale=True)
+
+    def solve(self) -> Answer:
+        return self.of(self.model)
+
+    def explain(self) -> Iterable[Block]:
+        passed = Passed(self.run)
+        yield passed.setting(self.links)
+        yield from passed.passing(self.links)
+
+    def mistakes(self) -> Iterator[Mistake]:
+        yield Mistake("max-for-sum", say("mistake-max-message"), lambda: self.of(self.model, maximize=True))
+        yield Mistake("message-echoed", say("mistake-message-echoed"), lambda: self.of(self.model, belief=True))
+        for identifier, text, model in misread_models(self.model):
+            yield Mistake(identifier, text, lambda model=model: self.of(model))  # type: ignore[misc]

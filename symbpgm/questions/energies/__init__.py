@@ -1,0 +1,1 @@
+"""Energy-based models and Boltzmann machines."""

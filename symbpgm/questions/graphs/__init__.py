@@ -1,0 +1,1 @@
+"""What a graph says, and the conversions between graphs."""

@@ -1,0 +1,121 @@
+"""`factorization`: the product that the graph gives."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import sympy
+from sympy import Expr
+
+from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
+from symbpgm.document.blocks import Block, Equation, equation, step, table
+from symbpgm.exact.rounding import Rounding
+from symbpgm.graphs import basics
+from symbpgm.inference.model_graph import factors_of, graph_of
+from symbpgm.model.model import Model
+from symbpgm.notation import tree
+from symbpgm.notation.factorizations import Factorization, Term, read_factorization
+from symbpgm.notation.parser import Parser
+from symbpgm.notation.printing import text
+from symbpgm.notation.tree import Var
+from symbpgm.questions import overview
+from symbpgm.questions.pictures import picture
+from symbpgm.questions.question import Question
+from symbpgm.support.wording import say
+
+
+@dataclass(frozen=True)
+class Factorized(Answer):
+    model: Model
+
+    @property
+    def value(self) -> Expr:
+        product = sympy.Mul(*(factor.expression for factor in factors_of(self.model)))
+        return product if self.model.normalized else product / sympy.Symbol("Z")
+
+    def data(self) -> str:
+        return text(overview.factorization(self.model))
+
+    def blocks(self) -> Iterable[Block]:
+        return [Equation((overview.joint(self.model), overview.factorization(self.model)))]
+
+    def read(self, source: str) -> Factorization:
+        parser = Parser(source, self.model.vocabulary)
+        found = read_factorization(parser, parser.name)
+        parser.finish()
+        return found
+
+    def judge(self, given: Factorization, rounding: Rounding) -> Judgement:
+        if self.model.directed:
+            return self._judge_conditionals(given.terms)
+        if self.model.kind == "joint" and [set(term.scope) for term in given.terms] == [set(self.model.variables)]:
+            return CORRECT
+        if any(term.is_probability for term in given.terms):
+            return incorrect(say("potentials-not-probabilities"), diagnoses=["factor-as-probability"])
+        graph = graph_of(self.model)
+        for term in given.terms:
+            for index, a in enumerate(term.scope):
+                for b in term.scope[:index]:
+                    if not graph.has_edge(a, b):
+                        return incorrect(say("not-a-clique", scope=tree.braced(term.scope), a=Var(b), b=Var(a)))
+        # Smaller factors may be absorbed into a clique, but each of the model's own needs some factor that covers it.
+        for scope in [factor.scope for factor in self.model.factors] or basics.maximal_cliques(graph):
+            if not any(set(scope) <= set(term.scope) for term in given.terms) and (
+                len(scope) > 1 or self.model.factors
+            ):
+                return incorrect(say("scope-uncovered", scope=tree.braced(scope)))
+        return CORRECT if given.normalized else incorrect(say("z-missing"), diagnoses=["not-normalized"])
+
+    def _judge_conditionals(self, terms: tuple[Term, ...]) -> Judgement:
+        if not all(term.is_probability and len(term.children) == 1 for term in terms):
+            return incorrect(say("one-conditional-each"))
+        counts = Counter(term.children[0] for term in terms)
+        if odd := [name for name in self.model.variables if counts[name] != 1]:
+            return incorrect(say("conditional-count", variable=Var(odd[0]), count=counts[odd[0]]))
+        graph = graph_of(self.model)
+        if all(set(term.parents) == set(graph.succ[term.children[0]]) for term in terms) and graph.edges:
+            return incorrect(say("mistake-arrows-reversed"), diagnoses=["reversed-conditional"])
+        for term in terms:
+            if set(term.parents) != set(graph.pred[term.children[0]]):
+                node = tree.Probability((Var(term.children[0]),), tuple(map(Var, term.parents)))
+                return incorrect(say("wrong-parents", term=node, variable=Var(term.children[0])))
+        return CORRECT
+
+
+class FactorizationQuestion(Question):
+    names = ("factorization", "factorisation")
+    shows_scopes = False
+
+    @property
+    def prompt(self) -> object:
+        return say("find-factorization")
+
+    def solve(self) -> Answer:
+        return Factorized(self.model)
+
+    def explain(self) -> Iterable[Block]:
+        model, factors = self.model, factors_of(self.model)
+        if model.directed:
+            rows = (
+                (Var(f.scope[-1]), tuple(map(Var, f.parents)), f.node(model.vocabulary.placeholder)) for f in factors
+            )
+            header = map(say, ("column-variable", "column-parents", "column-factor"))
+            yield step(say("one-factor-per-variable"), picture(model), table(header, rows))
+        elif model.kind == "joint":
+            yield step(say("joint-is-one-table"))
+        else:
+            nodes = [factor.node(model.vocabulary.placeholder) for factor in factors]
+            cliques = ((tree.braced(factor.scope), node) for factor, node in zip(factors, nodes, strict=True))
+            reason = (
+                "one-factor-per-term"
+                if model.kind == "energy"
+                else "model-potentials"
+                if model.factors
+                else "one-factor-per-clique"
+            )
+            yield step(say(reason), picture(model), table(map(say, ("column-clique", "column-factor")), cliques))
+            total = tree.product(nodes)
+            for operator in ("integral", "sum"):
+                over = (name for name in model.variables if (name in model.supports) == (operator == "integral"))
+                total = tree.summed(map(model.vocabulary.placeholder, over), total, operator)
+            yield step(say("z-normalizes"), equation(tree.Z, total))

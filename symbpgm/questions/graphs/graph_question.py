@@ -1,0 +1,99 @@
+"""What the questions about a graph share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+import networkx as nx
+
+from symbpgm.document.blocks import Block, step
+from symbpgm.graphs import basics, moral
+from symbpgm.graphs.elimination import greedy_order
+from symbpgm.inference.model_graph import graph_of
+from symbpgm.notation.edges import read_links
+from symbpgm.notation.parser import Parser
+from symbpgm.questions.pictures import picture
+from symbpgm.questions.question import Question
+from symbpgm.questions.trails import edge_nodes
+from symbpgm.support.errors import SymbpgmError, listed
+from symbpgm.support.wording import say
+
+MOST_LISTED = 40
+
+
+class GraphQuestion(Question):
+    @property
+    def graph(self) -> nx.Graph:
+        return graph_of(self.model)
+
+    @cached_property
+    def undirected(self) -> nx.Graph:
+        """The graph itself, or its moral graph."""
+        return moral.moral_graph(self.graph)
+
+    @property
+    def prompt(self) -> object:
+        return say(f"ask-{self.names[0]}")
+
+    def require(self, directed: bool) -> None:
+        if self.model.directed != directed and self.model.edges:
+            needed, found = ("a directed", "undirected") if directed else ("an undirected", "directed")
+            other = "direct" if directed else "moralize"
+            raise SymbpgmError(
+                f"'{self.name}' needs {needed} graph, and this model is {found}. See the question '{other}'."
+            )
+
+    @cached_property
+    def arrows(self) -> nx.DiGraph:
+        self.require(directed=True)
+        return self.graph if self.model.directed else basics.make(self.graph, (), directed=True)
+
+    def full_order(self) -> list[str]:
+        """The user's order of all the variables, or that of a heuristic."""
+        order = self.strategy.order or "min-fill"
+        if isinstance(order, str):
+            return greedy_order(self.undirected.edges, [list(self.model.variables)], self.model.sizes, order)
+        if missing := [name for name in self.model.variables if name not in order]:
+            raise SymbpgmError(f"the order is incomplete: it leaves out {listed(missing)}. List every variable.")
+        return list(order)
+
+    def moralizing(self) -> Iterator[Block]:
+        """The first step of an undirected question on a directed model."""
+        if self.model.directed and self.model.edges:
+            added = moral.moral_edges(self.graph)
+            yield step(
+                say("moralize-first", edges=some(edge_nodes(added))), picture(self.model, directed=False, added=added)
+            )
+
+    def typed_graph(self, parser: Parser) -> nx.Graph:
+        """A graph on the model's variables, typed inside the question."""
+        start = parser.skip()
+        links = read_links(parser, parser.name)[1]
+        if len({link.directed for link in links}) > 1:
+            parser.fail(say("mixed-graph"), start)
+        graph = basics.make(self.model.variables, (link[:2] for link in links), any(link.directed for link in links))
+        if graph.is_directed() and (cycle := basics.cycle(graph)):
+            parser.fail(say("typed-cycle", cycle=" -> ".join([*cycle, cycle[0]])), start)
+        return graph
+
+
+def some(items: Iterable[object], most: int = MOST_LISTED) -> tuple[object, ...]:
+    found = tuple(items)
+    return found if len(found) <= most else (*found[: most - 2], say("others", count=len(found) - most + 2))
+
+
+def require_disjoint(*groups: Sequence[str]) -> None:
+    seen: set[str] = set()
+    for group in groups:
+        if shared := [name for name in group if name in seen]:
+            raise SymbpgmError(
+                f"the sets overlap: {listed(shared)} is in more than one of them. They must be disjoint."
+            )
+        seen |= set(group)
+
+
+def two_sets(parser: Parser) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """`A, B; C`, `A ⊥ C`, or just `A, C`."""
+    left = parser.names() or parser.expected(say("a-variable"))
+    if parser.take(";", "_||_", "_|_", "⊥⊥", "⊥", ","):
+        return left, parser.names() or parser.expected(say("a-variable"))
+    return (left[:1], left[1:]) if len(left) == 2 else parser.expected("';'")

@@ -1,0 +1,151 @@
+"""From a directed graph to an undirected one: `immoralities` and `moralize`."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import networkx as nx
+
+from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
+from symbpgm.answers.plain import Stated, read_edges
+from symbpgm.document.blocks import Block, Paragraph, step, table
+from symbpgm.exact.rounding import Rounding
+from symbpgm.graphs import basics, moral, separation
+from symbpgm.graphs.basics import Edge
+from symbpgm.graphs.separation import Separation
+from symbpgm.notation.edges import Link
+from symbpgm.notation.scanner import Scanner
+from symbpgm.notation.tree import Node, Var
+from symbpgm.questions.graphs.graph_question import MOST_LISTED, GraphQuestion, some
+from symbpgm.questions.graphs.relatives import read_groups
+from symbpgm.questions.pictures import picture
+from symbpgm.questions.trails import edge_nodes, statement_node, trail_node
+from symbpgm.support.wording import say
+
+
+def added_edges(added: Sequence[Edge], whole: nx.Graph, key: str) -> Stated:
+    value = {
+        "added": list(map(list, basics.edges_in_order(whole, added))),
+        "edges": list(map(list, basics.edges_in_order(whole))),
+    }
+    return Stated(value, [Paragraph(say(key, edges=some(edge_nodes(added))))])
+
+
+def new_edges(given: Sequence[Link], graph: nx.Graph) -> tuple[list[Edge], Judgement | None]:
+    """The edges that an answer adds. It may list just those, or the whole graph, and then it must list all of it."""
+    skeleton = basics.skeleton(graph)
+    pairs = basics.edges_in_order(skeleton, ((link.tail, link.head) for link in given))
+    added = [pair for pair in pairs if not skeleton.has_edge(*pair)]
+    if any(link.directed for link in given):
+        return added, incorrect(say("edges-must-be-undirected"))
+    lost = [edge for edge in basics.edges_in_order(skeleton) if edge not in pairs]
+    return added, incorrect(say("edge-dropped", edge=edge_nodes(lost)[0])) if lost and added != pairs else None
+
+
+def unmarried(graph: nx.DiGraph, added: Sequence[Edge]) -> Judgement | None:
+    for first, second, child in moral.immoralities(graph):
+        if (first, second) not in added:
+            witness = say("parents-not-joined", a=Var(first), b=Var(second), child=Var(child))
+            return incorrect(witness, say("mistake-parents-unmarried"), diagnoses=["parents-unmarried"])
+    return None
+
+
+class Immoralities(GraphQuestion):
+    names = ("immoralities", "v_structures")
+
+    @cached_property
+    def found(self) -> list[moral.Immorality]:
+        return moral.immoralities(self.arrows)
+
+    def _node(self, first: str, second: str, child: str) -> Node:
+        return trail_node(self.graph, [first, child, second])
+
+    def solve(self) -> Answer:
+        value = [{"parents": [first, second], "child": child} for first, second, child in self.found]
+        return Stated(value, [Paragraph(say("immoralities-are", list=some(self._node(*each) for each in self.found)))])
+
+    def explain(self) -> Iterable[Block]:
+        pairs = (
+            (a, b, child)
+            for child in self.graph
+            for a, b in itertools.combinations(basics.in_order(self.graph, self.arrows.pred[child]), 2)
+        )
+        rows = [
+            (self._node(*each), say("pair-immoral" if each in self.found else "pair-adjacent"))
+            for each in itertools.islice(pairs, MOST_LISTED)
+        ]
+        yield step(say("define-immorality"), picture(self.model), table((), rows) if rows else None)
+
+    def read(self, source: str) -> list[list[str]]:
+        groups = read_groups(source, self.model, chains=True)
+        if any(len(group) not in (2, 3) for group in groups):
+            Scanner(source).fail(say("write-immorality", example="X -> Z <- Y"), 0)
+        return groups
+
+    def judge(self, given: list[list[str]], rounding: Rounding) -> Judgement:
+        seen: set[tuple[str, str, str]] = set()
+        for group in given:
+            # Two parents alone stand for their immoralities with every child.
+            if len(group) == 2 and (named := {each for each in self.found if set(each[:2]) == set(group)}):
+                seen |= named
+                continue
+            # The child may be written in the middle or last, and only one of the three can be it.
+            child = next(
+                (node for node in group if all(self.arrows.has_edge(o, node) for o in group if o != node)), None
+            )
+            if len(set(group)) != 3 or child is None:
+                return incorrect(say("not-two-parents", nodes=tuple(map(Var, group))))
+            first, second = basics.in_order(self.graph, set(group) - {child})
+            if (first, second, child) not in self.found:
+                return incorrect(
+                    say("mistake-married-parents", trail=self._node(first, second, child)),
+                    diagnoses=["married-parents"],
+                )
+            seen.add((first, second, child))
+        return CORRECT if len(seen) == len(self.found) else incorrect(say("something-missing"))
+
+
+class Moralize(GraphQuestion):
+    names = ("moralize", "moralise")
+
+    @cached_property
+    def added(self) -> list[Edge]:
+        return moral.moral_edges(self.arrows)
+
+    def solve(self) -> Answer:
+        return added_edges(self.added, self.undirected, "moral-edges-are")
+
+    def explain(self) -> Iterable[Block]:
+        found = moral.immoralities(self.arrows)[:MOST_LISTED]
+        reasons = (
+            Paragraph(
+                say(
+                    "marry", edge=edge_nodes([(a, b)])[0], child=Var(child), table=self.model.conditionals[child].node()
+                )
+            )
+            for a, b, child in found
+        )
+        yield step(say("marry-parents" if found else "no-immorality"), picture(self.model), *reasons)
+        yield step(say("drop-directions"), picture(self.model, say("caption-moral"), directed=False, added=self.added))
+        lost = (
+            Separation((a,), (b,), separation.minimal_separator(self.graph, (a,), (b,)) or ())
+            for a, b in self.added[:12]
+        )
+        yield step(
+            say("lost", statements=[say("bracketed", text=statement_node(s)) for s in lost])
+            if self.added
+            else say("nothing-lost")
+        )
+
+    def read(self, source: str) -> list[Link]:
+        return read_edges(source, self.model)
+
+    def judge(self, given: list[Link], rounding: Rounding) -> Judgement:
+        added, fault = new_edges(given, self.graph)
+        if fault or (fault := unmarried(self.arrows, added)):
+            return fault
+        if extra := [edge for edge in added if edge not in self.added]:
+            return incorrect(
+                say("mistake-no-common-child", a=Var(extra[0][0]), b=Var(extra[0][1])), diagnoses=["no-common-child"]
+            )
+        return CORRECT

@@ -1,0 +1,283 @@
+"""Reading a graph: relatives, paths, cycles, topological order, cliques and edges."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+import networkx as nx
+
+from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
+from symbpgm.answers.plain import Names, Stated, YesNo, read_edges, read_group, read_names, says_nothing
+from symbpgm.document.blocks import Block, Display, Paragraph, step, table
+from symbpgm.exact.rounding import Rounding
+from symbpgm.graphs import basics
+from symbpgm.model.model import Model
+from symbpgm.notation import tree
+from symbpgm.notation.edges import Link
+from symbpgm.notation.parser import Parser
+from symbpgm.notation.tree import Var
+from symbpgm.questions import overview
+from symbpgm.questions.graphs.graph_question import MOST_LISTED, GraphQuestion, require_disjoint, some, two_sets
+from symbpgm.questions.pictures import picture
+from symbpgm.questions.question import Mistake, bracketed
+from symbpgm.questions.trails import cycle_node, edge_nodes, trail_node
+from symbpgm.support.errors import LimitError
+from symbpgm.support.wording import say
+
+MOST_PATHS = 1_000
+_BETWEEN = ("-->", "->", "→", "<--", "<-", "←", "--", "——", "—", "-")
+
+
+def read_groups(source: str, model: Model, chains: bool = False) -> list[list[str]]:
+    """Sets such as `{A, B}, {B, C}` or `AB, BC`, or with `chains` paths such as `A -> B -> C; A -> C`."""
+    parser = Parser(source.strip().replace("\n", ";"), model.vocabulary)
+    if says_nothing(parser):
+        return []
+    wrapped = parser.text[:1] in "{[" and parser.text[1:].lstrip()[:1] in "{[(" and parser.take("{", "[")
+    groups = []
+    while not parser.done() and not parser.peek("}", "]", "."):
+        commas = bool(parser.peek("{", "[", "(")) or (";" in parser.text and not chains)
+        groups.append(read_group(parser, (*[","] * commas, *_BETWEEN)))
+        while parser.take(",", ";", "and"):
+            pass
+    if wrapped:
+        parser.expect("}", "]")
+    parser.finish()
+    return groups
+
+
+def judge_all(given: Sequence[object], wanted: Sequence[object], shown: Sequence[object]) -> Judgement:
+    """For a list that must be complete. `shown` is how each of the student's items is written."""
+    for item, written in zip(given, shown, strict=True):
+        if item not in wanted:
+            return incorrect(say("does-not-belong", item=written))
+    return CORRECT if all(item in given for item in wanted) else incorrect(say("something-missing"))
+
+
+class Relatives(GraphQuestion):
+    names = ("neighbours", "neighbors", "parents", "children", "ancestors", "descendants")
+    allows_cycles = True
+
+    def parse(self, parser: Parser) -> None:
+        self.node = bracketed(parser, parser.name)
+        self.relation = self.name.replace("neighbors", "neighbours")
+
+    @property
+    def prompt(self) -> object:
+        return say("ask-relatives", relation=say(f"relation-{self.relation}"), node=Var(self.node))
+
+    def _relatives(self, relation: str) -> Names:
+        if relation == "neighbours":
+            found = nx.all_neighbors(self.graph, self.node)
+        else:
+            ways = {"parents": nx.DiGraph.predecessors, "children": nx.DiGraph.successors}
+            found = (ways.get(relation) or getattr(nx, relation))(self.arrows, self.node)
+        names = basics.in_order(self.graph, found)
+        relatives = say(f"relation-{relation}")
+        return Names(
+            self.model, names, say("relatives-are", relation=relatives, node=Var(self.node), names=tree.braced(names))
+        )
+
+    def solve(self) -> Answer:
+        return self._relatives(self.relation)
+
+    def explain(self) -> Iterable[Block]:
+        yield step(say(f"define-{self.relation}", node=Var(self.node)), picture(self.model, asked=[self.node]))
+
+    def mistakes(self) -> Iterator[Mistake]:
+        opposite = {
+            "parents": "children",
+            "children": "parents",
+            "ancestors": "descendants",
+            "descendants": "ancestors",
+        }
+        if self.relation in opposite:
+            yield Mistake(
+                "arrows-reversed", say("mistake-against-arrows"), lambda: self._relatives(opposite[self.relation])
+            )
+
+
+class Paths(GraphQuestion):
+    names = ("paths", "trails")
+    allows_cycles = True
+
+    def parse(self, parser: Parser) -> None:
+        self.left, self.right = bracketed(parser, lambda: two_sets(parser))
+        require_disjoint(self.left, self.right)
+
+    @property
+    def prompt(self) -> object:
+        return say(f"ask-{self.name}", left=list(map(Var, self.left)), right=list(map(Var, self.right)))
+
+    def solve(self) -> Answer:
+        graph = self.graph if self.name == "paths" else basics.skeleton(self.graph)
+        found = basics.simple_paths(graph, self.left, self.right, MOST_PATHS)
+        if found is None:
+            raise LimitError(f"there are more than {MOST_PATHS:,} {self.name}, which is the limit on listing them.")
+        lines = [Display(trail_node(self.graph, path)) for path in found[:MOST_LISTED]]
+        return Stated(found, [Paragraph(say("found-count", n=len(found))), *lines])
+
+    def explain(self) -> Iterable[Block]:
+        key = "define-paths" if self.name == "paths" and self.model.directed else "define-trails"
+        yield step(say(key), picture(self.model, asked=self.left + self.right))
+
+    def read(self, source: str) -> list[list[str]]:
+        return read_groups(source, self.model, chains=True)
+
+    def judge(self, given: list[list[str]], rounding: Rounding) -> Judgement:
+        forwards = [path if path[0] in self.left else path[::-1] for path in given]
+        return judge_all(forwards, self.answer.value, [tree.joined(map(Var, path)) for path in given])
+
+
+class Cycles(GraphQuestion):
+    names = ("cycles",)
+    allows_cycles = True
+
+    def _canonical(self, cycle: Sequence[str]) -> list[str]:
+        nodes = list(cycle[:-1] if len(cycle) > 1 and cycle[0] == cycle[-1] else cycle)
+        turns = [
+            way[i:] + way[:i]
+            for way in ([nodes] if self.model.directed else [nodes, nodes[::-1]])
+            for i in range(len(nodes))
+        ]
+        return min(turns, key=lambda turn: [self.model.rank[node] for node in turn])
+
+    def solve(self) -> Answer:
+        found = list(itertools.islice(nx.simple_cycles(self.graph), MOST_PATHS + 1))
+        if len(found) > MOST_PATHS:
+            raise LimitError(f"there are more than {MOST_PATHS:,} cycles, which is the limit on listing them.")
+        found = sorted(map(self._canonical, found), key=lambda cycle: (len(cycle), [self.model.rank[n] for n in cycle]))
+        lines = [Display(cycle_node(self.graph, cycle)) for cycle in found[:MOST_LISTED]]
+        return Stated(found, [Paragraph(say("found-count", n=len(found))), *lines])
+
+    def explain(self) -> Iterable[Block]:
+        yield step(say("define-directed-cycle" if self.model.directed else "define-cycle"), picture(self.model))
+
+    def read(self, source: str) -> list[list[str]]:
+        return read_groups(source, self.model, chains=True)
+
+    def judge(self, given: list[list[str]], rounding: Rounding) -> Judgement:
+        return judge_all(
+            list(map(self._canonical, given)), self.answer.value, [tree.joined(map(Var, c)) for c in given]
+        )
+
+
+class IsDag(GraphQuestion):
+    names = ("dag", "acyclic")
+    allows_cycles = True
+
+    @cached_property
+    def reason(self) -> tuple[bool, Block, object]:
+        if not self.model.directed and self.model.edges:
+            return False, step(say("edges-undirected")), say("edges-undirected")
+        if cycle := basics.cycle(self.arrows):
+            text = say("has-cycle", cycle=cycle_node(self.graph, cycle))
+            return False, step(text, picture(self.model, trail=[*cycle, cycle[0]])), text
+        text = say("order-shows-acyclic", order=some(map(Var, basics.topological_order(self.arrows))))
+        return True, step(text, picture(self.model)), text
+
+    def solve(self) -> Answer:
+        holds, _, text = self.reason
+        return YesNo(holds, say("is-dag" if holds else "is-not-dag"), (say("as-is", text=text),))
+
+    def explain(self) -> Iterable[Block]:
+        yield self.reason[1]
+
+
+class TopologicalOrder(GraphQuestion):
+    names = ("topological_order",)
+
+    def solve(self) -> Answer:
+        order = tuple(basics.topological_order(self.arrows))
+        return Names(self.model, order, say("order-is", order=tuple(map(Var, order))))
+
+    def explain(self) -> Iterable[Block]:
+        rows = [(Var(node), tuple(map(Var, self.arrows.pred[node]))) for node in self.answer.value[:MOST_LISTED]]
+        yield step(say("take-ready"), picture(self.model), table(map(say, ("column-variable", "column-parents")), rows))
+
+    def read(self, source: str) -> list[str]:
+        return read_names(source, self.model)
+
+    def judge(self, given: list[str], rounding: Rounding) -> Judgement:
+        if sorted(given) != sorted(self.model.variables):
+            return incorrect(say("each-variable-once"))
+        place = {name: index for index, name in enumerate(given)}
+        backwards = [(a, b) for a, b in self.model.edges if place[a] > place[b]]
+        if not backwards:
+            return CORRECT
+        witness = say("edge-backwards", edge=edge_nodes(backwards[:1], True)[0])
+        if len(backwards) == len(self.model.edges) > 1:
+            return incorrect(witness, say("mistake-against-arrows"), diagnoses=["arrows-reversed"])
+        return incorrect(witness)
+
+
+class Cliques(GraphQuestion):
+    names = ("cliques",)
+    shows_scopes = False
+
+    def solve(self) -> Answer:
+        cliques = basics.maximal_cliques(self.undirected)
+        return Stated(
+            list(map(list, cliques)), [Paragraph(say("cliques-are", cliques=some(map(tree.braced, cliques))))]
+        )
+
+    def explain(self) -> Iterable[Block]:
+        yield from self.moralizing()
+        yield step(say("define-clique"), None if self.model.directed else picture(self.model))
+
+    def read(self, source: str) -> list[list[str]]:
+        return read_groups(source, self.model)
+
+    def judge(self, given: list[list[str]], rounding: Rounding) -> Judgement:
+        graph, wanted = self.undirected, list(map(set, self.answer.value))
+        if (
+            self.model.directed
+            and list(map(set, basics.maximal_cliques(basics.skeleton(self.graph))))
+            == sorted(map(set, given), key=lambda group: sorted(self.model.rank[name] for name in group))
+            != wanted
+        ):
+            return incorrect(say("mistake-parents-unmarried"), diagnoses=["parents-unmarried"])
+        for group in given:
+            for a, b in itertools.combinations(dict.fromkeys(group), 2):
+                if not graph.has_edge(a, b):
+                    return incorrect(say("not-a-clique", scope=tree.braced(group), a=Var(a), b=Var(b)))
+            if set(group) not in wanted:
+                other = next(node for node in graph if all(graph.has_edge(node, member) for member in group))
+                return incorrect(
+                    say("not-maximal", scope=tree.braced(group), node=Var(other)), diagnoses=["not-maximal"]
+                )
+        return judge_all(list(map(set, given)), wanted, given)
+
+
+class GraphOfFactors(GraphQuestion):
+    """The graph that a factorization gives."""
+
+    names = ("graph",)
+    allows_cycles = True
+
+    def setting(self) -> Iterable[Block]:
+        return [Display(tree.Row((overview.joint(self.model), "=", overview.factorization(self.model))))]
+
+    def solve(self) -> Answer:
+        edges = basics.edges_in_order(self.graph)
+        shown = Paragraph(say("edges-are", edges=edge_nodes(edges, self.model.directed)))
+        return Stated({"directed": self.model.directed, "edges": list(map(list, edges))}, [shown, picture(self.model)])
+
+    def explain(self) -> Iterable[Block]:
+        yield step(
+            say("arrows-from-parents" if self.model.directed else "edges-from-scopes"),
+            Display(overview.factorization(self.model)),
+        )
+
+    def read(self, source: str) -> list[Link]:
+        return read_edges(source, self.model, self.model.directed)
+
+    def judge(self, given: list[Link], rounding: Rounding) -> Judgement:
+        directed = self.model.directed
+        if any(link.directed != directed for link in given):
+            return incorrect(say("edges-must-be-directed" if directed else "edges-must-be-undirected"))
+        key = tuple if directed else frozenset
+        edges = [(link.tail, link.head) for link in given]
+        if directed and edges and {edge[::-1] for edge in edges} == set(self.model.edges) != set(edges):
+            return incorrect(say("mistake-against-arrows"), diagnoses=["arrows-reversed"])
+        return judge_all(list(map(key, edges)), list(map(key, self.model.edges)), edge_nodes(edges, directed))

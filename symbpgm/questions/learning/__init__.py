@@ -1,0 +1,1 @@
+"""Fitting tables and graphs to data, and latent variables."""

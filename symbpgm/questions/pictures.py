@@ -1,0 +1,90 @@
+"""Pictures of a model's graph. All pictures of one model share a frame, so its nodes stay in place."""
+
+import itertools
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from symbpgm.document.blocks import Inline
+from symbpgm.document.figures import Diagram, DrawnEdge, Frame, Highlight, Stroke, Vertex
+from symbpgm.graphs.chordal import JunctionTree
+from symbpgm.model.factor import Factor
+from symbpgm.model.model import Model
+from symbpgm.notation import tree
+from symbpgm.support.wording import say
+
+MOST_NODES, MOST_EDGES = 60, 150
+Pair = tuple[str, str]
+
+
+def picture(
+    model: Model,
+    caption: Inline = None,
+    *,
+    edges: Iterable[Pair] | None = None,
+    directed: bool | None = None,
+    added: Iterable[Pair] = (),
+    trail: Sequence[str] = (),
+    always: bool = False,
+    **marked: Collection[str],
+) -> Diagram | None:
+    """The model's graph, or other `edges` on its nodes. Each keyword such as `observed=` marks some nodes.
+
+    A graph too large to take in is left out of a derivation, unless `always` is set.
+    """
+    dashed = dict.fromkeys(added)
+    pairs = list(dict.fromkeys([*(model.edges if edges is None else edges), *dashed]))
+    if not always and (len(model.variables) > MOST_NODES or max(len(pairs), len(model.edges)) > MOST_EDGES):
+        return None
+    arrows = model.directed if directed is None else directed
+    walked = {frozenset(pair) for pair in itertools.pairwise(trail)}
+
+    def stroke(pair: Pair) -> Stroke:
+        return "trail" if frozenset(pair) in walked else "added" if pair in dashed or pair[::-1] in dashed else ""
+
+    lines = {pair if arrows else frozenset(pair): DrawnEdge(*pair, arrows, stroke(pair)) for pair in pairs}
+    frame = Frame(
+        _vertices(model, {}), tuple(DrawnEdge(*pair, model.directed) for pair in model.edges), model.positions
+    )
+    return Diagram(caption, _vertices(model, marked), tuple(lines.values()), frame)
+
+
+def _vertices(model: Model, marked: Mapping[str, Collection[str]]) -> tuple[Vertex, ...]:
+    marks: tuple[Highlight, ...] = ("observed", "asked", "blocker", "gone")
+    return tuple(
+        Vertex(name, tree.Var(name), marks=frozenset(mark for mark in marks if name in marked.get(mark, ())))
+        for name in model.variables
+    )
+
+
+def factor_picture(
+    model: Model, factors: Sequence[Factor], caption: Inline = None, **marked: Collection[str]
+) -> Diagram | None:
+    """A factor graph, with a square for each factor."""
+    if len(model.variables) + len(factors) > MOST_NODES:
+        return None
+    used = {name for factor in factors for name in factor.scope}
+    circles = [vertex for vertex in _vertices(model, marked) if vertex.name in used or factors == model.factors]
+    squares = [
+        Vertex(f"\n{index}", factor.node() if factor.child else tree.Apply(factor.name), "factor")
+        for index, factor in enumerate(factors)
+    ]
+    edges = (
+        DrawnEdge(square.name, name) for square, factor in zip(squares, factors, strict=True) for name in factor.scope
+    )
+    return Diagram(caption, (*circles, *squares), tuple(edges))
+
+
+def tree_picture(junctions: JunctionTree) -> Diagram | None:
+    if len(junctions.cliques) > MOST_NODES // 3 or max(map(len, junctions.cliques)) > 8:
+        return None
+    clusters = (
+        Vertex(str(i), tree.joined(map(tree.Var, clique)), "cluster") for i, clique in enumerate(junctions.cliques)
+    )
+    edges = (
+        DrawnEdge(
+            str(a),
+            str(b),
+            label=tree.joined(map(tree.Var, shared)) if (shared := junctions.separator((a, b))) else tree.braced(()),
+        )
+        for a, b in junctions.edges
+    )
+    return Diagram(say("caption-junction-tree"), tuple(clusters), tuple(edges))

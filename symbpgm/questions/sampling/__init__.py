@@ -1,0 +1,1 @@
+"""Sampling by hand, and the Gibbs chain."""

@@ -1,0 +1,226 @@
+"""`gibbs`: the full conditional of one variable, or the transition matrix of the whole sampler."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import sympy
+from sympy import Expr
+
+from symbpgm.answers.base import Answer
+from symbpgm.answers.distribution import Distribution
+from symbpgm.answers.function import Function
+from symbpgm.answers.plain import Stated
+from symbpgm.answers.value import Value
+from symbpgm.document.blocks import Block, Paragraph, equation, step, table
+from symbpgm.exact.numbers import sympy_text
+from symbpgm.inference.discrete import energy_terms
+from symbpgm.inference.discrete.posterior import Posterior
+from symbpgm.model.entries import evaluated
+from symbpgm.model.factor import Factor
+from symbpgm.model.model import Model
+from symbpgm.notation import tree
+from symbpgm.notation.parser import Parser
+from symbpgm.notation.tree import Node, Var
+from symbpgm.notation.values import from_sympy, over_variables
+from symbpgm.questions.discrete.elimination_steps import is_readable, names
+from symbpgm.questions.discrete.misreadings import misread_models
+from symbpgm.questions.pictures import picture
+from symbpgm.questions.question import Mistake, Question, given_text, optional, read_evidence
+from symbpgm.sampling.transitions import ChainState, GibbsChain
+from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.wording import say
+
+_MOST_SHOWN = 8
+
+
+class FullConditional(Question):
+    """`gibbs(A | evidence)` is a table. `gibbs(A=1)` is a sigmoid, where the factors are exponentials."""
+
+    names = ("gibbs",)
+    needs_numbers = needs_discrete = True
+
+    def parse(self, parser: Parser) -> None:
+        parser.expect("(")
+        self.variable = name = parser.name()
+        self.event = tree.Is(name, parser.state(name)) if parser.take("=") else Var(name)
+        self.evidence = read_evidence(parser)
+        parser.expect(")")
+        if name in self.evidence:
+            raise SymbpgmError(f"{name} is observed, so the sampler never updates it.")
+        self.factors = energy_terms.factors_by_variable(self.model)[name]
+        near = {other for factor in self.factors for other in factor.scope} - {name}
+        self.blanket = [other for other in self.model.variables if other in near]
+        self.given = tuple(map(self.argument, self.blanket))
+        self.subject = self.node = tree.Probability((self.event,), self.given)
+
+    def argument(self, name: str) -> Node:
+        return tree.Is(name, self.evidence[name]) if name in self.evidence else Var(name)
+
+    @property
+    def prompt(self) -> object:
+        return say("find-full-conditional", event=self.event, given=given_text(tree.events_of(self.evidence)))
+
+    def logit(self, model: Model, state: str) -> Expr | None:
+        found = energy_terms.log_odds(model, self.variable, state)
+        return None if found is None or found.has(sympy.log) else evaluated(found, self.evidence)
+
+    def of(self, model: Model, factors: Sequence[Factor] | None = None) -> Answer:
+        name, strategy = self.variable, self.strategy
+        logit = self.logit(model, self.event.state) if isinstance(self.event, tree.Is) else None
+        if logit is not None and factors is None and logit.free_symbols - set(model.parameters.values()):
+            return Function(self.model, self.node, energy_terms.sigmoid(logit))
+        if factors is None and any(factor.entries.has_zero for factor in model.factors):
+            # Zeros further off may make the evidence, or some states of the blanket, impossible.
+            posterior = Posterior(model, (self.event,), (*self.given, *tree.events_of(self.evidence)), strategy)
+        else:
+            local = {each: model.variables[each] for each in (*self.blanket, name)}
+            kept = energy_terms.factors_by_variable(model)[name] if factors is None else factors
+            posterior = Posterior(
+                replace(model.with_factors("markov", kept), variables=local), (self.event,), self.given, strategy
+            )
+        if not posterior.variables:
+            return Value(self.model, self.node, posterior.values[()])
+        return Distribution(self.model, self.node, posterior.asked, posterior.values, posterior.context)
+
+    def solve(self) -> Answer:
+        return self.of(self.model)
+
+    def explain(self) -> Iterable[Block]:
+        model, name = self.model, self.variable
+        yield step(
+            say("only-blanket", variable=Var(name), blanket=names(self.blanket)),
+            picture(model, observed=self.blanket, asked=[name]),
+        )
+
+        def product(own: Node) -> Node:
+            return tree.product(
+                factor.node(lambda n: own if n == name else self.argument(n)) for factor in self.factors
+            )
+
+        other = Var(name, 1)
+        yield step(
+            say("others-cancel", variable=Var(name)),
+            equation(self.node, tree.Quotient(product(self.event), tree.Sum((other,), product(other)))),
+        )
+        state = self.event.state if isinstance(self.event, tree.Is) else model.variables[name][-1]
+        if (logit := self.logit(model, state)) is not None and logit != 0:
+            shown = tree.Call("sigmoid", over_variables(logit, model.vocabulary, model.decimals))
+            yield step(say("as-sigmoid"), equation(tree.Probability((tree.Is(name, state),), self.given), shown))
+
+    def mistakes(self) -> Iterator[Mistake]:
+        model = self.model
+        if model.directed and isinstance(self.answer, Distribution | Value):
+            own = [model.conditionals[self.variable]]
+            yield Mistake(
+                "parents-only", say("mistake-children-forgotten"), lambda: self._on_same_rows(self.of(model, own))
+            )
+        for identifier, text, other in misread_models(model):
+            yield Mistake(identifier, text, lambda other=other: self.of(other))  # type: ignore[misc]
+
+    def _on_same_rows(self, wrong: Answer) -> Answer:
+        if isinstance(wrong, Distribution) and isinstance(self.answer, Distribution):
+            return replace(wrong, cells={row: wrong.cells[row] for row in self.answer.cells})
+        return wrong
+
+
+class Transition(Question):
+    """`gibbs` or `gibbs(| evidence)`, for one sweep in `--order` or for one update at random."""
+
+    names = ("gibbs", "transition_matrix")
+    methods = ("sweep", "random-scan")
+    takes_order = needs_numbers = needs_discrete = True
+
+    @classmethod
+    def fits(cls, parser: Parser) -> bool:
+        return not parser.take("(") or bool(parser.peek("|", ")"))
+
+    def parse(self, parser: Parser) -> None:
+        self.evidence: dict[str, str] = optional(parser, lambda: read_evidence(parser), {})
+        self.at_random = self.strategy.method == "random-scan"
+        if len(self.evidence) == len(self.model.variables):
+            raise SymbpgmError("every variable is observed, so the sampler has nothing to update.")
+        if isinstance(self.strategy.order, str):
+            raise SymbpgmError("the order of a sweep is a list of variables.")
+
+    @cached_property
+    def chain(self) -> GibbsChain:
+        return GibbsChain(self.model, self.evidence, self.strategy.order or (), self.strategy.limits)
+
+    @property
+    def step_text(self) -> object:
+        order = tuple(Var(self.chain.free[place]) for place in self.chain.scan)
+        return say("one-random-update") if self.at_random else say("one-sweep", order=order)
+
+    @property
+    def prompt(self) -> object:
+        given = given_text(tree.events_of(self.evidence))
+        return say("find-transition", step=self.step_text, given=given, variables=tuple(map(Var, self.chain.free)))
+
+    @cached_property
+    def moves(self) -> dict[tuple[ChainState, ChainState], Expr]:
+        return self.chain.matrix(self.at_random)
+
+    def label(self, state: ChainState) -> Node:
+        return tree.Row(("(", tree.joined(map(tree.State, state)), ")"))
+
+    def as_table(self, moves: dict[tuple[ChainState, ChainState], Expr]) -> Distribution:
+        labels = {state: ",".join(state) for state in self.chain.target}
+        model = Model(
+            kind="markov", variables=dict.fromkeys(("from", "to"), tuple(labels.values())), domain=self.model.domain
+        )
+        cells: dict[ChainState, Expr] = {
+            (labels[old], labels[new]): moves[old, new] for old in labels for new in labels
+        }
+        return Distribution(model, tree.State("T"), ("to",), cells, ("from",))
+
+    def solve(self) -> Answer:
+        chain, decimals = self.chain, self.model.decimals
+        rows = [[self.moves[old, new] for new in chain.target] for old in chain.target]
+        value = {
+            "states": [dict(zip(chain.free, state, strict=True)) for state in chain.target],
+            "irreducible": len(chain.classes) == 1,
+        }
+        shown: Block = Paragraph(say("matrix-folded", count=len(rows)))
+        cells = [[from_sympy(cell, decimals) for cell in row] for row in rows] if len(rows) <= 2 * _MOST_SHOWN else []
+        if cells and is_readable(*(cell for row in cells for cell in row)):
+            labelled = ((self.label(state), *row) for state, row in zip(chain.target, cells, strict=True))
+            shown = table((tree.joined(map(Var, chain.free)), *map(self.label, chain.target)), labelled)
+        note = say("irreducible")
+        if len(chain.classes) > 1:
+            first, second = (self.label(part[0]) for part in chain.classes[:2])
+            note = say("reducible", count=len(chain.classes), first=first, second=second)
+        return Stated(
+            value | {"matrix": sympy.Matrix(rows)},
+            [Paragraph(say("rows-are-from")), shown, Paragraph(note)],
+            value | {"matrix": [list(map(sympy_text, row)) for row in rows]},
+            self.as_table(self.moves),
+        )
+
+    def explain(self) -> Iterable[Block]:
+        chain, model, evidence = self.chain, self.model, tree.events_of(self.evidence)
+        lines = []
+        for place in chain.scan:
+            name = chain.free[place]
+            near = {other for factor in energy_terms.factors_by_variable(model)[name] for other in factor.scope}
+            rest = (*(Var(other) for other in chain.free if other != name), *evidence)
+            blanket = tuple(event for event in rest if tree.mentioned(event)[0] in near)
+            lines.append(equation(tree.Probability((Var(name),), rest), tree.Probability((Var(name),), blanket)))
+        yield step(say("gibbs-updates", step=self.step_text), *(line for line in lines if len(set(line.sides)) > 1))
+        yield step(say("random-entries" if self.at_random else "sweep-entries"))
+        checks = []
+        for new in chain.target if len(chain.target) <= _MOST_SHOWN else ():
+            pairs = (
+                (chance, self.moves[old, new]) for old, chance in chain.target.items() if self.moves[old, new] != 0
+            )
+            inflow = tree.add(
+                tree.product((from_sympy(v, model.decimals) for v in pair), dotted=True) for pair in pairs
+            )
+            subject = tree.Probability(tuple(map(tree.Is, chain.free, new)), evidence)
+            checks.append(equation(inflow, from_sympy(chain.target[new], model.decimals), subject))
+        readable = checks and all(is_readable(*check.sides) for check in checks)
+        yield step(say("target-stationary"), *([Paragraph(say("check-columns")), *checks] if readable else []))
+
+    def mistakes(self) -> Iterator[Mistake]:
+        flipped = {(new, old): chance for (old, new), chance in self.moves.items()}
+        yield Mistake("transposed-table", say("mistake-transition-transposed"), lambda: self.as_table(flipped))

@@ -1,0 +1,1 @@
+"""Boolean formulas, and why inference is hard."""

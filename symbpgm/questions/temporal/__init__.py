@@ -1,0 +1,1 @@
+"""Hidden Markov models, with the steps of their recursions."""

@@ -1,0 +1,62 @@
+"""Trails and independence statements, in notation and in words."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+import networkx as nx
+
+from symbpgm.graphs import separation
+from symbpgm.graphs.separation import Separation
+from symbpgm.notation import tree
+from symbpgm.notation.tree import Node, Var
+from symbpgm.support.wording import Text, say
+
+
+def trail_node(graph: nx.Graph, trail: Sequence[str]) -> Node:
+    parts: list[Node | str] = [Var(trail[0])]
+    for a, b in pairwise(trail):
+        parts += ["—" if not graph.is_directed() else "→" if graph.has_edge(a, b) else "←", Var(b)]
+    return tree.Row(tuple(parts))
+
+
+def cycle_node(graph: nx.Graph, cycle: Sequence[str]) -> Node:
+    return tree.joined(map(Var, [*cycle, cycle[0]]), "→" if graph.is_directed() else "—")
+
+
+def edge_nodes(edges: Iterable[tuple[str, str]], directed: bool = False) -> tuple[Node, ...]:
+    return tuple(tree.Row((Var(a), "→" if directed else "—", Var(b))) for a, b in edges)
+
+
+def statement_node(statement: Separation) -> Node:
+    return independence_node(*([Var(name) for name in side] for side in statement))
+
+
+def independence_node(left: Sequence[Node], right: Sequence[Node], given: Sequence[Node]) -> Node:
+    sides = (tree.joined(left), "⊥", tree.joined(right))
+    return tree.Row((*sides, "|", tree.joined(given)) if given else sides)
+
+
+def why_open(graph: nx.Graph, trail: Sequence[str], given: Sequence[str]) -> Text:
+    colliders = [trail[i] for i in range(1, len(trail) - 1) if separation.role(graph, trail, i) == "collider"]
+    reasons = [
+        say("open-collider", node=Var(node))
+        if node in given
+        else say("open-descendant", node=Var(node), descendant=Var(separation.observed_descendant(graph, node, given)))
+        for node in colliders
+    ]
+    if plain := [Var(node) for node in trail[1:-1] if node not in colliders]:
+        reasons.append(say("open-plain" if graph.is_directed() else "open-nodes", nodes=plain, n=len(plain)))
+    reason: object = reasons[0] if reasons else say("open-edge")
+    for other in reasons[1:]:
+        reason = say("semicolon", first=reason, second=other)
+    return say("trail-open", trail=trail_node(graph, trail), reason=reason)
+
+
+def why_blocked(graph: nx.Graph, trail: Sequence[str], index: int) -> Text:
+    role = separation.role(graph, trail, index)
+    return say("trail-blocked", trail=trail_node(graph, trail), reason=say(f"blocked-{role}", node=Var(trail[index])))
+
+
+def open_witness(graph: nx.Graph, statement: Separation) -> tuple[Text, ...]:
+    trail = separation.open_trail(graph, statement)
+    return (why_open(graph, trail, statement.given),) if trail else ()

@@ -1,0 +1,1 @@
+"""From a student's lines of work to formulas."""

@@ -1,0 +1,1 @@
+"""The one seam to the platform: files, time limits and processes."""

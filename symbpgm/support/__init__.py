@@ -1,0 +1,1 @@
+"""Errors, limits, progress and wording, which every other package uses."""

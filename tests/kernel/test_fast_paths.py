@@ -1,0 +1,135 @@
+"""Each shortcut of the kernel starts at a size that enumeration cannot reach, so these tests lower its threshold."""
+
+import contextlib
+import itertools
+import math
+import random
+from unittest import mock
+
+import brute_force
+import numpy as np
+import pytest
+import sympy
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import symbpgm
+from symbpgm import testing
+from symbpgm.exact.ring import Ring
+from symbpgm.inference.discrete import marginal
+from symbpgm.kernel import executor, regrouping, residues, tables
+
+WAITING = {(executor, "_DEAR"): 0}
+RESIDUES = WAITING | {(executor, "_residues_pay"): lambda *_: True}
+PATHS = {
+    "one call of einsum": ({(tables, "_TINY"): 10**9}, (tables, "_at_once")),
+    "matrix products": ({(tables, "_TINY"): 0}, (tables, "_multiply")),
+    "quick plan": ({(marginal, "_LARGE_TABLE"): 0}, (marginal, "quick_plan")),
+    "narrowing": (
+        {(marginal, "_LARGE_TABLE"): 0, (marginal, "quick_plan"): lambda *_: None},
+        (marginal, "possible_states"),
+    ),
+    "regrouping": (WAITING | {(regrouping, "_COST_PER_TRY"): 500}, (regrouping, "_anneal")),
+    "residues": (RESIDUES, (residues, "matmul")),
+    "residues in pieces": (
+        RESIDUES | {(executor, "_BATCH_CELLS"): 30, (residues, "_PRODUCTS"): 2, (residues, "_CACHED_CELLS"): 5},
+        (residues, "matmul"),
+    ),
+    "residues in stages": (RESIDUES | {(executor, "_STAGE_WORK"): -(10**9)}, (residues, "_chinese")),
+    "too long for residues": (RESIDUES | {(residues, "MOST_BITS"): 0}, (executor, "_by_residues")),
+}
+
+
+@contextlib.contextmanager
+def forcing(settings):
+    with contextlib.ExitStack() as stack:
+        for (module, name), value in settings.items():
+            stack.enter_context(mock.patch.object(module, name, value))
+        yield
+
+
+def tangle(seed, zeros=0.2):
+    """A loopy Markov network with weights of very different lengths, some with a common factor."""
+    chance = random.Random(seed)
+    variables = {name: list(map(str, range(chance.choice([1, 2, 2, 3])))) for name in "ABCDEF"}
+    factors = {}
+    for number in range(chance.randrange(4, 10)):
+        scope = chance.sample(list(variables), chance.choice([1, 2, 2, 3]))
+        bits, common, below = chance.choice([2, 16, 22, 64, 200]), chance.choice([1, 6, 2**70]), chance.choice([1, 7])
+        factors[f"f{number}({', '.join(scope)})"] = {
+            row: f"{common * chance.choice([2**bits - 1, chance.getrandbits(bits)]) * (chance.random() > zeros)}/{below}"
+            for row in itertools.product(*map(variables.get, scope))
+        }
+    return symbpgm.build(variables=variables, factors=factors)
+
+
+def solved(model, question):
+    return brute_force.by_row(symbpgm.solve(model, question).value)
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_a_path_is_taken_and_equals_enumeration_on_long_numbers(path):
+    settings, (module, name) = PATHS[path]
+    with forcing(settings), mock.patch.object(module, name, wraps=getattr(module, name)) as spy:
+        for model in map(tangle, range(25)):
+            assert marginal.Marginal(model).total() == brute_force.mass(model)
+            if brute_force.mass(model, {"F": "0"}):
+                assert solved(model, "P(C, A | F=0)") == brute_force.posterior(model, "CA", {"F": "0"})
+    assert spy.called
+
+
+@pytest.mark.parametrize("path", PATHS)
+@given(testing.models(max_variables=6) | testing.models(max_variables=3, max_states=2, symbolic=True), st.data())
+def test_a_path_equals_enumeration(path, model, data):
+    query = data.draw(testing.queries(model))
+    with forcing(PATHS[path][0]):
+        got = solved(model, str(query))
+    wanted = brute_force.posterior(model, query.variables, query.evidence)
+    assert all(brute_force.same(got[row], cell) for row, cell in wanted.items())
+
+
+@given(testing.models(), st.data())
+def test_narrowing_keeps_every_tied_maximum(model, data):
+    query = data.draw(testing.queries(model, max_variables=3))
+    table = brute_force.posterior(model, query.variables, query.evidence)
+    with forcing(PATHS["narrowing"][0]):
+        got = symbpgm.solve(model, "map" + str(query)[1:]).value
+    assert got["value"] == max(table.values())
+    assert [tuple(each.values()) for each in got["assignments"]] == [row for row in table if table[row] == got["value"]]
+
+
+@given(st.lists(st.integers(0, 2**900) | st.just(0), min_size=1, max_size=6))
+def test_integers_come_back_from_their_residues(values):
+    assume(any(values))
+    digits, common, largest = residues.Digits.of(np.array(values, dtype=object))
+    count = residues.primes_needed(largest.bit_length())
+    parts = [digits.modulo(count, slice(start, start + 7)) for start in range(0, count, 7)]
+    assert residues.Digits.of_residues(parts).times(common).tolist() == values
+
+
+def test_the_longest_sums_of_the_largest_residues_are_not_rounded():
+    count = residues.primes_needed(residues.MOST_BITS)
+    primes = residues.first_primes(count)
+    assert math.prod(map(int, primes)) > 4 * 2**residues.MOST_BITS
+    halves = (primes // 2)[:, None, None]
+    found = residues.matmul(np.tile(halves, (1, 1, 9001)), np.tile(halves, (1, 9001, 1)), primes)
+    assert [int(cell) % int(p) for cell, p in zip(found.flat, primes, strict=True)] == [
+        9001 * (p // 2) ** 2 % p for p in map(int, primes)
+    ]
+
+
+POWERS = st.tuples(*[st.integers(0, 2)] * 4)
+
+
+@given(st.dictionaries(POWERS, st.integers(-3, 3) | st.integers()), POWERS, st.sampled_from([1, -1, 2, 6]))
+def test_a_polynomial_is_lifted_to_the_very_expression_that_sympy_builds(terms, shift, divisor):
+    ring = Ring(sympy.symbols("p10 p2 beta W"))
+    lifted = ring.lift(ring.context.from_dict(terms), ring.context.from_dict({shift: divisor}))
+    wanted = sum(
+        math.prod(
+            (x ** (n - less) for x, n, less in zip(ring.generators, powers, shift, strict=True)),
+            start=sympy.Rational(c, divisor),
+        )
+        for powers, c in terms.items()
+    )
+    assert lifted == wanted
