@@ -13,9 +13,9 @@ from .marking.verdict import Verdict as Verdict
 from .model.builder import build as build
 from .model.factor import Factor as Factor
 from .model.model import Model as Model
+from .proof.checker import Verification as Verification
 from .questions.solution import Solution as Solution
 from .questions.solution import solve as solve
-from .questions.verification import Verification as Verification
 from .sampling.streams import sample as sample
 from .support.errors import LimitError as LimitError
 from .support.errors import SymbpgmError as SymbpgmError

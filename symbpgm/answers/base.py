@@ -7,10 +7,17 @@ from typing import Any, Literal
 
 from symbpgm.document.blocks import Block
 from symbpgm.exact.rounding import Rounding
+from symbpgm.proof.steps import Claim
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import Text
 
 Outcome = Literal["correct", "rounded", "incorrect", "unreadable", "undecided"]
+
+
+Reading = Any
+"""What an answer's `read` makes of a student's text, and its `judge` takes. Each shape of answer has its own."""
+Native = Any
+"""An answer as a Python program gets it, which is of another type for each kind of question."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ def worst(parts: Iterable[Judgement]) -> Judgement:
 class Answer(ABC):
     @property
     @abstractmethod
-    def value(self) -> Any:
+    def value(self) -> Native:
         """The answer for a Python program."""
 
     @abstractmethod
@@ -60,17 +67,21 @@ class Answer(ABC):
         """Whether a student may have numbers to round."""
         return False
 
+    def claims(self) -> Iterable[Claim]:
+        """What makes the answer right, where its own formula says so. Otherwise its question must."""
+        return ()
+
     def figures(self) -> Iterable[Block]:
         return ()
 
-    def read(self, source: str) -> Any:
+    def read(self, source: str) -> Reading:
         """A student's text as something that `judge` takes."""
         raise SymbpgmError("this question asks for an explanation, which a person must mark.")
 
-    def judge(self, given: Any, rounding: Rounding) -> Judgement:
+    def judge(self, given: Reading, rounding: Rounding) -> Judgement:
         return CORRECT if given == self.value else incorrect()
 
-    def matches(self, given: Any) -> bool:
+    def matches(self, given: Reading) -> bool:
         """Whether a student's answer is so close to this one that chance is an unlikely reason."""
         return self.judge(given, Rounding()).accepted
 

@@ -23,6 +23,8 @@ from symbpgm.notation.names import Words
 from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import approximation, from_sympy
+from symbpgm.proof.findings.probabilities import ValuesAre
+from symbpgm.proof.steps import Claim
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import say
 
@@ -71,6 +73,9 @@ class Distribution(Answer):
         if len(rows) <= 16 and max(len(text(row.values[0])) for row in rows) > 50:
             return [equation(self.entry(r), from_sympy(c), approximation=approximation(c)) for r, c in cells]
         return [Values(tuple(map(Var, self.variables)), (self.subject,), tuple(rows))]
+
+    def claims(self) -> Iterable[Claim]:
+        return [ValuesAre(self.subject, self.variables, self.cells)]
 
     def figures(self) -> Iterable[Block]:
         if self.context or len(self.cells) > 24 or self.up_to_scale:

@@ -18,8 +18,10 @@ from symbpgm.model.entries import evaluated
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.parser import Parser
+from symbpgm.notation.statements import Equal
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import over_variables
+from symbpgm.proof.steps import Claim
 from symbpgm.support.wording import say
 
 _MOST_ROWS = 1_024
@@ -40,6 +42,9 @@ class Function(Answer):
 
     def blocks(self) -> Iterable[Block]:
         return [equation(self.subject, over_variables(self.formula, self.model.vocabulary, self.model.decimals))]
+
+    def claims(self) -> Iterable[Claim]:
+        return [Equal(self.subject, over_variables(self.formula, self.model.vocabulary))]
 
     def read(self, source: str) -> Written:
         numeric = [name for name, states in self.model.variables.items() if None not in map(number, states)]

@@ -11,7 +11,7 @@ from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
 from symbpgm.answers.best import Best
 from symbpgm.answers.plain import says_nothing
 from symbpgm.answers.several import pieces
-from symbpgm.document.blocks import Block, Paragraph, table
+from symbpgm.document.blocks import Block, Inline, Paragraph, table
 from symbpgm.document.figures import Images
 from symbpgm.exact.rounding import Rounding
 from symbpgm.model.model import Model
@@ -27,7 +27,7 @@ def shades(states: Mapping[str, str]) -> Shades:
     return {name: Fraction(state == "1") for name, state in states.items()}
 
 
-def images(model: Model, labelled: Sequence[tuple[tree.Node, Shades]], caption: object = None) -> list[Block]:
+def images(model: Model, labelled: Sequence[tuple[tree.Node, Shades]], caption: Inline = None) -> list[Block]:
     """Pictures, where the visible variables are on or off and their positions fill a grid."""
     places = {model.positions.get(name): name for name in model.visible}
     if None in places or not all(set(model.variables[name]) in ({"0", "1"}, {"-1", "1"}) for name in model.visible):

@@ -10,6 +10,7 @@ from symbpgm.document.blocks import Block
 from symbpgm.exact.rounding import Rounding
 from symbpgm.notation.names import Index
 from symbpgm.notation.scanner import Scanner
+from symbpgm.proof.steps import Claim
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import say
 
@@ -46,6 +47,9 @@ class Several(Answer):
 
     def blocks(self) -> Iterable[Block]:
         return [block for part in self.parts.values() for block in part.blocks()]
+
+    def claims(self) -> Iterable[Claim]:
+        return [claim for part in self.parts.values() for claim in part.claims()]
 
     def read(self, source: str) -> dict[str, Any]:
         scanner = Scanner(source)

@@ -22,6 +22,8 @@ from symbpgm.notation.names import Vocabulary
 from symbpgm.notation.parser import AmbiguousComma, Commas, Parser
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import NoValue, approximation, from_sympy, to_sympy
+from symbpgm.proof.findings.probabilities import value_is
+from symbpgm.proof.steps import Claim
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
 
@@ -176,6 +178,9 @@ class Value(Answer):
         if isinstance(shown, tree.Number) and len(shown.text) > 30:
             shown = from_sympy(self.exact)
         return [equation(self.subject, shown, approximation=approximation(self.exact))]
+
+    def claims(self) -> Iterable[Claim]:
+        return [value_is(self.subject, self.exact)]
 
     def figures(self) -> Iterable[Block]:
         return curves(self.model, [(self.subject, self.exact)])

@@ -17,7 +17,7 @@ from symbpgm.formats.loading import examples, load_or_typed
 from symbpgm.learning.data import Data, read_data
 from symbpgm.marking.verdict import known_diagnoses
 from symbpgm.model.builder import from_data, require_format
-from symbpgm.model.located import at, mapping, place_of, placed, scalar, sequence
+from symbpgm.model.located import Keys, at, mapping, place_of, placed, scalar, sequence
 from symbpgm.model.model import Model
 from symbpgm.runtime import files
 from symbpgm.support.errors import SymbpgmError, clipped, unknown
@@ -97,7 +97,7 @@ def read_assignment(path: Path, limits: Limits = DEFAULT, locate: Locate | None 
         )
 
 
-def _prose(data: Mapping[Any, Any], key: str) -> str:
+def _prose(data: Keys, key: str) -> str:
     with at(next((each for each in data if each == key), "")):
         if not isinstance(data.get(key, ""), str):
             raise SymbpgmError(f"'{key}' must be text. Put it in quotes.")
@@ -123,7 +123,7 @@ def read_points(given: object) -> Fraction:
 
 
 class _Reader:
-    def __init__(self, top: Mapping[Any, Any], limits: Limits, locate: Locate) -> None:
+    def __init__(self, top: Keys, limits: Limits, locate: Locate) -> None:
         self.top, self.limits, self.locate = top, limits, locate
         self.named_files: dict[str, Path] = {}
         self.ids = {"student", "total"}
@@ -184,7 +184,7 @@ class _Reader:
                 limits=self.limits,
             )
 
-    def _credit(self, data: Mapping[Any, Any]) -> dict[str, Fraction]:
+    def _credit(self, data: Keys) -> dict[str, Fraction]:
         shares = mapping(data.get("credit", {}), "credit")
         for key in shares:
             if key != LINES and key not in known_diagnoses():

@@ -16,8 +16,9 @@ from symbpgm.inference.model_graph import factors_of
 from symbpgm.marking.verdict import known_diagnoses
 from symbpgm.model.builder import graph_model
 from symbpgm.model.cells import Cells, array, require_size
-from symbpgm.model.declarations import read_states
+from symbpgm.model.declarations import read_state_list
 from symbpgm.model.factor import Factor
+from symbpgm.model.kinds import BooleanFormula, EnergyModel
 from symbpgm.model.located import at, mapping, scalar, sequence, whole_number
 from symbpgm.model.model import Model
 from symbpgm.notation.names import is_word, quoted
@@ -79,7 +80,7 @@ def read_variation(given: object, model: Model, question: str) -> Variation | No
             for item in items:
                 if scalar(item, f"a {what}") not in known:
                     raise SymbpgmError(unknown(what, item, known))
-        if chosen and (model.kind == "energy" or model.supports or model.cnf or "edges" in data):
+        if chosen and (isinstance(model, EnergyModel | BooleanFormula) or model.supports or "edges" in data):
             raise SymbpgmError(
                 "tables are drawn only for discrete conditionals and potentials, on a graph that stays. "
                 "Declare parameters, and list their choices under 'values'."
@@ -94,7 +95,7 @@ def read_variation(given: object, model: Model, question: str) -> Variation | No
         variation = Variation(
             tuple(map(str, chosen)),
             whole_number(data.get("denominator", "10"), "the denominator", 2, 1000),
-            tuple(sorted((str(name), read_states(choices)) for name, choices in values.items())),
+            tuple(sorted((str(name), read_state_list(choices)) for name, choices in values.items())),
             edges,
             tuple(map(str, mistakes)) if "mistakes" in data else None,
         )
@@ -154,14 +155,14 @@ def _groups(variation: Variation, model: Model) -> list[list[Factor]]:
     """The tables to draw. Those of a hidden Markov model are one table at every step, and stay so."""
     groups: dict[object, list[Factor]] = {}
     for factor in factors_of(model) if variation.tables else ():
-        groups.setdefault(factor.cells or factor, []).append(factor)
+        groups.setdefault(factor.entries if factor.has_numbers else factor, []).append(factor)
     return [group for group in groups.values() if any(_key(factor) in variation.tables for factor in group)]
 
 
 def _table(model: Model, factor: Factor, denominator: int, chance: Chance) -> tuple[int, ...]:
     """Potentials from 1 to the denominator, or rows of numerators that sum to it. A zero stays a zero."""
     require_size(shape := [model.sizes[name] for name in factor.scope])
-    allowed = [True for _ in factor.rows()] if factor.cells is None else list(factor.cells.nonzero.flat)
+    allowed = list(factor.entries.nonzero.flat) if factor.has_numbers else [True for _ in factor.rows()]
     if not model.normalized:
         return tuple(1 + chance.below(denominator) if each else 0 for each in allowed)
     width = shape[-1] if factor.child else len(allowed)
@@ -191,12 +192,12 @@ def _with_tables(variation: Variation, model: Model, tables: Sequence[Sequence[i
     for group, numerators in zip(_groups(variation, model), tables, strict=True):
         shape = [model.sizes[name] for name in group[0].scope]
         cells = Cells(array(numerators, shape), variation.denominator if model.normalized else 1)
-        new |= {old: replace(old, cells=cells, written=None, formula=None, formula_value=None) for old in group}
+        new |= {old: old.with_cells(cells) for old in group}
     kept = [factor.entries for factor in model.factors if factor not in new]
     used = {s for cells in kept if cells.denominator is None for value in cells.values() for s in value.free_symbols}
     bounds = tuple(bound for bound in model.domain.constraints if bound.free_symbols <= used)
     return replace(
-        model.with_factors(model.kind, (new.get(factor, factor) for factor in factors_of(model))),
+        model.with_factors(new.get(factor, factor) for factor in factors_of(model)),
         domain=Domain({symbol: kind for symbol, kind in model.domain.kinds.items() if symbol in used}, bounds),
         decimals=model.normalized and 1000 % variation.denominator == 0 and (model.decimals or not kept),
     )

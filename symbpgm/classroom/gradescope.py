@@ -9,6 +9,7 @@ import sys
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
+from importlib import resources
 from pathlib import Path
 
 from symbpgm.classroom.assignment import Assignment, read_assignment
@@ -24,24 +25,6 @@ from symbpgm.runtime import files, workers
 from symbpgm.support.limits import Limits
 from symbpgm.support.wording import say
 
-_SETUP = """#!/usr/bin/env bash
-set -euo pipefail
-cd "$(dirname "$0")"
-python=python3
-if ! python3 -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-  apt-get update
-  if apt-get install -y python3.11-venv; then python=python3.11; else apt-get install -y python3-venv; fi
-fi
-$python -m venv venv
-venv/bin/pip install --quiet -r requirements.txt
-"""
-_RUN = """#!/usr/bin/env bash
-set -euo pipefail
-root=${AUTOGRADER_ROOT:-/autograder}
-cd "$root/source"
-venv/bin/python -m symbpgm.classroom.gradescope "$root"
-"""
-
 
 def _stored(name: str) -> str:
     """Where the zip keeps a file that the assignment names, whatever folder that name leads to."""
@@ -50,7 +33,8 @@ def _stored(name: str) -> str:
 
 def _members(assignment: Assignment, settings: dict[str, object]) -> Iterator[tuple[str, bytes]]:
     needed = [line for line in importlib.metadata.requires("symbpgm") or () if "extra ==" not in line]
-    yield from (("setup.sh", _SETUP.encode()), ("run_autograder", _RUN.encode()))
+    for script in ("setup.sh", "run_autograder"):
+        yield script, (resources.files("symbpgm.classroom") / "scripts" / script).read_bytes()
     yield "requirements.txt", "".join(f"{line}\n" for line in needed).encode()
     yield "settings.json", json.dumps(settings).encode()
     yield "assignment.yaml", files.read_bytes(assignment.path, assignment.limits)

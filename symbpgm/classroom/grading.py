@@ -1,5 +1,6 @@
 """Grading a class: the points and the feedback of each student, and the files that hold them."""
 
+import functools
 import itertools
 import warnings
 from collections.abc import Iterator, Sequence
@@ -18,7 +19,7 @@ from symbpgm.classroom.variants import Variant, prepare, variant_for
 from symbpgm.document.blocks import Block, Document, Heading, Paragraph, Result
 from symbpgm.render.common import inline
 from symbpgm.render.output import FORMATS, render
-from symbpgm.runtime import files, timeouts, workers
+from symbpgm.runtime import files, processes, workers
 from symbpgm.runtime.spreadsheets import csv_lines, read_rows
 from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, listed
 from symbpgm.support.wording import say
@@ -129,7 +130,8 @@ def write_grades(marker: Marker, batch: Batch, folder: Path) -> list[list[Score]
     prepare(assignment)
     # A missing extra or font shows at once. It is tried in another process, as Typst's threads do not survive a fork.
     trial = Document(say("feedback-on", title=assignment.title), ())
-    timeouts.within(assignment.limits, "a trial page", render, trial, marker.format, marker.language)
+    trial_page = functools.partial(render, trial, marker.format, marker.language)
+    processes.apart(assignment.limits.seconds, "a trial page", trial_page)
     results = dict(workers.each("Grading", marker, batch.submissions, assignment.limits.seconds))
     scores = [results[index][0] for index in range(len(students))]
     kind, overview = marker.rendered(report.document(assignment, batch, scores))

@@ -37,6 +37,8 @@ _PROBES, _MOST_DRAWS = 16, 2_000
 class Variant:
     problem: Problem
     question: Question
+    source: str
+    """The question as it is typed, with its gaps filled."""
     text: str
 
     @functools.cached_property
@@ -80,7 +82,7 @@ def _solved(problem: Problem, drawn: Draw | None) -> Variant:
     source = filled(problem.question, gaps, model)
     question = ask(model, source, problem.order, problem.method, problem.limits, problem.data)
     _ = question.answer
-    return Variant(problem, question, filled(problem.text, gaps))
+    return Variant(problem, question, " ".join(source.split()), filled(problem.text, gaps))
 
 
 def _candidate(problem: Problem, chance: Chance) -> Variant | SymbpgmError:

@@ -9,10 +9,11 @@ import click
 import symbpgm
 from symbpgm.cli import options
 from symbpgm.formats.loading import EXTENSIONS, extension_of
+from symbpgm.questions.sampling import sample_report
 from symbpgm.render.output import render
 from symbpgm.runtime import files
 from symbpgm.runtime.spreadsheets import csv_lines
-from symbpgm.sampling import estimates, samplers, streams
+from symbpgm.sampling import samplers, streams
 
 
 @click.command()
@@ -33,10 +34,12 @@ def sample(model: symbpgm.Model, count: int, given: str | None, output: str | No
     """
     if output and extension_of(output) != ".csv":
         raise symbpgm.SymbpgmError(f"{output}: samples are written as CSV, so name a .csv file.")
-    tally = estimates.Tally(model, streams.read_given(model, given))
+    tally = sample_report.Tally(model, streams.read_given(model, given))
     rows = map(tally.add, symbpgm.sample(model, count, given=given, **rest))
     first = next(rows)
-    lines = csv_lines(itertools.chain([list(first)], (estimates.cells(row) for row in itertools.chain([first], rows))))
+    lines = csv_lines(
+        itertools.chain([list(first)], (sample_report.cells(row) for row in itertools.chain([first], rows)))
+    )
     if output:
         with files.replacing(output) as file:
             file.writelines(lines)

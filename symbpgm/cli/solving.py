@@ -21,7 +21,7 @@ from symbpgm.support.limits import TEXT_LENGTH
 @options.method
 @options.data
 @options.detail
-@click.option("--verify", is_flag=True, help="Have an independent evaluator confirm every equality shown.")
+@click.option("--verify", is_flag=True, help="Have an independent checker confirm the answer and every step.")
 @options.output
 def solve(
     model: symbpgm.Model,
@@ -57,7 +57,7 @@ def solve(
         options.emit(lambda chosen: solution.render(chosen, detail=detail, lang=lang), format, output)
     if verify:
         verification = solution.verify()
-        click.echo(verification, err=True)
+        click.echo(f"\n{verification._report(lang)}".encode(), err=True)
         click.get_current_context().exit(0 if verification else 1)
 
 

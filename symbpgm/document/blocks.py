@@ -1,9 +1,11 @@
-"""The parts of a document. An `Equation` and a table of `Values` are claims, which the evaluator can check."""
+"""The parts of a document. A step also holds its rule and its claims, which `proof` checks."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from symbpgm.notation.tree import Node, Var
+from symbpgm.proof.steps import Claim, Rule
+from symbpgm.support.wording import Text
 
 # Wording, a formula, a user's own text, a count, or a list or tuple of those.
 Inline = object
@@ -41,7 +43,7 @@ class Marked(Block):
 
 @dataclass(frozen=True)
 class Display(Block):
-    """A formula that is shown and claims nothing."""
+    """A formula on a line of its own. If it is a statement, its step claims it."""
 
     formula: Node
 
@@ -54,14 +56,6 @@ class Equation(Block):
     approximation: Node | None = None
     continues: bool = False
     defines: bool = False
-
-
-@dataclass(frozen=True)
-class Known(Block):
-    """What a name stands for, where a table or the question has already said so. Only the evaluator reads it."""
-
-    name: Node
-    formula: Node
 
 
 @dataclass(frozen=True)
@@ -97,7 +91,10 @@ class Group(Block):
 
 @dataclass(frozen=True)
 class ShownStep(Group):
-    title: Inline
+    title: Text
+    rule: Rule
+    claims: tuple[Claim, ...] = ()
+    """What its sentences and pictures assert. Its equations and tables of values are claims too."""
 
 
 @dataclass(frozen=True)
@@ -114,8 +111,10 @@ class Document:
     """Whether the title only repeats what was just typed, so that a terminal leaves it out."""
 
 
-def step(title: Inline, *blocks: Block | None) -> ShownStep:
-    return ShownStep(tuple(block for block in blocks if block is not None), title)
+def step(rule: Rule, sentence: Text, *blocks: Block | None, claims: Iterable[Claim] = ()) -> ShownStep:
+    if sentence.key not in rule.sentences:
+        raise ValueError(f"'{sentence.key}' is not a wording of the rule '{rule.id}'")
+    return ShownStep(tuple(block for block in blocks if block is not None), sentence, rule, tuple(claims))
 
 
 def equation(*sides: Node, approximation: Node | None = None, continues: bool = False) -> Equation:

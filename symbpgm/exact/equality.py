@@ -1,14 +1,18 @@
 """Deciding equality: "different" by a counterexample in interval arithmetic, "equal" by a normal form."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 import sympy
 from sympy import Expr
 
 from symbpgm.exact.domain import Domain
+from symbpgm.exact.integers import coprime_base
 from symbpgm.exact.intervals import PRECISIONS, Point, sign_at
+from symbpgm.exact.polynomials import Polynomial
 from symbpgm.exact.ring import Ring
+from symbpgm.exact.tidy import factors
 from symbpgm.support.errors import LimitError
 from symbpgm.support.limits import POWER
 
@@ -49,11 +53,33 @@ def is_zero(value: Expr, domain: Domain) -> bool:
     return bool(compare(value, sympy.S.Zero, domain).equal)
 
 
+def _with_logarithms_apart(value: Expr) -> Expr:
+    """Each logarithm as a sum over its argument's irreducible factors, with a symbol for that of each factor's size."""
+    logarithms = sorted(value.atoms(sympy.log), key=sympy.default_sort_key)
+    ring = Ring([each.args[0] for each in logarithms], _TERMS)
+    factored = {each: [factors(side) for side in ring.quotient(each.args[0])] for each in logarithms}
+    base = coprime_base({abs(content) for sides in factored.values() for content, _ in sides} - {0})
+    symbols: dict[Expr, Expr] = defaultdict(sympy.Dummy)
+    symbols |= {ring.generators[place]: ring.generators[place].as_base_exp()[1] for place in ring.exponentials}
+
+    def logarithm(content: int, parts: list[tuple[Polynomial, int]]) -> Expr:
+        of_content = (sympy.multiplicity(each, abs(content)) * symbols[each] for each in base if content % each == 0)
+        return sympy.Add(*of_content, *(power * symbols[ring.lift(part)] for part, power in parts))
+
+    return value.xreplace({each: logarithm(*top) - logarithm(*bottom) for each, (top, bottom) in factored.items()})
+
+
+def _is_zero_polynomial(value: Expr) -> bool:
+    return Ring([value], _TERMS).quotient(value)[0].is_zero()
+
+
 def _vanishes(value: Expr, domain: Domain) -> bool | None:
     ring = Ring([value], _TERMS)
     top = ring.quotient(value)[0]
     if top.is_zero() or ring.is_free:
         return bool(top.is_zero())
+    if value.has(sympy.log) and _is_zero_polynomial(_with_logarithms_apart(value)):
+        return True
     # Roots and logarithms obey laws that the ring does not know, and sympy applies them once it knows the signs.
     signed = {s: sympy.Dummy(real=True, positive=domain.kind(s) != "real" or None) for s in value.free_symbols}
     value = _canonical(value.xreplace(signed))
@@ -98,7 +124,7 @@ def _logarithms_cancel(value: Expr) -> bool:
     if not logarithms or rest.has(sympy.log) or any(abs(count) > POWER * shared for count in logarithms.values()):
         return False
     product = sympy.Mul(sympy.exp(rest / shared), *(t.args[0] ** (c / shared) for t, c in logarithms.items())) - 1
-    return bool(Ring([product], _TERMS).quotient(product)[0].is_zero())
+    return _is_zero_polynomial(product)
 
 
 def _squares_agree(value: Expr) -> bool:
@@ -106,5 +132,4 @@ def _squares_agree(value: Expr) -> bool:
     parts = sympy.Add.make_args(value)
     if len(parts) != 2 or not (parts[0] * parts[1]).is_negative:
         return False
-    squares = parts[0] ** 2 - parts[1] ** 2
-    return bool(Ring([squares], _TERMS).quotient(squares)[0].is_zero())
+    return _is_zero_polynomial(parts[0] ** 2 - parts[1] ** 2)

@@ -1,49 +1,127 @@
-"""Rigorous numerics: a ball that is certain to hold the value."""
+"""Rigorous numerics: bounds that are certain to hold a value. They come from FLINT's balls, or else from mpmath."""
 
+import functools
 import math
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from typing import NamedTuple, TypeVar
 
+import mpmath
 import sympy
-from flint import arb, ctx, fmpq
+from mpmath.ctx_iv import MPIntervalContext
+from mpmath.libmp import from_man_exp
 from sympy import Expr, Symbol
 
+from symbpgm.exact.integers import optional_flint
 from symbpgm.exact.numbers import fraction
 
 Point = Mapping[Symbol, Expr]
+N = TypeVar("N")
 PRECISIONS = (128, 2048, 32768)
 _FUNCTIONS = ("exp", "log", "cosh", "sinh", "tanh", "erf", "erfc", "gamma", "sin", "cos", "atan")
+# FLINT has one precision for all threads.
+_flint_precision = threading.Lock()
+# mpmath would take minutes over a gamma function at the highest precision.
+_MOST_MPMATH_BITS = 4_096
 
 
-def ball(value: Expr, point: Point | None = None, bits: int = 128) -> arb:
-    """The value at the point. The ball is not finite where the value is undefined or cannot be evaluated."""
-    with ctx.workprec(bits):
-        return _ball(value, dict(point or {}), {})
+class Enclosure(NamedTuple):
+    """The value is within `radius` of `middle`. Both are binary fractions, which compare exactly."""
+
+    middle: mpmath.mpf
+    radius: mpmath.mpf
+
+    @property
+    def size(self) -> mpmath.mpf:
+        return mpmath.fneg(self.middle, exact=True) if self.middle < 0 else self.middle
 
 
-def _ball(value: Expr, point: Point, seen: dict[Expr, arb]) -> arb:
-    if value.is_Rational:
-        return arb(fmpq(int(value.p), int(value.q)))
-    if value not in seen:
-        seen[value] = _operation(value, [_ball(part, point, seen) for part in value.args], point)
-    return seen[value]
+def enclosure(value: Expr, point: Point | None = None, bits: int = 128) -> Enclosure | None:
+    """The value at the point, or None where it is undefined, not real, or cannot be evaluated."""
+    enclose = _by_flint if optional_flint() else _by_mpmath
+    return enclose(value, point or {}, bits)
 
 
-def _operation(value: Expr, parts: list[arb], point: Point) -> arb:
-    if value in point:
-        return point[value] if isinstance(point[value], arb) else _ball(point[value], {}, {})
-    if value.is_Add:
-        return sum(parts)
-    if value.is_Mul:
-        return math.prod(parts)
-    if value.is_Pow:
-        return parts[0] ** (int(value.exp) if value.exp.is_Integer else parts[1])
-    if value in (sympy.E, sympy.pi):
-        return arb.const_e() if value == sympy.E else arb.pi()
-    if isinstance(value, sympy.Abs):
-        return abs(parts[0])
-    name = type(value).__name__
-    return getattr(parts[0], name)() if name in _FUNCTIONS else arb.nan()
+def _evaluated(value: Expr, point: Point, operate: Callable[[Expr, list[N]], N]) -> N:
+    known: dict[Expr, N] = {}
+
+    def visit(part: Expr) -> N:
+        if part not in known:
+            known[part] = visit(point[part]) if part in point else operate(part, [visit(each) for each in part.args])
+        return known[part]
+
+    return visit(value)
+
+
+def _binary(mantissa: int, exponent: int) -> mpmath.mpf:
+    return mpmath.mp.make_mpf(from_man_exp(int(mantissa), int(exponent)))
+
+
+def _by_flint(value: Expr, point: Point, bits: int) -> Enclosure | None:
+    from flint import arb, ctx, fmpq
+
+    def operate(part: Expr, inside: list[arb]) -> arb:
+        if part.is_Rational:
+            return arb(fmpq(int(part.p), int(part.q)))
+        if part in (sympy.E, sympy.pi):
+            return arb.const_e() if part == sympy.E else arb.pi()
+        if part.is_Add:
+            return sum(inside)
+        if part.is_Mul:
+            return math.prod(inside)
+        if part.is_Pow:
+            return inside[0] ** (int(part.exp) if part.exp.is_Integer else inside[1])
+        if isinstance(part, sympy.Abs):
+            return abs(inside[0])
+        name = type(part).__name__
+        return getattr(inside[0], name)() if name in _FUNCTIONS else arb.nan()
+
+    with _flint_precision, ctx.workprec(bits):
+        ball = _evaluated(value, point, operate)
+        if not ball.is_finite():
+            return None
+        return Enclosure(_binary(*ball.mid().man_exp()), _binary(*ball.rad().man_exp()))
+
+
+@functools.lru_cache(maxsize=64)
+def _intervals(bits: int) -> MPIntervalContext:
+    context = MPIntervalContext()
+    context.prec = bits
+    return context
+
+
+def _by_mpmath(value: Expr, point: Point, bits: int) -> Enclosure | None:
+    context = _intervals(min(bits, _MOST_MPMATH_BITS))
+
+    def operate(part: Expr, inside: list[mpmath.iv.mpf]) -> mpmath.iv.mpf:
+        if part.is_Rational:
+            return context.mpf(int(part.p)) / int(part.q)
+        if part in (sympy.E, sympy.pi):
+            return +context.e if part == sympy.E else +context.pi
+        if part.is_Add:
+            return sum(inside)
+        if part.is_Mul:
+            return math.prod(inside)
+        if part.is_Pow:
+            return inside[0] ** (int(part.exp) if part.exp.is_Integer else inside[1])
+        if isinstance(part, sympy.Abs):
+            return abs(inside[0])
+        if isinstance(part, sympy.cosh | sympy.sinh | sympy.tanh):
+            return _evaluated(part.rewrite(sympy.exp), point, operate)
+        if isinstance(part, sympy.exp | sympy.log | sympy.gamma | sympy.sin | sympy.cos):
+            return getattr(context, type(part).__name__)(inside[0])
+        raise ValueError(part)
+
+    try:
+        interval = _evaluated(value, point, operate)
+    except (ValueError, ArithmeticError):
+        return None
+    if not isinstance(interval, context.mpf) or context.isinf(interval.delta):
+        return None
+    # The ends of an interval of one point are that point, to the last bit.
+    middle, width = (mpmath.mpf(each, prec=0) for each in (interval.mid, interval.delta.b))
+    return Enclosure(middle, width)
 
 
 def sign_at(value: Expr, point: Point | None = None, precisions: tuple[int, ...] = PRECISIONS) -> int | None:
@@ -51,10 +129,16 @@ def sign_at(value: Expr, point: Point | None = None, precisions: tuple[int, ...]
     if value.is_Rational:
         return int(value.p > 0) - int(value.p < 0)
     for bits in precisions:
-        enclosure = ball(value, point, bits)
-        if enclosure > 0 or enclosure < 0 or enclosure.is_zero():
-            return int(enclosure > 0) - int(enclosure < 0)
+        found = enclosure(value, point, bits)
+        if found is not None and (found.size > found.radius or found.radius == 0):
+            return int(found.middle > 0) - int(found.middle < 0)
     return None
+
+
+def is_at_most(value: Expr, size: int) -> bool:
+    """Whether a constant certainly lies between -size and size."""
+    found = enclosure(value)
+    return found is not None and bool(found.size + found.radius <= size)
 
 
 def estimate(value: Expr, point: Point | None = None, bits: int = 128) -> Fraction | None:
@@ -62,8 +146,11 @@ def estimate(value: Expr, point: Point | None = None, bits: int = 128) -> Fracti
     if value.is_Rational:
         return fraction(value)
     for extra in PRECISIONS[:2]:
-        enclosure = ball(value, point, bits + extra)
-        if enclosure.is_finite() and enclosure.rel_accuracy_bits() >= bits:
-            mantissa, exponent = enclosure.mid().man_exp()
-            return int(mantissa) * Fraction(2) ** int(exponent) if abs(exponent) < 10**7 else None
+        found = enclosure(value, point, bits + extra)
+        if found is not None and mpmath.ldexp(found.radius, bits) <= found.size:
+            mantissa, exponent = found.size.man_exp
+            if abs(exponent) >= 10**7:
+                return None
+            size = int(mantissa) * Fraction(2) ** int(exponent)
+            return -size if found.middle < 0 else size
     return None

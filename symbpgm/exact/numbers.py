@@ -4,16 +4,12 @@ import re
 from fractions import Fraction
 
 import sympy
-from flint import fmpz
 from sympy import Expr
 from sympy.printing.str import StrPrinter
 
+from symbpgm.exact.integers import digits, from_digits
+
 DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]{1,4}))?")
-
-
-def digits(number: int) -> str:
-    """`str(number)`, which Python itself refuses past 4,300 digits."""
-    return str(fmpz(number))
 
 
 def scaled(text: str) -> tuple[int, int] | None:
@@ -26,7 +22,7 @@ def scaled(text: str) -> tuple[int, int] | None:
     if not match:
         return None
     sign, whole, fraction, exponent = match.groups("")
-    size = int(fmpz(whole + fraction))
+    size = from_digits(whole + fraction)
     return -size if sign == "-" else size, len(fraction) - int(exponent or 0)
 
 
@@ -57,7 +53,8 @@ def fixed(count: int, places: int) -> str:
     if places <= 0:
         return digits(count * 10**-places)
     text = digits(abs(count)).rjust(places + 1, "0")
-    return f"{'-' * (count < 0)}{text[:-places]}.{text[-places:]}"
+    sign = "-" if count < 0 else ""
+    return f"{sign}{text[:-places]}.{text[-places:]}"
 
 
 def decimal(value: Fraction) -> str | None:

@@ -5,13 +5,13 @@ import math
 from collections.abc import Iterable, Sequence
 
 import sympy
-from flint import fmpz_mpoly, fmpz_mpoly_ctx
 from sympy import Expr
 
+from symbpgm.exact.polynomials import Polynomial, polynomial_ring
 from symbpgm.support.errors import LimitError
 from symbpgm.support.limits import DEFAULT, NUMBER_DIGITS, amount
 
-Ratio = tuple[fmpz_mpoly, fmpz_mpoly]
+Ratio = tuple[Polynomial, Polynomial]
 # FLINT's gcd and factoring work on dense images, whose size is the degree.
 _DENSE_DEGREE = 2_000
 _ORDER = functools.cmp_to_key(sympy.Basic.compare)
@@ -33,7 +33,7 @@ class Ring:
         monomials = sorted(self._steps, key=sympy.default_sort_key)
         self.generators: list[Expr] = plain + [sympy.exp(monomial / self._steps[monomial]) for monomial in monomials]
         self.exponentials = range(len(plain), len(self.generators))
-        self.context = fmpz_mpoly_ctx.get(("x", max(1, len(self.generators))), "lex")
+        self.context = polynomial_ring(max(1, len(self.generators)))
         self.one = self.context.constant(1)
         variables = self.context.gens()
         self._lowered: dict[Expr, Ratio] = {atom: (variables[i], self.one) for i, atom in enumerate(plain)}
@@ -75,7 +75,7 @@ class Ring:
             return top, bottom
         if value.is_Add:
             tops, bottom = self.lower(value.args)
-            return sum(tops), bottom
+            return sum(tops[1:], tops[0]), bottom
         if value.is_Mul:
             for numerator, denominator in map(self.quotient, value.args):
                 top, bottom = self.times(top, numerator), self.times(bottom, denominator)
@@ -88,7 +88,7 @@ class Ring:
             raise ZeroDivisionError
         return self._power(top, abs(power)), self._power(bottom, abs(power))
 
-    def lower(self, values: Sequence[Expr]) -> tuple[list[fmpz_mpoly], fmpz_mpoly]:
+    def lower(self, values: Sequence[Expr]) -> tuple[list[Polynomial], Polynomial]:
         """The values as numerators over one common denominator."""
         quotients = [self.quotient(value) for value in values]
         common = self.one
@@ -97,7 +97,7 @@ class Ring:
                 common = self.times(common, cancel(bottom, common)[0])
         return [top if bottom == common else self.times(top, common / bottom) for top, bottom in quotients], common
 
-    def lift(self, polynomial: fmpz_mpoly, over: fmpz_mpoly | None = None) -> Expr:
+    def lift(self, polynomial: Polynomial, over: Polynomial | None = None) -> Expr:
         """The polynomial as an expanded sympy value, with each term divided by the monomial `over`."""
         shift, divisor = next(iter((self.one if over is None else over).terms()))
         if self.generators and all(generator.is_Symbol for generator in self.generators):
@@ -114,7 +114,7 @@ class Ring:
             terms.append(sympy.Mul(*parts, sympy.exp(sympy.Add(*exponent))))
         return sympy.Add(*terms)
 
-    def _lift_symbols(self, polynomial: fmpz_mpoly, shift: Sequence[int], divisor: int) -> Expr:
+    def _lift_symbols(self, polynomial: Polynomial, shift: Sequence[int], divisor: int) -> Expr:
         """Nothing here can simplify, so the terms are put straight into sympy's order, which is far quicker."""
         monomials = [
             [pair for pair in enumerate(map(int, row)) if pair[1] != shift[pair[0]]] for row in polynomial.monoms()
@@ -128,19 +128,22 @@ class Ring:
             zip(monomials, map(int, polynomial.coeffs()), strict=True), key=lambda term: (len(term[0]), term[1])
         ):
             number = sympy.Rational(coefficient, divisor)
-            parts = [number] * (number is not sympy.S.One) + [
-                powers[pair] for pair in sorted(monomial, key=rank.__getitem__)
-            ]
-            (terms if monomial else constant).append(sympy.Mul._from_args(parts, is_commutative=True))
-        return sympy.Add._from_args([*constant, *sorted(terms, key=_ORDER)], is_commutative=True)
+            if not monomial:
+                constant.append(number)
+                continue
+            parts = [powers[pair] for pair in sorted(monomial, key=rank.__getitem__)]
+            if number is not sympy.S.One:
+                parts.insert(0, number)
+            terms.append(sympy.Mul(*parts, evaluate=False))
+        return sympy.Add(*constant, *sorted(terms, key=_ORDER), evaluate=False)
 
-    def times(self, left: fmpz_mpoly, right: fmpz_mpoly) -> fmpz_mpoly:
+    def times(self, left: Polynomial, right: Polynomial) -> Polynomial:
         if len(left) * len(right) > self._terms:
             degrees = zip(left.degrees(), right.degrees(), strict=True)
             self._require(min(len(left) * len(right), math.prod(int(a + b) + 1 for a, b in degrees)))
         return left * right
 
-    def _power(self, base: fmpz_mpoly, power: int) -> fmpz_mpoly:
+    def _power(self, base: Polynomial, power: int) -> Polynomial:
         if power > 1 and not base.is_zero():
             if (int(sum(map(abs, base.coeffs()))) - 1).bit_length() * power > 4 * NUMBER_DIGITS:
                 raise LimitError(f"a power has numbers of more than {NUMBER_DIGITS:,} digits.")
@@ -154,11 +157,11 @@ class Ring:
             raise LimitError(f"an expression expands to {amount(terms)} terms, and the limit is {self._terms:,}.")
 
 
-def is_dense_enough(*polynomials: fmpz_mpoly) -> bool:
+def is_dense_enough(*polynomials: Polynomial) -> bool:
     return all(degree <= _DENSE_DEGREE for polynomial in polynomials for degree in polynomial.degrees())
 
 
-def cancel(top: fmpz_mpoly, bottom: fmpz_mpoly) -> Ratio:
+def cancel(top: Polynomial, bottom: Polynomial) -> Ratio:
     common = top.gcd(bottom) if is_dense_enough(top, bottom) else top.term_content().gcd(bottom.term_content())
     return top / common, bottom / common
 

@@ -7,8 +7,9 @@ from typing import Literal
 
 from sympy import Expr
 
+from symbpgm.exact.integers import digits
 from symbpgm.exact.intervals import estimate
-from symbpgm.exact.numbers import digits, magnitude, number
+from symbpgm.exact.numbers import magnitude, number
 from symbpgm.support.errors import SymbpgmError
 
 RoundingOutcome = Literal["rounded", "rounding", "too-few-digits", "not-exact"]
@@ -44,7 +45,7 @@ class Rounding:
     truncated: bool = False
 
     @staticmethod
-    def read(text: str | None) -> "Rounding":
+    def read(text: object) -> "Rounding":
         text = " ".join(str(text or "default").lower().split())
         if text in ("default", "exact"):
             return Rounding("exact" if text == "exact" else "default")

@@ -5,12 +5,12 @@ import math
 from collections import defaultdict
 
 import sympy
-from flint import fmpz_mpoly
 from sympy import Expr
 
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.equality import is_zero
 from symbpgm.exact.intervals import sign_at
+from symbpgm.exact.polynomials import Polynomial
 from symbpgm.exact.ring import Ring, is_dense_enough
 from symbpgm.exact.tidy import factors, oriented
 
@@ -40,7 +40,7 @@ def nonzero_conditions(value: Expr, domain: Domain) -> list[Expr]:
     return [sympy.Ne(part, 0, evaluate=False) for part in dict.fromkeys(doubtful)]
 
 
-def _factored_sign(polynomial: fmpz_mpoly, ring: Ring, domain: Domain) -> int | None:
+def _factored_sign(polynomial: Polynomial, ring: Ring, domain: Domain) -> int | None:
     if found := _polynomial_sign(polynomial, ring, domain):
         return found
     content, parts = factors(polynomial)
@@ -64,7 +64,7 @@ def _range(generator: Expr, domain: Domain) -> str:
     )
 
 
-def _polynomial_sign(polynomial: fmpz_mpoly, ring: Ring, domain: Domain) -> int | None:
+def _polynomial_sign(polynomial: Polynomial, ring: Ring, domain: Domain) -> int | None:
     """The sign where all coefficients agree, once each range is mapped to the positive numbers."""
     if polynomial.is_constant():
         return 1 if polynomial.leading_coefficient() > 0 else -1
@@ -85,19 +85,20 @@ def _polynomial_sign(polynomial: fmpz_mpoly, ring: Ring, domain: Domain) -> int 
     return signs.pop() if len(signs) == 1 else None
 
 
-def _to_positive(polynomial: fmpz_mpoly, ring: Ring, index: int, degree: int, kind: str) -> fmpz_mpoly:
+def _to_positive(polynomial: Polynomial, ring: Ring, index: int, degree: int, kind: str) -> Polynomial:
     """Put t/(1 + t) for a probability, clearing the denominator, or 1 + t for a value above one."""
-    t = ring.context.gen(index)
+    t = ring.context.gens()[index]
     by_power: dict[int, dict[tuple[int, ...], int]] = defaultdict(dict)
     for powers, coefficient in polynomial.terms():
         by_power[int(powers[index])][(*powers[:index], 0, *powers[index + 1 :])] = coefficient
-    return sum(
-        ring.context.from_dict(terms) * (t**k * (1 + t) ** (degree - k) if kind == "probability" else (1 + t) ** k)
-        for k, terms in by_power.items()
-    )
+    total = ring.context.constant(0)
+    for k, terms in by_power.items():
+        substitute = t**k * (1 + t) ** (degree - k) if kind == "probability" else (1 + t) ** k
+        total += ring.context.from_dict(terms) * substitute
+    return total
 
 
-def _never_zero(polynomial: fmpz_mpoly, ring: Ring, domain: Domain) -> bool:
+def _never_zero(polynomial: Polynomial, ring: Ring, domain: Domain) -> bool:
     """Coefficients of one sign leave only the corners of the domain to be looked at."""
     if not _polynomial_sign(polynomial, ring, domain):
         return False

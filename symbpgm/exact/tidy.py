@@ -1,11 +1,11 @@
 """Lifting a quotient of polynomials to the form that a person would write: 1/(2 - ε), not -1/(ε - 2)."""
 
 import sympy
-from flint import fmpz_mpoly
 from sympy import Expr
 
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.intervals import sign_at
+from symbpgm.exact.polynomials import Polynomial
 from symbpgm.exact.ring import Ring, cancel, is_dense_enough
 
 # Past these numbers of terms nobody reads the result, and looking for a shorter form only costs time.
@@ -20,7 +20,7 @@ def tidy(value: Expr, domain: Domain) -> Expr:
     return lift_quotient(*ring.quotient(value), ring, domain)
 
 
-def lift_quotient(top: fmpz_mpoly, bottom: fmpz_mpoly, ring: Ring, domain: Domain) -> Expr:
+def lift_quotient(top: Polynomial, bottom: Polynomial, ring: Ring, domain: Domain) -> Expr:
     if not ring.is_free:
         # Lifting applies laws such as √2·√2 = 2, after which more may cancel.
         values = [ring.lift(top), ring.lift(bottom)]
@@ -40,7 +40,7 @@ def lift_quotient(top: fmpz_mpoly, bottom: fmpz_mpoly, ring: Ring, domain: Domai
     return expanded if _length(expanded) < _length(factored) + bool(ring.exponentials) else factored
 
 
-def factors(polynomial: fmpz_mpoly) -> tuple[int, list[tuple[fmpz_mpoly, int]]]:
+def factors(polynomial: Polynomial) -> tuple[int, list[tuple[Polynomial, int]]]:
     """The content and the irreducible factors. A very large polynomial only gives up its common monomial."""
     rest = []
     if len(polynomial) > _FACTOR_TERMS or not is_dense_enough(polynomial):
@@ -50,7 +50,7 @@ def factors(polynomial: fmpz_mpoly) -> tuple[int, list[tuple[fmpz_mpoly, int]]]:
     return int(content), [(part, int(power)) for part, power in parts + rest]
 
 
-def oriented(polynomial: fmpz_mpoly, ring: Ring, domain: Domain) -> tuple[int, Expr]:
+def oriented(polynomial: Polynomial, ring: Ring, domain: Domain) -> tuple[int, Expr]:
     """A sign and a value whose product is the polynomial, with the value positive inside the domain if it can be."""
     value = ring.lift(polynomial)
     if len(polynomial) > _FACTOR_TERMS:
@@ -62,7 +62,7 @@ def oriented(polynomial: fmpz_mpoly, ring: Ring, domain: Domain) -> tuple[int, E
     return direction, _with_complements(polynomial * direction, ring, domain)
 
 
-def _parts(polynomial: fmpz_mpoly, exponent: int, ring: Ring, domain: Domain) -> list[Expr]:
+def _parts(polynomial: Polynomial, exponent: int, ring: Ring, domain: Domain) -> list[Expr]:
     content, irreducibles = factors(polynomial)
     # 1 + e⁶ is better left alone than written as (1 + e²)(1 - e² + e⁴).
     whole = polynomial / polynomial.term_content()
@@ -77,7 +77,7 @@ def _parts(polynomial: fmpz_mpoly, exponent: int, ring: Ring, domain: Domain) ->
     return [sympy.Integer(content) ** exponent, *parts]
 
 
-def _with_complements(polynomial: fmpz_mpoly, ring: Ring, domain: Domain) -> Expr:
+def _with_complements(polynomial: Polynomial, ring: Ring, domain: Domain) -> Expr:
     """The shorter of the expansion and of p·f(1) + (1 - p)·f(0), the law of total probability."""
     best = ring.lift(polynomial)
     if 2 < len(polynomial) <= _SPLIT_TERMS and min(polynomial.coeffs()) < 0:
@@ -94,7 +94,7 @@ def _with_complements(polynomial: fmpz_mpoly, ring: Ring, domain: Domain) -> Exp
     return best
 
 
-def _logit(top: fmpz_mpoly, bottom: fmpz_mpoly, ring: Ring) -> Expr | None:
+def _logit(top: Polynomial, bottom: Polynomial, ring: Ring) -> Expr | None:
     """The x for which the quotient is the sigmoid of x."""
     rest = bottom - top
     if len(top) != 1 or len(rest) != 1:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from symbpgm.exact.numbers import decimal, number, rational, sympy_text
 from symbpgm.model.builder import formula_model
 from symbpgm.model.cnf import Cnf
+from symbpgm.model.kinds import BooleanFormula
 from symbpgm.model.located import at, placed
 from symbpgm.model.model import Model
 from symbpgm.notation.scanner import Scanner
@@ -147,9 +148,9 @@ def read_typed(text: str, source: str, strict: bool) -> Model:
 
 
 def write(model: Model) -> str:
-    cnf = model.cnf
-    if cnf is None:
+    if not isinstance(model, BooleanFormula):
         raise SymbpgmError("only a formula can be written as DIMACS. The question 'to_cnf' encodes a model as one.")
+    cnf = model.cnf
     lines = [
         f"p cnf {len(cnf.names)} {len(cnf.clauses)}",
         f"c t {'p' * (cnf.shown is not None)}{'w' * bool(cnf.weights)}mc",

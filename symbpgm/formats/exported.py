@@ -10,7 +10,7 @@ from sympy import Expr
 
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import decimal, fraction, rounded
-from symbpgm.inference.model_graph import ancestral_order
+from symbpgm.graphs import basics
 from symbpgm.model.factor import Factor
 from symbpgm.model.model import Model
 from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, listed, printable
@@ -75,7 +75,8 @@ class Export:
             raise SymbpgmError(
                 f"{self.format} holds only Bayesian networks. Write UAI or YAML, or ask the question 'to_bayesian' first."
             )
-        return [self.model.conditionals[name] for name in ancestral_order(self.model)]
+        graph = basics.make(self.model.variables, self.model.edges, directed=True)
+        return [self.model.conditionals[name] for name in basics.topological_order(graph)]
 
     def places(self) -> dict[str, tuple[int, int]]:
         """Each node one row below its lowest parent, so that an editor does not stack them all in a corner."""

@@ -10,8 +10,10 @@ import numpy as np
 from symbpgm.exact.numbers import decimal, rounded, scaled
 from symbpgm.model.builder import require_acyclic
 from symbpgm.model.cells import Array, Cells, array, require_size
+from symbpgm.model.conditionals import conditional
 from symbpgm.model.declarations import Variables, distinct
-from symbpgm.model.factor import Factor, conditional
+from symbpgm.model.factor import Factor
+from symbpgm.model.kinds import BayesianNetwork
 from symbpgm.model.model import Model
 from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning, clipped, listed, unknown
 from symbpgm.support.limits import ALL_CELLS
@@ -84,7 +86,7 @@ class Network:
         if child in self.factors:
             raise SymbpgmError(f"{child} has two tables.")
         cells = self._normalized(cells, parents, are_counts)
-        self.factors[child] = conditional(child, {name: self.variables[name] for name in (*parents, child)}, cells)
+        self.factors[child] = conditional({name: self.variables[name] for name in (*parents, child)}, cells)
 
     def row_name(self, parents: Sequence[str], row: int) -> str:
         index = np.unravel_index(row, [len(self.variables[name]) for name in parents])
@@ -134,4 +136,4 @@ class Network:
         if mends:
             warnings.warn(f"{self.source}: {'; '.join(mends)}.", SymbpgmWarning, stacklevel=5)
         title = "" if title.lower() == "unknown" else title
-        return Model(kind="bayesian", variables=self.variables, factors=factors, title=title, decimals=True)
+        return BayesianNetwork(variables=self.variables, factors=factors, title=title, decimals=True)

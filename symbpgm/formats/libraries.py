@@ -8,10 +8,11 @@ import numpy as np
 from symbpgm.exact.intervals import estimate
 from symbpgm.formats.exported import require_numbers
 from symbpgm.formats.imported import Network, read_cells
-from symbpgm.inference.model_graph import graph_of
+from symbpgm.graphs import basics
 from symbpgm.model.builder import graph_model
-from symbpgm.model.declarations import BINARY, distinct, read_states
-from symbpgm.model.factor import Factor
+from symbpgm.model.declarations import BINARY, distinct, read_state_list
+from symbpgm.model.factor import Potential
+from symbpgm.model.kinds import MarkovNetwork
 from symbpgm.model.located import at
 from symbpgm.model.model import Model
 from symbpgm.support.errors import SymbpgmError
@@ -19,7 +20,7 @@ from symbpgm.support.errors import SymbpgmError
 
 def to_networkx(model: Model) -> nx.Graph:
     """A new Graph or DiGraph, in which each discrete node has the attribute `states`."""
-    graph = graph_of(model).copy()
+    graph = basics.make(model.variables, model.edges, model.directed)
     nx.set_node_attributes(graph, {name: states for name, states in model.variables.items() if states}, "states")
     return graph
 
@@ -32,7 +33,7 @@ def from_networkx(graph: nx.Graph) -> Model:
         raise SymbpgmError(f"the node {node} has an edge to itself.")
     names = distinct(map(str, graph), "as text, the node")
     variables = dict(
-        zip(names, (read_states(states) for _, states in graph.nodes(data="states", default=BINARY)), strict=True)
+        zip(names, (read_state_list(states) for _, states in graph.nodes(data="states", default=BINARY)), strict=True)
     )
     return graph_model(variables, list(dict.fromkeys((str(a), str(b)) for a, b in graph.edges())), graph.is_directed())
 
@@ -64,12 +65,8 @@ def from_pgmpy(model: Any, *, strict: bool = False) -> Model:
                 network.add(scope[0], scope[1:], list(map(str, np.moveaxis(values, 0, -1).flat)))
             else:
                 cells = read_cells(list(map(str, values.flat)), values.shape)
-                factors.append(Factor(f"phi{index}", {name: variables[name] for name in scope}, cells))
-    return (
-        network.model()
-        if is_directed
-        else Model(kind="markov", variables=variables, factors=tuple(factors), decimals=True)
-    )
+                factors.append(Potential(f"phi{index}", {name: variables[name] for name in scope}, cells))
+    return network.model() if is_directed else MarkovNetwork(variables=variables, factors=tuple(factors), decimals=True)
 
 
 def to_pgmpy(model: Model) -> Any:

@@ -11,7 +11,9 @@ from sympy import Expr
 from symbpgm.exact.numbers import decimal, fraction, rational, sympy_text
 from symbpgm.formats import yaml_data
 from symbpgm.model.builder import FORMAT, from_data
-from symbpgm.model.factor import Factor, normal_parameters
+from symbpgm.model.cells import FormulaCells
+from symbpgm.model.conditionals import NormalConditional
+from symbpgm.model.factor import Factor
 from symbpgm.model.located import at, placed
 from symbpgm.model.model import Model
 from symbpgm.notation.names import is_word, quoted
@@ -43,7 +45,7 @@ def as_data(model: Model) -> dict[str, object]:
         return data | {"factorization": " ".join(f"phi{i}({scope})" for i, scope in enumerate(scopes, 1))}
     if not model.has_numbers:
         return data | {"graph": [f"{_name(a)} {'->' if model.directed else '--'} {_name(b)}" for a, b in model.edges]}
-    return data | {_BODY[model.kind]: dict(_table(factor.energy or factor, model.decimals) for factor in model.factors)}
+    return data | {_BODY[model.kind]: dict(_table(factor.as_written, model.decimals) for factor in model.factors)}
 
 
 def _name(name: str) -> str:
@@ -72,13 +74,13 @@ def _table(factor: Factor, decimals: bool) -> tuple[str, object]:
         header = f"P({names[-1]} | {', '.join(names[:-1])})" if factor.parents else f"P({names[-1]})"
     else:
         header = f"{_name(factor.name)}({', '.join(names)})"
-    if factor.formula_value is not None:
-        return header, _number(factor.formula_value, decimals)
+    if isinstance(factor.entries, FormulaCells):
+        return header, _number(factor.entries.formula, decimals)
     known = {value: _number(value, decimals) for value in set(values)}
     rows: list[object] = [known[value] for value in values]
     axes = factor.axes
-    if factor.child and factor.child not in axes:
-        moments = (normal_parameters(value, factor.child) for value in values)
+    if isinstance(factor, NormalConditional):
+        moments = ((sympy.expand(mean), sympy.cancel(variance)) for mean, variance in factor.normals)
         rows = [f"normal({_number(mean, decimals)}, {_number(variance, decimals)})" for mean, variance in moments]
     elif factor.child:
         size, axes = len(factor.variables[factor.child]), axes[:-1]

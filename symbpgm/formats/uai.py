@@ -6,14 +6,15 @@ import math
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from symbpgm.formats.exported import Export
 from symbpgm.formats.imported import TOLERANCE, Network, read_cells
 from symbpgm.model.builder import require_acyclic
 from symbpgm.model.cells import Cells, array, require_size
+from symbpgm.model.conditionals import bare_conditional
 from symbpgm.model.declarations import distinct
-from symbpgm.model.factor import Factor
+from symbpgm.model.factor import Factor, Potential
+from symbpgm.model.kinds import MarkovNetwork
 from symbpgm.model.located import at, placed
 from symbpgm.model.model import Model
 from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning, clipped
@@ -68,7 +69,7 @@ def read(text: str, source: str, strict: bool) -> Model:
             if (count := words.number("the size of a table")) != math.prod(shape):
                 raise SymbpgmError(f"table {index} is said to have {count:,} entries, but needs {math.prod(shape):,}.")
             cells = read_cells(words.take(count, f"table {index}"), shape)
-            factors.append(Factor(f"phi{index}", {name: variables[name] for name in scope}, cells))
+            factors.append(Potential(f"phi{index}", {name: variables[name] for name in scope}, cells))
         words.finish()
     if kind == "BAYES" and _are_conditionals(factors, len(sizes)):
         network = Network(source, strict)
@@ -80,7 +81,7 @@ def read(text: str, source: str, strict: bool) -> Model:
     if kind == "BAYES":
         message = f"{source}: the file says BAYES, but its tables are not conditionals, so they are kept as factors."
         warnings.warn(message, SymbpgmWarning, stacklevel=4)
-    return Model(kind="markov", variables=variables, factors=tuple(factors), decimals=True)
+    return MarkovNetwork(variables=variables, factors=tuple(factors), decimals=True)
 
 
 def _scope(words: _Words, count: int) -> tuple[str, ...]:
@@ -97,7 +98,7 @@ def _are_conditionals(factors: Sequence[Factor], count: int) -> bool:
         if any(abs(total - one) > TOLERANCE * one for total in set(entries.reshape(-1, entries.shape[-1]).sum(axis=1))):
             return False
     try:
-        require_acyclic([replace(factor, child=factor.scope[-1]) for factor in factors])
+        require_acyclic([bare_conditional(factor.variables) for factor in factors])
     except SymbpgmError:
         return False
     return True
@@ -117,10 +118,10 @@ def with_evidence(model: Model, text: str, source: str) -> Model:
             size = model.sizes[name]
             state = words.number(f"the state of {name}", 0, size - 1)
             cells = Cells(array((int(each == state) for each in range(size)), [size]), 1)
-            indicators.append(Factor(f"e{index}", {name: model.variables[name]}, cells))
+            indicators.append(Potential(f"e{index}", {name: model.variables[name]}, cells))
         words.finish()
-    kept = (replace(f, name=f"phi{i}", child=None, is_joint=False, energy=None) for i, f in enumerate(model.factors))
-    return model.with_factors("markov", (*kept, *indicators)) if indicators else model
+    kept = (Potential(f"phi{i}", factor.variables, factor.entries) for i, factor in enumerate(model.factors))
+    return model.recast(MarkovNetwork, (*kept, *indicators)) if indicators else model
 
 
 def write(model: Model) -> str:

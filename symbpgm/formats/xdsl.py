@@ -3,8 +3,6 @@
 import functools
 import math
 import re
-from collections.abc import Iterator
-from html import escape
 
 from symbpgm.formats.exported import Export, identifier, visible
 from symbpgm.formats.imported import Network, not_modelled
@@ -12,6 +10,7 @@ from symbpgm.formats.xml_tree import Element
 from symbpgm.model.located import at
 from symbpgm.model.model import Model
 from symbpgm.support.errors import SymbpgmError, unknown
+from symbpgm.support.templates import template
 
 
 def read(root: Element, source: str, strict: bool) -> Model:
@@ -47,25 +46,5 @@ def _certainties(node: Element, parents: list[str], network: Network) -> list[st
 def write(model: Model) -> str:
     spelling = functools.partial(identifier, letters=re.UNICODE)
     export = Export(model, "XDSL", spelling, spelling)
-    return export.finished(_lines(export))
-
-
-def _lines(export: Export) -> Iterator[str]:
-    yield from (
-        '<?xml version="1.0" encoding="UTF-8"?>',
-        '<smile version="1.0" id="Network" numsamples="1000">',
-        "<nodes>",
-    )
-    for factor in export.conditionals():
-        yield f'<cpt id="{export.names[factor.scope[-1]]}">'
-        yield from (f'  <state id="{state}" />' for state in export.states[factor.scope[-1]])
-        if factor.parents:
-            yield f"  <parents>{' '.join(export.names[parent] for parent in factor.parents)}</parents>"
-        yield from (f"  <probabilities>{' '.join(map(' '.join, export.rows(factor)))}</probabilities>", "</cpt>")
-    yield from ("</nodes>", "<extensions>")
-    yield f'<genie version="1.0" app="symbpgm" name="{escape(visible(export.model.title or "unknown"))}">'
-    for name, (x, y) in export.places().items():
-        yield from (f'<node id="{export.names[name]}">', f"  <name>{escape(visible(name))}</name>")
-        yield '  <interior color="e5f6f7" /><outline color="000080" /><font color="000000" name="Arial" size="8" />'
-        yield from (f"  <position>{x} {y} {x + 100} {y + 40}</position>", "</node>")
-    yield from ("</genie>", "</extensions>", "</smile>")
+    written = template("symbpgm.formats", "network.xdsl").render(export=export, visible=visible)
+    return export.finished([written.removesuffix("\n")])

@@ -1,14 +1,12 @@
 """XMLBIF 0.3."""
 
-from collections.abc import Iterator
-from html import escape
-
 from symbpgm.formats.exported import Export, visible
 from symbpgm.formats.imported import Network, not_modelled
 from symbpgm.formats.xml_tree import Element
 from symbpgm.model.located import at
 from symbpgm.model.model import Model
 from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.templates import template
 
 
 def read(root: Element, source: str, strict: bool) -> Model:
@@ -33,20 +31,5 @@ def read(root: Element, source: str, strict: bool) -> Model:
 
 def write(model: Model) -> str:
     export = Export(model, "XMLBIF")
-    return export.finished(_lines(export))
-
-
-def _lines(export: Export) -> Iterator[str]:
-    def element(tag: str, text: str) -> str:
-        return f"  <{tag}>{escape(text, quote=False)}</{tag}>"
-
-    yield from ('<?xml version="1.0" encoding="UTF-8"?>', '<BIF VERSION="0.3">', "<NETWORK>")
-    yield element("NAME", visible(export.model.title or "unknown")).lstrip()
-    for name, states in export.states.items():
-        yield from ('<VARIABLE TYPE="nature">', element("NAME", export.names[name]))
-        yield from (*(element("OUTCOME", state) for state in states), "</VARIABLE>")
-    for factor in export.conditionals():
-        yield from ("<DEFINITION>", element("FOR", export.names[factor.scope[-1]]))
-        yield from (element("GIVEN", export.names[parent]) for parent in factor.parents)
-        yield from (element("TABLE", " ".join(map(" ".join, export.rows(factor)))), "</DEFINITION>")
-    yield from ("</NETWORK>", "</BIF>")
+    written = template("symbpgm.formats", "network.xmlbif").render(export=export, visible=visible)
+    return export.finished([written.removesuffix("\n")])

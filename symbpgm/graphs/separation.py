@@ -12,7 +12,7 @@ from symbpgm.graphs.moral import moral_graph
 
 Nodes = tuple[str, ...]
 # Whether a trail may pass a node, given whether the node is a collider on it.
-Rule = Callable[[str, bool], bool]
+PassingRule = Callable[[str, bool], bool]
 
 
 class Separation(NamedTuple):
@@ -23,7 +23,7 @@ class Separation(NamedTuple):
     given: Nodes = ()
 
 
-def passing_rule(graph: nx.Graph, given: Collection[str]) -> Rule:
+def passing_rule(graph: nx.Graph, given: Collection[str]) -> PassingRule:
     observed = set(given)
     opened = basics.ancestors(graph, given) if graph.is_directed() else set()
     return lambda node, collider: node in opened if collider else node not in observed
@@ -32,7 +32,7 @@ def passing_rule(graph: nx.Graph, given: Collection[str]) -> Rule:
 def open_trail(graph: nx.Graph, statement: Separation) -> list[str] | None:
     """A shortest open trail, or None where the sets are separated. Each edge is looked at no more than four times.
 
-    >>> open_trail(nx.DiGraph(["ac", "bc", "cd"]), Statement(("a",), ("b",), ("d",)))
+    >>> open_trail(nx.DiGraph(["ac", "bc", "cd"]), Separation(("a",), ("b",), ("d",)))
     ['a', 'c', 'b']
     """
     passes, ends = passing_rule(graph, statement.given), set(statement.right)
@@ -70,7 +70,7 @@ def role(graph: nx.Graph, trail: Sequence[str], index: int) -> str:
     return ("fork", "chain", "collider")[arrows_in]
 
 
-def blocker(graph: nx.Graph, trail: Sequence[str], rule: Rule) -> int | None:
+def blocker(graph: nx.Graph, trail: Sequence[str], rule: PassingRule) -> int | None:
     """The place of the first node that blocks the trail."""
     return next((i for i in range(1, len(trail) - 1) if not rule(trail[i], role(graph, trail, i) == "collider")), None)
 

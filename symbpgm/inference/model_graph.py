@@ -6,7 +6,8 @@ import networkx as nx
 
 from symbpgm.graphs import basics
 from symbpgm.model.caching import per_model
-from symbpgm.model.factor import Factor
+from symbpgm.model.factor import BarePotential, Factor
+from symbpgm.model.kinds import UndirectedGraph
 from symbpgm.model.model import Model
 
 
@@ -18,10 +19,10 @@ def graph_of(model: Model) -> nx.Graph:
 @per_model
 def factors_of(model: Model) -> tuple[Factor, ...]:
     """The model's factors. A bare undirected graph has one, without numbers, for each maximal clique."""
-    if model.links is None:
+    if not isinstance(model, UndirectedGraph):
         return model.factors
     cliques = enumerate(basics.maximal_cliques(graph_of(model)), 1)
-    return tuple(Factor(f"phi{i}", {name: model.variables[name] for name in clique}) for i, clique in cliques)
+    return tuple(BarePotential(f"phi{i}", {name: model.variables[name] for name in clique}) for i, clique in cliques)
 
 
 @per_model

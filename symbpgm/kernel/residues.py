@@ -10,8 +10,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from flint import fmpz
 
+from symbpgm.exact.integers import is_prime
 from symbpgm.model.cells import Array, array
 
 # Past this, changing from some primes to others costs more than Python's own arithmetic.
@@ -28,7 +28,7 @@ def primes_needed(bits: int) -> int:
 @functools.cache
 def first_primes(count: int) -> Array:
     odd = range(2**22 - 1, 0, -2)
-    return np.array(list(itertools.islice((each for each in odd if fmpz(each).is_prime()), count)), dtype=float)
+    return np.array(list(itertools.islice((each for each in odd if is_prime(each)), count)), dtype=float)
 
 
 def reduce(cells: Array, primes: Array) -> Array:

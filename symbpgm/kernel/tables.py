@@ -18,7 +18,7 @@ from symbpgm.model.cells import Array, array
 from symbpgm.model.factor import Factor
 from symbpgm.model.model import Model
 
-Cell = Any  # a Python int or an fmpz_mpoly
+Cell = Any  # a Python int or an Polynomial
 Larger = Callable[[Cell, Cell, Cell], Cell]
 # Up to this many cells, setting up matrix products takes longer than the arithmetic.
 _TINY = 600

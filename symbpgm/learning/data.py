@@ -40,6 +40,10 @@ class Data:
     def seen(self, row: Observation) -> dict[str, str]:
         return {name: state for name, state in zip(self.variables, row, strict=True) if state is not None}
 
+    @cached_property
+    def observations(self) -> list[tuple[dict[str, str], Fraction]]:
+        return [(self.seen(row), count) for row, count in self.counts.items()]
+
     def tally(self, scope: Sequence[str]) -> dict[Observation, Fraction]:
         places, found = [self.variables.index(name) for name in scope], defaultdict[Observation, Fraction](Fraction)
         for row, count in self.counts.items():

@@ -15,7 +15,9 @@ from symbpgm.inference.discrete.marginal import Strategy, rows_of
 from symbpgm.inference.discrete.posterior import Posterior, ZeroProbability, probability
 from symbpgm.learning.data import Data, Observation
 from symbpgm.model.cells import Cells, require_size
-from symbpgm.model.factor import Factor, conditional
+from symbpgm.model.conditionals import conditional
+from symbpgm.model.factor import Factor
+from symbpgm.model.kinds import BayesianNetwork
 from symbpgm.model.model import Model
 from symbpgm.model.table_reader import TableReader
 from symbpgm.notation import tree
@@ -67,12 +69,10 @@ def _estimated(model: Model, counts: Counts, prior: Fraction, earlier: Fit | Non
                 entries += [factor[(*parents, state)] for state in model.variables[name]]
             else:
                 entries += [entry.value for entry in reader.fresh_row(name, parents)]
-        factors.append(
-            conditional(name, factor.variables, Cells.of(entries, [model.sizes[each] for each in factor.scope]))
-        )
+        factors.append(conditional(factor.variables, Cells.of(entries, [model.sizes[each] for each in factor.scope])))
     domain = Domain(reader.kinds, tuple(reader.constraints))
     return Fit(
-        replace(model.with_factors("bayesian", factors), domain=domain, decimals=is_rounded), counts, unseen, is_rounded
+        replace(model.recast(BayesianNetwork, factors), domain=domain, decimals=is_rounded), counts, unseen, is_rounded
     )
 
 

@@ -8,19 +8,25 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import sympy
-from flint import arb, ctx, fmpz
 from sympy import Expr
 
-from symbpgm.exact.intervals import sign_at
+from symbpgm.exact.integers import prime_factors
+from symbpgm.exact.intervals import estimate, sign_at
 from symbpgm.learning.data import Data, Observation
 from symbpgm.model.model import Model
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.limits import Limits
 
+_primes = functools.lru_cache(maxsize=200_000)(prime_factors)
+_BITS = 96
+
 
 @functools.lru_cache(maxsize=200_000)
-def _primes(count: int) -> tuple[tuple[int, int], ...]:
-    return tuple((int(prime), int(power)) for prime, power in fmpz(count).factor())
+def _scaled_logarithm(prime: int) -> int:
+    """2^_BITS · log(prime), to within 2."""
+    logarithm = estimate(sympy.log(prime, evaluate=False), bits=2 * _BITS)
+    assert logarithm is not None
+    return int(logarithm * 2**_BITS)
 
 
 @functools.total_ordering
@@ -45,14 +51,17 @@ class LogScore:
         return LogScore.of([*self.halves, *((prime, -halves) for prime, halves in other.halves)])
 
     @functools.cached_property
-    def _ball(self) -> arb:
-        with ctx.workprec(96):
-            return sum((halves * arb(prime).log() for prime, halves in self.halves), arb(0))
+    def _bounds(self) -> tuple[int, int]:
+        """Two whole numbers between which a fixed multiple of the score lies."""
+        middle = sum(halves * _scaled_logarithm(prime) for prime, halves in self.halves)
+        error = 2 * sum(abs(halves) for _, halves in self.halves)
+        return middle - error, middle + error
 
     def __lt__(self, other: "LogScore") -> bool:
-        if self._ball.overlaps(other._ball):
-            return self != other and sign_at((other - self).value) == 1
-        return bool(self._ball < other._ball)
+        (low, high), (other_low, other_high) = self._bounds, other._bounds
+        if high < other_low or other_high < low:
+            return high < other_low
+        return self != other and sign_at((other - self).value) == 1
 
     @property
     def value(self) -> Expr:

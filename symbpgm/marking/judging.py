@@ -16,12 +16,13 @@ from symbpgm.marking import shorthand
 from symbpgm.marking.reasons import same_term
 from symbpgm.marking.verdict import Verdict
 from symbpgm.marking.work import EqualityChain, Mark, Work
+from symbpgm.model.kinds import UndirectedGraph
 from symbpgm.notation import tree
 from symbpgm.notation.scanner import PastLimit, Scanner
 from symbpgm.notation.tree import Node, is_arithmetic
 from symbpgm.notation.values import NoValue, to_sympy
-from symbpgm.proof.evaluator import CannotEvaluate
 from symbpgm.proof.generic import with_drawn_tables
+from symbpgm.proof.outcomes import CannotCheck
 from symbpgm.questions.question import Question
 from symbpgm.reading.lines import Line, Side, UnreadableLine, WorkReader
 from symbpgm.support.errors import LimitError, TextError
@@ -80,7 +81,7 @@ def _mark_text(question: Question, source: str, rounding: Rounding) -> Verdict:
         return Verdict(question, Judgement("unreadable", (error.reason,)), pointer=error.pointer)
     except NoValue as error:
         return Verdict(question, Judgement("unreadable", (error.reason,)))
-    except (LimitError, CannotEvaluate):
+    except (LimitError, CannotCheck):
         return Verdict(question, Judgement("undecided", (say("line-unchecked", reason=say("cannot-afford")),)))
 
 
@@ -99,7 +100,7 @@ def _mark_work(question: Question, source: str, rounding: Rounding, as_answer: T
     stated = None if question.subject is not None else next(_conclusions(question, source), None)
     if not _LOOKS_LIKE_WORK.search(source) or (question.subject is None and stated is None):
         raise as_answer
-    named = model if model.links is None else with_drawn_tables(model)
+    named = with_drawn_tables(model) if isinstance(model, UndirectedGraph) else model
     try:
         lines = WorkReader(named, answer if isinstance(answer, Distribution) else None).read(source)
     except TextError:

@@ -8,7 +8,7 @@ from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node, Probability, is_arithmetic
 from symbpgm.proof.evaluator import Bindings, Evaluator
-from symbpgm.questions.discrete.elimination_steps import names
+from symbpgm.questions.folding import names
 from symbpgm.questions.trails import trail_node
 from symbpgm.support.wording import Text, say
 

@@ -14,13 +14,13 @@ from symbpgm.answers.table_reading import WrittenTable
 from symbpgm.answers.value import could_be_rounding, decimal_of, point_text
 from symbpgm.exact.numbers import rational
 from symbpgm.exact.rounding import Decimal, Rounding
-from symbpgm.inference.discrete.marginal import Marginal
 from symbpgm.marking import reasons
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import NoValue
-from symbpgm.proof.evaluator import Bindings, CannotEvaluate, Difference, Evaluator
+from symbpgm.proof.evaluator import Bindings, Difference, Evaluator
 from symbpgm.proof.generic import GraphJudge
+from symbpgm.proof.outcomes import Budget, CannotCheck
 from symbpgm.questions.question import Question
 from symbpgm.reading.lines import Line, Side, UnreadableLine, formulas
 from symbpgm.support.errors import LimitError, TextError
@@ -80,14 +80,12 @@ class Work:
     def judge(self) -> Evaluator:
         if not self.model.has_numbers:
             return GraphJudge(self.model, formulas(self.lines), BUDGET)
-        return Evaluator(
-            self.model, lambda events: Marginal(self.model, (), events, self.question.free_strategy).total(), BUDGET
-        )
+        return Evaluator(self.model, Budget(BUDGET))
 
     @cached_property
     def generic(self) -> GraphJudge | None:
         """For telling what is true of the graph from what is true only of the model's numbers."""
-        with contextlib.suppress(CannotEvaluate):
+        with contextlib.suppress(CannotCheck):
             if self.model.has_numbers and self.model.kind in ("bayesian", "markov") and len(self.model.variables) <= 12:
                 return GraphJudge(self.model, formulas(self.lines), BUDGET // 20)
         return None
@@ -117,7 +115,7 @@ class Work:
                     if chain.sides[-1][0].relation == "∝" and self._agree(chain, side):
                         side = replace(side, relation="∝")
                     self._step(chain, side, mark)
-                except (CannotEvaluate, LimitError) as problem:
+                except (CannotCheck, LimitError) as problem:
                     mark.add("unknown", say("line-unchecked", reason=getattr(problem, "reason", say("cannot-afford"))))
             chain.sides.append((side, mark))
 
@@ -129,7 +127,7 @@ class Work:
         if len(chain.sides) == 1 or any(reasons.same_term(s.formula, self.question.subject) for s, _ in chain.sides):
             return True
         is_last = line is next(each for each in reversed(self.lines) if each.chains)
-        with contextlib.suppress(CannotEvaluate, LimitError):
+        with contextlib.suppress(CannotCheck, LimitError):
             return not is_last or self._agree(chain, side)
         return True
 
@@ -223,7 +221,7 @@ class Work:
         small = (
             factor
             for factor in self.model.factors
-            if factor.cells and factor.cells.denominator and factor.cells.entries.size < 1_000
+            if factor.has_numbers and factor.entries.denominator and factor.entries.entries.size < 1_000
         )
         return {Fraction(n, factor.entries.denominator) for factor in small for n in factor.entries.entries.flat}
 
@@ -286,7 +284,7 @@ class Work:
         has_values = any(isinstance(p, tree.Parameter) or (isinstance(p, tree.Number) and p != tree.ONE) for p in parts)
         if tree.is_arithmetic(left) or tree.is_arithmetic(right) or has_values or states:
             return
-        with contextlib.suppress(CannotEvaluate, LimitError, NoValue):
+        with contextlib.suppress(CannotCheck, LimitError, NoValue):
             if not self.model.has_numbers or (self.generic and not self.generic.difference(left, right)):
                 mark.add("right", say("true-for-every") if not self.chains[-1].broken else None)
             elif self.generic:

@@ -4,16 +4,17 @@ import graphlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.numbers import number
 from symbpgm.model import short_forms
 from symbpgm.model.cnf import Cnf, potentials
+from symbpgm.model.conditionals import bare_conditional
 from symbpgm.model.declarations import BINARY, Variables, distinct, read_graph, read_parameters, read_variables
-from symbpgm.model.factor import Factor, conditional
-from symbpgm.model.located import at, mapping, scalar, sequence
-from symbpgm.model.model import Kind, Model
+from symbpgm.model.factor import BarePotential, Factor
+from symbpgm.model.kinds import BayesianNetwork, BooleanFormula, EnergyModel, JointTable, MarkovNetwork, UndirectedGraph
+from symbpgm.model.located import Keys, at, mapping, scalar, sequence
+from symbpgm.model.model import Model
 from symbpgm.model.table_reader import TableReader
 from symbpgm.notation.events import EventReader
 from symbpgm.notation.factorizations import read_factorization
@@ -21,7 +22,12 @@ from symbpgm.notation.names import Vocabulary
 from symbpgm.support.errors import SymbpgmError, listed, unknown
 
 FORMAT = 1
-_KINDS: dict[str, Kind] = {"conditionals": "bayesian", "factors": "markov", "energy": "energy", "joint": "joint"}
+_KINDS: dict[str, type[Model]] = {
+    "conditionals": BayesianNetwork,
+    "factors": MarkovNetwork,
+    "energy": EnergyModel,
+    "joint": JointTable,
+}
 _BODIES = (*_KINDS, "graph", "factorization", "hmm", "rbm")
 KEYS = ("format", "title", "variables", "parameters", *_BODIES, "latent", "positions")
 
@@ -61,7 +67,7 @@ def from_data(given: object) -> Model:
     )
 
 
-def require_format(data: Mapping[Any, Any]) -> None:
+def require_format(data: Keys) -> None:
     with at(data.get("format")):
         if str(data.get("format", FORMAT)) != str(FORMAT):
             raise SymbpgmError(f"format {data['format']} is unknown. This version of symbpgm reads format {FORMAT}.")
@@ -78,28 +84,28 @@ def require_acyclic(factors: Sequence[Factor]) -> None:
 def graph_model(variables: Mapping[str, tuple[str, ...]], edges: Sequence[tuple[str, str]], directed: bool) -> Model:
     """A model that is only a graph. It may have directed cycles, so that one can ask whether it does."""
     if not directed:
-        return Model(kind="markov", variables=variables, links=tuple(edges))
+        return UndirectedGraph(variables=variables, links=tuple(edges))
     parents: dict[str, Variables] = {name: {} for name in variables}
     for parent, child in edges:
         parents[child][parent] = variables[parent]
-    factors = tuple(conditional(name, {**parents[name], name: variables[name]}) for name in variables)
-    return Model(kind="bayesian", variables=variables, factors=factors)
+    factors = tuple(bare_conditional({**parents[name], name: variables[name]}) for name in variables)
+    return BayesianNetwork(variables=variables, factors=factors)
 
 
 def formula_model(cnf: Cnf) -> Model:
     factors = potentials(cnf)
     variables = dict.fromkeys([*cnf.names, *(name for factor in factors for name in factor.scope)], BINARY)
-    return Model(kind="markov", variables=variables, factors=tuple(factors), cnf=cnf)
+    return BooleanFormula(variables=variables, factors=tuple(factors), cnf=cnf)
 
 
-def _graph(data: Mapping[Any, Any]) -> Model:
+def _graph(data: Keys) -> Model:
     declared, supports = read_variables(data["variables"]) if "variables" in data else (None, {})
     variables, links = read_graph(data["graph"], declared)
     edges = [(link.tail, link.head) for link in links]
     return replace(graph_model(variables, edges, all(link.directed for link in links)), supports=supports)
 
 
-def _product(data: Mapping[Any, Any]) -> Model:
+def _product(data: Keys) -> Model:
     """The model, without numbers, of a typed factorization."""
     variables, supports = read_variables(data["variables"]) if "variables" in data else ({}, {})
     with at(data["factorization"]):
@@ -112,9 +118,10 @@ def _product(data: Mapping[Any, Any]) -> Model:
         }
         if not all(term.is_probability for term in terms):
             factors = (
-                Factor(f"phi{i}", {name: variables[name] for name in term.scope}) for i, term in enumerate(terms, 1)
+                BarePotential(f"phi{i}", {name: variables[name] for name in term.scope})
+                for i, term in enumerate(terms, 1)
             )
-            return Model(kind="markov", variables=variables, factors=tuple(factors), supports=supports)
+            return MarkovNetwork(variables=variables, factors=tuple(factors), supports=supports)
         children = distinct((name for term in terms for name in term.children), "before the bar, the variable")
         if missing := [name for name in variables if name not in children]:
             raise SymbpgmError(f"there is no conditional for {listed(missing)}.")
@@ -123,19 +130,23 @@ def _product(data: Mapping[Any, Any]) -> Model:
     return replace(graph_model(variables, edges, directed=True), supports=supports)
 
 
-def _tables(data: Mapping[Any, Any], body: str) -> Model:
+def _tables(data: Keys, body: str) -> Model:
     if "variables" not in data:
         with at(body):
             raise SymbpgmError("the key 'variables' is missing. List each variable with its states, as in A: [t, f].")
     variables, supports = read_variables(data["variables"])
     reader = TableReader(variables, read_parameters(data.get("parameters", {}), variables))
+    readers = {
+        "conditionals": reader.conditional,
+        "factors": reader.potential,
+        "energy": reader.expert,
+        "joint": reader.joint,
+    }
+    read = readers[body]
     factors: dict[str, Factor] = {}
     for header, table in mapping(data[body], body).items():
         with at(header, header):
-            if body == "conditionals":
-                factor = reader.conditional(header, table)
-            else:
-                factor = reader.potential(header, table, energy=body == "energy", joint=body == "joint")
+            factor = read(header, table)
             # φ(a, b) and φ(b, c) are how books write two different factors.
             key = factor.child or f"{factor.name}{factor.scope}"
             if key in factors:
@@ -150,8 +161,7 @@ def _tables(data: Mapping[Any, Any], body: str) -> Model:
                 raise SymbpgmError(f"a normal variable ranges over all numbers, so declare {listed(bounded)} as real.")
         if body == "joint" and [len(factor.axes) for factor in factors.values()] != [len(variables)]:
             raise SymbpgmError("a joint model has one table, over all of its variables, which are discrete.")
-    return Model(
-        kind=_KINDS[body],
+    return _KINDS[body](
         variables=variables,
         factors=tuple(factors.values()),
         domain=Domain(reader.kinds, tuple(reader.constraints)),

@@ -1,8 +1,8 @@
 """The entries of a table: integers over one denominator where they are rational, and sympy values otherwise."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -11,8 +11,11 @@ import sympy
 from numpy.typing import NDArray
 from sympy import Expr
 
+from symbpgm.notation.tree import Node
+from symbpgm.notation.values import from_sympy
 from symbpgm.support.errors import LimitError
 from symbpgm.support.limits import TABLE_CELLS
+from symbpgm.support.values import Immutable
 
 Array = NDArray[Any]
 
@@ -28,11 +31,16 @@ def require_size(shape: Sequence[int]) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
-    """`entries` are Python ints over `denominator`, or sympy values where that is None."""
+class Cells(Immutable):
+    """`entries` are Python ints over `denominator`, or sympy values where that is None.
+
+    Factors that hold the very same object are one table, as are the steps of a hidden Markov model.
+    """
 
     entries: Array
     denominator: int | None
+    written: Array | None = field(default=None, kw_only=True)
+    """Each entry as its author typed it, until the table is changed."""
 
     def __post_init__(self) -> None:
         self.entries.flags.writeable = False
@@ -59,5 +67,26 @@ class Cells:
         """Every entry, with the last axis changing fastest."""
         return [self._value(entry) for entry in self.entries.flat]
 
-    def _value(self, entry: Any) -> Expr:
+    def shown(self, index: tuple[int, ...], decimals: bool) -> Node:
+        if self.written is None:
+            return from_sympy(self[index], decimals)
+        typed: Node = self.written[index]
+        return typed
+
+    def mapped(self, change: Callable[[Expr], Expr]) -> "Cells":
+        return Cells.of([change(value) for value in self.values()], self.entries.shape)
+
+    def _value(self, entry: int | Expr) -> Expr:
         return entry if self.denominator is None else sympy.Rational(entry, self.denominator)
+
+
+@dataclass(frozen=True, eq=False)
+class FormulaCells(Cells):
+    """A table that one formula in its variables fills."""
+
+    formula: Expr
+    written_formula: Node | None = field(default=None, kw_only=True)
+
+    def mapped(self, change: Callable[[Expr], Expr]) -> "FormulaCells":
+        changed = super().mapped(change)
+        return FormulaCells(changed.entries, changed.denominator, change(self.formula))

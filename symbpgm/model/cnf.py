@@ -9,7 +9,7 @@ from fractions import Fraction
 from symbpgm.exact.numbers import rational
 from symbpgm.model.cells import Cells, array
 from symbpgm.model.declarations import BINARY
-from symbpgm.model.factor import Factor
+from symbpgm.model.factor import Factor, Potential
 
 SignedName = tuple[str, bool]
 # A table has at most this many parents, so that its size is constant.
@@ -55,7 +55,7 @@ def logical(name: str, literals: Sequence[SignedName], output: str | None = None
     inputs = list(dict.fromkeys(variable for variable, _ in literals))
     signs = tuple((inputs.index(variable), sign) for variable, sign in literals)
     cells = _truth_table(signs, len(inputs), conjunction, output is not None)
-    return Factor(name, dict.fromkeys([*inputs, *filter(None, [output])], BINARY), replace(cells))
+    return Potential(name, dict.fromkeys([*inputs, *filter(None, [output])], BINARY), replace(cells))
 
 
 def gates(
@@ -83,5 +83,5 @@ def potentials(cnf: Cnf) -> list[Factor]:
     for number, name in enumerate(cnf.names, 1):
         if number in cnf.weights or -number in cnf.weights:
             cells = Cells.of([rational(cnf.weight(literal)) for literal in (-number, number)], [2])
-            factors.append(Factor(f"w{number}", {name: BINARY}, cells))
+            factors.append(Potential(f"w{number}", {name: BINARY}, cells))
     return factors

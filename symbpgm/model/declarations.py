@@ -36,13 +36,13 @@ def read_variables(given: object) -> tuple[Variables, dict[str, tuple[Expr, Expr
             if isinstance(states, str) and (support := _support(states)):
                 variables[name], supports[name] = (), support
             else:
-                variables[name] = read_states(states)
+                variables[name] = read_state_list(states)
             if (count := count + len(variables[name])) > ALL_STATES:
                 raise LimitError(f"the variables have more than {ALL_STATES:,} states in all, which is the limit.")
     return variables, supports
 
 
-def read_states(given: object) -> tuple[str, ...]:
+def read_state_list(given: object) -> tuple[str, ...]:
     if isinstance(given, str):
         ends = _RANGE.fullmatch(given.strip())
         if not ends:

@@ -7,6 +7,9 @@ from typing import Any
 from symbpgm.notation.scanner import PastLimit
 from symbpgm.support.errors import LimitError, SymbpgmError, clipped, unknown
 
+Keys = Mapping[object, object]
+"""The `key: value` pairs of a file or of a call, before they are checked."""
+
 
 class Scalar(str):
     place = ""
@@ -46,7 +49,7 @@ def at(item: object, what: object = "") -> Iterator[None]:
         raise kinds[past_limit](message) from None
 
 
-def mapping(item: object, what: str, keys: Collection[str] | None = None) -> Mapping[Any, Any]:
+def mapping(item: object, what: str, keys: Collection[str] | None = None) -> Keys:
     """The item, which must be `key: value` pairs, with only the given keys if there are any."""
     if not isinstance(item, Mapping):
         with at(item):

@@ -1,56 +1,58 @@
 """A model: variables, and the factors or the graph over them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
 from types import MappingProxyType
-from typing import Literal
+from typing import ClassVar, Literal, TypeVar
 
 from sympy import Expr, Symbol
 
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.intervals import sign_at
-from symbpgm.model.cnf import Cnf
+from symbpgm.model.cells import FormulaCells
+from symbpgm.model.conditionals import Conditional
 from symbpgm.model.entries import read_entry
-from symbpgm.model.factor import Factor, expert
+from symbpgm.model.factor import Expert, Factor, JointFactor
 from symbpgm.model.parametrizing import parametrized
-from symbpgm.notation.names import Vocabulary
+from symbpgm.notation.names import Vocabulary, Words
 from symbpgm.notation.printing import text
 from symbpgm.notation.values import from_sympy
 from symbpgm.support.errors import SymbpgmError, unknown
 from symbpgm.support.notebooks import ShownInNotebooks
+from symbpgm.support.values import Immutable
 
 Kind = Literal["bayesian", "markov", "energy", "joint"]
 
 
+M = TypeVar("M", bound="Model")
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Model(ShownInNotebooks):
+class Model(Immutable, ShownInNotebooks):
     """A probabilistic model, or only its graph. Make one with `load`, `loads` or `build`.
 
     `kind`, `title`, `variables`, `parameters`, `factors`, `edges`, `latent`, `subs` and `parametrize` are public.
     """
 
-    kind: Kind
-    variables: Mapping[str, tuple[str, ...]]
+    variables: Mapping[str, Words]
     factors: tuple[Factor, ...] = ()
-    links: tuple[tuple[str, str], ...] | None = None
-    """The edges, where the model is an undirected graph with no factors."""
     domain: Domain = field(default_factory=Domain)
     supports: Mapping[str, tuple[Expr, Expr]] = field(default_factory=dict)
     """The range of each continuous variable."""
-    latent: tuple[str, ...] = ()
+    latent: Words = ()
     title: str = ""
     positions: Mapping[str, tuple[Fraction, Fraction]] = field(default_factory=dict)
-    cnf: Cnf | None = None
-    """The formula, where the model is the Markov network whose Z counts its satisfying assignments."""
     decimals: bool = False
     """Whether the author wrote decimals, so that derivations do too."""
 
+    kind: ClassVar[Kind]
+    """Whether the product of the factors is the joint distribution as it stands."""
+
     def __post_init__(self) -> None:
-        for name in ("variables", "supports", "positions"):
-            object.__setattr__(self, name, MappingProxyType(dict(getattr(self, name))))
+        self._read_only("variables", "supports", "positions")
 
     @property
     def directed(self) -> bool:
@@ -63,7 +65,7 @@ class Model(ShownInNotebooks):
 
     @cached_property
     def has_numbers(self) -> bool:
-        return self.links is None and all(factor.cells is not None for factor in self.factors)
+        return all(factor.has_numbers for factor in self.factors)
 
     @cached_property
     def parameters(self) -> Mapping[str, Symbol]:
@@ -77,9 +79,9 @@ class Model(ShownInNotebooks):
     @cached_property
     def edges(self) -> tuple[tuple[str, str], ...]:
         """(parent, child) pairs, or in an undirected model the pairs that share a factor."""
-        if self.directed:
-            return tuple((parent, child) for child, table in self.conditionals.items() for parent in table.parents)
-        pairs = self.links or (pair for factor in self.factors for pair in combinations(factor.scope, 2))
+        return self._as_edges(pair for factor in self.factors for pair in combinations(factor.scope, 2))
+
+    def _as_edges(self, pairs: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
         return tuple(dict.fromkeys((a, b) if self.rank[a] < self.rank[b] else (b, a) for a, b in pairs))
 
     @cached_property
@@ -93,7 +95,7 @@ class Model(ShownInNotebooks):
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        named = tuple(factor.name for factor in self.factors if not factor.child and not factor.is_joint)
+        named = tuple(factor.name for factor in self.factors if not isinstance(factor, Conditional | JointFactor))
         return Vocabulary(self.variables, self.parameters, named)
 
     @cached_property
@@ -101,9 +103,14 @@ class Model(ShownInNotebooks):
         latent = set(self.latent)
         return tuple(name for name in self.variables if name not in latent)
 
-    def with_factors(self, kind: Kind, factors: Iterable[Factor]) -> "Model":
-        """Another model on the same variables and parameters."""
-        return replace(self, kind=kind, factors=tuple(factors), links=None, cnf=None)
+    def with_factors(self, factors: Iterable[Factor]) -> "Model":
+        """The same kind of model with other factors."""
+        return replace(self, factors=tuple(factors))
+
+    def recast(self, kind: type[M], factors: Iterable[Factor]) -> M:
+        """Another kind of model on the same variables and parameters."""
+        shared = {each.name: getattr(self, each.name) for each in fields(Model)}
+        return kind(**{**shared, "factors": tuple(factors)})
 
     def subs(self, values: Mapping[str | Symbol, object]) -> "Model":
         """The model with values in place of some parameters: `model.subs({"epsilon": "1/100"})`."""
@@ -132,17 +139,22 @@ class Model(ShownInNotebooks):
         The other entries of such a row keep their proportions, and the row still sums to 1.
         """
         factors, domain = parametrized(self.factors, self.domain, self.vocabulary, entries)
-        return replace(self, factors=factors, domain=domain, cnf=None)
+        return replace(self.with_factors(factors), domain=domain)
 
     def __repr__(self) -> str:
         return f"<{self.kind} model {self.title!r} of {len(self.variables)} variables>".replace(" ''", "")
 
 
 def _substituted(factor: Factor, point: Mapping[Symbol, Expr]) -> Factor:
-    if factor.cells is None or (factor.cells.denominator is not None and factor.formula is None):
+    if not factor.has_numbers:
         return factor
-    changed = (factor.energy or factor).mapped(lambda value: value.xreplace(point))
-    for value in changed.entries.values():
-        if not value.free_symbols and not (value.is_real and (factor.energy or sign_at(value) != -1)):
+    written = factor.as_written.entries
+    if written.denominator is not None and not isinstance(written, FormulaCells):
+        return factor
+    changed = factor.mapped(lambda value: value.xreplace(point))
+    may_be_negative = isinstance(factor, Expert)
+    for value in changed.as_written.entries.values():
+        is_allowed = value.free_symbols or (value.is_real and (may_be_negative or sign_at(value) != -1))
+        if not is_allowed:
             raise SymbpgmError(f"these values make an entry of {factor!r} negative or undefined: {value}.")
-    return expert(changed) if factor.energy else changed
+    return changed

@@ -5,20 +5,21 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TypeVar
 
 import sympy
 from sympy import Expr, Symbol
 
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.equality import compare
-from symbpgm.exact.intervals import ball
+from symbpgm.exact.intervals import is_at_most
 from symbpgm.exact.sign import sign
 from symbpgm.exact.tidy import tidy
-from symbpgm.model.cells import Cells, array
+from symbpgm.model.cells import Cells, FormulaCells, array
+from symbpgm.model.conditionals import Normal, NormalConditional, bare_conditional
 from symbpgm.model.declarations import Variables, distinct
 from symbpgm.model.entries import Entry, evaluated, read_entry
-from symbpgm.model.factor import Factor, conditional, expert
+from symbpgm.model.factor import BarePotential, Expert, Factor, JointFactor
 from symbpgm.model.located import at, scalar, sequence
 from symbpgm.notation import tree
 from symbpgm.notation.events import EventReader, find_state
@@ -30,6 +31,7 @@ from symbpgm.support.errors import LimitError, SymbpgmError, listed, unknown
 from symbpgm.support.limits import EXPONENT, TABLE_CELLS
 from symbpgm.support.wording import say
 
+T = TypeVar("T")
 FRESH = "table"
 _LABEL = re.compile(r'\s*(?:"((?:[^"\\]|\\.)*)"\s*|([^,、]+))(?:[,、]|$)', re.S)
 _NORMAL = re.compile(r"\s*(normal|N)\s*(?=\()")
@@ -60,21 +62,50 @@ class TableReader:
         reader.finish()
         if child in parents:
             raise SymbpgmError(f"{child} is its own parent, which makes a cycle.")
-        factor = conditional(child, self._scope([*parents, child]))
+        factor = bare_conditional(self._scope([*parents, child]))
         if first is not None and len(states) != 2:
             raise SymbpgmError(f"one probability fixes only a variable with two states, and {child} has {len(states)}.")
         axes = tuple(name for name in parents if self.variables[name])
-        if isinstance(body, str) and body == FRESH and states:
+        if not states:
+            normals = self._by_row(body, axes, lambda given, row: self._normal(given, factor, row))
+            return NormalConditional(factor.name, factor.variables, tuple(normals))
+        if is_fresh(body):
             rows = [self.fresh_row(child, row) for row in self._rows(axes, _GENERATED_CELLS)]
-        elif isinstance(body, Mapping) and axes:
-            rows = self._labelled(body, axes, lambda given, row: self._row(factor, given, row, first))
-        elif axes and isinstance(body, list | tuple):
-            raise SymbpgmError(f"label each row with the states of {listed(axes)}, one row on each line.")
         else:
-            rows = [self._row(factor, body, row, first) for row in self._rows(axes, _GENERATED_CELLS)]
-        return self._filled(factor, [entry for row in rows for entry in row])
+            rows = self._by_row(body, axes, lambda given, row: self._row(factor, given, row, first))
+        return factor.with_cells(_cells(factor, [entry for row in rows for entry in row]))
 
-    def potential(self, header: object, body: object, *, energy: bool = False, joint: bool = False) -> Factor:
+    def _by_row(self, body: object, axes: Words, read: Callable[[object, Words], T]) -> list[T]:
+        """What each row of the discrete parents holds. One formula may stand for them all."""
+        if isinstance(body, Mapping) and axes:
+            return self._labelled(body, axes, read)
+        if axes and isinstance(body, list | tuple):
+            raise SymbpgmError(f"label each row with the states of {listed(axes)}, one row on each line.")
+        return [read(body, row) for row in self._rows(axes, _GENERATED_CELLS)]
+
+    def potential(self, header: object, body: object) -> Factor:
+        bare = self._heading(header)
+        if is_fresh(body):
+            return bare.with_cells(self._fresh_cells(bare, "positive"))
+        return bare.with_cells(self._given_cells(bare, body, self._non_negative))
+
+    def expert(self, header: object, body: object) -> Factor:
+        bare = self._heading(header)
+        energy = self._fresh_cells(bare, "real") if is_fresh(body) else self._given_cells(bare, body, _small_energy)
+        return Expert(bare.name, bare.variables, energy)
+
+    def joint(self, header: object, body: object) -> Factor:
+        bare = self._heading(header)
+        if is_fresh(body):
+            *rows, _ = self._rows(bare.axes, _GENERATED_CELLS)
+            entries = [self._fresh(("theta", *row), "probability") for row in rows]
+            cells = _cells(bare, [*entries, self._remainder(entries)])
+        else:
+            cells = self._given_cells(bare, body, self._non_negative)
+        self._require_one(cells.values(), "the table")
+        return JointFactor(bare.name, bare.variables, cells)
+
+    def _heading(self, header: object) -> BarePotential:
         reader = EventReader(scalar(header, "a heading such as phi(a, b)"), self.vocabulary)
         name = reader.word() or reader.expected(say("a-value"))
         reader.expect("(")
@@ -83,34 +114,31 @@ class TableReader:
         reader.finish()
         if name in self.symbols:
             raise SymbpgmError(f"'{name}' is both a factor and a parameter. Rename one of them.")
-        factor = Factor(name, self._scope(scope), is_joint=joint)
+        return BarePotential(name, self._scope(scope))
+
+    def _fresh_cells(self, bare: Factor, kind: str) -> Cells:
+        rows = self._rows(bare.axes, _GENERATED_CELLS)
+        return _cells(bare, [self._fresh((bare.name, *row), kind) for row in rows])
+
+    def _given_cells(self, bare: Factor, body: object, checked: Callable[[Entry], Entry]) -> Cells:
+        """From labelled entries, a list of them, or one formula."""
 
         def cell(given: object, row: Words) -> Entry:
-            entry = self._at(self._entry(given, factor.scope), dict(zip(factor.axes, row, strict=True)))
-            if energy and not entry.value.free_symbols and not abs(ball(entry.value)) <= EXPONENT:
-                raise LimitError(f"an energy is past the limit of {EXPONENT:,}.")
-            return entry if energy else self._non_negative(entry)
+            states = dict(zip(bare.axes, row, strict=True))
+            return checked(self._at(self._entry(given, bare.scope), states))
 
-        if isinstance(body, str) and body == FRESH:
-            rows = self._rows(factor.axes, _GENERATED_CELLS)
-            kind = "real" if energy else "probability" if joint else "positive"
-            entries = [self._fresh(("theta" if joint else name, *row), kind) for row in rows[: len(rows) - joint]]
-            entries += [self._remainder(entries)] if joint else []
-        elif isinstance(body, Mapping):
-            entries = self._labelled(body, factor.axes, cell)
-        elif isinstance(body, list | tuple):
-            if len(factor.axes) != 1:
-                raise SymbpgmError(f"label each entry with the states of {listed(factor.axes)}, one on each line.")
-            given = self._one_for_each(body, factor.axes[0])
-            entries = [cell(item, row) for item, row in zip(given, factor.rows(), strict=True)]
-        else:
-            entries = [cell(body, row) for row in self._rows(factor.axes, _GENERATED_CELLS)]
-            formula = self._entry(body, factor.scope)
-            factor = replace(factor, formula=formula.written, formula_value=formula.value)
-        if joint:
-            self._require_one(entries, "the table")
-        factor = self._filled(factor, entries)
-        return expert(factor) if energy else factor
+        if isinstance(body, Mapping):
+            return _cells(bare, self._labelled(body, bare.axes, cell))
+        if isinstance(body, list | tuple):
+            if len(bare.axes) != 1:
+                raise SymbpgmError(f"label each entry with the states of {listed(bare.axes)}, one on each line.")
+            items = self._one_for_each(body, bare.axes[0])
+            return _cells(bare, [cell(item, row) for item, row in zip(items, bare.rows(), strict=True)])
+        cells = _cells(bare, [cell(body, row) for row in self._rows(bare.axes, _GENERATED_CELLS)])
+        formula = self._entry(body, bare.scope)
+        return FormulaCells(
+            cells.entries, cells.denominator, formula.value, written=cells.written, written_formula=formula.written
+        )
 
     def _scope(self, names: Sequence[str]) -> Variables:
         return {name: self.variables[name] for name in distinct(names, "the variable")}
@@ -123,7 +151,7 @@ class TableReader:
             )
         return list(itertools.product(*(self.variables[name] for name in axes)))
 
-    def _labelled(self, body: Mapping[Any, object], axes: Words, read: Callable[[object, Words], Any]) -> list[Any]:
+    def _labelled(self, body: Mapping[object, object], axes: Words, read: Callable[[object, Words], T]) -> list[T]:
         found = {}
         for label, given in body.items():
             with at(label, f"the row '{label}'"):
@@ -164,8 +192,6 @@ class TableReader:
         child = factor.scope[-1]
         states = self.variables[child]
         fixed = dict(zip(factor.axes, row, strict=False))
-        if not states:
-            return [self._at(self._normal(given, factor), fixed)]
         if isinstance(given, Mapping):
             given = self._labelled(given, (child,), lambda item, _: item)
         if isinstance(given, str) or not hasattr(given, "__len__"):
@@ -173,12 +199,13 @@ class TableReader:
             if Symbol(child) in entry.value.free_symbols:
                 entries = [self._at(entry, {child: state}) for state in states]
             elif len(states) == 2:
-                entries = [entry, self._remainder([entry])][:: -1 if first == states[1] else 1]
+                other = self._remainder([entry])
+                entries = [other, entry] if first == states[1] else [entry, other]
             else:
                 raise SymbpgmError(f"give a list of {len(states)} probabilities, one for each state of {child}.")
         else:
             entries = [self._at(self._entry(item, factor.parents), fixed) for item in self._one_for_each(given, child)]
-        self._require_one(entries, "it" if row else "the row")
+        self._require_one([entry.value for entry in entries], "it" if row else "the row")
         return [self._non_negative(entry) for entry in entries]
 
     def _one_for_each(self, given: object, name: str) -> Sequence[object]:
@@ -188,8 +215,8 @@ class TableReader:
             raise SymbpgmError(f"it has {len(items)} entries, but {name} has {len(states)} states.{commas}")
         return items
 
-    def _normal(self, given: object, factor: Factor) -> Entry:
-        """The density of normal(mean, variance)."""
+    def _normal(self, given: object, factor: Factor, row: Words) -> Normal:
+        """normal(mean, variance), at one row of the discrete parents."""
         parser = Parser(given if isinstance(given, str) else "", self.vocabulary, values=factor.parents)
         if not parser.match(_NORMAL):
             raise SymbpgmError("a continuous variable's conditional is written normal(mean, variance).")
@@ -201,16 +228,16 @@ class TableReader:
         parser.finish()
         if sign(variance, Domain(self.kinds)) != 1:
             raise SymbpgmError("the variance must be positive, so declare its parameters as positive.")
-        density = sympy.exp(-((Symbol(factor.scope[-1]) - mean) ** 2) / (2 * variance)) / sympy.sqrt(
-            2 * sympy.pi * variance
-        )
-        return Entry(density, from_sympy(density))
+        states = dict(zip(factor.axes, row, strict=True))
+        return Normal(evaluated(mean, states), evaluated(variance, states))
 
     def _entry(self, given: object, variables: Words) -> Entry:
-        if not isinstance(given, str):
+        if isinstance(given, str):
+            if (given, variables) not in self._entries:
+                self._entries[given, variables] = read_entry(given, self.vocabulary, variables)
+            entry = self._entries[given, variables]
+        else:
             entry = read_entry(given, self.vocabulary, variables)
-        elif (entry := self._entries.get((given, variables))) is None:  # type: ignore[assignment]
-            entry = self._entries[given, variables] = read_entry(given, self.vocabulary, variables)
         self.notation |= entry.notation
         return entry
 
@@ -228,8 +255,8 @@ class TableReader:
             self.constraints[entry.value] = None
         return entry
 
-    def _require_one(self, entries: Sequence[Entry], what: str) -> None:
-        total = sympy.Add(*(entry.value for entry in entries))
+    def _require_one(self, values: Sequence[Expr], what: str) -> None:
+        total = sympy.Add(*values)
         if not compare(total, sympy.S.One, Domain(self.kinds)).equal:
             shown = from_sympy(tidy(total, Domain(self.kinds)), "decimals" in self.notation)
             raise SymbpgmError(f"{what} sums to {text(shown)}, not 1. Write a value such as 1/3 as a fraction.")
@@ -253,7 +280,18 @@ class TableReader:
         self.kinds[Symbol(name)] = kind
         return Entry(Symbol(name), tree.Parameter(name))
 
-    def _filled(self, factor: Factor, entries: Sequence[Entry]) -> Factor:
-        shape = [len(self.variables[name]) for name in factor.axes]
-        cells = Cells.of([entry.value for entry in entries], shape)
-        return replace(factor, cells=cells, written=array((entry.written for entry in entries), shape))
+
+def is_fresh(body: object) -> bool:
+    return isinstance(body, str) and body == FRESH
+
+
+def _small_energy(entry: Entry) -> Entry:
+    if not entry.value.free_symbols and not is_at_most(entry.value, EXPONENT):
+        raise LimitError(f"an energy is past the limit of {EXPONENT:,}.")
+    return entry
+
+
+def _cells(factor: Factor, entries: Sequence[Entry]) -> Cells:
+    shape = [len(factor.variables[name]) for name in factor.axes]
+    cells = Cells.of([entry.value for entry in entries], shape)
+    return replace(cells, written=array((entry.written for entry in entries), shape))

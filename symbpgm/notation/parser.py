@@ -18,7 +18,7 @@ Commas = Literal["separate", "either", "decimal", "thousands"]
 FUNCTIONS = {name: name for name in ("exp", "log", "log2", "log10", "sqrt", "cosh", "sinh", "tanh", "abs", "softplus")}
 FUNCTIONS |= {"ln": "log", "sigma": "sigmoid", "sigmoid": "sigmoid", "logistic": "sigmoid", "zeta": "softplus"}
 FUNCTIONS |= {"Abs": "abs", "erf": "erf"}
-_CONSTANTS = {"e": "e", "E": "e", "pi": "pi", "oo": "oo", "inf": "oo", "infinity": "oo"}
+_CONSTANTS: dict[str, tree.ConstantName] = {"e": "e", "E": "e", "pi": "pi", "oo": "oo", "inf": "oo", "infinity": "oo"}
 _TAIL = r"(?:[eE][+-]?[0-9]+)?(?:\s*%)?"
 _NUMBER = re.compile(rf"(?:[0-9]+\.[0-9]+|\.[0-9]+|[0-9]+(?:\.(?=[eE][+-]?[0-9]|\s*[-+*/)]))?){_TAIL}")
 _THOUSANDS = re.compile(rf"[1-9][0-9]{{0,2}}([, ])[0-9]{{3}}(?:\1[0-9]{{3}})*(?:\.[0-9]+)?(?![0-9]|,[0-9]){_TAIL}")
@@ -283,7 +283,7 @@ class Parser(EventReader):
         if plain in FUNCTIONS and (self._starts_operand() or self.peek("^", "-")):
             return self._call(FUNCTIONS[plain])
         if plain in _CONSTANTS:
-            return tree.Constant(_CONSTANTS[plain])  # type: ignore[arg-type]
+            return tree.Constant(_CONSTANTS[plain])
         return None
 
     def _is_euler(self, variable: Var) -> bool:

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 
-from symbpgm.exact.numbers import number
+from symbpgm.exact.numbers import number, sympy_text
 from symbpgm.notation import tree
 from symbpgm.notation.names import GREEK, is_word, quoted
+from symbpgm.notation.statements import Statement
 from symbpgm.notation.tree import Node
 from symbpgm.support.errors import printable
 
@@ -47,7 +48,9 @@ class Printer:
     def print(self, node: Node) -> str:
         printed = self._print(node)
         whole = (
-            BREAK in printed and not isinstance(node, tree.Row | tree.Add) and self.length(node, printed) <= _KEPT_WHOLE
+            BREAK in printed
+            and not isinstance(node, tree.Row | tree.Add | Statement)
+            and self.length(node, printed) <= _KEPT_WHOLE
         )
         return printed.replace(BREAK, "") if whole else printed
 
@@ -102,6 +105,10 @@ class Printer:
                 return self.operator(node, self.operand(node.body, MULTIPLICATIVE))
             case tree.Derivative():
                 return self.derivative(self.symbol(node.parameter)) + self.operand(node.body, POWER)
+            case tree.Exact():
+                return self.state(sympy_text(node.value))
+            case Statement():
+                return self._print(node.as_row())
             case tree.Row():
                 return "".join(map(self._row_part, node.parts)).removeprefix(BREAK + " ")
         raise AssertionError(node)

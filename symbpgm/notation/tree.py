@@ -6,7 +6,13 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
+from sympy import Expr
+
 from symbpgm.exact.numbers import scaled
+
+Operator = Literal["sum", "max", "integral"]
+Letter = Literal["P", "P̃", "Z"]
+ConstantName = Literal["e", "pi", "oo"]
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ class Parameter(Node):
 
 @dataclass(frozen=True)
 class Constant(Node):
-    name: Literal["e", "pi", "oo"]
+    name: ConstantName
 
 
 @dataclass(frozen=True)
@@ -98,7 +104,7 @@ class Probability(Node):
 
     events: tuple[Node, ...]
     given: tuple[Node, ...] = ()
-    letter: Literal["P", "P̃", "Z"] = "P"
+    letter: Letter = "P"
 
 
 @dataclass(frozen=True)
@@ -155,7 +161,14 @@ class Sum(Node):
 
     variables: tuple[Var, ...]
     body: Node
-    operator: Literal["sum", "max", "integral"] = "sum"
+    operator: Operator = "sum"
+
+
+@dataclass(frozen=True)
+class Exact(Node):
+    """A sympy value that has no other form here, such as a special function of two arguments."""
+
+    value: Expr
 
 
 @dataclass(frozen=True)
@@ -177,15 +190,19 @@ Z = Probability((), (), "Z")
 
 def product(factors: Iterable[Node], dotted: bool = False) -> Node:
     factors = tuple(factors)
-    return Product(factors, dotted) if len(factors) > 1 else factors[0] if factors else ONE
+    if len(factors) > 1:
+        return Product(factors, dotted)
+    return factors[0] if factors else ONE
 
 
 def add(terms: Iterable[Node]) -> Node:
     terms = tuple(terms)
-    return Add(terms) if len(terms) > 1 else terms[0] if terms else ZERO
+    if len(terms) > 1:
+        return Add(terms)
+    return terms[0] if terms else ZERO
 
 
-def summed(variables: Iterable[Var], body: Node, operator: Literal["sum", "max", "integral"] = "sum") -> Node:
+def summed(variables: Iterable[Var], body: Node, operator: Operator = "sum") -> Node:
     variables = tuple(variables)
     return Sum(variables, body, operator) if variables else body
 
@@ -231,19 +248,13 @@ def mentioned(*nodes: Node) -> tuple[str, ...]:
     return tuple(dict.fromkeys(part.name if isinstance(part, Var) else part.variable for part in parts))
 
 
-def holds(event: Node, assignment: Mapping[str, str]) -> bool:
-    match event:
-        case Is():
-            return assignment[event.variable] == event.state
-        case Not():
-            return not holds(event.event, assignment)
-        case Or():
-            return any(holds(part, assignment) for part in event.events)
-    return all(holds(part, assignment) for part in event.children())
-
-
-def events_of(assignment: Mapping[str, str]) -> tuple[Node, ...]:
+def events_of(assignment: Mapping[str, str]) -> tuple[Is, ...]:
     return tuple(Is(name, state) for name, state in assignment.items())
+
+
+def states_of(events: Iterable[Node]) -> dict[str, str]:
+    """The assignment that the plain events among these make."""
+    return {event.variable: event.state for event in events if isinstance(event, Is)}
 
 
 def mapped(node: Node, change: Callable[[Node], Node]) -> Node:

@@ -7,8 +7,9 @@ from fractions import Fraction
 import sympy
 from sympy import Expr
 
-from symbpgm.exact.intervals import ball, estimate
-from symbpgm.exact.numbers import decimal, digits, fraction, rational, rounded, sympy_text
+from symbpgm.exact.integers import digits
+from symbpgm.exact.intervals import enclosure, estimate, is_at_most
+from symbpgm.exact.numbers import decimal, fraction, rational, rounded, sympy_text
 from symbpgm.exact.ring import Ring
 from symbpgm.notation import tree
 from symbpgm.notation.names import Vocabulary
@@ -19,7 +20,7 @@ from symbpgm.support.errors import LimitError, SymbpgmError, TextError
 from symbpgm.support.wording import Text, say
 
 _BITS = limits.NUMBER_DIGITS * 10 // 3
-_CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo}
+_CONSTANTS: dict[tree.ConstantName, Expr] = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo}
 _FUNCTIONS: dict[str, Callable[[Expr], Expr]] = {
     "exp": sympy.exp,
     "log": sympy.log,
@@ -66,6 +67,8 @@ def operate(node: Node, parts: list[Expr]) -> Expr:
             return rational(node.value)
         case tree.Constant():
             return _CONSTANTS[node.name]
+        case tree.Exact():
+            return node.value
         case tree.Negative():
             return -parts[0]
     if any(part.has(sympy.oo, -sympy.oo) for part in parts):
@@ -110,7 +113,7 @@ def _require_small_exponent(exponent: Expr) -> None:
     if exponent.free_symbols:
         large = any(abs(term.as_coeff_Mul()[0]) > limits.EXPONENT for term in sympy.Add.make_args(exponent))
     else:
-        large = not abs(ball(exponent)) <= limits.EXPONENT
+        large = not is_at_most(exponent, limits.EXPONENT)
     # sympy turns exp(n log a) into the integer a^n at once.
     if large or (exponent.has(sympy.log) and _bits(exponent) * largest > 100 * _BITS):
         raise NoValue(say("exponent-too-large", limit=limits.EXPONENT), True)
@@ -136,7 +139,7 @@ def _power(base: Expr, exponent: Expr) -> Expr:
 
 
 def _real(value: Expr) -> Expr:
-    if value.has(sympy.I, sympy.zoo, sympy.nan) or (not value.free_symbols and not ball(value, bits=2048).is_finite()):
+    if value.has(sympy.I, sympy.zoo, sympy.nan) or (not value.free_symbols and enclosure(value, bits=2048) is None):
         raise NoValue(say("not-real"))
     return value
 
@@ -149,7 +152,7 @@ def from_sympy(value: Expr, decimals: bool = False) -> Node:
         return tree.Parameter(value.name)
     for name, constant in _CONSTANTS.items():
         if value == constant:
-            return tree.Call("exp", tree.ONE) if name == "e" else tree.Constant(name)  # type: ignore[arg-type]
+            return tree.Call("exp", tree.ONE) if name == "e" else tree.Constant(name)
     if value == -sympy.oo:
         return tree.Negative(tree.Constant("oo"))
     if value.is_Relational:
@@ -179,7 +182,7 @@ def from_sympy(value: Expr, decimals: bool = False) -> Node:
             return tree.Call("exp", tree.Add((*leading, from_sympy(constant, decimals))))
     if isinstance(value, sympy.Function) and len(value.args) == 1:
         return tree.Call(type(value).__name__.lower(), from_sympy(value.args[0], decimals))
-    return tree.State(sympy_text(value))
+    return tree.Exact(value)
 
 
 def over_variables(value: Expr, vocabulary: Vocabulary, decimals: bool = False) -> Node:

@@ -1,45 +1,47 @@
-"""The judge of formulas, for our derivations and for students' lines alike.
-
-It works by plain enumeration and shares no code with the kernel, so that each tests the other.
-"""
+"""The value of a formula in a model. It judges our own derivations and students' lines alike."""
 
 import itertools
 import math
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
 
 import sympy
-from sympy import Expr
+from sympy import Expr, Symbol
 
-from symbpgm.exact.equality import compare, is_zero
+from symbpgm.exact.equality import Comparison, compare, is_zero
 from symbpgm.exact.intervals import Point
-from symbpgm.exact.numbers import fraction, number, rational
+from symbpgm.exact.numbers import number, rational
 from symbpgm.exact.sign import sign
 from symbpgm.model.factor import Factor
+from symbpgm.model.kinds import JointTable
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.events import find_state
-from symbpgm.notation.tree import Is, Node, Var
+from symbpgm.notation.names import Words
+from symbpgm.notation.parser import FUNCTIONS
+from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import NoValue, operate
-from symbpgm.support.errors import SymbpgmError
+from symbpgm.proof.event_sets import happens
+from symbpgm.proof.outcomes import Budget, CannotCheck
+from symbpgm.proof.peaks import largest_weight
+from symbpgm.proof.weights import Quantity, Weights, quantity, total
 from symbpgm.support.limits import NUMBER_DIGITS
-from symbpgm.support.wording import Text, say
+from symbpgm.support.wording import say
 
-Quantity = Any  # a Fraction, or a sympy value where it is not rational
 Bindings = Mapping[Var, str]
-Mass = Callable[[tuple[Node, ...]], Expr]
-MOST_ASSIGNMENTS, MOST_SYMBOLIC_ASSIGNMENTS = 20_000, 1_100
 
+# Functions that a result may hold, though nobody can type them.
+_SPECIAL_FUNCTIONS = {
+    function.__name__.lower(): function
+    for function in (sympy.gamma, sympy.factorial, sympy.erfc, sympy.erfi, sympy.Ei, sympy.sin, sympy.cos, sympy.atan, sympy.asin, sympy.asinh)
+}  # fmt: skip
+_INFINITIES = (sympy.oo, -sympy.oo)
+# The weights of up to this many rows are found together, and of more only as each is needed.
+_ROWS_AT_ONCE = 4_096
 
-class CannotEvaluate(SymbpgmError):
-    """The formula is beyond plain enumeration."""
-
-    def __init__(self, reason: Text) -> None:
-        super().__init__(str(reason))
-        self.reason = reason
+_SYMBOLIC_UNITS = 30
 
 
 @dataclass(frozen=True)
@@ -53,24 +55,25 @@ class Difference:
 
 
 @dataclass
-class _Definition:
+class NamedFactor:
+    """A factor that an earlier line defined: by a formula, or entry by entry."""
+
     variables: tuple[Var, ...]
     arguments: tuple[Node, ...]
     body: Node | None
-    values: dict[tuple[str, ...], Quantity | None] = field(default_factory=dict)
+    values: dict[Words, Quantity | None] = field(default_factory=dict)
 
 
 class Evaluator:
-    """Values of formulas in a model. None stands for undefined, and zero times undefined is zero.
+    """None stands for undefined. Zero times anything is zero, even if that is undefined or infinite."""
 
-    `mass` gives the unnormalized probability of events, for a model too large to enumerate.
-    """
-
-    def __init__(self, model: Model, mass: Mass | None = None, budget: int = 3_000_000) -> None:
-        self.model, self._outside_mass, self._budget = model, mass, budget
-        self._definitions: dict[str, _Definition] = {}
-        self._masses: dict[frozenset[Node], Quantity] = {}
-        self._marginals: dict[tuple[str, ...], dict[tuple[str, ...], Quantity]] = {}
+    def __init__(self, model: Model, budget: Budget) -> None:
+        self.model = model
+        self.budget = budget
+        self.domain = model.domain
+        self.weights = Weights(model, budget)
+        self.definitions: dict[str, NamedFactor] = {}
+        self._tables: dict[tuple[Words, frozenset[Node]], dict[Words, Quantity]] = {}
 
     def define(self, head: tree.Apply, body: Node) -> None:
         variables = tuple(argument for argument in head.arguments if isinstance(argument, Var))
@@ -78,235 +81,297 @@ class Evaluator:
             raise NoValue(say("unbound-in-definition", variable=unbound[0], factor=head))
         if any(isinstance(part, tree.Apply) and part.name == head.name for part in body.walk()):
             raise NoValue(say("circular-definition", factor=head))
-        self._definitions[head.name] = _Definition(variables, head.arguments, body)
+        self.definitions[head.name] = NamedFactor(variables, head.arguments, body)
 
     def tabulate(self, head: tree.Apply, states: Bindings, value: Node) -> None:
         """Define one entry of a factor that has no formula."""
         variables = tuple(states)
         entry = self.value(value, {})
-        definition = self._definitions.setdefault(head.name, _Definition(variables, variables, None))
+        definition = self.definitions.setdefault(head.name, NamedFactor(variables, variables, None))
         definition.values[tuple(states.values())] = entry
 
     def has_formula(self, name: str) -> bool:
-        return name in self.model.vocabulary.factors or bool(name in self._definitions and self._definitions[name].body)
+        is_defined = name in self.definitions and self.definitions[name].body is not None
+        return is_defined or name in self.model.vocabulary.factors
 
-    def assignments(self, variables: Sequence[Var]) -> Iterator[dict[Var, str]]:
+    def assignments(self, variables: Sequence[Var], formula: Node = tree.ONE) -> Iterator[dict[Var, str]]:
+        """Each assignment, unless evaluating the formula at all of them is certain to cost too much."""
         choices = [self.model.variables[variable.name] for variable in variables]
         if not all(choices):
-            raise CannotEvaluate(say("cannot-continuous"))
-        self._spend(math.prod(map(len, choices)))
+            raise CannotCheck(say("cannot-continuous"))
+        count = math.prod(map(len, choices))
+        if count > _ROWS_AT_ONCE:
+            units_each = sum(1 for _ in formula.walk()) * (_SYMBOLIC_UNITS if self._is_symbolic else 1)
+            self.budget.require(count * units_each)
+        self.budget.spend(count)
         return (dict(zip(variables, row, strict=True)) for row in itertools.product(*choices))
 
-    def difference(self, left: Node, right: Node, bound: Bindings | None = None) -> Difference | None:
-        """Where two formulas differ, over all states of their free variables at which both are defined."""
-        free = [variable for variable in tree.free_variables(tree.Row((left, right))) if variable not in (bound or {})]
-        compared = False
-        for states in self.assignments(free):
-            a, b = (self.value(side, {**(bound or {}), **states}) for side in (left, right))
-            if a is None or b is None:
-                continue
-            compared = True
-            if a != b:
-                result = compare(rational(a), rational(b), self.model.domain)
-                if result.equal is None:
-                    raise CannotEvaluate(say("cannot-decide"))
-                if not result.equal:
-                    return Difference(states, rational(a), rational(b), result.witness)
-        if not compared:
+    @cached_property
+    def _is_symbolic(self) -> bool:
+        return any(factor.has_numbers and factor.entries.denominator is None for factor in self.model.factors)
+
+    def pairs(self, left: Node, right: Node, bound: Bindings) -> Iterator[tuple[Bindings, Quantity, Quantity]]:
+        """Both values, at all states of their free variables at which both are defined."""
+        free = [variable for variable in tree.free_variables(tree.Row((left, right))) if variable not in bound]
+        is_ever_defined = False
+        for states in self.assignments(free, tree.Row((left, right))):
+            a, b = (self.value(side, {**bound, **states}) for side in (left, right))
+            if a is not None and b is not None:
+                is_ever_defined = True
+                yield states, a, b
+        if not is_ever_defined:
             raise NoValue(say("never-defined"))
+
+    def difference(self, left: Node, right: Node, bound: Bindings | None = None) -> Difference | None:
+        """Where two formulas differ, or None where they are equal."""
+        for states, a, b in self.pairs(left, right, bound or {}):
+            if (point := self.differ_at(a, b)) is not None:
+                return Difference(states, rational(a), rational(b), point)
         return None
 
+    def differ_at(self, left: Quantity, right: Quantity) -> Point | None:
+        """Values of the parameters at which two values differ, or None where they are equal."""
+        if left == right:
+            return None
+        self.budget.spend(1 if isinstance(left, Fraction) and isinstance(right, Fraction) else 10 * _SYMBOLIC_UNITS)
+        found = self.compare(rational(left), rational(right))
+        if found.equal is None:
+            raise CannotCheck(say("cannot-decide"))
+        return None if found.equal else found.witness
+
+    def compare(self, left: Expr, right: Expr) -> Comparison:
+        return compare(left, right, self.domain)
+
     def value(self, node: Node, states: Bindings) -> Quantity | None:
-        self._spend(1)
+        self.budget.spend(1)
         match node:
             case tree.Number():
                 return node.value
             case tree.Parameter():
-                return self.model.parameters.get(node.name, sympy.Symbol(node.name))
+                return self.model.parameters.get(node.name, Symbol(node.name))
             case Var():
-                if (found := number(states[node])) is None:
-                    raise NoValue(say("variable-as-value", name=node.name))
-                return found
+                return self._state_as_number(node, states)
             case tree.Indicator():
-                return Fraction(tree.holds(node.event, {v.name: s for v, s in states.items() if not v.primes}))
+                assignment = {variable.name: state for variable, state in states.items() if not variable.primes}
+                return Fraction(happens(node.event, assignment))
             case tree.Probability():
                 return self._probability(node, states)
             case tree.Expectation():
-                inside = tree.free_variables(node.body)
-                weight = tree.Probability(inside, _bound(node.given, states))
-                return self.value(tree.summed(inside, tree.product([node.body, weight])), states)
+                return self._expectation(node, states)
             case tree.Apply():
                 return self._apply(node, states)
             case tree.Derivative():
                 body = self.value(node.body, states)
-                return None if body is None else _plain(rational(body).diff(self.model.parameters[node.parameter]))
+                return None if body is None else quantity(rational(body).diff(self.model.parameters[node.parameter]))
             case tree.Row() | tree.State():
-                raise CannotEvaluate(say("cannot-label"))
+                raise CannotCheck(say("cannot-label"))
             case tree.Sum():
-                terms = [self.value(node.body, {**states, **inner}) for inner in self.assignments(node.variables)]
-                return None if None in terms else self._largest(terms) if node.operator == "max" else self._sum(terms)
+                return self._over_states(node, states)
+            case tree.Product(factors=(tree.Indicator() as event, *_)) if self.value(event, states) == 0:
+                return Fraction(0)
         return self._arithmetic(node, [self.value(child, states) for child in node.children()])
+
+    def _rows(self, variables: Iterable[Var]) -> int:
+        return math.prod(self.model.sizes[variable.name] for variable in variables)
+
+    def _state_as_number(self, variable: Var, states: Bindings) -> Quantity:
+        if (found := number(states[variable])) is None:
+            raise NoValue(say("variable-as-value", name=variable.name))
+        return found
+
+    def _expectation(self, node: tree.Expectation, states: Bindings) -> Quantity | None:
+        inside = tree.free_variables(node.body)
+        if isinstance(node.body, tree.Add | tree.Negative) and self._rows(inside) > _ROWS_AT_ONCE:
+            by_linearity = tree.mapped(node.body, lambda term: tree.Expectation(term, node.given))
+            return self.value(by_linearity, states)
+        chance = tree.Probability(inside, with_states(node.given, states))
+        return self.value(tree.summed(inside, tree.product([node.body, chance])), states)
+
+    def _over_states(self, node: tree.Sum, states: Bindings) -> Quantity | None:
+        body = node.body
+        is_weight = (
+            isinstance(body, tree.Probability) and not body.given and (body.letter != "P" or self.model.normalized)
+        )
+        if node.operator == "max" and is_weight and self._rows(node.variables) > _ROWS_AT_ONCE:
+            events = [event for event in body.children() if event not in node.variables]
+            over = tree.mentioned(*node.variables)
+            if len(events) + len(over) == len(list(body.children())):
+                return largest_weight(self.weights, over, with_states(events, states)).weight
+        terms = [self.value(node.body, {**states, **inner}) for inner in self.assignments(node.variables, body)]
+        known = [term for term in terms if term is not None]
+        if len(known) < len(terms):
+            return None
+        return self._largest(known) if node.operator == "max" else self._sum(known)
 
     def _arithmetic(self, node: Node, parts: list[Quantity | None]) -> Quantity | None:
         if isinstance(node, tree.Product) and 0 in parts:
             return Fraction(0)
         known = [part for part in parts if part is not None]
-        if len(known) < len(parts) or (isinstance(node, tree.Quotient) and self._is_zero(known[1])):
-            return None
-        if isinstance(node, tree.Call) and node.function == "log" and known[0] == 0:
+        divides_by_zero = isinstance(node, tree.Quotient) and len(known) == 2 and self.is_zero(known[1])
+        if len(known) < len(parts) or divides_by_zero:
             return None
         if all(isinstance(part, Fraction) for part in known):
             bits = sum(part.numerator.bit_length() + part.denominator.bit_length() for part in known)
             if bits > 20 * NUMBER_DIGITS:
-                raise NoValue(say("number-too-large", limit=NUMBER_DIGITS), True)
-            self._spend(bits * bits >> 21)
+                raise NoValue(say("number-too-large", limit=NUMBER_DIGITS), past_limit=True)
+            self.budget.spend(bits * bits >> 21)
         else:
-            self._spend(30)
+            self.budget.spend(_SYMBOLIC_UNITS)
         match node:
             case tree.Add():
                 return self._sum(known)
             case tree.Product():
-                return _plain(math.prod(known))
+                return quantity(math.prod(known))
             case tree.Quotient():
-                return _plain(known[0] / known[1])
+                return _unless_nan(known[0] / known[1])
             case tree.Negative():
                 return -known[0]
-        return self._other(node, known)
+        return self._function(node, known)
 
-    def _other(self, node: Node, parts: Sequence[Quantity]) -> Quantity:
-        self._spend(100)
-        return _plain(operate(node, [rational(part) for part in parts]))
+    def _function(self, node: Node, parts: Sequence[Quantity]) -> Quantity | None:
+        self.budget.spend(100)
+        if isinstance(node, tree.Call):
+            (argument,) = parts
+            if node.function == "log" and argument == 0:
+                return -sympy.oo
+            if node.function in ("exp", "log") and argument in _INFINITIES:
+                return quantity(sympy.exp(argument)) if node.function == "exp" else sympy.oo
+            if node.function in _SPECIAL_FUNCTIONS:
+                return quantity(_SPECIAL_FUNCTIONS[node.function](rational(argument)))
+            if node.function not in FUNCTIONS.values():
+                raise CannotCheck(say("cannot-label"))
+        return quantity(operate(node, [rational(part) for part in parts]))
 
-    def _sum(self, terms: Sequence[Quantity]) -> Quantity:
-        if all(isinstance(term, Fraction) for term in terms):
-            return sum(terms, Fraction(0))
-        return _plain(sympy.Add(*map(rational, terms)))
+    def _sum(self, terms: Sequence[Quantity]) -> Quantity | None:
+        infinite = {term for term in terms if not isinstance(term, Fraction) and term in _INFINITIES}
+        if infinite:
+            return infinite.pop() if len(infinite) == 1 else None
+        return total(terms)
 
-    def _is_zero(self, value: Quantity) -> bool:
-        return value == 0 if isinstance(value, Fraction) else is_zero(value, self.model.domain)
+    def is_zero(self, value: Quantity) -> bool:
+        return value == 0 if isinstance(value, Fraction) else is_zero(value, self.domain)
+
+    def sign(self, value: Quantity) -> int:
+        """0 for zero, 1 where the value is never negative, and -1 where it is never positive."""
+        found = sign(rational(value), self.domain)
+        if found is None:
+            raise CannotCheck(say("cannot-decide"))
+        return found
 
     def _largest(self, values: Sequence[Quantity]) -> Quantity:
+        if all(isinstance(value, Fraction) for value in values):
+            return max(values)
         for candidate in values:
-            if all(sign(rational(candidate - other), self.model.domain) in (0, 1) for other in values):
+            if all(sign(rational(candidate - other), self.domain) in (0, 1) for other in values):
                 return candidate
-        raise CannotEvaluate(say("cannot-decide"))
+        raise CannotCheck(say("cannot-decide"))
 
-    def _spend(self, steps: int) -> None:
-        self._budget -= steps
-        if self._budget < 0:
-            self._budget += steps
-            raise CannotEvaluate(say("cannot-afford"))
+    def factor_named(self, node: tree.Apply) -> Factor:
+        """The model's own factor. Where several share the name, the variables tell them apart."""
+        named = [factor for factor in self.model.factors if factor.name == node.name]
+        mentioned = tree.mentioned(node)
+        in_order = [factor for factor in named if factor.scope == mentioned]
+        in_any_order = [factor for factor in named if set(factor.scope) == set(mentioned)]
+        if fitting := in_order or in_any_order:
+            return fitting[0]
+        if len(named) != 1:
+            raise NoValue(say("unknown-factor", factor=node))
+        return named[0]
 
     def _apply(self, node: tree.Apply, states: Bindings) -> Quantity | None:
-        definition = self._definitions.get(node.name)
+        definition = self.definitions.get(node.name)
         if definition is None:
-            named = [factor.energy or factor for factor in self.model.factors if factor.name == node.name]
-            mentioned = set(tree.mentioned(node))
-            factor = next((f for f in named if mentioned == set(f.scope)), named[0] if len(named) == 1 else None)
-            if factor is None:
-                raise NoValue(say("unknown-factor", factor=node))
-            row = self._row(node, tuple(map(Var, factor.scope)), states)
-            return self._entry(factor, dict(zip(factor.scope, row, strict=True)))
-        row = self._row(node, definition.variables, states, definition.arguments)
+            factor = self.factor_named(node).as_written
+            return self._entry(factor, self._arguments(node, tuple(map(Var, factor.scope)), states))
+        arguments = self._arguments(node, definition.variables, states, definition.arguments)
+        row = tuple(arguments.values())
         if row not in definition.values:
             if definition.body is None:
                 raise NoValue(say("unknown-factor", factor=node))
-            definition.values[row] = self.value(definition.body, dict(zip(definition.variables, row, strict=True)))
+            definition.values[row] = self.value(definition.body, arguments)
         return definition.values[row]
 
-    def _row(
+    def _arguments(
         self, node: tree.Apply, formal: Sequence[Var], states: Bindings, head: Sequence[Node] = ()
-    ) -> tuple[str, ...]:
+    ) -> dict[Var, str]:
         """The state of each of a factor's variables. Arguments are matched by name, and bare states by position."""
-        given = [argument for argument in node.arguments if not (isinstance(argument, Is) and argument in head)]
-        row = []
-        for position, variable in enumerate(formal if len(given) == len(formal) else ()):
-            matching = (a for a in (given[position], *given) if tree.mentioned(a) == (variable.name,))
-            argument = given[position] if isinstance(given[position], tree.State) else next(matching, None)
-            if isinstance(argument, tree.State):
-                row.append(find_state(argument.text, self.model.variables[variable.name]))
-            else:
-                row.append(states[argument] if isinstance(argument, Var) else getattr(argument, "state", None))
-        if len(given) != len(formal) or None in row:
-            raise NoValue(say("wrong-arguments", factor=node, variables=tuple(formal)))
-        return tuple(state for state in row if state is not None)
+        given = [argument for argument in node.arguments if not (isinstance(argument, tree.Is) and argument in head)]
+        misfit = say("wrong-arguments", factor=node, variables=tuple(formal))
+        if len(given) != len(formal):
+            raise NoValue(misfit)
+        found = {}
+        for variable, in_place in zip(formal, given, strict=True):
+            same_name = [argument for argument in (in_place, *given) if tree.mentioned(argument) == (variable.name,)]
+            if isinstance(in_place, tree.State):
+                state = find_state(in_place.text, self.model.variables[variable.name])
+                if state is None:
+                    raise NoValue(misfit)
+                found[variable] = state
+            elif not same_name:
+                raise NoValue(misfit)
+            elif isinstance(event := with_states(same_name[:1], states)[0], tree.Is):
+                found[variable] = event.state
+        return found
 
-    def _entry(self, factor: Factor, assignment: Mapping[str, str]) -> Quantity:
-        if factor.cells is None or factor.axes != factor.scope:
-            raise CannotEvaluate(say("cannot-continuous" if factor.cells else "cannot-without-numbers"))
-        return _plain(factor.cells[factor.index(assignment)])
+    def _entry(self, factor: Factor, states: Bindings) -> Quantity:
+        if not factor.has_numbers:
+            raise CannotCheck(say("cannot-without-numbers"))
+        if factor.axes != factor.scope:
+            raise CannotCheck(say("cannot-continuous"))
+        return quantity(factor.entries[factor.index(by_name(states))])
 
     def table_for(self, node: tree.Probability) -> Factor | None:
         """The model's own table of which this probability is an entry."""
-        if node.letter != "P" or not all(isinstance(event, Var | Is) for event in node.events + node.given):
+        if node.letter != "P" or not all(isinstance(event, Var | tree.Is) for event in node.events + node.given):
             return None
         names, parents = tree.mentioned(*node.events), tree.mentioned(*node.given)
         if len(names) != len(node.events) or len(parents) != len(node.given):
             return None
-        if self.model.kind == "joint":
-            return self.model.factors[0] if not parents and len(names) == len(self.model.variables) else None
+        if isinstance(self.model, JointTable):
+            is_whole = not parents and len(names) == len(self.model.variables)
+            return self.model.factors[0] if is_whole else None
         table = self.model.conditionals.get(names[0]) if len(names) == 1 else None
         return table if table is not None and set(table.parents) == set(parents) else None
 
     def _probability(self, node: tree.Probability, states: Bindings) -> Quantity | None:
-        events, given = _bound(node.events, states), _bound(node.given, states)
         # A table defines its entries even where its parents' states are impossible.
         if table := self.table_for(node):
-            return self._entry(table, {e.variable: e.state for e in events + given if isinstance(e, Is)})
-        if node.letter != "P" or (self.model.normalized and not given):
-            return self._mass(events)
-        total = self._mass(given)
-        return None if total == 0 else _plain(self._mass(events + given) / total)
+            events = with_states(node.events + node.given, states)
+            return self._entry(table, {Var(each.variable): each.state for each in events if isinstance(each, tree.Is)})
+        if node.letter != "P" or (self.model.normalized and not node.given):
+            return self.weight(node.events, states)
+        below = self.weight(node.given, states)
+        if self.is_zero(below):
+            return None
+        return _unless_nan(self.weight(node.events + node.given, states) / below)
 
-    def _mass(self, events: tuple[Node, ...]) -> Quantity:
-        key = frozenset(events)
-        if key not in self._masses:
-            mass = self._enumerate(events)
-            self._masses[key] = Fraction(0) if self._is_zero(mass) else mass
-        return self._masses[key]
+    def weight(self, events: Sequence[Node], states: Bindings) -> Quantity:
+        """The unnormalized probability of the events, where each bare variable has its state in `states`."""
+        variables = {event.name: event for event in events if isinstance(event, Var)}
+        if self._rows(variables.values()) > _ROWS_AT_ONCE:
+            variables = {}
+        keep = tuple(sorted(variables))
+        evidence = with_states([event for event in events if event not in variables.values()], states)
+        key = keep, frozenset(evidence)
+        if key not in self._tables:
+            self._tables[key] = self._weights_by_row(keep, evidence)
+        return self._tables[key].get(tuple(states[variables[name]] for name in keep), Fraction(0))
 
-    def _enumerate(self, events: tuple[Node, ...]) -> Quantity:
-        model = self.model
-        if model.supports or not model.has_numbers:
-            raise CannotEvaluate(say("cannot-continuous" if model.supports else "cannot-without-numbers"))
-        symbolic = any(factor.entries.denominator is None for factor in model.factors)
-        most = MOST_SYMBOLIC_ASSIGNMENTS if symbolic else MOST_ASSIGNMENTS
-        count = math.prod(model.sizes.values())
-        if self._outside_mass and count > most // 16:
-            self._spend(100 * len(model.variables))
-            return _plain(self._outside_mass(events))
-        if count > most:
-            raise CannotEvaluate(say("cannot-enumerate", limit=most))
-        scope = tuple(sorted(tree.mentioned(*events), key=model.rank.__getitem__))
-        table = self._marginal(scope)
-        point = {event.variable: event.state for event in events if isinstance(event, Is)}
-        rows = [tuple(point[name] for name in scope)] if len(point) == len(scope) else list(table)
-        self._spend(len(rows))
-        return self._sum([table[r] for r in rows if tree.holds(tree.And(events), dict(zip(scope, r, strict=True)))])
-
-    def _marginal(self, scope: tuple[str, ...]) -> dict[tuple[str, ...], Quantity]:
-        everything = tuple(self.model.variables)
-        if scope not in self._marginals:
-            terms = defaultdict(list)
-            places = [everything.index(name) for name in scope]
-            for row, weight in self._weights() if scope == everything else self._marginal(everything).items():
-                terms[tuple(row[place] for place in places)].append(weight)
-            self._marginals[scope] = {row: self._sum(weights) for row, weights in terms.items()}
-        return self._marginals[scope]
-
-    def _weights(self) -> Iterator[tuple[tuple[str, ...], Quantity]]:
-        tables = [
-            ([self.model.rank[name] for name in factor.scope], {row: _plain(v) for row, v in factor.table.items()})
-            for factor in self.model.factors
-        ]
-        for row in itertools.product(*self.model.variables.values()):
-            entries = [table[tuple(row[place] for place in places)] for places, table in tables]
-            yield row, _plain(math.prod(entries, start=Fraction(1)))
+    def _weights_by_row(self, keep: Words, events: Sequence[Node]) -> dict[Words, Quantity]:
+        table = self.weights.table(self.weights.sum_product(keep, events))
+        return {row: weight for row, weight in table.items() if not self.is_zero(weight)}
 
 
-def _bound(events: Sequence[Node], states: Bindings) -> tuple[Node, ...]:
-    return tuple(Is(event.name, states[event]) if isinstance(event, Var) else event for event in events)
+def with_states(events: Sequence[Node], states: Bindings) -> tuple[Node, ...]:
+    """The events, with each bare variable that has a state set to it."""
+    return tuple(
+        tree.Is(event.name, states[event]) if isinstance(event, Var) and event in states else event for event in events
+    )
 
 
-def _plain(value: Quantity) -> Quantity:
-    return value if isinstance(value, Fraction) or not value.is_Rational else fraction(value)
+def by_name(states: Bindings) -> dict[str, str]:
+    return {variable.name: state for variable, state in states.items()}
+
+
+def _unless_nan(value: Quantity) -> Quantity | None:
+    return None if value is sympy.nan else quantity(value)

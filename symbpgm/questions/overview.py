@@ -9,6 +9,7 @@ from symbpgm.exact.numbers import rational
 from symbpgm.graphs import basics
 from symbpgm.inference.model_graph import factors_of, graph_of
 from symbpgm.learning.data import Data
+from symbpgm.model.cells import FormulaCells
 from symbpgm.model.factor import Factor
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
@@ -19,7 +20,7 @@ from symbpgm.questions.trails import cycle_node, edge_nodes
 from symbpgm.render import web
 from symbpgm.support.wording import say
 
-MOST_ROWS = 100
+_MOST_TABLE_ROWS = 100
 
 
 def factorization(model: Model) -> Node:
@@ -58,9 +59,9 @@ def blocks(model: Model, headed: bool = False, tables: bool = True, scopes: bool
         yield Equation((joint(model), factorization(model)))
     if model.has_numbers and tables:
         yield from [Heading(say("heading-tables"))] * headed
-        tied = Counter(factor.cells for factor in model.factors)
+        tied = Counter(factor.entries for factor in model.factors)
         for factor in model.factors:
-            if count := tied.pop(factor.cells, 0):
+            if count := tied.pop(factor.entries, 0):
                 yield from factor_blocks(factor, model.decimals)
                 yield from [Paragraph(say("every-step"))] * (count > 1)
     elif model.factors and not model.directed and not headed and scopes:
@@ -81,11 +82,13 @@ def _states(model: Model, name: str) -> object:
 
 
 def factor_blocks(whole: Factor, decimals: bool = False) -> Iterator[Block]:
-    factor = whole.energy or whole
-    if factor.cells is None:
+    factor = whole.as_written
+    if not factor.has_numbers:
         yield Display(factor.node())
-    elif factor.formula is not None or not factor.axes:
-        yield Display(tree.Row((factor.node(), "=", factor.formula or factor.shown({}, decimals))))
+    elif isinstance(factor.entries, FormulaCells) and factor.entries.written_formula:
+        yield Display(tree.Row((factor.node(), "=", factor.entries.written_formula)))
+    elif not factor.axes:
+        yield Display(tree.Row((factor.node(), "=", factor.shown({}, decimals))))
     else:
         across = factor.variables[factor.child] if factor.child and len(factor.variables[factor.child]) <= 8 else ()
         down = factor.axes[:-1] if across else factor.axes
@@ -94,7 +97,9 @@ def factor_blocks(whole: Factor, decimals: bool = False) -> Iterator[Block]:
         if len(across) > 2 or sum(map(len, factor.scope)) > 12:
             yield Display(factor.node())
             heads = [tree.Is(factor.scope[-1], state) for state in across] or heads
-        rows = list(itertools.islice(itertools.product(*(factor.variables[name] for name in down)), MOST_ROWS + 1))
+        rows = list(
+            itertools.islice(itertools.product(*(factor.variables[name] for name in down)), _MOST_TABLE_ROWS + 1)
+        )
         yield table(
             (*map(Var, down), *heads),
             (
@@ -102,10 +107,10 @@ def factor_blocks(whole: Factor, decimals: bool = False) -> Iterator[Block]:
                     *map(tree.State, row),
                     *(factor.shown(dict(zip(down, row, strict=True)) | c, decimals) for c in columns),
                 )
-                for row in rows[:MOST_ROWS]
+                for row in rows[:_MOST_TABLE_ROWS]
             ),
         )
-        yield from [Paragraph(say("first-shown", count=MOST_ROWS))] * (len(rows) > MOST_ROWS)
+        yield from [Paragraph(say("first-shown", count=_MOST_TABLE_ROWS))] * (len(rows) > _MOST_TABLE_ROWS)
 
 
 def as_html(item: object) -> str:

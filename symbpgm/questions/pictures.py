@@ -42,7 +42,7 @@ def picture(
 
     lines = {pair if arrows else frozenset(pair): DrawnEdge(*pair, arrows, stroke(pair)) for pair in pairs}
     frame = Frame(
-        _vertices(model, {}), tuple(DrawnEdge(*pair, model.directed) for pair in model.edges), model.positions
+        _vertices(model, {}), tuple(DrawnEdge(*pair, model.directed) for pair in model.edges), dict(model.positions)
     )
     return Diagram(caption, _vertices(model, marked), tuple(lines.values()), frame)
 

@@ -1,42 +1,63 @@
-"""What every kind of question offers. A subclass that gives its `names` is found by them, with nothing to register."""
+"""What every kind of question offers. A question is a plain value, which `parse` can make from text."""
 
-import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, TypeVar
+from typing import ClassVar, Self, TypeVar
 
 from sympy import Expr
 
-from symbpgm.answers.base import Answer, Judgement
-from symbpgm.document.blocks import Block
+from symbpgm.answers.base import Answer, Judgement, Reading
+from symbpgm.document.blocks import Block, Inline
 from symbpgm.exact.rounding import Rounding
 from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.learning.data import Data
+from symbpgm.model.builder import require_acyclic
+from symbpgm.model.caching import per_model
 from symbpgm.model.model import Model
-from symbpgm.notation.events import read_states
+from symbpgm.notation import tree
+from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
+from symbpgm.proof.steps import Claim
 from symbpgm.questions import overview
-from symbpgm.support.errors import SymbpgmError
+from symbpgm.questions.arguments import no_arguments
+from symbpgm.support.errors import SymbpgmError, listed, unknown
+from symbpgm.support.values import Immutable
 from symbpgm.support.wording import Text, say
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
+class Setup:
+    """What a question is asked of, and how it is to be worked."""
+
+    model: Model
+    strategy: Strategy = field(default_factory=Strategy)
+    data: Data | None = None
+
+
+@dataclass(frozen=True)
 class Mistake:
-    """A known mistake. `answer` works out what it would give, by solving a rewritten model or question."""
+    """A known mistake. `answer` works out what it would give, and is not called until a student's answer is wrong."""
 
     id: str
     text: Text
     answer: Callable[[], Answer]
 
+    @staticmethod
+    def giving(id: str, text: Text, answer: Answer) -> "Mistake":
+        return Mistake(id, text, lambda: answer)
 
-class Question(ABC):
-    names: ClassVar[tuple[str, ...]] = ()
-    methods: ClassVar[tuple[str, ...]] = ()
+
+@dataclass(frozen=True)
+class Question(Immutable, ABC):
+    setup: Setup
+
+    names: ClassVar[Words] = ()
+    methods: ClassVar[Words] = ()
     takes_order: ClassVar[bool] = False
     needs_numbers: ClassVar[bool] = False
     needs_discrete: ClassVar[bool] = False
@@ -45,40 +66,74 @@ class Question(ABC):
     shows_scopes: ClassVar[bool] = True
     """False where a list of the factors on a problem sheet would give the answer away."""
 
-    subject: Node | None = None
-    """The formula that a student's chain of equalities must evaluate, where the question has one."""
-
-    data: Data
-
-    def __init__(self, model: Model, name: str, parser: Parser, strategy: Strategy) -> None:
-        self.model, self.name, self.strategy = model, name, strategy
-        self.text = " ".join(parser.source.split())
-        self._wrong: dict[object, Answer | None] = {}
-        self.parse(parser)
+    def __post_init__(self) -> None:
+        self.require_fit(self.names[0], self.setup.model, self.setup.strategy, self.setup.data is not None)
+        self.validate()
 
     @classmethod
     def applies(cls, model: Model, strategy: Strategy) -> bool:
-        """Of the classes with one name, the most derived that applies is the one asked."""
+        """Whether this kind is the one for such a model, where several share a name."""
         return True
 
     @classmethod
     def fits(cls, parser: Parser) -> bool:
-        """Whether what follows the name is of this class's form, where two share a name."""
+        """Whether what follows the name is of this kind's form, where several share a name."""
         return True
 
-    def parse(self, parser: Parser) -> None:
-        """Read what follows the question's name."""
-        if parser.take("("):
-            parser.expect(")")
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        """The question, from the name that it was asked by and the text that follows."""
+        no_arguments(parser)
+        return cls(setup)
 
-    @abstractmethod
-    def solve(self) -> Answer: ...
+    @classmethod
+    def require_fit(cls, name: str, model: Model, strategy: Strategy, has_data: bool) -> None:
+        if strategy.method is not None and strategy.method not in cls.methods:
+            if not cls.methods:
+                raise SymbpgmError(f"the question '{name}' has no choice of method on this model.")
+            raise SymbpgmError(unknown("method", strategy.method, cls.methods))
+        if strategy.order is not None and not cls.takes_order:
+            raise SymbpgmError(f"the question '{name}' takes no order.")
+        if cls.needs_numbers and not model.has_numbers:
+            raise SymbpgmError(f"the question '{name}' needs numbers, and this model is only a graph.")
+        if cls.needs_discrete and model.supports:
+            continuous = listed(model.supports)
+            raise SymbpgmError(f"the question '{name}' needs discrete variables, and {continuous} is continuous.")
+        if cls.needs_data and not has_data:
+            raise SymbpgmError(f"the question '{name}' needs data. Give them with --data FILE.csv.")
+        if has_data and not cls.needs_data:
+            raise SymbpgmError(f"the question '{name}' takes no data.")
+        if not cls.allows_cycles:
+            _require_acyclic(model)
 
-    @abstractmethod
-    def explain(self) -> Iterable[Block]: ...
+    def validate(self) -> None:
+        """Raise a `SymbpgmError` where the arguments make no question."""
 
     @property
-    def prompt(self) -> object:
+    def model(self) -> Model:
+        return self.setup.model
+
+    @property
+    def strategy(self) -> Strategy:
+        return self.setup.strategy
+
+    @property
+    def free_strategy(self) -> Strategy:
+        """For side calculations, which the user's order and method do not bind."""
+        return Strategy(limits=self.strategy.limits)
+
+    @property
+    def data(self) -> Data:
+        assert self.setup.data is not None
+        return self.setup.data
+
+    @property
+    def subject(self) -> Node | None:
+        """The formula that a student's chain of equalities must evaluate, where the question has one."""
+        return None
+
+    @property
+    def prompt(self) -> Inline:
         """The question as a problem sheet puts it."""
         return say("find", subject=self.subject)
 
@@ -86,73 +141,89 @@ class Question(ABC):
         """What a problem sheet shows before the prompt: all that is needed, and nothing that gives the answer away."""
         starts_em = self.needs_data and not self.data.is_complete
         yield from overview.blocks(self.model, tables=self.needs_numbers or starts_em, scopes=self.shows_scopes)
-        yield from [overview.data_table(self.data)] if self.needs_data else ()
+        if self.needs_data:
+            yield overview.data_table(self.data)
 
-    @property
-    def checked_model(self) -> Model:
-        """The model of which the derivation's equalities are true."""
-        return self.model
-
-    def conditions(self) -> Iterable[Expr]:
-        return ()
-
-    def mistakes(self) -> Iterable[Mistake]:
-        return ()
-
-    def read(self, source: str) -> Any:
-        return self.answer.marked.read(source)
-
-    def judge(self, given: Any, rounding: Rounding) -> Judgement:
-        return self.answer.marked.judge(given, rounding)
+    @abstractmethod
+    def solve(self) -> Answer: ...
 
     @cached_property
     def answer(self) -> Answer:
         return self.solve()
 
+    def conditions(self) -> Iterable[Expr]:
+        return ()
+
+    @abstractmethod
+    def explain(self) -> Iterable[Block]: ...
+
+    def claims(self) -> Iterable[Claim]:
+        """What it is for the answer to be right. These are made from the answer's own value, and end the proof."""
+        return self.answer.claims()
+
+    @cached_property
+    def conclusion(self) -> tuple[Claim, ...]:
+        return tuple(self.claims())
+
+    @property
+    def checked_model(self) -> Model:
+        """The model that the claims are about."""
+        return self.model
+
+    def read(self, source: str) -> Reading:
+        return self.answer.marked.read(source)
+
+    def judge(self, given: Reading, rounding: Rounding) -> Judgement:
+        return self.answer.marked.judge(given, rounding)
+
+    def mistakes(self) -> Iterable[Mistake]:
+        return ()
+
     @cached_property
     def known_mistakes(self) -> list[Mistake]:
         return list(self.mistakes())
 
+    @cached_property
+    def _wrong(self) -> dict[Callable[[], Answer], Answer | None]:
+        return {}
+
     def answer_under(self, mistake: Mistake) -> Answer | None:
         """What the mistake gives, unless that is the right answer or none."""
         if mistake.answer not in self._wrong:
-            self._wrong[mistake.answer] = None
-            with contextlib.suppress(SymbpgmError):
-                if not (answer := mistake.answer().marked).same_as(self.answer.marked):
-                    self._wrong[mistake.answer] = answer
+            try:
+                answer = mistake.answer().marked
+                self._wrong[mistake.answer] = None if answer.same_as(self.answer.marked) else answer
+            except SymbpgmError:
+                self._wrong[mistake.answer] = None
         return self._wrong[mistake.answer]
 
     @property
     def wrong_answers(self) -> list[tuple[Mistake, Answer]]:
         return [(mistake, answer) for mistake in self.known_mistakes if (answer := self.answer_under(mistake))]
 
-    @property
-    def free_strategy(self) -> Strategy:
-        """For side calculations, which the user's order and method do not bind."""
-        return Strategy(limits=self.strategy.limits)
+
+@per_model
+def _require_acyclic(model: Model) -> None:
+    if model.directed and not model.has_numbers:
+        require_acyclic(model.factors)
 
 
-def bracketed(parser: Parser, read: Callable[[], T]) -> T:
-    parser.expect("(")
-    found = read()
-    parser.expect(")")
-    return found
-
-
-def optional(parser: Parser, read: Callable[[], T], default: T) -> T:
-    """What stands in brackets after the question's name, where the brackets may be empty or missing."""
-    if not parser.take("(") or parser.take(")"):
-        return default
-    found = read()
-    parser.expect(")")
-    return found
-
-
-def read_evidence(parser: Parser) -> dict[str, str]:
-    """The states after a bar, if there is one."""
-    return read_states(parser) if parser.take("|") else {}
-
-
-def given_text(evidence: Iterable[Node]) -> object:
+def given_text(evidence: Iterable[Node]) -> Inline:
     """The ", given ..." of a prompt."""
-    return say("given-evidence", evidence=events) if (events := tuple(evidence)) else ""
+    events = tuple(evidence)
+    return say("given-evidence", evidence=events) if events else ""
+
+
+def label(model: Model, name: str, arguments: Iterable[Node] = ()) -> tree.Apply:
+    """A name for a quantity that a derivation defines, which is none of the model's own."""
+    while name in (*model.vocabulary.factors, *model.parameters):
+        name += "'"
+    return tree.Apply(name, tuple(arguments))
+
+
+def weight_of(model: Model, events: Iterable[Node]) -> tree.Probability:
+    """The product of the factors summed over the events: P or P̃, and with no event Z."""
+    events = tuple(events)
+    if not events:
+        return tree.Z
+    return tree.Probability(events, (), "P" if model.normalized else "P̃")

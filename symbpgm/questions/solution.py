@@ -7,13 +7,17 @@ from typing import Any
 from sympy import Expr
 
 from symbpgm.document.blocks import Block, Document, Paragraph, Result, without_arithmetic
+from symbpgm.document.claims import about_a_label, proof_steps, shown_claims
 from symbpgm.exact.numbers import sympy_text
 from symbpgm.learning.data import Source
 from symbpgm.model.model import Model
 from symbpgm.notation.values import from_sympy
+from symbpgm.proof import rules
+from symbpgm.proof.checker import Verification, verify
+from symbpgm.proof.steps import Step
 from symbpgm.questions.asking import Order, ask
 from symbpgm.questions.question import Question
-from symbpgm.questions.verification import Verification, verify
+from symbpgm.render.common import inline
 from symbpgm.render.json_steps import as_data
 from symbpgm.render.output import require_language
 from symbpgm.render.presentable import Presentable
@@ -27,13 +31,18 @@ DETAILS = ("answer", "steps", "cells")
 class Solution(Presentable):
     """The exact answer to a question. Its derivation is built only when it is shown."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, source: str = "") -> None:
         self._question = question
+        self._source = " ".join(source.split())
         self._answer = question.answer
+
+    def __getstate__(self) -> dict[str, object]:
+        """The answer travels. The derivation is built again if it is wanted."""
+        return {name: value for name, value in vars(self).items() if name != "_steps"}
 
     @property
     def question(self) -> str:
-        return self._question.text
+        return self._source or inline(self._question.prompt, "en")
 
     @property
     def value(self) -> Any:
@@ -59,13 +68,11 @@ class Solution(Presentable):
     def _shown_steps(self, detail: str) -> tuple[Block, ...]:
         if detail not in DETAILS:
             raise SymbpgmError(unknown("level of detail", detail, DETAILS))
-        return (
-            ()
-            if detail == "answer"
-            else tuple(map(without_arithmetic, self._steps))
-            if detail == "steps"
-            else self._steps
-        )
+        if detail == "answer":
+            return ()
+        if detail == "steps":
+            return tuple(map(without_arithmetic, self._steps))
+        return self._steps
 
     def _document(self, detail: str | None) -> Document:
         figures = () if detail == "answer" else self._answer.figures()
@@ -82,9 +89,16 @@ class Solution(Presentable):
             data["steps"] = as_data(self._shown_steps(detail or ""), lang)
         return data
 
+    def _proof(self) -> list[Step]:
+        """The steps, and last the answer: what makes it right, and whatever else is shown with it."""
+        claims = list(self._question.conclusion)
+        if claims:
+            claims += [claim for claim in shown_claims(self._answer.blocks()) if not about_a_label(claim)]
+        return [*proof_steps(self._steps), Step(rules.ANSWER, tuple(claims))]
+
     def verify(self) -> Verification:
-        """Have the independent evaluator confirm every equality of the derivation."""
-        return verify(self._question.checked_model, (*self._steps, *self._answer.blocks()))
+        """Have a checker that shares no code with the solver confirm the answer and every step."""
+        return verify(self._question.checked_model, self._proof(), self.conditions, self._question.strategy.limits)
 
     def __repr__(self) -> str:
         return f"<solution of {self.question}>"
@@ -108,4 +122,4 @@ def solve(
     >>> solve(symbpgm.load("burglary"), "P(B=t | J=t, M=t)").value
     592242590/2084100239
     """
-    return Solution(ask(model, question, order, method, limits, data))
+    return Solution(ask(model, question, order, method, limits, data), question)

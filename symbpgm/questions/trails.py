@@ -6,9 +6,12 @@ from itertools import pairwise
 import networkx as nx
 
 from symbpgm.graphs import separation
+from symbpgm.graphs.chordal import JunctionTree
 from symbpgm.graphs.separation import Separation
-from symbpgm.notation import tree
+from symbpgm.notation import facts, tree
+from symbpgm.notation.statements import Independent
 from symbpgm.notation.tree import Node, Var
+from symbpgm.proof.steps import Claim
 from symbpgm.support.wording import Text, say
 
 
@@ -27,13 +30,9 @@ def edge_nodes(edges: Iterable[tuple[str, str]], directed: bool = False) -> tupl
     return tuple(tree.Row((Var(a), "→" if directed else "—", Var(b))) for a, b in edges)
 
 
-def statement_node(statement: Separation) -> Node:
-    return independence_node(*([Var(name) for name in side] for side in statement))
-
-
-def independence_node(left: Sequence[Node], right: Sequence[Node], given: Sequence[Node]) -> Node:
-    sides = (tree.joined(left), "⊥", tree.joined(right))
-    return tree.Row((*sides, "|", tree.joined(given)) if given else sides)
+def statement_node(statement: Separation) -> Independent:
+    left, right, given = (tuple(map(Var, side)) for side in statement)
+    return Independent(left, right, given)
 
 
 def why_open(graph: nx.Graph, trail: Sequence[str], given: Sequence[str]) -> Text:
@@ -60,3 +59,14 @@ def why_blocked(graph: nx.Graph, trail: Sequence[str], index: int) -> Text:
 def open_witness(graph: nx.Graph, statement: Separation) -> tuple[Text, ...]:
     trail = separation.open_trail(graph, statement)
     return (why_open(graph, trail, statement.given),) if trail else ()
+
+
+def open_trail_claims(graph: nx.Graph, statement: Separation) -> list[Claim]:
+    """What `open_witness` asserts."""
+    trail = separation.open_trail(graph, statement)
+    return [facts.OpenTrail(tuple(trail), statement.given)] if trail else []
+
+
+def junction_tree_claim(junctions: JunctionTree) -> Claim:
+    separators = tuple(map(junctions.separator, junctions.edges))
+    return facts.JunctionTreeOf(tuple(junctions.cliques), tuple(junctions.edges), separators)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from rich.cells import cell_len
+
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.table_reading import WrittenTable
 from symbpgm.model.model import Model
@@ -14,7 +16,7 @@ from symbpgm.notation.normalize import normalize
 from symbpgm.notation.parser import FUNCTIONS, Parser
 from symbpgm.notation.scanner import PastLimit
 from symbpgm.notation.tree import Node, Var, is_arithmetic
-from symbpgm.support.errors import TextError, width
+from symbpgm.support.errors import TextError
 from symbpgm.support.wording import say
 
 _RELATIONS = ("==", ":=", "=", "≈", "~=", "∝")
@@ -77,7 +79,7 @@ class WorkReader:
                 line = self._row(number, text) or self._line(number, text, wrapped)
             except TextError as error:
                 raise UnreadableLine(number, error) if "\n" in source.strip() else error from None
-            wrapped = not line.chains and width(text) > 60 and text[-1] not in ".:。："
+            wrapped = not line.chains and cell_len(text) > 60 and text[-1] not in ".:。："
             lines.append(line)
         return lines
 

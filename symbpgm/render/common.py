@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rich.cells import cell_len
+
 from symbpgm.document.blocks import Equation, Inline, TextTable, Values
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node
-from symbpgm.support.errors import printable, width
+from symbpgm.support.errors import printable
 from symbpgm.support.wording import say, spans
 
 _PAGE_CHARACTERS = 88
@@ -55,7 +57,7 @@ def ghost(equation: Equation) -> Node | None:
 
 def column_shares(table: Grid, language: str) -> list[float] | None:
     """Each column's share of the page, for a table whose cells must wrap to fit it."""
-    rows = [[width(inline(cell, language)) for cell in row] for row in (table.header, *table.rows) if row]
+    rows = [[cell_len(inline(cell, language)) for cell in row] for row in (table.header, *table.rows) if row]
     widths = [max(column) for column in zip(*rows, strict=True)]
     if sum(widths) + 3 * len(widths) <= _PAGE_CHARACTERS:
         return None

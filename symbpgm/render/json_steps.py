@@ -1,20 +1,31 @@
 """A derivation as JSON. Formulas are in the plain text that the parser reads."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from symbpgm.document import blocks as b
+from symbpgm.document.claims import proof_steps
 from symbpgm.notation.printing import text
 from symbpgm.render.common import grid, inline
 
 
-def as_data(blocks: Iterable[b.Block], language: str) -> list[dict[str, object]]:
-    return [data for block in blocks if (data := _block(block, language))]
+def as_data(blocks: Sequence[b.Block], language: str) -> list[dict[str, object]]:
+    """Each step has the id of its rule, and the numbers of the earlier steps that it rests on."""
+    steps = iter(proof_steps(blocks))
+    found: list[dict[str, object]] = []
+    for block in blocks:
+        if isinstance(block, b.ShownStep):
+            step = next(steps)
+            title, inside = inline(block.title, language), as_data(block.blocks, language)
+            found.append(
+                {"type": "step", "rule": step.rule.id, "premises": list(step.premises), "text": title, "blocks": inside}
+            )
+        elif (data := _block(block, language)) is not None:
+            found.append(data)
+    return found
 
 
 def _block(block: b.Block, language: str) -> dict[str, object] | None:
     match block:
-        case b.ShownStep():
-            return {"type": "step", "text": inline(block.title, language), "blocks": as_data(block.blocks, language)}
         case b.Paragraph() | b.Heading() | b.Verbatim():
             return {"type": "text", "text": inline(block.text, language)}
         case b.Display():

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from symbpgm.document.blocks import Document
-from symbpgm.render import output, web
+from symbpgm.render import output
 from symbpgm.runtime import files
 
 
@@ -27,6 +27,8 @@ class Presentable(ABC):
         files.write(path, self.render(output.format_of(path), detail=detail, lang=lang))
 
     def _repr_html_(self) -> str:
+        from symbpgm.render import web  # text output does without its templates
+
         return web.fragment(self._document(None))
 
     def __str__(self) -> str:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from rich.cells import cell_len
+
 from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node
-from symbpgm.support.errors import width
 
 Spot = tuple[float, float]
 INK, FAINT, ACCENT, SHADE, PAPER = "1a1a1a", "9a9a9a", "b4400f", "c9c9c9", "ffffff"
@@ -60,7 +61,7 @@ class Scene:
 def text_width(formula: Node, size: float = FONT) -> float:
     plain = text(formula)
     narrow = sum(character in "₀₁₂₃₄₅₆₇₈₉ ,()|'." for character in plain)
-    return size * (0.56 * width(plain) + 0.2 * sum(map(str.isupper, plain)) - 0.2 * narrow)
+    return size * (0.56 * cell_len(plain) + 0.2 * sum(map(str.isupper, plain)) - 0.2 * narrow)
 
 
 def short(number: float) -> str:

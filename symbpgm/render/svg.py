@@ -1,18 +1,19 @@
 """SVG, for a page or as a file of its own."""
 
 import re
-from html import escape
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from symbpgm.document.blocks import Document, Result, flattened
 from symbpgm.document.figures import Diagram, Figure
 from symbpgm.notation.tree import Node
 from symbpgm.render.charts import scene_of
 from symbpgm.render.common import inline
-from symbpgm.render.scene import Box, Label, Path, Pen, short
+from symbpgm.render.scene import short
 from symbpgm.render.typeset import Typesetter
 from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.templates import template
 
-_FONTS = "'Latin Modern Roman', 'STIX Two Text', 'Times New Roman', 'Noto Serif CJK SC', serif"
 PIXELS_PER_POINT = 1.45
 _SPACED = "=≠≈+−·|→←—"
 
@@ -51,50 +52,36 @@ class _Runs(Typesetter):
         return " "
 
 
-def _spans(formula: Node, size: float) -> str:
-    spans, italic, level, wanted = [], False, 0.0, 0.0
+class _Span(NamedTuple):
+    text: str
+    drop: float
+    """How far below the span before it this one stands."""
+    is_italic: bool
+    is_script: bool
+
+
+def _spans(formula: Node, size: float) -> Iterator[_Span]:
+    is_italic = False
+    level = wanted_level = 0.0
     for part in filter(None, re.split("([\x02-\x06])", _Runs().whole(formula))):
         if part in "\x02\x03":
-            italic = part == "\x02"
+            is_italic = part == "\x02"
         elif part in "\x04\x05\x06":
-            wanted = {"\x04": -0.35, "\x05": 0.22, "\x06": 0.0}[part] * size
+            wanted_level = {"\x04": -0.35, "\x05": 0.22, "\x06": 0.0}[part] * size
         else:
-            style = ' font-style="italic"' * italic + f' font-size="{short(0.72 * size)}"' * bool(wanted)
-            spans.append(f'<tspan dy="{short(wanted - level)}"{style}>{escape(part)}</tspan>')
-            level = wanted
-    return "".join(spans)
-
-
-def _stroke(pen: Pen | None) -> str:
-    if pen is None:
-        return ""
-    dashes = f' stroke-dasharray="{" ".join(map(short, pen.dash))}"' if pen.dash else ""
-    return f' stroke="#{pen.colour}" stroke-width="{short(pen.width)}"{dashes}'
-
-
-def _element(item: Path | Box | Label) -> str:
-    if isinstance(item, Path):
-        points = " ".join(f"{short(x)},{short(y)}" for x, y in item.points)
-        shape, fill = ("polygon", f"#{item.fill}") if item.fill else ("polyline", "none")
-        return f'<{shape} points="{points}" fill="{fill}"{_stroke(item.pen)}/>'
-    if isinstance(item, Box):
-        (x, y), (wide, high) = item.centre, item.size
-        place = f'x="{short(x - wide / 2)}" y="{short(y - high / 2)}" width="{short(wide)}" height="{short(high)}"'
-        return f'<rect {place} rx="{short(item.corner)}" fill="#{item.fill}"{_stroke(item.pen)}/>'
-    place = f'x="{short(item.at[0])}" y="{short(item.at[1] + 0.32 * item.size)}" text-anchor="{item.anchor}"'
-    return (
-        f'<text {place} font-size="{short(item.size)}" fill="#{item.colour}">{_spans(item.formula, item.size)}</text>'
-    )
+            yield _Span(part, wanted_level - level, is_italic, wanted_level != 0)
+            level = wanted_level
 
 
 def drawn(figure: Figure, language: str) -> str:
-    scene = scene_of(figure)
-    size = f'width="{short(scene.width * PIXELS_PER_POINT)}" height="{short(scene.height * PIXELS_PER_POINT)}"'
-    title = f"<title>{inline(figure.caption, language, escape, lambda node: escape(inline(node, language)))}</title>"
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" {size} viewBox="0 0 {short(scene.width)} {short(scene.height)}"'
-        f' font-family="{_FONTS}" xml:space="preserve">{title * bool(figure.caption)}{"".join(map(_element, scene.items))}</svg>'
+    written = template("symbpgm.render", "figure.svg").render(
+        scene=scene_of(figure),
+        scale=PIXELS_PER_POINT,
+        title=inline(figure.caption, language),
+        spans=_spans,
+        short=short,
     )
+    return written.strip()
 
 
 def main_diagram(document: Document) -> Diagram:

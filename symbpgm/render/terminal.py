@@ -4,10 +4,12 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
+from rich.cells import cell_len
+
 from symbpgm.document import blocks as b
 from symbpgm.notation.printing import BREAK, Printer, text
 from symbpgm.render.common import Grid, grid, inline
-from symbpgm.support.errors import printable, width
+from symbpgm.support.errors import printable
 
 WIDTH = 100
 _UNBROKEN = "\x01"
@@ -45,7 +47,7 @@ class _TextPage:
                 case b.Heading():
                     self.steps = 0
                     title = inline(block.text, self.language)
-                    yield from ("", title, "─" * min(width(title), WIDTH))
+                    yield from ("", title, "─" * min(cell_len(title), WIDTH))
                 case b.Paragraph():
                     yield from self._prose(block.text, indent, indent)
                 case b.Verbatim():
@@ -75,7 +77,7 @@ class _TextPage:
     def _equation(self, equation: b.Equation, indent: str) -> Iterator[str]:
         """Each further side starts a line, under the first equals sign, unless it fits whole on the line before."""
         if not equation.continues:
-            self.equals_at = width(text(equation.sides[0]))
+            self.equals_at = cell_len(text(equation.sides[0]))
         hanging = indent + " " * (self.equals_at if self.equals_at < 32 else 1)
         first, *others = (Printer().print(side) for side in equation.sides)
         sides = [f" = {side}" for side in others]
@@ -85,26 +87,32 @@ class _TextPage:
             [hanging] if equation.continues else list(_wrapped(first.split(BREAK), indent, hanging + " ", formula=True))
         )
         for index, side in enumerate(sides):
-            fits = width(lines[-1] + side) <= WIDTH
+            fits = cell_len(lines[-1] + side) <= WIDTH
             start = lines.pop() if fits or (index == 0 and self.equals_at < 32) or not lines[-1].strip() else hanging
             lines += _wrapped(side.split(BREAK), start, hanging + " ", formula=True)
         return iter(lines)
 
     def _table(self, table: Grid, indent: str) -> Iterator[str]:
         rows = [[inline(cell, self.language) for cell in row] for row in (table.header, *table.rows) if row]
-        widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
-            yield indent + "   ".join(cell + " " * (size - width(cell)) for cell, size in zip(row, widths, strict=True))
+            yield indent + "   ".join(
+                cell + " " * (size - cell_len(cell)) for cell, size in zip(row, widths, strict=True)
+            )
+
+
+def _columns(piece: str) -> int:
+    return cell_len(piece.replace(_UNBROKEN, " "))
 
 
 def _wrapped(pieces: Iterable[str], first: str, rest: str, formula: bool = False) -> Iterator[str]:
     """A formula's next line begins with a sign, so that a reader, and the checker, can tell that it goes on."""
-    line, used, empty = first, width(first), True
+    line, used, empty = first, cell_len(first), True
     for piece in pieces:
-        if not empty and used + width(piece) > WIDTH:
+        if not empty and used + _columns(piece) > WIDTH:
             yield line
             piece, signed = piece.lstrip(), piece.lstrip()[:1] in "=≈+−·/∨∧" or line.endswith((", ", "| "))
             line = rest + "  " * (formula and piece[:1] not in "=≈") + "· " * (formula and not signed)
-            used = width(line)
-        line, used, empty = line + piece, used + width(piece), False
+            used = cell_len(line)
+        line, used, empty = line + piece, used + _columns(piece), False
     yield line

@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import os
+import uuid
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -40,12 +41,12 @@ def read_text(path: Path, limits: Limits = DEFAULT) -> str:
 def replacing(path: Pathlike) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".symbpgm-{os.getpid()}.part")
+    draft = target.with_name(f".symbpgm-{uuid.uuid4().hex}.part")
     try:
         if target.exists() and not target.is_file():
             raise SymbpgmError(f"{path}: cannot be written: it is not a plain file.")
         try:
-            with draft.open("wb") as file:
+            with draft.open("xb") as file:
                 yield file
             draft.replace(target)
         finally:

@@ -1,112 +1,109 @@
 """Working through many tasks on every core, where no part of one task can stall or crash the run."""
 
-import multiprocessing
+import functools
+import math
 import os
-import signal
 import time
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from multiprocessing.connection import Connection, wait
-from typing import Any, TypeVar
+from concurrent.futures import Future, as_completed
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
+from symbpgm.runtime import deadlines, processes
 from symbpgm.support import progress
 from symbpgm.support.errors import SymbpgmError
+
+if TYPE_CHECKING:
+    from pebble import ProcessPool
 
 T = TypeVar("T")
 R = TypeVar("R")
 Guard = Callable[[str], bool]
-"""Called with a name before each risky part of a task. It is false for a part that has already stalled or crashed."""
+"""Called with a name before each risky part of a task. It is false for a part that must be left out."""
 
-# A forked process needs no guard around the user's script, as a spawned one does.
-CONTEXT: Any = multiprocessing.get_context("fork" if "fork" in multiprocessing.get_all_start_methods() else None)
 _MOST_PROCESSES = 8
+# In a worker process, the work that it was started for. It is sent once, and not with each task.
+_held: dict[str, Callable[..., object]] = {}
 
 
-@dataclass
-class _Job:
-    number: int
-    abandoned: set[str] = field(default_factory=set)
-    part: str | None = None
-    deadline: float = float("inf")
+@dataclass(frozen=True)
+class _Attempt(Generic[R]):
+    result: R
+    parts: tuple[str, ...]
+    seconds: float
 
 
-def _serve(work: Callable[[Any, Guard], object], pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    progress.display.set(None)
+def _attempt(work: Callable[[T, Guard], R], task: T, allowed: frozenset[str] | None) -> _Attempt[R]:
+    """The task with only the allowed parts, or with all of them where that is None."""
+    parts: list[str] = []
 
     def guard(part: str) -> bool:
-        pipe.send(("part", part))
-        return part not in abandoned
+        parts.append(part)
+        return allowed is None or part in allowed
 
-    while True:
-        # A sibling holds the far end of the pipe open, so only the parent's own end can show that it has gone.
-        if pipe not in wait([pipe, CONTEXT.parent_process().sentinel]):
-            return
-        task, abandoned = pipe.recv()
+    start = time.monotonic()
+    result = work(task, guard)
+    return _Attempt(result, tuple(parts), time.monotonic() - start)
+
+
+def _hold(work: Callable[..., object]) -> None:
+    _held["work"] = work
+
+
+def _attempt_held(task: object, allowed: frozenset[str] | None) -> _Attempt[object]:
+    return _attempt(_held["work"], task, allowed)
+
+
+@dataclass(frozen=True)
+class _Runner(Generic[T, R]):
+    """Runs attempts in the workers, or here where there are none."""
+
+    work: Callable[[T, Guard], R]
+    workers: "ProcessPool | None"
+    seconds: int
+
+    def start(self, task: T, allowed: frozenset[str] | None, seconds: int | None) -> "Future[_Attempt[R]]":
+        if self.workers is not None:
+            scheduled = self.workers.schedule(_attempt_held, (task, allowed), timeout=seconds)
+            return cast("Future[_Attempt[R]]", scheduled)
+        done: Future[_Attempt[R]] = Future()
+        attempt = functools.partial(_attempt, self.work, task, allowed)
         try:
-            pipe.send(("done", work(task, guard)))
-        except SymbpgmError as error:
-            pipe.send(("error", str(error)))
+            done.set_result(deadlines.within(seconds, "a task", attempt) if seconds else attempt())
         except Exception as error:
-            pipe.send(("crash", repr(error)))
+            done.set_exception(error)
+        return done
 
+    def without_failing_parts(self, task: T) -> R:
+        """Each part is added in turn, and stays if the task still ends. It may add `seconds` to the time."""
+        bare = self.start(task, frozenset(), None)
+        if (error := bare.exception()) is not None:
+            if isinstance(error, SymbpgmError):
+                raise error
+            raise SymbpgmError(f"a worker process ended without a result: {error!r}.")
+        best = bare.result()
+        allowed: frozenset[str] = frozenset()
+        for part in dict.fromkeys(best.parts):
+            trial = self.start(task, allowed | {part}, self.seconds + math.ceil(best.seconds))
+            if trial.exception() is None:
+                allowed |= {part}
+                best = trial.result()
+        return best.result
 
-def _received(pipe: Connection) -> Any:
-    try:
-        return pipe.recv()
-    except (EOFError, OSError):
-        return "crash", "it may have run out of memory"
+    def first_attempts(self, tasks: Sequence[T]) -> Iterator[tuple[int, "Future[_Attempt[R]]"]]:
+        if self.workers is None:
+            return ((place, self.start(task, None, self.seconds)) for place, task in enumerate(tasks))
+        places = {self.start(task, None, self.seconds): place for place, task in enumerate(tasks)}
+        return ((places.pop(attempt), attempt) for attempt in as_completed(list(places)))
 
 
 def each(label: str, work: Callable[[T, Guard], R], tasks: Sequence[T], seconds: int) -> Iterator[tuple[int, R]]:
     """The place of each task with its result, as they finish. A part may take `seconds`, or its task runs without it."""
-    waiting = deque(map(_Job, range(len(tasks))))
-    processes: dict[Any, Any] = {}
-    jobs: dict[Any, _Job] = {}
-
-    def assign(pipe: Any = None) -> None:
-        if pipe is None:
-            pipe, far = CONTEXT.Pipe()
-            processes[pipe] = CONTEXT.Process(target=_serve, args=(work, far), daemon=True)
-            processes[pipe].start()
-            far.close()
-        jobs[pipe] = job = waiting.popleft()
-        pipe.send((tasks[job.number], job.abandoned))
-
-    def replace(pipe: Any, cause: str) -> None:
-        job, process = jobs.pop(pipe), processes.pop(pipe)
-        process.kill()
-        process.join()
-        pipe.close()
-        if job.part is None or job.part in job.abandoned:
-            raise SymbpgmError(f"a worker process ended without a result: {cause}.")
-        waiting.appendleft(_Job(job.number, job.abandoned | {job.part}))
-        assign()
-
-    try:
-        for _ in range(min(len(tasks), os.cpu_count() or 1, _MOST_PROCESSES)):
-            assign()
-        with progress.task(label, len(tasks)) as advance:
-            while jobs:
-                ready: list[Any] = wait(list(jobs), timeout=0.2)
-                for pipe in [p for p, job in jobs.items() if p not in ready and job.deadline < time.monotonic()]:
-                    replace(pipe, f"it took more than {seconds} seconds")
-                for pipe in ready:
-                    kind, content = _received(pipe)
-                    if kind == "error":
-                        raise SymbpgmError(content)
-                    if kind == "crash":
-                        replace(pipe, content)
-                    elif kind == "part":
-                        jobs[pipe].part, jobs[pipe].deadline = content, time.monotonic() + seconds
-                    else:
-                        number = jobs.pop(pipe).number
-                        if waiting:
-                            assign(pipe)
-                        advance(1)
-                        yield number, content
-    finally:
-        for process in processes.values():
-            process.kill()
-            process.join()
+    size = max(1, min(len(tasks), os.cpu_count() or 1, _MOST_PROCESSES))
+    with processes.pool(size, functools.partial(_hold, work)) as workers, progress.task(label, len(tasks)) as advance:
+        runner = _Runner(work, workers, seconds)
+        for place, attempt in runner.first_attempts(tasks):
+            has_failed = attempt.exception() is not None
+            result = runner.without_failing_parts(tasks[place]) if has_failed else attempt.result().result
+            advance(1)
+            yield place, result

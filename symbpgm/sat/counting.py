@@ -1,20 +1,26 @@
 """Deciding and counting with a SAT solver, with no use of our own inference."""
 
+import functools
 import itertools
 import math
 import operator
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING
 
 from symbpgm.model.cnf import Cnf
-from symbpgm.runtime import timeouts
+from symbpgm.runtime import processes
 from symbpgm.support import progress
 from symbpgm.support.errors import LimitError
 from symbpgm.support.limits import Limits
+
+if TYPE_CHECKING:
+    from pysat.solvers import Minisat22
+
+# The solver comes back to Python this often, so that Ctrl-C can end it.
+_CONFLICTS_AT_A_TIME = 30_000
 
 
 @dataclass(frozen=True)
@@ -23,27 +29,30 @@ class CubeCount:
     cubes: int
 
 
-@contextmanager
-def _solver(cnf: Cnf) -> Iterator[Any]:
-    import pysolvers
-    from pysat.solvers import Minisat22
+def _solver(cnf: Cnf) -> "Minisat22":
+    from pysat.solvers import Minisat22  # slow to import, and seldom needed
 
-    try:
-        with Minisat22() as solver:
-            for clause in cnf.clauses:
-                solver.add_clause(clause)
-            yield solver
-    except pysolvers.error:  # how the solver reports Ctrl-C
-        raise KeyboardInterrupt from None
+    solver = Minisat22()
+    for clause in cnf.clauses:
+        solver.add_clause(clause)
+    return solver
 
 
-def _next_model(solver: Any, cnf: Cnf, limits: Limits) -> list[int] | None:
-    solver.conf_budget(max(1, limits.conflicts - solver.accum_stats()["conflicts"]))
-    outcome = solver.solve_limited()
-    if outcome is None:
-        limits.require("conflicts", limits.conflicts + 1, "the SAT solver needs at least {} conflicts")
-    model = solver.get_model() if outcome else None
-    return None if model is None else [*model, *(-v for v in range(len(model) + 1, len(cnf.names) + 1))]
+def _next_model(solver: "Minisat22", cnf: Cnf, limits: Limits) -> list[int] | None:
+    """A literal for every variable, or None where no assignment satisfies the solver's clauses."""
+    while True:
+        conflicts_left = max(1, limits.conflicts - solver.accum_stats()["conflicts"])
+        solver.conf_budget(min(conflicts_left, _CONFLICTS_AT_A_TIME))
+        is_satisfiable = solver.solve_limited(expect_interrupt=True)
+        if is_satisfiable is not None:
+            break
+        if conflicts_left <= _CONFLICTS_AT_A_TIME:
+            limits.require("conflicts", limits.conflicts + 1, "the SAT solver needs at least {} conflicts")
+    if not is_satisfiable:
+        return None
+    literals = solver.get_model()
+    in_no_clause = range(len(literals) + 1, len(cnf.names) + 1)
+    return [*literals, *(-variable for variable in in_no_clause)]
 
 
 def satisfying(cnf: Cnf, limits: Limits) -> list[int] | None:
@@ -102,17 +111,17 @@ def _weight(cnf: Cnf, cube: Sequence[int], free: Sequence[int]) -> Fraction | in
 def count_by_ganak(cnf: Cnf, limits: Limits) -> int:
     if cnf.weights:
         raise LimitError("pyganak gives weighted counts only as floats, so it is not used for them.")
+    return processes.apart(limits.seconds, "pyganak", functools.partial(_ganak, cnf))
+
+
+def _ganak(cnf: Cnf) -> int:
     try:
         import pyganak
     except ImportError:
         raise LimitError("the extra 'count' installs pyganak, which can count much larger formulas.") from None
-    return int(timeouts.within(limits, "pyganak", _ganak, pyganak.Counter, cnf))
-
-
-def _ganak(counter_class: Any, cnf: Cnf) -> Any:
-    counter = counter_class()
+    counter = pyganak.Counter()
     counter.new_vars(len(cnf.names))
     counter.add_clauses([list(clause) for clause in cnf.clauses])
     if cnf.shown is not None:
         counter.set_sampling_set(list(cnf.shown))
-    return counter.count()
+    return int(counter.count())

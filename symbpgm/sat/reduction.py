@@ -3,14 +3,16 @@
 import itertools
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 from symbpgm.exact.numbers import fraction, rational
 from symbpgm.model.cells import Cells
 from symbpgm.model.cnf import Cnf, gates, logical
+from symbpgm.model.conditionals import conditional
 from symbpgm.model.declarations import BINARY
-from symbpgm.model.factor import Factor, conditional
+from symbpgm.model.factor import Factor
+from symbpgm.model.kinds import BayesianNetwork
 from symbpgm.model.model import Model
 from symbpgm.support.errors import LimitError, SymbpgmError
 
@@ -31,7 +33,7 @@ def reduce(cnf: Cnf) -> Reduction:
     for number, name in enumerate(cnf.names, 1):
         totals.append(total := cnf.weight(number) + cnf.weight(-number))
         heads = cnf.weight(number) / total if total else Fraction(1, 2)
-        factors.append(conditional(name, {name: BINARY}, Cells.of([rational(1 - heads), rational(heads)], [2])))
+        factors.append(conditional({name: BINARY}, Cells.of([rational(1 - heads), rational(heads)], [2])))
     nodes: list[Factor] = []
     outputs = [cnf.fresh(f"C{number}") for number in range(1, len(cnf.clauses) + 1)]
     for output, clause in zip(outputs, cnf.clauses, strict=True):
@@ -40,8 +42,8 @@ def reduce(cnf: Cnf) -> Reduction:
     root = cnf.fresh("root")
     made, left = gates(cnf, [(output, True) for output in outputs], "A", conjunction=True)
     nodes += [*made, logical("", left, root, conjunction=True)]
-    factors += [replace(node, name=f"P({node.scope[-1]})", child=node.scope[-1]) for node in nodes]
-    network = Model(kind="bayesian", variables={factor.scope[-1]: BINARY for factor in factors}, factors=tuple(factors))
+    factors += [conditional(node.variables, node.entries) for node in nodes]
+    network = BayesianNetwork(variables={factor.scope[-1]: BINARY for factor in factors}, factors=tuple(factors))
     return Reduction(network, root, math.prod(totals, start=Fraction(1)))
 
 

@@ -2,8 +2,9 @@
 
 import difflib
 import re
-import unicodedata
 from collections.abc import Iterable
+
+from rich.cells import cell_len
 
 from symbpgm.support.wording import Text
 
@@ -15,6 +16,10 @@ class SymbpgmError(Exception):
 
     def __init__(self, message: str) -> None:
         super().__init__(printable(message))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Python would call a subclass with the finished message, which is not what its `__init__` takes."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
 
 
 class LimitError(SymbpgmError):
@@ -37,13 +42,6 @@ class TextError(SymbpgmError):
 def printable(text: str) -> str:
     """The text with control characters spelled out, so that it cannot steer a terminal or break XML."""
     return _CONTROL.sub(lambda found: " " if found[0] == "\t" else ascii(found[0])[1:-1], text)
-
-
-def width(text: str) -> int:
-    """Columns taken in a terminal, where a Chinese character takes two."""
-    if text.isascii():
-        return len(text)
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
 def clipped(text: str, length: int = 60) -> str:
@@ -72,4 +70,6 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
 def _pointer(source: str, position: int) -> str:
     before = source[max(0, position - 70) : position].rpartition("\n")[2]
     after = source[position : position + 30].partition("\n")[0]
-    return f"{printable(before + after)}\n{' ' * width(printable(before))}^" if source.strip() else ""
+    if not source.strip():
+        return ""
+    return f"{printable(before + after)}\n{' ' * cell_len(printable(before))}^"

@@ -2,7 +2,7 @@
 
 import contextlib
 import random
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -18,6 +18,7 @@ from symbpgm.graphs import basics, chordal, moral, separation
 from symbpgm.inference.model_graph import graph_of
 from symbpgm.model.builder import graph_model
 from symbpgm.model.declarations import BINARY
+from symbpgm.model.located import Keys
 from symbpgm.model.model import Model
 from symbpgm.questions.solution import solve
 from symbpgm.testing import strategies
@@ -92,12 +93,12 @@ def _close(got: Any, true: Any, tolerance: float) -> bool:
     return bool(got == true)
 
 
-def _tuples(table: Mapping[Any, Any]) -> dict[tuple[str, ...], Any]:
+def _tuples(table: Keys) -> dict[tuple[str, ...], Any]:
     return {key if isinstance(key, tuple) else (key,): value for key, value in table.items()}
 
 
 def check_elimination(
-    function: Callable[[Model, list[str], dict[str, str], list[str]], Mapping[Any, Any]],
+    function: Callable[[Model, list[str], dict[str, str], list[str]], Keys],
     *,
     models: st.SearchStrategy[Model] | None = None,
     tolerance: float = 1e-9,
@@ -113,7 +114,7 @@ def check_elimination(
         query = draw(strategies.queries(model))
         order, true = draw(strategies.orders(model, query)), _tuples(solve(model, str(query)).value)
 
-        def accepts(got: Mapping[Any, Any]) -> bool:
+        def accepts(got: Keys) -> bool:
             cells = _tuples(got)
             return cells.keys() <= true.keys() and all(_close(cells.get(row, 0), true[row], tolerance) for row in true)
 

@@ -11,7 +11,7 @@ import pypdf
 import pytest
 
 from symbpgm.classroom import grading, report
-from symbpgm.runtime import workers
+from symbpgm.runtime import processes
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "class"
 RIGHT = [["007", "2", "1", "3"]]
@@ -99,9 +99,10 @@ def test_points_from_a_person_are_used_and_kept(grade):
     assert b"1.5" in review.read_bytes()
 
 
-@pytest.mark.skipif(workers.CONTEXT.get_start_method() != "fork", reason="the planted fault must reach the workers")
+@pytest.mark.skipif(sys.platform != "linux", reason="the planted fault must reach the workers")
 def test_an_answer_that_stalls_or_crashes_costs_only_itself(grade, monkeypatch):
     real = grading.score
+    monkeypatch.setattr(processes, "_context", lambda: multiprocessing.get_context("fork"))
     faults = {"stall": lambda: time.sleep(600), "crash": lambda: os._exit(1), "bug": lambda: 1 / 0}
     monkeypatch.setattr(grading, "score", lambda v, answer: faults[answer]() if answer in faults else real(v, answer))
     _, rows = grade("student,q1,q2\na,stall,no\nb,0.284,crash\nc,bug,no\n007,0.284,no\n", "--limit", "seconds=3")
@@ -109,7 +110,7 @@ def test_an_answer_that_stalls_or_crashes_costs_only_itself(grade, monkeypatch):
 
 
 def test_workers_that_are_spawned_give_the_same(grade, monkeypatch):
-    monkeypatch.setattr(workers, "CONTEXT", multiprocessing.get_context("spawn"))
+    monkeypatch.setattr(multiprocessing, "get_start_method", lambda allow_none=False: "spawn")
     assert grade("student,q1,q2\n007,0.284,no\n")[1] == RIGHT
 
 

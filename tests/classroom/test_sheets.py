@@ -54,17 +54,18 @@ def test_a_setting_does_not_show_what_is_asked(burglary):
 
 def test_variants_are_the_same_in_every_release():
     """Students hold sheets made by earlier releases. If this fails, mend the code and not the digest."""
-    questions = [variant_for(p, f"s{n}").question for p in read_assignment(EXAMPLE).problems for n in range(25)]
+    variants = [variant_for(p, f"s{n}") for p in read_assignment(EXAMPLE).problems for n in range(25)]
     facts = [
-        (q.text, q.model.edges, q.model.has_numbers and [list(f.table.values()) for f in q.model.factors])
-        for q in questions
+        (variant.source, model.edges, model.has_numbers and [list(f.table.values()) for f in model.factors])
+        for variant in variants
+        for model in [variant.question.model]
     ]
     assert hashlib.sha256(repr(facts).encode()).hexdigest()[:16] == "dd86f414d0b94dc2"
 
 
 def test_a_variant_has_small_numbers_and_tells_the_mistakes_apart(run):
     drawn = problem("model: sprinkler, question: 'P(R=t | W=<w>, S=<s>)', vary: tables")
-    assert variant_for(drawn, " Ab007").question.text == variant_for(drawn, "aB007").question.text
+    assert variant_for(drawn, " Ab007").source == variant_for(drawn, "aB007").source
     answers = set()
     for student in map(str, range(30)):
         question = variant_for(drawn, student).question

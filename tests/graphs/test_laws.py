@@ -62,7 +62,7 @@ def test_independence_is_exact_and_follows_from_separation(model, data):
     true = all(both * neither == first * second for both, neither, first, second in masses)
     solution = symbpgm.solve(model, f"independent({a}; {b} | {', '.join(rest)})")
     assert solution.value == true
-    assert solution.verify()
+    assert solution.verify().complete
     assert true or not symbpgm.solve(model, f"separated({a}; {b} | {', '.join(rest)})").value
 
 
@@ -97,7 +97,7 @@ def test_conversions_keep_the_joint(model):
         solution = symbpgm.solve(model, question)
         converted = symbpgm.build(**solution.to_dict()["answer"])
         assert all(brute_force.same(cell, wanted[row]) for row, cell in brute_force.joint(converted).items())
-        assert solution.verify()
+        assert solution.verify().complete
         assert brute_force.same(
             brute_force.mass(converted), 1 if question == "to_bayesian" else brute_force.mass(model)
         )

@@ -81,5 +81,4 @@ def test_every_derivation_verifies(model, data):
     question = data.draw(st.sampled_from(questions))
     method = data.draw(st.sampled_from(["elimination", "enumeration"])) if question != "factorization" else None
     verification = symbpgm.solve(model, question, method=method).verify()
-    assert verification.confirmed
-    assert (verification.failed, verification.unchecked) == ((), ())
+    assert verification.complete, verification

@@ -74,7 +74,7 @@ def test_the_bound_falls_short_by_the_divergence(q):
     posterior = brute_force.posterior(HIDDEN, ["H"], {"S1": "1", "S2": "0"})
     gap = sum(w * math.log(w / posterior[state,]) for state, w in (("0", 1 - q), ("1", q)) if w)
     assert float(solution.value) + gap == pytest.approx(math.log(brute_force.mass(HIDDEN, {"S1": "1", "S2": "0"})))
-    assert solution.verify()
+    assert solution.verify().complete
 
 
 def test_mean_field_reaches_its_fixed_point_and_loopy_is_exact_on_a_tree(burglary):

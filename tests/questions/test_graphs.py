@@ -50,7 +50,7 @@ def solve(model, question, **options):
 def test_answers(model, question, wanted):
     solution = solve(model, question)
     assert solution.value == wanted
-    assert solution.verify()
+    assert solution.verify().complete
 
 
 def test_cost_against_the_full_table():

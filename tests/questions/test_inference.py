@@ -1,13 +1,8 @@
-from dataclasses import replace
-
 import pytest
 import sympy
 from sympy import Rational
 
 import symbpgm
-from symbpgm.document.blocks import Equation, Values, flattened
-from symbpgm.notation import tree
-from symbpgm.questions.verification import verify
 
 QUESTION = "P(B=t | J=t, M=t)"
 ALARM = """
@@ -45,27 +40,6 @@ def test_the_derivation_shows_the_arithmetic(burglary):
     assert solution.render(detail="answer") == "P(B=t | J=t, M=t) = 592242590/2084100239 ≈ 0.2842\n"
     assert solution.to_dict() == {"question": QUESTION, "answer": "592242590/2084100239"}
     assert solution.to_dict(detail="cells")["steps"][3]["blocks"][1]["rows"][0][-1] == "0.598525"
-
-
-def test_any_one_corrupted_step_fails_to_verify(burglary):
-    solution = symbpgm.solve(burglary, "P(B=t | J=t)")
-    blocks = [block for block in flattened(solution._document(None).blocks) if isinstance(block, Equation | Values)]
-    assert verify(burglary, blocks)
-    for index, block in enumerate(blocks):
-        if isinstance(block, Equation):
-            wrong = replace(block, sides=(*block.sides[:-1], tree.Product((tree.Number("2"), block.sides[-1]))))
-        else:
-            wrong = replace(block, rows=(replace(block.rows[0], values=(tree.Number("0.123"),)), *block.rows[1:]))
-        assert not verify(burglary, [*blocks[:index], wrong, *blocks[index + 1 :]])
-
-
-def test_verification_says_what_it_could_not_check():
-    chain = symbpgm.build(
-        variables=[f"x{i}" for i in range(16)], factors={f"f{i}(x{i}, x{i + 1})": 2 for i in range(15)}
-    )
-    verification = symbpgm.solve(chain, "Z").verify()
-    assert verification.confirmed
-    assert "assignments to enumerate" in verification.unchecked[0]
 
 
 def test_symbolic_answers_read_as_a_person_writes_them():

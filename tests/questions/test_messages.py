@@ -30,7 +30,7 @@ def test_one_pass_gives_every_marginal(model):
     solution = symbpgm.solve(model, "marginals", method="junction-tree")
     for name, found in solution.value.items():
         assert brute_force.by_row(found) == brute_force.posterior(model, [name], {})
-    assert solution.verify()
+    assert solution.verify().complete
 
 
 @pytest.mark.parametrize("method", ["messages", "junction-tree"])
@@ -38,7 +38,7 @@ def test_one_pass_gives_every_marginal(model):
 def test_messages_agree_with_enumeration(burglary, question, method):
     solution = symbpgm.solve(burglary, question, method=method)
     assert solution.value == symbpgm.solve(burglary, question, method="enumeration").value
-    assert solution.verify()
+    assert solution.verify().complete
 
 
 def test_messages_refuse_a_loop():
@@ -68,7 +68,7 @@ def test_beliefs_agree_with_enumeration(seen, time):
     evidence = {f"O{step}": state for step, state in enumerate(seen, 1)}
     solution = symbpgm.solve(BOXES, f"{'smooth' if time <= len(seen) else 'predict'}(S{time} | {', '.join(seen)})")
     assert brute_force.by_row(solution.value) == brute_force.posterior(BOXES, [f"S{time}"], evidence)
-    assert solution.verify()
+    assert solution.verify().complete
 
 
 def test_the_stationary_distribution_is_kept_by_a_step():

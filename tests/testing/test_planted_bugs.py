@@ -9,6 +9,7 @@ import pytest
 
 import symbpgm
 from symbpgm import testing
+from symbpgm.model.kinds import MarkovNetwork
 
 GOOD = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "test_students.py"))
 eliminate, moralize = GOOD["eliminate"], GOOD["moralize"]
@@ -79,7 +80,7 @@ def fills_from_the_original_graph(graph):
         (testing.check_separation, by_trails(right_rule, combine=all)),
         (testing.check_triangulation, fills_from_the_original_graph),
         (testing.check_blanket, nx.all_neighbors),
-        (testing.check_same_joint, lambda model: replace(model, kind="markov", factors=model.factors[1:])),
+        (testing.check_same_joint, lambda model: model.recast(MarkovNetwork, model.factors[1:])),
     ],
 )
 def test_a_planted_bug_is_caught_with_a_loadable_model(law, bug):

@@ -18,6 +18,7 @@ from symbpgm.inference.discrete.marginal import Marginal, Strategy, rows_of
 from symbpgm.inference.model_graph import graph_of
 from symbpgm.model.caching import per_model
 from symbpgm.model.entries import evaluated
+from symbpgm.model.kinds import MarkovNetwork
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
@@ -33,10 +34,8 @@ def as_parameters(model: Model) -> Model:
         kinds[Symbol(name)] = "probability" if (low, high) == (0, 1) else "positive" if low >= 0 else "real"
         bounds += [Symbol(name) - low, high - Symbol(name)] if high.is_finite and (low, high) != (0, 1) else []
     return replace(
-        model,
-        kind="markov",
+        model.recast(MarkovNetwork, (factor for factor in model.factors if factor.axes == factor.scope)),
         variables={name: states for name, states in model.variables.items() if states},
-        factors=tuple(factor for factor in model.factors if factor.axes == factor.scope),
         supports={},
         domain=Domain(kinds, tuple(bounds)),
     )
@@ -86,33 +85,28 @@ class HybridMarginal:
         self, model: Model, keep: Sequence[str], events: Sequence[Node], limits: Limits, function: Expr = sympy.S.One
     ) -> None:
         require_non_negative(model)
-        self.model, self.keep, self.events, self.limits, self.function = (
-            model,
-            tuple(keep),
-            tuple(events),
-            limits,
-            function,
-        )
+        self.model = model
+        self.keep = tuple(keep)
+        self.events = tuple(events)
+        self.limits = limits
+        self.function = function
         self.domain = as_parameters(model).domain
-        self.fixed: dict[str, str] = {}
-        for event in events:
-            if model.supports.keys() & tree.mentioned(event):
-                if not isinstance(event, tree.Is) or event.variable in (*self.fixed, *keep):
-                    raise SymbpgmError("a continuous variable may appear once, alone or with one value, as in x=1.")
-                self.fixed[event.variable] = event.state
-        used = {*keep, *tree.mentioned(*events), *(s.name for s in function.free_symbols if s.name in model.variables)}
-        relevant = basics.ancestors(graph_of(model), used) if model.directed else set(model.variables)
+        self.fixed = _continuous_evidence(model, keep, events)
+
+        in_function = [name for name in model.variables if Symbol(name) in function.free_symbols]
+        self.wanted = list(dict.fromkeys([*keep, *tree.mentioned(*events), *in_function]))
+        relevant = basics.ancestors(graph_of(model), self.wanted) if model.directed else set(model.variables)
         self.dropped = [name for name in model.variables if name not in relevant]
         self.factors = [factor for factor in model.factors if not factor.child or factor.child in relevant]
         self.smooth = [factor for factor in self.factors if factor.axes != factor.scope]
-        self.hidden = [name for name in model.supports if name in relevant and name not in (*keep, *self.fixed)]
-        needed = {name for factor in self.smooth for name in factor.axes} | used - set(tree.mentioned(*events))
-        self.discrete = [
-            name
-            for name, states in model.variables.items()
-            if states and name in (*needed, *keep, *map(str, function.free_symbols))
-        ]
+        """The factors that mention a continuous variable."""
+        self.symbolic = [name for name in model.supports if name in relevant and name not in self.fixed]
+        self.hidden = [name for name in self.symbolic if name not in keep]
+
+        in_smooth = {name for factor in self.smooth for name in factor.axes}
         self._variables = {name: states for name, states in model.variables.items() if states and name in relevant}
+        self.discrete = [name for name in self._variables if name in (*in_smooth, *keep, *in_function)]
+        """The variables whose assignments are the cases."""
 
     @cached_property
     def cases(self) -> list[Case]:
@@ -162,3 +156,13 @@ class HybridMarginal:
 
     def conditions(self) -> list[Expr]:
         return list(itertools.chain.from_iterable(each.conditions for case in self.cases for each in case.integrals))
+
+
+def _continuous_evidence(model: Model, keep: Sequence[str], events: Sequence[Node]) -> dict[str, str]:
+    fixed: dict[str, str] = {}
+    for event in events:
+        if model.supports.keys() & tree.mentioned(event):
+            if not isinstance(event, tree.Is) or event.variable in (*fixed, *keep):
+                raise SymbpgmError("a continuous variable may appear once, alone or with one value, as in x=1.")
+            fixed[event.variable] = event.state
+    return fixed

@@ -12,7 +12,7 @@ from symbpgm.exact.sign import nonzero_conditions, sign
 from symbpgm.inference.discrete.energy_terms import expanded
 from symbpgm.notation.printing import text
 from symbpgm.notation.values import from_sympy
-from symbpgm.runtime.timeouts import within
+from symbpgm.runtime import deadlines
 from symbpgm.support.errors import LimitError, SymbpgmError
 from symbpgm.support.limits import Limits
 
@@ -54,7 +54,7 @@ def integrate(integrand: Expr, x: Symbol, support: Range, domain: Domain, limits
         return found
     constant, rest = sympy.expand_power_exp(integrand).as_independent(x, as_Add=False)
     what = f"the integral of {text(from_sympy(integrand))[:200]} over {x}"
-    outcome = within(limits, what, _by_sympy, rest, x, support, dict(domain.kinds))
+    outcome = deadlines.within(limits.seconds, what, lambda: _by_sympy(rest, x, support, dict(domain.kinds)))
     if outcome is None:
         raise IntegralNotFound(f"{what} could not be done: no closed form was found. It may still exist.")
     value = outcome[0] if outcome[0].is_infinite else sympy.powsimp(constant * outcome[0], combine="exp")

@@ -9,7 +9,9 @@ import sympy
 from symbpgm.inference.discrete.marginal import Marginal, Strategy, rows_of
 from symbpgm.inference.discrete.posterior import Posterior
 from symbpgm.model.cells import Cells
-from symbpgm.model.factor import Factor, conditional
+from symbpgm.model.conditionals import conditional
+from symbpgm.model.factor import Factor, Potential
+from symbpgm.model.kinds import BayesianNetwork, MarkovNetwork
 from symbpgm.model.model import Model
 from symbpgm.notation.tree import Var
 
@@ -26,11 +28,8 @@ def to_markov(model: Model) -> Model:
     if model.kind == "markov":
         return model
     names = potential_names(model, len(model.factors))
-    factors = (
-        replace(f, name=name, child=None, energy=None, is_joint=False)
-        for f, name in zip(model.factors, names, strict=True)
-    )
-    return model.with_factors("markov", factors)
+    factors = (Potential(name, f.variables, f.entries) for f, name in zip(model.factors, names, strict=True))
+    return model.recast(MarkovNetwork, factors)
 
 
 def homes(model: Model, cliques: Sequence[Sequence[str]]) -> list[list[Factor]]:
@@ -47,12 +46,12 @@ def to_cliques(model: Model, cliques: Sequence[Sequence[str]], strategy: Strateg
     factors = []
     for name, clique, own in zip(potential_names(model, len(cliques)), cliques, homes(model, cliques), strict=True):
         variables = {variable: model.variables[variable] for variable in clique}
-        run = Marginal(replace(model.with_factors("markov", own), variables=variables), clique, (), strategy)
+        run = Marginal(replace(model.recast(MarkovNetwork, own), variables=variables), clique, (), strategy)
         strategy.limits.require("cells", 100 * run.plan.cost, "writing out a clique's table needs {} cells")
         factors.append(
-            Factor(name, variables, Cells.of(list(map(run.value, run.table.cells.flat)), run.table.cells.shape))
+            Potential(name, variables, Cells.of(list(map(run.value, run.table.cells.flat)), run.table.cells.shape))
         )
-    return model.with_factors("markov", factors)
+    return model.recast(MarkovNetwork, factors)
 
 
 def family_posteriors(model: Model, graph: nx.DiGraph, strategy: Strategy) -> list[Posterior]:
@@ -66,5 +65,5 @@ def to_bayesian(model: Model, posteriors: Sequence[Posterior]) -> Model:
         variables = {name: model.variables[name] for name in posterior.variables}
         uniform = sympy.Rational(1, model.sizes[posterior.asked[0]])
         values = [posterior.values.get(row, uniform) for row in rows_of(model, posterior.variables)]
-        factors.append(conditional(posterior.asked[0], variables, Cells.of(values, list(map(len, variables.values())))))
-    return model.with_factors("bayesian", factors)
+        factors.append(conditional(variables, Cells.of(values, list(map(len, variables.values())))))
+    return model.recast(BayesianNetwork, factors)

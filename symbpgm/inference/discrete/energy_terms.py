@@ -7,8 +7,9 @@ import sympy
 from sympy import Expr, Symbol
 
 from symbpgm.model.caching import per_model
+from symbpgm.model.cells import FormulaCells
 from symbpgm.model.entries import evaluated
-from symbpgm.model.factor import Factor, state_number
+from symbpgm.model.factor import Expert, Factor, state_number
 from symbpgm.model.model import Model
 
 
@@ -22,8 +23,8 @@ def energy_of(weight: Expr) -> Expr:
 
 
 def energy_at(factor: Factor, states: Mapping[str, str]) -> Expr:
-    entry = evaluated((factor.energy or factor).entries[factor.index(states)], _continuous(factor, states))
-    return entry if factor.energy else energy_of(entry)
+    entry = evaluated(factor.as_written.entries[factor.index(states)], _continuous(factor, states))
+    return entry if isinstance(factor, Expert) else energy_of(entry)
 
 
 def _continuous(factor: Factor, states: Mapping[str, str]) -> dict[str, str]:
@@ -32,9 +33,9 @@ def _continuous(factor: Factor, states: Mapping[str, str]) -> dict[str, str]:
 
 def energy_formula(factor: Factor) -> Expr | None:
     """The factor's term of the energy, or None where its states are not numbers or an entry is zero."""
-    source = factor.energy or factor
-    if source.formula_value is not None and not factor.entries.has_zero:
-        return source.formula_value if factor.energy else energy_of(source.formula_value)
+    written = factor.as_written.entries
+    if isinstance(written, FormulaCells) and not factor.entries.has_zero:
+        return written.formula if isinstance(factor, Expert) else energy_of(written.formula)
     numbers = {name: [state_number(state) for state in factor.variables[name]] for name in factor.axes}
     if factor.entries.has_zero or factor.entries.entries.size > 256:
         return None

@@ -11,6 +11,7 @@ from sympy import Expr
 
 from symbpgm.exact.sign import sign
 from symbpgm.graphs.elimination import greedy_order
+from symbpgm.inference.events import holds
 from symbpgm.inference.model_graph import ancestors, factors_of
 from symbpgm.kernel import executor
 from symbpgm.kernel.affording import require_affordable
@@ -18,7 +19,7 @@ from symbpgm.kernel.plan import Plan, Scope, cheapest_plan, make_plan, quick_pla
 from symbpgm.kernel.tables import Cell, Table, kernel_of
 from symbpgm.kernel.zeros import possible_states
 from symbpgm.model.cells import Array, Cells, array
-from symbpgm.model.factor import Factor
+from symbpgm.model.factor import EventFactor, Factor
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text
@@ -129,7 +130,7 @@ class Marginal:
         shape = [len(states) for states in variables.values()]
         self.strategy.limits.require("cells", 50 * math.prod(shape), f"the event {text(event)[:60]} needs {{}} cells")
         rows = (dict(zip(variables, row, strict=True)) for row in itertools.product(*variables.values()))
-        return Factor("", variables, Cells(array((int(tree.holds(event, row)) for row in rows), shape), 1), event=event)
+        return EventFactor("", variables, Cells(array((int(holds(event, row)) for row in rows), shape), 1), event)
 
     @cached_property
     def plan(self) -> Plan:

@@ -11,6 +11,7 @@ from sympy import Expr
 from symbpgm.exact.sign import nonzero_conditions
 from symbpgm.inference.discrete.marginal import Marginal, Strategy, rows_of
 from symbpgm.inference.discrete.propagation import METHODS, marginal
+from symbpgm.inference.events import holds
 from symbpgm.kernel.tables import Cell, Table, kernel_of
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
@@ -111,7 +112,7 @@ class Posterior:
         return kept if self.asked else [sum(kept)]
 
     def claims_hold(self, state: str) -> bool:
-        return all(tree.holds(claim, {self.over[0]: state}) for claim in self.claims)
+        return all(holds(claim, {self.over[0]: state}) for claim in self.claims)
 
     def conditions(self) -> list[Expr]:
         if not self.model.parameters or self.normalizer is None:

@@ -37,7 +37,7 @@ def counterexample(
     return None
 
 
-def holds(model: Model, statement: Separation, strategy: Strategy) -> bool:
+def is_true_of(model: Model, statement: Separation, strategy: Strategy) -> bool:
     """Whether the statement is true of the distribution, or of the graph where there are no numbers."""
     if separated(graph_of(model), statement):
         return True

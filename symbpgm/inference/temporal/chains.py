@@ -1,7 +1,6 @@
 """A Bayesian network seen as a hidden Markov model, and the stationary distribution of a chain."""
 
 import operator
-from dataclasses import dataclass
 
 import networkx as nx
 from sympy import Expr
@@ -11,20 +10,17 @@ from symbpgm.inference.model_graph import graph_of
 from symbpgm.kernel.tables import kernel_of
 from symbpgm.model.caching import per_model
 from symbpgm.model.factor import Factor
+from symbpgm.model.kinds import Chain, HiddenMarkovModel
 from symbpgm.model.model import Model
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.limits import Limits
 
 
-@dataclass(frozen=True)
-class Chain:
-    hidden: tuple[str, ...]
-    emitted: dict[str, str]
-    """The variable that is observed at each hidden one that has any."""
-
-
 @per_model
 def chain_of(model: Model) -> Chain:
+    """The chain of a hidden Markov model, or the one that a network written out in full has the shape of."""
+    if isinstance(model, HiddenMarkovModel):
+        return model.chain
     graph, latent = graph_of(model), set(model.latent)
     roots = [name for name, parents in graph.pred.items() if not parents] if model.directed else []
     if len(roots) == 1 and all(len(parents) <= 1 for parents in graph.pred.values()):
@@ -55,7 +51,7 @@ def transition_of(model: Model) -> Factor:
     tables = [model.conditionals[name] for name in chain_of(model).hidden[1:]]
     if not tables or len(set(tables[0].variables.values())) != 1:
         raise SymbpgmError("a stationary distribution needs a chain of two or more variables with the same states.")
-    if any(each.cells is not tables[0].cells and each.table != tables[0].table for each in tables):
+    if any(each.entries is not tables[0].entries and each.table != tables[0].table for each in tables):
         raise SymbpgmError(
             "the transitions differ from one time to the next, so there is no one stationary distribution."
         )

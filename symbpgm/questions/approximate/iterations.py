@@ -1,63 +1,87 @@
 """`mean_field` and `loopy_bp`, labelled as approximations and set beside the exact marginals."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar, Self, TypeVar
 
-from symbpgm.answers.base import Answer, Judgement
+from sympy import Expr
+
+from symbpgm.answers.base import Answer, Judgement, Reading
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.plain import Stated
 from symbpgm.answers.several import Several
-from symbpgm.document.blocks import Block, Display, Paragraph, step, table
+from symbpgm.document.blocks import Block, Display, Inline, Paragraph, step, table
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import fixed, nearest_count, rational, sympy_text
 from symbpgm.exact.rounding import Rounding
 from symbpgm.inference.approximate import fixed_points
 from symbpgm.inference.discrete.energy_terms import factors_by_variable
 from symbpgm.inference.discrete.posterior import Posterior
+from symbpgm.model.factor import Expert
 from symbpgm.notation import tree
+from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node, Var
-from symbpgm.questions.discrete.elimination_steps import MOST_ROWS
-from symbpgm.questions.question import Question, given_text, optional, read_evidence
+from symbpgm.proof import rules
+from symbpgm.proof.findings.estimates import IterationReaches, MeanFieldUpdate
+from symbpgm.proof.findings.probabilities import ValuesAre
+from symbpgm.proof.steps import Claim
+from symbpgm.questions.arguments import read_evidence
+from symbpgm.questions.folding import MOST_ROWS, first_shown
+from symbpgm.questions.question import Question, Setup, given_text
 from symbpgm.support.errors import LimitError, SymbpgmError
 from symbpgm.support.wording import say
 
+T = TypeVar("T")
+R = TypeVar("R")
 PLACES = 6
 # The iterates are themselves rounded, so an exact answer can only come close to them.
 _SAME = Rounding("absolute", Fraction(1, 10**12))
+_COUNT = re.compile(r"[0-9]{1,9}")
 
 
 def estimated(value: Fraction) -> str:
     return fixed(nearest_count(value, PLACES), PLACES)
 
 
+@dataclass(frozen=True)
 class MeanField(Question):
     """`mean_field(2 | evidence)` stops after two sweeps. With no number it runs until it settles."""
 
-    names: ClassVar[tuple[str, ...]] = ("mean_field",)
+    sweeps: int | None = None
+    evidence: Mapping[str, str] = field(default_factory=dict)
+
+    names: ClassVar[Words] = ("mean_field",)
     takes_order = needs_numbers = needs_discrete = True
 
-    def parse(self, parser: Parser) -> None:
-        self.sweeps: int | None = None
-        self.evidence: dict[str, str] = optional(parser, lambda: self._arguments(parser), {})
-        if isinstance(order := self.strategy.order or (), str):
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        if not parser.take("("):
+            return cls(setup)
+        count = parser.match(_COUNT)
+        evidence = read_evidence(parser)
+        parser.expect(")")
+        return cls(setup, int(count[0]) if count else None, evidence)
+
+    def validate(self) -> None:
+        if self.sweeps is not None and not 1 <= self.sweeps <= fixed_points.MOST_SWEEPS:
+            raise SymbpgmError(f"the number of sweeps is from 1 to {fixed_points.MOST_SWEEPS}.")
+        if isinstance(self.strategy.order, str):
             raise SymbpgmError("the order of the updates is a list of variables.")
-        self.free = [name for name in dict.fromkeys((*order, *self.model.variables)) if name not in self.evidence]
         if not self.free:
             raise SymbpgmError("every variable is observed, so there is no marginal to find.")
 
-    def _arguments(self, parser: Parser) -> dict[str, str]:
-        if count := parser.match(re.compile(r"[0-9]{1,9}")):
-            self.sweeps = int(count[0])
-            if not 1 <= self.sweeps <= fixed_points.MOST_SWEEPS:
-                raise SymbpgmError(f"the number of sweeps is from 1 to {fixed_points.MOST_SWEEPS}.")
-        return read_evidence(parser)
+    @cached_property
+    def free(self) -> Words:
+        """The variables that are not observed, in the order of their updates."""
+        order = dict.fromkeys((*(self.strategy.order or ()), *self.model.variables))
+        return tuple(name for name in order if name not in self.evidence)
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         until = say("after-sweeps", n=self.sweeps) if self.sweeps else say("until-settled")
         given = given_text(tree.events_of(self.evidence))
         return say(f"find-{self.names[0]}", until=until, given=given, order=tuple(map(Var, self.free[:20])))
@@ -68,82 +92,116 @@ class MeanField(Question):
 
     @cached_property
     def iteration(self) -> fixed_points.Iteration:
-        return fixed_points.iterate(
-            self.method, self.model, self.evidence, self.free, self.sweeps, self.strategy.limits
-        )
+        limits = self.strategy.limits
+        return fixed_points.iterate(self.method, self.model, self.evidence, self.free, self.sweeps, limits)
 
     @cached_property
-    def exact(self) -> dict[str, list[Any]] | None:
+    def exact(self) -> dict[str, list[Expr]] | None:
         given = tree.events_of(self.evidence)
         try:
-            return {
-                n: list(Posterior(self.model, [Var(n)], given, self.free_strategy).values.values()) for n in self.free
-            }
+            posteriors = {name: Posterior(self.model, [Var(name)], given, self.free_strategy) for name in self.free}
+            return {name: list(posterior.values.values()) for name, posterior in posteriors.items()}
         except LimitError:
             return None
 
-    def by_state(self, vectors: Mapping[str, Sequence[Any]], show: Any) -> dict[str, dict[str, Any]]:
-        return {
-            name: dict(zip(self.model.variables[name], map(show, vectors[name]), strict=True)) for name in self.free
-        }
+    def by_state(self, vectors: Mapping[str, Sequence[T]], show: Callable[[T], R]) -> dict[str, dict[str, R]]:
+        variables = self.model.variables
+        return {name: dict(zip(variables[name], map(show, vectors[name]), strict=True)) for name in self.free}
+
+    @cached_property
+    def _compared(self) -> dict[tree.Is, list[Fraction]]:
+        """For each state its estimate, and then its exact probability and the error if those are known."""
+        rows = {}
+        for name in self.free:
+            for index, state in enumerate(self.model.variables[name]):
+                close = self.iteration.history[-1][name][index]
+                rows[tree.Is(name, state)] = [close]
+                if self.exact:
+                    true = estimate(self.exact[name][index]) or Fraction(0)
+                    rows[tree.Is(name, state)] += [true, abs(close - true)]
+        return rows
+
+    def _shown(self, largest_error: str | None) -> list[Block | None]:
+        run = self.iteration
+        ending = "stopped" if self.sweeps else "unsettled"
+        header: tuple[Inline, ...] = ("", say("column-approximate"))
+        accuracy = say("exact-too-dear")
+        if largest_error is not None:
+            header += (say("column-exact"), say("column-error"))
+            accuracy = say("largest-error", error=tree.Number(largest_error))
+        rows = [(event, *(tree.Number(estimated(each)) for each in row)) for event, row in self._compared.items()]
+        return [
+            Paragraph(say("is-approximation", state=say("settled" if run.converged else ending, n=len(run.history)))),
+            table(header, rows[: 2 * MOST_ROWS]),
+            first_shown(len(rows), 2 * MOST_ROWS),
+            Paragraph(accuracy),
+        ]
 
     def solve(self) -> Answer:
         exact, run = self.exact, self.iteration
-        q, rows, errors = run.history[-1], [], []
-        for name in self.free:
-            for i, state in enumerate(self.model.variables[name]):
-                true = (estimate(exact[name][i]) or Fraction(0)) if exact else None
-                errors += [] if true is None else [abs(q[name][i] - true)]
-                numbers = [q[name][i], *([] if true is None else [true, errors[-1]])]
-                rows.append((tree.Is(name, state), *(tree.Number(estimated(each)) for each in numbers)))
+        largest_error = estimated(max(row[-1] for row in self._compared.values())) if exact else None
         data = {
-            "approximate": self.by_state(q, estimated),
-            "largest_error": estimated(max(errors)) if errors else None,
+            "approximate": self.by_state(run.history[-1], estimated),
+            "largest_error": largest_error,
             "sweeps": len(run.history),
             "converged": run.converged,
         }
-        header = ("", say("column-approximate"), *[say("column-exact"), say("column-error")] * bool(exact))
-        progress = say("settled" if run.converged else "stopped" if self.sweeps else "unsettled", n=len(run.history))
-        shown = [
-            Paragraph(say("is-approximation", state=progress)),
-            table(header, rows[: 2 * MOST_ROWS]),
-            Paragraph(say("first-shown", count=2 * MOST_ROWS)) if len(rows) > 2 * MOST_ROWS else None,
-            Paragraph(
-                say("largest-error", error=tree.Number(estimated(max(errors)))) if errors else say("exact-too-dear")
-            ),
-        ]
         parts = {
             name: Distribution(self.model, tree.Apply("q", (Var(name),)), (name,), {(s,): v for s, v in cells.items()})
-            for name, cells in self.by_state(q, rational).items()
+            for name, cells in self.by_state(run.history[-1], rational).items()
         }
-        value = data | {"exact": exact and self.by_state(exact, lambda each: each)}
-        return Stated(value, shown, data | {"exact": exact and self.by_state(exact, sympy_text)}, Several(parts))
+        value = data | {"exact": exact and self.by_state(exact, rational)}
+        json = data | {"exact": exact and self.by_state(exact, sympy_text)}
+        return Stated(value, self._shown(largest_error), json, Several(parts))
 
-    def judge(self, given: Any, rounding: Rounding) -> Judgement:
+    def _reaches(self, after: Mapping[int, Mapping[str, Sequence[Fraction]]]) -> IterationReaches:
+        return IterationReaches(self.names[0], self.evidence, self.free, after, PLACES)
+
+    def claims(self) -> Iterable[Claim]:
+        found = self.answer.value
+        marginals = {name: list(map(Fraction, cells.values())) for name, cells in found["approximate"].items()}
+        error = None if found["largest_error"] is None else Fraction(found["largest_error"])
+        reached = self._reaches({self.sweeps or found["sweeps"]: marginals})
+        yield replace(reached, has_settled=found["converged"], largest_error=error)
+        for name, cells in (found["exact"] or {}).items():
+            posterior = tree.Probability((Var(name),), tree.events_of(self.evidence))
+            yield ValuesAre(posterior, (name,), {(state,): chance for state, chance in cells.items()})
+
+    def judge(self, given: Reading, rounding: Rounding) -> Judgement:
         close = super().judge(given, _SAME)
-        return close if close.accepted else super().judge(given, Rounding() if rounding.kind == "exact" else rounding)
+        if close.accepted:
+            return close
+        return super().judge(given, Rounding() if rounding.kind == "exact" else rounding)
 
-    def _update(self, name: str) -> Node:
+    def _terms(self, name: str) -> list[Node]:
         def argument(other: str) -> Node:
             return tree.Is(other, self.evidence[other]) if other in self.evidence else Var(other)
 
         terms = []
         for factor in factors_by_variable(self.model)[name]:
             others = [Var(other) for other in factor.scope if other != name and other not in self.evidence]
-            log = tree.Negative(factor.energy.node(argument)) if factor.energy else tree.log(factor.node(argument))
-            terms.append(tree.summed(others, tree.product([*(tree.Apply("q", (other,)) for other in others), log])))
-        return tree.Row((tree.Apply("q", (Var(name),)), "∝", tree.Call("exp", tree.add(terms))))
+            written = factor.as_written.node(argument)
+            logarithm = tree.Negative(written) if isinstance(factor, Expert) else tree.log(written)
+            terms.append(tree.summed(others, tree.product([*(tree.Apply("q", (each,)) for each in others), logarithm])))
+        return terms
 
     def updates(self) -> Block:
-        return step(say("mean-field-updates"), *(Display(self._update(name)) for name in self.free[:12]))
+        terms = {name: self._terms(name) for name in self.free[:12]}
+        lines = [
+            tree.Row((tree.Apply("q", (Var(name),)), "∝", tree.Call("exp", tree.add(terms[name])))) for name in terms
+        ]
+        claims = [MeanFieldUpdate(name, self.evidence, terms[name]) for name in terms]
+        return step(rules.MEAN_FIELD, say("mean-field-updates"), *map(Display, lines), claims=claims)
 
     def explain(self) -> Iterable[Block]:
         yield self.updates()
-        history, names = self.iteration.history, self.free[:6]
-        numbers = [n for n in range(1, len(history) + 1) if n <= 5 or n == len(history)]
-        heads = (tree.Apply("q", (tree.Is(name, self.model.variables[name][-1]),)) for name in names)
-        rows = ((n, *(tree.Number(estimated(history[n - 1][name][-1])) for name in names)) for n in numbers)
-        yield step(say("from-uniform"), table((say("column-sweep"), *heads), rows))
+        history = self.iteration.history
+        shown = {number: q for number, q in enumerate(history, 1) if number <= 5 or number == len(history)}
+        variables = self.free[:6]
+        heads = (tree.Apply("q", (tree.Is(name, self.model.variables[name][-1]),)) for name in variables)
+        rows = ((number, *(tree.Number(estimated(q[name][-1])) for name in variables)) for number, q in shown.items())
+        listing = table((say("column-sweep"), *heads), rows)
+        yield step(rules.ITERATION, say("from-uniform"), listing, claims=[self._reaches(shown)])
 
 
 class LoopyPropagation(MeanField):
@@ -155,4 +213,4 @@ class LoopyPropagation(MeanField):
         return fixed_points.belief_propagation
 
     def updates(self) -> Block:
-        return step(say("loopy-updates"))
+        return step(rules.METHOD, say("loopy-updates"))

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import sympy
 from sympy import Expr
@@ -19,12 +21,13 @@ from symbpgm.notation import tree
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import from_sympy, over_variables, to_sympy
-from symbpgm.questions.discrete.elimination_steps import MOST_ROWS, is_readable
+from symbpgm.proof import rules
+from symbpgm.questions.arguments import require_definite
 from symbpgm.questions.discrete.message_steps import view_of
-from symbpgm.questions.discrete.misreadings import misread_models
-from symbpgm.questions.discrete.partition import definite
+from symbpgm.questions.discrete.misreadings import misreadings
 from symbpgm.questions.discrete.probability import METHODS
-from symbpgm.questions.question import Mistake, Question
+from symbpgm.questions.folding import MOST_ROWS, is_readable
+from symbpgm.questions.question import Mistake, Question, Setup
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
 
@@ -47,17 +50,36 @@ class Average:
         return tidy(sympy.Add(*(value * weight for value, weight in self.terms)), self.model.domain)
 
 
+@dataclass(frozen=True)
 class ExpectationQuestion(Question):
+    body: Node
+    evidence: tuple[Node, ...] = ()
+
     names = ("expectation", "E")
     methods = METHODS
     takes_order = needs_numbers = needs_discrete = True
 
-    def parse(self, parser: Parser) -> None:
-        self.subject = self.node = parser.expectation()
-        self.evidence = definite(self.node.given)
-        self.function = to_sympy(self.node.body, self.model.vocabulary)
-        if any(isinstance(part, Var) and part.primes for part in self.node.body.walk()):
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        node = parser.expectation()
+        return cls(setup, node.body, node.given)
+
+    def validate(self) -> None:
+        require_definite(self.evidence)
+        if any(isinstance(part, Var) and part.primes for part in self.body.walk()):
             raise SymbpgmError("the function mentions a primed name that is not a variable.")
+
+    @property
+    def node(self) -> tree.Expectation:
+        return tree.Expectation(self.body, self.evidence)
+
+    @property
+    def subject(self) -> Node | None:
+        return self.node
+
+    @cached_property
+    def function(self) -> Expr:
+        return to_sympy(self.body, self.model.vocabulary)
 
     def _averages(self, model: Model, function: Expr, evidence: Sequence[Node], strategy: Strategy) -> list[Average]:
         """One for the whole function, or by linearity one for each term where the whole would need a large table."""
@@ -90,35 +112,35 @@ class ExpectationQuestion(Question):
         decimals = self.model.decimals
         if len(self.averages) > 1:
             parts = [tree.Expectation(self._formula(each.function), self.evidence) for each in self.averages]
-            yield step(say("by-linearity"), equation(self.node, tree.add(parts)))
+            yield step(rules.LINEARITY, say("by-linearity"), equation(self.node, tree.add(parts)))
             lines = [
                 equation(part, from_sympy(each.value, decimals))
                 for part, each in zip(parts, self.averages, strict=True)
             ]
-            yield step(say("each-term"), *lines[:MOST_ROWS])
+            yield step(rules.EXPECTATION, say("each-term"), *lines[:MOST_ROWS])
             return
         (average,) = self.averages
         if not average.over:
-            yield step(say("constant-function"))
+            yield step(rules.EXPECTATION, say("constant-function"), claims=self.conclusion)
             return
         worked, posterior = view_of(average.posterior.numerator), average.posterior
         function = self._formula(self.function)
         weighted: Node = tree.Sum(worked.variables, tree.product([function, worked.subject]))
         if not posterior.is_direct:
             weighted = tree.Quotient(weighted, tree.Sum(worked.variables, worked.subject))
-        yield step(say("by-expectation"), equation(self.node, weighted))
+        yield step(rules.EXPECTATION, say("by-expectation"), equation(self.node, weighted))
         yield from worked.steps()
-        title, blocks = worked.last_step()
-        yield step(say("then-colon", first=title), *blocks)
+        yield worked.closing()
         weights = [
             worked.entry(worked.run.table, dict(zip(average.over, row, strict=True))) for row in posterior.values
         ]
         values = [from_sympy(value, decimals) for value, _ in average.terms]
         total = tree.add(tree.product(pair, dotted=True) for pair in zip(values, weights, strict=True))
         total = total if posterior.is_direct else tree.Quotient(total, tree.add(weights))
-        yield step(
-            say("weigh-values"), equation(self.node, total) if is_readable(total) else Paragraph(say("numbers-folded"))
-        )
+        if is_readable(total):
+            yield step(rules.EXPECTATION, say("weigh-values"), equation(self.node, total))
+        else:
+            yield step(rules.EXPECTATION, say("weigh-values"), Paragraph(say("numbers-folded")), claims=self.conclusion)
 
     def _of(self, model: Model, evidence: Sequence[Node]) -> Answer:
         return self._value(self._averages(model, self.function, evidence, self.free_strategy))
@@ -138,5 +160,4 @@ class ExpectationQuestion(Question):
             scaled = self.answer.value * probability(model, evidence, (), self.free_strategy)
             yield Mistake("not-normalized", say("mistake-joint-weights"), lambda: Value(model, self.node, scaled))
         yield Mistake("assumed-independent", say("mistake-means-multiplied"), self._factorwise)
-        for identifier, text, other in misread_models(model):
-            yield Mistake(identifier, text, lambda other=other: self._of(other, evidence))  # type: ignore[misc]
+        yield from misreadings(model, lambda other: self._of(other, evidence))

@@ -1,5 +1,6 @@
 """The steps of message passing: each message as a formula and as numbers."""
 
+import itertools
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,13 +13,20 @@ from symbpgm.document.figures import Diagram, DrawnEdge, Vertex
 from symbpgm.inference.discrete.marginal import Marginal, rows_of
 from symbpgm.inference.discrete.propagation import Propagation, Route
 from symbpgm.kernel.tables import Table, kernel_of
-from symbpgm.notation import tree
+from symbpgm.model.builder import graph_model
+from symbpgm.model.declarations import BINARY
+from symbpgm.notation import facts, tree
 from symbpgm.notation.names import GREEK
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import approximation, from_sympy
-from symbpgm.questions.discrete.elimination_steps import MOST_ROWS, MOST_TERMS, Worked, is_readable, values
+from symbpgm.proof import rules
+from symbpgm.proof.findings.probabilities import ValuesAre
+from symbpgm.proof.steps import Claim, InModel
+from symbpgm.questions.discrete.elimination_steps import Worked
+from symbpgm.questions.folding import MOST_ROWS, MOST_TERMS, first_shown, is_readable, values
 from symbpgm.questions.pictures import MOST_NODES, tree_picture
-from symbpgm.support.wording import say
+from symbpgm.questions.trails import junction_tree_claim
+from symbpgm.support.wording import Text, say
 
 _MOST_MESSAGES = 40
 
@@ -56,24 +64,28 @@ class Passed(Worked):
         return tree.summed(gone, body, "max" if run.maximize else "sum")
 
     def _row(self, cluster: int, result: Table, states: Mapping[str, str], beyond: int | None = None) -> ValueRow:
-        run, terms, weights = self.run, [], []
-        held, links = run.clusters[cluster].factors, run.incoming(cluster, beyond)
+        run = self.run
+        held = run.clusters[cluster].factors
+        messages = [run.messages[link] for link in run.incoming(cluster, beyond)]
         gone = [name for name in run.clusters[cluster].scope if name not in states]
         count = math.prod(self.model.sizes[name] for name in gone)
         choices = self._assignments(gone) if count <= (2_000 if run.maximize else MOST_TERMS) else []
-        for rest in choices:
+
+        def term(rest: Mapping[str, str]) -> Node:
             at = {**states, **rest}
-            cells = [*(self.cell(each, at) for each in held), *(self.entry(run.messages[link], at) for link in links)]
-            terms.append(tree.product(cells, dotted=True))
-            index = {name: self.model.variables[name].index(state) for name, state in at.items()}
-            tables = [*(run.inputs[each] for each in held), *(run.messages[link] for link in links)]
-            weights.append(math.prod(each.at(index) for each in tables))
+            cells = [*(self.cell(each, at) for each in held), *(self.entry(message, at) for message in messages)]
+            return tree.product(cells, dotted=True)
+
+        def wins(rest: Mapping[str, str]) -> bool:
+            index = self.indices({**states, **rest})
+            weight = math.prod(table.at(index) for table in [*(run.inputs[each] for each in held), *messages])
+            return kernel_of(self.model).is_zero(weight - result.at(index))
+
         value = (self.entry(result, states),)
         if not (run.maximize and gone and choices):
-            return ValueRow(tuple(states.values()), value, tree.add(terms) if terms else None)
-        best = result.at({name: self.model.variables[name].index(state) for name, state in states.items()})
-        winner = next(i for i, weight in enumerate(weights) if kernel_of(self.model).is_zero(weight - best))
-        return ValueRow(tuple(states.values()), value, terms[winner], note=tree.events_of(choices[winner]))
+            return ValueRow(tuple(states.values()), value, tree.add(map(term, choices)) if choices else None)
+        winner = next(filter(wins, choices))
+        return ValueRow(tuple(states.values()), value, term(winner), note=tree.events_of(winner))
 
     def _tabulated(self, head: Node, cluster: int, result: Table, beyond: int | None = None) -> Block:
         if result.cells.size > MOST_ROWS:
@@ -89,7 +101,7 @@ class Passed(Worked):
         run.send(links)
         if len(links) > _MOST_MESSAGES:
             largest = max(run.messages[link].cells.size for link in links)
-            yield step(say("messages-folded", count=len(links), cells=largest))
+            yield step(rules.METHOD, say("messages-folded", count=len(links), cells=largest))
             return
         for link in links:
             cycle[link] = 1 + max((cycle.get(other, 0) for other in run.incoming(*link)), default=0)
@@ -100,15 +112,16 @@ class Passed(Worked):
                 blocks.append(Equation((head, body), defines=True))
                 if body != tree.ONE and not (isinstance(body, tree.Apply) and not run.clusters[link[0]].factors):
                     blocks.append(self._tabulated(head, link[0], run.messages[link], link[1]))
-            yield step(say("cycle-first" if number == 1 else "cycle-next"), *blocks)
+            yield step(rules.MESSAGE, say("cycle-first" if number == 1 else "cycle-next"), *blocks)
 
     def setting(self, links: Sequence[Route]) -> ShownStep:
         run = self.run
-        observed = (
-            Paragraph(say("evidence-picks-rows", evidence=list(tree.events_of(run.fixed)))) if run.fixed else None
-        )
+        observed = None
+        if run.fixed:
+            observed = Paragraph(say("evidence-picks-rows", evidence=list(tree.events_of(run.fixed))))
         if not self.on_cliques:
-            return step(say("max-product" if run.maximize else "sum-product"), observed, self._picture(links))
+            sentence = say("max-product" if run.maximize else "sum-product")
+            return step(rules.CLUSTER_TREE, sentence, observed, self._picture(links), claims=[self._is_a_tree()])
         rows = [
             (
                 tree.Apply(each.name),
@@ -118,12 +131,26 @@ class Passed(Worked):
             for each in run.clusters[:MOST_ROWS]
         ]
         return step(
+            rules.CLUSTER_TREE,
             say("on-junction-tree"),
             observed,
             table(("", say("column-clique"), say("column-holds")), rows),
-            Paragraph(say("first-shown", count=MOST_ROWS)) if len(run.clusters) > MOST_ROWS else None,
+            first_shown(len(run.clusters), MOST_ROWS),
             tree_picture(run.junctions) if run.free else None,
+            claims=[self._is_a_junction_tree() if run.free else self._is_a_tree()],
         )
+
+    def _is_a_tree(self) -> Claim:
+        clusters = {str(place): BINARY for place in self.run.graph}
+        links = [(str(a), str(b)) for a, b in self.run.graph.edges]
+        return InModel(graph_model(clusters, links, directed=False), facts.Forest())
+
+    def _is_a_junction_tree(self) -> Claim:
+        """It is one of the graph that the evidence leaves."""
+        run = self.run
+        pairs = [pair for scope in run.scopes for pair in itertools.combinations(scope, 2)]
+        left = graph_model({name: self.model.variables[name] for name in run.free}, pairs, directed=False)
+        return InModel(left, junction_tree_claim(run.junctions))
 
     def _picture(self, links: Sequence[Route]) -> Block | None:
         clusters, sent = self.run.clusters, set(links)
@@ -144,7 +171,7 @@ class Passed(Worked):
         order = [*self.run.roots, *(target for _, target in self.run.outward)]
         return list(dict.fromkeys(name for cluster in order for name in self.run.clusters[cluster].scope))
 
-    def last_step(self) -> tuple[object, list[Block]]:
+    def last_lines(self) -> tuple[Text, list[Block]]:
         run, title = self.run, say("multiply-messages")
         if not self.is_small or run.table.cells.size > MOST_ROWS:
             return title, [Paragraph(say("table-folded", rows=run.table.cells.size))]
@@ -163,9 +190,14 @@ class Passed(Worked):
         run = self.run
         if self.on_cliques and run.keep and len(run.free) <= MOST_ROWS:
             rows = []
+            claims = []
             for name, belief in run.every_marginal().items():
-                for (state,), value in zip(rows_of(self.model, [name]), normalized(run, belief), strict=True):
-                    exact, close = from_sympy(value, self.model.decimals), approximation(value)
-                    rows.append((tree.Is(name, state), tree.Row(("≈", close)) if close else exact))
+                chances = dict(zip(rows_of(self.model, [name]), normalized(run, belief), strict=True))
+                claims.append(ValuesAre(tree.Probability((Var(name),), run.events), (name,), chances))
+                for (state,), value in chances.items():
+                    close = approximation(value)
+                    shown = tree.Row(("≈", close)) if close else from_sympy(value, self.model.decimals)
+                    rows.append((tree.Is(name, state), shown))
             if len(rows) <= 2 * MOST_ROWS and is_readable(*(row[1] for row in rows)):
-                yield step(say("outward-pass"), table(("", say("column-posterior")), rows))
+                marginals = table(("", say("column-posterior")), rows)
+                yield step(rules.BELIEF, say("outward-pass"), marginals, claims=claims)

@@ -1,46 +1,58 @@
 """`marginals`, all from one pass of messages each way, and one `message` of a factor tree."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from sympy import Expr
 
 from symbpgm.answers.base import Answer
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.several import Several
-from symbpgm.document.blocks import Block, step
+from symbpgm.document.blocks import Block, Inline, step
 from symbpgm.exact.sign import nonzero_conditions
 from symbpgm.inference.discrete import propagation
-from symbpgm.inference.discrete.marginal import rows_of
+from symbpgm.inference.discrete.marginal import Strategy, rows_of
 from symbpgm.inference.discrete.posterior import impossible
 from symbpgm.inference.discrete.propagation import Propagation, Route
 from symbpgm.kernel.tables import kernel_of
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.events import read_states
-from symbpgm.notation.names import Index
+from symbpgm.notation.names import Index, Words
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Var
+from symbpgm.proof import rules
+from symbpgm.proof.findings.probabilities import MessageIs
+from symbpgm.proof.steps import Claim
+from symbpgm.questions.arguments import optional, read_evidence
 from symbpgm.questions.discrete.message_steps import Passed, normalized
-from symbpgm.questions.discrete.misreadings import misread_models
-from symbpgm.questions.question import Mistake, Question, given_text, optional, read_evidence
+from symbpgm.questions.discrete.misreadings import misreadings
+from symbpgm.questions.question import Mistake, Question, Setup, given_text
 from symbpgm.support.errors import SymbpgmError, unknown
 from symbpgm.support.wording import say
 
 
+@dataclass(frozen=True)
 class Marginals(Question):
+    evidence: tuple[tree.Is, ...] = ()
+
     names = ("marginals",)
     methods = propagation.METHODS
     takes_order = needs_numbers = needs_discrete = True
 
-    def parse(self, parser: Parser) -> None:
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
         states: dict[str, str] = optional(parser, lambda: read_evidence(parser) or read_states(parser), {})
-        self.evidence = tree.events_of(states)
-        self.strategy = replace(self.strategy, method=self.strategy.method or "junction-tree")
+        return cls(setup, tree.events_of(states))
 
     @property
-    def prompt(self) -> object:
+    def strategy(self) -> Strategy:
+        return replace(self.setup.strategy, method=self.setup.strategy.method or "junction-tree")
+
+    @property
+    def prompt(self) -> Inline:
         return say("find-marginals", given=given_text(self.evidence))
 
     @cached_property
@@ -68,28 +80,35 @@ class Marginals(Question):
         passed = Passed(self.run)
         yield passed.setting(self.run.inward)
         yield from passed.passing([*self.run.inward, *self.run.outward])
-        yield step(say("beliefs"))
+        yield step(rules.BELIEF, say("beliefs"), claims=self.conclusion)
 
     def mistakes(self) -> Iterator[Mistake]:
-        for identifier, text, model in misread_models(self.model):
-            run = Propagation(model, (), self.evidence, self.strategy)
-            yield Mistake(identifier, text, lambda run=run: self.shaped(run))  # type: ignore[misc]
+        return misreadings(self.model, lambda model: self.shaped(Propagation(model, (), self.evidence, self.strategy)))
 
 
+@dataclass(frozen=True)
 class Message(Question):
     """`message(phi1 -> B | evidence)`. The conditional of A is the factor f_A."""
+
+    ends: tuple[str, str]
+    evidence: tuple[tree.Is, ...] = ()
 
     names = ("message",)
     needs_numbers = needs_discrete = True
 
-    def parse(self, parser: Parser) -> None:
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
         parser.expect("(")
         source = parser.word() or parser.expected(say("a-variable"))
         parser.expect("->", "→")
-        self.ends = source, parser.word() or parser.expected(say("a-variable"))
-        self.evidence = tree.events_of(read_evidence(parser))
+        target = parser.word() or parser.expected(say("a-variable"))
+        evidence = tree.events_of(read_evidence(parser))
         parser.expect(")")
-        self.strategy = replace(self.strategy, method="messages")
+        return cls(setup, (source, target), evidence)
+
+    @property
+    def strategy(self) -> Strategy:
+        return replace(self.setup.strategy, method="messages")
 
     @cached_property
     def run(self) -> Propagation:
@@ -117,7 +136,7 @@ class Message(Question):
         return [*self.run.towards(*self.link), self.link]
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         return say("find-message", message=self.head, given=given_text(self.evidence))
 
     def of(self, model: Model, maximize: bool = False, belief: bool = False) -> Answer:
@@ -131,6 +150,12 @@ class Message(Question):
     def solve(self) -> Answer:
         return self.of(self.model)
 
+    def claims(self) -> Iterable[Claim]:
+        source, target = (self.run.clusters[end] for end in self.link)
+        factor, variable = (source, target) if source.factors else (target, source)
+        cells: dict[Words, Expr] = {(state,): value for state, value in self.answer.value.items()}
+        return [MessageIs(self.run.factors[factor.factors[0]], variable.name, factor is source, self.evidence, cells)]
+
     def explain(self) -> Iterable[Block]:
         passed = Passed(self.run)
         yield passed.setting(self.links)
@@ -139,5 +164,4 @@ class Message(Question):
     def mistakes(self) -> Iterator[Mistake]:
         yield Mistake("max-for-sum", say("mistake-max-message"), lambda: self.of(self.model, maximize=True))
         yield Mistake("message-echoed", say("mistake-message-echoed"), lambda: self.of(self.model, belief=True))
-        for identifier, text, model in misread_models(self.model):
-            yield Mistake(identifier, text, lambda model=model: self.of(model))  # type: ignore[misc]
+        yield from misreadings(self.model, self.of)

@@ -2,49 +2,65 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import sympy
 
 from symbpgm.answers.base import Answer
 from symbpgm.answers.value import Value
 from symbpgm.document.blocks import Block, equation, step
-from symbpgm.inference.discrete.marginal import Marginal
+from symbpgm.inference.discrete.marginal import Marginal, Strategy
 from symbpgm.inference.discrete.posterior import impossible
 from symbpgm.inference.discrete.propagation import marginal
+from symbpgm.model.kinds import BooleanFormula
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.parser import Parser
-from symbpgm.notation.tree import Node, Var
+from symbpgm.notation.tree import Node
+from symbpgm.proof import rules
+from symbpgm.questions.arguments import optional, require_definite
 from symbpgm.questions.discrete.message_steps import view_of
-from symbpgm.questions.discrete.misreadings import misread_models
-from symbpgm.questions.discrete.probability import METHODS, without_method
-from symbpgm.questions.question import Mistake, Question, optional
-from symbpgm.support.errors import SymbpgmError
+from symbpgm.questions.discrete.misreadings import misreadings
+from symbpgm.questions.discrete.probability import METHODS
+from symbpgm.questions.question import Mistake, Question, Setup
 from symbpgm.support.wording import say
 
 # Up to this many assignments, a lecturer lists them all.
 _LISTED = 16
 
 
-def definite(events: tuple[Node, ...]) -> tuple[Node, ...]:
-    for event in events:
-        if isinstance(event, Var):
-            raise SymbpgmError(f"{event.name} needs a state here, as in {event.name}=state.")
-    return events
-
-
+@dataclass(frozen=True)
 class Partition(Question):
+    events: tuple[Node, ...] = ()
+
     names = ("Z",)
     methods = METHODS
     takes_order = needs_numbers = needs_discrete = True
 
-    def parse(self, parser: Parser) -> None:
-        self.events = definite(optional(parser, parser.events, ()))
-        self.subject = self.node = tree.Probability(self.events, (), "Z")
-        if not self.model.normalized and self.model.has_numbers and math.prod(self.model.sizes.values()) <= _LISTED:
-            without_method(self, "enumeration")
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        return cls(setup, optional(parser, parser.events, ()))
+
+    def validate(self) -> None:
+        require_definite(self.events)
+
+    @property
+    def node(self) -> Node:
+        return tree.Probability(self.events, (), "Z")
+
+    @property
+    def subject(self) -> Node | None:
+        return self.node
+
+    @property
+    def strategy(self) -> Strategy:
+        asked, model = self.setup.strategy, self.model
+        is_open = asked.method is None and asked.order is None
+        if is_open and not model.normalized and model.has_numbers and math.prod(model.sizes.values()) <= _LISTED:
+            return replace(asked, method="enumeration")
+        return asked
 
     @cached_property
     def run(self) -> Marginal:
@@ -52,17 +68,16 @@ class Partition(Question):
 
     def solve(self) -> Answer:
         total = self.run.total()
-        if total == 0 and not self.events and self.model.cnf is None:
+        if total == 0 and not self.events and not isinstance(self.model, BooleanFormula):
             raise impossible(self.model, (), self.strategy)
         return Value(self.model, self.node, total)
 
     def explain(self) -> Iterable[Block]:
         worked = view_of(self.run)
         if self.events:
-            yield step(say("restricted-z"), equation(self.node, worked.subject))
+            yield step(rules.SUM_RULE, say("restricted-z"), equation(self.node, worked.subject))
         yield from worked.steps()
-        title, blocks = worked.last_step()
-        yield step(say("then-colon", first=title), *blocks)
+        yield worked.closing()
 
     def _of(self, model: Model, maximize: Iterable[str] = ()) -> Answer:
         return Value(self.model, self.node, Marginal(model, (), self.events, self.free_strategy, maximize).total())
@@ -71,8 +86,7 @@ class Partition(Question):
         model = self.model
         if model.normalized:
             return
-        for identifier, text, other in misread_models(model):
-            yield Mistake(identifier, text, lambda other=other: self._of(other))  # type: ignore[misc]
+        yield from misreadings(model, self._of)
         used = {name for factor in model.factors for name in factor.scope} | set(tree.mentioned(*self.events))
         fewer = replace(model, variables={name: states for name, states in model.variables.items() if name in used})
         yield Mistake("variable-forgotten", say("mistake-variable-forgotten"), lambda: self._of(fewer))

@@ -1,12 +1,13 @@
 """`P(...)` in all its forms."""
 
+import functools
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import sympy
 from sympy import Expr
@@ -20,13 +21,16 @@ from symbpgm.exact.numbers import magnitude, nearest_count
 from symbpgm.inference.discrete import propagation
 from symbpgm.inference.discrete.marginal import Marginal, rows_of
 from symbpgm.inference.discrete.posterior import Posterior
+from symbpgm.inference.events import holds
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
+from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node, Var
-from symbpgm.questions.discrete.misreadings import misread_models
+from symbpgm.questions.arguments import as_declared
+from symbpgm.questions.discrete.misreadings import misreadings
 from symbpgm.questions.discrete.posterior_steps import explain_posterior
-from symbpgm.questions.question import Mistake, Question
+from symbpgm.questions.question import Mistake, Question, Setup
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
 
@@ -34,29 +38,48 @@ ValuesByRow = Mapping[tuple[str, ...], Expr]
 METHODS: tuple[str, ...] = ("elimination", "enumeration", *propagation.METHODS)
 
 
-def require_plain(node: Node) -> None:
+# With more items of evidence than this, a mistake about one of them would match an answer by chance too often.
+_MOST_ITEMS = 8
+
+
+def require_plain(events: Sequence[Node]) -> None:
     """A question speaks of the model's variables, each once, and of no primed copies."""
-    bare = [part for part in node.children() if isinstance(part, Var)]
+    bare = [event for event in events if isinstance(event, Var)]
     for variable in bare:
         if variable.primes or bare.count(variable) > 1:
+            written = variable.name + "'" * variable.primes
             problem = "is not a variable" if variable.primes else "appears twice"
-            raise SymbpgmError(f"in the question, {variable.name + chr(39) * variable.primes} {problem}.")
+            raise SymbpgmError(f"in the question, {written} {problem}.")
 
 
-def as_declared(events: Sequence[Node]) -> tuple[Node, ...]:
-    return tuple(Var(event.name) if isinstance(event, Var) else event for event in events)
-
-
+@dataclass(frozen=True)
 class ProbabilityQuestion(Question):
-    names: ClassVar[tuple[str, ...]] = ("P", "p", "Pr")
+    """
+    >>> import symbpgm
+    >>> ProbabilityQuestion(Setup(symbpgm.load("burglary")), (tree.Is("A", "t"),), (tree.Is("B", "t"),)).answer.value
+    47001/50000
+    """
+
+    events: tuple[Node, ...]
+    given: tuple[Node, ...] = ()
+
+    names: ClassVar[Words] = ("P", "p", "Pr")
     methods = METHODS
     takes_order = needs_numbers = needs_discrete = True
 
-    def parse(self, parser: Parser) -> None:
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
         node = parser.probability()
-        require_plain(node)
-        self.events, self.given = as_declared(node.events), as_declared(node.given)
-        self.subject = self.node = tree.Probability(self.events, self.given)
+        require_plain(node.events + node.given)
+        return cls(setup, as_declared(node.events), as_declared(node.given))
+
+    @cached_property
+    def node(self) -> tree.Probability:
+        return tree.Probability(self.events, self.given)
+
+    @property
+    def subject(self) -> Node | None:
+        return self.node
 
     @cached_property
     def posterior(self) -> Posterior:
@@ -79,37 +102,51 @@ class ProbabilityQuestion(Question):
     def mistakes(self) -> Iterator[Mistake]:
         events, given = self.events, self.given
         if given:
-            joint, reverse = tree.Probability(events + given), tree.Probability(given, events)
-            yield Mistake("not-normalized", say("mistake-joint", joint=joint), lambda: self._like(joint))
-            yield Mistake("reversed-conditional", say("mistake-reversed", other=reverse), lambda: self._like(reverse))
-            rests = [(), *(tuple(other for other in given if other != item) for item in given if 1 < len(given) <= 8)]
-            for fewer in (tree.Probability(events, rest) for rest in rests):
-                dropped = [item for item in given if item not in fewer.given]
-                text = say("mistake-evidence-ignored", other=fewer, dropped=dropped)
-                yield Mistake("evidence-ignored", text, lambda fewer=fewer: self._like(fewer))  # type: ignore[misc]
-            yield Mistake("prior-dropped", say("mistake-prior-dropped"), lambda: self._by_bayes([given], prior=False))
+            yield from self._mistakes_of_conditioning()
         if not self.model.normalized:
             yield Mistake("not-normalized", say("mistake-weight"), self._weights)
         yield Mistake("complement", say("mistake-complement"), lambda: self._changed(lambda value: 1 - value))
-        if len(events) > 1:
-            parts = [tree.Probability((event,), given) for event in events]
-            text = say("mistake-independent", product=tree.product(parts))
-            yield Mistake("assumed-independent", text, lambda: self._like(*parts))
-        if 1 < len(given) <= 8:
-            text = say("mistake-independent", product=tree.product(tree.Probability((item,), events) for item in given))
-            yield Mistake("assumed-independent", text, lambda: self._by_bayes([(item,) for item in given], prior=True))
-            text = say("mistake-independent", product=tree.product(tree.Probability((item,)) for item in given))
-            yield Mistake("assumed-independent", text, self._independent_evidence)
+        yield from self._assumed_independences()
         if len(self.posterior.variables) > 1:
             yield Mistake("transposed-table", say("mistake-transposed-answer"), self._transposed)
         elif self.posterior.variables:
             yield Mistake("states-reversed", say("mistake-states-reversed"), self._reversed)
-        for identifier, text, model in misread_models(self.model):
-            yield Mistake(identifier, text, lambda model=model: self._like(self.node, model=model))  # type: ignore[misc]
+        yield from misreadings(self.model, lambda model: self._like(tree.Probability(events, given), model=model))
         if given and not self.model.parameters:
-            for places, significant in ((2, True), (3, True), (2, False), (3, False), (4, False)):
-                text = say("mistake-rounded-early")
-                yield Mistake("rounded-early", text, lambda p=places, s=significant: self._rounded_early(p, s))  # type: ignore[misc]
+            for digits, significant in ((2, True), (3, True), (2, False), (3, False), (4, False)):
+                rounded = functools.partial(self._rounded_early, digits, significant)
+                yield Mistake("rounded-early", say("mistake-rounded-early"), rounded)
+
+    def _mistakes_of_conditioning(self) -> Iterator[Mistake]:
+        events, given = self.events, self.given
+        joint = tree.Probability(events + given)
+        yield Mistake("not-normalized", say("mistake-joint", joint=joint), lambda: self._like(joint))
+        reverse = tree.Probability(given, events)
+        yield Mistake("reversed-conditional", say("mistake-reversed", other=reverse), lambda: self._like(reverse))
+        ignored = [list(given)]
+        if 1 < len(given) <= _MOST_ITEMS:
+            ignored += [[item] for item in given]
+        for dropped in ignored:
+            fewer = tree.Probability(events, tuple(item for item in given if item not in dropped))
+            sentence = say("mistake-evidence-ignored", other=fewer, dropped=dropped)
+            yield Mistake("evidence-ignored", sentence, functools.partial(self._like, fewer))
+        yield Mistake("prior-dropped", say("mistake-prior-dropped"), lambda: self._by_bayes([given], prior=False))
+
+    def _assumed_independences(self) -> Iterator[Mistake]:
+        events, given = self.events, self.given
+
+        def assuming(factors: Iterable[Node], answer: Callable[[], Answer]) -> Mistake:
+            return Mistake("assumed-independent", say("mistake-independent", product=tree.product(factors)), answer)
+
+        if len(events) > 1:
+            parts = [tree.Probability((event,), given) for event in events]
+            yield assuming(parts, lambda: self._like(*parts))
+        if 1 < len(given) <= _MOST_ITEMS:
+            items = [(item,) for item in given]
+            yield assuming(
+                (tree.Probability(item, events) for item in items), lambda: self._by_bayes(items, prior=True)
+            )
+            yield assuming(map(tree.Probability, items), self._independent_evidence)
 
     def _cells(self, node: tree.Probability, variables: Sequence[str], model: Model | None = None) -> ValuesByRow:
         """Another probability, at each row of the given variables."""
@@ -141,11 +178,13 @@ class ProbabilityQuestion(Question):
     def _normalized(self, weights: ValuesByRow, total: Expr | None = None) -> Answer:
         """The answer that follows from a weight for each hypothesis."""
         posterior = self.posterior
-        cut, variables, cells = len(posterior.context), posterior.context + posterior.over, {}
+        cut = len(posterior.context)
+        variables = posterior.context + posterior.over
+        cells = {}
         for row in posterior.values:
             rivals = {key: weight for key, weight in weights.items() if key[:cut] == row[:cut]}
             wanted = tree.And((*posterior.claims, *map(tree.Is, posterior.variables, row)))
-            share = sum(w for key, w in rivals.items() if tree.holds(wanted, dict(zip(variables, key, strict=True))))
+            share = sum(w for key, w in rivals.items() if holds(wanted, dict(zip(variables, key, strict=True))))
             if (divisor := sum(rivals.values()) if total is None else total) == 0:
                 raise SymbpgmError("the mistake gives no answer")
             cells[row] = share / divisor
@@ -153,7 +192,9 @@ class ProbabilityQuestion(Question):
 
     def _by_bayes(self, groups: Sequence[tuple[Node, ...]], prior: bool) -> Answer:
         variables, hypothesis = self._hypotheses()
-        nodes = [tree.Probability(group, hypothesis) for group in groups] + [tree.Probability(hypothesis)] * prior
+        nodes = [tree.Probability(group, hypothesis) for group in groups]
+        if prior:
+            nodes.append(tree.Probability(hypothesis))
         tables = [self._cells(node, variables) for node in nodes]
         return self._normalized({row: math.prod(table[row] for table in tables) for row in tables[0]})
 
@@ -185,9 +226,3 @@ class ProbabilityQuestion(Question):
     def _reversed(self) -> Answer:
         values = self.posterior.values
         return self.shaped(dict(zip(values, reversed(values.values()), strict=True)))
-
-
-def without_method(question: Question, default: str) -> None:
-    """Settle the method where the user gave neither a method nor an order."""
-    if question.strategy.method is None and question.strategy.order is None:
-        question.strategy = replace(question.strategy, method=default)

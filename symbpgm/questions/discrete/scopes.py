@@ -1,22 +1,27 @@
 """Elimination on a model that is only a graph: the new factors, and the largest table."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import sympy
 
 from symbpgm.answers.base import Answer, Judgement
 from symbpgm.answers.value import Value, Written
-from symbpgm.document.blocks import Block, Paragraph, step
+from symbpgm.document.blocks import Block, Inline, Paragraph, step
 from symbpgm.exact.rounding import Rounding
 from symbpgm.inference.discrete.marginal import Marginal, Strategy
 from symbpgm.kernel.plan import Plan
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
+from symbpgm.notation.tree import Var
+from symbpgm.proof import rules
+from symbpgm.proof.findings.sizes import EliminationSizes
+from symbpgm.proof.steps import Claim
 from symbpgm.questions.discrete.elimination_steps import Worked
-from symbpgm.questions.discrete.maximum import MostProbable
+from symbpgm.questions.discrete.maximum import MaximumQuestion
 from symbpgm.questions.discrete.partition import Partition
 from symbpgm.questions.discrete.probability import ProbabilityQuestion
 from symbpgm.questions.question import Mistake, Question
@@ -24,7 +29,7 @@ from symbpgm.support.wording import say
 
 
 @dataclass(frozen=True)
-class Sizes(Answer):
+class LargestTable(Answer):
     """A student answers with the number of cells of the largest table."""
 
     model: Model
@@ -65,18 +70,27 @@ class _OnScopes(Question):
     def applies(cls, model: Model, strategy: Strategy) -> bool:
         return not model.has_numbers
 
-    def marginal(self, strategy: Strategy) -> Marginal:
-        raise NotImplementedError
+    @abstractmethod
+    def marginal(self, strategy: Strategy) -> Marginal: ...
 
     @cached_property
     def plan(self) -> Plan:
         return self.marginal(self.strategy).plan
 
-    def solve(self) -> Any:
-        return Sizes(self.model, self.plan, self.plan.largest)
+    @property
+    def sizes(self) -> LargestTable:
+        return LargestTable(self.model, self.plan, self.plan.largest)
+
+    def solve(self) -> Answer:
+        return self.sizes
+
+    def claims(self) -> Iterable[Claim]:
+        run, found = self.marginal(self.strategy), self.answer.value
+        scopes = [tuple(each["scope"]) for each in found["factors"]]
+        return [EliminationSizes(run.keep, run.events, tuple(found["order"]), scopes, int(found["largest_table"]))]
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         return say("find-largest", subject=Worked(self.marginal(self.strategy)).subject)
 
     def conditions(self) -> tuple[()]:
@@ -85,26 +99,27 @@ class _OnScopes(Question):
     def explain(self) -> Iterable[Block]:
         worked = Worked(self.marginal(self.strategy))
         yield from worked.steps()
-        title, blocks = worked.last_step()
-        yield from [step(say("then-colon", first=title), *blocks)] * bool(blocks)
+        if (closing := worked.closing()).blocks:
+            yield closing
         yield from self.comparison()
 
     def comparison(self) -> Iterator[Block]:
-        best = self.marginal(self.free_strategy).plan
+        better = Worked(self.marginal(self.free_strategy))
+        best = better.run.plan
         if best.largest < self.plan.largest:
-            yield step(say("better-order", order=tuple(map(tree.Var, best.order)), cells=best.largest))
+            sentence = say("better-order", order=tuple(map(Var, best.order)), cells=best.largest)
+            yield step(rules.ELIMINATION_ORDER, sentence, claims=[better.sizes])
 
     def mistakes(self) -> Iterator[Mistake]:
-        sizes = self.solve()
+        sizes = self.sizes
         made = max((each.cells // self.plan.sizes[each.variable] for each in self.plan.steps), default=sizes.largest)
         yield Mistake("summed-table-counted", say("mistake-summed-table"), lambda: replace(sizes, largest=made))
 
 
 class ProbabilityOnScopes(_OnScopes, ProbabilityQuestion):
-    names = ProbabilityQuestion.names
-
     def marginal(self, strategy: Strategy) -> Marginal:
-        return replace_strategy(self.posterior.numerator, strategy, self.strategy)
+        asked = self.posterior.numerator
+        return asked if strategy == self.strategy else Marginal(self.model, asked.keep, asked.events, strategy)
 
     def explain(self) -> Iterable[Block]:
         yield from ProbabilityQuestion.explain(self)
@@ -112,18 +127,10 @@ class ProbabilityOnScopes(_OnScopes, ProbabilityQuestion):
 
 
 class PartitionOnScopes(_OnScopes, Partition):
-    names = Partition.names
-
     def marginal(self, strategy: Strategy) -> Marginal:
         return Marginal(self.model, (), self.events, strategy)
 
 
-class MaximumOnScopes(_OnScopes, MostProbable):
-    names = MostProbable.names
-
+class MaximumOnScopes(_OnScopes, MaximumQuestion):
     def marginal(self, strategy: Strategy) -> Marginal:
         return Marginal(self.model, (), self.evidence, strategy, self.over)
-
-
-def replace_strategy(run: Marginal, strategy: Strategy, asked: Strategy) -> Marginal:
-    return run if strategy == asked else Marginal(run.model, run.keep, run.events, strategy)

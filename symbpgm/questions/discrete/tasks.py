@@ -1,32 +1,41 @@
 """The tasks that a model is for: the `density` of a point, and to `denoise` it or `impute` what it lacks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from typing import Self
 
 import sympy
+from sympy import Expr
 
+from symbpgm.answers.base import Answer
 from symbpgm.answers.best import Best, WrittenAssignment
 from symbpgm.answers.plain import Stated
 from symbpgm.answers.samples import Shades, images, shades
 from symbpgm.answers.value import read_value
-from symbpgm.document.blocks import Block, equation, step
+from symbpgm.document.blocks import Block, Inline, equation, step
 from symbpgm.exact.intervals import estimate
 from symbpgm.inference.discrete.marginal import Marginal, Strategy
 from symbpgm.inference.discrete.posterior import probability
 from symbpgm.model.cells import Cells
-from symbpgm.model.factor import Factor
+from symbpgm.model.conditionals import TableConditional
+from symbpgm.model.factor import Factor, Potential
+from symbpgm.model.kinds import BayesianNetwork, MarkovNetwork
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.events import read_pattern, read_states
 from symbpgm.notation.parser import Parser
-from symbpgm.notation.tree import Node
+from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import from_sympy
-from symbpgm.questions.discrete.elimination_steps import MOST_ROWS, is_readable, names
-from symbpgm.questions.discrete.maximum import MostProbable
+from symbpgm.proof import rules
+from symbpgm.proof.findings.probabilities import ValuesAre, value_is
+from symbpgm.proof.steps import Claim
+from symbpgm.questions.arguments import bracketed
+from symbpgm.questions.discrete.maximum import MaximumQuestion
 from symbpgm.questions.discrete.probability import ProbabilityQuestion
-from symbpgm.questions.question import Mistake, bracketed
+from symbpgm.questions.folding import MOST_ROWS, is_readable, names
+from symbpgm.questions.question import Mistake, Setup, weight_of
 from symbpgm.support.errors import SymbpgmError, listed
 from symbpgm.support.wording import say
 
@@ -47,12 +56,17 @@ class PointDensity(ProbabilityQuestion):
     def applies(cls, model: Model, strategy: Strategy) -> bool:
         return not model.supports
 
-    def parse(self, parser: Parser) -> None:
-        self.point = bracketed(parser, lambda: read_point(parser, self.model))
-        if not self.point:
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        return cls(setup, tree.events_of(bracketed(parser, lambda: read_point(parser, setup.model))))
+
+    def validate(self) -> None:
+        if not self.events:
             raise SymbpgmError("the point has no states.")
-        self.events, self.given = tree.events_of(self.point), ()
-        self.subject = self.node = tree.Probability(self.events)
+
+    @property
+    def point(self) -> dict[str, str]:
+        return tree.states_of(self.events)
 
     def explain(self) -> Iterable[Block]:
         model = self.model
@@ -60,14 +74,17 @@ class PointDensity(ProbabilityQuestion):
         if len(self.point) < len(model.variables) or len(model.factors) > MOST_ROWS or model.normalized:
             yield from super().explain()
             return
-        weight, total = (
-            tree.Probability(self.events, (), "P̃"),
-            from_sympy(Marginal(model, strategy=self.strategy).total()),
-        )
+        weight = weight_of(model, self.events)
+        z = Marginal(model, strategy=self.strategy).total()
         numbers = tree.product((factor.shown(self.point, model.decimals) for factor in model.factors), dotted=True)
-        yield step(say("by-normalizing"), equation(self.node, tree.Quotient(weight, tree.Z)))
-        yield step(say("point-weight"), equation(weight, numbers, from_sympy(self.posterior.numerator.total())))
-        yield step(say("z-by-elimination"), equation(tree.Z, total) if is_readable(total) else None)
+        yield step(rules.NORMALIZATION, say("by-normalizing"), equation(self.node, tree.Quotient(weight, tree.Z)))
+        yield step(
+            rules.FACTORIZATION,
+            say("point-weight"),
+            equation(weight, numbers, from_sympy(self.posterior.numerator.total())),
+        )
+        shown = equation(tree.Z, from_sympy(z)) if is_readable(from_sympy(z)) else None
+        yield step(rules.SUM_RULE, say("z-by-elimination"), shown, claims=[value_is(tree.Z, z)])
 
 
 @dataclass(frozen=True)
@@ -85,91 +102,140 @@ class _Restored(Best):
         return WrittenAssignment(({n: s for n, s in found.items() if tree.Is(n, s) not in self.evidence},))
 
 
-class _Restoring(MostProbable):
+class _Restoring(MaximumQuestion):
     methods = ("elimination",)
-    point: dict[str, str]
-    clean: Model
 
-    def solve(self) -> Any:
-        best = _Restored(**vars(super().solve()), pixels=self.clean.visible)
+    @property
+    def clean(self) -> Model:
+        return self.setup.model
+
+    @property
+    def point(self) -> dict[str, str]:
+        """The values that were seen."""
+        return tree.states_of(self.evidence)
+
+    def solve(self) -> Answer:
+        best = _Restored(**vars(self.best), pixels=self.clean.visible)
         pictures: list[tuple[Node, Shades]] = [(tree.State("input"), shades(self.point))]
         if images(self.clean, pictures) and not self.model.parameters:
-            chances = {
-                name: probability(self.model, [tree.Is(name, "1")], self.evidence, self.free_strategy)
-                for name in self.over
-            }
-            mean = {**shades(self.point), **{name: estimate(p, bits=30) or Fraction(0) for name, p in chances.items()}}
-            pictures += [
-                (tree.State("posterior"), mean),
-                (tree.State("MAP"), shades({**self.point, **best.assignments[0]})),
-            ]
-        return Stated(
-            best.value, list(best.blocks()), best.data(), best, images(self.clean, pictures, say("caption-restored"))
-        )
+            mean = {**shades(self.point), **{name: self._chance_of_being_on(name) for name in self.over}}
+            pictures.append((tree.State("posterior"), mean))
+            pictures.append((tree.State("MAP"), shades({**self.point, **best.assignments[0]})))
+        drawn = images(self.clean, pictures, say("caption-restored"))
+        return Stated(best.value, list(best.blocks()), best.data(), best, drawn)
+
+    def _chance_of_being_on(self, name: str) -> Fraction:
+        chance = probability(self.model, [tree.Is(name, "1")], self.evidence, self.free_strategy)
+        return estimate(chance, bits=30) or Fraction(0)
 
     def working(self) -> Iterator[Block]:
         if len(self.over) <= _WORKED:
             yield from super().explain()
         else:
-            yield step(say("by-max-product", count=len(self.over), cells=self.maximum.run.plan.largest))
+            sentence = say("by-max-product", count=len(self.over), cells=self.maximum.run.plan.largest)
+            yield step(rules.MAX_OUT, sentence, claims=self.conclusion)
             yield self._division()
 
 
 class Impute(_Restoring):
     names = ("impute",)
 
-    def parse(self, parser: Parser) -> None:
-        self.clean, self.point = self.model, bracketed(parser, lambda: read_point(parser, self.model))
-        self.evidence = tree.events_of(self.point)
-        self.over = tuple(name for name in self.model.visible if name not in self.point)
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        point = bracketed(parser, lambda: read_point(parser, setup.model))
+        missing = tuple(each for each in setup.model.visible if each not in point)
+        return cls(setup, missing, tree.events_of(point))
+
+    def validate(self) -> None:
         if not self.over:
             raise SymbpgmError("no value is missing. Leave a variable out, or write ? in its place.")
 
     def explain(self) -> Iterable[Block]:
-        yield step(say("imputing", missing=names(self.over)))
+        yield step(rules.METHOD, say("imputing", missing=names(self.over)))
         yield from self.working()
 
 
+_SEEN = "_seen"
+
+
+@dataclass(frozen=True, kw_only=True)
 class Denoise(_Restoring):
-    """`denoise(110/010/011; flip=1/10)`: each value was replaced, with that probability, by any other state."""
+    """`denoise(110/010/011; flip=1/10)`: each value was replaced, with that probability, by any other state.
+
+    The evidence is about a noisy copy of each variable that was seen.
+    """
+
+    flip: Expr
 
     names = ("denoise",)
 
-    def parse(self, parser: Parser) -> None:
+    @classmethod
+    def of(cls, setup: Setup, point: Mapping[str, str], flip: Expr) -> Self:
+        seen = tuple(tree.Is(name + _SEEN, state) for name, state in point.items())
+        return cls(setup, setup.model.visible, seen, flip=flip)
+
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
         parser.expect("(")
-        self.clean, self.point = self.model, read_point(parser, self.model)
+        point = read_point(parser, setup.model)
         if not (parser.take(";", "|") and parser.take("flip") and parser.take("=")):
             raise SymbpgmError("state the noise after the values, as in denoise(a=1, b=0; flip=1/10).")
-        self.flip = read_value(parser).value
+        flip = read_value(parser).value
         parser.expect(")")
+        return cls.of(setup, point, flip)
+
+    def validate(self) -> None:
         if not (self.flip.is_Rational and 0 <= self.flip <= 1):
             raise SymbpgmError("flip is a probability, given as a number from 0 to 1.")
-        self.copies = {name: f"{name}_seen" for name in self.point}
-        if taken := [copy for copy in self.copies.values() if copy in self.model.variables]:
+        if not self.evidence:
+            raise SymbpgmError("the point has no states.")
+        if taken := [copy for copy in tree.mentioned(*self.evidence) if copy in self.clean.variables]:
             raise SymbpgmError(f"the noisy copies need the names {listed(taken)}. Rename those variables.")
-        self.model, self.over = self._noisy(), self.clean.visible
-        self.evidence = tuple(tree.Is(self.copies[name], state) for name, state in self.point.items())
-
-    def _noisy(self) -> Model:
-        model, channels = self.clean, []
-        for name, copy in self.copies.items():
-            states = model.variables[name]
-            self.strategy.limits.require("cells", 50 * len(states) ** 2, f"the noise on {name} needs {{}} cells")
-            stay, move = (1 - self.flip, self.flip / (len(states) - 1)) if len(states) > 1 else (sympy.S.One, 0)
-            cells = Cells.of([stay if a == b else move for a in states for b in states], [len(states)] * 2)
-            channels.append(Factor("noise", {name: states, copy: states}, cells, copy if model.directed else None))
-        variables = {**model.variables, **{copy: model.variables[name] for name, copy in self.copies.items()}}
-        kind = "bayesian" if model.directed else "markov"
-        return replace(model.with_factors(kind, (*model.factors, *channels)), variables=variables, positions={})  # type: ignore[arg-type]
 
     @property
-    def prompt(self) -> object:
+    def point(self) -> dict[str, str]:
+        return {copy.removesuffix(_SEEN): state for copy, state in tree.states_of(self.evidence).items()}
+
+    @cached_property
+    def model(self) -> Model:
+        clean = self.clean
+        kind = BayesianNetwork if clean.directed else MarkovNetwork
+        noisy = clean.recast(kind, (*clean.factors, *map(self._channel, self.point)))
+        copies = {name + _SEEN: clean.variables[name] for name in self.point}
+        return replace(noisy, variables={**clean.variables, **copies}, positions={})
+
+    def _channel(self, name: str) -> Factor:
+        states = self.clean.variables[name]
+        self.strategy.limits.require("cells", 50 * len(states) ** 2, f"the noise on {name} needs {{}} cells")
+        entries = [sympy.S.One]
+        if len(states) > 1:
+            entries = [1 - self.flip if a == b else self.flip / (len(states) - 1) for a in states for b in states]
+        kind = TableConditional if self.clean.directed else Potential
+        return kind("noise", {name: states, name + _SEEN: states}, Cells.of(entries, [len(states)] * 2))
+
+    @property
+    def prompt(self) -> Inline:
         return say("find-denoised", point=tree.events_of(self.point), flip=from_sympy(self.flip, self.model.decimals))
 
+    def claims(self) -> Iterable[Claim]:
+        return [*super().claims(), *self._noise_claims]
+
+    @cached_property
+    def _noise_claims(self) -> list[Claim]:
+        """Each copy keeps its variable's state with probability 1 - flip, and takes each other state equally often."""
+        claims: list[Claim] = []
+        for channel in self.model.factors[len(self.clean.factors) :]:
+            others = len(channel.variables[channel.scope[0]]) - 1
+            if others:
+                cells = {row: 1 - self.flip if row[0] == row[1] else self.flip / others for row in channel.rows()}
+                claims.append(ValuesAre(channel.node(), channel.scope, cells))
+        return claims
+
     def explain(self) -> Iterable[Block]:
-        name, copy = next(iter(self.copies.items()))
+        name = next(iter(self.point))
         flip = from_sympy(self.flip, self.model.decimals)
-        yield step(say("denoising", variable=tree.Var(name), copy=tree.Var(copy), flip=flip))
+        sentence = say("denoising", variable=Var(name), copy=Var(name + _SEEN), flip=flip)
+        yield step(rules.NOISE, sentence, claims=self._noise_claims)
         yield from self.working()
 
     def mistakes(self) -> Iterator[Mistake]:

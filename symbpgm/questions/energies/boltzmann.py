@@ -10,18 +10,20 @@ from symbpgm.answers.base import Answer
 from symbpgm.answers.function import Function
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value
-from symbpgm.document.blocks import Block, Paragraph, ValueRow, equation, step
+from symbpgm.document.blocks import Block, Inline, Paragraph, ValueRow, equation, step
 from symbpgm.inference.discrete import energy_terms
 from symbpgm.inference.discrete.marginal import Strategy, rows_of
 from symbpgm.model.entries import evaluated
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
-from symbpgm.notation.parser import Parser
+from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import from_sympy, over_variables
-from symbpgm.questions.discrete.elimination_steps import MOST_ROWS, is_readable, names, values
+from symbpgm.proof import rules
+from symbpgm.proof.findings.probabilities import ValuesAre
 from symbpgm.questions.discrete.partition import Partition
 from symbpgm.questions.energies.energy import layer_product
+from symbpgm.questions.folding import MOST_ROWS, is_readable, names, values
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Mistake, Question
 from symbpgm.support.errors import SymbpgmError
@@ -32,18 +34,23 @@ class Factorial(Question):
     names = ("factorial",)
     needs_numbers = True
 
-    def parse(self, parser: Parser) -> None:
-        super().parse(parser)
-        layers = energy_terms.layers(self.model)
-        if layers is None:
+    def validate(self) -> None:
+        if energy_terms.layers(self.model) is None:
             raise SymbpgmError(
                 "'factorial' needs a restricted Boltzmann machine: units with the states 0 and 1, the hidden ones "
                 "listed as latent, and no edge within a layer. For one variable of any model, ask for gibbs(A=1)."
             )
-        self.visible, self.hidden = layers
 
     @property
-    def prompt(self) -> object:
+    def visible(self) -> Words:
+        return self.model.visible
+
+    @cached_property
+    def hidden(self) -> Words:
+        return tuple(name for name in self.model.variables if name in self.model.latent)
+
+    @property
+    def prompt(self) -> Inline:
         return say("find-factorial")
 
     def given(self, unit: str) -> tuple[Node, ...]:
@@ -70,10 +77,11 @@ class Factorial(Question):
         for layer in (self.hidden, self.visible):
             parts = (tree.Probability((Var(unit),), self.given(unit)) for unit in layer)
             lines.append(equation(tree.Probability(tuple(map(Var, layer)), self.given(layer[0])), tree.product(parts)))
-        yield step(say("layers-factorize"), picture(model, observed=self.visible), *lines)
+        yield step(rules.D_SEPARATION, say("layers-factorize"), picture(model, observed=self.visible), *lines)
         unit = self.hidden[0]
         odds = tree.Call("exp", over_variables(self.inputs[unit], model.vocabulary, model.decimals))
         yield step(
+            rules.SIGMOID,
             say("sigmoid-form", unit=Var(unit)),
             equation(
                 self.node(unit), tree.Quotient(odds, tree.Add((tree.ONE, odds))), tree.Call("sigmoid", odds.argument)
@@ -85,8 +93,6 @@ class Factorial(Question):
 
 
 class MachinePartition(Partition):
-    names = Partition.names
-
     @classmethod
     def applies(cls, model: Model, strategy: Strategy) -> bool:
         return strategy.order is None and strategy.method is None and energy_terms.layers(model) is not None
@@ -118,12 +124,14 @@ class MachinePartition(Partition):
         variables = tuple(map(Var, smaller))
         weight, product = tree.Probability(variables, (), "P̃"), layer_product(self.model, larger)
         yield step(
+            rules.DISTRIBUTE,
             say("sum-larger-layer", layer=names(larger)),
             equation(weight, product) if is_readable(product) else Paragraph(say("numbers-folded")),
+            claims=[ValuesAre(weight, smaller, self.weights)],
         )
         shown: Block = Paragraph(say("table-folded", rows=len(self.weights)))
         if len(self.weights) <= MOST_ROWS:
             rows = [ValueRow(row, (from_sympy(value, self.model.decimals),)) for row, value in self.weights.items()]
             shown = values(variables, (weight,), rows)
         title = say("sum-smaller-layer", count=len(self.weights))
-        yield step(title, equation(tree.Z, tree.Sum(variables, weight)), shown)
+        yield step(rules.SUM_RULE, title, equation(tree.Z, tree.Sum(variables, weight)), shown)

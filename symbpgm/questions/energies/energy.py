@@ -1,8 +1,9 @@
 """Energy-based models: `energy`, `free_energy` and the `gradient` of log Z."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import sympy
 from sympy import Expr
@@ -11,66 +12,77 @@ from symbpgm.answers.base import Answer
 from symbpgm.answers.function import Function
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value
-from symbpgm.document.blocks import Block, Equation, Paragraph, equation, step
+from symbpgm.document.blocks import Block, Equation, Inline, equation, step
 from symbpgm.exact.tidy import tidy
 from symbpgm.inference.discrete import energy_terms
 from symbpgm.inference.discrete.marginal import Marginal
 from symbpgm.inference.discrete.posterior import Posterior
-from symbpgm.model.factor import Factor
+from symbpgm.model.factor import Expert, Factor
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.events import read_states
 from symbpgm.notation.parser import Parser
+from symbpgm.notation.statements import Equal
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import from_sympy, over_variables
-from symbpgm.questions.discrete.elimination_steps import MOST_ROWS, Worked, is_readable, names
+from symbpgm.proof import rules
+from symbpgm.proof.steps import Claim
+from symbpgm.questions.arguments import optional
+from symbpgm.questions.discrete.elimination_steps import Worked
+from symbpgm.questions.folding import MOST_ROWS, first_shown, is_readable, names
 from symbpgm.questions.pictures import factor_picture
-from symbpgm.questions.question import Mistake, Question, optional
+from symbpgm.questions.question import Mistake, Question, Setup, label, weight_of
 from symbpgm.support.errors import SymbpgmError, listed, unknown
 from symbpgm.support.wording import say
-
-
-def label(model: Model, name: str, arguments: Iterable[Node] = ()) -> tree.Apply:
-    """A name for a quantity that a derivation defines, which is none of the model's own."""
-    while name in (*model.vocabulary.factors, *model.parameters):
-        name += "'"
-    return tree.Apply(name, tuple(arguments))
 
 
 def energy_node(factor: Factor, states: Mapping[str, str] | None = None) -> Node:
     def argument(name: str) -> Node:
         return tree.Is(name, states[name]) if states and name in states else Var(name)
 
-    return factor.energy.node(argument) if factor.energy else tree.Negative(tree.log(factor.node(argument)))
+    return (
+        factor.as_written.node(argument)
+        if isinstance(factor, Expert)
+        else tree.Negative(tree.log(factor.node(argument)))
+    )
 
 
 def with_sign_reversed(answer: Value | Function) -> Mistake:
-    wrong = (
-        replace(answer, exact=-answer.exact) if isinstance(answer, Value) else replace(answer, formula=-answer.formula)
-    )
-    return Mistake("energy-sign", say("mistake-sign"), lambda: wrong)
+    if isinstance(answer, Value):
+        return Mistake.giving("energy-sign", say("mistake-sign"), replace(answer, exact=-answer.exact))
+    return Mistake.giving("energy-sign", say("mistake-sign"), replace(answer, formula=-answer.formula))
 
 
+def _arguments(names: Iterable[str], states: Mapping[str, str]) -> list[Node]:
+    return [tree.Is(name, states[name]) if states else Var(name) for name in names]
+
+
+@dataclass(frozen=True)
 class Energy(Question):
     """The energy of an assignment, or with none the energy function itself."""
+
+    states: Mapping[str, str] = field(default_factory=dict)
 
     names = ("energy",)
     needs_numbers = True
 
-    def parse(self, parser: Parser) -> None:
-        self.states: dict[str, str] = optional(parser, lambda: read_states(parser), {})
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        return cls(setup, optional(parser, lambda: read_states(parser), {}))
+
+    def validate(self) -> None:
         if self.states and (missing := [name for name in self.model.variables if name not in self.states]):
             raise SymbpgmError(
                 f"an energy needs a state of every variable, and {listed(missing)} has none. "
                 "To sum those out, ask for free_energy."
             )
-        everything = {
-            name: tree.Is(name, self.states[name]) if self.states else Var(name) for name in self.model.variables
-        }
-        self.label = label(self.model, "E", everything.values())
 
     @property
-    def prompt(self) -> object:
+    def label(self) -> tree.Apply:
+        return label(self.model, "E", _arguments(self.model.variables, self.states))
+
+    @property
+    def prompt(self) -> Inline:
         return say("find-energy", energy=self.label)
 
     @cached_property
@@ -89,29 +101,47 @@ class Energy(Question):
         total = sympy.Add(*self.terms)
         return Value(self.model, self.label, total) if self.states else Function(self.model, self.label, total)
 
+    def claims(self) -> Iterable[Claim]:
+        """Term by term, so that a large model needs no sum over all of its assignments."""
+        model = self.model
+        terms = [over_variables(term, model.vocabulary) for term in self.terms]
+        yield from (
+            Equal(energy_node(factor, self.states), term) for factor, term in zip(model.factors, terms, strict=True)
+        )
+        yield Equal(tree.add(map(tree.Exact, self.terms)), tree.Exact(self.answer.value))
+
     def explain(self) -> Iterable[Block]:
         model = self.model
         total = tree.add(energy_node(factor) for factor in model.factors)
         head = label(model, "E", map(Var, model.variables))
         yield step(
-            say("energy-is-sum" if model.kind == "energy" else "energy-is-log"), Equation((head, total), defines=True)
+            rules.ENERGY,
+            say("energy-is-sum" if model.kind == "energy" else "energy-is-log"),
+            Equation((head, total), defines=True),
         )
         if sympy.oo in self.terms:
-            yield step(say("energy-infinite"))
+            yield step(rules.ZERO_PROBABILITY, say("energy-infinite"), claims=[Equal(self.label, tree.Constant("oo"))])
             return
         lines = [
             equation(energy_node(factor, self.states), over_variables(term, model.vocabulary, model.decimals))
             for factor, term in zip(model.factors[:MOST_ROWS], self.terms, strict=False)
         ]
         yield step(
+            rules.ENERGY,
             say("energy-terms"),
             *lines,
-            *[Paragraph(say("first-shown", count=MOST_ROWS))] * (len(self.terms) > MOST_ROWS),
+            first_shown(len(self.terms), MOST_ROWS),
+            claims=self.conclusion,
         )
         if not self.states:
             experts = tree.product(factor.node() for factor in model.factors)
             weight = tree.Call("exp", tree.Negative(head))
-            yield step(say("one-factor-per-term"), equation(weight, experts), factor_picture(model, model.factors))
+            yield step(
+                rules.FACTORIZATION,
+                say("one-factor-per-term"),
+                equation(weight, experts),
+                factor_picture(model, model.factors),
+            )
 
     def mistakes(self) -> Iterator[Mistake]:
         right = self.solve()
@@ -121,27 +151,41 @@ class Energy(Question):
             yield Mistake("weight-for-energy", say("mistake-weight-for-energy"), lambda: weight)
 
 
+@dataclass(frozen=True)
 class FreeEnergy(Question):
     """F(v) = -log Σ_h exp(-E(v, h)), at some states or, for a restricted Boltzmann machine, as a formula."""
+
+    states: Mapping[str, str] = field(default_factory=dict)
 
     names = ("free_energy",)
     needs_numbers = needs_discrete = True
 
-    def parse(self, parser: Parser) -> None:
-        self.states: dict[str, str] = optional(parser, lambda: read_states(parser), {})
-        self.layers = energy_terms.layers(self.model)
-        if not self.states and not self.layers:
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        return cls(setup, optional(parser, lambda: read_states(parser), {}))
+
+    def validate(self) -> None:
+        if not self.states and not energy_terms.layers(self.model):
             raise SymbpgmError(
                 "the free energy is a formula only in a restricted Boltzmann machine. "
                 "Give the visible variables their states, as in free_energy(a=1, b=0)."
             )
-        self.is_closed = bool(self.layers) and (not self.states or set(self.states) == set(self.model.visible))
-        self.visible = [name for name in self.model.variables if name in (self.states or self.model.visible)]
-        arguments = (tree.Is(name, self.states[name]) if self.states else Var(name) for name in self.visible)
-        self.label = label(self.model, "F", arguments)
 
     @property
-    def prompt(self) -> object:
+    def is_closed(self) -> bool:
+        """Whether it has the closed form of a machine, in which exactly the hidden layer is summed out."""
+        return bool(energy_terms.layers(self.model)) and set(self.visible) == set(self.model.visible)
+
+    @property
+    def visible(self) -> list[str]:
+        return [name for name in self.model.variables if name in (self.states or self.model.visible)]
+
+    @property
+    def label(self) -> tree.Apply:
+        return label(self.model, "F", _arguments(self.visible, self.states))
+
+    @property
+    def prompt(self) -> Inline:
         return say("find-free-energy", energy=self.label)
 
     @cached_property
@@ -163,23 +207,25 @@ class FreeEnergy(Question):
 
     def explain(self) -> Iterable[Block]:
         model, visible = self.model, tuple(map(Var, self.visible))
-        weight = tree.Probability(visible, (), "P" if model.normalized else "P̃")
+        weight = weight_of(model, visible)
         head = label(model, "F", visible)
         hidden = [name for name in model.variables if name not in self.visible]
         yield step(
+            rules.ENERGY,
             say("define-free-energy", hidden=names(hidden)),
             Equation((head, tree.Negative(tree.log(weight))), defines=True),
         )
         if self.is_closed:
-            yield step(say("swap-sum-and-product"), equation(weight, layer_product(model, hidden)))
+            yield step(rules.DISTRIBUTE, say("swap-sum-and-product"), equation(weight, layer_product(model, hidden)))
             yield step(
-                say("softplus-form"), equation(head, over_variables(self.formula, model.vocabulary, model.decimals))
+                rules.ENERGY,
+                say("softplus-form"),
+                equation(head, over_variables(self.formula, model.vocabulary, model.decimals)),
             )
         else:
             worked = Worked(self.run)
             yield from worked.steps()
-            title, blocks = worked.last_step()
-            yield step(say("then-colon", first=title), *blocks)
+            yield worked.closing()
 
     def mistakes(self) -> Iterator[Mistake]:
         yield with_sign_reversed(self.solve())
@@ -192,28 +238,36 @@ def layer_product(model: Model, layer: Sequence[str]) -> Node:
     def exponential(value: Expr) -> Node:
         return tree.Call("exp", over_variables(value, model.vocabulary, model.decimals))
 
-    return tree.product(
-        [*[exponential(linear)] * (linear != 0), *(tree.Add((tree.ONE, exponential(x))) for x in inputs)]
-    )
+    sums: list[Node] = [tree.Add((tree.ONE, exponential(x))) for x in inputs]
+    return tree.product(sums if linear == 0 else [exponential(linear), *sums])
 
 
+@dataclass(frozen=True)
 class Gradient(Question):
     """∂ log Z/∂θ as an expectation, for one parameter or for each."""
+
+    asked: str | None = None
 
     names = ("gradient",)
     needs_numbers = needs_discrete = True
 
-    def parse(self, parser: Parser) -> None:
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
         word = optional(parser, lambda: parser.word() or parser.expected(say("a-value")), "")
-        self.asked = self.model.vocabulary.parameter_index.find(word)
+        return cls(setup, setup.model.vocabulary.parameter_index.find(word) or word or None)
+
+    def validate(self) -> None:
         if not self.model.parameters:
             raise SymbpgmError("the model has no parameters to differentiate by. Declare one under parameters.")
-        if word and not self.asked:
-            raise SymbpgmError(unknown("parameter", word, self.model.parameters))
-        self.parameters = [self.asked] if self.asked else list(self.model.parameters)
+        if self.asked and self.asked not in self.model.parameters:
+            raise SymbpgmError(unknown("parameter", self.asked, self.model.parameters))
 
     @property
-    def prompt(self) -> object:
+    def parameters(self) -> list[str]:
+        return [self.asked] if self.asked else list(self.model.parameters)
+
+    @property
+    def prompt(self) -> Inline:
         return say("find", subject=list(map(self.node, self.parameters[:12])))
 
     def node(self, parameter: str) -> Node:
@@ -251,6 +305,7 @@ class Gradient(Question):
         sums = [tree.Derivative(first, weight), tree.product([weight, slope])]
         lines = [tree.Quotient(tree.Sum(variables, body), tree.Z) for body in sums] + [tree.Expectation(slope)]
         yield step(
+            rules.GRADIENT,
             say("gradient-is-expectation"),
             *(equation(self.node(first), line, continues=index > 0) for index, line in enumerate(lines)),
         )
@@ -258,6 +313,7 @@ class Gradient(Question):
             parts = [tree.Expectation(self._statistic(factor, parameter)) for factor, _ in terms]
             pairs = zip(parts, (from_sympy(mean, model.decimals) for _, mean in terms), strict=True)
             yield step(
+                rules.GRADIENT,
                 say("gradient-terms", parameter=tree.Parameter(parameter)),
                 equation(self.node(parameter), tree.add(parts)),
                 *(equation(*pair) for pair in pairs if len(parts) > 1 and is_readable(*pair)),

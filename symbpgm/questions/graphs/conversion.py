@@ -2,11 +2,13 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 from sympy import Expr
 
-from symbpgm.answers.base import Answer, Judgement
+from symbpgm.answers.base import Answer, Judgement, Reading
 from symbpgm.answers.plain import Stated
 from symbpgm.document.blocks import Block, Equation, Paragraph, ValueRow, equation, step, table
 from symbpgm.exact.rounding import Rounding
@@ -15,19 +17,25 @@ from symbpgm.graphs import basics, chordal
 from symbpgm.inference.discrete import conversions
 from symbpgm.inference.discrete.posterior import Posterior
 from symbpgm.inference.model_graph import factors_of
-from symbpgm.model.factor import Factor
+from symbpgm.model.factor import BarePotential, Factor
 from symbpgm.model.model import Model
-from symbpgm.notation import tree
+from symbpgm.notation import facts, tree
 from symbpgm.notation.factorizations import Factorization, read_factorization
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Var
 from symbpgm.notation.values import from_sympy
+from symbpgm.proof import rules
+from symbpgm.proof.findings.probabilities import SameDistribution
+from symbpgm.proof.steps import Claim, InModel
 from symbpgm.questions import overview
-from symbpgm.questions.discrete.elimination_steps import MOST_ROWS, values
-from symbpgm.questions.graphs.graph_question import MOST_LISTED, GraphQuestion
+from symbpgm.questions.arguments import no_arguments
+from symbpgm.questions.discrete.posterior_steps import impossible_rows
+from symbpgm.questions.folding import MOST_LISTED, MOST_ROWS, values
+from symbpgm.questions.graphs.graph_question import GraphQuestion, groups
 from symbpgm.questions.graphs.relatives import judge_all, read_groups
 from symbpgm.questions.graphs.triangulation import Triangulate
 from symbpgm.questions.pictures import factor_picture, picture
+from symbpgm.questions.question import Setup
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
 
@@ -46,22 +54,33 @@ class Converted(Answer):
     def blocks(self) -> Iterable[Block]:
         return overview.blocks(self.model)
 
+    def claims(self) -> Iterable[Claim]:
+        return [SameDistribution(self.model)]
+
 
 def _definitions(model: Model, new: Model, sources: Iterable[list[Factor]]) -> Iterator[Block]:
     variable = model.vocabulary.placeholder
     for factor, old in zip(new.factors, sources, strict=True):
         yield Equation((factor.node(variable), tree.product(each.node(variable) for each in old)), defines=True)
     product = [factor.node(variable) for factor in new.factors]
-    yield equation(
-        overview.joint(model), tree.product([tree.Quotient(tree.ONE, tree.Z)] * (not model.normalized) + product)
-    )
+    if not model.normalized:
+        product.insert(0, tree.Quotient(tree.ONE, tree.Z))
+    yield equation(overview.joint(model), tree.product(product))
 
 
+@dataclass(frozen=True)
 class ToMarkov(GraphQuestion):
     """A Markov network keeps its factors apart, so it is also the factor graph."""
 
+    draws_factors: bool = False
+
     names = ("to_markov", "to_factor_graph")
     needs_numbers = True
+
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        no_arguments(parser)
+        return cls(setup, draws_factors=name == "to_factor_graph")
 
     def solve(self) -> Answer:
         return Converted(conversions.to_markov(self.model))
@@ -69,21 +88,32 @@ class ToMarkov(GraphQuestion):
     def explain(self) -> Iterable[Block]:
         new = self.answer.value
         if new is self.model:
-            yield step(say("already-markov"))
+            yield step(rules.SAME_DISTRIBUTION, say("already-markov"), claims=self.conclusion)
         else:
             yield step(
-                say("tables-as-potentials"), *_definitions(self.model, new, ([factor] for factor in self.model.factors))
+                rules.SAME_DISTRIBUTION,
+                say("tables-as-potentials"),
+                *_definitions(self.model, new, ([factor] for factor in self.model.factors)),
             )
         if self.model.normalized:
-            yield step(say("z-is-one"), equation(tree.Z, tree.ONE))
-        if self.name == "to_factor_graph":
-            yield step(say("square-for-each"), factor_picture(new, new.factors))
+            yield step(rules.NORMALIZATION, say("z-is-one"), equation(tree.Z, tree.ONE))
+        if self.draws_factors:
+            scopes = facts.FactorScopes(tuple(factor.scope for factor in new.factors))
+            yield step(
+                rules.GRAPH_OF_FACTORS, say("square-for-each"), factor_picture(new, new.factors), claims=[scopes]
+            )
 
 
 class _ByTriangulation(Triangulate):
     needs_numbers = needs_discrete = True
 
-    def read(self, source: str) -> object:
+    def claims(self) -> Iterable[Claim]:
+        """The new model has the same distribution, and its graph is the triangulated one."""
+        yield from self.answer.claims()
+        yield self.fill_in(self.chords)
+        yield InModel(self.answer.value, facts.SameSkeleton(tuple(self.with_chords(self.chords).edges), False))
+
+    def read(self, source: str) -> Reading:
         return self.answer.read(source)
 
 
@@ -100,6 +130,7 @@ class ToChordal(_ByTriangulation):
     def explain(self) -> Iterator[Block]:
         yield from super().explain()
         yield step(
+            rules.SAME_DISTRIBUTION,
             say("multiply-into-cliques"),
             *_definitions(self.model, self.answer.value, conversions.homes(self.model, self.cliques)),
         )
@@ -123,13 +154,14 @@ class ToBayesian(_ByTriangulation):
     def explain(self) -> Iterator[Block]:
         yield from super().explain()
         new = self.answer.value
-        yield step(say("direct-backwards"), equation(overview.joint(self.model), overview.factorization(new)))
         yield step(
-            say("derive-conditionals"),
-            *itertools.chain.from_iterable(map(self._conditional, self.posteriors[:MOST_LISTED])),
+            rules.DIRECTING, say("direct-backwards"), equation(overview.joint(self.model), overview.factorization(new))
         )
-        if any(len(each.values) < len(factor.table) for each, factor in zip(self.posteriors, new.factors, strict=True)):
-            yield step(say("unreachable-rows"))
+        lines = (block for posterior in self.posteriors[:MOST_LISTED] for block in self._conditional(posterior))
+        yield step(rules.CONDITIONAL_PROBABILITY, say("derive-conditionals"), *lines)
+        tables = zip(self.posteriors, new.factors, strict=True)
+        if with_gaps := [posterior for posterior, factor in tables if len(posterior.values) < len(factor.table)]:
+            yield step(rules.ZERO_PROBABILITY, say("unreachable-rows"), claims=map(impossible_rows, with_gaps))
 
     def _conditional(self, posterior: Posterior) -> Iterator[Block]:
         child, parents = tuple(map(Var, posterior.asked)), tuple(map(Var, posterior.context))
@@ -150,18 +182,36 @@ class FactorGraph(GraphQuestion):
         shown = [table(map(say, ("column-factor", "column-neighbours")), rows), factor_picture(self.model, factors)]
         return Stated([{"name": factor.name, "scope": list(factor.scope)} for factor in factors], shown)
 
+    def claims(self) -> Iterable[Claim]:
+        return [facts.FactorScopes(groups(each["scope"] for each in self.answer.value))]
+
     def explain(self) -> Iterable[Block]:
-        yield step(say("square-for-each"), Paragraph(overview.factorization(self.model)))
+        yield step(
+            rules.GRAPH_OF_FACTORS,
+            say("square-for-each"),
+            Paragraph(overview.factorization(self.model)),
+            claims=self.conclusion,
+        )
         clique = next((c for c in basics.maximal_cliques(self.undirected) if len(c) >= 3), None)
         if clique is None:
-            yield step(say("no-ambiguous-clique"), picture(self.model, edges=self.undirected.edges, directed=False))
+            yield step(
+                rules.DEFINITION,
+                say("no-ambiguous-clique"),
+                picture(self.model, edges=self.undirected.edges, directed=False),
+            )
             return
         states = {name: self.model.variables[name] for name in clique[:3]}
-        whole = [Factor("f", states)]
-        pairs = [Factor(f"f{i}", dict(pair)) for i, pair in enumerate(itertools.combinations(states.items(), 2), 1)]
-        nodes = [tree.product(factor.node() for factor in group) for group in (whole, pairs)]
-        drawn = (factor_picture(self.model, group, node) for group, node in zip((whole, pairs), nodes, strict=True))
-        yield step(say("ambiguous-clique", clique=tree.braced(states), whole=nodes[0], pairs=nodes[1]), *drawn)
+        whole = [BarePotential("f", states)]
+        by_pairs = [
+            BarePotential(f"f{i}", dict(pair)) for i, pair in enumerate(itertools.combinations(states.items(), 2), 1)
+        ]
+        nodes = [tree.product(factor.node() for factor in group) for group in (whole, by_pairs)]
+        drawn = (factor_picture(self.model, group, node) for group, node in zip((whole, by_pairs), nodes, strict=True))
+        yield step(
+            rules.DEFINITION,
+            say("ambiguous-clique", clique=tree.braced(states), whole=nodes[0], pairs=nodes[1]),
+            *drawn,
+        )
 
     def read(self, source: str) -> list[list[str]]:
         """Factors with their variables, or just the set of variables of each."""

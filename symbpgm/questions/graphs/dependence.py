@@ -1,6 +1,6 @@
 """Showing dependence at one assignment, and independence by the product form."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from symbpgm.document.blocks import Block, Paragraph, ValueRow, equation
 from symbpgm.exact.equality import compare
@@ -8,51 +8,46 @@ from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.inference.discrete.posterior import Posterior, probability
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
-from symbpgm.notation.tree import Node, Var
+from symbpgm.notation.statements import Equal, Events, Independent, Unequal
+from symbpgm.notation.tree import Var
 from symbpgm.notation.values import approximation, from_sympy
-from symbpgm.questions.discrete.elimination_steps import MOST_ROWS, values
+from symbpgm.questions.folding import MOST_ROWS, values
 from symbpgm.support.wording import say
 
-Events = Sequence[Node]
+
+def inequality(statement: Independent, states: Mapping[str, str]) -> Unequal:
+    """At these states of the bare variables, the right side changes the probability of the left."""
+
+    def at(events: Events) -> Events:
+        return tuple(tree.Is(each.name, states[each.name]) if isinstance(each, Var) else each for each in events)
+
+    left, right, given = at(statement.left), at(statement.right), at(statement.given)
+    return Unequal(tree.Probability(left, given), tree.Probability(left, given + right))
 
 
-def _at(events: Events, states: Mapping[str, str]) -> tuple[Node, ...]:
-    return tuple(tree.Is(event.name, states[event.name]) if isinstance(event, Var) else event for event in events)
-
-
-def _sides(left: Events, right: Events, given: Events, states: Mapping[str, str]) -> list[tree.Probability]:
-    return [tree.Probability(_at(left, states), _at(condition, states)) for condition in (given, [*given, *right])]
-
-
-def inequality(left: Events, right: Events, given: Events, states: Mapping[str, str]) -> Node:
-    return tree.joined(_sides(left, right, given, states), "≠")
-
-
-def refutation(model: Model, sides: Sequence[Events], states: Mapping[str, str], strategy: Strategy) -> Iterator[Block]:
-    left, right, given = sides
-    nodes = _sides(left, right, given, states)
-    numbers = [probability(model, node.events, node.given, strategy) for node in nodes]
-    for node, number in zip(nodes, numbers, strict=True):
-        yield equation(node, from_sympy(number, model.decimals), approximation=approximation(number))
+def refutation(model: Model, differs: Unequal, strategy: Strategy) -> Iterator[Block]:
+    numbers = []
+    for side in (differs.left, differs.right):
+        assert isinstance(side, tree.Probability)
+        numbers.append(value := probability(model, side.events, side.given, strategy))
+        yield equation(side, from_sympy(value, model.decimals), approximation=approximation(value))
     if point := compare(numbers[0], numbers[1], model.domain).witness:
-        yield Paragraph(
-            say("they-differ-at", point=tuple(tree.joined(map(from_sympy, pair), "=") for pair in point.items()))
-        )
+        settings = tuple(Equal(from_sympy(symbol), from_sympy(value)) for symbol, value in point.items())
+        yield Paragraph(say("they-differ-at", point=settings))
 
 
-def product_form(model: Model, sides: Sequence[Events], strategy: Strategy) -> Iterator[Block]:
-    left, right, given = map(tuple, sides)
-    nodes = [tree.Probability(events, given) for events in (left, right, left + right)]
+def product_form(model: Model, statement: Independent, strategy: Strategy) -> Iterator[Block]:
+    sides = statement.left, statement.right, statement.left + statement.right
+    nodes = tuple(tree.Probability(events, statement.given) for events in sides)
     yield equation(nodes[2], tree.product(nodes[:2]))
-    tables = [Posterior(model, node.events, given, strategy) for node in nodes]
-    if len(tables[2].values) > MOST_ROWS:
-        yield Paragraph(say("table-folded", rows=len(tables[2].values)))
+    *_, joint = posteriors = [Posterior(model, events, statement.given, strategy) for events in sides]
+    if len(joint.values) > MOST_ROWS:
+        yield Paragraph(say("table-folded", rows=len(joint.values)))
         return
     rows = []
-    for row in tables[2].values:
-        states = dict(zip(tables[2].variables, row, strict=True))
-        cells = [
-            from_sympy(each.values[tuple(states[name] for name in each.variables)], model.decimals) for each in tables
-        ]
-        rows.append(ValueRow(row, tuple(cells), tree.product(cells[:2], dotted=True)))
-    yield values(tuple(map(Var, tables[2].variables)), tuple(nodes), rows)
+    for row in joint.values:
+        states = dict(zip(joint.variables, row, strict=True))
+        chances = (each.values[tuple(states[name] for name in each.variables)] for each in posteriors)
+        cells = tuple(from_sympy(chance, model.decimals) for chance in chances)
+        rows.append(ValueRow(row, cells, tree.product(cells[:2], dotted=True)))
+    yield values(tuple(map(Var, joint.variables)), nodes, rows)

@@ -1,23 +1,27 @@
 """`factorization`: the product that the graph gives."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import sympy
 from sympy import Expr
 
 from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
-from symbpgm.document.blocks import Block, Equation, equation, step, table
+from symbpgm.document.blocks import Block, Equation, Inline, equation, step, table
 from symbpgm.exact.rounding import Rounding
 from symbpgm.graphs import basics
 from symbpgm.inference.model_graph import factors_of, graph_of
+from symbpgm.model.kinds import EnergyModel, JointTable
 from symbpgm.model.model import Model
-from symbpgm.notation import tree
+from symbpgm.notation import facts, tree
 from symbpgm.notation.factorizations import Factorization, Term, read_factorization
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.printing import text
+from symbpgm.notation.statements import Equal
 from symbpgm.notation.tree import Var
+from symbpgm.proof import rules
+from symbpgm.proof.steps import Claim
 from symbpgm.questions import overview
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Question
@@ -87,35 +91,44 @@ class FactorizationQuestion(Question):
     shows_scopes = False
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         return say("find-factorization")
 
     def solve(self) -> Answer:
         return Factorized(self.model)
 
+    def claims(self) -> Iterable[Claim]:
+        scopes = tuple(factor.scope for factor in factors_of(self.model))
+        return [Equal(overview.joint(self.model), overview.factorization(self.model)), facts.FactorScopes(scopes)]
+
     def explain(self) -> Iterable[Block]:
-        model, factors = self.model, factors_of(self.model)
-        if model.directed:
-            rows = (
-                (Var(f.scope[-1]), tuple(map(Var, f.parents)), f.node(model.vocabulary.placeholder)) for f in factors
-            )
-            header = map(say, ("column-variable", "column-parents", "column-factor"))
-            yield step(say("one-factor-per-variable"), picture(model), table(header, rows))
-        elif model.kind == "joint":
-            yield step(say("joint-is-one-table"))
+        if self.model.directed:
+            yield self._conditionals()
+        elif isinstance(self.model, JointTable):
+            yield step(rules.FACTORIZATION, say("joint-is-one-table"), claims=self.conclusion)
         else:
-            nodes = [factor.node(model.vocabulary.placeholder) for factor in factors]
-            cliques = ((tree.braced(factor.scope), node) for factor, node in zip(factors, nodes, strict=True))
-            reason = (
-                "one-factor-per-term"
-                if model.kind == "energy"
-                else "model-potentials"
-                if model.factors
-                else "one-factor-per-clique"
-            )
-            yield step(say(reason), picture(model), table(map(say, ("column-clique", "column-factor")), cliques))
-            total = tree.product(nodes)
-            for operator in ("integral", "sum"):
-                over = (name for name in model.variables if (name in model.supports) == (operator == "integral"))
-                total = tree.summed(map(model.vocabulary.placeholder, over), total, operator)
-            yield step(say("z-normalizes"), equation(tree.Z, total))
+            yield from self._potentials()
+
+    def _conditionals(self) -> Block:
+        variable = self.model.vocabulary.placeholder
+        rows = (
+            (Var(each.scope[-1]), tuple(map(Var, each.parents)), each.node(variable)) for each in self.model.factors
+        )
+        listing = table(map(say, ("column-variable", "column-parents", "column-factor")), rows)
+        return step(
+            rules.FACTORIZATION, say("one-factor-per-variable"), picture(self.model), listing, claims=self.conclusion
+        )
+
+    def _potentials(self) -> Iterator[Block]:
+        model, factors = self.model, factors_of(self.model)
+        variable = model.vocabulary.placeholder
+        sentence = say("model-potentials" if model.factors else "one-factor-per-clique")
+        if isinstance(model, EnergyModel):
+            sentence = say("one-factor-per-term")
+        rows = ((tree.braced(factor.scope), factor.node(variable)) for factor in factors)
+        listing = table(map(say, ("column-clique", "column-factor")), rows)
+        yield step(rules.FACTORIZATION, sentence, picture(model), listing, claims=self.conclusion)
+        product = tree.product(factor.node(variable) for factor in factors)
+        integral = tree.summed(map(variable, model.supports), product, "integral")
+        total = tree.summed((variable(name) for name in model.variables if name not in model.supports), integral)
+        yield step(rules.NORMALIZATION, say("z-normalizes"), equation(tree.Z, total))

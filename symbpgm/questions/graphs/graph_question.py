@@ -1,23 +1,26 @@
 """What the questions about a graph share."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import networkx as nx
 
-from symbpgm.document.blocks import Block, step
+from symbpgm.document.blocks import Block, Inline, step
 from symbpgm.graphs import basics, moral
 from symbpgm.graphs.elimination import greedy_order
 from symbpgm.inference.model_graph import graph_of
+from symbpgm.notation import facts
 from symbpgm.notation.edges import read_links
+from symbpgm.notation.facts import Groups, Pairs
 from symbpgm.notation.parser import Parser
+from symbpgm.proof import rules
+from symbpgm.questions.folding import some
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Question
 from symbpgm.questions.trails import edge_nodes
 from symbpgm.support.errors import SymbpgmError, listed
 from symbpgm.support.wording import say
-
-MOST_LISTED = 40
 
 
 class GraphQuestion(Question):
@@ -31,16 +34,24 @@ class GraphQuestion(Question):
         return moral.moral_graph(self.graph)
 
     @property
-    def prompt(self) -> object:
-        return say(f"ask-{self.names[0]}")
+    def prompt(self) -> Inline:
+        return say(f"ask-{self.name}")
+
+    @property
+    def name(self) -> str:
+        """What messages call the question."""
+        return self.names[0]
 
     def require(self, directed: bool) -> None:
-        if self.model.directed != directed and self.model.edges:
-            needed, found = ("a directed", "undirected") if directed else ("an undirected", "directed")
-            other = "direct" if directed else "moralize"
+        if self.model.directed == directed or not self.model.edges:
+            return
+        if directed:
             raise SymbpgmError(
-                f"'{self.name}' needs {needed} graph, and this model is {found}. See the question '{other}'."
+                f"'{self.name}' needs a directed graph, and this model is undirected. See the question 'direct'."
             )
+        raise SymbpgmError(
+            f"'{self.name}' needs an undirected graph, and this model is directed. See the question 'moralize'."
+        )
 
     @cached_property
     def arrows(self) -> nx.DiGraph:
@@ -61,24 +72,42 @@ class GraphQuestion(Question):
         if self.model.directed and self.model.edges:
             added = moral.moral_edges(self.graph)
             yield step(
-                say("moralize-first", edges=some(edge_nodes(added))), picture(self.model, directed=False, added=added)
+                rules.MORALIZATION,
+                say("moralize-first", edges=some(edge_nodes(added))),
+                picture(self.model, directed=False, added=added),
+                claims=[facts.MoralGraph(tuple(added), tuple(self.undirected.edges))],
             )
 
-    def typed_graph(self, parser: Parser) -> nx.Graph:
-        """A graph on the model's variables, typed inside the question."""
+
+@dataclass(frozen=True)
+class TypedGraph:
+    """A graph on the model's variables, given inside a question."""
+
+    edges: Pairs
+    directed: bool
+
+    @staticmethod
+    def read(parser: Parser) -> "TypedGraph":
         start = parser.skip()
-        links = read_links(parser, parser.name)[1]
+        _, links = read_links(parser, parser.name)
         if len({link.directed for link in links}) > 1:
             parser.fail(say("mixed-graph"), start)
-        graph = basics.make(self.model.variables, (link[:2] for link in links), any(link.directed for link in links))
-        if graph.is_directed() and (cycle := basics.cycle(graph)):
+        typed = TypedGraph(tuple((link.tail, link.head) for link in links), any(link.directed for link in links))
+        if typed.directed and (cycle := basics.cycle(typed.on(parser.vocabulary.variables))):
             parser.fail(say("typed-cycle", cycle=" -> ".join([*cycle, cycle[0]])), start)
-        return graph
+        return typed
+
+    def on(self, variables: Iterable[str]) -> nx.Graph:
+        return basics.make(variables, self.edges, self.directed)
 
 
-def some(items: Iterable[object], most: int = MOST_LISTED) -> tuple[object, ...]:
-    found = tuple(items)
-    return found if len(found) <= most else (*found[: most - 2], say("others", count=len(found) - most + 2))
+def pairs(edges: Iterable[Sequence[str]]) -> Pairs:
+    """Edges of an answer, as a fact holds them."""
+    return tuple((a, b) for a, b in edges)
+
+
+def groups(lists: Iterable[Iterable[str]]) -> Groups:
+    return tuple(map(tuple, lists))
 
 
 def require_disjoint(*groups: Sequence[str]) -> None:

@@ -2,26 +2,32 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
 from symbpgm.answers.plain import Stated, YesNo, says_nothing
-from symbpgm.document.blocks import Block, Display, Paragraph, step
+from symbpgm.document.blocks import Block, Display, Inline, Paragraph, step
 from symbpgm.exact.rounding import Rounding
 from symbpgm.graphs import separation
 from symbpgm.graphs.separation import Separation
 from symbpgm.inference.discrete.posterior import Posterior, split
 from symbpgm.inference.discrete.product_test import counterexample
-from symbpgm.notation import tree
+from symbpgm.notation import facts, tree
 from symbpgm.notation.parser import Parser
-from symbpgm.notation.tree import Node
-from symbpgm.questions.discrete.probability import as_declared
+from symbpgm.notation.statements import Events, Independent, Unequal, whether
+from symbpgm.notation.tree import Var
+from symbpgm.proof import rules
+from symbpgm.proof.steps import Claim
+from symbpgm.questions.arguments import as_declared, optional
+from symbpgm.questions.folding import first_shown
 from symbpgm.questions.graphs import dependence
 from symbpgm.questions.graphs.graph_question import GraphQuestion, require_disjoint
-from symbpgm.questions.graphs.separated import read_statement
+from symbpgm.questions.graphs.separated import read_separation
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Mistake, optional
-from symbpgm.questions.trails import independence_node, open_witness, statement_node
+from symbpgm.questions.question import Mistake, Setup
+from symbpgm.questions.trails import open_witness, statement_node
 from symbpgm.support.errors import LimitError
 from symbpgm.support.wording import say
 
@@ -33,80 +39,102 @@ def statement_data(statement: Separation) -> dict[str, list[str]]:
     return {key: list(side) for key, side in statement._asdict().items()}
 
 
-class Independent(GraphQuestion):
+@dataclass(frozen=True)
+class IndependenceQuestion(GraphQuestion):
     """A model with parameters has an independence only if it has it for all of their values."""
+
+    statement: Independent
 
     names = ("independent",)
     needs_numbers = needs_discrete = True
 
-    def parse(self, parser: Parser) -> None:
-        def side() -> tuple[Node, ...]:
-            return tuple(map(tree.Var, parser.names())) if parser.peek("{", "∅") else as_declared(parser.events())
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        def side() -> Events:
+            return tuple(map(Var, parser.names())) if parser.peek("{", "∅") else as_declared(parser.events())
 
         parser.expect("(")
         left = side()
         if parser.take(";", "_||_", "_|_", "⊥⊥", "⊥"):
             right = side()
+        elif len(left) == 2:
+            left, right = left[:1], left[1:]
         else:
-            left, right = (left[:1], left[1:]) if len(left) == 2 else parser.expected("';'")
-        self.sides = left, right, side() if parser.take("|", ";") and not parser.peek(")") else ()
+            parser.expected("';'")
+        given = side() if parser.take("|", ";") and not parser.peek(")") else ()
         parser.expect(")")
-        self.statement = Separation(*(tree.mentioned(*events) for events in self.sides))
-        require_disjoint(*self.statement)
+        return cls(setup, Independent(left, right, given))
+
+    def validate(self) -> None:
+        require_disjoint(*self.variables)
 
     @property
-    def prompt(self) -> object:
-        return say("ask-independent", statement=independence_node(*self.sides))
+    def variables(self) -> Separation:
+        asked = self.statement
+        return Separation(*(tree.mentioned(*events) for events in (asked.left, asked.right, asked.given)))
+
+    @property
+    def prompt(self) -> Inline:
+        return say("ask-independent", statement=self.statement)
 
     @cached_property
     def by_graph(self) -> bool:
         """An event such as D != 0 does not fix D, so the graph says nothing about conditioning on it."""
-        fixed = all(isinstance(event, tree.Var | tree.Is) for event in self.sides[2])
-        return fixed and separation.separated(self.graph, self.statement)
+        fixed = all(isinstance(event, Var | tree.Is) for event in self.statement.given)
+        return fixed and separation.separated(self.graph, self.variables)
 
     @cached_property
-    def states(self) -> dict[str, str] | None:
-        if not self.by_graph:
-            return counterexample(self.model, *self.sides, self.strategy)
-        _ = Posterior(self.model, (), split(self.sides[2])[1], self.strategy).values  # the evidence must be possible
-        return None
+    def witness(self) -> Unequal | None:
+        asked = self.statement
+        if self.by_graph:
+            _ = Posterior(self.model, (), split(asked.given)[1], self.strategy).values  # the evidence must be possible
+            return None
+        states = counterexample(self.model, asked.left, asked.right, asked.given, self.strategy)
+        return None if states is None else dependence.inequality(asked, states)
 
     def solve(self) -> Answer:
-        node = independence_node(*self.sides)
-        if self.states is None:
-            return YesNo(True, say("holds-in-distribution", statement=node), (say("product-everywhere"),))
-        witness = say("in-fact-dependent", inequality=dependence.inequality(*self.sides, self.states))
-        return YesNo(
-            False,
-            say("fails-for-some" if self.model.parameters else "fails-in-distribution", statement=node),
-            (witness,),
+        if self.witness is None:
+            return YesNo(True, say("holds-in-distribution", statement=self.statement), (say("product-everywhere"),))
+        conclusion = say(
+            "fails-for-some" if self.model.parameters else "fails-in-distribution", statement=self.statement
         )
+        return YesNo(False, conclusion, (say("in-fact-dependent", inequality=self.witness),))
+
+    def claims(self) -> Iterable[Claim]:
+        return [whether(self.answer.value, self.statement)]
 
     def explain(self) -> Iterable[Block]:
-        yield step(say("graph-guarantees" if self.by_graph else "numbers-decide"))
-        if self.states is not None:
-            yield step(
-                say("one-counterexample"), *dependence.refutation(self.model, self.sides, self.states, self.strategy)
-            )
-        elif math.prod(self.model.sizes[name] for side in self.statement for name in side) <= 1_000:
-            yield step(say("product-form"), *dependence.product_form(self.model, self.sides, self.strategy))
+        if self.by_graph:
+            yield step(rules.D_SEPARATION, say("graph-guarantees"), claims=[facts.Separated(*self.variables)])
+        else:
+            yield step(rules.METHOD, say("numbers-decide"))
+        if self.witness is not None:
+            lines = dependence.refutation(self.model, self.witness, self.strategy)
+            yield step(rules.COUNTEREXAMPLE, say("one-counterexample"), *lines, claims=[self.witness])
+        elif math.prod(self.model.sizes[name] for side in self.variables for name in side) <= 1_000:
+            lines = dependence.product_form(self.model, self.statement, self.strategy)
+            yield step(rules.PRODUCT_FORM, say("product-form"), *lines)
         elif not self.by_graph:
-            yield step(say("product-everywhere"))
+            yield step(rules.PRODUCT_FORM, say("product-everywhere"), claims=self.conclusion)
 
     def mistakes(self) -> Iterator[Mistake]:
-        yield Mistake("not-separated-as-dependent", say("mistake-not-separated"), lambda: YesNo(self.by_graph))
+        yield Mistake.giving("not-separated-as-dependent", say("mistake-not-separated"), YesNo(self.by_graph))
 
 
+@dataclass(frozen=True)
 class Independences(GraphQuestion):
     """The local statements, or with `(all)` every statement about two single variables."""
 
+    all: bool = False
+
     names = ("independences", "independencies")
 
-    def parse(self, parser: Parser) -> None:
-        self.all = bool(optional(parser, lambda: parser.expect("all"), ""))
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        return cls(setup, bool(optional(parser, lambda: parser.expect("all"), "")))
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         return say("ask-all-independences" if self.all else "ask-independences")
 
     @cached_property
@@ -121,21 +149,30 @@ class Independences(GraphQuestion):
         return [each for each in separation.pair_statements(list(self.graph)) if separation.separated(self.graph, each)]
 
     def solve(self) -> Answer:
-        lines: list[Block] = [Display(statement_node(each)) for each in self.statements[:_MOST_SHOWN]]
-        lines += [Paragraph(say("first-shown", count=_MOST_SHOWN))] * (len(self.statements) > _MOST_SHOWN)
-        return Stated(
-            list(map(statement_data, self.statements)), [Paragraph(say("found-count", n=len(self.statements))), *lines]
-        )
+        shown = [
+            Paragraph(say("found-count", n=len(self.statements))),
+            *(Display(statement_node(each)) for each in self.statements[:_MOST_SHOWN]),
+            first_shown(len(self.statements), _MOST_SHOWN),
+        ]
+        return Stated(list(map(statement_data, self.statements)), shown)
+
+    def claims(self) -> Iterable[Claim]:
+        listed = tuple((tuple(each["left"]), tuple(each["right"]), tuple(each["given"])) for each in self.answer.value)
+        return [facts.PairIndependences(listed) if self.all else facts.LocalIndependences(listed)]
 
     def explain(self) -> Iterable[Block]:
-        key = "test-all-pairs" if self.all else "local-directed" if self.model.directed else "local-undirected"
-        yield step(say(key), picture(self.model))
+        if self.all:
+            yield step(rules.METHOD, say("test-all-pairs"), picture(self.model))
+        else:
+            sentence = say("local-directed" if self.model.directed else "local-undirected")
+            yield step(rules.DEFINITION, sentence, picture(self.model))
 
     def read(self, source: str) -> list[Separation]:
         found = []
         for line in filter(str.strip, source.replace("；", ";").replace(";", "\n").splitlines() or [" "]):
             parser = Parser(line, self.model.vocabulary)
-            found += [] if says_nothing(parser) else [read_statement(parser)]
+            if not says_nothing(parser):
+                found.append(read_separation(parser))
             parser.take(",")
             parser.finish()
         return found if source.strip() else Parser(source, self.model.vocabulary).fail(say("blank"))

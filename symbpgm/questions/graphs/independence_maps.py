@@ -3,33 +3,49 @@
 import functools
 import itertools
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple, Self
 
 import networkx as nx
 
 from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
 from symbpgm.answers.plain import Stated, YesNo, read_edges
-from symbpgm.document.blocks import Block, Display, Paragraph, equation, step, table
+from symbpgm.document.blocks import Block, Display, Inline, Paragraph, ShownStep, equation, step, table
 from symbpgm.exact.rounding import Rounding
 from symbpgm.graphs import basics, maps, moral, separation
+from symbpgm.graphs.basics import Edge
 from symbpgm.graphs.separation import Separation
 from symbpgm.inference.discrete import product_test
 from symbpgm.model.builder import graph_model
-from symbpgm.notation import tree
+from symbpgm.notation import facts, tree
 from symbpgm.notation.edges import Link
+from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
-from symbpgm.notation.tree import Var
+from symbpgm.notation.statements import Denied, Independent, whether
+from symbpgm.notation.tree import Node, Var
+from symbpgm.proof import rules
+from symbpgm.proof.steps import Claim, InModel
 from symbpgm.questions import overview
+from symbpgm.questions.arguments import bracketed, optional
+from symbpgm.questions.folding import MOST_LISTED, some
 from symbpgm.questions.graphs import dependence
-from symbpgm.questions.graphs.graph_question import MOST_LISTED, GraphQuestion, some
+from symbpgm.questions.graphs.graph_question import GraphQuestion, TypedGraph, groups, pairs
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Mistake, bracketed, optional
-from symbpgm.questions.trails import cycle_node, edge_nodes, open_witness, statement_node, trail_node
+from symbpgm.questions.question import Mistake, Setup
+from symbpgm.questions.trails import cycle_node, edge_nodes, open_trail_claims, open_witness, statement_node
 from symbpgm.support.errors import LimitError, SymbpgmError
 from symbpgm.support.wording import Text, say
 
 MOST_EXHAUSTIVE = 10
+
+
+class Argued(NamedTuple):
+    """Some sentences, and what they assert."""
+
+    sentences: tuple[Text, ...]
+    claims: Sequence[Claim]
 
 
 class _MapQuestion(GraphQuestion):
@@ -39,7 +55,7 @@ class _MapQuestion(GraphQuestion):
     def holds(self) -> maps.Holds:
         if self.model.has_numbers and self.model.supports:
             raise SymbpgmError(f"the question '{self.name}' needs discrete variables, or a model that is only a graph.")
-        return functools.cache(lambda statement: product_test.holds(self.model, statement, self.free_strategy))
+        return functools.cache(lambda statement: product_test.is_true_of(self.model, statement, self.free_strategy))
 
     def false_claim(self, graph: nx.Graph) -> Separation | None:
         """An independence that the graph asserts and the model lacks."""
@@ -60,18 +76,25 @@ class _MapQuestion(GraphQuestion):
                 f"this needs a test of every independence, which is done for at most {MOST_EXHAUSTIVE} variables."
             )
 
-    def why_false(self, statement: Separation) -> tuple[Text, ...]:
-        claim = say("asserts-falsely", statement=statement_node(statement))
+    def why_false(self, statement: Separation) -> Argued:
+        asserted = statement_node(statement)
+        opening = say("asserts-falsely", statement=asserted)
         if not self.model.has_numbers:
-            return (claim, *open_witness(self.graph, statement))
-        left, right, given = ([Var(name) for name in side] for side in statement)
-        states = product_test.counterexample(self.model, left, right, given, self.free_strategy) or {}
-        return claim, say("in-fact-dependent", inequality=dependence.inequality(left, right, given, states))
+            trail = open_trail_claims(self.graph, statement)
+            return Argued((opening, *open_witness(self.graph, statement)), [Denied(asserted), *trail])
+        states = product_test.counterexample(
+            self.model, asserted.left, asserted.right, asserted.given, self.free_strategy
+        )
+        differs = dependence.inequality(asserted, states or {})
+        return Argued((opening, say("in-fact-dependent", inequality=differs)), [differs])
 
-    def drawn(self, graph: nx.Graph, caption: object = None) -> Block | None:
+    def about(self, other: nx.Graph, claim: Claim) -> Claim:
+        return InModel(graph_model(self.model.variables, list(other.edges), other.is_directed()), claim)
+
+    def drawn(self, graph: nx.Graph, caption: Inline = None) -> Block | None:
         return picture(self.model, caption, edges=graph.edges, directed=graph.is_directed())
 
-    def described(self, graph: nx.Graph) -> object:
+    def described(self, graph: nx.Graph) -> Inline:
         return some(edge_nodes(graph.edges, graph.is_directed())) if graph.edges else say("no-edges")
 
     def edges_answer(self, graph: nx.Graph) -> Answer:
@@ -80,14 +103,29 @@ class _MapQuestion(GraphQuestion):
         return Stated({"directed": graph.is_directed(), "edges": list(map(list, edges))}, [shown, self.drawn(graph)])
 
 
+@dataclass(frozen=True)
 class IsMap(_MapQuestion):
+    typed: TypedGraph | None = None
+    """None for the model's own graph."""
+    must_be_perfect: bool = False
+
     names = ("imap", "perfect_map")
 
-    def parse(self, parser: Parser) -> None:
-        self.other = bracketed(parser, lambda: self.typed_graph(parser)) if parser.peek("(") else self.graph
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        typed = bracketed(parser, lambda: TypedGraph.read(parser)) if parser.peek("(") else None
+        return cls(setup, typed, must_be_perfect=name == "perfect_map")
 
     @property
-    def prompt(self) -> object:
+    def name(self) -> str:
+        return "perfect_map" if self.must_be_perfect else "imap"
+
+    @cached_property
+    def other(self) -> nx.Graph:
+        return self.typed.on(self.model.variables) if self.typed else self.graph
+
+    @property
+    def prompt(self) -> Inline:
         return say(f"ask-{self.name}", graph=self.described(self.other))
 
     def _unshown(self) -> Separation | None:
@@ -104,31 +142,48 @@ class IsMap(_MapQuestion):
         )
 
     @cached_property
-    def verdict(self) -> YesNo:
+    def objection(self) -> Argued | None:
         if failed := self.false_claim(self.other):
-            return YesNo(False, say(f"is-not-{self.name}"), self.why_false(failed))
-        if self.name == "perfect_map" and (missed := self._unshown()):
-            witness = (say("not-shown", statement=statement_node(missed)), *open_witness(self.other, missed))
-            return YesNo(False, say("is-not-perfect_map"), witness)
-        return YesNo(True, say(f"is-{self.name}"), (say(f"because-{self.name}"),))
+            why = self.why_false(failed)
+            return why._replace(claims=[self.about(self.other, facts.Separated(*failed)), *why.claims])
+        if self.must_be_perfect and (missed := self._unshown()):
+            sentences = (say("not-shown", statement=statement_node(missed)), *open_witness(self.other, missed))
+            trails = (self.about(self.other, claim) for claim in open_trail_claims(self.other, missed))
+            return Argued(sentences, [statement_node(missed), *trails])
+        return None
 
     def solve(self) -> Answer:
-        return self.verdict
+        if self.objection:
+            return YesNo(False, say(f"is-not-{self.name}"), self.objection.sentences)
+        return YesNo(True, say(f"is-{self.name}"), (say(f"because-{self.name}"),))
+
+    def claims(self) -> Iterable[Claim]:
+        fact = facts.PerfectMap if self.must_be_perfect else facts.IMap
+        return [whether(self.answer.value, fact(tuple(self.other.edges), self.other.is_directed()))]
 
     def explain(self) -> Iterable[Block]:
         target = say("of-distribution" if self.model.has_numbers else "of-graph")
-        yield step(say(f"define-{self.name}", target=target), self.drawn(self.other))
-        if self.verdict.holds and (basis := list(itertools.islice(maps.basis(self.other), MOST_LISTED))):
-            yield step(say("basis-holds"), *(Display(statement_node(each)) for each in basis))
-        yield step(self.verdict.witness[0], *map(Paragraph, self.verdict.witness[1:]))
+        yield step(rules.DEFINITION, say(f"define-{self.name}", target=target), self.drawn(self.other))
+        if self.objection:
+            opening, *rest = self.objection.sentences
+            yield step(rules.I_MAP, opening, *map(Paragraph, rest), claims=self.objection.claims)
+            return
+        if basis := list(itertools.islice(maps.basis(self.other), MOST_LISTED)):
+            yield step(rules.I_MAP, say("basis-holds"), *(Display(statement_node(each)) for each in basis))
+        yield step(rules.I_MAP, say(f"because-{self.name}"), claims=self.conclusion)
 
 
+@dataclass(frozen=True)
 class _DrawsGraph(_MapQuestion):
     """The answer is a graph, whose arrows must follow the order if the question gives one."""
 
+    directed: bool = True
+
     takes_order = True
-    directed: bool
-    order: list[str]
+
+    @cached_property
+    def order(self) -> Words:
+        return tuple(self.full_order() if self.strategy.order else self.model.variables)
 
     def read(self, source: str) -> list[Link]:
         return read_edges(source, self.model, self.directed)
@@ -148,17 +203,17 @@ class _DrawsGraph(_MapQuestion):
     def judge_graph(self, graph: nx.Graph) -> Judgement: ...
 
 
-class MinimalMap(_DrawsGraph):
+class MinimalMapQuestion(_DrawsGraph):
     """Directed, for an order that is the declared one by default, or with `(undirected)` from the blankets."""
 
     names = ("minimal_imap",)
 
-    def parse(self, parser: Parser) -> None:
-        self.directed = optional(parser, lambda: parser.expect("directed", "undirected"), "directed") == "directed"
-        self.order = self.full_order() if self.strategy.order else list(self.model.variables)
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        return cls(setup, optional(parser, lambda: parser.expect("directed", "undirected"), "directed") == "directed")
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         return (
             say("ask-minimal_imap", order=some(map(Var, self.order))) if self.directed else say("ask-undirected-imap")
         )
@@ -185,26 +240,26 @@ class MinimalMap(_DrawsGraph):
     def solve(self) -> Answer:
         return self.edges_answer(self.found)
 
+    def claims(self) -> Iterable[Claim]:
+        return [facts.MinimalMap(pairs(self.answer.value["edges"]), self.directed, self.order)]
+
     def explain(self) -> Iterable[Block]:
         if not self.directed:
-            yield step(say("thin-undirected"))
+            yield step(rules.I_MAP, say("thin-undirected"), claims=self.conclusion)
             return
         rows = []
         for index, node in enumerate(self.order[:MOST_LISTED]):
             parents = tuple(self.found.pred[node])
             rest = tuple(other for other in self.order[:index] if other not in parents)
-            rows.append(
-                (
-                    Var(node),
-                    some(map(Var, parents)),
-                    statement_node(Separation((node,), rest, parents)) if rest else say("all-needed"),
-                )
-            )
-        yield step(say("choose-parents"), table(map(say, ("column-variable", "column-parents", "column-reason")), rows))
+            reason = statement_node(Separation((node,), rest, parents)) if rest else say("all-needed")
+            rows.append((Var(node), some(map(Var, parents)), reason))
+        listing = table(map(say, ("column-variable", "column-parents", "column-reason")), rows)
+        reasons = [reason for *_, reason in rows if isinstance(reason, Independent)]
+        yield step(rules.I_MAP, say("choose-parents"), listing, claims=[*reasons, *self.conclusion])
 
     def judge_graph(self, graph: nx.Graph) -> Judgement:
         if failed := self.false_claim(graph):
-            return incorrect(*self.why_false(failed))
+            return incorrect(*self.why_false(failed).sentences)
         for edge in list(graph.edges):
             if not self.false_claim(
                 basics.make(graph, (other for other in graph.edges if other != edge), self.directed)
@@ -215,66 +270,97 @@ class MinimalMap(_DrawsGraph):
         return CORRECT
 
 
-class Equivalent(_MapQuestion):
+@dataclass(frozen=True)
+class IsEquivalent(_MapQuestion):
+    typed: TypedGraph
+
     names = ("equivalent",)
 
-    def parse(self, parser: Parser) -> None:
-        self.other = bracketed(parser, lambda: self.typed_graph(parser))
-        self.graphs = (self.graph, self.other)
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        return cls(setup, bracketed(parser, lambda: TypedGraph.read(parser)))
+
+    @cached_property
+    def other(self) -> nx.Graph:
+        return self.typed.on(self.model.variables)
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         return say("ask-equivalent", graph=self.described(self.other))
 
     @cached_property
-    def findings(self) -> list[tuple[bool, Text]]:
+    def odd_edges(self) -> list[Edge]:
+        """Those of one skeleton that the other lacks."""
+        ours, theirs = (set(basics.edges_in_order(basics.skeleton(graph))) for graph in (self.graph, self.other))
+        return basics.edges_in_order(basics.skeleton(self.graph), ours ^ theirs)
+
+    @cached_property
+    def immoralities(self) -> list[list[moral.Immorality]]:
+        return [moral.immoralities(graph) if graph.is_directed() else [] for graph in (self.graph, self.other)]
+
+    @cached_property
+    def comparisons(self) -> list[ShownStep]:
         """What the skeletons show, and then what the immoralities do."""
-        ours, theirs = (set(basics.edges_in_order(basics.skeleton(graph))) for graph in self.graphs)
-        if ours != theirs:
-            edge = basics.edges_in_order(basics.skeleton(self.graph), ours ^ theirs)[0]
-            return [(False, say("skeletons-differ", edge=edge_nodes([edge])[0]))]
-        found = [moral.immoralities(graph) if graph.is_directed() else [] for graph in self.graphs]
-        nodes = [
-            [trail_node(g, [a, child, b]) for a, b, child in each] for g, each in zip(self.graphs, found, strict=True)
+        same_skeleton = facts.SameSkeleton(self.typed.edges, self.typed.directed)
+        if self.odd_edges:
+            sentence = say("skeletons-differ", edge=edge_nodes(self.odd_edges)[0])
+            return [step(rules.SKELETON, sentence, claims=[Denied(same_skeleton)])]
+        ours, theirs = self.immoralities
+        claims = [facts.Immoralities(groups(ours)), self.about(self.other, facts.Immoralities(groups(theirs)))]
+        sentence = say("immoralities-agree", list=some(map(_collider_node, ours)))
+        if odd := [each for each in ours + theirs if each not in ours or each not in theirs]:
+            sentence = say("immoralities-differ", trail=_collider_node(odd[0]))
+        return [
+            step(rules.SKELETON, say("skeletons-agree"), claims=[same_skeleton]),
+            step(rules.IMMORALITY, sentence, claims=claims),
         ]
-        if odd := [node for node in nodes[0] + nodes[1] if node not in nodes[0] or node not in nodes[1]]:
-            return [(True, say("skeletons-agree")), (False, say("immoralities-differ", trail=odd[0]))]
-        return [(True, say("skeletons-agree")), (True, say("immoralities-agree", list=some(nodes[0])))]
 
     def solve(self) -> Answer:
-        holds = self.findings[-1][0]
-        return YesNo(
-            holds, say("are-equivalent" if holds else "are-not-equivalent"), tuple(text for _, text in self.findings)
-        )
+        holds = not self.odd_edges and set(self.immoralities[0]) == set(self.immoralities[1])
+        witness = tuple(each.title for each in self.comparisons)
+        return YesNo(holds, say("are-equivalent" if holds else "are-not-equivalent"), witness)
+
+    def claims(self) -> Iterable[Claim]:
+        return [whether(self.answer.value, facts.Equivalent(self.typed.edges, self.typed.directed))]
 
     def explain(self) -> Iterable[Block]:
         yield step(
+            rules.DEFINITION,
             say("define-equivalent"),
             self.drawn(self.graph, say("caption-model")),
             self.drawn(self.other, say("caption-other")),
         )
-        yield from (step(text) for _, text in self.findings)
+        yield from self.comparisons
 
     def mistakes(self) -> Iterator[Mistake]:
-        yield Mistake("skeleton-only", say("mistake-skeleton-only"), lambda: YesNo(self.findings[0][0]))
+        yield Mistake.giving("skeleton-only", say("mistake-skeleton-only"), YesNo(not self.odd_edges))
+
+
+def _collider_node(immorality: moral.Immorality) -> Node:
+    return tree.Row((Var(immorality.first), "→", Var(immorality.child), "←", Var(immorality.second)))
 
 
 class Complete(_DrawsGraph):
     names = ("complete",)
 
-    def parse(self, parser: Parser) -> None:
-        own = "directed" if self.model.directed else "undirected"
-        self.directed = optional(parser, lambda: parser.expect("directed", "undirected"), own) == "directed"
-        self.order = self.full_order() if self.strategy.order else list(self.model.variables)
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        own = "directed" if setup.model.directed else "undirected"
+        return cls(setup, optional(parser, lambda: parser.expect("directed", "undirected"), own) == "directed")
+
+    def validate(self) -> None:
         if len(self.order) > 200:
             raise LimitError("a complete graph is written out for at most 200 variables.")
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         return say("ask-complete", kind=say("kind-directed" if self.directed else "kind-undirected"))
 
     def solve(self) -> Answer:
         return self.edges_answer(basics.make(self.graph, itertools.combinations(self.order, 2), self.directed))
+
+    def claims(self) -> Iterable[Claim]:
+        return [facts.CompleteGraph(pairs(self.answer.value["edges"]), self.directed, self.order)]
 
     def explain(self) -> Iterable[Block]:
         if self.directed:
@@ -283,14 +369,14 @@ class Complete(_DrawsGraph):
                 list(itertools.combinations(self.order, 2)),
                 True,
             )
-            yield step(say("chain-rule"), equation(overview.joint(self.model), overview.factorization(chain)))
+            yield step(
+                rules.CHAIN_RULE, say("chain-rule"), equation(overview.joint(self.model), overview.factorization(chain))
+            )
         else:
-            yield step(say("one-clique", clique=tree.braced(self.order)))
-        yield step(say("asserts-nothing"))
+            yield step(rules.I_MAP, say("one-clique", clique=tree.braced(self.order)), claims=self.conclusion)
+        yield step(rules.I_MAP, say("asserts-nothing"), claims=self.conclusion)
 
     def judge_graph(self, graph: nx.Graph) -> Judgement:
-        return (
-            CORRECT
-            if graph.number_of_edges() == len(self.answer.value["edges"])
-            else incorrect(say("something-missing"))
-        )
+        if graph.number_of_edges() == len(self.answer.value["edges"]):
+            return CORRECT
+        return incorrect(say("something-missing"))

@@ -13,10 +13,14 @@ from symbpgm.exact.rounding import Rounding
 from symbpgm.graphs import basics, moral, separation
 from symbpgm.graphs.basics import Edge
 from symbpgm.graphs.separation import Separation
+from symbpgm.notation import facts
 from symbpgm.notation.edges import Link
 from symbpgm.notation.scanner import Scanner
 from symbpgm.notation.tree import Node, Var
-from symbpgm.questions.graphs.graph_question import MOST_LISTED, GraphQuestion, some
+from symbpgm.proof import rules
+from symbpgm.proof.steps import Claim
+from symbpgm.questions.folding import MOST_LISTED, some
+from symbpgm.questions.graphs.graph_question import GraphQuestion, groups, pairs
 from symbpgm.questions.graphs.relatives import read_groups
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.trails import edge_nodes, statement_node, trail_node
@@ -34,12 +38,15 @@ def added_edges(added: Sequence[Edge], whole: nx.Graph, key: str) -> Stated:
 def new_edges(given: Sequence[Link], graph: nx.Graph) -> tuple[list[Edge], Judgement | None]:
     """The edges that an answer adds. It may list just those, or the whole graph, and then it must list all of it."""
     skeleton = basics.skeleton(graph)
-    pairs = basics.edges_in_order(skeleton, ((link.tail, link.head) for link in given))
-    added = [pair for pair in pairs if not skeleton.has_edge(*pair)]
+    listed = basics.edges_in_order(skeleton, ((link.tail, link.head) for link in given))
+    added = [pair for pair in listed if not skeleton.has_edge(*pair)]
     if any(link.directed for link in given):
         return added, incorrect(say("edges-must-be-undirected"))
-    lost = [edge for edge in basics.edges_in_order(skeleton) if edge not in pairs]
-    return added, incorrect(say("edge-dropped", edge=edge_nodes(lost)[0])) if lost and added != pairs else None
+    lost = [edge for edge in basics.edges_in_order(skeleton) if edge not in listed]
+    lists_the_whole_graph = added != listed
+    if lost and lists_the_whole_graph:
+        return added, incorrect(say("edge-dropped", edge=edge_nodes(lost)[0]))
+    return added, None
 
 
 def unmarried(graph: nx.DiGraph, added: Sequence[Edge]) -> Judgement | None:
@@ -50,7 +57,7 @@ def unmarried(graph: nx.DiGraph, added: Sequence[Edge]) -> Judgement | None:
     return None
 
 
-class Immoralities(GraphQuestion):
+class ImmoralitiesQuestion(GraphQuestion):
     names = ("immoralities", "v_structures")
 
     @cached_property
@@ -64,17 +71,21 @@ class Immoralities(GraphQuestion):
         value = [{"parents": [first, second], "child": child} for first, second, child in self.found]
         return Stated(value, [Paragraph(say("immoralities-are", list=some(self._node(*each) for each in self.found)))])
 
+    def claims(self) -> Iterable[Claim]:
+        return [facts.Immoralities(tuple((*each["parents"], each["child"]) for each in self.answer.value))]
+
     def explain(self) -> Iterable[Block]:
-        pairs = (
+        colliders = (
             (a, b, child)
             for child in self.graph
             for a, b in itertools.combinations(basics.in_order(self.graph, self.arrows.pred[child]), 2)
         )
         rows = [
             (self._node(*each), say("pair-immoral" if each in self.found else "pair-adjacent"))
-            for each in itertools.islice(pairs, MOST_LISTED)
+            for each in itertools.islice(colliders, MOST_LISTED)
         ]
-        yield step(say("define-immorality"), picture(self.model), table((), rows) if rows else None)
+        listing = table((), rows) if rows else None
+        yield step(rules.IMMORALITY, say("define-immorality"), picture(self.model), listing, claims=self.conclusion)
 
     def read(self, source: str) -> list[list[str]]:
         groups = read_groups(source, self.model, chains=True)
@@ -115,26 +126,38 @@ class Moralize(GraphQuestion):
     def solve(self) -> Answer:
         return added_edges(self.added, self.undirected, "moral-edges-are")
 
+    def claims(self) -> Iterable[Claim]:
+        return [facts.MoralGraph(pairs(self.answer.value["added"]), pairs(self.answer.value["edges"]))]
+
     def explain(self) -> Iterable[Block]:
-        found = moral.immoralities(self.arrows)[:MOST_LISTED]
+        found = moral.immoralities(self.arrows)
         reasons = (
-            Paragraph(
-                say(
-                    "marry", edge=edge_nodes([(a, b)])[0], child=Var(child), table=self.model.conditionals[child].node()
-                )
-            )
-            for a, b, child in found
-        )
-        yield step(say("marry-parents" if found else "no-immorality"), picture(self.model), *reasons)
-        yield step(say("drop-directions"), picture(self.model, say("caption-moral"), directed=False, added=self.added))
-        lost = (
-            Separation((a,), (b,), separation.minimal_separator(self.graph, (a,), (b,)) or ())
-            for a, b in self.added[:12]
+            say("marry", edge=edge_nodes([(a, b)])[0], child=Var(child), table=self.model.conditionals[child].node())
+            for a, b, child in found[:MOST_LISTED]
         )
         yield step(
-            say("lost", statements=[say("bracketed", text=statement_node(s)) for s in lost])
-            if self.added
-            else say("nothing-lost")
+            rules.IMMORALITY,
+            say("marry-parents" if found else "no-immorality"),
+            picture(self.model),
+            *map(Paragraph, reasons),
+            claims=[facts.Immoralities(groups(found))],
+        )
+        drawn = picture(self.model, say("caption-moral"), directed=False, added=self.added)
+        yield step(rules.MORALIZATION, say("drop-directions"), drawn, claims=self.conclusion)
+        if not self.added:
+            yield step(
+                rules.MORALIZATION,
+                say("nothing-lost"),
+                claims=[facts.Equivalent(tuple(self.undirected.edges), directed=False)],
+            )
+            return
+        lost = [
+            Separation((a,), (b,), separation.minimal_separator(self.graph, (a,), (b,)) or ())
+            for a, b in self.added[:12]
+        ]
+        statements = [say("bracketed", text=statement_node(each)) for each in lost]
+        yield step(
+            rules.MORALIZATION, say("lost", statements=statements), claims=[facts.Separated(*each) for each in lost]
         )
 
     def read(self, source: str) -> list[Link]:

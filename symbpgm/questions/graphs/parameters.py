@@ -2,28 +2,34 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import sympy
-from sympy import Expr
+from sympy import Expr, Symbol
 
-from symbpgm.answers.base import Answer, Judgement
+from symbpgm.answers.base import Answer, Judgement, Reading
 from symbpgm.answers.plain import Stated
 from symbpgm.answers.value import Value, Written, read_value
-from symbpgm.document.blocks import Block, Paragraph, equation, step, table
+from symbpgm.document.blocks import Block, Inline, Paragraph, ShownStep, equation, step, table
 from symbpgm.exact.numbers import sympy_text
 from symbpgm.exact.rounding import Rounding
 from symbpgm.inference.discrete.marginal import Marginal
 from symbpgm.inference.model_graph import factors_of
-from symbpgm.model.factor import Factor
+from symbpgm.model.factor import BarePotential, Factor
+from symbpgm.model.kinds import MarkovNetwork
 from symbpgm.notation import tree
-from symbpgm.notation.names import Vocabulary
+from symbpgm.notation.names import Vocabulary, Words
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import from_sympy
-from symbpgm.questions.graphs.graph_question import MOST_LISTED, some
-from symbpgm.questions.question import Mistake, Question, optional
+from symbpgm.proof import rules
+from symbpgm.proof.findings.sizes import Costs, FreeParameters
+from symbpgm.proof.steps import Claim, InModel
+from symbpgm.questions.arguments import optional
+from symbpgm.questions.folding import MOST_LISTED, first_shown, some
+from symbpgm.questions.question import Mistake, Question, Setup
 from symbpgm.support.errors import LimitError
 from symbpgm.support.wording import say
 
@@ -54,22 +60,33 @@ class _Dimension:
         return gains
 
 
+@dataclass(frozen=True)
 class Parameters(Question):
     """`parameters(k)` gives every variable k states, where k is a name or a number."""
 
-    names: ClassVar[tuple[str, ...]] = ("parameters",)
+    states: Expr | None = None
+
+    names: ClassVar[Words] = ("parameters",)
     needs_discrete = True
 
-    def parse(self, parser: Parser) -> None:
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
         word = optional(parser, lambda: parser.word() or parser.expected(say("a-value")), "")
-        common = sympy.Integer(word) if word.isascii() and word.isdigit() and len(word) < 10 else sympy.Symbol(word)
-        self.sizes = {name: common if word else sympy.Integer(size) for name, size in self.model.sizes.items()}
-        self.common = from_sympy(common) if word else None
-        self.label = tree.Apply("N")
+        if not word:
+            return cls(setup)
+        is_count = word.isascii() and word.isdigit() and len(word) < 10
+        return cls(setup, sympy.Integer(word) if is_count else Symbol(word))
+
+    @cached_property
+    def sizes(self) -> dict[str, Expr]:
+        if self.states is not None:
+            return dict.fromkeys(self.model.variables, self.states)
+        return {name: sympy.Integer(size) for name, size in self.model.sizes.items()}
 
     @property
-    def prompt(self) -> object:
-        return say(f"ask-{self.names[0]}", states=say("with-states", count=self.common) if self.common else "")
+    def prompt(self) -> Inline:
+        states = "" if self.states is None else say("with-states", count=from_sympy(self.states))
+        return say(f"ask-{self.names[0]}", states=states)
 
     def cells(self, names: Iterable[str]) -> Expr:
         return math.prod((self.sizes[name] for name in names), start=sympy.S.One)
@@ -93,13 +110,16 @@ class Parameters(Question):
         return self.cells(self.model.variables) - 1
 
     def count(self, value: Expr) -> Value:
-        return Value(self.model, self.label, value, is_count=True)
+        return Value(self.model, tree.Apply("N"), value, is_count=True)
 
     def solve(self) -> Answer:
         shown = say("parameters-total", count=from_sympy(self.total), full=from_sympy(self.full))
         return Stated(self.total, [Paragraph(shown)], sympy_text(self.total), self.count(self.total))
 
-    def judge(self, given: Written, rounding: Rounding) -> Judgement:
+    def claims(self) -> Iterable[Claim]:
+        return [FreeParameters(self.states, self.answer.value, self.full)]
+
+    def judge(self, given: Reading, rounding: Rounding) -> Judgement:
         return self.count(self.total).judge(given, Rounding())
 
     def _arithmetic(self, factor: Factor, count: Expr) -> Node:
@@ -108,22 +128,33 @@ class Parameters(Question):
             return tree.product([tree.Add((sizes[-1], tree.Negative(tree.ONE))), *sizes[:-1]], dotted=True)
         return tree.Add((tree.product(sizes, dotted=True), tree.Negative(from_sympy(self.cells(factor.scope) - count))))
 
-    def explain(self) -> Iterable[Block]:
-        pairs = list(zip(self.factors, self.counts, strict=True))
+    @cached_property
+    def _counted(self) -> Claim:
+        return InModel(self.model, FreeParameters(self.states, self.total, self.full, self.counts))
+
+    def counting(self) -> ShownStep:
+        counted = list(zip(self.factors, self.counts, strict=True))
         rows = [
-            (factor.node(), self._arithmetic(factor, count), from_sympy(count)) for factor, count in pairs[:MOST_LISTED]
+            (each.node(), self._arithmetic(each, count), from_sympy(count)) for each, count in counted[:MOST_LISTED]
         ]
-        yield step(
+        adding = None
+        if 1 < len(counted) <= MOST_LISTED:
+            adding = equation(tree.add(map(from_sympy, self.counts)), from_sympy(self.total))
+        return step(
+            rules.PARAMETER_COUNT,
             say("count-conditionals" if self.model.directed else "count-potentials"),
             table(map(say, ("column-factor", "arithmetic", "column-free")), rows),
-            Paragraph(say("first-shown", count=MOST_LISTED)) if len(pairs) > MOST_LISTED else None,
-            equation(tree.add(map(from_sympy, self.counts)), from_sympy(self.total))
-            if 1 < len(pairs) <= MOST_LISTED
-            else None,
+            first_shown(len(counted), MOST_LISTED),
+            adding,
+            claims=[self._counted],
         )
+
+    def explain(self) -> Iterable[Block]:
+        yield self.counting()
         sizes = [from_sympy(size) for size in self.sizes.values()]
-        whole = tree.Add((tree.product(sizes, dotted=True), tree.Negative(tree.ONE)))
-        yield step(say("count-full"), equation(whole, from_sympy(self.full)) if len(sizes) <= MOST_LISTED else None)
+        whole = tree.minus(tree.product(sizes, dotted=True), tree.ONE)
+        shown = equation(whole, from_sympy(self.full)) if len(sizes) <= MOST_LISTED else None
+        yield step(rules.PARAMETER_COUNT, say("count-full"), shown, claims=[self._counted])
 
     def mistakes(self) -> Iterator[Mistake]:
         entries = sympy.Add(*(self.cells(factor.scope) for factor in self.factors))
@@ -146,7 +177,7 @@ class Cost(Parameters):
         order = self.strategy.order if isinstance(self.strategy.order, tuple) else ()
         if order:
             last = next((name for name in [*others, last][::-1] if name not in order), order[-1])
-        undirected = self.model.with_factors("markov", (Factor("", factor.variables) for factor in self.factors))
+        undirected = self.model.recast(MarkovNetwork, (BarePotential("", factor.variables) for factor in self.factors))
         return Marginal(undirected, [last], (), self.strategy)
 
     @cached_property
@@ -164,6 +195,10 @@ class Cost(Parameters):
         rows = ((say(f"task-{task}"), *map(from_sympy, pair)) for task, pair in self.costs.items())
         return Stated(value, [table(map(say, ("column-task", "column-model", "column-full")), rows)], data)
 
+    def claims(self) -> Iterable[Claim]:
+        storage, inference, sampling = ((row["model"], row["full_table"]) for row in self.answer.value.values())
+        return [FreeParameters(self.states, *storage), Costs(self.states, self.run.plan.order, inference, sampling)]
+
     def explain(self) -> Iterable[Block]:
         yield from super().explain()
         steps = self.run.plan.steps[:MOST_LISTED]
@@ -171,8 +206,17 @@ class Cost(Parameters):
             (Var(s.variable), some(map(Var, s.scope), 8), from_sympy(self.cells((s.variable, *s.scope)))) for s in steps
         )
         header = map(say, ("column-variable", "column-new-scope", "column-cells"))
-        yield step(say("cost-inference", variable=Var(self.run.keep[0])), table(header, rows) if steps else None)
-        yield step(say("cost-ancestral" if self.model.directed else "cost-undirected-sampling"))
+        yield step(
+            rules.ELIMINATION_ORDER,
+            say("cost-inference", variable=Var(self.run.keep[0])),
+            table(header, rows) if steps else None,
+            claims=self.conclusion,
+        )
+        yield step(
+            rules.PARAMETER_COUNT,
+            say("cost-ancestral" if self.model.directed else "cost-undirected-sampling"),
+            claims=self.conclusion,
+        )
 
     def read(self, source: str) -> list[Written]:
         symbols = {symbol.name: symbol for symbol in self.full.free_symbols}
@@ -181,7 +225,7 @@ class Cost(Parameters):
         parser.finish()
         return values if len(values) == 3 else parser.fail(say("three-costs"), 0)
 
-    def judge(self, given: list[Written], rounding: Rounding) -> Judgement:  # type: ignore[override]
+    def judge(self, given: list[Written], rounding: Rounding) -> Judgement:
         for written, (task, (ours, _)) in zip(given, self.costs.items(), strict=True):
             if not self.count(ours).judge(written, Rounding()).accepted:
                 return Judgement("incorrect", (say("wrong-entry", entry=say(f"task-{task}")),))

@@ -2,24 +2,32 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import networkx as nx
 
 from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
 from symbpgm.answers.plain import Names, Stated, YesNo, read_edges, read_group, read_names, says_nothing
-from symbpgm.document.blocks import Block, Display, Paragraph, step, table
+from symbpgm.document.blocks import Block, Display, Inline, Paragraph, ShownStep, step, table
 from symbpgm.exact.rounding import Rounding
 from symbpgm.graphs import basics
 from symbpgm.model.model import Model
-from symbpgm.notation import tree
+from symbpgm.notation import facts, tree
 from symbpgm.notation.edges import Link
+from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
+from symbpgm.notation.statements import whether
 from symbpgm.notation.tree import Var
+from symbpgm.proof import rules
+from symbpgm.proof.steps import Claim
 from symbpgm.questions import overview
-from symbpgm.questions.graphs.graph_question import MOST_LISTED, GraphQuestion, require_disjoint, some, two_sets
+from symbpgm.questions.arguments import bracketed
+from symbpgm.questions.folding import MOST_LISTED, some
+from symbpgm.questions.graphs.graph_question import GraphQuestion, groups, pairs, require_disjoint, two_sets
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Mistake, bracketed
+from symbpgm.questions.question import Mistake, Setup
 from symbpgm.questions.trails import cycle_node, edge_nodes, trail_node
 from symbpgm.support.errors import LimitError
 from symbpgm.support.wording import say
@@ -34,16 +42,16 @@ def read_groups(source: str, model: Model, chains: bool = False) -> list[list[st
     if says_nothing(parser):
         return []
     wrapped = parser.text[:1] in "{[" and parser.text[1:].lstrip()[:1] in "{[(" and parser.take("{", "[")
-    groups = []
+    found = []
     while not parser.done() and not parser.peek("}", "]", "."):
         commas = bool(parser.peek("{", "[", "(")) or (";" in parser.text and not chains)
-        groups.append(read_group(parser, (*[","] * commas, *_BETWEEN)))
+        found.append(read_group(parser, (",", *_BETWEEN) if commas else _BETWEEN))
         while parser.take(",", ";", "and"):
             pass
     if wrapped:
         parser.expect("}", "]")
     parser.finish()
-    return groups
+    return found
 
 
 def judge_all(given: Sequence[object], wanted: Sequence[object], shown: Sequence[object]) -> Judgement:
@@ -54,24 +62,37 @@ def judge_all(given: Sequence[object], wanted: Sequence[object], shown: Sequence
     return CORRECT if all(item in given for item in wanted) else incorrect(say("something-missing"))
 
 
-class Relatives(GraphQuestion):
+@dataclass(frozen=True)
+class RelativesQuestion(GraphQuestion):
+    relation: str
+    node: str
+
     names = ("neighbours", "neighbors", "parents", "children", "ancestors", "descendants")
     allows_cycles = True
 
-    def parse(self, parser: Parser) -> None:
-        self.node = bracketed(parser, parser.name)
-        self.relation = self.name.replace("neighbors", "neighbours")
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        return cls(setup, name.replace("neighbors", "neighbours"), bracketed(parser, parser.name))
 
     @property
-    def prompt(self) -> object:
+    def name(self) -> str:
+        return self.relation
+
+    @property
+    def prompt(self) -> Inline:
         return say("ask-relatives", relation=say(f"relation-{self.relation}"), node=Var(self.node))
 
     def _relatives(self, relation: str) -> Names:
         if relation == "neighbours":
             found = nx.all_neighbors(self.graph, self.node)
         else:
-            ways = {"parents": nx.DiGraph.predecessors, "children": nx.DiGraph.successors}
-            found = (ways.get(relation) or getattr(nx, relation))(self.arrows, self.node)
+            ways = {
+                "parents": nx.DiGraph.predecessors,
+                "children": nx.DiGraph.successors,
+                "ancestors": nx.ancestors,
+                "descendants": nx.descendants,
+            }
+            found = ways[relation](self.arrows, self.node)
         names = basics.in_order(self.graph, found)
         relatives = say(f"relation-{relation}")
         return Names(
@@ -81,8 +102,12 @@ class Relatives(GraphQuestion):
     def solve(self) -> Answer:
         return self._relatives(self.relation)
 
+    def claims(self) -> Iterable[Claim]:
+        return [facts.Relatives(self.relation, self.node, tuple(self.answer.value))]
+
     def explain(self) -> Iterable[Block]:
-        yield step(say(f"define-{self.relation}", node=Var(self.node)), picture(self.model, asked=[self.node]))
+        sentence = say(f"define-{self.relation}", node=Var(self.node))
+        yield step(rules.DEFINITION, sentence, picture(self.model, asked=[self.node]))
 
     def mistakes(self) -> Iterator[Mistake]:
         opposite = {
@@ -97,29 +122,45 @@ class Relatives(GraphQuestion):
             )
 
 
+@dataclass(frozen=True)
 class Paths(GraphQuestion):
+    left: Words
+    right: Words
+    along_arrows: bool = True
+
     names = ("paths", "trails")
     allows_cycles = True
 
-    def parse(self, parser: Parser) -> None:
-        self.left, self.right = bracketed(parser, lambda: two_sets(parser))
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        left, right = bracketed(parser, lambda: two_sets(parser))
+        return cls(setup, left, right, along_arrows=name == "paths")
+
+    def validate(self) -> None:
         require_disjoint(self.left, self.right)
 
     @property
-    def prompt(self) -> object:
+    def name(self) -> str:
+        return "paths" if self.along_arrows else "trails"
+
+    @property
+    def prompt(self) -> Inline:
         return say(f"ask-{self.name}", left=list(map(Var, self.left)), right=list(map(Var, self.right)))
 
     def solve(self) -> Answer:
-        graph = self.graph if self.name == "paths" else basics.skeleton(self.graph)
+        graph = self.graph if self.along_arrows else basics.skeleton(self.graph)
         found = basics.simple_paths(graph, self.left, self.right, MOST_PATHS)
         if found is None:
             raise LimitError(f"there are more than {MOST_PATHS:,} {self.name}, which is the limit on listing them.")
         lines = [Display(trail_node(self.graph, path)) for path in found[:MOST_LISTED]]
         return Stated(found, [Paragraph(say("found-count", n=len(found))), *lines])
 
+    def claims(self) -> Iterable[Claim]:
+        return [facts.AllPaths(self.left, self.right, self.along_arrows, groups(self.answer.value))]
+
     def explain(self) -> Iterable[Block]:
-        key = "define-paths" if self.name == "paths" and self.model.directed else "define-trails"
-        yield step(say(key), picture(self.model, asked=self.left + self.right))
+        sentence = say("define-paths" if self.along_arrows and self.model.directed else "define-trails")
+        yield step(rules.DEFINITION, sentence, picture(self.model, asked=self.left + self.right))
 
     def read(self, source: str) -> list[list[str]]:
         return read_groups(source, self.model, chains=True)
@@ -134,12 +175,11 @@ class Cycles(GraphQuestion):
     allows_cycles = True
 
     def _canonical(self, cycle: Sequence[str]) -> list[str]:
-        nodes = list(cycle[:-1] if len(cycle) > 1 and cycle[0] == cycle[-1] else cycle)
-        turns = [
-            way[i:] + way[:i]
-            for way in ([nodes] if self.model.directed else [nodes, nodes[::-1]])
-            for i in range(len(nodes))
-        ]
+        """From its earliest node, and if it has no arrows, towards the earlier of that node's two neighbours."""
+        repeats_its_start = len(cycle) > 1 and cycle[0] == cycle[-1]
+        nodes = list(cycle[:-1] if repeats_its_start else cycle)
+        ways = [nodes] if self.model.directed else [nodes, nodes[::-1]]
+        turns = [way[start:] + way[:start] for way in ways for start in range(len(nodes))]
         return min(turns, key=lambda turn: [self.model.rank[node] for node in turn])
 
     def solve(self) -> Answer:
@@ -150,8 +190,15 @@ class Cycles(GraphQuestion):
         lines = [Display(cycle_node(self.graph, cycle)) for cycle in found[:MOST_LISTED]]
         return Stated(found, [Paragraph(say("found-count", n=len(found))), *lines])
 
+    def claims(self) -> Iterable[Claim]:
+        return [facts.AllCycles(groups(self.answer.value))]
+
     def explain(self) -> Iterable[Block]:
-        yield step(say("define-directed-cycle" if self.model.directed else "define-cycle"), picture(self.model))
+        yield step(
+            rules.DEFINITION,
+            say("define-directed-cycle" if self.model.directed else "define-cycle"),
+            picture(self.model),
+        )
 
     def read(self, source: str) -> list[list[str]]:
         return read_groups(source, self.model, chains=True)
@@ -167,33 +214,42 @@ class IsDag(GraphQuestion):
     allows_cycles = True
 
     @cached_property
-    def reason(self) -> tuple[bool, Block, object]:
+    def reason(self) -> ShownStep:
         if not self.model.directed and self.model.edges:
-            return False, step(say("edges-undirected")), say("edges-undirected")
+            return step(rules.CYCLE, say("edges-undirected"), claims=[facts.EdgesAre(self.model.edges, False)])
         if cycle := basics.cycle(self.arrows):
-            text = say("has-cycle", cycle=cycle_node(self.graph, cycle))
-            return False, step(text, picture(self.model, trail=[*cycle, cycle[0]])), text
-        text = say("order-shows-acyclic", order=some(map(Var, basics.topological_order(self.arrows))))
-        return True, step(text, picture(self.model)), text
+            sentence = say("has-cycle", cycle=cycle_node(self.graph, cycle))
+            drawn = picture(self.model, trail=[*cycle, cycle[0]])
+            return step(rules.CYCLE, sentence, drawn, claims=[facts.Cycle(tuple(cycle))])
+        order = tuple(basics.topological_order(self.arrows))
+        sentence = say("order-shows-acyclic", order=some(map(Var, order)))
+        return step(rules.TOPOLOGICAL_ORDER, sentence, picture(self.model), claims=[facts.TopologicalOrder(order)])
 
     def solve(self) -> Answer:
-        holds, _, text = self.reason
-        return YesNo(holds, say("is-dag" if holds else "is-not-dag"), (say("as-is", text=text),))
+        holds = self.reason.rule == rules.TOPOLOGICAL_ORDER
+        return YesNo(holds, say("is-dag" if holds else "is-not-dag"), (say("as-is", text=self.reason.title),))
+
+    def claims(self) -> Iterable[Claim]:
+        return [whether(self.answer.value, facts.Dag())]
 
     def explain(self) -> Iterable[Block]:
-        yield self.reason[1]
+        yield self.reason
 
 
-class TopologicalOrder(GraphQuestion):
+class OrderQuestion(GraphQuestion):
     names = ("topological_order",)
 
     def solve(self) -> Answer:
         order = tuple(basics.topological_order(self.arrows))
         return Names(self.model, order, say("order-is", order=tuple(map(Var, order))))
 
+    def claims(self) -> Iterable[Claim]:
+        return [facts.TopologicalOrder(tuple(self.answer.value))]
+
     def explain(self) -> Iterable[Block]:
         rows = [(Var(node), tuple(map(Var, self.arrows.pred[node]))) for node in self.answer.value[:MOST_LISTED]]
-        yield step(say("take-ready"), picture(self.model), table(map(say, ("column-variable", "column-parents")), rows))
+        parents = table(map(say, ("column-variable", "column-parents")), rows)
+        yield step(rules.TOPOLOGICAL_ORDER, say("take-ready"), picture(self.model), parents, claims=self.conclusion)
 
     def read(self, source: str) -> list[str]:
         return read_names(source, self.model)
@@ -221,21 +277,21 @@ class Cliques(GraphQuestion):
             list(map(list, cliques)), [Paragraph(say("cliques-are", cliques=some(map(tree.braced, cliques))))]
         )
 
+    def claims(self) -> Iterable[Claim]:
+        return [facts.MaximalCliques(groups(self.answer.value))]
+
     def explain(self) -> Iterable[Block]:
         yield from self.moralizing()
-        yield step(say("define-clique"), None if self.model.directed else picture(self.model))
+        yield step(rules.DEFINITION, say("define-clique"), None if self.model.directed else picture(self.model))
 
     def read(self, source: str) -> list[list[str]]:
         return read_groups(source, self.model)
 
     def judge(self, given: list[list[str]], rounding: Rounding) -> Judgement:
         graph, wanted = self.undirected, list(map(set, self.answer.value))
-        if (
-            self.model.directed
-            and list(map(set, basics.maximal_cliques(basics.skeleton(self.graph))))
-            == sorted(map(set, given), key=lambda group: sorted(self.model.rank[name] for name in group))
-            != wanted
-        ):
+        claimed = sorted(map(set, given), key=lambda group: sorted(self.model.rank[name] for name in group))
+        without_marriages = list(map(set, basics.maximal_cliques(basics.skeleton(self.graph))))
+        if self.model.directed and claimed == without_marriages and claimed != wanted:
             return incorrect(say("mistake-parents-unmarried"), diagnoses=["parents-unmarried"])
         for group in given:
             for a, b in itertools.combinations(dict.fromkeys(group), 2):
@@ -263,10 +319,15 @@ class GraphOfFactors(GraphQuestion):
         shown = Paragraph(say("edges-are", edges=edge_nodes(edges, self.model.directed)))
         return Stated({"directed": self.model.directed, "edges": list(map(list, edges))}, [shown, picture(self.model)])
 
+    def claims(self) -> Iterable[Claim]:
+        return [facts.EdgesAre(pairs(self.answer.value["edges"]), self.answer.value["directed"])]
+
     def explain(self) -> Iterable[Block]:
         yield step(
+            rules.GRAPH_OF_FACTORS,
             say("arrows-from-parents" if self.model.directed else "edges-from-scopes"),
             Display(overview.factorization(self.model)),
+            claims=self.conclusion,
         )
 
     def read(self, source: str) -> list[Link]:

@@ -1,28 +1,37 @@
 """What the graph alone says about independence: `separated`, `blanket` and `separator`."""
 
+import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import networkx as nx
 
 from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
 from symbpgm.answers.plain import Names, Stated, YesNo, read_names
-from symbpgm.document.blocks import Block, Paragraph, step
+from symbpgm.document.blocks import Block, Inline, Paragraph, step
 from symbpgm.exact.rounding import Rounding
 from symbpgm.graphs import basics, moral, separation
-from symbpgm.graphs.separation import Nodes, Rule, Separation
+from symbpgm.graphs.separation import Nodes, PassingRule, Separation
 from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.inference.discrete.product_test import counterexample
-from symbpgm.notation import tree
+from symbpgm.model.builder import graph_model
+from symbpgm.notation import facts, tree
+from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
+from symbpgm.notation.statements import whether
 from symbpgm.notation.tree import Var
-from symbpgm.questions.discrete.elimination_steps import names
+from symbpgm.proof import rules
+from symbpgm.proof.steps import Claim, InModel
+from symbpgm.questions.arguments import bracketed
+from symbpgm.questions.folding import names, some
 from symbpgm.questions.graphs.dependence import inequality
-from symbpgm.questions.graphs.graph_question import GraphQuestion, require_disjoint, some, two_sets
+from symbpgm.questions.graphs.graph_question import GraphQuestion, require_disjoint, two_sets
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Mistake, bracketed
-from symbpgm.questions.trails import edge_nodes, open_witness, statement_node, why_blocked, why_open
+from symbpgm.questions.question import Mistake, Setup
+from symbpgm.questions.trails import edge_nodes, open_trail_claims, open_witness, statement_node, why_blocked, why_open
 from symbpgm.support.errors import LimitError
 from symbpgm.support.limits import Limits
 from symbpgm.support.wording import Text, say
@@ -34,7 +43,7 @@ _NONE_EXISTS = re.compile(
 )
 
 
-def read_statement(parser: Parser) -> Separation:
+def read_separation(parser: Parser) -> Separation:
     def inside() -> Separation:
         left, right = two_sets(parser)
         return Separation(left, right, parser.names() if parser.take("|", ";") else ())
@@ -44,15 +53,21 @@ def read_statement(parser: Parser) -> Separation:
     return bracketed(parser, inside) if wrapped else inside()
 
 
-class Separated(GraphQuestion):
+@dataclass(frozen=True)
+class SeparationQuestion(GraphQuestion):
+    statement: Separation
+
     names = ("separated", "d_separated", "d_sep", "dsep")
 
-    def parse(self, parser: Parser) -> None:
-        self.statement = read_statement(parser)
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        return cls(setup, read_separation(parser))
+
+    def validate(self) -> None:
         require_disjoint(*self.statement)
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         return say("ask-separated", statement=statement_node(self.statement))
 
     @cached_property
@@ -68,8 +83,13 @@ class Separated(GraphQuestion):
     def solve(self) -> Answer:
         left, right, given = map(names, self.statement)
         condition = say("given-names", names=given) if given else ""
-        key = "not-separated" if self.trail else "are-d-separated" if self.model.directed else "are-separated"
-        return YesNo(self.trail is None, say(key, left=left, right=right, given=condition))
+        if self.trail:
+            return YesNo(False, say("not-separated", left=left, right=right, given=condition))
+        key = "are-d-separated" if self.model.directed else "are-separated"
+        return YesNo(True, say(key, left=left, right=right, given=condition))
+
+    def claims(self) -> Iterable[Claim]:
+        return [whether(self.answer.value, facts.Separated(*self.statement))]
 
     def _blocks(self) -> list[tuple[list[str], int]]:
         rule = separation.passing_rule(self.graph, self.statement.given)
@@ -83,97 +103,119 @@ class Separated(GraphQuestion):
         return incorrect(say("all-blocked"), *(why_blocked(self.graph, *block) for block in self._blocks()))
 
     def explain(self) -> Iterable[Block]:
-        left, right, given = self.statement
         if self.trail:
-            drawn = picture(self.model, say("caption-open"), trail=self.trail, observed=given, asked=left + right)
-            yield step(why_open(self.graph, self.trail, given), drawn)
-            yield step(say("one-trail-enough"), *self._numbers())
+            yield from self._by_open_trail(self.trail)
         elif self.trails is None:
             yield from self._by_moral_graph()
         else:
-            blocks = self._blocks()
-            blockers = [trail[index] for trail, index in blocks]
-            drawn = picture(
-                self.model,
-                say("caption-blocked") if blocks else None,
-                observed=given,
-                asked=left + right,
-                blocker=blockers,
-            )
-            lines = (Paragraph(why_blocked(self.graph, *block)) for block in blocks)
-            yield step(say("list-trails", n=len(blocks)) if blocks else say("no-trail"), *lines, drawn)
+            yield self._by_every_trail()
 
-    def _numbers(self) -> Iterator[Block]:
+    def _by_open_trail(self, trail: Sequence[str]) -> Iterator[Block]:
+        left, right, given = self.statement
+        drawn = picture(self.model, say("caption-open"), trail=trail, observed=given, asked=left + right)
+        yield step(
+            rules.OPEN_TRAIL, why_open(self.graph, trail, given), drawn, claims=[facts.OpenTrail(tuple(trail), given)]
+        )
+        remark, claims = self._by_the_numbers()
+        yield step(rules.NOT_SEPARATED, say("one-trail-enough"), remark, claims=[*self.conclusion, *claims])
+
+    def _by_every_trail(self) -> Block:
+        left, right, given = self.statement
+        blocks = self._blocks()
+        claims: list[Claim] = [facts.AllPaths(left, right, False, tuple(tuple(trail) for trail, _ in blocks))]
+        for trail, index in blocks:
+            claims.append(
+                facts.BlockedTrail(tuple(trail), given, trail[index], separation.role(self.graph, trail, index))
+            )
+        drawn = picture(
+            self.model,
+            say("caption-blocked") if blocks else None,
+            observed=given,
+            asked=left + right,
+            blocker=[trail[index] for trail, index in blocks],
+        )
+        lines = (Paragraph(why_blocked(self.graph, *block)) for block in blocks)
+        sentence = say("list-trails", n=len(blocks)) if blocks else say("no-trail")
+        return step(rules.D_SEPARATION, sentence, *lines, drawn, claims=claims)
+
+    def _by_the_numbers(self) -> tuple[Block | None, list[Claim]]:
+        """Whether the model's own numbers have the independence all the same, where that is quick to find."""
         if not self.model.has_numbers or self.model.supports or len(self.model.variables) > 20:
-            return
-        left, right, given = ([Var(name) for name in side] for side in self.statement)
+            return None, []
+        asked = statement_node(self.statement)
         quick = Strategy(limits=Limits(cells=200_000, terms=20_000))
         try:
-            states = counterexample(self.model, left, right, given, quick)
-            if states is None:
-                yield Paragraph(say("in-fact-independent"))
-            else:
-                yield Paragraph(say("in-fact-dependent", inequality=inequality(left, right, given, states)))
+            states = counterexample(self.model, asked.left, asked.right, asked.given, quick)
         except LimitError:
-            return
+            return None, []
+        if states is None:
+            return Paragraph(say("in-fact-independent")), [asked]
+        differs = inequality(asked, states)
+        return Paragraph(say("in-fact-dependent", inequality=differs)), [differs]
 
     def _by_moral_graph(self) -> Iterator[Block]:
         left, right, given = self.statement
         flat = separation.moral_ancestral_graph(self.graph, left + right + given)
         added = [edge for edge in flat.edges if not self.graph.has_edge(*edge) and not self.graph.has_edge(*edge[::-1])]
         if self.model.directed:
-            yield step(say("keep-ancestors", count=len(flat), names=names(flat)))
-            yield step(say("moralize-first", edges=some(edge_nodes(added), 12)))
+            yield step(rules.METHOD, say("keep-ancestors", count=len(flat), names=names(flat)))
+            arrows = [edge for edge in self.model.edges if edge[1] in flat]
+            ancestral = graph_model({name: self.model.variables[name] for name in flat}, arrows, directed=True)
+            moralized = InModel(ancestral, facts.MoralGraph(tuple(added), tuple(flat.edges)))
+            yield step(rules.MORALIZATION, say("moralize-first", edges=some(edge_nodes(added), 12)), claims=[moralized])
         side = basics.in_order(flat, separation.reachable(flat, left, given))
         gone = [node for node in self.graph if node not in flat]
         drawn = picture(
             self.model, edges=flat.edges, directed=False, added=added, observed=given, asked=left + right, gone=gone
         )
-        yield step(say("remove-observed", left=names(left), reached=names(side), right=names(right)), drawn)
+        yield step(
+            rules.D_SEPARATION,
+            say("remove-observed", left=names(left), reached=names(side), right=names(right)),
+            drawn,
+            claims=self.conclusion,
+        )
 
-    def _under(self, rule: Rule) -> Answer:
+    def _under(self, rule: PassingRule) -> Answer:
         if self.trails is None:
             return self.answer
         return YesNo(all(separation.blocker(self.graph, trail, rule) for trail in self.trails))
 
+    def _wrong_rules(self) -> dict[str, PassingRule]:
+        """When a trail may pass a node, in the belief of a student who makes each mistake."""
+        graph, given = self.graph, self.statement.given
+        passes = separation.passing_rule(graph, given)
+        lone_leaves = [node for node in given if not graph.succ[node] and graph.in_degree[node] == 1]
+        seen_through_a_leaf = {parent for node in lone_leaves for parent in graph.pred[node]}
+        return {
+            "collider-descendant": lambda node, collider: (node in given) == collider,
+            "collider-as-blocker": lambda node, collider: passes(node, collider) and node not in given,
+            "collider-as-open": lambda node, collider: collider or node not in given,
+            "collider-on-every-trail": lambda node, collider: passes(node, collider or graph.in_degree[node] > 1),
+            "observation-as-state": lambda node, collider: (
+                passes(node, collider) and (collider or node not in seen_through_a_leaf)
+            ),
+        }
+
     def mistakes(self) -> Iterator[Mistake]:
-        graph, (_left, _right, given) = self.graph, self.statement
-        right_rule = separation.passing_rule(graph, given)
-        rules: list[tuple[str, Rule]] = []
         if self.model.directed:
-            proxies = {
-                parent
-                for node in given
-                if not graph.succ[node] and graph.in_degree[node] == 1
-                for parent in graph.pred[node]
-            }
-            rules = [
-                ("collider-descendant", lambda node, collider: (node in given) == collider),
-                ("collider-as-blocker", lambda node, collider: right_rule(node, collider) and node not in given),
-                ("collider-as-open", lambda node, collider: collider or node not in given),
-                (
-                    "collider-on-every-trail",
-                    lambda node, collider: right_rule(node, collider or graph.in_degree[node] > 1),
-                ),
-                (
-                    "observation-as-state",
-                    lambda node, collider: right_rule(node, collider) and (collider or node not in proxies),
-                ),
-            ]
-        for identifier, rule in rules:
-            yield Mistake(identifier, say(f"mistake-{identifier}"), lambda rule=rule: self._under(rule))  # type: ignore[misc]
+            for identifier, rule in self._wrong_rules().items():
+                yield Mistake(identifier, say(f"mistake-{identifier}"), functools.partial(self._under, rule))
         if self.trail and self._blocks():
-            yield Mistake("one-blocked-trail", say("mistake-one-blocked-trail"), lambda: YesNo(True))
+            yield Mistake.giving("one-blocked-trail", say("mistake-one-blocked-trail"), YesNo(True))
 
 
-class Blanket(GraphQuestion):
+@dataclass(frozen=True)
+class BlanketQuestion(GraphQuestion):
+    nodes: Words
+
     names = ("blanket", "markov_blanket")
 
-    def parse(self, parser: Parser) -> None:
-        self.nodes = bracketed(parser, lambda: parser.names() or parser.expected(say("a-variable")))
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        return cls(setup, bracketed(parser, lambda: parser.names() or parser.expected(say("a-variable"))))
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         return say("ask-blanket", nodes=names(self.nodes))
 
     def _others(self, found: Iterable[str]) -> Nodes:
@@ -183,11 +225,14 @@ class Blanket(GraphQuestion):
         found = separation.blanket(self.graph, self.nodes)
         return Names(self.model, found, say("blanket-is", nodes=names(self.nodes), blanket=tree.braced(found)))
 
+    def claims(self) -> Iterable[Claim]:
+        return [facts.Blanket(self.nodes, tuple(self.answer.value))]
+
     def explain(self) -> Iterable[Block]:
         graph = self.graph
         drawn = picture(self.model, say("caption-blanket"), asked=self.nodes, observed=self.answer.value)
         if not self.model.directed:
-            yield step(say("blanket-undirected"), drawn)
+            yield step(rules.MARKOV_BLANKET, say("blanket-undirected"), drawn, claims=self.conclusion)
             return
         children = self._others(child for node in self.nodes for child in graph.succ[node])
         parents, others = (
@@ -195,9 +240,11 @@ class Blanket(GraphQuestion):
         )
         parts = {"parents": parents, "children": children, "coparents": others}
         yield step(
+            rules.MARKOV_BLANKET,
             say("blanket-directed"),
             Paragraph(say("blanket-parts", **{k: some(map(Var, v)) for k, v in parts.items()})),
             drawn,
+            claims=[facts.Blanket(self.nodes, self._others(parents + children + others))],
         )
 
     def judge(self, given: list[str], rounding: Rounding) -> Judgement:
@@ -217,17 +264,30 @@ class Blanket(GraphQuestion):
                 yield Mistake("parents-only", say("mistake-parents-only"), lambda: Names(self.model, parents))
 
 
+@dataclass(frozen=True)
 class Separator(GraphQuestion):
     """Any separating set answers `separator`. The other two names ask for more."""
 
+    left: Words
+    right: Words
+    wanted: str = "separator"
+
     names = ("separator", "minimal_separator", "smallest_separator")
 
-    def parse(self, parser: Parser) -> None:
-        self.left, self.right = bracketed(parser, lambda: two_sets(parser))
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        left, right = bracketed(parser, lambda: two_sets(parser))
+        return cls(setup, left, right, name)
+
+    def validate(self) -> None:
         require_disjoint(self.left, self.right)
 
     @property
-    def prompt(self) -> object:
+    def name(self) -> str:
+        return self.wanted
+
+    @property
+    def prompt(self) -> Inline:
         return say(f"ask-{self.name}", left=names(self.left), right=names(self.right))
 
     @cached_property
@@ -236,7 +296,9 @@ class Separator(GraphQuestion):
         return search(self.graph, self.left, self.right)
 
     def solve(self) -> Answer:
-        key = "no-separator" if self.found is None else "separator-is" if self.found else "empty-separator"
+        key = "separator-is" if self.found else "empty-separator"
+        if self.found is None:
+            key = "no-separator"
         text = say(key, left=names(self.left), right=names(self.right), nodes=tree.braced(self.found or ()))
         return Stated(None if self.found is None else list(self.found), [Paragraph(text)])
 
@@ -246,26 +308,41 @@ class Separator(GraphQuestion):
         married = self.model.directed and edge in [e[::step] for e in moral.moral_edges(self.graph) for step in (1, -1)]
         return say("joined-by-child" if married else "joined-by-edge", a=Var(edge[0]), b=Var(edge[1]))
 
+    def claims(self) -> Iterable[Claim]:
+        if self.answer.value is None:
+            return [facts.Inseparable(self.left, self.right)]
+        fact = facts.MinimalSeparator if self.name == "minimal_separator" else facts.SmallestSeparator
+        return [fact(self.left, self.right, tuple(self.answer.value))]
+
     def explain(self) -> Iterable[Block]:
-        if self.found is None:
-            yield step(self._inseparable(), picture(self.model, asked=self.left + self.right))
-            return
-        method = say("cut-ancestral" if self.model.directed else "cut-plain", nodes=tree.braced(self.found))
-        yield step(method, picture(self.model, asked=self.left + self.right, observed=self.found))
-        if self.found:
-            without = (tuple(other for other in self.found if other != node) for node in self.found[:MOST_TRAILS])
-            witnesses = [open_witness(self.graph, Separation(self.left, self.right, rest))[0] for rest in without]
-            lines = (
-                Paragraph(say("without-node", node=Var(n), witness=w))
-                for n, w in zip(self.found, witnesses, strict=False)
-            )
-            yield step(say("is-minimal"), *lines)
-            smallest = separation.smallest_separator(self.graph, self.left, self.right) or ()
+        left, right, found = self.left, self.right, self.found
+        if found is None:
             yield step(
-                say("is-smallest")
-                if len(smallest) == len(self.found)
-                else say("not-smallest", nodes=tree.braced(smallest))
+                rules.SEPARATOR, self._inseparable(), picture(self.model, asked=left + right), claims=self.conclusion
             )
+            return
+        yield step(
+            rules.SEPARATOR,
+            say("cut-ancestral" if self.model.directed else "cut-plain", nodes=tree.braced(found)),
+            picture(self.model, asked=left + right, observed=found),
+            claims=[facts.Separated(left, right, found)],
+        )
+        if not found:
+            return
+        lines = []
+        claims: list[Claim] = [facts.MinimalSeparator(left, right, found)]
+        for node in found[:MOST_TRAILS]:
+            without = Separation(left, right, tuple(other for other in found if other != node))
+            lines += [
+                Paragraph(say("without-node", node=Var(node), witness=w)) for w in open_witness(self.graph, without)
+            ]
+            claims += open_trail_claims(self.graph, without)
+        yield step(rules.SEPARATOR, say("is-minimal"), *lines, claims=claims)
+        smallest = separation.smallest_separator(self.graph, left, right) or ()
+        sentence = (
+            say("is-smallest") if len(smallest) == len(found) else say("not-smallest", nodes=tree.braced(smallest))
+        )
+        yield step(rules.SEPARATOR, sentence, claims=[facts.SmallestSeparator(left, right, smallest)])
 
     def read(self, source: str) -> list[str] | str:
         """A set, or the word for "none exists". A bare "none" may mean either that or the empty set."""

@@ -1,9 +1,11 @@
 """Latent variables: `log_marginal` and its bound `elbo`, the `depth` of a model, and the graph `without_latent`."""
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple, Self
 
 import networkx as nx
 import sympy
@@ -12,7 +14,7 @@ from sympy import Expr
 from symbpgm.answers.base import Answer
 from symbpgm.answers.plain import Stated
 from symbpgm.answers.value import Value, read_value
-from symbpgm.document.blocks import Block, Equation, Known, Paragraph, ValueRow, equation, step, table
+from symbpgm.document.blocks import Block, Equation, Inline, Paragraph, ValueRow, equation, step, table
 from symbpgm.exact.equality import compare
 from symbpgm.exact.numbers import sympy_text
 from symbpgm.exact.sign import sign
@@ -22,27 +24,36 @@ from symbpgm.inference.discrete.marginal import rows_of
 from symbpgm.inference.discrete.posterior import Posterior, impossible, probability
 from symbpgm.model.builder import graph_model
 from symbpgm.model.model import Model
-from symbpgm.notation import tree
+from symbpgm.notation import facts, tree
 from symbpgm.notation.events import read_states
 from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
+from symbpgm.notation.statements import Definition, Equal
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import approximation, from_sympy
-from symbpgm.questions.discrete.elimination_steps import MOST_ROWS, is_readable, names, values
-from symbpgm.questions.energies.energy import label
-from symbpgm.questions.graphs.graph_question import MOST_LISTED, GraphQuestion, some
+from symbpgm.proof import rules
+from symbpgm.proof.findings.sizes import FreeParameters
+from symbpgm.proof.steps import Claim, InModel
+from symbpgm.questions.arguments import bracketed, read_evidence
+from symbpgm.questions.folding import MOST_LISTED, MOST_ROWS, is_readable, names, some, values
+from symbpgm.questions.graphs.graph_question import GraphQuestion, pairs
 from symbpgm.questions.graphs.parameters import Parameters
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Mistake, Question, bracketed, given_text, read_evidence
+from symbpgm.questions.question import Mistake, Question, Setup, given_text, label
 from symbpgm.questions.trails import edge_nodes, trail_node
 from symbpgm.support.errors import SymbpgmError, listed
-from symbpgm.support.wording import say
+from symbpgm.support.wording import Text, say
 
 
+@dataclass(frozen=True)
 class _Logarithmic(Question):
+    evidence: tuple[tree.Is, ...]
+
     needs_numbers = needs_discrete = True
-    hidden: tuple[str, ...]
-    evidence: tuple[Node, ...]
+
+    @property
+    @abstractmethod
+    def hidden(self) -> Words: ...
 
     @property
     def h(self) -> tuple[Var, ...]:
@@ -79,21 +90,35 @@ class _Logarithmic(Question):
 class LogMarginal(_Logarithmic):
     names = ("log_marginal",)
 
-    def parse(self, parser: Parser) -> None:
-        states = bracketed(parser, lambda: read_states(parser))
-        self.evidence = tree.events_of(states)
-        self.hidden = tuple(name for name in self.model.latent or self.model.variables if name not in states)
-        self.subject = self.node = tree.log(tree.Probability(self.evidence))
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        return cls(setup, tree.events_of(bracketed(parser, lambda: read_states(parser))))
+
+    def validate(self) -> None:
         if not self.hidden:
             raise SymbpgmError("no variable is left hidden. For the probability itself, ask P(...).")
+
+    @cached_property
+    def hidden(self) -> Words:
+        observed = tree.states_of(self.evidence)
+        return tuple(name for name in self.model.latent or self.model.variables if name not in observed)
+
+    @property
+    def node(self) -> Node:
+        return tree.log(tree.Probability(self.evidence))
+
+    @property
+    def subject(self) -> Node | None:
+        return self.node
 
     def solve(self) -> Value:
         return Value(self.model, self.node, sympy.log(self.marginal))
 
     def explain(self) -> Iterable[Block]:
         difference = tree.minus(tree.log(self.joint_node), tree.log(self.posterior_node))
-        yield step(say("log-identity", hidden=names(self.hidden)), equation(self.node, difference))
+        yield step(rules.LOG_MARGINAL, say("log-identity", hidden=names(self.hidden)), equation(self.node, difference))
         yield step(
+            rules.LOG_MARGINAL,
             say("average-identity"),
             equation(self.node, tree.Sum(self.h, tree.product([self.posterior_node, difference]))),
         )
@@ -104,54 +129,57 @@ class LogMarginal(_Logarithmic):
                 for r, v in self.joint.items()
                 if v != 0
             ]
-            yield step(
-                say("same-in-each-row"), values(self.h, (self.joint_node, self.posterior_node, difference), rows)
-            )
+            listing = values(self.h, (self.joint_node, self.posterior_node, difference), rows)
+            yield step(rules.LOG_MARGINAL, say("same-in-each-row"), listing, claims=[Equal(difference, last)])
 
 
+class Guess(NamedTuple):
+    """One table of q."""
+
+    scope: Words
+    chances: Mapping[Words, Expr]
+
+
+@dataclass(frozen=True)
 class Elbo(_Logarithmic):
     """`elbo(A: [1/2, 1/2], (B, C): [...] | evidence)`: q is the product of the tables given."""
 
+    tables: tuple[Guess, ...]
+
     names = ("elbo",)
 
-    def parse(self, parser: Parser) -> None:
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
         parser.expect("(")
-        self.tables = parser.separated(lambda: self._table(parser), ",", ";")
-        states = read_evidence(parser)
+        tables = parser.separated(lambda: _read_guess(parser, setup.model), ",", ";")
+        evidence = tree.events_of(read_evidence(parser))
         parser.expect(")")
-        self.evidence, self.hidden = tree.events_of(states), tuple(name for scope, _ in self.tables for name in scope)
-        if len({*self.hidden, *states}) < len(self.hidden) + len(states):
-            raise SymbpgmError("a variable appears once, in q or in the evidence.")
-        self.label = label(self.model, "ELBO")
+        return cls(setup, evidence, tuple(tables))
 
-    def _table(self, parser: Parser) -> tuple[Words, dict[Words, Expr]]:
-        scope = parser.names() if parser.peek("(") else (parser.name(),)
-        state = (
-            parser.state(scope[0]) if len(scope) == 1 and self.model.sizes[scope[0]] == 2 and parser.take("=") else None
-        )
-        parser.expect(":")
-        if state is not None:
-            chance = read_value(parser).value
-            chances = [chance if each == state else 1 - chance for each in self.model.variables[scope[0]]]
-        else:
-            parser.expect("[")
-            chances = [each.value for each in parser.separated(lambda: read_value(parser))]
-            parser.expect("]")
-        if len(chances) != (count := math.prod(self.model.sizes[name] for name in scope)):
-            raise SymbpgmError(f"q({listed(scope)}) has {len(chances)} entries, but needs {count:,}.")
+    def validate(self) -> None:
         domain = self.model.domain
-        if not compare(sympy.Add(*chances), sympy.S.One, domain).equal or any(sign(c, domain) == -1 for c in chances):
-            raise SymbpgmError(f"q({listed(scope)}) must sum to exactly 1, with no negative entry.")
-        return scope, dict(zip(rows_of(self.model, scope), chances, strict=True))
+        for scope, chances in self.tables:
+            sums_to_one = compare(sympy.Add(*chances.values()), sympy.S.One, domain).equal
+            if not sums_to_one or any(sign(chance, domain) == -1 for chance in chances.values()):
+                raise SymbpgmError(f"q({listed(scope)}) must sum to exactly 1, with no negative entry.")
+        mentioned = (*self.hidden, *tree.mentioned(*self.evidence))
+        if len(set(mentioned)) < len(mentioned):
+            raise SymbpgmError("a variable appears once, in q or in the evidence.")
 
     @property
-    def prompt(self) -> object:
-        tables = [
-            tree.Row(
-                (tree.Apply("q", tuple(map(Var, scope))), "=", "(", tree.joined(map(self.number, cells.values())), ")")
-            )
-            for scope, cells in self.tables
-        ]
+    def hidden(self) -> Words:
+        return tuple(name for table in self.tables for name in table.scope)
+
+    @property
+    def label(self) -> tree.Apply:
+        return label(self.model, "ELBO")
+
+    @property
+    def prompt(self) -> Inline:
+        tables = []
+        for scope, chances in self.tables:
+            vector = tree.joined(map(self.number, chances.values()))
+            tables.append(tree.Row((tree.Apply("q", tuple(map(Var, scope))), "=", "(", vector, ")")))
         return say("find-elbo", tables=tables, given=given_text(self.evidence))
 
     @cached_property
@@ -162,81 +190,113 @@ class Elbo(_Logarithmic):
             found[row] = sympy.Mul(*(cells[tuple(states[name] for name in scope)] for scope, cells in self.tables))
         return found
 
-    def mean(self, of: dict[Words, Expr]) -> Expr:
-        """The expectation under q of the logarithm."""
-        if any(weight != 0 == of[row] for row, weight in self.q.items()):
-            return -sympy.oo
-        return sympy.Add(*(weight * sympy.log(of[row]) for row, weight in self.q.items() if weight != 0))
+    @property
+    def support(self) -> list[Words]:
+        """The states to which q gives any weight."""
+        return [row for row, weight in self.q.items() if weight != 0]
 
-    def against(self, target: dict[Words, Expr]) -> Expr:
-        return self.mean({row: tidy(target[row] / w, self.model.domain) if w != 0 else w for row, w in self.q.items()})
+    @property
+    def leaves_the_support(self) -> bool:
+        return any(self.joint[row] == 0 for row in self.support)
+
+    def mean_log(self, function: Callable[[Words], Expr]) -> Expr:
+        """The expectation under q of the logarithm."""
+        return sympy.Add(*(self.q[row] * sympy.log(function(row)) for row in self.support))
 
     @cached_property
     def gap(self) -> Expr:
-        ratios = {row: weight for row, weight in self.q.items() if weight != 0}
-        if any(self.joint[row] == 0 for row in ratios):
-            return sympy.oo
-        return self.mean(
-            {**self.q, **{row: tidy(w / self.chance(row), self.model.domain) for row, w in ratios.items()}}
-        )
+        return self.mean_log(lambda row: tidy(self.q[row] / self.chance(row), self.model.domain))
 
     def solve(self) -> Value:
-        _ = self.marginal
-        return Value(self.model, self.label, self.against(self.joint))
+        _ = self.marginal  # the evidence must be possible
+        if self.leaves_the_support:
+            return Value(self.model, self.label, -sympy.oo)
+        return Value(
+            self.model, self.label, self.mean_log(lambda row: tidy(self.joint[row] / self.q[row], self.model.domain))
+        )
+
+    def _q_as_formula(self) -> Node:
+        def one_table(scope: Words, chances: Mapping[Words, Expr]) -> Node:
+            cells = ((tree.And(tuple(map(tree.Is, scope, row))), chance) for row, chance in chances.items())
+            return tree.add(tree.product([tree.Indicator(event), self.number(chance)]) for event, chance in cells)
+
+        return tree.product(one_table(*table) for table in self.tables)
 
     def explain(self) -> Iterable[Block]:
-        q, kl, bound = label(self.model, "q", self.h), label(self.model, "KL"), self.answer.value
-        parts = (
-            tree.add(
-                tree.product([tree.Indicator(tree.And(tuple(map(tree.Is, scope, row)))), self.number(w)])
-                for row, w in cells.items()
-            )
-            for scope, cells in self.tables
-        )
-        yield Known(q, tree.product(parts))
-        rows = [ValueRow(r, tuple(map(self.number, (w, self.joint[r], self.chance(r))))) for r, w in self.q.items()]
-        shown = values(self.h, (q, self.joint_node, self.posterior_node), rows) if len(rows) <= MOST_ROWS else None
-        yield step(say("q-beside-posterior"), shown or Paragraph(say("table-folded", rows=len(rows))))
-        if bound == -sympy.oo:
-            yield step(say("elbo-infinite"))
+        q = label(self.model, "q", self.h)
+        kl = label(self.model, "KL")
+        shown: Block = Paragraph(say("table-folded", rows=len(self.q)))
+        if len(self.q) <= MOST_ROWS:
+            rows = [
+                ValueRow(row, tuple(map(self.number, (self.q[row], self.joint[row], self.chance(row)))))
+                for row in self.q
+            ]
+            shown = values(self.h, (q, self.joint_node, self.posterior_node), rows)
+        yield step(rules.ELBO, say("q-beside-posterior"), shown, claims=[Definition(q, self._q_as_formula())])
+
+        def under_q(top: Node, bottom: Node) -> Node:
+            return tree.Sum(self.h, tree.product([q, tree.log(tree.Quotient(top, bottom))]))
+
+        bound = under_q(self.joint_node, q)
+        if self.leaves_the_support:
+            claims = [Definition(self.label, bound), *self.conclusion]
+            yield step(rules.ZERO_PROBABILITY, say("elbo-infinite"), claims=claims)
             return
-        for head, title, ratio, value in (
-            (self.label, "define-elbo", tree.Quotient(self.joint_node, q), bound),
-            (kl, "define-gap", tree.Quotient(q, self.posterior_node), self.gap),
-        ):
-            formula, number = tree.Sum(self.h, tree.product([q, tree.log(ratio)])), self.number(value)
-            close = approximation(value) if is_readable(number) else None
-            yield step(say(title), Equation((head, formula, *[number] * is_readable(number)), close, defines=True))
+        yield self._defining(say("define-elbo"), self.label, bound, self.answer.value)
+        yield self._defining(say("define-gap"), kl, under_q(q, self.posterior_node), self.gap)
         total = sympy.log(self.marginal)
         evidence = tree.log(tree.Probability(self.evidence)) if self.evidence else tree.ZERO
-        yield step(
-            say("elbo-plus-gap"),
-            equation(tree.Add((self.label, kl)), evidence, self.number(total), approximation=approximation(total)),
-        )
+        adding = equation(tree.Add((self.label, kl)), evidence, self.number(total), approximation=approximation(total))
+        yield step(rules.ELBO, say("elbo-plus-gap"), adding)
+
+    def _defining(self, sentence: Text, head: Node, formula: Node, value: Expr) -> Block:
+        number = self.number(value)
+        if not is_readable(number):
+            return step(rules.ELBO, sentence, Equation((head, formula), defines=True))
+        return step(rules.ELBO, sentence, Equation((head, formula, number), approximation(value), defines=True))
 
     def mistakes(self) -> Iterator[Mistake]:
+        if self.leaves_the_support:
+            return
         right = self.solve()
-        if right.exact != -sympy.oo:
-            energy = self.mean(self.joint)
-            for identifier, value in (
-                ("entropy-dropped", energy),
-                ("entropy-sign", energy + self.mean(self.q)),
-                ("gap-for-elbo", self.gap),
-                ("log-base", right.exact / sympy.log(2)),
-            ):
-                yield Mistake(identifier, say(f"mistake-{identifier}"), lambda v=value: replace(right, exact=v))  # type: ignore[misc]
+        energy = self.mean_log(self.joint.__getitem__)
+        wrong = {
+            "entropy-dropped": energy,
+            "entropy-sign": energy + self.mean_log(self.q.__getitem__),
+            "gap-for-elbo": self.gap,
+            "log-base": right.exact / sympy.log(2),
+        }
+        for identifier, value in wrong.items():
+            yield Mistake.giving(identifier, say(f"mistake-{identifier}"), replace(right, exact=value))
+
+
+def _read_guess(parser: Parser, model: Model) -> Guess:
+    """`A: [1/2, 1/2]`, `(A, B): [...]`, or for a variable with two states `A=t: 1/2`."""
+    scope = parser.names() if parser.peek("(") else (parser.name(),)
+    is_binary = len(scope) == 1 and model.sizes[scope[0]] == 2
+    state = parser.state(scope[0]) if is_binary and parser.take("=") else None
+    parser.expect(":")
+    if state is not None:
+        chance = read_value(parser).value
+        chances = [chance if each == state else 1 - chance for each in model.variables[scope[0]]]
+    else:
+        parser.expect("[")
+        chances = [each.value for each in parser.separated(lambda: read_value(parser))]
+        parser.expect("]")
+    if len(chances) != (count := math.prod(model.sizes[name] for name in scope)):
+        raise SymbpgmError(f"q({listed(scope)}) has {len(chances)} entries, but needs {count:,}.")
+    return Guess(scope, dict(zip(rows_of(model, scope), chances, strict=True)))
 
 
 class _OnLatent(GraphQuestion):
-    def parse(self, parser: Parser) -> None:
-        super().parse(parser)
+    def validate(self) -> None:
         if not self.model.latent or not self.model.visible:
             raise SymbpgmError(
                 f"'{self.name}' needs latent and visible variables. List the latent ones under 'latent'."
             )
 
 
-class Depth(_OnLatent):
+class DepthQuestion(_OnLatent):
     names = ("depth",)
 
     @cached_property
@@ -251,11 +311,18 @@ class Depth(_OnLatent):
         count = Value(self.model, tree.State("depth"), depth, is_count=True)
         return Stated(depth, [Paragraph(say("depth-is", depth=int(depth)))], count.data(), count)
 
+    def claims(self) -> Iterable[Claim]:
+        return [facts.Depth(int(self.answer.value))]
+
     def explain(self) -> Iterable[Block]:
-        rows = [(Var(name), trail_node(self.graph, path), len(path) - 1) for name, path in self.paths.items()]
-        header = map(say, ("column-variable", "column-path", "column-length"))
+        paths = list(self.paths.values())[:MOST_LISTED]
+        rows = [(Var(path[0]), trail_node(self.graph, path), len(path) - 1) for path in paths]
         yield step(
-            say("define-depth"), picture(self.model, observed=self.model.visible), table(header, rows[:MOST_LISTED])
+            rules.DEPTH,
+            say("define-depth"),
+            picture(self.model, observed=self.model.visible),
+            table(map(say, ("column-variable", "column-path", "column-length")), rows),
+            claims=[facts.NearestVisible(tuple(path)) for path in paths],
         )
 
 
@@ -288,10 +355,7 @@ class WithoutLatent(_OnLatent):
 
     @cached_property
     def counts(self) -> list[Parameters]:
-        return [
-            Parameters(each, "parameters", Parser("", each.vocabulary), self.strategy)
-            for each in (self.model, self.flat)
-        ]
+        return [Parameters(Setup(each, self.strategy)) for each in (self.model, self.flat)]
 
     def solve(self) -> Answer:
         before, after = (each.total for each in self.counts)
@@ -303,15 +367,24 @@ class WithoutLatent(_OnLatent):
             self.counts[1].count(after),
         )
 
+    def claims(self) -> Iterable[Claim]:
+        found = self.answer.value
+        before, after = self.counts
+        return [
+            facts.VisibleGraph(pairs(found["edges"]), self.model.directed),
+            FreeParameters(None, found["with_latent"], before.full),
+            InModel(self.flat, FreeParameters(None, found["without_latent"], after.full)),
+        ]
+
     def explain(self) -> Iterable[Block]:
-        yield step(
-            say("with-latent", latent=names(self.model.latent)), picture(self.model, observed=self.model.visible)
-        )
-        yield next(iter(self.counts[0].explain()))
+        before, after = self.counts
+        drawn = picture(self.model, observed=self.model.visible)
+        yield step(rules.DEFINITION, say("with-latent", latent=names(self.model.latent)), drawn)
+        yield before.counting()
         added = [edge for edge in self.flat.edges if edge not in self.model.edges]
-        title = say("latent-summed-out", edges=some(edge_nodes(added, self.model.directed)))
-        yield step(title, picture(self.flat, added=added))
-        yield next(iter(self.counts[1].explain()))
+        sentence = say("latent-summed-out", edges=some(edge_nodes(added, self.model.directed)))
+        yield step(rules.I_MAP, sentence, picture(self.flat, added=added), claims=self.conclusion[:1])
+        yield after.counting()
 
     def mistakes(self) -> Iterator[Mistake]:
         return self.counts[1].mistakes()

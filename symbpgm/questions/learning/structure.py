@@ -1,10 +1,10 @@
 """Learning the graph from data: the `score` of the model's own, and the search for a better `structure`."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar, Self
 
 import networkx as nx
 import sympy
@@ -12,7 +12,7 @@ import sympy
 from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
 from symbpgm.answers.plain import Stated, read_edges
 from symbpgm.answers.value import Value, read_value
-from symbpgm.document.blocks import Block, Paragraph, step, table
+from symbpgm.document.blocks import Block, Inline, Paragraph, step, table
 from symbpgm.exact.numbers import fraction, sympy_text
 from symbpgm.exact.rounding import Rounding
 from symbpgm.graphs import basics, moral
@@ -21,11 +21,17 @@ from symbpgm.learning.scores import LogScore, Scorer
 from symbpgm.learning.search import EdgeSet, Move
 from symbpgm.model.builder import graph_model
 from symbpgm.notation import tree
+from symbpgm.notation.edges import Link
+from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
-from symbpgm.questions.graphs.graph_question import MOST_LISTED, some
+from symbpgm.proof import rules
+from symbpgm.proof.findings.scores import BestGraph, GreedyClimb, ScoreIs, Scoring
+from symbpgm.proof.steps import Claim
+from symbpgm.questions.arguments import optional
+from symbpgm.questions.folding import MOST_LISTED, some
 from symbpgm.questions.learning.fitting import brief
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Question, optional
+from symbpgm.questions.question import Question, Setup
 from symbpgm.questions.trails import cycle_node, edge_nodes
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
@@ -33,36 +39,52 @@ from symbpgm.support.wording import say
 _MOST_TIED_GRAPHS = 3_000
 
 
+def _read_sample_size(parser: Parser) -> Fraction | None:
+    if parser.expect("bic", "BIC", "bdeu", "BDeu").lower() == "bic":
+        return None
+    size = read_value(parser).value if parser.take("=") else sympy.S.One
+    if not (size.is_Rational and size > 0 and max(size.p, size.q) <= 10**6):
+        raise SymbpgmError("the equivalent sample size is a positive number of up to six digits.")
+    return fraction(size)
+
+
+@dataclass(frozen=True)
 class GraphScore(Question):
     """`score(bic)`, `score(bdeu)`, or `score(bdeu=10)` for another equivalent sample size than 1."""
 
-    names: ClassVar[tuple[str, ...]] = ("score",)
+    sample_size: Fraction | None = None
+    """BDeu's, or None for BIC."""
+
+    names: ClassVar[Words] = ("score",)
     needs_discrete = needs_data = True
 
-    def parse(self, parser: Parser) -> None:
-        self.sample_size = optional(parser, lambda: self._kind(parser), None)
-        if not self.model.directed:
-            raise SymbpgmError(f"'{self.name}' needs a directed graph. One with no edges is written graph: [].")
-        self.start: EdgeSet = frozenset(self.model.edges)
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        return cls(setup, optional(parser, lambda: _read_sample_size(parser), None))
 
-    def _kind(self, parser: Parser) -> Fraction | None:
-        if parser.expect("bic", "BIC", "bdeu", "BDeu").lower() == "bic":
-            return None
-        size = read_value(parser).value if parser.take("=") else sympy.S.One
-        if not (size.is_Rational and size > 0 and max(size.p, size.q) <= 10**6):
-            raise SymbpgmError("the equivalent sample size is a positive number of up to six digits.")
-        return fraction(size)
+    def validate(self) -> None:
+        if not self.model.directed:
+            raise SymbpgmError(f"'{self.names[0]}' needs a directed graph. One with no edges is written graph: [].")
+
+    @property
+    def start(self) -> EdgeSet:
+        return frozenset(self.model.edges)
+
+    @cached_property
+    def scoring(self) -> Scoring:
+        """The checker's own."""
+        return Scoring(self.data.observations, self.sample_size)
 
     @cached_property
     def scorer(self) -> Scorer:
         return Scorer(self.model, self.data, self.sample_size, self.strategy.limits)
 
     @property
-    def kind(self) -> object:
+    def kind(self) -> Inline:
         return say("score-bdeu", size=brief(self.sample_size)) if self.sample_size else say("score-bic")
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         return say("find-score", score=self.kind)
 
     def solve(self) -> Answer:
@@ -70,12 +92,17 @@ class GraphScore(Question):
             self.model, tree.State("BDeu" if self.sample_size else "BIC"), search.total(self.scorer, self.start).value
         )
 
+    def claims(self) -> Iterable[Claim]:
+        return [ScoreIs(self.scoring, self.start, self.answer.value)]
+
+    def score_claim(self, edges: EdgeSet) -> Claim:
+        terms = {name: self.scorer.family(name, search.parents_in(edges, name)).value for name in self.model.variables}
+        return ScoreIs(self.scoring, edges, search.total(self.scorer, edges).value, terms)
+
     def definition(self) -> Block:
-        return step(
-            say("define-bdeu", size=brief(self.sample_size))
-            if self.sample_size
-            else say("define-bic", size=brief(self.data.size))
-        )
+        if self.sample_size:
+            return step(rules.DEFINITION, say("define-bdeu", size=brief(self.sample_size)))
+        return step(rules.DEFINITION, say("define-bic", size=brief(self.data.size)))
 
     def families(self, edges: EdgeSet) -> Block:
         rows = []
@@ -87,7 +114,10 @@ class GraphScore(Question):
         return table(map(say, ("column-variable", "column-parents", "column-free", "column-score")), rows)
 
     def explain(self) -> Iterable[Block]:
-        yield from (self.definition(), step(say("score-by-family"), self.families(self.start)))
+        yield self.definition()
+        yield step(
+            rules.SCORE, say("score-by-family"), self.families(self.start), claims=[self.score_claim(self.start)]
+        )
 
 
 class Structure(GraphScore):
@@ -99,7 +129,7 @@ class Structure(GraphScore):
         return self.strategy.method != "exhaustive"
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         return say("find-greedy" if self.is_greedy else "find-best-graph", score=self.kind)
 
     @cached_property
@@ -108,13 +138,9 @@ class Structure(GraphScore):
 
     @cached_property
     def found(self) -> EdgeSet:
-        return (
-            search.exhaustive(self.scorer)
-            if not self.is_greedy
-            else self.steps[-1][0].edges
-            if self.steps
-            else self.start
-        )
+        if not self.is_greedy:
+            return search.exhaustive(self.scorer)
+        return self.steps[-1][0].edges if self.steps else self.start
 
     def graph(self, edges: Iterable[tuple[str, str]]) -> nx.DiGraph:
         return basics.make(self.model.variables, edges, directed=True)
@@ -133,28 +159,42 @@ class Structure(GraphScore):
         shown = say("structure-is", edges=some(edge_nodes(edges, True)), score=brief(score))
         return Stated(model, [Paragraph(shown), picture(model)], data)
 
-    def _move(self, move: Move) -> object:
+    def _move(self, move: Move) -> Inline:
         return say(f"move-{move.kind}", edge=edge_nodes([move.edge], True))
+
+    def claims(self) -> Iterable[Claim]:
+        arrows = frozenset(self.answer.value.edges)
+        yield ScoreIs(self.scoring, arrows, search.total(self.scorer, self.found).value)
+        if self.is_greedy:
+            on_the_way = [tied[0].edges for tied in self.steps[:-1]]
+            yield GreedyClimb(self.scoring, [] if arrows == self.start else [*on_the_way, arrows])
+        else:
+            yield BestGraph(self.scoring, arrows)
 
     def explain(self) -> Iterable[Block]:
         yield self.definition()
         if not self.is_greedy:
-            yield step(say("search-exhaustive"), self.families(self.found))
+            claims = [self.score_claim(self.found), *self.conclusion]
+            yield step(rules.SEARCH, say("search-exhaustive"), self.families(self.found), claims=claims)
             return
-        rows = [(say("move-start"), "", brief(search.total(self.scorer, self.start).value), "")]
+        rows: list[tuple[Inline, ...]] = [
+            (say("move-start"), "", brief(search.total(self.scorer, self.start).value), "")
+        ]
+        claims = [self.score_claim(self.start), *self.conclusion]
         for first, *others in self.steps[:MOST_LISTED]:
             after = brief(search.total(self.scorer, first.edges).value)
-            rows.append((self._move(first), brief(first.gain.value), after, some(map(self._move, others), 3) or ""))  # type: ignore[arg-type]
-        yield step(
-            say("search-greedy"), table(map(say, ("column-move", "column-gain", "column-score", "column-ties")), rows)
-        )
+            rows.append((self._move(first), brief(first.gain.value), after, some(map(self._move, others), 3) or ""))
+            claims.append(self.score_claim(first.edges))
+        header = map(say, ("column-move", "column-gain", "column-score", "column-ties"))
+        yield step(rules.SEARCH, say("search-greedy"), table(header, rows), claims=claims)
         for best in search.best_moves(self.scorer, self.found)[:1]:
-            yield step(say("local-optimum", move=self._move(best), gain=brief(best.gain.value)))
+            sentence = say("local-optimum", move=self._move(best), gain=brief(best.gain.value))
+            yield step(rules.SEARCH, sentence, claims=[self.score_claim(best.edges), *self.conclusion])
 
-    def read(self, source: str) -> Any:
+    def read(self, source: str) -> list[Link]:
         return read_edges(source, self.model, directed=True)
 
-    def judge(self, given: Any, rounding: Rounding) -> Judgement:
+    def judge(self, given: list[Link], rounding: Rounding) -> Judgement:
         """Any graph to which the ties could have led is right, and so is any that is equivalent to one."""
         if not all(link.directed for link in given):
             return incorrect(say("edges-must-be-directed"))
@@ -163,11 +203,8 @@ class Structure(GraphScore):
             return incorrect(say("has-cycle", cycle=cycle_node(graph, cycle)))
         score = search.total(self.scorer, edges)
         if not self.is_greedy:
-            return (
-                CORRECT
-                if score == search.total(self.scorer, self.found)
-                else incorrect(say("score-lower", score=brief(score.value)))
-            )
+            is_best = score == search.total(self.scorer, self.found)
+            return CORRECT if is_best else incorrect(say("score-lower", score=brief(score.value)))
         if self._pattern(edges) == self._pattern(self.found):
             return CORRECT
         if better := [move for move in search.best_moves(self.scorer, edges) if move.gain > LogScore()]:
@@ -179,7 +216,8 @@ class Structure(GraphScore):
             return CORRECT
         return incorrect(witness) if complete else Judgement("undecided")
 
-    def _pattern(self, edges: EdgeSet) -> tuple[object, object]:
+    def _pattern(self, edges: EdgeSet) -> tuple[set[frozenset[str]], set[tuple[frozenset[str], str]]]:
+        """The skeleton and the immoralities, which equivalent graphs share."""
         colliders = {
             (frozenset((each.first, each.second)), each.child) for each in moral.immoralities(self.graph(edges))
         }

@@ -1,8 +1,9 @@
 """`gibbs`: the full conditional of one variable, or the transition matrix of the whole sampler."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import sympy
 from sympy import Expr
@@ -12,21 +13,28 @@ from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.function import Function
 from symbpgm.answers.plain import Stated
 from symbpgm.answers.value import Value
-from symbpgm.document.blocks import Block, Paragraph, equation, step, table
+from symbpgm.document.blocks import Block, Equation, Inline, Paragraph, equation, step, table
 from symbpgm.exact.numbers import sympy_text
 from symbpgm.inference.discrete import energy_terms
 from symbpgm.inference.discrete.posterior import Posterior
 from symbpgm.model.entries import evaluated
 from symbpgm.model.factor import Factor
+from symbpgm.model.kinds import MarkovNetwork
 from symbpgm.model.model import Model
-from symbpgm.notation import tree
+from symbpgm.notation import facts, tree
+from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
+from symbpgm.notation.statements import Equal
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import from_sympy, over_variables
-from symbpgm.questions.discrete.elimination_steps import is_readable, names
-from symbpgm.questions.discrete.misreadings import misread_models
+from symbpgm.proof import rules
+from symbpgm.proof.findings.samples import GibbsMatrixIs
+from symbpgm.proof.steps import Claim
+from symbpgm.questions.arguments import optional, read_evidence
+from symbpgm.questions.discrete.misreadings import misreadings
+from symbpgm.questions.folding import is_readable, names
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Mistake, Question, given_text, optional, read_evidence
+from symbpgm.questions.question import Mistake, Question, Setup, given_text
 from symbpgm.sampling.transitions import ChainState, GibbsChain
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
@@ -34,31 +42,59 @@ from symbpgm.support.wording import say
 _MOST_SHOWN = 8
 
 
+@dataclass(frozen=True)
 class FullConditional(Question):
     """`gibbs(A | evidence)` is a table. `gibbs(A=1)` is a sigmoid, where the factors are exponentials."""
+
+    event: Var | tree.Is
+    evidence: Mapping[str, str] = field(default_factory=dict)
 
     names = ("gibbs",)
     needs_numbers = needs_discrete = True
 
-    def parse(self, parser: Parser) -> None:
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
         parser.expect("(")
-        self.variable = name = parser.name()
-        self.event = tree.Is(name, parser.state(name)) if parser.take("=") else Var(name)
-        self.evidence = read_evidence(parser)
+        variable = parser.name()
+        event = tree.Is(variable, parser.state(variable)) if parser.take("=") else Var(variable)
+        evidence = read_evidence(parser)
         parser.expect(")")
-        if name in self.evidence:
-            raise SymbpgmError(f"{name} is observed, so the sampler never updates it.")
-        self.factors = energy_terms.factors_by_variable(self.model)[name]
-        near = {other for factor in self.factors for other in factor.scope} - {name}
-        self.blanket = [other for other in self.model.variables if other in near]
-        self.given = tuple(map(self.argument, self.blanket))
-        self.subject = self.node = tree.Probability((self.event,), self.given)
+        return cls(setup, event, evidence)
+
+    def validate(self) -> None:
+        if self.variable in self.evidence:
+            raise SymbpgmError(f"{self.variable} is observed, so the sampler never updates it.")
+
+    @property
+    def variable(self) -> str:
+        return tree.mentioned(self.event)[0]
+
+    @property
+    def factors(self) -> list[Factor]:
+        return energy_terms.factors_by_variable(self.model)[self.variable]
+
+    @cached_property
+    def blanket(self) -> Words:
+        near = {other for factor in self.factors for other in factor.scope} - {self.variable}
+        return tuple(other for other in self.model.variables if other in near)
+
+    @property
+    def given(self) -> tuple[Node, ...]:
+        return tuple(map(self.argument, self.blanket))
+
+    @property
+    def node(self) -> Node:
+        return tree.Probability((self.event,), self.given)
+
+    @property
+    def subject(self) -> Node | None:
+        return self.node
 
     def argument(self, name: str) -> Node:
         return tree.Is(name, self.evidence[name]) if name in self.evidence else Var(name)
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         return say("find-full-conditional", event=self.event, given=given_text(tree.events_of(self.evidence)))
 
     def logit(self, model: Model, state: str) -> Expr | None:
@@ -77,7 +113,7 @@ class FullConditional(Question):
             local = {each: model.variables[each] for each in (*self.blanket, name)}
             kept = energy_terms.factors_by_variable(model)[name] if factors is None else factors
             posterior = Posterior(
-                replace(model.with_factors("markov", kept), variables=local), (self.event,), self.given, strategy
+                replace(model.recast(MarkovNetwork, kept), variables=local), (self.event,), self.given, strategy
             )
         if not posterior.variables:
             return Value(self.model, self.node, posterior.values[()])
@@ -86,11 +122,21 @@ class FullConditional(Question):
     def solve(self) -> Answer:
         return self.of(self.model)
 
+    def claims(self) -> Iterable[Claim]:
+        """Evidence beyond the blanket changes no value, but it may make some rows impossible."""
+        answer = self.answer
+        if isinstance(answer, Distribution):
+            further = tuple(event for event in tree.events_of(self.evidence) if event not in self.given)
+            answer = replace(answer, subject=tree.Probability((self.event,), self.given + further))
+        return [facts.Blanket((self.variable,), self.blanket), *answer.claims()]
+
     def explain(self) -> Iterable[Block]:
         model, name = self.model, self.variable
         yield step(
+            rules.MARKOV_BLANKET,
             say("only-blanket", variable=Var(name), blanket=names(self.blanket)),
             picture(model, observed=self.blanket, asked=[name]),
+            claims=[facts.Blanket((name,), self.blanket)],
         )
 
         def product(own: Node) -> Node:
@@ -100,13 +146,16 @@ class FullConditional(Question):
 
         other = Var(name, 1)
         yield step(
+            rules.MARKOV_BLANKET,
             say("others-cancel", variable=Var(name)),
             equation(self.node, tree.Quotient(product(self.event), tree.Sum((other,), product(other)))),
         )
         state = self.event.state if isinstance(self.event, tree.Is) else model.variables[name][-1]
         if (logit := self.logit(model, state)) is not None and logit != 0:
             shown = tree.Call("sigmoid", over_variables(logit, model.vocabulary, model.decimals))
-            yield step(say("as-sigmoid"), equation(tree.Probability((tree.Is(name, state),), self.given), shown))
+            yield step(
+                rules.SIGMOID, say("as-sigmoid"), equation(tree.Probability((tree.Is(name, state),), self.given), shown)
+            )
 
     def mistakes(self) -> Iterator[Mistake]:
         model = self.model
@@ -115,8 +164,7 @@ class FullConditional(Question):
             yield Mistake(
                 "parents-only", say("mistake-children-forgotten"), lambda: self._on_same_rows(self.of(model, own))
             )
-        for identifier, text, other in misread_models(model):
-            yield Mistake(identifier, text, lambda other=other: self.of(other))  # type: ignore[misc]
+        yield from misreadings(model, self.of)
 
     def _on_same_rows(self, wrong: Answer) -> Answer:
         if isinstance(wrong, Distribution) and isinstance(self.answer, Distribution):
@@ -124,8 +172,11 @@ class FullConditional(Question):
         return wrong
 
 
+@dataclass(frozen=True)
 class Transition(Question):
     """`gibbs` or `gibbs(| evidence)`, for one sweep in `--order` or for one update at random."""
+
+    evidence: Mapping[str, str] = field(default_factory=dict)
 
     names = ("gibbs", "transition_matrix")
     methods = ("sweep", "random-scan")
@@ -135,9 +186,15 @@ class Transition(Question):
     def fits(cls, parser: Parser) -> bool:
         return not parser.take("(") or bool(parser.peek("|", ")"))
 
-    def parse(self, parser: Parser) -> None:
-        self.evidence: dict[str, str] = optional(parser, lambda: read_evidence(parser), {})
-        self.at_random = self.strategy.method == "random-scan"
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        return cls(setup, optional(parser, lambda: read_evidence(parser), {}))
+
+    @property
+    def at_random(self) -> bool:
+        return self.strategy.method == "random-scan"
+
+    def validate(self) -> None:
         if len(self.evidence) == len(self.model.variables):
             raise SymbpgmError("every variable is observed, so the sampler has nothing to update.")
         if isinstance(self.strategy.order, str):
@@ -148,12 +205,12 @@ class Transition(Question):
         return GibbsChain(self.model, self.evidence, self.strategy.order or (), self.strategy.limits)
 
     @property
-    def step_text(self) -> object:
+    def step_text(self) -> Inline:
         order = tuple(Var(self.chain.free[place]) for place in self.chain.scan)
         return say("one-random-update") if self.at_random else say("one-sweep", order=order)
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         given = given_text(tree.events_of(self.evidence))
         return say("find-transition", step=self.step_text, given=given, variables=tuple(map(Var, self.chain.free)))
 
@@ -166,9 +223,7 @@ class Transition(Question):
 
     def as_table(self, moves: dict[tuple[ChainState, ChainState], Expr]) -> Distribution:
         labels = {state: ",".join(state) for state in self.chain.target}
-        model = Model(
-            kind="markov", variables=dict.fromkeys(("from", "to"), tuple(labels.values())), domain=self.model.domain
-        )
+        model = MarkovNetwork(variables=dict.fromkeys(("from", "to"), tuple(labels.values())), domain=self.model.domain)
         cells: dict[ChainState, Expr] = {
             (labels[old], labels[new]): moves[old, new] for old in labels for new in labels
         }
@@ -197,29 +252,57 @@ class Transition(Question):
             self.as_table(self.moves),
         )
 
+    def claims(self) -> Iterable[Claim]:
+        found = self.answer.value
+        scan = tuple(
+            name
+            for name in dict.fromkeys((*(self.strategy.order or ()), *self.model.variables))
+            if name not in self.evidence
+        )
+        matrix = found["matrix"].tolist()
+        return [GibbsMatrixIs(self.evidence, scan, self.at_random, found["states"], matrix, found["irreducible"])]
+
     def explain(self) -> Iterable[Block]:
-        chain, model, evidence = self.chain, self.model, tree.events_of(self.evidence)
-        lines = []
+        yield self._updates()
+        yield step(
+            rules.GIBBS_TRANSITION, say("random-entries" if self.at_random else "sweep-entries"), claims=self.conclusion
+        )
+        yield self._stationarity()
+
+    def _updates(self) -> Block:
+        chain = self.chain
+        updates = []
         for place in chain.scan:
             name = chain.free[place]
-            near = {other for factor in energy_terms.factors_by_variable(model)[name] for other in factor.scope}
-            rest = (*(Var(other) for other in chain.free if other != name), *evidence)
+            near = {other for factor in energy_terms.factors_by_variable(self.model)[name] for other in factor.scope}
+            rest = (*(Var(other) for other in chain.free if other != name), *tree.events_of(self.evidence))
             blanket = tuple(event for event in rest if tree.mentioned(event)[0] in near)
-            lines.append(equation(tree.Probability((Var(name),), rest), tree.Probability((Var(name),), blanket)))
-        yield step(say("gibbs-updates", step=self.step_text), *(line for line in lines if len(set(line.sides)) > 1))
-        yield step(say("random-entries" if self.at_random else "sweep-entries"))
-        checks = []
-        for new in chain.target if len(chain.target) <= _MOST_SHOWN else ():
-            pairs = (
-                (chance, self.moves[old, new]) for old, chance in chain.target.items() if self.moves[old, new] != 0
-            )
-            inflow = tree.add(
-                tree.product((from_sympy(v, model.decimals) for v in pair), dotted=True) for pair in pairs
-            )
-            subject = tree.Probability(tuple(map(tree.Is, chain.free, new)), evidence)
-            checks.append(equation(inflow, from_sympy(chain.target[new], model.decimals), subject))
-        readable = checks and all(is_readable(*check.sides) for check in checks)
-        yield step(say("target-stationary"), *([Paragraph(say("check-columns")), *checks] if readable else []))
+            updates.append(Equal(tree.Probability((Var(name),), rest), tree.Probability((Var(name),), blanket)))
+        lines = [equation(each.left, each.right) for each in updates if each.left != each.right]
+        return step(
+            rules.MARKOV_BLANKET,
+            say("gibbs-updates", step=self.step_text),
+            *lines,
+            claims=() if lines else self.conclusion,
+        )
+
+    def _stationarity(self) -> Block:
+        chain = self.chain
+
+        def number(value: Expr) -> Node:
+            return from_sympy(value, self.model.decimals)
+
+        def inflow(new: ChainState) -> Equation:
+            flows = ((chance, self.moves[old, new]) for old, chance in chain.target.items())
+            total = tree.add(tree.product(map(number, flow), dotted=True) for flow in flows if flow[1] != 0)
+            subject = tree.Probability(tuple(map(tree.Is, chain.free, new)), tree.events_of(self.evidence))
+            return equation(total, number(chain.target[new]), subject)
+
+        checks = list(map(inflow, chain.target)) if len(chain.target) <= _MOST_SHOWN else []
+        if checks and all(is_readable(*check.sides) for check in checks):
+            return step(rules.BALANCE, say("target-stationary"), Paragraph(say("check-columns")), *checks)
+        # The sentence's argument holds for any matrix that is made of Gibbs updates.
+        return step(rules.BALANCE, say("target-stationary"), claims=self.conclusion)
 
     def mistakes(self) -> Iterator[Mistake]:
         flipped = {(new, old): chance for (old, new), chance in self.moves.items()}

@@ -1,31 +1,38 @@
 """Why inference is hard: `satisfiable`, `count` and `reduction` on a formula, and `to_cnf` on a model."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple, Self
 
 from sympy import Expr
 
 from symbpgm.answers.base import Answer
 from symbpgm.answers.plain import Stated, YesNo
 from symbpgm.answers.value import Value
-from symbpgm.document.blocks import Block, Display, Paragraph, Verbatim, equation, step, table
+from symbpgm.document.blocks import Block, Display, Inline, Paragraph, Verbatim, equation, step, table
 from symbpgm.exact.numbers import rational
 from symbpgm.formats import dimacs, own_yaml
 from symbpgm.inference.discrete.marginal import Marginal, Strategy
 from symbpgm.model.builder import formula_model
 from symbpgm.model.cnf import Cnf
+from symbpgm.model.kinds import BooleanFormula
 from symbpgm.notation import tree
+from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
+from symbpgm.notation.statements import equal_chain
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import from_sympy
+from symbpgm.proof import rules
+from symbpgm.proof.findings.formulas import CountIs, Encodes, Reduces, Satisfies, Unsatisfiable
+from symbpgm.proof.steps import Claim
 from symbpgm.questions import overview
-from symbpgm.questions.discrete.elimination_steps import is_readable
-from symbpgm.questions.graphs.graph_question import some
+from symbpgm.questions.arguments import optional
+from symbpgm.questions.folding import first_shown, is_readable, some
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Mistake, Question, optional
+from symbpgm.questions.question import Mistake, Question, Setup, weight_of
 from symbpgm.sat import counting, reduction
 from symbpgm.support.errors import LimitError, SymbpgmError
 from symbpgm.support.limits import Limits
@@ -37,32 +44,38 @@ _SHOWN_CLAUSES = 12
 
 
 def formula_node(cnf: Cnf, most: int = _SHOWN_CLAUSES) -> Node:
-    def clause_node(clause: Iterable[int]) -> Node:
-        literals = (Var(name) if sign else tree.Row(("¬", Var(name))) for name, sign in cnf.literals(list(clause)))
+    def clause_node(clause: Sequence[int]) -> Node:
+        literals = (Var(name) if sign else tree.Row(("¬", Var(name))) for name, sign in cnf.literals(clause))
         return tree.Row(("(", tree.joined(literals, "∨"), ")"))
 
-    shown = [*map(clause_node, cnf.clauses[:most]), *[tree.Row(("…",))] * (len(cnf.clauses) > most)]
+    shown = list(map(clause_node, cnf.clauses[:most]))
+    if len(cnf.clauses) > most:
+        shown.append(tree.Row(("…",)))
     return tree.joined(shown, "∧") if shown else tree.ONE
 
 
 class _OnFormula(Question):
-    def parse(self, parser: Parser) -> None:
-        super().parse(parser)
-        if self.model.cnf is None:
-            raise SymbpgmError(
-                f"the question '{self.name}' needs a formula: a DIMACS file, or one typed as '(a | ~b) & (b | c)'."
-            )
-        self.cnf = self.model.cnf
+    def validate(self) -> None:
+        _ = self.cnf
 
     @property
-    def prompt(self) -> object:
-        return say(f"ask-{self.name}")
+    def cnf(self) -> Cnf:
+        if not isinstance(self.model, BooleanFormula):
+            raise SymbpgmError(
+                f"the question '{self.names[0]}' needs a formula: a DIMACS file, or one typed as '(a | ~b) & (b | c)'."
+            )
+        return self.model.cnf
+
+    @property
+    def prompt(self) -> Inline:
+        return say(f"ask-{self.names[0]}")
 
     def setting(self) -> Iterable[Block]:
         yield Paragraph(say("the-formula", variables=len(self.cnf.names), clauses=len(self.cnf.clauses)))
         yield Display(formula_node(self.cnf, len(self.cnf.clauses)))
         for factor in self.model.factors:
-            yield from overview.factor_blocks(factor, decimals=True) if factor.name.startswith("w") else ()
+            if factor.name.startswith("w"):
+                yield from overview.factor_blocks(factor, decimals=True)
 
     @cached_property
     def reduction(self) -> reduction.Reduction:
@@ -74,26 +87,25 @@ class _OnFormula(Question):
 
     def stating(self) -> Block:
         text = say("the-formula", variables=len(self.cnf.names), clauses=len(self.cnf.clauses))
-        return step(text, Display(formula_node(self.cnf)))
+        return step(rules.DEFINITION, text, Display(formula_node(self.cnf)))
+
+    @cached_property
+    def reduces(self) -> Claim:
+        return Reduces(self.reduction.network, self.reduction.root, self.reduction.scale)
 
     def building(self) -> Iterator[Block]:
-        network, root = self.reduction.network, self.reduction.root
-        yield step(say("weighted-coins" if self.cnf.weights else "fair-coins"))
-        yield step(
-            say("gates", root=Var(root), nodes=len(network.variables)),
-            picture(network, say("caption-reduction"), asked=[root]),
-        )
-        yield step(say("np-hard", positive=tree.Row((self.event, ">", tree.ZERO))))
-        scale = (
-            from_sympy(rational(self.reduction.scale))
-            if self.cnf.weights
-            else tree.Power(tree.Number("2"), tree.Number(str(len(self.cnf.names))))
-        )
+        network, root, cnf = self.reduction.network, self.reduction.root, self.cnf
+        claims = [self.reduces]
+        yield step(rules.REDUCTION, say("weighted-coins" if cnf.weights else "fair-coins"), claims=claims)
+        drawn = picture(network, say("caption-reduction"), asked=[root])
+        yield step(rules.REDUCTION, say("gates", root=Var(root), nodes=len(network.variables)), drawn, claims=claims)
+        yield step(rules.REDUCTION, say("np-hard", positive=tree.Row((self.event, ">", tree.ZERO))), claims=claims)
+        scale: Node = tree.Power(tree.Number("2"), tree.Number(str(len(cnf.names))))
+        if cnf.weights:
+            scale = from_sympy(rational(self.reduction.scale))
         product = tree.product([scale, self.event], dotted=True)
-        yield step(
-            say("sharp-p-weighted" if self.cnf.weights else "sharp-p-hard", product=product),
-            Paragraph(say("one-instance")),
-        )
+        sentence = say("sharp-p-weighted" if cnf.weights else "sharp-p-hard", product=product)
+        yield step(rules.REDUCTION, sentence, Paragraph(say("one-instance")), claims=claims)
 
 
 class Satisfiable(_OnFormula):
@@ -109,8 +121,18 @@ class Satisfiable(_OnFormula):
         states = some(tree.Is(name, str(int(sign))) for name, sign in self.cnf.literals(self.found))
         return YesNo(True, say("is-satisfiable"), (say("solver-finds", assignment=states),))
 
+    def claims(self) -> Iterable[Claim]:
+        return [Satisfies(self.found or ()) if self.answer.value else Unsatisfiable()]
+
     def explain(self) -> Iterable[Block]:
-        yield from (self.stating(), step(self.solve().witness[0]))
+        yield self.stating()
+        yield step(rules.SATISFIABILITY, self.solve().witness[0], claims=self.conclusion)
+
+
+class Counted(NamedTuple):
+    method: str
+    value: Expr
+    cubes: int = 0
 
 
 class Count(_OnFormula):
@@ -127,15 +149,18 @@ class Count(_OnFormula):
             self.reduction.network, (), [tree.Is(self.reduction.root, "1")], Strategy(limits=self.strategy.limits)
         )
 
-    def _count(self, method: str, limits: Limits) -> Expr:
+    def _count(self, method: str, limits: Limits) -> Counted:
         if method == "reduction":
             self.run.require_affordable(limits)
-            return self.run.total() * rational(self.reduction.scale)
+            return Counted(method, self.run.total() * rational(self.reduction.scale))
         if method == "ganak":
-            return rational(counting.count_by_ganak(self.cnf, limits))
+            return Counted(method, rational(counting.count_by_ganak(self.cnf, limits)))
         found = counting.count_by_cubes(self.cnf, limits)
-        self.cubes = found.cubes
-        return rational(found.value)
+        return Counted(method, rational(found.value), found.cubes)
+
+    @property
+    def _own_methods(self) -> Words:
+        return ("reduction", "sat") if self.cnf.shown is None else ("sat",)
 
     @property
     def _quick(self) -> Limits:
@@ -148,47 +173,69 @@ class Count(_OnFormula):
         )
 
     @cached_property
-    def counted(self) -> tuple[str, Expr]:
+    def counted(self) -> Counted:
+        """Each method gets a quick try, and only then all that the limits allow."""
         if self.strategy.method:
-            return self.strategy.method, self._count(self.strategy.method, self.strategy.limits)
-        ours = ["sat"] if self.cnf.shown is not None else ["reduction", "sat"]
+            return self._count(self.strategy.method, self.strategy.limits)
+        attempts = [(method, self._quick) for method in self._own_methods]
+        attempts += [(method, self.strategy.limits) for method in (*self._own_methods, "ganak")]
         reasons = {}
-        for method, limits in [
-            *((m, self._quick) for m in ours),
-            *((m, self.strategy.limits) for m in (*ours, "ganak")),
-        ]:
+        for method, limits in attempts:
             try:
-                return method, self._count(method, limits)
+                return self._count(method, limits)
             except LimitError as reason:
                 reasons[method] = f"\n  {method}: {reason}"
         raise LimitError("this formula is too large for every method of counting." + "".join(reasons.values()))
 
     def solve(self) -> Value:
-        return Value(self.model, tree.State("count"), self.counted[1], is_count=not self.cnf.weights)
+        return Value(self.model, tree.State("count"), self.counted.value, is_count=not self.cnf.weights)
+
+    def claims(self) -> Iterable[Claim]:
+        return [CountIs(self.answer.value)]
+
+    def _count_claims(self, counted: Counted) -> Sequence[Claim]:
+        return self.conclusion if counted.value == self.answer.value else [CountIs(counted.value)]
+
+    def _by_inference(self, counted: Counted) -> Block:
+        chance = from_sympy(self.run.total())
+        scale = from_sympy(rational(self.reduction.scale))
+        lines: list[Block] = []
+        if is_readable(chance, scale):
+            lines.append(Display(tree.Row((self.event, "=", chance))))
+            lines.append(equation(tree.product([scale, chance], dotted=True), from_sympy(counted.value)))
+        sentence = say("count-by-inference", cells=self.run.plan.largest)
+        return step(rules.MODEL_COUNT, sentence, *lines, claims=[self.reduces, *self._count_claims(counted)])
 
     def explain(self) -> Iterable[Block]:
-        counts = dict([self.counted])
-        for method in ("reduction", "sat")[self.cnf.shown is not None :]:
-            with contextlib.suppress(LimitError):
-                counts[method] = counts[method] if method in counts else self._count(method, self._quick)
+        counts = {self.counted.method: self.counted}
+        for method in self._own_methods:
+            if method not in counts:
+                with contextlib.suppress(LimitError):
+                    counts[method] = self._count(method, self._quick)
         yield self.stating()
         if self.cnf.shown is not None:
-            yield step(say("projected", variables=some(Var(self.cnf.names[i - 1]) for i in self.cnf.shown)))
+            yield step(
+                rules.DEFINITION, say("projected", variables=some(Var(self.cnf.names[i - 1]) for i in self.cnf.shown))
+            )
         if "reduction" in counts:
             yield from self.building()
-            chance, scale = from_sympy(self.run.total()), from_sympy(rational(self.reduction.scale))
-            product = equation(tree.product([scale, chance], dotted=True), from_sympy(counts["reduction"]))
-            shown = [Display(tree.Row((self.event, "=", chance))), product] if is_readable(chance, scale) else []
-            yield step(say("count-by-inference", cells=self.run.plan.largest), *shown)
+            yield self._by_inference(counts["reduction"])
         if "sat" in counts:
-            yield step(say("count-by-cubes", n=self.cubes))
-        if "ganak" in counts:
-            yield step(say("count-by-ganak"))
-        if len(counts) > 1:
-            rows = [(say(f"method-{method}"), from_sympy(value)) for method, value in sorted(counts.items())]
             yield step(
+                rules.MODEL_COUNT,
+                say("count-by-cubes", n=counts["sat"].cubes),
+                claims=self._count_claims(counts["sat"]),
+            )
+        if "ganak" in counts:
+            yield step(rules.MODEL_COUNT, say("count-by-ganak"), claims=self._count_claims(counts["ganak"]))
+        if len(counts) > 1:
+            rows = [(say(f"method-{method}"), from_sympy(counts[method].value)) for method in sorted(counts)]
+            agreement = equal_chain(*(count for _, count in rows))
+            yield step(
+                rules.MODEL_COUNT,
                 say("side-by-side"),
                 table((say("column-method"), say("column-count")), rows),
+                claims=agreement,
             )
 
     def mistakes(self) -> Iterator[Mistake]:
@@ -200,7 +247,7 @@ class Count(_OnFormula):
                 ("probability-for-count", say("mistake-probability-for-count"), right.exact / 2 ** len(cnf.names)),
                 ("complement", say("mistake-falsifying"), 2 ** len(cnf.names) - right.exact),
             ):
-                yield Mistake(identifier, text, lambda value=value: replace(right, exact=value))  # type: ignore[misc]
+                yield Mistake.giving(identifier, text, replace(right, exact=value))
 
 
 class Reduce(_OnFormula):
@@ -215,19 +262,26 @@ class Reduce(_OnFormula):
         )
         return Stated(network, [shown, picture(network, asked=[self.reduction.root])], own_yaml.as_data(network))
 
+    def claims(self) -> Iterable[Claim]:
+        return [self.reduces]
+
     def explain(self) -> Iterable[Block]:
-        yield from (self.stating(), *self.building(), step(say("markov-count")))
+        yield from (self.stating(), *self.building(), step(rules.DEFINITION, say("markov-count")))
 
 
+@dataclass(frozen=True)
 class ToCnf(Question):
+    evidence: tuple[tree.Is, ...] = ()
+
     names = ("to_cnf",)
     needs_numbers = needs_discrete = True
 
-    def parse(self, parser: Parser) -> None:
-        self.evidence: list[tree.Is] = optional(parser, lambda: parser.separated(parser.assigned), [])
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        return cls(setup, optional(parser, lambda: tuple(parser.separated(parser.assigned)), ()))
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         return say("ask-to_cnf")
 
     def solve(self) -> Answer:
@@ -239,14 +293,16 @@ class ToCnf(Question):
         lines = text.splitlines()
         return Stated(
             formula,
-            [Verbatim("\n".join(lines[:200])), Paragraph(say("first-shown", count=200)) if len(lines) > 200 else None],
+            [Verbatim("\n".join(lines[:200])), first_shown(len(lines), 200)],
             text,
         )
 
+    def claims(self) -> Iterable[Claim]:
+        return [Encodes(self.answer.value, self.evidence)]
+
     def explain(self) -> Iterable[Block]:
-        total = (
-            tree.Probability(tuple(self.evidence), (), "P" if self.model.normalized else "P̃")
-            if self.evidence
-            else tree.Z
+        yield step(rules.METHOD, say("encode-states"))
+        yield step(rules.METHOD, say("encode-entries"))
+        yield step(
+            rules.ENCODING, say("encode-evidence", total=weight_of(self.model, self.evidence)), claims=self.conclusion
         )
-        yield from (step(say("encode-states")), step(say("encode-entries")), step(say("encode-evidence", total=total)))

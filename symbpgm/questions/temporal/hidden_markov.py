@@ -4,30 +4,38 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import Self
 
 from sympy import Expr
 
 from symbpgm.answers.base import Answer
 from symbpgm.answers.distribution import Distribution
-from symbpgm.document.blocks import Block, Display, Paragraph, equation, step
+from symbpgm.document.blocks import Block, Display, Inline, Paragraph, equation, step
+from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.inference.temporal import chains
 from symbpgm.model.cells import Cells
+from symbpgm.model.kinds import Chain
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.events import read_states
+from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Var
-from symbpgm.questions.discrete.elimination_steps import MOST_TERMS
-from symbpgm.questions.discrete.maximum import MostProbable
-from symbpgm.questions.discrete.probability import ProbabilityQuestion, as_declared
+from symbpgm.proof import rules
+from symbpgm.proof.findings.probabilities import IsStationary
+from symbpgm.proof.steps import Claim
+from symbpgm.questions.arguments import as_declared, bracketed
+from symbpgm.questions.discrete.maximum import MaximumQuestion
+from symbpgm.questions.discrete.probability import ProbabilityQuestion
+from symbpgm.questions.folding import MOST_TERMS
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Mistake, Question, bracketed
+from symbpgm.questions.question import Mistake, Question, Setup
 from symbpgm.questions.temporal.trellis import Trellis
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
 
 
-def read_observations(parser: Parser, chain: chains.Chain) -> dict[str, str]:
+def read_observations(parser: Parser, chain: Chain) -> dict[str, str]:
     """The observations in order from the first, with ? for a gap, or else each by its name."""
     start, outputs = parser.skip(), list(chain.emitted.values())
     named = parser.attempt(lambda: parser.word() and parser.peek("=", ":"))
@@ -39,7 +47,8 @@ def read_observations(parser: Parser, chain: chains.Chain) -> dict[str, str]:
         return {name: states[name] for name in outputs if name in states}
     states = {}
     for name in outputs:
-        states |= {} if parser.take("?") else {name: parser.state(name)}
+        if not parser.take("?"):
+            states[name] = parser.state(name)
         if not parser.take(","):
             return states
     raise SymbpgmError(
@@ -47,7 +56,7 @@ def read_observations(parser: Parser, chain: chains.Chain) -> dict[str, str]:
     )
 
 
-def last_seen(chain: chains.Chain, evidence: Mapping[str, str]) -> int:
+def last_seen(chain: Chain, evidence: Mapping[str, str]) -> int:
     return max((time for time, name in enumerate(chain.hidden) if chain.emitted.get(name) in evidence), default=0)
 
 
@@ -55,9 +64,7 @@ def transposed(model: Model) -> Model:
     """The model of a student who reads every transition table the other way round."""
     table, later = chains.transition_of(model), set(chains.chain_of(model).hidden[1:])
     cells = Cells(table.entries.entries.T, table.entries.denominator)
-    return replace(
-        model, factors=tuple(replace(f, cells=cells, written=None) if f.child in later else f for f in model.factors)
-    )
+    return replace(model, factors=tuple(f.with_cells(cells) if f.child in later else f for f in model.factors))
 
 
 class Belief(ProbabilityQuestion):
@@ -67,51 +74,70 @@ class Belief(ProbabilityQuestion):
     methods = ()
     takes_order = False
 
-    def parse(self, parser: Parser) -> None:
-        self.chain = chains.chain_of(self.model)
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        chain = chains.chain_of(setup.model)
+        not_one_variable = SymbpgmError(f"'{name}' asks about one hidden variable. For anything else, ask P(...).")
         parser.expect("(")
         start = parser.skip()
         events = as_declared(parser.attempt(parser.events) or ())
-        is_target = len(events) == 1 and tree.mentioned(*events)[0] in self.chain.hidden and parser.peek("|", ")")
-        if not is_target:
+        names_its_target = len(events) == 1 and tree.mentioned(*events)[0] in chain.hidden and parser.peek("|", ")")
+        if not names_its_target:
             parser.at = start
             if "|" in re.sub(r'"[^"]*"', "", parser.text):
                 parser.events()
-                raise SymbpgmError(f"'{self.name}' asks about one hidden variable. For anything else, ask P(...).")
-        self.evidence = read_observations(parser, self.chain) if not is_target or parser.take("|") else {}
+                raise not_one_variable
+        evidence = read_observations(parser, chain) if not names_its_target or parser.take("|") else {}
         parser.expect(")")
-        self.now = last_seen(self.chain, self.evidence)
-        if not is_target:
-            if self.name == "smooth" or self.now + (self.name == "predict") >= len(self.chain.hidden):
-                raise SymbpgmError(f"say which variable is wanted, as in {self.name}({self.chain.hidden[-1]} | ...).")
-            events = (Var(self.chain.hidden[self.now + (self.name == "predict")]),)
+        if not names_its_target:
+            time = last_seen(chain, evidence) + (name == "predict")
+            if name == "smooth" or time >= len(chain.hidden):
+                raise SymbpgmError(f"say which variable is wanted, as in {name}({chain.hidden[-1]} | ...).")
+            events = (Var(chain.hidden[time]),)
         if len(tree.mentioned(*events)) > 1:
-            raise SymbpgmError(f"'{self.name}' asks about one hidden variable. For anything else, ask P(...).")
-        self.events, self.given = events, tree.events_of(self.evidence)
-        self.subject = self.node = tree.Probability(self.events, self.given)
-        self.time = self.chain.hidden.index(tree.mentioned(*events)[0])
+            raise not_one_variable
+        return cls(setup, events, tree.events_of(evidence))
+
+    @property
+    def chain(self) -> Chain:
+        return chains.chain_of(self.model)
+
+    @cached_property
+    def evidence(self) -> dict[str, str]:
+        return tree.states_of(self.given)
+
+    @property
+    def now(self) -> int:
+        return last_seen(self.chain, self.evidence)
+
+    @property
+    def time(self) -> int:
+        """The place in the chain of the variable that is asked about."""
+        return self.chain.hidden.index(tree.mentioned(*self.events)[0])
 
     def explain(self) -> Iterable[Block]:
         trellis, hidden, time = Trellis(self.model, self.evidence), self.chain.hidden, self.time
         drawn = picture(self.model, observed=self.evidence, asked=[hidden[time]]) if len(hidden) <= 8 else None
         if time >= self.now:
-            yield step(say("filtering"), drawn)
+            yield step(rules.METHOD, say("filtering"), drawn)
             yield from trellis.filtering(hidden[: time + 1])
             return
-        yield step(say("smoothing"), drawn)
+        yield step(rules.METHOD, say("smoothing"), drawn)
         yield from trellis.forward(hidden[: time + 1])
         back = Trellis(self.model, self.evidence)
         yield from back.backward(hidden[time : self.now + 1][::-1])
-        blocks: list[Block] = []
-        if trellis.complete and back.complete:
-            joint = tree.Probability((trellis.var(hidden[time]), *self.given))
-            terms = {state: [[back.number(a), back.number(back.vector[state])]] for state, a in trellis.vector.items()}
-            blocks = [
-                equation(joint, tree.product([trellis.head, back.head])),
-                back.tabulate(hidden[time], joint, terms),
-            ]
-            blocks += back.total(tree.Probability(self.given))[0]
-        yield step(say("combine-both"), *blocks)
+        if not (trellis.complete and back.complete):
+            yield step(rules.BELIEF, say("combine-both"), claims=self.conclusion)
+            return
+        joint = tree.Probability((trellis.var(hidden[time]), *self.given))
+        terms = {state: [[back.number(a), back.number(back.vector[state])]] for state, a in trellis.vector.items()}
+        yield step(
+            rules.BELIEF,
+            say("combine-both"),
+            equation(joint, tree.product([trellis.head, back.head])),
+            back.tabulate(hidden[time], joint, terms),
+            back.adding(tree.Probability(self.given)),
+        )
 
     def mistakes(self) -> Iterator[Mistake]:
         if self.time < self.now:
@@ -132,44 +158,68 @@ class Likelihood(ProbabilityQuestion):
     methods = ()
     takes_order = False
 
-    def parse(self, parser: Parser) -> None:
-        self.chain = chains.chain_of(self.model)
-        self.evidence = bracketed(parser, lambda: read_observations(parser, self.chain))
-        if not self.evidence:
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        chain = chains.chain_of(setup.model)
+        return cls(setup, tree.events_of(bracketed(parser, lambda: read_observations(parser, chain))))
+
+    def validate(self) -> None:
+        if not self.events:
             raise SymbpgmError("a likelihood needs at least one observation.")
-        self.events, self.given = tree.events_of(self.evidence), ()
-        self.subject = self.node = tree.Probability(self.events)
 
     def explain(self) -> Iterable[Block]:
-        trellis = Trellis(self.model, self.evidence)
-        yield step(say("forward-algorithm"))
-        yield from trellis.forward(self.chain.hidden[: last_seen(self.chain, self.evidence) + 1])
-        yield step(say("add-last"), *(trellis.total(self.node)[0] if trellis.complete else ()))
+        trellis = Trellis(self.model, tree.states_of(self.events))
+        yield step(rules.METHOD, say("forward-algorithm"))
+        yield from trellis.forward(trellis.chain.hidden[: last_seen(trellis.chain, trellis.evidence) + 1])
+        yield step(
+            rules.SUM_RULE,
+            say("add-last"),
+            trellis.adding(self.node) if trellis.complete else None,
+            claims=self.conclusion,
+        )
 
 
-class Viterbi(MostProbable):
+class Viterbi(MaximumQuestion):
     """The most probable states from the first time that can be observed to the last that is."""
 
     names = ("viterbi",)
     methods = ()
     takes_order = False
 
-    def parse(self, parser: Parser) -> None:
-        self.chain = chain = chains.chain_of(self.model)
-        self.observed = bracketed(parser, lambda: read_observations(parser, chain))
-        if not self.observed:
+    @classmethod
+    def of(cls, setup: Setup, observed: Mapping[str, str]) -> Self:
+        if not observed:
             raise SymbpgmError("viterbi needs at least one observation.")
-        self.evidence = tree.events_of(self.observed)
-        self.times = chain.hidden[: last_seen(chain, self.observed) + 1]
-        self.over = self.times[self.times.index(next(iter(chain.emitted))) :]
-        self.strategy = replace(self.strategy, order=self.times)
+        chain = chains.chain_of(setup.model)
+        first = chain.hidden.index(next(iter(chain.emitted)))
+        return cls(setup, chain.hidden[first : last_seen(chain, observed) + 1], tree.events_of(observed))
+
+    @classmethod
+    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        chain = chains.chain_of(setup.model)
+        return cls.of(setup, bracketed(parser, lambda: read_observations(parser, chain)))
+
+    @cached_property
+    def times(self) -> Words:
+        hidden = chains.chain_of(self.model).hidden
+        return hidden[: hidden.index(self.over[-1]) + 1]
+
+    @property
+    def strategy(self) -> Strategy:
+        return replace(self.setup.strategy, order=self.times)
 
     def explain(self) -> Iterable[Block]:
-        trellis, best = Trellis(self.model, self.observed), self.maximum.assignments[0]
-        yield step(say("viterbi"))
+        trellis = Trellis(self.model, tree.states_of(self.evidence))
+        best = self.maximum.assignments[0]
+        yield step(rules.METHOD, say("viterbi"))
         yield from trellis.forward(self.times, self.over)
         path = [tree.Is(name, best[name]) for name in reversed(self.over)]
-        yield step(say("follow-pointers"), Paragraph(tuple(path)) if trellis.complete else None)
+        yield step(
+            rules.BACKTRACK,
+            say("follow-pointers"),
+            Paragraph(tuple(path)) if trellis.complete else None,
+            claims=self.conclusion,
+        )
         yield self._division()
 
 
@@ -178,7 +228,7 @@ class Stationary(Question):
     needs_numbers = needs_discrete = True
 
     @property
-    def prompt(self) -> object:
+    def prompt(self) -> Inline:
         return say("find-stationary")
 
     @cached_property
@@ -198,14 +248,19 @@ class Stationary(Question):
     def conditions(self) -> Iterable[Expr]:
         return self.solved[1]
 
+    def claims(self) -> Iterable[Claim]:
+        return [IsStationary(chains.chain_of(self.model).hidden, self.answer.value)]
+
     def explain(self) -> Iterable[Block]:
         table, trellis = chains.transition_of(self.model), Trellis(self.model, {})
         (before, after), states = table.scope, table.variables[table.scope[-1]]
         if len(states) > MOST_TERMS // 2:
-            yield step(say("balance"), Paragraph(say("table-folded", rows=len(states))))
+            yield step(
+                rules.BALANCE, say("balance"), Paragraph(say("table-folded", rows=len(states))), claims=self.conclusion
+            )
             return
         unknowns = [tree.Apply("pi", (tree.State(state),)) for state in states]
-        found = [trellis.number(value)[0] for value in self.solved[0]]
+        found = [trellis.number(value).shown for value in self.solved[0]]
 
         def inflow(state: str, chances: Iterable[tree.Node]) -> tree.Node:
             entries = (trellis.entry(after, {before: old, after: state}) for old in states)
@@ -213,6 +268,11 @@ class Stationary(Question):
             return tree.add(tree.product([node, chance], dotted=True) for (node, value), chance in pairs if value != 0)
 
         lines = [tree.Row((each, "=", inflow(state, unknowns))) for state, each in zip(states, unknowns, strict=True)]
-        yield step(say("balance"), *map(Display, [*lines, tree.Row((tree.add(unknowns), "=", tree.ONE))]))
+        yield step(
+            rules.BALANCE,
+            say("balance"),
+            *map(Display, [*lines, tree.Row((tree.add(unknowns), "=", tree.ONE))]),
+            claims=self.conclusion,
+        )
         checks = (equation(inflow(state, found), each) for state, each in zip(states, found, strict=True))
-        yield step(say("solve-balance"), *checks, equation(tree.add(found), tree.ONE))
+        yield step(rules.BALANCE, say("solve-balance"), *checks, equation(tree.add(found), tree.ONE))

@@ -1,6 +1,7 @@
 """The recursions of a hidden Markov model, one time step after another, as courses lay them out."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import sympy
 from sympy import Expr
@@ -13,20 +14,33 @@ from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import approximation, from_sympy
-from symbpgm.questions.discrete.elimination_steps import MOST_ROWS, MOST_TERMS, is_readable, values
+from symbpgm.proof import rules
+from symbpgm.proof.findings.probabilities import ValuesAre
+from symbpgm.proof.steps import Claim
+from symbpgm.questions.folding import MOST_ROWS, MOST_TERMS, is_readable, values
 from symbpgm.support.wording import say
 
-Vector = dict[str, Expr]
-Terms = list[list[tuple[Node, Expr]]]
-MOST_TIMES = 8
+MOST_TIMES, _TIMES_BEFORE_FOLDING = 8, 3
+
+
+class Operand(NamedTuple):
+    """A number of the arithmetic, as it is shown and as it is."""
+
+    shown: Node
+    value: Expr
+
+
+Products = list[list[Operand]]
 
 
 class Trellis:
     """Each method explains a recursion, and leaves its last vector in `vector` and that vector's name in `head`."""
 
     def __init__(self, model: Model, evidence: Mapping[str, str]) -> None:
-        self.model, self.evidence, self.chain = model, evidence, chain_of(model)
-        self.vector: Vector = {}
+        self.model = model
+        self.evidence = evidence
+        self.chain = chain_of(model)
+        self.vector: dict[str, Expr] = {}
         self.head: Node = tree.ONE
         self.complete = True
 
@@ -34,156 +48,175 @@ class Trellis:
         return self.model.vocabulary.placeholder(name)
 
     def node(self, child: str) -> Node:
-        return self.model.conditionals[child].node(
-            lambda n: tree.Is(n, self.evidence[n]) if n in self.evidence else self.var(n)
-        )
+        def argument(name: str) -> Node:
+            return tree.Is(name, self.evidence[name]) if name in self.evidence else self.var(name)
 
-    def entry(self, child: str, states: Mapping[str, str]) -> tuple[Node, Expr]:
-        factor, at = self.model.conditionals[child], {**self.evidence, **states}
-        return factor.shown(at, self.model.decimals), factor.entries[factor.index(at)]
+        return self.model.conditionals[child].node(argument)
 
-    def number(self, value: Expr) -> tuple[Node, Expr]:
-        return from_sympy(value, self.model.decimals), value
+    def entry(self, child: str, states: Mapping[str, str]) -> Operand:
+        factor = self.model.conditionals[child]
+        at = {**self.evidence, **states}
+        return Operand(factor.shown(at, self.model.decimals), factor.entries[factor.index(at)])
+
+    def number(self, value: Expr) -> Operand:
+        return Operand(from_sympy(value, self.model.decimals), value)
 
     def seen(self, name: str) -> list[str]:
-        return [child for child in [self.chain.emitted.get(name)] if child is not None and child in self.evidence]
+        """The observation at a hidden variable, if there is one."""
+        child = self.chain.emitted.get(name)
+        return [child] if child is not None and child in self.evidence else []
 
     def named(self, letter: str, name: str) -> tree.Apply:
+        """The subscript is the variable's own number, or else its place in the chain."""
         digits = name[len(name.rstrip("0123456789")) :]
-        first = self.chain.hidden[0][-1:].isdigit()
-        return tree.Apply(
-            f"{letter}{digits if digits and first else self.chain.hidden.index(name) + 1}", (self.var(name),)
-        )
+        is_numbered = digits and self.chain.hidden[0][-1:].isdigit()
+        subscript = digits if is_numbered else self.chain.hidden.index(name) + 1
+        return tree.Apply(f"{letter}{subscript}", (self.var(name),))
 
-    def tabulate(self, name: str, head: Node, terms: Mapping[str, Terms], pointers: Sequence[str] = ()) -> Block:
+    def claim(self, name: str) -> Claim:
+        """What the last vector is, which holds even where it is too long to show."""
+        return ValuesAre(self.head, (name,), {(state,): value for state, value in self.vector.items()})
+
+    def tabulate(self, name: str, head: Node, terms: Mapping[str, Products], pointers: Sequence[str] = ()) -> Block:
         """Make the vector of sums of products, or with `pointers` of the largest products."""
-        self.head, self.vector, rows = head, {}, []
+        domain = self.model.domain
+        self.head = head
+        self.vector = {}
+        rows = []
         for state, products in terms.items():
-            weights = [tidy(sympy.Mul(*(value for _, value in each)), self.model.domain) for each in products]
-            nodes, note = [tree.product((node for node, _ in each), dotted=True) for each in products], None
+            weights = [tidy(sympy.Mul(*(each.value for each in product)), domain) for product in products]
+            nodes = [tree.product((each.shown for each in product), dotted=True) for product in products]
+            note = None
             if pointers:
                 best = [
-                    i for i, w in enumerate(weights) if all(sign(w - v, self.model.domain) in (0, 1) for v in weights)
+                    i for i, weight in enumerate(weights) if all(sign(weight - w, domain) in (0, 1) for w in weights)
                 ]
                 if not best:
                     self.complete = False
                     return Paragraph(say("numbers-folded"))
-                weights, nodes, note = (
-                    [weights[best[0]]],
-                    [nodes[best[0]]],
-                    tuple(tree.State(pointers[i]) for i in best),
-                )
-            self.vector[state] = value = tidy(sympy.Add(*weights), self.model.domain)
-            shown = self.number(value)[0]
+                weights, nodes = [weights[best[0]]], [nodes[best[0]]]
+                note = tuple(tree.State(pointers[i]) for i in best)
+            self.vector[state] = value = tidy(sympy.Add(*weights), domain)
+            shown = self.number(value).shown
             close = approximation(value) if isinstance(shown, tree.Quotient) else None
-            rows.append(
-                ValueRow((state,), (shown,), tree.add(nodes) if len(nodes) <= MOST_TERMS else None, close, note)
-            )
+            arithmetic = tree.add(nodes) if len(nodes) <= MOST_TERMS else None
+            rows.append(ValueRow((state,), (shown,), arithmetic, close, note))
         return values((self.var(name),), (head,), rows, say("column-pointer") if pointers else None)
 
-    def carried(self, name: str, extra: Sequence[str] = ()) -> dict[str, Terms]:
+    def carried(self, name: str, extra: Sequence[str] = ()) -> dict[str, Products]:
         """For each state, a product for each state before it: the vector, the transition and any `extra` factors."""
-        (before,) = self.model.conditionals[name].parents or [""]
-        return {
-            state: [
-                [
-                    *[self.number(value)] * bool(before),
-                    *(self.entry(child, {before: old, name: state}) for child in (name, *extra)),
-                ]
-                for old, value in (self.vector if before else {"": sympy.S.One}).items()
+        parents = self.model.conditionals[name].parents
+        terms = {}
+        for state in self.model.variables[name]:
+            if not parents:
+                terms[state] = [[self.entry(child, {name: state}) for child in (name, *extra)]]
+                continue
+            terms[state] = [
+                [self.number(value), *(self.entry(child, {parents[0]: old, name: state}) for child in (name, *extra))]
+                for old, value in self.vector.items()
             ]
-            for state in self.model.variables[name]
-        }
+        return terms
 
     def _times(self, names: Sequence[str]) -> Iterator[str]:
-        shown = (
-            0
-            if max(self.model.sizes[name] for name in self.chain.hidden) > MOST_ROWS
-            else 3
-            if len(names) > MOST_TIMES
-            else len(names)
-        )
+        """The times that are shown. A long chain shows its first few, and one with many states shows none."""
+        shown = len(names) if len(names) <= MOST_TIMES else _TIMES_BEFORE_FOLDING
+        if max(self.model.sizes[name] for name in self.chain.hidden) > MOST_ROWS:
+            shown = 0
         for name in names[:shown]:
-            yield from [name] * self.complete
-        self.complete &= shown == len(names)
+            if self.complete:
+                yield name
+        if shown < len(names):
+            self.complete = False
 
     def _folded(self, names: Sequence[str]) -> Iterator[Block]:
-        yield from [step(say("times-folded", last=Var(names[-1])))] if names and not self.complete else []
+        if names and not self.complete:
+            yield step(rules.METHOD, say("times-folded", last=Var(names[-1])))
 
     def filtering(self, names: Sequence[str]) -> Iterator[Block]:
         given: tuple[Node, ...] = ()
         for name in self._times(names):
-            x, parents = self.var(name), self.model.conditionals[name].parents
-            predicted = tree.Probability((x,), given)
-            formula = tree.Sum(tuple(map(self.var, parents)), tree.product([self.head, self.node(name)]))
-            blocks = [
-                *[equation(predicted, formula)] * bool(parents),
-                self.tabulate(name, predicted, self.carried(name)),
-            ]
-            yield step(say("predict-step" if parents else "start-step", variable=Var(name)), *blocks)
+            yield self._predict(name, given)
             for child in self.seen(name):
-                observation = tree.Is(child, self.evidence[child])
-                joint, total = tree.Probability((x, observation), given), tree.Probability((observation,), given)
-                terms = {
-                    state: [[self.number(value), self.entry(child, {name: state})]]
-                    for state, value in self.vector.items()
-                }
-                blocks = [
-                    equation(joint, tree.product([predicted, self.node(child)])),
-                    self.tabulate(name, joint, terms),
-                ]
-                given += (observation,)
-                yield step(say("weigh-step", evidence=observation), *blocks, *self.normalizing(name, total, given))
+                yield self._update(name, child, given)
+                given += (tree.Is(child, self.evidence[child]),)
         yield from self._folded(names)
 
-    def total(self, subject: Node) -> tuple[list[Block], Expr]:
-        total = tidy(sympy.Add(*self.vector.values()), self.model.domain)
-        sides = tree.add(self.number(value)[0] for value in self.vector.values()), self.number(total)[0]
-        return [equation(subject, *sides)] if is_readable(*sides) else [], total
+    def _predict(self, name: str, given: tuple[Node, ...]) -> Block:
+        parents = self.model.conditionals[name].parents
+        predicted = tree.Probability((self.var(name),), given)
+        formula = tree.Sum(tuple(map(self.var, parents)), tree.product([self.head, self.node(name)]))
+        numbers = self.tabulate(name, predicted, self.carried(name))
+        if not parents:
+            return step(rules.PREDICT, say("start-step", variable=Var(name)), numbers, claims=[self.claim(name)])
+        return step(rules.PREDICT, say("predict-step", variable=Var(name)), equation(predicted, formula), numbers)
 
-    def normalizing(self, name: str, subject: Node, given: tuple[Node, ...]) -> list[Block]:
-        blocks, total = self.total(subject)
-        terms: dict[str, Terms] = {
-            state: [[(tree.Quotient(self.number(value)[0], self.number(total)[0]), value / total)]]
+    def _update(self, name: str, child: str, given: tuple[Node, ...]) -> Block:
+        observation = tree.Is(child, self.evidence[child])
+        joint = tree.Probability((self.var(name), observation), given)
+        formula = equation(joint, tree.product([self.head, self.node(child)]))
+        terms = {
+            state: [[self.number(value), self.entry(child, {name: state})]] for state, value in self.vector.items()
+        }
+        weighed = self.tabulate(name, joint, terms)
+
+        total = self.number(self.sum())
+        adding = self.adding(tree.Probability((observation,), given))
+        shares = {
+            state: [[Operand(tree.Quotient(self.number(value).shown, total.shown), value / total.value)]]
             for state, value in self.vector.items()
         }
-        return [*blocks, self.tabulate(name, tree.Probability((self.var(name),), given), terms)]
+        belief = self.tabulate(name, tree.Probability((self.var(name),), (*given, observation)), shares)
+        return step(rules.UPDATE, say("weigh-step", evidence=observation), formula, weighed, adding, belief)
+
+    def sum(self) -> Expr:
+        return tidy(sympy.Add(*self.vector.values()), self.model.domain)
+
+    def adding(self, subject: Node) -> Block | None:
+        """The line that adds up the last vector, unless it is too long to follow."""
+        terms = tree.add(self.number(value).shown for value in self.vector.values())
+        total = self.number(self.sum()).shown
+        return equation(subject, terms, total) if is_readable(terms, total) else None
 
     def forward(self, names: Sequence[str], maximized: Sequence[str] = ()) -> Iterator[Block]:
         """α, or with some variables maximized Viterbi's δ."""
         for name in self._times(names):
-            parents, seen = self.model.conditionals[name].parents, self.seen(name)
+            parents = self.model.conditionals[name].parents
+            seen = self.seen(name)
             maximizes = bool(parents) and parents[0] in maximized
             head = self.named("delta" if maximized else "alpha", name)
-            body = tree.product([*[self.head] * bool(parents), *map(self.node, (name, *seen))])
-            formula = Equation(
-                (head, tree.summed(map(self.var, parents), body, "max" if maximizes else "sum")), defines=True
-            )
-            numbers = self.tabulate(name, head, self.carried(name, seen), list(self.vector) * maximizes)
-            yield step(say("viterbi-step" if maximizes else "forward-step", variable=Var(name)), formula, numbers)
+            factors = [self.node(child) for child in (name, *seen)]
+            if parents:
+                factors.insert(0, self.head)
+            body = tree.summed(map(self.var, parents), tree.product(factors), "max" if maximizes else "sum")
+            numbers = self.tabulate(name, head, self.carried(name, seen), list(self.vector) if maximizes else ())
+            sentence = say("viterbi-step" if maximizes else "forward-step", variable=Var(name))
+            yield step(rules.FORWARD, sentence, Equation((head, body), defines=True), numbers)
         yield from self._folded(names)
 
     def backward(self, names: Sequence[str]) -> Iterator[Block]:
         """β at each of the names in turn, from the last time at which anything is observed."""
-        after = ""
+        after = None
         for name in self._times(names):
-            head, states, seen = self.named("beta", name), self.model.variables[name], self.seen(after)
-            formula: Node = tree.ONE
-            terms: dict[str, Terms] = {state: [[self.number(sympy.S.One)]] for state in states}
-            if after:
-                formula = tree.Sum((self.var(after),), tree.product([*map(self.node, (after, *seen)), self.head]))
-                terms = {
-                    state: [
-                        [
-                            *(self.entry(child, {name: state, after: new}) for child in (after, *seen)),
-                            self.number(value),
-                        ]
-                        for new, value in self.vector.items()
-                    ]
-                    for state in states
-                }
-            numbers = self.tabulate(name, head, terms)
-            title = say("backward-step" if after else "backward-start", variable=Var(name))
-            yield step(title, Equation((head, formula), defines=True), numbers if after else None)
+            yield self._last_beta(name) if after is None else self._beta(name, after)
             after = name
         yield from self._folded(names)
+
+    def _last_beta(self, name: str) -> Block:
+        self.head = self.named("beta", name)
+        self.vector = dict.fromkeys(self.model.variables[name], sympy.S.One)
+        formula = Equation((self.head, tree.ONE), defines=True)
+        return step(rules.BACKWARD, say("backward-start", variable=Var(name)), formula)
+
+    def _beta(self, name: str, after: str) -> Block:
+        head = self.named("beta", name)
+        children = (after, *self.seen(after))
+        body = tree.Sum((self.var(after),), tree.product([*map(self.node, children), self.head]))
+        terms = {
+            state: [
+                [*(self.entry(child, {name: state, after: new}) for child in children), self.number(value)]
+                for new, value in self.vector.items()
+            ]
+            for state in self.model.variables[name]
+        }
+        formula = Equation((head, body), defines=True)
+        return step(rules.BACKWARD, say("backward-step", variable=Var(name)), formula, self.tabulate(name, head, terms))

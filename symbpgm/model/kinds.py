@@ -1,0 +1,84 @@
+"""The kinds of model. Each keeps what it was told, so that no question has to guess it back."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from symbpgm.model.cnf import Cnf
+from symbpgm.model.factor import Factor
+from symbpgm.model.model import Model
+from symbpgm.notation.names import Words
+
+
+class BayesianNetwork(Model):
+    """A conditional for each variable, given its parents."""
+
+    kind = "bayesian"
+    directed = True
+    normalized = True
+
+    @cached_property
+    def edges(self) -> tuple[tuple[str, str], ...]:
+        return tuple((parent, child) for child, table in self.conditionals.items() for parent in table.parents)
+
+
+class Chain(NamedTuple):
+    hidden: Words
+    emitted: Mapping[str, str]
+    """The variable that is observed at each hidden one that has any."""
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class HiddenMarkovModel(BayesianNetwork):
+    """A chain in time, unrolled. All its transitions are one table, and so are its emissions."""
+
+    chain: Chain
+
+
+class MarkovNetwork(Model):
+    """The probability is proportional to a product of potentials."""
+
+    kind = "markov"
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class UndirectedGraph(MarkovNetwork):
+    """Only edges. It stands for every Markov network with a potential on each of its maximal cliques."""
+
+    links: tuple[tuple[str, str], ...]
+
+    @cached_property
+    def has_numbers(self) -> bool:
+        return False
+
+    @cached_property
+    def edges(self) -> tuple[tuple[str, str], ...]:
+        return self._as_edges(self.links)
+
+    def with_factors(self, factors: Iterable[Factor]) -> Model:
+        potentials = tuple(factors)
+        return self.recast(MarkovNetwork, potentials) if potentials else self
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class BooleanFormula(MarkovNetwork):
+    """A formula, with the potentials whose Z counts its satisfying assignments."""
+
+    cnf: Cnf
+
+    def with_factors(self, factors: Iterable[Factor]) -> Model:
+        return self.recast(MarkovNetwork, factors)
+
+
+class EnergyModel(Model):
+    """The probability is proportional to exp(-E), and E is a sum of terms."""
+
+    kind = "energy"
+
+
+class JointTable(Model):
+    """One table with the probability of every assignment."""
+
+    kind = "joint"
+    normalized = True

@@ -1,0 +1,215 @@
+"""The rules that a step can cite, each with the keys of its sentences in the wording."""
+
+from symbpgm.proof.steps import Rule
+
+# Probability
+CONDITIONAL_PROBABILITY = Rule(
+    "conditional-probability", ("by-definition", "by-definition-z", "density-is-quotient", "derive-conditionals")
+)
+BAYES = Rule("bayes", ("by-bayes",))
+CHAIN_RULE = Rule("chain-rule", ("chain-rule",))
+SUM_RULE = Rule(
+    "sum-rule",
+    (
+        "restricted-z",
+        "z-by-elimination",
+        "sum-smaller-layer",
+        "add-last",
+        "add-cases",
+        "z-is-integral",
+        "integrate-out",
+        "integrate-normalizer",
+    ),
+)
+NORMALIZATION = Rule(
+    "normalization", ("by-normalizing", "and-normalize", "z-normalizes", "divide-best", "z-is-one", "divide-integrals")
+)
+ZERO_PROBABILITY = Rule(
+    "zero-probability",
+    ("impossible-rows", "unreachable-rows", "data-impossible", "energy-infinite", "elbo-infinite", "implied"),
+)
+EXPECTATION = Rule("expectation", ("by-expectation", "weigh-values", "each-term", "constant-function"))
+LINEARITY = Rule("linearity", ("by-linearity",))
+PRODUCT_FORM = Rule("product-form", ("product-form", "product-everywhere"))
+COUNTEREXAMPLE = Rule("counterexample", ("one-counterexample",))
+
+# Elimination and messages
+FACTORIZATION = Rule(
+    "factorization",
+    (
+        "from-graph",
+        "from-joint",
+        "from-potentials",
+        "sum-hidden",
+        "one-factor-per-variable",
+        "joint-is-one-table",
+        "one-factor-per-clique",
+        "model-potentials",
+        "one-factor-per-term",
+        "point-weight",
+        "case-where",
+        "product-at-evidence",
+    ),
+)
+BARREN = Rule("barren", ("barren", "barren-many"))
+DISTRIBUTE = Rule("distribute", ("push-sums", "push-maxima", "swap-sum-and-product", "sum-larger-layer"))
+SUM_OUT = Rule("sum-out", ("eliminate", "summary"))
+MAX_OUT = Rule("max-out", ("maximize", "by-max-product"))
+ENUMERATION = Rule("enumeration", ("enumerate",))
+MULTIPLY_OUT = Rule("multiply-out", ("then-colon",))
+BACKTRACK = Rule("backtrack", ("backtrack", "pick-largest", "follow-pointers"), follows_on=True)
+CLUSTER_TREE = Rule("cluster-tree", ("sum-product", "max-product", "on-junction-tree"))
+MESSAGE = Rule("message", ("cycle-first", "cycle-next"))
+BELIEF = Rule("belief", ("beliefs", "outward-pass", "combine-both"), follows_on=True)
+ELIMINATION_ORDER = Rule("elimination-order", ("better-order", "cost-inference"))
+
+# Time
+PREDICT = Rule("predict", ("start-step", "predict-step"))
+UPDATE = Rule("update", ("weigh-step",))
+FORWARD = Rule("forward", ("forward-step", "viterbi-step"))
+BACKWARD = Rule("backward", ("backward-start", "backward-step"))
+BALANCE = Rule("balance", ("balance", "solve-balance", "target-stationary"))
+
+# Energies, integrals and bounds
+ENERGY = Rule("energy", ("energy-is-sum", "energy-is-log", "energy-terms", "define-free-energy", "softplus-form"))
+SIGMOID = Rule("sigmoid", ("sigmoid-form", "as-sigmoid"))
+GRADIENT = Rule("gradient", ("gradient-is-expectation", "gradient-terms"))
+COMPLETE_THE_SQUARE = Rule("complete-the-square", ("complete-square",))
+INTEGRATION = Rule("integration", ("integrate-over", "integral-diverges", "integrand-grows"))
+LOG_MARGINAL = Rule("log-marginal", ("log-identity", "average-identity", "same-in-each-row"))
+ELBO = Rule("elbo", ("q-beside-posterior", "define-elbo", "define-gap", "elbo-plus-gap"))
+MEAN_FIELD = Rule("mean-field", ("mean-field-updates",))
+ITERATION = Rule("iteration", ("from-uniform",), follows_on=True)
+
+# Graphs
+OPEN_TRAIL = Rule("open-trail", ("trail-open",))
+D_SEPARATION = Rule(
+    "d-separation", ("list-trails", "no-trail", "remove-observed", "graph-guarantees", "layers-factorize")
+)
+NOT_SEPARATED = Rule("not-separated", ("one-trail-enough",), follows_on=True)
+MARKOV_BLANKET = Rule(
+    "markov-blanket", ("blanket-undirected", "blanket-directed", "only-blanket", "others-cancel", "gibbs-updates")
+)
+SEPARATOR = Rule(
+    "separator",
+    ("cut-plain", "cut-ancestral", "is-minimal", "is-smallest", "not-smallest", "joined-by-edge", "joined-by-child"),
+)
+TOPOLOGICAL_ORDER = Rule("topological-order", ("take-ready", "order-shows-acyclic"))
+CYCLE = Rule("cycle", ("has-cycle", "edges-undirected"))
+GRAPH_OF_FACTORS = Rule("graph-of-factors", ("arrows-from-parents", "edges-from-scopes", "square-for-each"))
+IMMORALITY = Rule(
+    "immorality", ("define-immorality", "marry-parents", "no-immorality", "immoralities-agree", "immoralities-differ")
+)
+MORALIZATION = Rule("moralization", ("moralize-first", "drop-directions", "lost", "nothing-lost"))
+CHORDALITY = Rule("chordality", ("chordless", "perfect-order", "now-chordal", "already-chordal"))
+FILL_IN = Rule("fill-in", ("eliminate-on-graph",))
+DIRECTING = Rule("directing", ("direct-backwards",), follows_on=True)
+JUNCTION_TREE = Rule("junction-tree", ("cliques-are", "join-cliques", "running-intersection"), follows_on=True)
+SKELETON = Rule("skeleton", ("skeletons-agree", "skeletons-differ"))
+I_MAP = Rule(
+    "i-map",
+    (
+        "basis-holds",
+        "because-imap",
+        "because-perfect_map",
+        "asserts-falsely",
+        "not-shown",
+        "choose-parents",
+        "thin-undirected",
+        "latent-summed-out",
+        "asserts-nothing",
+        "one-clique",
+    ),
+)
+SAME_DISTRIBUTION = Rule("same-distribution", ("already-markov", "tables-as-potentials", "multiply-into-cliques"))
+PARAMETER_COUNT = Rule(
+    "parameter-count",
+    ("count-conditionals", "count-potentials", "count-full", "cost-ancestral", "cost-undirected-sampling"),
+)
+DEPTH = Rule("depth", ("define-depth",))
+
+# Sampling and learning
+INVERSE_TRANSFORM = Rule("inverse-transform", ("pass-number", "numbers-left"))
+LIKELIHOOD_WEIGHT = Rule("likelihood-weight", ("weight-is-product",))
+GIBBS_TRANSITION = Rule("gibbs-transition", ("sweep-entries", "random-entries"), follows_on=True)
+NOISE = Rule("noise", ("denoising",))
+MAXIMUM_LIKELIHOOD = Rule("maximum-likelihood", ("count-and-divide",))
+E_STEP = Rule("e-step", ("e-step",))
+M_STEP = Rule("m-step", ("m-step",), follows_on=True)
+LOG_LIKELIHOOD = Rule("log-likelihood", ("log-by-entry", "log-by-row", "likelihood-rises"))
+SCORE = Rule("score", ("score-by-family",))
+SEARCH = Rule("search", ("search-greedy", "search-exhaustive", "local-optimum"))
+
+# Formulas
+SATISFIABILITY = Rule("satisfiability", ("solver-finds", "solver-refutes"))
+REDUCTION = Rule(
+    "reduction",
+    ("fair-coins", "weighted-coins", "gates", "np-hard", "sharp-p-hard", "sharp-p-weighted"),
+    follows_on=True,
+)
+MODEL_COUNT = Rule("model-count", ("count-by-inference", "count-by-cubes", "count-by-ganak", "side-by-side"))
+ENCODING = Rule("encoding", ("encode-evidence",), follows_on=True)
+
+# Steps that say what a word means or how the work will go, and nothing of this model
+DEFINITION = Rule(
+    "definition",
+    (
+        "define-neighbours",
+        "define-parents",
+        "define-children",
+        "define-ancestors",
+        "define-descendants",
+        "define-paths",
+        "define-trails",
+        "define-cycle",
+        "define-directed-cycle",
+        "define-clique",
+        "define-chordal",
+        "define-imap",
+        "define-perfect_map",
+        "define-equivalent",
+        "define-bic",
+        "define-bdeu",
+        "local-directed",
+        "local-undirected",
+        "the-formula",
+        "projected",
+        "with-latent",
+        "ambiguous-clique",
+        "no-ambiguous-clique",
+        "markov-count",
+    ),
+    only_explains=True,
+)
+METHOD = Rule(
+    "method",
+    (
+        "now-denominator",
+        "maximize-joint",
+        "maximize-joint-many",
+        "messages-folded",
+        "filtering",
+        "smoothing",
+        "forward-algorithm",
+        "viterbi",
+        "times-folded",
+        "imputing",
+        "loopy-updates",
+        "numbers-decide",
+        "test-all-pairs",
+        "keep-ancestors",
+        "how-ancestral",
+        "how-rejection",
+        "how-likelihood-weighting",
+        "how-gibbs",
+        "how-block-gibbs",
+        "likelihood-splits",
+        "em-alternates",
+        "encode-states",
+        "encode-entries",
+    ),
+    only_explains=True,
+)
+
+# The last step of every proof, which a document sets apart as the result.
+ANSWER = Rule("answer", ())

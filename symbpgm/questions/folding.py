@@ -1,0 +1,47 @@
+"""Leaving out of a derivation what nobody would read: long lists, long numbers and large tables."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from symbpgm.document.blocks import Block, Inline, Paragraph, ValueRow, Values, equation
+from symbpgm.notation import tree
+from symbpgm.notation.printing import text
+from symbpgm.notation.tree import Node, Var
+from symbpgm.support.wording import say
+
+MOST_ROWS, MOST_TERMS, LONGEST_CELL, MOST_LISTED = 32, 24, 110, 40
+
+
+def some(items: Iterable[Inline], most: int = MOST_LISTED) -> tuple[Inline, ...]:
+    found = tuple(items)
+    return found if len(found) <= most else (*found[: most - 2], say("others", count=len(found) - most + 2))
+
+
+def names(variables: Iterable[str], most: int = 20) -> list[Inline]:
+    """A list, which reads "a, b and c"."""
+    return list(some(map(Var, variables), most))
+
+
+def first_shown(count: int, most: int) -> Paragraph | None:
+    """The note under a list that was cut short."""
+    return Paragraph(say("first-shown", count=most)) if count > most else None
+
+
+def is_readable(*nodes: Node) -> bool:
+    """Whether no number is too long to follow, and no formula fills a page."""
+    numbers = (part for node in nodes for part in node.walk() if isinstance(part, tree.Number))
+    return all(len(part.text) <= LONGEST_CELL // 2 for part in numbers) and all(len(text(node)) < 600 for node in nodes)
+
+
+def values(
+    variables: tuple[Var, ...], columns: tuple[Node, ...], rows: Sequence[ValueRow], note: Inline = None
+) -> Block:
+    """A table of values, without arithmetic that repeats the value or runs too long, and folded if the values do."""
+    if not is_readable(*(value for row in rows for value in row.values)):
+        return Paragraph(say("numbers-folded"))
+    worked = [row.arithmetic for row in rows if row.arithmetic and row.arithmetic != row.values[-1]]
+    if not worked or any(len(text(arithmetic)) > LONGEST_CELL for arithmetic in worked):
+        rows = [replace(row, arithmetic=None) for row in rows]
+    if not variables and len(columns) == 1 and note is None:
+        return equation(columns[0], *filter(None, [rows[0].arithmetic]), rows[0].values[0], continues=True)
+    return Values(variables, columns, tuple(rows), note)
