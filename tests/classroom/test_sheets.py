@@ -68,14 +68,15 @@ def test_a_variant_has_small_numbers_and_tells_the_mistakes_apart(run):
     assert variant_for(drawn, " Ab007").source == variant_for(drawn, "aB007").source
     answers = set()
     for student in map(str, range(30)):
-        question = variant_for(drawn, student).question
-        model, evidence = question.model, dict(re.findall(r"([WS])=(\w)", question.text))
+        variant = variant_for(drawn, student)
+        question = variant.question
+        model, evidence = question.model, dict(re.findall(r"([WS])=(\w)", variant.source))
         assert all(10 % value.q == 0 for factor in model.factors for value in factor.table.values())
         assert model.conditionals["W"]["f", "f", "t"] == 0
         answers.add(right := brute_force.posterior(model, ["R"], evidence)["t",])
         assert right == question.answer.value
         joint = brute_force.mass(model, {**evidence, "R": "t"})
-        assert "not-normalized" in symbpgm.check(model, question.text, joint).diagnoses
+        assert "not-normalized" in symbpgm.check(model, variant.source, joint).diagnoses
     assert len(answers) > 25
 
 
