@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
 from importlib.machinery import ModuleSpec
 from typing import TYPE_CHECKING, TypeVar
 
@@ -63,7 +64,7 @@ def _started(size: int, prepare: Callable[[], None] | None) -> "ProcessPool | No
 
         workers = ProcessPool(size, initializer=_begin, initargs=(prepare,), context=_context())
         return workers if workers.active else None
-    except (ImportError, OSError, NotImplementedError):
+    except (ImportError, OSError, NotImplementedError, BrokenExecutor):
         return None
 
 
