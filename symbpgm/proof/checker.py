@@ -25,6 +25,7 @@ from symbpgm.support.wording import say, spans
 # One unit of the checker's plain arithmetic takes about as long as this many of the kernel's cells.
 _CELLS_PER_UNIT = 10
 _MOST_LISTED = 20
+_ANSWER = "the answer"
 
 
 def check_claim(claim: Claim, context: Context) -> None:
@@ -107,9 +108,6 @@ class Verification:
 
     def __str__(self) -> str:
         return self._report("en")
-
-
-_ANSWER = "the answer"
 
 
 @dataclass

@@ -34,6 +34,11 @@ def require_forward(arrows: Iterable[Pair], order: Sequence[str]) -> None:
         require(place[tail] < place[head], f"{tail} -> {head} points backwards")
 
 
+def _require_distinct(nodes: Sequence[str], at_least: int) -> None:
+    require(len(set(nodes)) == len(nodes), "it repeats a node")
+    require(len(nodes) >= at_least, f"it has fewer than {at_least} nodes")
+
+
 def _require_path(nodes: Sequence[str], onward: Mapping[str, set[str]]) -> None:
     for a, b in itertools.pairwise(nodes):
         require(b in onward[a], f"no edge leads from {a} to {b}")
@@ -105,7 +110,7 @@ def _all_paths(fact: facts.AllPaths, context: Context) -> None:
 @check_fact.register
 def _cycle(fact: facts.Cycle, context: Context) -> None:
     shortest = 2 if context.graph.directed else 3
-    require(len(set(fact.nodes)) == len(fact.nodes) >= shortest, "it repeats a node, or is too short")
+    _require_distinct(fact.nodes, at_least=shortest)
     _require_path([*fact.nodes, fact.nodes[0]], context.graph.onward)
 
 
@@ -165,7 +170,7 @@ def _blocks(node: str, trail: Sequence[str], given: Words, graph: PlainGraph) ->
 
 
 def _require_trail(trail: Words, graph: PlainGraph) -> None:
-    require(len(set(trail)) == len(trail) > 1, "a trail has two ends, and repeats no node")
+    _require_distinct(trail, at_least=2)
     _require_path(trail, graph.neighbours)
 
 
@@ -285,7 +290,7 @@ def _chordal(fact: facts.Chordal, context: Context) -> None:
 @check_fact.register
 def _chordless_cycle(fact: facts.ChordlessCycle, context: Context) -> None:
     graph, members = context.graph.moral, set(fact.nodes)
-    require(len(members) == len(fact.nodes) >= 4, "it repeats a node, or has fewer than four")
+    _require_distinct(fact.nodes, at_least=4)
     _require_path([*fact.nodes, fact.nodes[0]], graph.neighbours)
     for node in fact.nodes:
         require(len(graph.neighbours[node] & members) == 2, f"it has a chord at {node}")
@@ -335,7 +340,8 @@ def _junction_tree(fact: facts.JunctionTreeOf, context: Context) -> None:
     cliques = _sets(fact.cliques)
     shape = nx.empty_graph(len(cliques))
     shape.add_edges_from(fact.links)
-    require(len(shape) == len(cliques) == len(fact.links) + 1 and nx.is_connected(shape), "the links make no tree")
+    require(len(shape) == len(cliques), "a link leads to no clique")
+    require(len(fact.links) == len(cliques) - 1 and nx.is_connected(shape), "the links make no tree")
     holders: dict[str, set[int]] = {node: set() for node in context.graph.nodes}
     for place, clique in enumerate(cliques):
         for node in clique:

@@ -27,14 +27,15 @@ def require(condition: object, otherwise: str) -> None:
 
 def require_same(claimed: Iterable[Hashable], found: Iterable[Hashable], what: str) -> None:
     """The two hold the same things equally often, in any order."""
-    claimed_counts, found_counts = Counter(list(claimed)), Counter(list(found))
+    claimed_counts = Counter(list(claimed))
+    found_counts = Counter(list(found))
     for extra in claimed_counts - found_counts:
         raise Refuted(f"{_shown(extra)} is listed, and is not one of {what}")
     for missing in found_counts - claimed_counts:
         raise Refuted(f"{_shown(missing)} is one of {what}, and is not listed")
 
 
-def _shown(item: object) -> str:
+def _shown(item: Hashable) -> str:
     if isinstance(item, frozenset):
         return "{" + ", ".join(sorted(map(_shown, item))) + "}"
     if isinstance(item, tuple):

@@ -190,7 +190,7 @@ def _normal_form(atoms: Sequence[_Atom]) -> dict[Hashable, int]:
     joined = nx.utils.UnionFind()
     for place, atom in enumerate(atoms):
         joined.union(place, *atom.dummies)
-    parts: dict[object, list[_Atom]] = defaultdict(list)
+    parts: dict[Hashable, list[_Atom]] = defaultdict(list)
     for place, atom in enumerate(atoms):
         parts[joined[place]].append(atom)
     powers: Counter[Hashable] = Counter()

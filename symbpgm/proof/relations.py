@@ -124,11 +124,8 @@ def _is_independent(left: Events, right: Events, given: Events, context: Context
     # One dependent pair settles it, at far less cost than the two whole sets.
     if len(left) + len(right) > 2:
         for a, b in itertools.islice(itertools.product(left, right), _MOST_PAIRS_TRIED):
-            if (
-                isinstance(a, Var)
-                and isinstance(b, Var)
-                and not is_independent(Independent((a,), (b,), given), context)
-            ):
+            are_variables = isinstance(a, Var) and isinstance(b, Var)
+            if are_variables and not is_independent(Independent((a,), (b,), given), context):
                 return False
     together = tree.product([_weight(left + right + given), _weight(given)])
     apart = tree.product([_weight(left + given), _weight(right + given)])

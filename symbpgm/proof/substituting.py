@@ -15,6 +15,10 @@ from symbpgm.proof.weights import Quantity, quantity
 from symbpgm.support.wording import say
 
 
+def _is_plain_variable(node: Node) -> bool:
+    return isinstance(node, Var) and not node.primes
+
+
 class _WithFormulas(Evaluator):
     """A bare variable stays a symbol."""
 
@@ -23,9 +27,7 @@ class _WithFormulas(Evaluator):
             raise CannotCheck(say("cannot-decide"))
         if isinstance(node, Var):
             return Symbol(node.name + "'" * node.primes)
-        if isinstance(node, tree.Apply) and not all(
-            isinstance(each, Var) and not each.primes for each in node.arguments
-        ):
+        if isinstance(node, tree.Apply) and not all(map(_is_plain_variable, node.arguments)):
             raise CannotCheck(say("cannot-decide"))
         return super().value(node, states)
 

@@ -85,8 +85,10 @@ class MostProbable(Finding):
             context.require_equal(quantity(self.probability), weight / total, f"the probability of {_listed(states)}")
         ties = self._ties_at(claimed, context)
         distinct = len({frozenset(states.items()) for states in self.assignments})
-        require(distinct == len(self.assignments) > 0, "an assignment is listed twice, or none is")
-        require(ties == distinct if self.lists_every_tie else ties > distinct, f"{ties} assignments tie as the best")
+        require(distinct > 0, "no assignment is listed")
+        require(distinct == len(self.assignments), "an assignment is listed twice")
+        accounts_for_ties = ties == distinct if self.lists_every_tie else ties > distinct
+        require(accounts_for_ties, f"{ties} assignments tie as the best")
 
     def _ties_at(self, claimed: Quantity, context: Context) -> int:
         evaluator = context.evaluator

@@ -126,7 +126,8 @@ class GreedyClimb(Finding):
             if following is None:
                 require(best <= 1, "a move still gains at the end")
             else:
-                require(gains.get(following) == best > 1, f"move {number} is not the one that gains most")
+                require(best > 1, f"move {number} gains nothing")
+                require(gains.get(following) == best, f"move {number} is not the one that gains most")
                 current = following
 
 

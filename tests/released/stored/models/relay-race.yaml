@@ -1,0 +1,7 @@
+# Goodfellow, Bengio and Courville, Deep Learning, chapter 16.
+# Each runner starts when the one before finishes. Each finishing time takes one of 100 values.
+title: The relay race of three runners
+variables: {t0: 0..99, t1: 0..99, t2: 0..99}
+graph:
+  - t0 -> t1 -> t2
+positions: {t0: [0, 0], t1: [1, 0], t2: [2, 0]}
