@@ -22,7 +22,9 @@ SUM_RULE = Rule(
     ),
 )
 NORMALIZATION = Rule(
-    "normalization", ("by-normalizing", "and-normalize", "z-normalizes", "divide-best", "z-is-one", "divide-integrals")
+    "normalization",
+    ("by-normalizing", "and-normalize", "z-normalizes", "divide-best", "z-is-one", "divide-integrals"),
+    builds_on=(CONDITIONAL_PROBABILITY, BAYES),
 )
 ZERO_PROBABILITY = Rule(
     "zero-probability",
@@ -53,13 +55,14 @@ FACTORIZATION = Rule(
 )
 BARREN = Rule("barren", ("barren", "barren-many"))
 DISTRIBUTE = Rule("distribute", ("push-sums", "push-maxima", "swap-sum-and-product", "sum-larger-layer"))
-SUM_OUT = Rule("sum-out", ("eliminate", "summary"))
-MAX_OUT = Rule("max-out", ("maximize", "by-max-product"))
-ENUMERATION = Rule("enumeration", ("enumerate",))
+_SUM_OF_PRODUCTS = (FACTORIZATION, BARREN, DISTRIBUTE)
+SUM_OUT = Rule("sum-out", ("eliminate", "summary"), builds_on=_SUM_OF_PRODUCTS)
+MAX_OUT = Rule("max-out", ("maximize", "by-max-product"), builds_on=_SUM_OF_PRODUCTS)
+ENUMERATION = Rule("enumeration", ("enumerate",), builds_on=_SUM_OF_PRODUCTS)
 MULTIPLY_OUT = Rule("multiply-out", ("then-colon",))
 BACKTRACK = Rule("backtrack", ("backtrack", "pick-largest", "follow-pointers"), follows_on=True)
 CLUSTER_TREE = Rule("cluster-tree", ("sum-product", "max-product", "on-junction-tree"))
-MESSAGE = Rule("message", ("cycle-first", "cycle-next"))
+MESSAGE = Rule("message", ("cycle-first", "cycle-next"), builds_on=(CLUSTER_TREE,))
 BELIEF = Rule("belief", ("beliefs", "outward-pass", "combine-both"), follows_on=True)
 ELIMINATION_ORDER = Rule("elimination-order", ("better-order", "cost-inference"))
 

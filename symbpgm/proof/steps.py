@@ -43,6 +43,8 @@ class Rule:
     """Whether it may just state a definition or a method. A step by any other rule must claim something."""
     follows_on: bool = False
     """Whether the step before is always among its premises."""
+    builds_on: tuple["Rule", ...] = ()
+    """The latest step by any of these rules is among its premises."""
 
 
 @dataclass(frozen=True)
@@ -57,12 +59,16 @@ def linked(stated: Iterable[tuple[Rule, Sequence[Claim]]]) -> list[Step]:
     """The steps with their premises. A step rests on the latest one that gave a value to each term that it uses."""
     steps: list[Step] = []
     source: dict[Hashable, int] = {}
+    latest: dict[Rule, int] = {}
     for number, (rule, claims) in enumerate(stated, 1):
         relations = [relation for claim in claims if (relation := _relation(claim))]
         used = {_term(part) for relation in relations for part in relation.walk()}
         premises = {source[term] for term in used if term in source}
         if rule.follows_on and steps:
             premises.add(number - 1)
+        if bases := [latest[base] for base in rule.builds_on if base in latest]:
+            premises.add(max(bases))
+        latest[rule] = number
         steps.append(Step(rule, tuple(claims), tuple(sorted(premises))))
         source |= {term: number for relation in relations if (term := _term(relation.left))}
     return steps
