@@ -12,6 +12,11 @@ from symbpgm.graphs.elimination import greedy_steps
 from symbpgm.support.limits import DEFAULT
 
 Scope = tuple[str, ...]
+# Another try at ordering one variable takes a small part of the time of working through this many cells.
+_CELLS_PER_VARIABLE = 60_000
+_QUICK_CELLS = 400
+_OUT_OF_REACH = 10**13
+_HOPELESS = 2**80
 
 
 class Elimination(NamedTuple):
@@ -53,7 +58,14 @@ class Plan:
 def make_plan(
     scopes: Sequence[Scope], order: Sequence[str], keep: Scope, sizes: Mapping[str, int], maximize: Collection[str] = ()
 ) -> Plan:
-    """Eliminate in exactly the given order."""
+    """Eliminate in exactly the given order. The cost is the cells of every product, and of the result.
+
+    >>> plan = make_plan([("a", "b"), ("b", "c")], order="ab", keep=("c",), sizes={"a": 2, "b": 3, "c": 4})
+    >>> [(step.variable, step.inputs, step.cells) for step in plan.steps]
+    [('a', (0,), 6), ('b', (1, 2), 12)]
+    >>> plan.cost
+    22
+    """
     rank = {name: index for index, name in enumerate(sizes)}
     live = dict(enumerate(scopes))
     holders: dict[str, list[int]] = defaultdict(list)
@@ -62,7 +74,7 @@ def make_plan(
             holders[name].append(number)
     steps = []
     for number, variable in enumerate(order, len(scopes)):
-        inputs = tuple(filter(live.__contains__, holders[variable]))
+        inputs = tuple([held for held in holders[variable] if held in live])
         others = set().union(*map(live.pop, inputs))
         others.discard(variable)
         live[number] = scope = tuple(sorted(others, key=rank.__getitem__))
@@ -78,16 +90,20 @@ def cheapest_plan(
     scopes: Sequence[Scope], summed: Scope, maximized: Scope, keep: Scope, sizes: Mapping[str, int]
 ) -> Plan:
     """The best of several greedy orders. The search goes on while it costs little beside the plan, or may avert a refusal."""
-    count, chance = len(summed) + len(maximized), None
-    best, least = list(summed + maximized), _HOPELESS
+    count = len(summed) + len(maximized)
+    best = list(summed + maximized)
+    least_cost = _HOPELESS
+    chance = random.Random(16)
     for tries in range(min(60, 20_000 // (count + 1)) + 2):
         heuristic = "min-weight" if tries % 4 == 1 else "min-fill"
-        steps = greedy_steps(scopes, (summed, maximized), sizes, heuristic, chance)
-        best, least = _within(least, steps) or (best, least)
-        enough = min(_CELLS_PER_VARIABLE * count * (tries + 1), DEFAULT.cells)
-        if least < enough or not count or (tries and least > _OUT_OF_REACH):
+        # Each heuristic has one plain try, before chance shakes its scores.
+        steps = greedy_steps(scopes, (summed, maximized), sizes, heuristic, chance if tries >= 2 else None)
+        if cheaper := _within(least_cost, steps):
+            best, least_cost = cheaper
+        is_cheap_enough = least_cost < min(_CELLS_PER_VARIABLE * count * (tries + 1), DEFAULT.cells)
+        is_out_of_reach = tries > 0 and least_cost > _OUT_OF_REACH
+        if count == 0 or is_cheap_enough or is_out_of_reach:
             break
-        chance = chance or (random.Random(16) if tries else None)
     return make_plan(scopes, best, keep, sizes, set(maximized))
 
 
@@ -95,8 +111,11 @@ def quick_plan(
     scopes: Sequence[Scope], summed: Scope, maximized: Scope, keep: Scope, sizes: Mapping[str, int]
 ) -> Plan | None:
     """The plan of min-fill, where it is so cheap that any more thought would take longer than running it."""
-    order = _within(_QUICK_CELLS * len(scopes), greedy_steps(scopes, (summed, maximized), sizes, "min-fill"))
-    return None if order is None else make_plan(scopes, order[0], keep, sizes, set(maximized))
+    found = _within(_QUICK_CELLS * len(scopes), greedy_steps(scopes, (summed, maximized), sizes, "min-fill"))
+    if found is None:
+        return None
+    order, _ = found
+    return make_plan(scopes, order, keep, sizes, set(maximized))
 
 
 def _within(budget: int, steps: Iterable[tuple[str, int]]) -> tuple[list[str], int] | None:
@@ -104,12 +123,7 @@ def _within(budget: int, steps: Iterable[tuple[str, int]]) -> tuple[list[str], i
     order, cost = [], 0
     for name, cells in steps:
         order.append(name)
-        if (cost := cost + cells) >= budget:
+        cost += cells
+        if cost >= budget:
             return None
     return order, cost
-
-
-# Another try at ordering one variable takes a small part of the time of working through this many cells.
-_CELLS_PER_VARIABLE = 60_000
-_QUICK_CELLS = 400
-_OUT_OF_REACH, _HOPELESS = 10**13, 2**80

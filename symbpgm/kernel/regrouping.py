@@ -6,7 +6,7 @@ many times, finds brackets that no greedy order does, and that keep the numbers 
 
 import functools
 import random
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ from symbpgm.kernel.tables import Table
 
 # One try takes about a tenth of the time that this much cost does.
 _COST_PER_TRY = 2_000_000
-_MOST_SWEEPS, _HEAT = 1_000, 0.5
+_MOST_SWEEPS = 1_000
+_HEAT = 0.5
 
 
 class Contraction(NamedTuple):
@@ -24,6 +25,11 @@ class Contraction(NamedTuple):
     inputs: tuple[int, ...]
     cells: int
     result_cells: int
+
+    @property
+    def summands(self) -> int:
+        """How many cells of the product go into each cell of the result."""
+        return self.cells // self.result_cells
 
 
 @dataclass(eq=False, slots=True)
@@ -48,69 +54,88 @@ def regrouped(
     names = list(dict.fromkeys(name for table in given.values() for name in table.scope))
     bit = {name: 1 << place for place, name in enumerate(names)}
 
+    def mask(variables: Iterable[str]) -> int:
+        return sum(bit[name] for name in variables)
+
     def members(scope: int) -> Iterator[str]:
         while scope:
-            yield names[(scope & -scope).bit_length() - 1]
-            scope &= scope - 1
+            lowest = scope & -scope
+            yield names[lowest.bit_length() - 1]
+            scope -= lowest
 
     @functools.cache
     def cells(scope: int) -> int:
-        return cells(scope & (scope - 1)) * sizes[names[(scope & -scope).bit_length() - 1]] if scope else 1
+        if not scope:
+            return 1
+        lowest = scope & -scope
+        return sizes[names[lowest.bit_length() - 1]] * cells(scope - lowest)
 
     def cost(left: int, right: int, result: int, bits: int) -> int:
         return work(cells(left), cells(right), cells(left | right), cells(result)) * (bits + 24)
 
-    live = {held: _Product(held, sum(map(bit.__getitem__, t.scope)), t.bits) for held, t in given.items()}
+    # To begin with, each sum multiplies its smallest table by the partner that gives the smallest product, and so on.
+    live = {held: _Product(held, mask(table.scope), table.bits) for held, table in given.items()}
     products: list[_Product] = []
     for number, each in sums.items():
         rest = [live.pop(held) for held in each.inputs]
         while len(rest) > 1:
             rest.sort(key=lambda part: cells(part.scope), reverse=True)
             first = rest.pop()
-            rest.remove(second := min(rest[-8:], key=lambda part: cells(part.scope | first.scope)))
-            rest.append(
-                _Product(free + len(products), first.scope | second.scope, first.bits + second.bits, (first, second))
+            second = min(rest[-8:], key=lambda part: cells(part.scope | first.scope))
+            rest.remove(second)
+            product = _Product(
+                free + len(products), first.scope | second.scope, first.bits + second.bits, (first, second)
             )
-            products.append(rest[-1])
+            rest.append(product)
+            products.append(product)
         live[number] = rest[0]
-        rest[0].scope &= ~sum(map(bit.__getitem__, each.variables))
+        rest[0].scope &= ~mask(each.variables)
     _anneal(products, cost)
 
-    found, stack = [], list(live.values())
+    found = {}
+    stack = list(live.values())
     while stack:
-        if parts := (product := stack.pop()).parts:
-            whole = parts[0].scope | parts[1].scope
-            inputs = tuple(part.number for part in parts)
-            found.append(
-                (
-                    product.number,
-                    Contraction(tuple(members(whole & ~product.scope)), inputs, cells(whole), cells(product.scope)),
-                )
-            )
-            stack += parts
-    return dict(reversed(found))
+        product = stack.pop()
+        if product.parts:
+            left, right = product.parts
+            whole = left.scope | right.scope
+            summed = tuple(members(whole & ~product.scope))
+            found[product.number] = Contraction(summed, (left.number, right.number), cells(whole), cells(product.scope))
+            stack += product.parts
+    return dict(reversed(found.items()))
 
 
 def _anneal(products: list[_Product], cost: Callable[[int, int, int, int], int]) -> None:
+    """Simulated annealing, in place. A move turns (ab)c into a(bc), and while there is heat it may raise the cost."""
+
     def total() -> int:
         return sum(cost(each.parts[0].scope, each.parts[1].scope, each.scope, each.bits) for each in products)
 
-    chance, before, start = random.Random(16), total(), [(each.scope, each.bits, each.parts) for each in products]
+    chance = random.Random(16)
+    before = total()
+    start = [(each.scope, each.bits, each.parts) for each in products]
     sweeps = min(_MOST_SWEEPS, before // (_COST_PER_TRY * len(products)))
-    for left in reversed(range(sweeps)):
-        heat = _HEAT * min(1, sweeps / 200) * left / sweeps
+    for remaining in reversed(range(sweeps)):
+        heat = _HEAT * min(1, sweeps / 200) * remaining / sweeps
         for outer in products:
-            inner, c = outer.parts if (pick := chance.getrandbits(2)) & 1 else outer.parts[::-1]
+            # One random bit says which part is (ab), and another says which of its parts is a.
+            pick = chance.getrandbits(2)
+            inner, c = outer.parts if pick & 1 else outer.parts[::-1]
             if not inner.parts:
                 inner, c = c, inner
                 if not inner.parts:
                     continue
             a, b = inner.parts if pick & 2 else inner.parts[::-1]
-            scope, bits = (b.scope | c.scope) & (a.scope | outer.scope), b.bits + c.bits
+            # The product bc keeps only the variables that a or the result still needs.
+            scope = (b.scope | c.scope) & (a.scope | outer.scope)
+            bits = b.bits + c.bits
             old = cost(a.scope, b.scope, inner.scope, inner.bits) + cost(inner.scope, c.scope, outer.scope, outer.bits)
             new = cost(b.scope, c.scope, scope, bits) + cost(a.scope, scope, outer.scope, outer.bits)
             if new * chance.random() ** heat <= old:
-                inner.scope, inner.bits, inner.parts, outer.parts = scope, bits, (b, c), (a, inner)
+                inner.scope = scope
+                inner.bits = bits
+                inner.parts = (b, c)
+                outer.parts = (a, inner)
     # The limits were checked on the plan, so nothing dearer may run.
     if total() > before:
         for each, state in zip(products, start, strict=True):

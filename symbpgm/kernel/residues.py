@@ -47,10 +47,15 @@ def reduce(cells: Array, primes: Array) -> Array:
 
 
 def matmul(left: Array, right: Array, primes: Array) -> Array:
-    if left.shape[-1] <= _PRODUCTS:
-        return reduce(left * right if left.shape[-1] == 1 else left @ right, primes)
-    parts = (slice(start, start + _PRODUCTS) for start in range(0, left.shape[-1], _PRODUCTS))
-    return reduce(functools.reduce(np.add, (matmul(left[..., p], right[..., p, :], primes) for p in parts)), primes)
+    """The matrix products modulo the primes. A long sum is cut into runs that a double holds exactly."""
+    length = left.shape[-1]
+    if length == 1:
+        return reduce(left * right, primes)
+    if length <= _PRODUCTS:
+        return reduce(left @ right, primes)
+    runs = (slice(start, start + _PRODUCTS) for start in range(0, length, _PRODUCTS))
+    partial_sums = (matmul(left[..., run], right[..., run, :], primes) for run in runs)
+    return reduce(functools.reduce(np.add, partial_sums), primes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,13 +66,15 @@ class Base:
 
     def modulo(self, count: int) -> Array:
         """A row for each of the first so many primes."""
-        return _places_modulo(self, count + -count % 32)[:count]
+        rounded_up = 32 * math.ceil(count / 32)  # so that nearby counts share an entry of the cache
+        return _places_modulo(self, rounded_up)[:count]
 
 
 @functools.lru_cache(maxsize=256)
 def _places_modulo(base: Base, count: int) -> Array:
     primes = first_primes(count)
-    return reduce(np.array([[place % p for place in base.places] for p in map(int, primes)], dtype=float), primes)
+    rows = [[place % prime for place in base.places] for prime in map(int, primes)]
+    return reduce(np.array(rows, dtype=float), primes)
 
 
 @functools.cache
@@ -86,7 +93,15 @@ def _chinese(count: int) -> tuple[Base, Array]:
 
 @dataclass(frozen=True)
 class Digits:
-    """An array of integers, none negative, in small digits. One matrix product gives their residues for any primes."""
+    """An array of integers, none negative, in small digits. One matrix product gives their residues for any primes.
+
+    Dividing out the common factor, going to residues and coming back loses nothing:
+
+    >>> digits, common, largest = Digits.of(array([6, 2 * 10**20], [2]))
+    >>> count = primes_needed(largest.bit_length())
+    >>> Digits.of_residues([digits.modulo(count, slice(None))]).times(common).tolist()
+    [6, 200000000000000000000]
+    """
 
     base: Base
     digits: Array
@@ -101,22 +116,22 @@ class Digits:
         stored = cells.reshape(-1).astype(bool).nonzero()[0]
         values = cells.reshape(-1)[stored].tolist()
         common = math.gcd(*values)
-        values = [value // common for value in values] if common > 1 else values
+        if common > 1:
+            values = [value // common for value in values]
         largest = max(values, default=0)
         length = largest.bit_length() // 16 + 1
         packed = b"".join(map(int.to_bytes, values, itertools.repeat(2 * length)))
         digits = np.frombuffer(packed, ">u2").reshape(-1, length).T.astype(float)
-        return (
-            Digits(_binary(length), digits, cells.shape, stored if len(stored) < cells.size else None),
-            common,
-            largest,
-        )
+        positions = stored if len(stored) < cells.size else None
+        return Digits(_binary(length), digits, cells.shape, positions), common, largest
 
     @staticmethod
     def of_residues(parts: list[Array]) -> "Digits":
         """From the residues, in batches, for as many of the first primes as `primes_needed` asks."""
-        count, shape = sum(map(len, parts)), parts[0].shape[1:]
-        primes, (base, inverses) = first_primes(count), _chinese(count)
+        count = sum(map(len, parts))
+        shape = parts[0].shape[1:]
+        primes = first_primes(count)
+        base, inverses = _chinese(count)
         digits = np.empty((count + 1, math.prod(shape)))
         np.concatenate(parts, out=digits[:count].reshape(count, *shape))
         digits[:count] *= inverses[:, None]
@@ -129,7 +144,8 @@ class Digits:
         """The residues for a batch of the first so many primes."""
         found = matmul(self.base.modulo(count)[batch], self.digits, first_primes(count)[batch])
         if self.stored is not None:
-            found, values = np.zeros((len(found), math.prod(self.shape))), found
+            values = found
+            found = np.zeros((len(values), math.prod(self.shape)))
             for row, part in zip(found, values, strict=True):
                 row[self.stored] = part
         return found.reshape(len(found), *self.shape)

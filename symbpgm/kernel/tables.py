@@ -18,10 +18,13 @@ from symbpgm.model.cells import Array, array
 from symbpgm.model.factor import Factor
 from symbpgm.model.model import Model
 
-Cell = Any  # a Python int or an Polynomial
+Cell = Any  # a Python int or a Polynomial, from an array that numpy cannot type
 Larger = Callable[[Cell, Cell, Cell], Cell]
 # Up to this many cells, setting up matrix products takes longer than the arithmetic.
 _TINY = 600
+# Up to this many tables, it pays to think about the order in which to multiply them.
+_FEW = 8
+_MOST_EINSUM_AXES = 16
 
 
 @dataclass(eq=False, slots=True)
@@ -41,10 +44,13 @@ class Table:
         return max(int(max(map(abs, cell.coeffs()), default=0)).bit_length() for cell in cells)
 
     def restricted(self, fixed: Mapping[str, int]) -> "Table":
+        """The part in which each fixed variable has the state at the given position."""
         if fixed.keys().isdisjoint(self.scope):
             return self
+        # The ellipsis keeps the result an array when every variable is fixed.
         index = (*[fixed.get(name, slice(None)) for name in self.scope], ...)
-        return Table(tuple([name for name in self.scope if name not in fixed]), self.cells[index], self.denominator)
+        scope = tuple([name for name in self.scope if name not in fixed])
+        return Table(scope, self.cells[index], self.denominator)
 
     def narrowed(self, kept: Mapping[str, Array]) -> "Table":
         """Only the states at the given positions."""
@@ -74,10 +80,11 @@ class Table:
         if len(kept) == len(self.scope):
             return self
         shape = [self.cells.shape[self.scope.index(name)] for name in kept]
-        cells = self.grouped(kept, [name for name in self.scope if name in names]).sum(axis=1).reshape(shape)
-        return Table(
-            kept, cells if self.primes is None else residues.reduce(cells, self.primes), self.denominator, self.primes
-        )
+        gone = [name for name in self.scope if name in names]
+        cells = self.grouped(kept, gone).sum(axis=1).reshape(shape)
+        if self.primes is not None:
+            cells = residues.reduce(cells, self.primes)
+        return Table(kept, cells, self.denominator, self.primes)
 
 
 def ones(scope: Sequence[str], sizes: Mapping[str, int]) -> Table:
@@ -85,26 +92,44 @@ def ones(scope: Sequence[str], sizes: Mapping[str, int]) -> Table:
 
 
 def contract(tables: Sequence[Table], names: Collection[str], cells: int) -> Table:
-    """The product of the tables, which has that many cells, summed over the named variables."""
-    if cells <= _TINY and 1 < len(tables) <= 8 and (done := _at_once(tables, names)):
+    """The product of the tables, which has that many cells, summed over the named variables.
+
+    Tables are multiplied two at a time, and a variable is summed out as soon as no other table mentions it.
+
+    >>> prior = Table(("a",), array([1, 3], [2]), denominator=4)
+    >>> likelihood = Table(("a", "b"), array([9, 1, 2, 8], [2, 2]), denominator=10)
+    >>> marginal = contract([prior, likelihood], ["a"], cells=4)
+    >>> marginal.cells.tolist(), marginal.denominator
+    ([15, 25], 40)
+    """
+    if cells <= _TINY and 1 < len(tables) <= _FEW and (done := _at_once(tables, names)):
         return done
-    rest = sorted(tables, key=lambda table: table.cells.size, reverse=True)
+    rest = _largest_first(tables)
     product = rest.pop()
     while rest:
-        # Among a few tables it pays to look for the partner that gives the smallest product.
-        partner = min(rest, key=lambda table: _widening(product, table)) if 1 < len(rest) <= 8 else rest[-1]
-        rest.pop(-1 if partner is rest[-1] else rest.index(partner))
+        if 1 < len(rest) <= _FEW:
+            partner = min(rest, key=lambda table: _widening(product, table))
+            rest.remove(partner)
+        else:
+            partner = rest.pop()
         done_with = [name for name in names if not any(name in table.scope for table in reversed(rest))]
         product = _multiply(product, partner, done_with)
-        if rest and product.cells.size > rest[-1].cells.size and len(rest) <= 8:
-            product, rest = rest[-1], sorted([*rest[:-1], product], key=lambda table: table.cells.size, reverse=True)
+        if 0 < len(rest) <= _FEW and product.cells.size > rest[-1].cells.size:
+            # Go on from the smallest table, and let the product wait its turn.
+            smallest = rest.pop()
+            rest = _largest_first([*rest, product])
+            product = smallest
     return product.summed(names)
+
+
+def _largest_first(tables: Sequence[Table]) -> list[Table]:
+    return sorted(tables, key=lambda table: table.cells.size, reverse=True)
 
 
 def _at_once(tables: Sequence[Table], names: Collection[str]) -> Table | None:
     """In one call, which multiplies more often than it must, and so is not for polynomials."""
     axes: dict[str, int] = {}
-    operands: list[Any] = []
+    operands: list[Array | list[int]] = []
     denominator = 1
     for table in tables:
         if type(table.denominator) is not int or table.primes is not None:
@@ -114,7 +139,7 @@ def _at_once(tables: Sequence[Table], names: Collection[str]) -> Table | None:
             labels.append(axes.setdefault(name, len(axes)))
         operands += table.cells, labels
         denominator *= table.denominator
-    if len(axes) > 16:  # as variables of one state allow, and einsum does not
+    if len(axes) > _MOST_EINSUM_AXES:  # a tiny table can have so many, where variables have only one state
         return None
     for name in names:
         del axes[name]
@@ -123,6 +148,7 @@ def _at_once(tables: Sequence[Table], names: Collection[str]) -> Table | None:
 
 
 def _widening(table: Table, other: Table) -> int:
+    """How many times more cells the table has once it is multiplied by the other."""
     return math.prod(
         [size for name, size in zip(other.scope, other.cells.shape, strict=True) if name not in table.scope]
     )
@@ -137,13 +163,16 @@ def _multiply(left: Table, right: Table, eliminate: Collection[str]) -> Table:
     shared = [name for name in left.scope if name in right.scope and name not in inner]
     rows = [name for name in left.scope if name not in right.scope]
     columns = [name for name in right.scope if name not in left.scope]
-    stacks = left.grouped(shared, rows, inner), right.grouped(shared, inner, columns)
-    cells = stacks[0] @ stacks[1] if left.primes is None else residues.matmul(*stacks, left.primes)
+    left_stack = left.grouped(shared, rows, inner)
+    right_stack = right.grouped(shared, inner, columns)
+    if left.primes is None:
+        cells = left_stack @ right_stack
+    else:
+        cells = residues.matmul(left_stack, right_stack, left.primes)
     scope = (*shared, *rows, *columns)
     sizes = dict(zip(left.scope + right.scope, left.cells.shape + right.cells.shape, strict=True))
-    return Table(
-        scope, cells.reshape([sizes[name] for name in scope]), left.denominator * right.denominator, left.primes
-    )
+    shape = [sizes[name] for name in scope]
+    return Table(scope, cells.reshape(shape), left.denominator * right.denominator, left.primes)
 
 
 class Kernel:
@@ -152,7 +181,9 @@ class Kernel:
     def __init__(self, model: Model) -> None:
         self.domain = model.domain
         symbolic = [factor for factor in model.factors if factor.entries.denominator is None]
-        self.ring = Ring(value for factor in symbolic for value in factor.entries.entries.flat) if symbolic else None
+        self.ring: Ring | None = None
+        if symbolic:
+            self.ring = Ring(value for factor in symbolic for value in factor.entries.entries.flat)
         self._tables: dict[Factor, Table] = {}
 
     def lower(self, factor: Factor) -> Table:

@@ -13,27 +13,41 @@ Mask = tuple[tuple[str, ...], Array]
 def possible_states(masks: Sequence[Mask]) -> dict[str, Array] | None:
     """For each variable that loses a state, which ones it keeps. None means that every assignment has weight zero.
 
-    `masks` say where each table is not zero. A state goes when some table is zero wherever the variable has it.
+    This is arc consistency. `masks` say where each table is not zero. A state goes when some table is zero wherever
+    the variable has it, and then the other tables of that variable are looked at again.
+
+    >>> a_is_first = (("a",), np.array([True, False]))
+    >>> b_equals_a = (("a", "b"), np.eye(2, dtype=bool))
+    >>> possible_states([a_is_first, b_equals_a])["b"].tolist()
+    [True, False]
     """
     holders = defaultdict(list)
     for number, (scope, _) in enumerate(masks):
         for name in scope:
             holders[name].append(number)
     alive: dict[str, Array] = {}
-    queue, queued = deque(range(len(masks))), set(range(len(masks)))
+    queue = deque(range(len(masks)))
+    queued = set(queue)
     while queue:
-        queued.remove(number := queue.popleft())
+        number = queue.popleft()
+        queued.remove(number)
         scope, mask = masks[number]
         for axis, name in enumerate(scope):
             if name in alive:
-                mask = mask & alive[name].reshape([-1] + [1] * (len(scope) - axis - 1))
-        places = mask.nonzero() if scope else ()
-        if not (len(places[0]) if scope else mask):
+                along_axis = (-1,) + (1,) * len(scope[axis + 1 :])
+                mask = mask & alive[name].reshape(along_axis)
+        if not scope:
+            if not mask:
+                return None
+            continue
+        places = mask.nonzero()
+        if len(places[0]) == 0:
             return None
         for name, size, place in zip(scope, mask.shape, places, strict=True):
             kept = np.zeros(size, dtype=bool)
             kept[place] = True
-            if np.count_nonzero(kept) < (np.count_nonzero(alive[name]) if name in alive else size):
+            states_before = np.count_nonzero(alive[name]) if name in alive else size
+            if np.count_nonzero(kept) < states_before:
                 alive[name] = kept
                 fresh = [other for other in holders[name] if other != number and other not in queued]
                 queue += fresh
