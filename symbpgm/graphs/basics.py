@@ -38,15 +38,16 @@ def skeleton(graph: nx.Graph) -> nx.Graph:
 
 
 def edges_in_order(graph: nx.Graph, edges: Iterable[Edge] | None = None) -> list[Edge]:
+    """Each edge once, sorted by its ends. An undirected edge starts at its earlier node."""
     rank = ranks(graph)
-    pairs = (
-        (a, b) if graph.is_directed() or rank[a] < rank[b] else (b, a)
-        for a, b in (graph.edges if edges is None else edges)
-    )
-    return sorted(set(pairs), key=lambda edge: (rank[edge[0]], rank[edge[1]]))
+    if edges is None:
+        edges = graph.edges
+    pairs = {(a, b) if graph.is_directed() or rank[a] < rank[b] else (b, a) for a, b in edges}
+    return sorted(pairs, key=lambda edge: (rank[edge[0]], rank[edge[1]]))
 
 
 def topological_order(graph: nx.DiGraph) -> list[str]:
+    """An order in which every parent comes before its children."""
     return list(nx.lexicographical_topological_sort(graph, key=ranks(graph).get))
 
 
@@ -66,6 +67,7 @@ def ancestors(graph: nx.DiGraph, nodes: Iterable[str]) -> set[str]:
 
 
 def reached(nodes: Iterable[str], onwards: Callable[[str], Iterable[str]]) -> set[str]:
+    """The nodes together with all that repeated steps of `onwards` lead to."""
     found = set(nodes)
     pending = list(found)
     while pending:
@@ -77,6 +79,11 @@ def reached(nodes: Iterable[str], onwards: Callable[[str], Iterable[str]]) -> se
 
 
 def maximal_cliques(graph: nx.Graph) -> list[tuple[str, ...]]:
+    """The sets of nodes that are all adjacent, and to which no node can be added.
+
+    >>> maximal_cliques(nx.Graph(["ab", "bc", "ac", "cd"]))
+    [('a', 'b', 'c'), ('c', 'd')]
+    """
     rank = ranks(graph)
     found = list(itertools.islice(nx.find_cliques(graph), MOST_CLIQUES + 1))
     if len(found) > MOST_CLIQUES:
@@ -103,7 +110,8 @@ def _paths(graph: nx.Graph, starts: Sequence[str], ends: set[str]) -> Iterator[l
         closed = {*starts, *path}
         options = [node for node in graph.adj[path[-1]] if node not in closed]
         if len(options) > 1:
-            alive, frontier = set(ends), list(ends)
+            alive = set(ends)
+            frontier = list(ends)
             while frontier:
                 fresh = [node for node in backwards[frontier.pop()] if node not in alive and node not in closed]
                 alive.update(fresh)

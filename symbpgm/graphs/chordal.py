@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -32,11 +33,19 @@ class JunctionTree(NamedTuple):
 
 
 def eliminate(graph: nx.Graph, order: Sequence[str]) -> Iterator[Removal]:
-    rank, around, added = basics.ranks(graph), {node: set(graph.adj[node]) for node in graph}, 0
+    """Remove the nodes in turn, each time joining all the neighbours of the one that goes.
+
+    >>> next(eliminate(nx.Graph(["ab", "bc", "cd", "da"]), "abcd"))
+    Removal(node='a', neighbours=('b', 'd'), fill=(('b', 'd'),))
+    """
+    rank = basics.ranks(graph)
+    around = {node: set(graph.adj[node]) for node in graph}
+    added = 0
     for node in order:
         neighbours = tuple(sorted(around.pop(node), key=rank.__getitem__))
         fill = tuple((a, b) for a, b in itertools.combinations(neighbours, 2) if b not in around[a])
-        if (added := added + len(fill)) > MOST_FILL:
+        added += len(fill)
+        if added > MOST_FILL:
             raise LimitError(f"this order adds more than {MOST_FILL:,} edges, which is the limit.")
         for other in neighbours:
             around[other].update(neighbours)
@@ -45,18 +54,31 @@ def eliminate(graph: nx.Graph, order: Sequence[str]) -> Iterator[Removal]:
 
 
 def perfect_order(graph: nx.Graph) -> list[str] | None:
-    """An elimination order that adds no edge. Maximum cardinality search finds one wherever one exists."""
-    rank, seen_neighbours, order = basics.ranks(graph), dict.fromkeys(graph, 0), []
+    """An elimination order that adds no edge, or None where the graph is not chordal.
+
+    Maximum cardinality search always visits the node with the most visited neighbours. If any order is perfect, the
+    reverse of its visits is.
+
+    >>> perfect_order(nx.Graph(["ab", "bc"]))
+    ['c', 'b', 'a']
+    """
+    rank = basics.ranks(graph)
+    seen_neighbours = dict.fromkeys(graph, 0)  # of each node that is still to be visited
+    visits = []
     heap = [(0, rank[node], node) for node in graph]
     while heap:
-        node = heapq.heappop(heap)[2]
-        if seen_neighbours.pop(node, None) is not None:
-            order.append(node)
-            for other in graph.adj[node]:
-                if other in seen_neighbours:
-                    seen_neighbours[other] += 1
-                    heapq.heappush(heap, (-seen_neighbours[other], rank[other], other))
-    return None if any(removal.fill for removal in eliminate(graph, order[::-1])) else order[::-1]
+        _, _, node = heapq.heappop(heap)
+        if node not in seen_neighbours:
+            continue
+        del seen_neighbours[node]
+        visits.append(node)
+        for other in graph.adj[node]:
+            if other in seen_neighbours:
+                seen_neighbours[other] += 1
+                heapq.heappush(heap, (-seen_neighbours[other], rank[other], other))
+    order = visits[::-1]
+    adds_edges = any(removal.fill for removal in eliminate(graph, order))
+    return None if adds_edges else order
 
 
 def chordless_cycle(graph: nx.Graph) -> list[str] | None:
@@ -76,7 +98,8 @@ def chordless_cycle(graph: nx.Graph) -> list[str] | None:
             if start not in seen:
                 beyond = reachable(core, [start], near)
                 seen |= beyond
-                for a, b in itertools.combinations(basics.in_order(core, nx.node_boundary(core, beyond)), 2):
+                boundary = basics.in_order(core, nx.node_boundary(core, beyond))
+                for a, b in itertools.combinations(boundary, 2):
                     if not core.has_edge(a, b):
                         return [node, *nx.shortest_path(basics.part(core, {a, b, *beyond}), a, b)]
     raise AssertionError("a graph that is not chordal has a chordless cycle")
@@ -93,24 +116,35 @@ def needless_chord(chordal: nx.Graph, chords: Sequence[Edge]) -> Edge | None:
 
 def directed_along(graph: nx.Graph, removals: Sequence[Removal]) -> nx.DiGraph:
     """Each node's parents are its neighbours when it is eliminated. They form a clique, so no immorality arises."""
-    return basics.make(graph, ((parent, each.node) for each in removals[::-1] for parent in each.neighbours), True)
+    arrows = ((parent, removal.node) for removal in reversed(removals) for parent in removal.neighbours)
+    return basics.make(graph, arrows, directed=True)
 
 
 def junction_tree(graph: nx.Graph, removals: Sequence[Removal]) -> JunctionTree:
-    """The maximal cliques of the elimination, each joined to the one that its separator goes on to."""
-    rank, position = basics.ranks(graph), {each.node: index for index, each in enumerate(removals)}
+    """The maximal cliques of the elimination, each joined to the one that its separator goes on to.
+
+    >>> square = nx.Graph(["ab", "bc", "cd", "da"])
+    >>> junction_tree(square, list(eliminate(square, "abcd")))
+    JunctionTree(cliques=[('a', 'b', 'd'), ('b', 'c', 'd')], edges=[(0, 1)])
+    """
+    rank = basics.ranks(graph)
+    position = {removal.node: index for index, removal in enumerate(removals)}
     cliques: list[set[str]] = []
     home: dict[str, int] = {}
     edges = []
     for node, neighbours, _ in reversed(removals):
-        # A part of the graph with nothing in common with the rest hangs on by an empty separator.
-        parent = home[min(neighbours, key=position.__getitem__)] if neighbours else len(cliques) - 1
+        if neighbours:
+            parent = home[min(neighbours, key=position.__getitem__)]
+        else:
+            # A part of the graph with nothing in common with the rest hangs on by an empty separator.
+            parent = len(cliques) - 1
         if neighbours and cliques[parent] == set(neighbours):
             cliques[parent].add(node)
             home[node] = parent
         else:
             home[node] = len(cliques)
-            edges += [(parent, len(cliques))] * bool(cliques)
+            if cliques:
+                edges.append((parent, home[node]))
             cliques.append({node, *neighbours})
     ordered = sorted(range(len(cliques)), key=lambda index: sorted(rank[node] for node in cliques[index]))
     number = {old: new for new, old in enumerate(ordered)}
@@ -119,9 +153,13 @@ def junction_tree(graph: nx.Graph, removals: Sequence[Removal]) -> JunctionTree:
 
 
 def breaks_running_intersection(tree: JunctionTree) -> str | None:
-    """A node whose cliques do not form a connected part of the tree."""
-    parts: dict[str, int] = {}
-    for nodes, change in [*((clique, 1) for clique in tree.cliques), *((tree.separator(e), -1) for e in tree.edges)]:
-        for node in nodes:
-            parts[node] = parts.get(node, 0) + change
+    """A node whose cliques do not form a connected part of the tree.
+
+    They form a forest, whose number of parts is the cliques that hold the node less the separators that do.
+    """
+    parts: Counter[str] = Counter()
+    for clique in tree.cliques:
+        parts.update(clique)
+    for edge in tree.edges:
+        parts.subtract(tree.separator(edge))
     return next((node for node, count in parts.items() if count != 1), None)

@@ -31,9 +31,11 @@ def greedy_steps(
     chance: random.Random | None = None,
 ) -> Iterator[tuple[str, int]]:
     """Each variable of `greedy_order` with the cells of its table. `chance` shakes the scores, to try other orders."""
+    # Nodes are numbered, with the variables to eliminate first, so that a tie goes to the earliest of them.
     index = {name: i for i, name in enumerate([name for stage in stages for name in stage])}
     groups = [[index.setdefault(name, len(index)) for name in scope] for scope in scopes]
-    names, size = list(index), [sizes[name] or 1 for name in index]
+    names = list(index)
+    size = [sizes[name] or 1 for name in names]  # a continuous variable has no states
     neighbours: list[set[int]] = [set() for _ in names]
     for group in groups:
         for node in group:
@@ -43,30 +45,29 @@ def greedy_steps(
 
     # For each node, the pairs of its neighbours that are not joined, and the cells of its table. Both are kept up to date.
     missing, cells = [], []
-    for own, around in zip(size, neighbours, strict=True):
-        pairs = len(around) * (len(around) - 1)
+    for table_cells, around in zip(size, neighbours, strict=True):
+        ordered_pairs = len(around) * (len(around) - 1)
         for other in around:
-            own *= size[other]
-            pairs -= len(around & neighbours[other])
-        missing.append(pairs // 2)
-        cells.append(own)
+            table_cells *= size[other]
+            ordered_pairs -= len(around & neighbours[other])
+        missing.append(ordered_pairs // 2)
+        cells.append(table_cells)
 
     def score(node: int) -> tuple[int, int, int]:
         shake = 64 + int(36 * chance.random()) if chance else 1
         if heuristic == "min-fill":
             return missing[node] * shake, cells[node], node
-        return (
-            (cells[node] * shake, missing[node], node)
-            if heuristic == "min-weight"
-            else (len(neighbours[node]), 0, node)
-        )
+        if heuristic == "min-weight":
+            return cells[node] * shake, missing[node], node
+        return len(neighbours[node]), 0, node
 
     def join(around: set[int]) -> set[int]:
         """Make the nodes a clique, and give all whose counts change."""
         touched = set(around)
         for a in around:
             for b in around - neighbours[a] - {a}:
-                touched |= (common := neighbours[a] & neighbours[b])
+                common = neighbours[a] & neighbours[b]
+                touched |= common
                 for other in common:
                     missing[other] -= 1
                 for end, far in (a, b), (b, a):
@@ -79,8 +80,9 @@ def greedy_steps(
         waiting = {node: score(node) for node in map(index.__getitem__, stage)}
         heap = sorted(waiting.values())
         while waiting:
-            _, _, node = best = heapq.heappop(heap)
-            if waiting.get(node) is not best:
+            best = heapq.heappop(heap)
+            _, _, node = best
+            if waiting.get(node) is not best:  # the node is gone, or has been scored again since
                 continue
             del waiting[node]
             yield names[node], cells[node]

@@ -9,14 +9,26 @@ from symbpgm.graphs import basics
 from symbpgm.graphs.separation import Nodes, Separation, blanket
 
 Holds = Callable[[Separation], bool]
+_MOST_PAIRS_TRIED = 200
 
 
 def basis(graph: nx.Graph) -> Iterator[Separation]:
-    """Statements from which all of the graph's follow. For an undirected graph that takes a positive distribution."""
+    """Statements from which all of the graph's follow. For an undirected graph that takes a positive distribution.
+
+    In a DAG each node is independent of the earlier ones given its parents: the ordered Markov property.
+
+    >>> list(basis(nx.DiGraph(["ab", "bc"])))
+    [Separation(left=('c',), right=('a',), given=('b',))]
+    """
     earlier: list[str] = []
-    for node in basics.topological_order(graph) if graph.is_directed() else graph:
-        given = basics.in_order(graph, graph.pred[node] if graph.is_directed() else graph.adj[node])
-        others = set(earlier if graph.is_directed() else graph) - {node, *given}
+    order = basics.topological_order(graph) if graph.is_directed() else graph
+    for node in order:
+        if graph.is_directed():
+            given = basics.in_order(graph, graph.pred[node])
+            others = set(earlier) - {node, *given}
+        else:
+            given = basics.in_order(graph, graph.adj[node])
+            others = set(graph) - {node, *given}
         if others:
             yield Separation((node,), basics.in_order(graph, others), given)
         earlier.append(node)
@@ -35,7 +47,7 @@ def global_statements(graph: nx.Graph) -> Iterator[Separation]:
 def narrowed(statement: Separation, holds: Holds) -> Separation:
     """A false statement, cut down to two single nodes where that is still false."""
     pairs = (Separation((a,), (b,), statement.given) for a in statement.left for b in statement.right)
-    return next((pair for pair in itertools.islice(pairs, 200) if not holds(pair)), statement)
+    return next((pair for pair in itertools.islice(pairs, _MOST_PAIRS_TRIED) if not holds(pair)), statement)
 
 
 def minimal_parents(node: str, earlier: Sequence[str], holds: Holds, start: Nodes | None = None) -> Nodes:
@@ -43,6 +55,7 @@ def minimal_parents(node: str, earlier: Sequence[str], holds: Holds, start: Node
     parents = tuple(earlier) if start is None else start
     for candidate in reversed(parents):
         fewer = tuple(other for other in parents if other != candidate)
-        if holds(Separation((node,), tuple(other for other in earlier if other not in fewer), fewer)):
+        screened = tuple(other for other in earlier if other not in fewer)
+        if holds(Separation((node,), screened, fewer)):
             parents = fewer
     return parents

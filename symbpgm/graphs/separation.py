@@ -24,9 +24,16 @@ class Separation(NamedTuple):
 
 
 def passing_rule(graph: nx.Graph, given: Collection[str]) -> PassingRule:
+    """A trail passes a collider that is observed or has an observed descendant, and any other node that is unobserved."""
     observed = set(given)
     opened = basics.ancestors(graph, given) if graph.is_directed() else set()
-    return lambda node, collider: node in opened if collider else node not in observed
+
+    def passes(node: str, is_collider: bool) -> bool:
+        if is_collider:
+            return node in opened
+        return node not in observed
+
+    return passes
 
 
 def open_trail(graph: nx.Graph, statement: Separation) -> list[str] | None:
@@ -35,18 +42,22 @@ def open_trail(graph: nx.Graph, statement: Separation) -> list[str] | None:
     >>> open_trail(nx.DiGraph(["ac", "bc", "cd"]), Separation(("a",), ("b",), ("d",)))
     ['a', 'c', 'b']
     """
-    passes, ends = passing_rule(graph, statement.given), set(statement.right)
+    passes = passing_rule(graph, statement.given)
+    ends = set(statement.right)
     # A visit is a node, and whether the trail came into it along an arrow.
     came_from: dict[tuple[str, bool], tuple[str, bool] | None] = {(node, False): None for node in statement.left}
     queue = deque(came_from)
     while queue:
-        node, by_arrow = visit = queue.popleft()
+        visit = queue.popleft()
+        node, by_arrow = visit
         if node in ends:
             trail = [visit]
             while before := came_from[trail[-1]]:
                 trail.append(before)
             return [name for name, _ in reversed(trail)]
-        is_start, steps = came_from[visit] is None, []
+        is_start = came_from[visit] is None
+        steps = []
+        # The node is a collider only where the trail comes in along an arrow and leaves for a parent.
         if is_start or passes(node, False):
             steps += [(other, graph.is_directed()) for other in graph.adj[node]]
         if graph.is_directed() and (is_start or passes(node, by_arrow)):
@@ -59,6 +70,14 @@ def open_trail(graph: nx.Graph, statement: Separation) -> list[str] | None:
 
 
 def separated(graph: nx.Graph, statement: Separation) -> bool:
+    """Whether every trail between the two sides is blocked. In a directed graph this is d-separation.
+
+    >>> collider = nx.DiGraph(["ac", "bc"])
+    >>> separated(collider, Separation(("a",), ("b",)))
+    True
+    >>> separated(collider, Separation(("a",), ("b",), given=("c",)))
+    False
+    """
     return open_trail(graph, statement) is None
 
 
@@ -67,24 +86,40 @@ def role(graph: nx.Graph, trail: Sequence[str], index: int) -> str:
     if not graph.is_directed():
         return "node"
     arrows_in = sum(graph.has_edge(trail[other], trail[index]) for other in (index - 1, index + 1))
-    return ("fork", "chain", "collider")[arrows_in]
+    if arrows_in == 2:
+        return "collider"
+    if arrows_in == 1:
+        return "chain"
+    return "fork"
 
 
 def blocker(graph: nx.Graph, trail: Sequence[str], rule: PassingRule) -> int | None:
     """The place of the first node that blocks the trail."""
-    return next((i for i in range(1, len(trail) - 1) if not rule(trail[i], role(graph, trail, i) == "collider")), None)
+    for index in range(1, len(trail) - 1):
+        is_collider = role(graph, trail, index) == "collider"
+        if not rule(trail[index], is_collider):
+            return index
+    return None
 
 
 def observed_descendant(graph: nx.DiGraph, node: str, given: Collection[str]) -> str:
+    """The nearest one, which may be the node itself."""
     return str(next(other for other in nx.single_source_shortest_path_length(graph, node) if other in given))
 
 
 def moral_ancestral_graph(graph: nx.Graph, nodes: Collection[str]) -> nx.Graph:
     """The undirected graph in which separation among these nodes is plain separation."""
-    return moral_graph(basics.part(graph, basics.ancestors(graph, nodes))) if graph.is_directed() else graph
+    if not graph.is_directed():
+        return graph
+    return moral_graph(basics.part(graph, basics.ancestors(graph, nodes)))
 
 
 def blanket(graph: nx.Graph, nodes: Collection[str]) -> Nodes:
+    """The Markov blanket: the neighbours, or in a directed graph the parents, children and children's other parents.
+
+    >>> blanket(nx.DiGraph(["ac", "bc", "cd"]), ["a"])
+    ('c', 'b')
+    """
     found = {other for node in nodes for other in graph.adj[node]}
     if graph.is_directed():
         found |= {parent for node in {*nodes, *found} for parent in graph.pred[node]}
@@ -92,7 +127,10 @@ def blanket(graph: nx.Graph, nodes: Collection[str]) -> Nodes:
 
 
 def reachable(graph: nx.Graph, starts: Collection[str], walls: Collection[str]) -> set[str]:
-    found, pending, closed = set(starts), list(starts), set(walls)
+    """The starts, and every node that a path from them reaches without entering a wall."""
+    found = set(starts)
+    pending = list(starts)
+    closed = set(walls)
     while pending:
         fresh = [node for node in graph.adj[pending.pop()] if node not in found and node not in closed]
         found.update(fresh)
@@ -101,7 +139,13 @@ def reachable(graph: nx.Graph, starts: Collection[str], walls: Collection[str]) 
 
 
 def minimal_separator(graph: nx.Graph, left: Nodes, right: Nodes) -> Nodes | None:
-    """A separating set from which no node can be dropped, or None where nothing separates the two."""
+    """A separating set from which no node can be dropped, or None where nothing separates the two.
+
+    In the moral ancestral graph, it is the neighbours of `left` that `right` reaches without passing another.
+
+    >>> minimal_separator(nx.Graph(["ab", "bc", "cd", "ae"]), ("a",), ("d",))
+    ('b',)
+    """
     flat = moral_ancestral_graph(graph, left + right)
     beside = nx.node_boundary(flat, left)
     if beside & set(right):
@@ -115,17 +159,23 @@ def smallest_separator(graph: nx.Graph, left: Nodes, right: Nodes) -> Nodes | No
     if not minimal:
         return minimal
     # With numbers for names, the cut that networkx picks does not follow the hash seed.
-    number = basics.ranks(graph) | dict.fromkeys(left, -1) | dict.fromkeys(right, -2)
+    source, sink = -1, -2
+    number = basics.ranks(graph) | dict.fromkeys(left, source) | dict.fromkeys(right, sink)
     edges = ((number[a], number[b]) for a, b in moral_ancestral_graph(graph, left + right).edges)
-    cut = nx.algorithms.connectivity.minimum_st_node_cut(nx.Graph([(a, b) for a, b in edges if a != b]), -1, -2)
+    merged = nx.Graph([(a, b) for a, b in edges if a != b])
+    cut = nx.algorithms.connectivity.minimum_st_node_cut(merged, source, sink)
     return tuple(node for node in graph if number[node] in cut)
 
 
 def local_statements(graph: nx.Graph) -> Iterator[Separation]:
     """Each node against its non-descendants given its parents, or against all the rest given its neighbours."""
     for node in graph:
-        given = basics.in_order(graph, graph.pred[node] if graph.is_directed() else graph.adj[node])
-        excluded = {node, *given, *(nx.descendants(graph, node) if graph.is_directed() else ())}
+        if graph.is_directed():
+            given = basics.in_order(graph, graph.pred[node])
+            excluded = {node, *given, *nx.descendants(graph, node)}
+        else:
+            given = basics.in_order(graph, graph.adj[node])
+            excluded = {node, *given}
         if rest := tuple(other for other in graph if other not in excluded):
             yield Separation((node,), rest, given)
 
