@@ -45,7 +45,9 @@ class Data:
         return [(self.seen(row), count) for row, count in self.counts.items()]
 
     def tally(self, scope: Sequence[str]) -> dict[Observation, Fraction]:
-        places, found = [self.variables.index(name) for name in scope], defaultdict[Observation, Fraction](Fraction)
+        """How often each assignment of these variables occurs."""
+        places = [self.variables.index(name) for name in scope]
+        found: dict[Observation, Fraction] = defaultdict(Fraction)
         for row, count in self.counts.items():
             found[tuple([row[place] for place in places])] += count
         return dict(found)
@@ -58,18 +60,23 @@ def read_data(source: Source, model: Model, limits: Limits) -> Data:
     if not records or not all(isinstance(record, Mapping) for record in records):
         raise SymbpgmError("data are the path of a CSV file, or some dicts from variable to state.")
     keys = list(dict.fromkeys(key for record in records for key in record))
-    rows = (
-        ["" if (cell := record.get(key)) is None or cell != cell else str(cell) for key in keys] for record in records
-    )
-    return _from_rows(
-        [SheetRow(0, list(map(str, keys))), *(SheetRow(*pair) for pair in enumerate(rows, 1))], "data", model
-    )
+    rows = [SheetRow(0, [str(key) for key in keys])]
+    for line, record in enumerate(records, 1):
+        rows.append(SheetRow(line, [_as_cell(record.get(key)) for key in keys]))
+    return _from_rows(rows, "data", model)
+
+
+def _as_cell(value: object) -> str:
+    # Only NaN, which data frames have for a missing value, differs from itself.
+    is_missing = value is None or value != value
+    return "" if is_missing else str(value)
 
 
 def _columns(header: SheetRow, source: str, model: Model) -> tuple[dict[str, int], int | None]:
     """The column of each variable, and that of the counts."""
     columns: dict[str, int] = {}
-    counts, strays = None, []
+    counts = None
+    strays = []
     for place, title in enumerate(header.cells):
         if name := model.vocabulary.variable_index.find_any_case(title):
             if columns.setdefault(name, place) != place:
@@ -99,27 +106,34 @@ def _from_rows(rows: Sequence[SheetRow], source: str, model: Model) -> Data:
     counts: dict[Observation, Fraction] = defaultdict(Fraction)
     width = max([*columns.values(), count_column or 0]) + 1
     for line, cells in body:
-        if any(cells[len(header.cells) :]) or (len(cells) < width and not source.lower().endswith(".xlsx")):
+        is_too_long = any(cells[len(header.cells) :])
+        # A workbook leaves out the empty cells at the end of a row.
+        is_too_short = len(cells) < width and not source.lower().endswith(".xlsx")
+        if is_too_long or is_too_short:
             raise SymbpgmError(
                 f"{source}:{line}: the row has {len(cells)} cells, and the header has {len(header.cells)}."
             )
         cells = cells + [""] * width
+        states = {}
         for name, place in columns.items():
-            if (name, cells[place]) not in known:
-                if (state := find_state(cells[place], model.variables[name])) is None:
-                    raise SymbpgmError(
-                        f"{source}:{line}: {unknown(f'state of {name}', cells[place], model.variables[name])}"
-                    )
-                known[name, cells[place]] = state
-        count = Fraction(1) if count_column is None else number(cells[count_column][:1_000])
-        if count is None or count < 0:
-            raise SymbpgmError(
-                f"{source}:{line}: a count is a number such as 3 or 0.5, not '{clipped(cells[count_column or 0])}'."
-            )
+            word = cells[place]
+            if (name, word) not in known:
+                state = find_state(word, model.variables[name])
+                if state is None:
+                    raise SymbpgmError(f"{source}:{line}: {unknown(f'state of {name}', word, model.variables[name])}")
+                known[name, word] = state
+            states[name] = known[name, word]
+        count = Fraction(1) if count_column is None else _count(cells[count_column], source, line)
         if count:
-            counts[
-                tuple(known[name, cells[columns[name]]] if name in columns else None for name in model.variables)
-            ] += count
+            observation = tuple(states.get(name) for name in model.variables)
+            counts[observation] += count
     if not counts:
         raise SymbpgmError(f"{source}: there are no rows of data.")
     return Data(tuple(model.variables), dict(counts))
+
+
+def _count(cell: str, source: str, line: int) -> Fraction:
+    count = number(cell[:1_000])
+    if count is None or count < 0:
+        raise SymbpgmError(f"{source}:{line}: a count is a number such as 3 or 0.5, not '{clipped(cell)}'.")
+    return count

@@ -27,7 +27,11 @@ from symbpgm.support import progress
 from symbpgm.support.errors import SymbpgmError, listed
 
 # EM is exact while no denominator has more digits than this. From then on its tables keep so many decimals.
-EXACT_DIGITS, ROUNDED_PLACES = 30, 12
+EXACT_DIGITS = 30
+ROUNDED_PLACES = 12
+# An expected count whose denominator grows past so many bits is rounded to so many decimals.
+_COUNT_BITS = 4_000
+_COUNT_PLACES = 100
 Counts = dict[str, Mapping[Observation, Fraction]]
 
 
@@ -42,11 +46,16 @@ class Fit:
 
 
 def by_counts(model: Model, data: Data, prior: Fraction) -> Fit:
-    """A row that was never seen is left as fresh symbols."""
-    return _estimated(model, {factor.scope[-1]: data.tally(factor.scope) for factor in model.factors}, prior, None)
+    """P(x | u) = (N(x, u) + prior) / Σ_x (N(x, u) + prior), where u are the states of the parents and N counts rows.
+
+    A row that was never seen is left as fresh symbols.
+    """
+    counts: Counts = {factor.scope[-1]: data.tally(factor.scope) for factor in model.factors}
+    return _estimated(model, counts, prior, earlier=None)
 
 
 def _estimated(model: Model, counts: Counts, prior: Fraction, earlier: Fit | None) -> Fit:
+    """The model whose tables are the normalized counts. `earlier` is the step before, where this is a step of EM."""
     rows: dict[tuple[str, Words], list[Fraction]] = {}
     for name, factor in model.conditionals.items():
         require_size([model.sizes[each] for each in factor.scope])
@@ -55,11 +64,9 @@ def _estimated(model: Model, counts: Counts, prior: Fraction, earlier: Fit | Non
             rows[name, parents] = [count / sum(seen) for count in seen] if any(seen) else []
     too_long = any(chance.denominator >= 10**EXACT_DIGITS for row in rows.values() for chance in row)
     is_rounded = earlier is not None and (earlier.is_rounded or too_long)
-    unseen, reader, factors = (
-        tuple(key for key, row in rows.items() if not row),
-        TableReader(dict(model.variables), {}),
-        [],
-    )
+    unseen = tuple(key for key, row in rows.items() if not row)
+    reader = TableReader(dict(model.variables), {})
+    factors = []
     for name, factor in model.conditionals.items():
         entries: list[Expr] = []
         for parents in rows_of(model, factor.parents):
@@ -69,21 +76,22 @@ def _estimated(model: Model, counts: Counts, prior: Fraction, earlier: Fit | Non
                 entries += [factor[(*parents, state)] for state in model.variables[name]]
             else:
                 entries += [entry.value for entry in reader.fresh_row(name, parents)]
-        factors.append(conditional(factor.variables, Cells.of(entries, [model.sizes[each] for each in factor.scope])))
+        shape = [model.sizes[each] for each in factor.scope]
+        factors.append(conditional(factor.variables, Cells.of(entries, shape)))
     domain = Domain(reader.kinds, tuple(reader.constraints))
-    return Fit(
-        replace(model.recast(BayesianNetwork, factors), domain=domain, decimals=is_rounded), counts, unseen, is_rounded
-    )
+    fitted = replace(model.recast(BayesianNetwork, factors), domain=domain, decimals=is_rounded)
+    return Fit(fitted, counts, unseen, is_rounded)
 
 
 def _rounded(row: list[Fraction]) -> list[Fraction]:
     """Nothing possible becomes impossible, and the largest entry takes up what keeps the sum at 1."""
-    units = [max(nearest_count(chance, ROUNDED_PLACES), int(chance > 0)) for chance in row]
+    units = [max(nearest_count(chance, ROUNDED_PLACES), 1) if chance > 0 else 0 for chance in row]
     units[units.index(max(units))] += 10**ROUNDED_PLACES - sum(units)
     return [Fraction(count, 10**ROUNDED_PLACES) for count in units]
 
 
 def starting_point(model: Model) -> Model:
+    """The tables that EM starts from: the model's own, or uniform ones where it has no numbers."""
     if model.parameters:
         raise SymbpgmError(f"EM starts from numbers, so give values to {listed(model.parameters)} with --set.")
     if model.has_numbers:
@@ -102,8 +110,13 @@ def posterior(model: Model, names: Words, seen: Mapping[str, str], strategy: Str
 
 
 def em_steps(model: Model, data: Data, prior: Fraction, steps: int, strategy: Strategy) -> Iterator[Fit]:
-    """A row that is expected never to occur keeps its earlier numbers."""
-    fit = Fit(model, {}, (), any(factor.entries.denominator is None for factor in model.factors))
+    """Expectation maximization, with the fit after each step.
+
+    The E step shares each row of data among its completions, by their posterior under the current tables. The M step
+    normalizes those expected counts. A row that is expected never to occur keeps its earlier numbers.
+    """
+    has_irrational_entries = any(factor.entries.denominator is None for factor in model.factors)
+    fit = Fit(model, counts={}, unseen=(), is_rounded=has_irrational_entries)
     with progress.task("EM", steps * len(data.counts)) as advance:
         for _ in range(steps):
             counts: dict[str, dict[Observation, Fraction]] = {name: defaultdict(Fraction) for name in model.variables}
@@ -111,8 +124,9 @@ def em_steps(model: Model, data: Data, prior: Fraction, steps: int, strategy: St
                 seen = data.seen(row)
                 for name, cell, chance in _completions(fit.model, seen, strategy):
                     total = counts[name][cell] + weight * chance
-                    if total.denominator.bit_length() > 4_000:
-                        total, fit = Fraction(nearest_count(total, 100), 10**100), replace(fit, is_rounded=True)
+                    if total.denominator.bit_length() > _COUNT_BITS:
+                        total = Fraction(nearest_count(total, _COUNT_PLACES), 10**_COUNT_PLACES)
+                        fit = replace(fit, is_rounded=True)
                     counts[name][cell] = total
                 advance(1)
             fit = _estimated(fit.model, dict(counts), prior, fit)
@@ -120,6 +134,7 @@ def em_steps(model: Model, data: Data, prior: Fraction, steps: int, strategy: St
 
 
 def _completions(model: Model, seen: Mapping[str, str], strategy: Strategy) -> Iterator[tuple[str, Words, Fraction]]:
+    """Each variable, with each row of its table that agrees with what was seen, and the posterior of that row."""
     known: dict[Words, dict[Words, Fraction]] = {(): {(): Fraction(1)}}
     for name, factor in model.conditionals.items():
         missing = tuple(each for each in factor.scope if each not in seen)

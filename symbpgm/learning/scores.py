@@ -19,6 +19,9 @@ from symbpgm.support.limits import Limits
 
 _primes = functools.lru_cache(maxsize=200_000)(prime_factors)
 _BITS = 96
+# What the work counts as, against the limit on cells.
+_CELLS_PER_FAMILY = 300
+_BDEU_CELLS_PER_ROW = 50
 
 
 @functools.lru_cache(maxsize=200_000)
@@ -32,6 +35,12 @@ def _scaled_logarithm(prime: int) -> int:
 @functools.total_ordering
 @dataclass(frozen=True)
 class LogScore:
+    """A sum of logarithms of whole numbers, kept by primes so that a tie is exact. Here log 6 = log 2 + log 3:
+
+    >>> LogScore.of([(6, 2)]) == LogScore.of([(2, 2)]) + LogScore.of([(3, 2)])
+    True
+    """
+
     halves: frozenset[tuple[int, int]] = frozenset()
     """(p, k) stands for k/2 · log p."""
 
@@ -58,9 +67,12 @@ class LogScore:
         return middle - error, middle + error
 
     def __lt__(self, other: "LogScore") -> bool:
-        (low, high), (other_low, other_high) = self._bounds, other._bounds
-        if high < other_low or other_high < low:
-            return high < other_low
+        low, high = self._bounds
+        other_low, other_high = other._bounds
+        if high < other_low:
+            return True
+        if other_high < low:
+            return False
         return self != other and sign_at((other - self).value) == 1
 
     @property
@@ -74,9 +86,13 @@ class Scorer:
     def __init__(self, model: Model, data: Data, sample_size: Fraction | None, limits: Limits) -> None:
         if not data.is_complete or any(count.denominator != 1 for count in data.counts.values()):
             raise SymbpgmError("a score needs complete data with whole counts: no latent variable, and no empty cell.")
-        limits.require("cells", int(data.size) * 50 * bool(sample_size), "BDeu on these counts needs {} cells")
+        if sample_size:
+            limits.require("cells", int(data.size) * _BDEU_CELLS_PER_ROW, "BDeu on these counts needs {} cells")
         limits.require("digits", int(data.size), "the data have {} rows")
-        self.model, self.data, self.sample_size, self.limits = model, data, sample_size, limits
+        self.model = model
+        self.data = data
+        self.sample_size = sample_size
+        self.limits = limits
         self._known: dict[tuple[str, frozenset[str]], LogScore] = {}
         self._work = 0
 
@@ -84,8 +100,11 @@ class Scorer:
         return (self.model.sizes[name] - 1) * math.prod(self.model.sizes[parent] for parent in parents)
 
     def family(self, name: str, parents: frozenset[str]) -> LogScore:
+        """The term of one variable with these parents. The score of a graph is the sum over its families."""
         if (name, parents) not in self._known:
-            self._work += len(self.data.counts) + 300 + int(self.data.size) * bool(self.sample_size)
+            self._work += len(self.data.counts) + _CELLS_PER_FAMILY
+            if self.sample_size:
+                self._work += int(self.data.size)
             self.limits.require("cells", self._work, "the search has worked through {} cells")
             rows: dict[Observation, list[int]] = defaultdict(list)
             for row, count in self.data.tally([*sorted(parents), name]).items():
@@ -95,17 +114,28 @@ class Scorer:
         return self._known[name, parents]
 
     def _bic(self, name: str, parents: frozenset[str], rows: list[list[int]]) -> Iterable[tuple[int, int]]:
+        """Σ N(x, u) log(N(x, u) / N(u)) - d/2 · log N, for d free parameters, as the pairs that `LogScore.of` takes."""
         yield int(self.data.size), -self.free_parameters(name, parents)
         for row in rows:
-            yield from ((sum(row), -2 * sum(row)), *((count, 2 * count) for count in row))
+            yield sum(row), -2 * sum(row)
+            for count in row:
+                yield count, 2 * count
 
     def _bdeu(self, name: str, parents: frozenset[str], rows: list[list[int]]) -> Iterable[tuple[int, int]]:
-        """Γ(α + n)/Γ(α) is the product of α + i for i below n."""
-        per_row = (self.sample_size or Fraction(1)) / math.prod(self.model.sizes[parent] for parent in parents)
+        """The log of Π_u Γ(α)/Γ(α + N(u)) Π_x Γ(β + N(x, u))/Γ(β).
+
+        The sample size is shared evenly, so that each row of the table has α of it and each entry β.
+        """
+        alpha = (self.sample_size or Fraction(1)) / math.prod(self.model.sizes[parent] for parent in parents)
+        beta = alpha / self.model.sizes[name]
         for row in rows:
-            for alpha, count, sign in (
-                (per_row, sum(row), -2),
-                *((per_row / self.model.sizes[name], n, 2) for n in row),
-            ):
-                yield from ((alpha.numerator + i * alpha.denominator, sign) for i in range(count))
-                yield alpha.denominator, -sign * count
+            yield from _log_gamma_ratio(alpha, sum(row), halves=-2)
+            for count in row:
+                yield from _log_gamma_ratio(beta, count, halves=2)
+
+
+def _log_gamma_ratio(alpha: Fraction, count: int, halves: int) -> Iterable[tuple[int, int]]:
+    """So many halves of log Γ(α + n)/Γ(α). The ratio is the product of α + i for i below n."""
+    for i in range(count):
+        yield alpha.numerator + i * alpha.denominator, halves
+    yield alpha.denominator, -halves * count
