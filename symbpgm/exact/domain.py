@@ -4,11 +4,16 @@ import random
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from sympy import Expr, Rational, Symbol
+from sympy import Dummy, Expr, Rational, Symbol
 
 from symbpgm.exact.intervals import Point, sign_at
 
 KINDS = ("probability", "positive", "real")
+
+
+def real_dummy(is_positive: bool) -> Dummy:
+    """A new symbol that sympy knows to be real, and to be positive if it is. Otherwise its sign is left open."""
+    return Dummy(real=True, positive=True if is_positive else None)
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,10 @@ class Domain:
             return -1 not in (sign_at(value), sign_at(1 - value))
         return self.kind(symbol) == "real" or sign_at(value) == 1
 
+    def signed(self, symbols: Iterable[Symbol]) -> dict[Symbol, Dummy]:
+        """A stand-in for each symbol, from which sympy can tell its sign."""
+        return {symbol: real_dummy(is_positive=self.kind(symbol) != "real") for symbol in symbols}
+
     def points(self, symbols: Iterable[Symbol], tries: int) -> Iterator[Point]:
         """Interior points that meet the constraints: always the same ones, and those with small numbers first."""
         wanted = set(symbols)
@@ -44,4 +53,6 @@ class Domain:
         share = Rational(chance.randrange(1, steps), steps)
         if self.kind(symbol) == "probability":
             return share
-        return 5 * share * (1 if self.kind(symbol) == "positive" else chance.choice((1, -1)))
+        if self.kind(symbol) == "positive":
+            return 5 * share
+        return 5 * share * chance.choice((1, -1))

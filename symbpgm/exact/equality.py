@@ -17,6 +17,10 @@ from symbpgm.support.errors import LimitError
 from symbpgm.support.limits import POWER
 
 _TERMS = 500_000
+_MOST_LIFTED_TERMS = 2_000
+# A few points are tried before the normal form, and many more where that does not settle it.
+_FIRST_POINTS = 4
+_LATER_POINTS = 60
 
 
 @dataclass(frozen=True)
@@ -28,13 +32,19 @@ class Comparison:
 
 
 def compare(left: Expr, right: Expr, domain: Domain) -> Comparison:
+    """Whether two values are equal for all parameters in the domain.
+
+    >>> p = sympy.Symbol("p")
+    >>> compare(p * (1 - p), p - p**2, Domain()).equal, compare(p, p**2, Domain()).equal
+    (True, False)
+    """
     if left == right:
         return Comparison(True)
     if (left.is_Rational and right.is_Rational) or {left, right} & {sympy.oo, -sympy.oo}:
         return Comparison(False)
     difference = left - right
     symbols = left.free_symbols | right.free_symbols
-    for point in domain.points(symbols, 4):
+    for point in domain.points(symbols, _FIRST_POINTS):
         if sign_at(difference, point, PRECISIONS[:1]):
             return Comparison(False, point)
     try:
@@ -43,7 +53,7 @@ def compare(left: Expr, right: Expr, domain: Domain) -> Comparison:
         zero = None
     if zero:
         return Comparison(True)
-    for attempt, point in enumerate(domain.points(symbols, 60)):
+    for attempt, point in enumerate(domain.points(symbols, _LATER_POINTS)):
         if sign_at(difference, point, PRECISIONS if attempt < 2 else PRECISIONS[:2]):
             return Comparison(False, point)
     return Comparison(zero)
@@ -60,7 +70,9 @@ def _with_logarithms_apart(value: Expr) -> Expr:
     factored = {each: [factors(side) for side in ring.quotient(each.args[0])] for each in logarithms}
     base = coprime_base({abs(content) for sides in factored.values() for content, _ in sides} - {0})
     symbols: dict[Expr, Expr] = defaultdict(sympy.Dummy)
-    symbols |= {ring.generators[place]: ring.generators[place].as_base_exp()[1] for place in ring.exponentials}
+    for place in ring.exponentials:
+        exponential = ring.generators[place]
+        _, symbols[exponential] = exponential.as_base_exp()  # log exp(x) is x
 
     def logarithm(content: int, parts: list[tuple[Polynomial, int]]) -> Expr:
         of_content = (sympy.multiplicity(each, abs(content)) * symbols[each] for each in base if content % each == 0)
@@ -74,6 +86,7 @@ def _is_zero_polynomial(value: Expr) -> bool:
 
 
 def _vanishes(value: Expr, domain: Domain) -> bool | None:
+    """Whether the value is zero everywhere, or None where no normal form tells."""
     ring = Ring([value], _TERMS)
     top = ring.quotient(value)[0]
     if top.is_zero() or ring.is_free:
@@ -81,12 +94,11 @@ def _vanishes(value: Expr, domain: Domain) -> bool | None:
     if value.has(sympy.log) and _is_zero_polynomial(_with_logarithms_apart(value)):
         return True
     # Roots and logarithms obey laws that the ring does not know, and sympy applies them once it knows the signs.
-    signed = {s: sympy.Dummy(real=True, positive=domain.kind(s) != "real" or None) for s in value.free_symbols}
-    value = _canonical(value.xreplace(signed))
+    value = _canonical(value.xreplace(domain.signed(value.free_symbols)))
     for _ in range(3):
         ring = Ring([value], _TERMS)
         top = ring.quotient(value)[0]
-        if len(top) > 2_000:
+        if len(top) > _MOST_LIFTED_TERMS:
             return None
         value = ring.lift(top)
         if value == 0:
@@ -123,8 +135,8 @@ def _logarithms_cancel(value: Expr) -> bool:
     shared = math.gcd(*(int(count) for count in logarithms.values()))
     if not logarithms or rest.has(sympy.log) or any(abs(count) > POWER * shared for count in logarithms.values()):
         return False
-    product = sympy.Mul(sympy.exp(rest / shared), *(t.args[0] ** (c / shared) for t, c in logarithms.items())) - 1
-    return _is_zero_polynomial(product)
+    powers = [term.args[0] ** (count / shared) for term, count in logarithms.items()]
+    return _is_zero_polynomial(sympy.Mul(sympy.exp(rest / shared), *powers) - 1)
 
 
 def _squares_agree(value: Expr) -> bool:

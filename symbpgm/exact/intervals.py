@@ -24,6 +24,8 @@ _FUNCTIONS = ("exp", "log", "cosh", "sinh", "tanh", "erf", "erfc", "gamma", "sin
 _flint_precision = threading.Lock()
 # mpmath would take minutes over a gamma function at the highest precision.
 _MOST_MPMATH_BITS = 4_096
+# A power of two past this is too long to write as a fraction.
+_MOST_EXPONENT = 10**7
 
 
 class Enclosure(NamedTuple):
@@ -48,7 +50,10 @@ def _evaluated(value: Expr, point: Point, operate: Callable[[Expr, list[N]], N])
 
     def visit(part: Expr) -> N:
         if part not in known:
-            known[part] = visit(point[part]) if part in point else operate(part, [visit(each) for each in part.args])
+            if part in point:
+                known[part] = visit(point[part])
+            else:
+                known[part] = operate(part, [visit(each) for each in part.args])
         return known[part]
 
     return visit(value)
@@ -124,14 +129,24 @@ def _by_mpmath(value: Expr, point: Point, bits: int) -> Enclosure | None:
     return Enclosure(middle, width)
 
 
+def _sign(number: int | mpmath.mpf) -> int:
+    if number == 0:
+        return 0
+    return 1 if number > 0 else -1
+
+
 def sign_at(value: Expr, point: Point | None = None, precisions: tuple[int, ...] = PRECISIONS) -> int | None:
-    """1 or -1 where the value is certainly so at the point, 0 where it is plainly zero, and otherwise None."""
+    """1 or -1 where the value is certainly so at the point, 0 where it is plainly zero, and otherwise None.
+
+    >>> sign_at(sympy.E - 3)
+    -1
+    """
     if value.is_Rational:
-        return int(value.p > 0) - int(value.p < 0)
+        return _sign(value.p)
     for bits in precisions:
         found = enclosure(value, point, bits)
         if found is not None and (found.size > found.radius or found.radius == 0):
-            return int(found.middle > 0) - int(found.middle < 0)
+            return _sign(found.middle)
     return None
 
 
@@ -149,7 +164,7 @@ def estimate(value: Expr, point: Point | None = None, bits: int = 128) -> Fracti
         found = enclosure(value, point, bits + extra)
         if found is not None and mpmath.ldexp(found.radius, bits) <= found.size:
             mantissa, exponent = found.size.man_exp
-            if abs(exponent) >= 10**7:
+            if abs(exponent) >= _MOST_EXPONENT:
                 return None
             size = int(mantissa) * Fraction(2) ** int(exponent)
             return -size if found.middle < 0 else size

@@ -23,7 +23,8 @@ def scaled(text: str) -> tuple[int, int] | None:
         return None
     sign, whole, fraction, exponent = match.groups("")
     size = from_digits(whole + fraction)
-    return -size if sign == "-" else size, len(fraction) - int(exponent or 0)
+    count = -size if sign == "-" else size
+    return count, len(fraction) - int(exponent or 0)
 
 
 def number(text: str) -> Fraction | None:
@@ -32,7 +33,8 @@ def number(text: str) -> Fraction | None:
     parts = scaled(top)
     if parts is None:
         return None
-    value = parts[0] / Fraction(10) ** parts[1]
+    count, places = parts
+    value = count / Fraction(10) ** places
     if not slash:
         return value
     divisor = None if "/" in bottom else number(bottom)
@@ -82,19 +84,21 @@ def rounded(value: Fraction, significant: int = 4) -> str:
         return "0"
     size = magnitude(value)
     count = nearest_count(value, significant - 1 - size)
-    if abs(count) == 10**significant:
-        count, size = count // 10, size + 1
+    if abs(count) == 10**significant:  # rounding carried, as from 9.9996 to 10.00
+        count //= 10
+        size += 1
     if -7 < size < significant - 1:
         return fixed(count, significant - 1 - size)
     return f"{fixed(count, significant - 1)}e{size}"
 
 
-class _Printer(StrPrinter):  # type: ignore[misc]
+class _Printer(StrPrinter):  # type: ignore[misc]  # sympy's classes have no types
     def _print_Integer(self, value: Expr) -> str:
         return digits(int(value.p))
 
     def _print_Rational(self, value: Expr) -> str:
-        return digits(int(value.p)) + (f"/{digits(int(value.q))}" if value.q != 1 else "")
+        numerator = digits(int(value.p))
+        return numerator if value.q == 1 else f"{numerator}/{digits(int(value.q))}"
 
     def _print_Exp1(self, value: Expr) -> str:
         return "exp(1)"  # `E` may be one of the model's own names

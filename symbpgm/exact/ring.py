@@ -82,8 +82,13 @@ class Ring:
             return top, bottom
         if isinstance(value, _HYPERBOLIC):
             return self.quotient(value.rewrite(sympy.exp))
-        base, power = (value.base, int(value.exp)) if value.exp.is_Integer else _root(value)
-        top, bottom = self.quotient(base)[:: 1 if power > 0 else -1]
+        if value.exp.is_Integer:
+            base, power = value.base, int(value.exp)
+        else:
+            base, power = _root(value)
+        top, bottom = self.quotient(base)
+        if power <= 0:
+            top, bottom = bottom, top
         if bottom.is_zero():
             raise ZeroDivisionError
         return self._power(top, abs(power)), self._power(bottom, abs(power))
@@ -104,7 +109,8 @@ class Ring:
             return self._lift_symbols(polynomial, tuple(map(int, shift)), int(divisor))
         terms = []
         for powers, coefficient in polynomial.terms():
-            parts, exponent = [sympy.Rational(int(coefficient), int(divisor))], []
+            parts = [sympy.Rational(int(coefficient), int(divisor))]
+            exponent = []
             for index, generator in enumerate(self.generators):
                 if power := int(powers[index] - shift[index]):
                     if index in self.exponentials and (inside := _exponent(generator)) is not None:
@@ -116,17 +122,15 @@ class Ring:
 
     def _lift_symbols(self, polynomial: Polynomial, shift: Sequence[int], divisor: int) -> Expr:
         """Nothing here can simplify, so the terms are put straight into sympy's order, which is far quicker."""
-        monomials = [
-            [pair for pair in enumerate(map(int, row)) if pair[1] != shift[pair[0]]] for row in polynomial.monoms()
-        ]
+        # A monomial is a list of pairs: the index of a generator, and its power.
+        monomials = [[(i, n) for i, n in enumerate(map(int, row)) if n != shift[i]] for row in polynomial.monoms()]
         powers = {(i, n): self.generators[i] ** (n - shift[i]) for i, n in set().union(*monomials)}
         rank = {pair: place for place, pair in enumerate(sorted(powers, key=lambda pair: _ORDER(powers[pair])))}
         constant: list[Expr] = []
         terms: list[Expr] = []
+        unsorted = zip(monomials, map(int, polynomial.coeffs()), strict=True)
         # This order is so near to sympy's that its own slow comparison, below, has little left to do.
-        for monomial, coefficient in sorted(
-            zip(monomials, map(int, polynomial.coeffs()), strict=True), key=lambda term: (len(term[0]), term[1])
-        ):
+        for monomial, coefficient in sorted(unsorted, key=lambda term: (len(term[0]), term[1])):
             number = sympy.Rational(coefficient, divisor)
             if not monomial:
                 constant.append(number)
@@ -145,7 +149,9 @@ class Ring:
 
     def _power(self, base: Polynomial, power: int) -> Polynomial:
         if power > 1 and not base.is_zero():
-            if (int(sum(map(abs, base.coeffs()))) - 1).bit_length() * power > 4 * NUMBER_DIGITS:
+            # No coefficient of the power passes this total to that power, and a digit takes under four bits.
+            total = int(sum(map(abs, base.coeffs())))
+            if (total - 1).bit_length() * power > 4 * NUMBER_DIGITS:
                 raise LimitError(f"a power has numbers of more than {NUMBER_DIGITS:,} digits.")
             dense = math.prod(int(degree) * power + 1 for degree in base.degrees())
             if dense > self._terms:
@@ -162,6 +168,7 @@ def is_dense_enough(*polynomials: Polynomial) -> bool:
 
 
 def cancel(top: Polynomial, bottom: Polynomial) -> Ratio:
+    """The quotient in lowest terms. Where the degrees are very high, only a common monomial is cancelled."""
     common = top.gcd(bottom) if is_dense_enough(top, bottom) else top.term_content().gcd(bottom.term_content())
     return top / common, bottom / common
 
@@ -178,12 +185,13 @@ def _exponent(value: Expr) -> Expr | None:
 
 
 def _root(value: Expr) -> tuple[Expr, int]:
+    """x^(p/q) as the root x^(1/q) and the power p."""
     if value.is_Pow and value.exp.is_Rational:
         return sympy.Pow(value.base, sympy.Rational(1, value.exp.q)), int(value.exp.p)
     return value, 1
 
 
 def _is_monomial(value: Expr) -> bool:
-    return bool(value == 1) or all(
-        base.is_Symbol and power.is_Integer for base, power in value.as_powers_dict().items()
-    )
+    if value == 1:
+        return True
+    return all(base.is_Symbol and power.is_Integer for base, power in value.as_powers_dict().items())

@@ -14,7 +14,8 @@ from symbpgm.support.errors import SymbpgmError
 
 RoundingOutcome = Literal["rounded", "rounding", "too-few-digits", "not-exact"]
 _POLICY = re.compile(
-    r"(\d{1,2}) (decimal|significant)(?:s| places?| digits?| figures?)?(,? truncated)?|tolerance (\S+?) ?(%?)"
+    r"(?P<count>\d{1,2}) (?P<kind>decimal|significant)(?:s| places?| digits?| figures?)?(?P<truncated>,? truncated)?"
+    r"|tolerance (?P<tolerance>\S+?) ?(?P<percent>%?)"
 )
 
 
@@ -47,13 +48,19 @@ class Rounding:
     @staticmethod
     def read(text: object) -> "Rounding":
         text = " ".join(str(text or "default").lower().split())
-        if text in ("default", "exact"):
-            return Rounding("exact" if text == "exact" else "default")
-        found = _POLICY.fullmatch(text)
-        if found and found[1] and (int(found[1]) or found[2] == "decimal"):
-            return Rounding("decimal" if found[2] == "decimal" else "significant", Fraction(found[1]), bool(found[3]))
-        if found and found[4] and (size := number(found[4])) is not None and size >= 0:
-            return Rounding("relative", size / 100) if found[5] else Rounding("absolute", size)
+        if text == "default":
+            return Rounding("default")
+        if text == "exact":
+            return Rounding("exact")
+        if found := _POLICY.fullmatch(text):
+            truncated = bool(found["truncated"])
+            if found["kind"] == "decimal":
+                return Rounding("decimal", Fraction(found["count"]), truncated)
+            if found["kind"] == "significant" and int(found["count"]) > 0:
+                return Rounding("significant", Fraction(found["count"]), truncated)
+            size = number(found["tolerance"]) if found["tolerance"] else None
+            if size is not None and size >= 0:
+                return Rounding("relative", size / 100) if found["percent"] else Rounding("absolute", size)
         raise SymbpgmError(
             f"the rounding rule '{text}' is unknown. Write exact, 3 decimals, 3 significant digits, "
             "3 decimals truncated, tolerance 0.001 or tolerance 1%."
@@ -62,29 +69,60 @@ class Rounding:
     def tolerates(self, given: Expr, true: Expr) -> bool:
         if self.kind not in ("absolute", "relative") or given.free_symbols or true.free_symbols:
             return False
-        a, b = estimate(given), estimate(true)
-        return (
-            a is not None and b is not None and abs(a - b) <= self.amount * (abs(b) if self.kind == "relative" else 1)
-        )
+        given_number = estimate(given)
+        true_number = estimate(true)
+        if given_number is None or true_number is None:
+            return False
+        allowed = self.amount * abs(true_number) if self.kind == "relative" else self.amount
+        return abs(given_number - true_number) <= allowed
 
     def judge(self, shown: Decimal, value: Expr) -> RoundingOutcome | None:
-        """How a decimal stands to a value that it does not equal. None means that it is simply another number."""
+        """How a decimal stands to a value that it does not equal. None means that it is simply another number.
+
+        >>> from sympy import Rational
+        >>> [Rounding().judge(Decimal(count, places=2), Rational(2, 3)) for count in (67, 66, 50)]
+        ['rounded', 'rounding', None]
+        """
         true = None if value.free_symbols else estimate(value, bits=128 + shown.count.bit_length())
         if not true:
             return None
         error = abs(shown.value - true)
         # A value halfway may go either way, as courses teach both rules.
-        right = error <= shown.unit / 2
+        is_nearest = error <= shown.unit / 2
         if self.kind in ("decimal", "significant"):
-            places = int(self.amount) - (magnitude(true) + 1 if self.kind == "significant" else 0)
+            places = self._places_asked(true)
             unit = 1 / Fraction(10) ** places
             if self.truncated and shown.value == int(true / unit) * unit:
                 return "rounded"
-            if right and (shown.places > places or (error <= unit / 2 and not self.truncated)):
+            is_close_enough = error <= unit / 2 and not self.truncated
+            if is_nearest and (shown.places > places or is_close_enough):
                 return "rounded"
-        elif right and shown.count and max(shown.places, shown.significant) >= 2 and self.kind in ("default", "exact"):
-            return "rounded" if self.kind == "default" else "not-exact"
-        if right and (shown.places > 0 or shown.significant > 1 or abs(true) > 1):
-            return "not-exact" if self.kind == "exact" else "rounding" if self.truncated else "too-few-digits"
-        near = error <= shown.unit * (Fraction(3, 2) if shown.significant >= 2 else abs(shown.value) < abs(true))
-        return "rounding" if near and shown.count and shown.places > 0 else None
+        elif self.kind in ("default", "exact"):
+            has_two_digits = shown.count != 0 and max(shown.places, shown.significant) >= 2
+            if is_nearest and has_two_digits:
+                return "rounded" if self.kind == "default" else "not-exact"
+
+        # A bare 0 or 1 for a probability is another answer, and no rounding of the true one.
+        looks_rounded = shown.places > 0 or shown.significant > 1 or abs(true) > 1
+        if is_nearest and looks_rounded:
+            if self.kind == "exact":
+                return "not-exact"
+            if self.truncated:
+                return "rounding"
+            return "too-few-digits"
+        return "rounding" if _is_rounded_wrongly(shown, true) else None
+
+    def _places_asked(self, true: Fraction) -> int:
+        if self.kind == "significant":
+            return int(self.amount) - (magnitude(true) + 1)
+        return int(self.amount)
+
+
+def _is_rounded_wrongly(shown: Decimal, true: Fraction) -> bool:
+    """Whether the last digit is one off. Where it is the only digit, it must come from cutting the rest off."""
+    if shown.count == 0 or shown.places <= 0:
+        return False
+    error = abs(shown.value - true)
+    if shown.significant >= 2:
+        return error <= shown.unit * Fraction(3, 2)
+    return error <= shown.unit and abs(shown.value) < abs(true)

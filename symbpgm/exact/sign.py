@@ -15,10 +15,18 @@ from symbpgm.exact.ring import Ring, is_dense_enough
 from symbpgm.exact.tidy import factors, oriented
 
 _TERMS = 20_000
+_MOST_CORNER_TERMS = 1_000_000
+# The values at which a generator can make a term vanish, by its range.
+_ENDS = {"probability": (0, 1), "real": (0,), "not negative": (0,)}
 
 
 def sign(value: Expr, domain: Domain) -> int | None:
-    """0 for zero, 1 where the value is proved never negative, -1 where never positive, and otherwise None."""
+    """0 for zero, 1 where the value is proved never negative, -1 where never positive, and otherwise None.
+
+    >>> p = sympy.Symbol("p")
+    >>> [sign(value, Domain({p: "probability"})) for value in (p - p**2, p - 1, 2 * p - 1)]
+    [1, -1, None]
+    """
     if not value.free_symbols:
         found = sign_at(value)
         return 0 if found is None and is_zero(value, domain) else found
@@ -26,8 +34,7 @@ def sign(value: Expr, domain: Domain) -> int | None:
     top, bottom = ring.quotient(value)
     if top.is_zero():
         return 0
-    signs = [_factored_sign(part, ring, domain) for part in (top, bottom)]
-    return None if None in signs else math.prod(filter(None, signs))
+    return _product_of_signs([_factored_sign(part, ring, domain) for part in (top, bottom)])
 
 
 def nonzero_conditions(value: Expr, domain: Domain) -> list[Expr]:
@@ -40,28 +47,35 @@ def nonzero_conditions(value: Expr, domain: Domain) -> list[Expr]:
     return [sympy.Ne(part, 0, evaluate=False) for part in dict.fromkeys(doubtful)]
 
 
+def _product_of_signs(signs: list[int | None]) -> int | None:
+    if None in signs:
+        return None
+    return -1 if signs.count(-1) % 2 else 1
+
+
 def _factored_sign(polynomial: Polynomial, ring: Ring, domain: Domain) -> int | None:
     if found := _polynomial_sign(polynomial, ring, domain):
         return found
     content, parts = factors(polynomial)
     signs = [_polynomial_sign(part, ring, domain) for part, power in parts if power % 2]
-    return None if None in signs else math.prod(filter(None, signs), start=1 if content > 0 else -1)
+    return _product_of_signs([1 if content > 0 else -1, *signs])
 
 
 def _range(generator: Expr, domain: Domain) -> str:
+    """The kind of a symbol, or else "above one", "positive", "not negative" or "real"."""
     if generator.is_Symbol:
         return domain.kind(generator)
-    if generator == sympy.E or isinstance(generator, sympy.exp):
-        return "above one" if all(domain.kind(s) != "real" for s in generator.free_symbols) and (
-            generator == sympy.E or not generator.args[0].has(sympy.Add, sympy.Function)
-        ) else "positive"  # fmt: skip
+    if generator == sympy.E:
+        return "above one"
+    if isinstance(generator, sympy.exp):
+        is_product = not generator.args[0].has(sympy.Add, sympy.Function)
+        if is_product and all(domain.kind(symbol) != "real" for symbol in generator.free_symbols):
+            return "above one"
+        return "positive"
     if not generator.free_symbols:
         return "positive" if sign_at(generator) == 1 else "real"
-    return (
-        "not negative"
-        if isinstance(generator, sympy.Abs) or (generator.is_Pow and generator.exp.is_Rational)
-        else "real"
-    )
+    is_root = generator.is_Pow and generator.exp.is_Rational
+    return "not negative" if is_root or isinstance(generator, sympy.Abs) else "real"
 
 
 def _polynomial_sign(polynomial: Polynomial, ring: Ring, domain: Domain) -> int | None:
@@ -71,7 +85,8 @@ def _polynomial_sign(polynomial: Polynomial, ring: Ring, domain: Domain) -> int 
     if not any(ring.generators[i].free_symbols for i, degree in enumerate(polynomial.degrees()) if degree):
         return sign_at(ring.lift(polynomial))
     ranges = [_range(generator, domain) for generator in ring.generators]
-    if any(power % 2 for powers in polynomial.monoms() for power, r in zip(powers, ranges, strict=True) if r == "real"):
+    either_sign = [index for index, kind in enumerate(ranges) if kind == "real"]
+    if any(powers[index] % 2 for powers in polynomial.monoms() for index in either_sign):
         return None
     for index, kind in enumerate(ranges):
         if len({coefficient > 0 for coefficient in polynomial.coeffs()}) == 1:
@@ -90,7 +105,8 @@ def _to_positive(polynomial: Polynomial, ring: Ring, index: int, degree: int, ki
     t = ring.context.gens()[index]
     by_power: dict[int, dict[tuple[int, ...], int]] = defaultdict(dict)
     for powers, coefficient in polynomial.terms():
-        by_power[int(powers[index])][(*powers[:index], 0, *powers[index + 1 :])] = coefficient
+        other_powers = (*powers[:index], 0, *powers[index + 1 :])
+        by_power[int(powers[index])][other_powers] = coefficient
     total = ring.context.constant(0)
     for k, terms in by_power.items():
         substitute = t**k * (1 + t) ** (degree - k) if kind == "probability" else (1 + t) ** k
@@ -102,9 +118,9 @@ def _never_zero(polynomial: Polynomial, ring: Ring, domain: Domain) -> bool:
     """Coefficients of one sign leave only the corners of the domain to be looked at."""
     if not _polynomial_sign(polynomial, ring, domain):
         return False
-    corners = {"probability": (0, 1), "real": (0,), "not negative": (0,)}
-    used = [index for index, degree in enumerate(polynomial.degrees()) if degree]
-    ends = {i: corners[r] for i in used if (r := _range(ring.generators[i], domain)) in corners}
-    return math.prod(map(len, ends.values())) * len(polynomial) <= 50 * _TERMS and not any(
-        polynomial.subs(dict(zip(ends, corner, strict=True))).is_zero() for corner in itertools.product(*ends.values())
-    )
+    ranges = {i: _range(ring.generators[i], domain) for i, degree in enumerate(polynomial.degrees()) if degree}
+    ends = {i: _ENDS[kind] for i, kind in ranges.items() if kind in _ENDS}
+    if math.prod(map(len, ends.values())) * len(polynomial) > _MOST_CORNER_TERMS:
+        return False
+    corners = (dict(zip(ends, corner, strict=True)) for corner in itertools.product(*ends.values()))
+    return not any(polynomial.subs(corner).is_zero() for corner in corners)

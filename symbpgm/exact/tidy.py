@@ -11,9 +11,16 @@ from symbpgm.exact.ring import Ring, cancel, is_dense_enough
 # Past these numbers of terms nobody reads the result, and looking for a shorter form only costs time.
 _FACTOR_TERMS = 300
 _SPLIT_TERMS = 16
+_SPLIT_AGAIN_TERMS = 8
 
 
 def tidy(value: Expr, domain: Domain) -> Expr:
+    """The value in lowest terms, and factored where that is shorter.
+
+    >>> p = sympy.Symbol("p")
+    >>> tidy(-p / (p**2 - 2 * p), Domain({p: "probability"}))
+    1/(2 - p)
+    """
     if value.is_Rational or value.has(sympy.oo, -sympy.oo):
         return value
     ring = Ring([value])
@@ -37,7 +44,9 @@ def lift_quotient(top: Polynomial, bottom: Polynomial, ring: Ring, domain: Domai
     if len(bottom) > 1:
         return factored
     expanded = ring.lift(top, bottom)
-    return expanded if _length(expanded) < _length(factored) + bool(ring.exponentials) else factored
+    if _length(expanded) == _length(factored):
+        return expanded if ring.exponentials else factored
+    return min(expanded, factored, key=_length)
 
 
 def factors(polynomial: Polynomial) -> tuple[int, list[tuple[Polynomial, int]]]:
@@ -55,9 +64,9 @@ def oriented(polynomial: Polynomial, ring: Ring, domain: Domain) -> tuple[int, E
     value = ring.lift(polynomial)
     if len(polynomial) > _FACTOR_TERMS:
         return 1, value
-    small = {
-        s: sympy.Rational(1, 7 + i + len(ring.generators)) for i, s in enumerate(sorted(value.free_symbols, key=str))
-    }
+    symbols = sorted(value.free_symbols, key=str)
+    # Values that all differ, and are small enough to leave 1 - p - q positive.
+    small = {symbol: sympy.Rational(1, 7 + i + len(ring.generators)) for i, symbol in enumerate(symbols)}
     direction = sign_at(value, small, (128,)) or 1
     return direction, _with_complements(polynomial * direction, ring, domain)
 
@@ -80,17 +89,21 @@ def _parts(polynomial: Polynomial, exponent: int, ring: Ring, domain: Domain) ->
 def _with_complements(polynomial: Polynomial, ring: Ring, domain: Domain) -> Expr:
     """The shorter of the expansion and of p·f(1) + (1 - p)·f(0), the law of total probability."""
     best = ring.lift(polynomial)
-    if 2 < len(polynomial) <= _SPLIT_TERMS and min(polynomial.coeffs()) < 0:
-        for index, symbol in enumerate(ring.generators):
-            if domain.kind(symbol) == "probability" and polynomial.degrees()[index] == 1:
-                yes, no = (polynomial.subs({index: end}) for end in (1, 0))
-                if not yes.is_zero() and not no.is_zero() and len(yes) + len(no) <= len(polynomial):
-                    deeper = len(polynomial) <= 8
-                    split = sympy.Add(
-                        sympy.Mul(symbol, *(_parts(yes, 1, ring, domain) if deeper else [ring.lift(yes)])),
-                        sympy.Mul(1 - symbol, *(_parts(no, 1, ring, domain) if deeper else [ring.lift(no)])),
-                    )
-                    best = min(best, split, key=lambda form: (_length(form), _minuses(form)))
+    may_shorten = 2 < len(polynomial) <= _SPLIT_TERMS and min(polynomial.coeffs()) < 0
+    if not may_shorten:
+        return best
+
+    def written(part: Polynomial) -> list[Expr]:
+        return _parts(part, 1, ring, domain) if len(polynomial) <= _SPLIT_AGAIN_TERMS else [ring.lift(part)]
+
+    for index, symbol in enumerate(ring.generators):
+        if domain.kind(symbol) != "probability" or polynomial.degrees()[index] != 1:
+            continue
+        yes = polynomial.subs({index: 1})
+        no = polynomial.subs({index: 0})
+        if not yes.is_zero() and not no.is_zero() and len(yes) + len(no) <= len(polynomial):
+            split = sympy.Add(sympy.Mul(symbol, *written(yes)), sympy.Mul(1 - symbol, *written(no)))
+            best = min(best, split, key=lambda form: (_length(form), _minuses(form)))
     return best
 
 
@@ -100,13 +113,16 @@ def _logit(top: Polynomial, bottom: Polynomial, ring: Ring) -> Expr | None:
     if len(top) != 1 or len(rest) != 1:
         return None
     odds = ring.lift(top, rest)
-    return odds.args[0] if isinstance(odds, sympy.exp) else sympy.S.One if odds == sympy.E else None
+    if odds == sympy.E:
+        return sympy.S.One
+    return odds.args[0] if isinstance(odds, sympy.exp) else None
 
 
 def _length(value: Expr) -> int:
     """How many symbols and exponentials a reader has to take in."""
     is_named = value.is_Symbol or value == sympy.E or isinstance(value, sympy.Function)
-    return max(int(is_named), sum(map(_length, value.args)))
+    inside = sum(map(_length, value.args))
+    return max(1, inside) if is_named else inside
 
 
 def _minuses(value: Expr) -> int:
