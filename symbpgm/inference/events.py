@@ -7,7 +7,8 @@ from symbpgm.notation.tree import Node
 
 
 def holds(event: Node, assignment: Mapping[str, str]) -> bool:
-    """
+    """Whether the event happens when the variables have these states.
+
     >>> holds(tree.Or((tree.Is("A", "t"), tree.Is("B", "t"))), {"A": "f", "B": "t"})
     True
     """

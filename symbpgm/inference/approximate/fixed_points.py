@@ -15,6 +15,9 @@ from symbpgm.support.errors import SymbpgmError, listed
 from symbpgm.support.limits import Limits
 
 MOST_SWEEPS = 500
+_USUAL_SWEEPS = 100
+_DIGITS = 40
+_KEPT_PLACES = 30
 _SETTLED = Decimal("1e-15")
 Weights = list[Decimal]
 Beliefs = dict[str, Weights]
@@ -28,9 +31,8 @@ class DecimalFactor:
     def weighed(self, name: str, others: Mapping[str, Weights]) -> Iterator[tuple[int, Decimal, Decimal]]:
         """For each cell, the state of one variable, the entry, and the weight that the others' vectors give it."""
         for index, entry in self.cells.items():
-            weight = math.prod(
-                (others[n][i] for n, i in zip(self.scope, index, strict=True) if n != name), start=Decimal(1)
-            )
+            chances = (others[other][i] for other, i in zip(self.scope, index, strict=True) if other != name)
+            weight = math.prod(chances, start=Decimal(1))
             yield index[self.scope.index(name)], entry, weight
 
 
@@ -76,14 +78,15 @@ def mean_field(potentials: Sequence[DecimalFactor], q: Beliefs) -> Iterator[tupl
         for name in q:
             means = [Decimal(0)] * len(q[name])
             for state, log, weight in itertools.chain.from_iterable(each.weighed(name, q) for each in holders[name]):
-                means[state] += weight and log * weight
+                if weight:  # 0 · log 0 counts as 0
+                    means[state] += log * weight
             top = max(means)
             q[name] = _normalized([(mean - top).exp() if mean.is_finite() else Decimal(0) for mean in means], name)
         yield q, [cell for vector in q.values() for cell in vector]
 
 
 def belief_propagation(potentials: Sequence[DecimalFactor], q: Beliefs) -> Iterator[tuple[Beliefs, Weights]]:
-    """All factors send at once, from messages that begin uniform."""
+    """Sum-product on a graph that may have loops. All factors send at once, from messages that begin uniform."""
     sent = {(number, name): q[name] for number, each in enumerate(potentials) for name in each.scope}
     holders = {name: [number for number, other in sent if other == name] for name in q}
 
@@ -109,14 +112,15 @@ def iterate(
 ) -> Iteration:
     """From uniform distributions, for so many sweeps or until nothing changes."""
     work = sum(factor.entries.entries.size * len(factor.scope) ** 2 for factor in model.factors)
-    limits.require("cells", work * min(sweeps or 100, MOST_SWEEPS), "the iteration needs about {} cells of arithmetic")
+    expected_sweeps = min(sweeps or _USUAL_SWEEPS, MOST_SWEEPS)
+    limits.require("cells", work * expected_sweeps, "the iteration needs about {} cells of arithmetic")
     history: list[dict[str, list[Fraction]]] = []
     before: Weights | None = None
-    context = decimal.Context(prec=40, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
+    context = decimal.Context(prec=_DIGITS, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
     with decimal.localcontext(context), progress.task("Iterating", sweeps) as advance:
         uniform = {name: [1 / Decimal(model.sizes[name])] * model.sizes[name] for name in order}
         for q, state in itertools.islice(method(_potentials(model, evidence), uniform), sweeps or MOST_SWEEPS):
-            history.append({name: [Fraction(round(cell, 30)) for cell in vector] for name, vector in q.items()})
+            history.append({name: [Fraction(round(cell, _KEPT_PLACES)) for cell in q[name]] for name in q})
             settled = before is not None and all(abs(a - b) < _SETTLED for a, b in zip(state, before, strict=True))
             before = state
             advance(1)

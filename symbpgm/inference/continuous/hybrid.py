@@ -25,14 +25,23 @@ from symbpgm.notation.tree import Node
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.limits import Limits
 
+_POINTS_TRIED = 12
+_CELLS_PER_INTEGRAL = 100_000
+
 
 @per_model
 def as_parameters(model: Model) -> Model:
     """The discrete part of the model, with each continuous variable as a symbol that ranges over its support."""
-    kinds, bounds = dict(model.domain.kinds), list(model.domain.constraints)
+    kinds = dict(model.domain.kinds)
+    bounds = list(model.domain.constraints)
     for name, (low, high) in model.supports.items():
-        kinds[Symbol(name)] = "probability" if (low, high) == (0, 1) else "positive" if low >= 0 else "real"
-        bounds += [Symbol(name) - low, high - Symbol(name)] if high.is_finite and (low, high) != (0, 1) else []
+        x = Symbol(name)
+        if (low, high) == (0, 1):
+            kinds[x] = "probability"
+        else:
+            kinds[x] = "positive" if low >= 0 else "real"
+            if high.is_finite:
+                bounds += [x - low, high - x]
     return replace(
         model.recast(MarkovNetwork, (factor for factor in model.factors if factor.axes == factor.scope)),
         variables={name: states for name, states in model.variables.items() if states},
@@ -46,8 +55,12 @@ def require_non_negative(model: Model) -> None:
     """Refuse a potential that a few points of the support show to be negative."""
     domain = as_parameters(model).domain
     for factor in model.factors:
-        for entry in factor.entries.values() if factor.axes != factor.scope else ():
-            for point in domain.points(entry.free_symbols, 12) if not entry.has(*model.parameters.values()) else ():
+        if factor.axes == factor.scope:
+            continue
+        for entry in factor.entries.values():
+            if entry.has(*model.parameters.values()):
+                continue
+            for point in domain.points(entry.free_symbols, _POINTS_TRIED):
                 if sign_at(entry, point, (128,)) == -1:
                     where = ", ".join(f"{symbol}={value}" for symbol, value in point.items())
                     raise SymbpgmError(f"{factor!r} is negative at {where}, and no potential can be.")
@@ -55,10 +68,7 @@ def require_non_negative(model: Model) -> None:
 
 def plain(value: Expr, domain: Domain) -> Expr:
     """The value with its roots and exponentials gathered, for which sympy must know the signs."""
-    signed = {
-        s: sympy.Dummy(real=True, positive=domain.kind(s) != "real" or None)
-        for s in sorted(value.free_symbols, key=str)
-    }
+    signed = domain.signed(sorted(value.free_symbols, key=str))
     value = sympy.powsimp(value.xreplace(signed), combine="exp")
     if not value.is_Add:
         coefficient, exponent = apart(value)
@@ -112,35 +122,49 @@ class HybridMarginal:
     def cases(self) -> list[Case]:
         model = self.model
         count = math.prod(model.sizes[name] for name in self.discrete)
-        self.limits.require("cells", count * 100_000, f"{count:,} integrals count as {{}} cells")
+        self.limits.require("cells", count * _CELLS_PER_INTEGRAL, f"{count:,} integrals count as {{}} cells")
         tables = tuple(factor for factor in self.factors if factor.axes == factor.scope)
         rest = replace(as_parameters(model), variables=self._variables, factors=tables)
         events = [event for event in self.events if not self.fixed.keys() & tree.mentioned(event)]
         run = Marginal(rest, self.discrete, events, Strategy(limits=self.limits))
-        inside = all(
-            low <= rational(number(v) or 0) <= high for n, v in self.fixed.items() for low, high in [model.supports[n]]
-        )
-        rows = zip(rows_of(model, self.discrete), run.table.cells.flat, strict=True)
-        weighed = ((dict(zip(self.discrete, row, strict=True)), run.value(cell)) for row, cell in rows)
-        return [self._case(states, weight) for states, weight in weighed if weight != 0 and inside]
+        evidence_is_in_range = all(self._is_in_support(name, state) for name, state in self.fixed.items())
+        cases = []
+        for row, cell in zip(rows_of(model, self.discrete), run.table.cells.flat, strict=True):
+            weight = run.value(cell)
+            if weight != 0 and evidence_is_in_range:
+                cases.append(self._case(dict(zip(self.discrete, row, strict=True)), weight))
+        return cases
+
+    def _is_in_support(self, name: str, state: str) -> bool:
+        low, high = self.model.supports[name]
+        return bool(low <= rational(number(state) or 0) <= high)
 
     def _case(self, states: dict[str, str], weight: Expr) -> Case:
+        """Variable elimination with integrals: each one takes only the factors that mention its variable."""
         parts = [evaluated(factor.entries[factor.index(states)], self.fixed) for factor in self.smooth]
         parts.append(evaluated(self.function, states | self.fixed))
-        integrand, integrals, waiting = sympy.powsimp(sympy.Mul(*parts), combine="exp"), [], self.hidden[::-1]
+        integrand = sympy.powsimp(sympy.Mul(*parts), combine="exp")
+        integrals = []
+        waiting = self.hidden[::-1]
         while waiting and sympy.oo not in parts and 0 not in parts:
             # A Gaussian integral keeps a closed form, so those go first.
             name = min(waiting, key=lambda each: bool(self.model.supports[each][0].is_finite))
             waiting.remove(name)
             x = Symbol(name)
             joined = sympy.powsimp(sympy.Mul(*(part for part in parts if part.has(x))), combine="exp")
-            integrals.append(integrate(joined, x, self.model.supports[name], self.domain, self.limits))
-            if any(condition.has(*map(Symbol, waiting)) for condition in integrals[-1].conditions):
+            integral = integrate(joined, x, self.model.supports[name], self.domain, self.limits)
+            integrals.append(integral)
+            if any(condition.has(*map(Symbol, waiting)) for condition in integral.conditions):
                 raise IntegralNotFound(
                     f"the integral over {name} could not be done: whether it converges depends on another variable."
                 )
-            parts = [*(part for part in parts if not part.has(x)), integrals[-1].value]
-        value = sympy.S.Zero if 0 in parts else sympy.oo if sympy.oo in parts else plain(sympy.Mul(*parts), self.domain)
+            parts = [*(part for part in parts if not part.has(x)), integral.value]
+        if 0 in parts:
+            value = sympy.S.Zero
+        elif sympy.oo in parts:
+            value = sympy.oo
+        else:
+            value = plain(sympy.Mul(*parts), self.domain)
         return Case(states, weight, integrand, tuple(integrals), value)
 
     @cached_property
@@ -149,9 +173,8 @@ class HybridMarginal:
         kept = [name for name in self.keep if self.model.variables[name]]
         totals = dict.fromkeys(rows_of(self.model, kept), sympy.S.Zero)
         for case in self.cases:
-            totals[tuple(case.states[name] for name in kept)] += (
-                case.value if case.value == sympy.oo else case.weight * case.value
-            )
+            row = tuple(case.states[name] for name in kept)
+            totals[row] += sympy.oo if case.value == sympy.oo else case.weight * case.value
         return totals
 
     def conditions(self) -> list[Expr]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import sympy
 from sympy import Expr, Symbol
 
-from symbpgm.exact.domain import Domain
+from symbpgm.exact.domain import Domain, real_dummy
 from symbpgm.exact.sign import nonzero_conditions, sign
 from symbpgm.inference.discrete.energy_terms import expanded
 from symbpgm.notation.printing import text
@@ -19,6 +19,8 @@ from symbpgm.support.limits import Limits
 Range = tuple[Expr, Expr]
 REALS = (-sympy.oo, sympy.oo)
 _MOST_DEGREE = 40
+# So many real parameters at most are taken to be positive, to get an integral to converge.
+_MOST_ASSUMED = 2
 
 
 class IntegralNotFound(LimitError):
@@ -46,8 +48,15 @@ class Integral:
 
 
 def integrate(integrand: Expr, x: Symbol, support: Range, domain: Domain, limits: Limits) -> Integral:
+    """The integral over x, with the conditions on the parameters under which it converges.
+
+    >>> x = Symbol("x")
+    >>> integrate(sympy.exp(-(x**2) / 2), x, REALS, Domain(), Limits()).value
+    sqrt(2)*sqrt(pi)
+    """
     if not integrand.has(x):
-        length = support[1] - support[0]
+        low, high = support
+        length = high - low
         return Integral(x, support, integrand, integrand * length if length.is_finite else sympy.oo)
     found = _gaussian(integrand, x, domain) if support == REALS else None
     if found is not None:
@@ -57,8 +66,10 @@ def integrate(integrand: Expr, x: Symbol, support: Range, domain: Domain, limits
     outcome = deadlines.within(limits.seconds, what, lambda: _by_sympy(rest, x, support, dict(domain.kinds)))
     if outcome is None:
         raise IntegralNotFound(f"{what} could not be done: no closed form was found. It may still exist.")
-    value = outcome[0] if outcome[0].is_infinite else sympy.powsimp(constant * outcome[0], combine="exp")
-    return Integral(x, support, integrand, value, outcome[1], by_sympy=True)
+    value, conditions = outcome
+    if not value.is_infinite:
+        value = sympy.powsimp(constant * value, combine="exp")
+    return Integral(x, support, integrand, value, conditions, by_sympy=True)
 
 
 def apart(value: Expr) -> tuple[Expr, Expr]:
@@ -79,29 +90,37 @@ def square_of(exponent: Expr, x: Symbol) -> Square | None:
 def _gaussian(integrand: Expr, x: Symbol, domain: Domain) -> Integral | None:
     """The integral over all reals of polynomials times exponentials of quadratics."""
     groups: dict[Expr, Expr] = defaultdict(int)
-    whole = apart(integrand)
-    terms = [integrand] if whole[0].is_polynomial(x) else sympy.Add.make_args(sympy.expand_mul(integrand, deep=False))
+    outside, _ = apart(integrand)
+    terms = [integrand] if outside.is_polynomial(x) else sympy.Add.make_args(sympy.expand_mul(integrand, deep=False))
     for coefficient, exponent in map(apart, terms):
         if not coefficient.is_polynomial(x) or not exponent.is_polynomial(x):
             return None
         if sympy.degree(exponent, x) > 2 or sympy.degree(coefficient, x) > _MOST_DEGREE:
             return None
         groups[exponent] += coefficient
-    total, conditions, square = sympy.S.Zero, [], None
+    total = sympy.S.Zero
+    conditions = []
+    square = None
     for exponent, coefficient in groups.items():
         square = square_of(exponent, x)
         if square is None or sign(square.precision, domain) in (-1, 0):
             # In a sum, two terms that diverge could cancel.
             return Integral(x, REALS, integrand, sympy.oo) if len(groups) == 1 else None
         if sign(square.precision, domain) is None or nonzero_conditions(square.precision, domain):
-            conditions.append(sympy.StrictGreaterThan(square.precision.as_content_primitive()[1], 0, evaluate=False))
-        moments = [sympy.S.One, square.mean]
-        coefficients = sympy.Poly(coefficient, x).all_coeffs()[::-1]
-        for k in range(2, len(coefficients)):
-            moments.append(expanded(square.mean * moments[-1] + (k - 1) * moments[-2] / square.precision))
-        mean = sympy.factor(sum(c * moment for c, moment in zip(coefficients, moments, strict=False)))
-        total += mean * sympy.sqrt(2 * sympy.pi / square.precision) * sympy.exp(square.rest)
+            _, primitive = square.precision.as_content_primitive()
+            conditions.append(sympy.StrictGreaterThan(primitive, 0, evaluate=False))
+        normalizer = sympy.sqrt(2 * sympy.pi / square.precision)
+        total += _normal_expectation(coefficient, x, square) * normalizer * sympy.exp(square.rest)
     return Integral(x, REALS, integrand, total, tuple(conditions), square if len(groups) == 1 else None)
+
+
+def _normal_expectation(polynomial: Expr, x: Symbol, square: Square) -> Expr:
+    """E[polynomial] for a normal x, from E[x^k] = μ E[x^(k-1)] + (k - 1) σ² E[x^(k-2)]."""
+    moments = [sympy.S.One, square.mean]
+    coefficients = sympy.Poly(polynomial, x).all_coeffs()[::-1]
+    for k in range(2, len(coefficients)):
+        moments.append(expanded(square.mean * moments[-1] + (k - 1) * moments[-2] / square.precision))
+    return sympy.factor(sum(c * moment for c, moment in zip(coefficients, moments, strict=False)))
 
 
 def _by_sympy(
@@ -110,11 +129,13 @@ def _by_sympy(
     """The value, with the parameters that had to be taken as positive."""
     symbols = sorted(integrand.free_symbols - {x}, key=str)
     real = [symbol for symbol in symbols if kinds.get(symbol, "real") == "real"]
-    for assumed in itertools.chain.from_iterable(itertools.combinations(real, n) for n in range(min(len(real), 2) + 1)):
-        signed = {s: sympy.Dummy(real=True, positive=s not in real or s in assumed or None) for s in symbols}
-        t = sympy.Dummy(real=True, positive=bool(support[0] >= 0) or None)
+    low, high = support
+    ends = [low, sympy.S.Zero, high] if low < 0 < high else [low, high]
+    assumptions = (chosen for size in range(_MOST_ASSUMED + 1) for chosen in itertools.combinations(real, size))
+    for assumed in assumptions:
+        signed = {symbol: real_dummy(is_positive=symbol not in real or symbol in assumed) for symbol in symbols}
+        t = real_dummy(is_positive=bool(low >= 0))
         body = integrand.xreplace({**signed, x: t})
-        ends = sorted({*support, *[sympy.S.Zero] * bool(support[0] < 0 < support[1])})
         try:
             value = sympy.Add(*(sympy.integrate(body, (t, *part)) for part in itertools.pairwise(ends)))
             value = sympy.simplify(value)

@@ -15,10 +15,14 @@ from symbpgm.model.kinds import BayesianNetwork, MarkovNetwork
 from symbpgm.model.model import Model
 from symbpgm.notation.tree import Var
 
+# What writing out one cell as a sympy value counts as, against the limit on cells.
+_CELLS_PER_VALUE = 100
+
 
 def potential_names(model: Model, count: int) -> list[str]:
     """Names that are new in the model, so that a derivation can speak of old and new factors together."""
-    taken, stem = {*model.vocabulary.factors, *model.parameters, *model.variables}, "phi" if model.normalized else "psi"
+    taken = {*model.vocabulary.factors, *model.parameters, *model.variables}
+    stem = "phi" if model.normalized else "psi"
     names = (f"{stem}{index}" for index in range(1, count + len(taken) + 1))
     return [name for name in names if name not in taken][:count]
 
@@ -37,7 +41,8 @@ def homes(model: Model, cliques: Sequence[Sequence[str]]) -> list[list[Factor]]:
     found: list[list[Factor]] = [[] for _ in cliques]
     sets = list(map(set, cliques))
     for factor in model.factors:
-        found[next(i for i, clique in enumerate(sets) if clique.issuperset(factor.scope))].append(factor)
+        home = next(i for i, clique in enumerate(sets) if clique.issuperset(factor.scope))
+        found[home].append(factor)
     return found
 
 
@@ -47,10 +52,10 @@ def to_cliques(model: Model, cliques: Sequence[Sequence[str]], strategy: Strateg
     for name, clique, own in zip(potential_names(model, len(cliques)), cliques, homes(model, cliques), strict=True):
         variables = {variable: model.variables[variable] for variable in clique}
         run = Marginal(replace(model.recast(MarkovNetwork, own), variables=variables), clique, (), strategy)
-        strategy.limits.require("cells", 100 * run.plan.cost, "writing out a clique's table needs {} cells")
-        factors.append(
-            Potential(name, variables, Cells.of(list(map(run.value, run.table.cells.flat)), run.table.cells.shape))
-        )
+        cost = _CELLS_PER_VALUE * run.plan.cost
+        strategy.limits.require("cells", cost, "writing out a clique's table needs {} cells")
+        values = [run.value(cell) for cell in run.table.cells.flat]
+        factors.append(Potential(name, variables, Cells.of(values, run.table.cells.shape)))
     return model.recast(MarkovNetwork, factors)
 
 
@@ -65,5 +70,6 @@ def to_bayesian(model: Model, posteriors: Sequence[Posterior]) -> Model:
         variables = {name: model.variables[name] for name in posterior.variables}
         uniform = sympy.Rational(1, model.sizes[posterior.asked[0]])
         values = [posterior.values.get(row, uniform) for row in rows_of(model, posterior.variables)]
-        factors.append(conditional(variables, Cells.of(values, list(map(len, variables.values())))))
+        shape = [len(states) for states in variables.values()]
+        factors.append(conditional(variables, Cells.of(values, shape)))
     return model.recast(BayesianNetwork, factors)

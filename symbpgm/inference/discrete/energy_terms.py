@@ -12,6 +12,8 @@ from symbpgm.model.entries import evaluated
 from symbpgm.model.factor import Expert, Factor, state_number
 from symbpgm.model.model import Model
 
+_MOST_INTERPOLATED_CELLS = 256
+
 
 def energy_of(weight: Expr) -> Expr:
     """-log of a factor's entry."""
@@ -36,16 +38,20 @@ def energy_formula(factor: Factor) -> Expr | None:
     written = factor.as_written.entries
     if isinstance(written, FormulaCells) and not factor.entries.has_zero:
         return written.formula if isinstance(factor, Expert) else energy_of(written.formula)
-    numbers = {name: [state_number(state) for state in factor.variables[name]] for name in factor.axes}
-    if factor.entries.has_zero or factor.entries.entries.size > 256:
+    if factor.entries.has_zero or factor.entries.entries.size > _MOST_INTERPOLATED_CELLS:
         return None
-    if any(None in values or len(set(values)) < len(values) for values in numbers.values()):
-        return None
+    numbers: dict[str, dict[str, Expr]] = {}
+    for name in factor.axes:
+        numbers[name] = {state: state_number(state) for state in factor.variables[name]}
+        values = list(numbers[name].values())
+        if None in values or len(set(values)) < len(values):
+            return None
 
     def selector(name: str, state: str) -> Expr:
         """Lagrange's polynomial, which is 1 at this state and 0 at the others."""
-        here = state_number(state)
-        return math.prod((Symbol(name) - other) / (here - other) for other in numbers[name] if other != here)  # type: ignore[operator]
+        here = numbers[name][state]
+        others = [other for other in numbers[name].values() if other != here]
+        return math.prod((Symbol(name) - other) / (here - other) for other in others)
 
     terms = (
         energy_at(factor, dict(zip(factor.axes, row, strict=True))) * math.prod(map(selector, factor.axes, row))
@@ -93,13 +99,16 @@ def layers(model: Model) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
         return None
     if any(set(states) != {"0", "1"} for states in model.variables.values()):
         return None
-    if any((a in hidden) == (b in hidden) for a, b in model.edges) or any(f.entries.has_zero for f in model.factors):
+    has_edge_within_layer = any((a in hidden) == (b in hidden) for a, b in model.edges)
+    if has_edge_within_layer or any(factor.entries.has_zero for factor in model.factors):
         return None
     return model.visible, tuple(name for name in model.variables if name in hidden)
 
 
 def summed_layer(model: Model, layer: Iterable[str]) -> tuple[Expr, list[Expr]]:
     """(a, [x_j]) such that summing exp(-E) over a layer of a machine gives exp(a) Π_j (1 + exp(x_j))."""
-    units, energy = list(layer), total_energy(model.factors)
+    units = list(layer)
+    energy = total_energy(model.factors)
     assert energy is not None
-    return expanded(-evaluated(energy, dict.fromkeys(units, "0"))), [log_odds(model, unit, "1") for unit in units]
+    with_all_off = expanded(-evaluated(energy, dict.fromkeys(units, "0")))
+    return with_all_off, [log_odds(model, unit, "1") for unit in units]

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,7 +30,10 @@ from symbpgm.support.errors import SymbpgmError, listed
 from symbpgm.support.limits import DEFAULT, Limits
 
 # A run past these is shown as a summary, so it may take shortcuts that a worked derivation would have to explain.
-MOST_STEPS, _LARGE_TABLE = 16, 2_000
+MOST_STEPS = 16
+_LARGE_TABLE = 2_000
+# What testing an event on one assignment counts as, against the limit on cells.
+_CELLS_PER_TEST = 50
 
 
 @dataclass(frozen=True)
@@ -58,27 +62,35 @@ class Marginal:
         strategy: Strategy | None = None,
         maximize: Iterable[str] = (),
     ) -> None:
-        self.model, self.keep, self.maximize = model, tuple(keep), tuple(maximize)
+        self.model = model
+        self.keep = tuple(keep)
+        self.maximize = tuple(maximize)
         self.maximized = self.maximize
         """All that were asked for, of which `maximize` keeps those that are not implied."""
         self.events = tuple(dict.fromkeys(events))
         self.strategy = strategy or Strategy()
+
         simple = [event for event in self.events if isinstance(event, tree.Is)]
-        counted = [event.variable for event in simple]
-        tangled = {*self.keep, *self.maximize, *tree.mentioned(*(e for e in self.events if not isinstance(e, tree.Is)))}
-        tangled |= {name for name in counted if counted.count(name) > 1} if len(set(counted)) < len(counted) else set()
+        compound = [event for event in self.events if not isinstance(event, tree.Is)]
+        # A variable keeps its axis if it is asked about, is in a compound event, or is given two different states.
+        tangled = {*self.keep, *self.maximize, *tree.mentioned(*compound)}
+        observed = [event.variable for event in simple]
+        if len(set(observed)) < len(observed):
+            tangled |= {name for name, count in Counter(observed).items() if count > 1}
         self.fixed = {event.variable: event.state for event in simple if event.variable not in tangled}
         """Evidence that picks rows of the tables. Any other event enters as an indicator factor."""
         loose = [event for event in self.events if not (isinstance(event, tree.Is) and event.variable in self.fixed)]
+
         named = self.strategy.order if isinstance(self.strategy.order, tuple) else ()
         self.factors = list(factors_of(model))
         self._relevant: Collection[str] = model.variables
         if model.directed and self.drops_barren:
-            self._relevant = relevant = ancestors(model, {*tangled, *self.fixed, *named})
-            self.factors = [factor for factor in self.factors if factor.child in relevant or not factor.child]
+            self._relevant = ancestors(model, {*tangled, *self.fixed, *named})
+            self.factors = [factor for factor in self.factors if factor.child in self._relevant or not factor.child]
         hidden = set(self._relevant).difference(self.keep, self.maximize, self.fixed)
         self.hidden = tuple(sorted(hidden, key=model.rank.__getitem__))
         self.factors += [self._indicator(event) for event in loose]
+
         self.is_large = len(self.hidden + self.maximize) > MOST_STEPS or len(self.factors) > 2 * MOST_STEPS
         self.implied: dict[str, str] = {}
         """Variables that zeros leave with one possible state. They count as evidence."""
@@ -94,6 +106,7 @@ class Marginal:
 
     @cached_property
     def barren(self) -> tuple[str, ...]:
+        """The variables that are no ancestor of any in the question. They sum to 1, and so are left out."""
         return tuple(name for name in self.model.variables if name not in self._relevant)
 
     def _free_scopes(self) -> list[Scope]:
@@ -101,25 +114,29 @@ class Marginal:
 
     def _sizes(self) -> dict[str, int]:
         names = sorted({*self.hidden, *self.keep, *self.maximize}, key=self.model.rank.__getitem__)
-        return {name: self.model.sizes[name] for name in names} | {
-            n: len(kept) for n, kept in self._kept_states.items()
-        }
+        sizes = {name: self.model.sizes[name] for name in names}
+        return sizes | {name: len(kept) for name, kept in self._kept_states.items()}
 
     def _narrow(self) -> None:
+        """Drop the states that zeros rule out."""
         fixed = self._fixed_indices()
         masks = [Table(f.axes, f.entries.nonzero).restricted(fixed) for f in self.factors if f.entries.has_zero]
         alive = possible_states([(mask.scope, mask.cells) for mask in masks])
         for name in self.hidden + self.maximize:
-            # Where every weight is zero, any one assignment shows it.
-            states = np.zeros(1, dtype=int) if alive is None else alive[name].nonzero()[0] if name in alive else None
-            if states is not None and len(states) == 1:
+            if alive is None:
+                # Where every weight is zero, any one assignment shows it.
+                states = np.zeros(1, dtype=int)
+            elif name in alive:
+                states = np.flatnonzero(alive[name])
+            else:
+                continue
+            if len(states) == 1:
                 self.implied[name] = self.model.variables[name][states[0]]
-            elif states is not None and not self.maximize:
+            elif not self.maximize:
                 self._kept_states[name] = states
         self.fixed |= self.implied
-        self.hidden, self.maximize = (
-            tuple(n for n in names if n not in self.implied) for names in (self.hidden, self.maximize)
-        )
+        self.hidden = tuple(name for name in self.hidden if name not in self.implied)
+        self.maximize = tuple(name for name in self.maximize if name not in self.implied)
         self.scopes = self._free_scopes()
 
     def _fixed_indices(self) -> dict[str, int]:
@@ -128,22 +145,24 @@ class Marginal:
     def _indicator(self, event: Node) -> Factor:
         variables = {name: self.model.variables[name] for name in tree.mentioned(event)}
         shape = [len(states) for states in variables.values()]
-        self.strategy.limits.require("cells", 50 * math.prod(shape), f"the event {text(event)[:60]} needs {{}} cells")
+        cost = _CELLS_PER_TEST * math.prod(shape)
+        self.strategy.limits.require("cells", cost, f"the event {text(event)[:60]} needs {{}} cells")
         rows = (dict(zip(variables, row, strict=True)) for row in itertools.product(*variables.values()))
-        return EventFactor("", variables, Cells(array((int(holds(event, row)) for row in rows), shape), 1), event)
+        truths = array((int(holds(event, row)) for row in rows), shape)
+        return EventFactor("", variables, Cells(truths, denominator=1), event)
 
     @cached_property
     def plan(self) -> Plan:
         if self._quick:
             return self._quick
-        order, sizes = self.strategy.order, self._sizes()
+        order = self.strategy.order
+        sizes = self._sizes()
         if order is None:
             return cheapest_plan(self.scopes, self.hidden, self.maximize, self.keep, sizes)
-        chosen = (
-            greedy_order(self.scopes, (self.hidden, self.maximize), sizes, order)
-            if isinstance(order, str)
-            else self._completed(order)
-        )
+        if isinstance(order, str):
+            chosen = greedy_order(self.scopes, (self.hidden, self.maximize), sizes, heuristic=order)
+        else:
+            chosen = self._completed(order)
         return make_plan(self.scopes, chosen, self.keep, sizes, set(self.maximize))
 
     def _completed(self, order: Scope) -> list[str]:
@@ -160,7 +179,8 @@ class Marginal:
 
     @cached_property
     def inputs(self) -> list[Table]:
-        kernel, fixed = kernel_of(self.model), self._fixed_indices()
+        kernel = kernel_of(self.model)
+        fixed = self._fixed_indices()
         tables = [kernel.lower(factor).restricted(fixed) for factor in self.factors]
         return [table.narrowed(self._kept_states) for table in tables] if self._kept_states else tables
 
@@ -181,9 +201,8 @@ class Marginal:
     def joint(self) -> Table:
         """The product of the factors with nothing summed out, which is what enumeration works from."""
         scope = self.keep + self.maximize + self.hidden
-        return self._run(
-            make_plan(self.scopes, (), scope, {name: self.model.sizes[name] for name in scope}), self.inputs
-        )
+        sizes = {name: self.model.sizes[name] for name in scope}
+        return self._run(make_plan(self.scopes, (), scope, sizes), self.inputs)
 
     @cached_property
     def table(self) -> Table:

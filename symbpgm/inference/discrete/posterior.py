@@ -20,6 +20,8 @@ from symbpgm.notation.tree import Node, Var
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.limits import ANSWER_ROWS
 
+_CELLS_PER_ROW = 500
+
 
 class ZeroProbability(SymbpgmError):
     """Conditioning on something that cannot happen."""
@@ -32,9 +34,14 @@ def split(events: Sequence[Node]) -> tuple[tuple[str, ...], tuple[Node, ...]]:
 
 
 def impossible(model: Model, evidence: Sequence[Node], strategy: Strategy) -> ZeroProbability:
-    if not model.normalized and (
-        not evidence or Marginal(model, strategy=Strategy(limits=strategy.limits)).total() == 0
-    ):
+    """The error for a zero denominator, which blames the model where Z = 0 and otherwise the evidence."""
+    if model.normalized:
+        z_is_zero = False
+    elif evidence:
+        z_is_zero = Marginal(model, strategy=Strategy(limits=strategy.limits)).total() == 0
+    else:
+        z_is_zero = True
+    if z_is_zero:
         return ZeroProbability(
             "Z = 0: the product of the factors is zero for every assignment, so the model defines no distribution. "
             "Look for zeros that contradict each other."
@@ -56,20 +63,24 @@ class Posterior:
     """P(events | given), with a value for each assignment of the bare variables."""
 
     def __init__(self, model: Model, events: Sequence[Node], given: Sequence[Node], strategy: Strategy) -> None:
-        self.model, self.strategy = model, strategy
+        self.model = model
+        self.strategy = strategy
         self.asked, self.claims = split(events)
         self.context, self.evidence = split(given)
         self.variables = self.context + self.asked
         self.over = tree.mentioned(*events)
         """The variables of the query."""
-        if model.has_numbers and (rows := math.prod(model.sizes[name] for name in self.variables)) > ANSWER_ROWS:
-            strategy.limits.require("cells", rows * 500, f"the answer has {rows:,} rows, which count as {{}} cells")
-        self.is_direct = model.normalized and not given
+        rows = math.prod(model.sizes[name] for name in self.variables) if model.has_numbers else 0
+        if rows > ANSWER_ROWS:
+            cost = rows * _CELLS_PER_ROW
+            strategy.limits.require("cells", cost, f"the answer has {rows:,} rows, which count as {{}} cells")
         # Messages go to the variable that is asked about, so it must stay in the graph.
-        self.is_direct &= strategy.method not in METHODS or len(self.over) > 1
-        self.is_normalizing = not self.is_direct and (not self.claims or len(self.over) == 1)
+        needs_its_variable = strategy.method in METHODS and len(self.over) <= 1
+        self.is_direct = model.normalized and not given and not needs_its_variable
+        """Whether the numerator is the answer as it stands."""
+        fits_one_table = (not self.claims or len(self.over) == 1) and set(self.over).isdisjoint(self.context)
+        self.is_normalizing = not self.is_direct and fits_one_table
         """Whether one table over the query gives both the numerator and the denominator."""
-        self.is_normalizing &= not set(self.over) & set(self.context)
         self.denominator: Marginal | None = None
         if self.is_normalizing:
             self.numerator = marginal(model, self.context + self.over, self.evidence, strategy)
@@ -88,16 +99,22 @@ class Posterior:
     @cached_property
     def values(self) -> dict[tuple[str, ...], Expr]:
         """By the states of `variables`. A row whose condition is impossible is left out."""
-        kernel, table, totals = kernel_of(self.model), self.numerator.table, self.normalizer
+        kernel = kernel_of(self.model)
+        table = self.numerator.table
+        totals = self.normalizer
         blocks = table.grouped(self.context, table.scope[len(self.context) :])
         values = {}
         for index, context in enumerate(rows_of(self.model, self.context)):
             total = 1 if totals is None else totals.cells.flat[index]
             if kernel.is_zero(total):
                 continue
-            above, below = (
-                (1, total) if self.is_normalizing else (totals.denominator if totals else 1, total * table.denominator)
-            )
+            # Each cell is multiplied by above / below. Two sums of one table share a denominator, which cancels.
+            if self.is_normalizing:
+                above, below = 1, total
+            elif totals is None:
+                above, below = 1, table.denominator
+            else:
+                above, below = totals.denominator, total * table.denominator
             for row, cell in zip(rows_of(self.model, self.asked), self._selected(blocks[index]), strict=True):
                 values[context + row] = kernel.value(cell * above, below)
         if not values:
@@ -108,7 +125,8 @@ class Posterior:
         if not (self.is_normalizing and self.claims):
             return cells
         (name,) = self.over
-        kept = [cell * self.claims_hold(state) for state, cell in zip(self.model.variables[name], cells, strict=True)]
+        states = self.model.variables[name]
+        kept = [cell if self.claims_hold(state) else 0 for state, cell in zip(states, cells, strict=True)]
         return kept if self.asked else [sum(kept)]
 
     def claims_hold(self, state: str) -> bool:

@@ -10,30 +10,35 @@ from symbpgm.kernel.tables import kernel_of
 from symbpgm.model.model import Model
 from symbpgm.notation.tree import Node, Var
 
+_CELLS_PER_ROW = 100
+
 
 def counterexample(
     model: Model, left: Sequence[Node], right: Sequence[Node], given: Sequence[Node], strategy: Strategy
 ) -> dict[str, str] | None:
     """States of the bare variables at which P(x, y, z) P(z) ≠ P(x, z) P(y, z), or None where there are none."""
     kernel = kernel_of(model)
-    both, neither, first, second = (
-        Marginal(model, *split([*events, *given]), strategy) for events in ([*left, *right], [], left, right)
-    )
-    strategy.limits.require("cells", 100 * both.plan.result_cells, "this independence needs {} cells of arithmetic")
-    if all(map(kernel.is_zero, neither.table.cells.flat)):
-        raise impossible(model, neither.events, strategy)
-    apart, together = (
-        first.table.denominator * second.table.denominator,
-        both.table.denominator * neither.table.denominator,
-    )
-    for row in rows_of(model, both.keep):
-        index = {name: model.variables[name].index(state) for name, state in zip(both.keep, row, strict=True)}
-        gap = (
-            both.table.at(index) * neither.table.at(index) * apart
-            - first.table.at(index) * second.table.at(index) * together
-        )
-        if not kernel.is_zero(gap):
-            return dict(zip(both.keep, row, strict=True))
+
+    def marginal_with(events: Sequence[Node]) -> Marginal:
+        return Marginal(model, *split([*events, *given]), strategy)
+
+    xyz = marginal_with([*left, *right])
+    z = marginal_with([])
+    xz = marginal_with(left)
+    yz = marginal_with(right)
+    cost = _CELLS_PER_ROW * xyz.plan.result_cells
+    strategy.limits.require("cells", cost, "this independence needs {} cells of arithmetic")
+    if all(map(kernel.is_zero, z.table.cells.flat)):
+        raise impossible(model, z.events, strategy)
+    # Each side is multiplied by the denominators of the other, so that nothing is divided.
+    apart_denominator = xz.table.denominator * yz.table.denominator
+    together_denominator = xyz.table.denominator * z.table.denominator
+    for row in rows_of(model, xyz.keep):
+        index = {name: model.variables[name].index(state) for name, state in zip(xyz.keep, row, strict=True)}
+        together = xyz.table.at(index) * z.table.at(index)
+        apart = xz.table.at(index) * yz.table.at(index)
+        if not kernel.is_zero(together * apart_denominator - apart * together_denominator):
+            return dict(zip(xyz.keep, row, strict=True))
     return None
 
 

@@ -1,6 +1,7 @@
 """Passing messages on a tree of clusters, which is a factor tree or a junction tree."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -31,10 +32,8 @@ class Cluster:
 
 def factor_names(factors: Sequence[Factor], taken: Iterable[str]) -> list[str]:
     """A different name for each: a potential's own, and f_A for the conditional of A."""
-    names = [f"f_{factor.child}" if factor.child else factor.name or "f" for factor in factors]
-    counts = dict.fromkeys(taken, 1)
-    for name in names:
-        counts[name] = counts.get(name, 0) + 1
+    names = [f"f_{factor.child}" if factor.child else (factor.name or "f") for factor in factors]
+    counts = Counter([*set(taken), *names])
     return [name if counts[name] == 1 else f"{name}_{index}" for index, name in enumerate(names, 1)]
 
 
@@ -62,31 +61,39 @@ class Propagation(Marginal):
         return graph
 
     def _factor_tree(self) -> tuple[list[Cluster], list[Route]]:
-        place, clusters = {name: i for i, name in enumerate(self.free)}, [Cluster(name, (name,)) for name in self.free]
+        """A cluster for each variable and then one for each factor, which is linked to the variables of its scope."""
+        place = {name: i for i, name in enumerate(self.free)}
+        clusters = [Cluster(name, (name,)) for name in self.free]
         links = [(place[name], len(place) + i) for i, scope in enumerate(self.scopes) for name in scope]
         names = factor_names(self.factors, self.model.variables)
         clusters += [Cluster(name, scope, (i,)) for i, (name, scope) in enumerate(zip(names, self.scopes, strict=True))]
-        if loop := basics.cycle(nx.Graph(links)) if links else None:
+        loop = basics.cycle(nx.Graph(links)) if links else None
+        if loop:
+            around = " -- ".join(clusters[int(i)].name for i in (*loop, loop[0]))
             raise SymbpgmError(
-                f"the factor graph has the loop {' -- '.join(clusters[int(i)].name for i in (*loop, loop[0]))}, and messages "
+                f"the factor graph has the loop {around}, and messages "
                 "are exact only on a tree. Use --method junction-tree, or ask for loopy_bp."
             )
         return clusters, links
 
     def _junction_tree(self) -> tuple[list[Cluster], list[Route]]:
-        scopes, order = [*self.scopes, self.keep], self.strategy.order
+        """The cliques of an elimination. The query counts as a scope, so that one clique holds all of it."""
+        scopes = [*self.scopes, self.keep]
         sizes = {name: self.model.sizes[name] for name in self.free}
-        chosen = cheapest_plan(scopes, self.free, (), (), sizes) if order is None else self.plan
+        chosen = cheapest_plan(scopes, self.free, (), (), sizes) if self.strategy.order is None else self.plan
         order = tuple(dict.fromkeys((*chosen.order, *self.free)))
         cost = make_plan(scopes, order, (), sizes).cost
         self.strategy.limits.require("cells", 2 * cost, "the junction tree needs {} cells of arithmetic")
-        graph = basics.make(self.free, ((a, b) for scope in scopes for a in scope for b in scope if a != b), False)
+        pairs = ((a, b) for scope in scopes for a in scope for b in scope if a != b)
+        graph = basics.make(self.free, pairs, directed=False)
         self.junctions = chordal.junction_tree(graph, list(chordal.eliminate(graph, order)))
         cliques = self.junctions.cliques or [()]
         holders = {name: [i for i, clique in enumerate(cliques) if name in clique] for name in self.free}
         held: list[list[int]] = [[] for _ in cliques]
         for number, scope in enumerate(self.scopes):
-            held[next(i for i in (holders[scope[0]] if scope else [0]) if set(scope) <= set(cliques[i]))].append(number)
+            candidates = holders[scope[0]] if scope else [0]
+            home = next(i for i in candidates if set(scope) <= set(cliques[i]))
+            held[home].append(number)
         return [Cluster(f"C{i + 1}", clique, tuple(held[i])) for i, clique in enumerate(cliques)], self.junctions.edges
 
     def home(self, names: Sequence[str]) -> int:
@@ -101,7 +108,7 @@ class Propagation(Marginal):
     @cached_property
     def roots(self) -> list[int]:
         """The cluster that is asked about, then one in each other part of the graph."""
-        root = self.home(self.keep) if self.keep or not self.free else self.home(self.free[-1:])
+        root = self.home(self.keep or self.free[-1:])
         return [root, *(min(part) for part in nx.connected_components(self.graph) if root not in part)]
 
     def towards(self, root: int, beyond: int | None = None) -> list[Route]:
@@ -120,7 +127,8 @@ class Propagation(Marginal):
         return [(target, source) for source, target in reversed(self.inward)]
 
     def separator(self, link: Route) -> Scope:
-        return tuple(name for name in self.clusters[link[0]].scope if name in self.clusters[link[1]].scope)
+        source, target = link
+        return tuple(name for name in self.clusters[source].scope if name in self.clusters[target].scope)
 
     def incoming(self, cluster: int, beyond: int | None = None) -> list[Route]:
         return [(other, cluster) for other in sorted(self.graph[cluster]) if other != beyond]
@@ -133,7 +141,8 @@ class Propagation(Marginal):
     def send(self, links: Iterable[Route]) -> None:
         for link in links:
             if link not in self.messages:
-                self.messages[link] = self.belief(link[0], self.separator(link), link[1])
+                source, target = link
+                self.messages[link] = self.belief(source, self.separator(link), beyond=target)
 
     def belief(self, cluster: int, keep: Scope, beyond: int | None = None) -> Table:
         """The cluster's factors times the messages that it has received, reduced to some of its variables."""
@@ -165,6 +174,7 @@ class Propagation(Marginal):
         """The unnormalized marginal of each variable, from one pass inwards and one outwards."""
         self.send([*self.inward, *self.outward])
         homes: dict[str, int] = {}
+        # The clusters with the fewest variables come last, and so are the ones that stay.
         for i, cluster in sorted(enumerate(self.clusters), key=lambda pair: len(pair[1].scope), reverse=True):
             homes |= dict.fromkeys(cluster.scope, i)
         return {name: self.belief(homes[name], (name,)) for name in self.free}
@@ -174,4 +184,6 @@ def marginal(
     model: Model, keep: Iterable[str], events: Iterable[Node], strategy: Strategy, maximize: Iterable[str] = ()
 ) -> Marginal:
     """A run by the strategy's method."""
-    return (Propagation if strategy.method in METHODS else Marginal)(model, keep, events, strategy, maximize)
+    if strategy.method in METHODS:
+        return Propagation(model, keep, events, strategy, maximize)
+    return Marginal(model, keep, events, strategy, maximize)

@@ -1,13 +1,14 @@
 """A Bayesian network seen as a hidden Markov model, and the stationary distribution of a chain."""
 
 import operator
+import string
 
 import networkx as nx
 from sympy import Expr
 
 from symbpgm.exact.sign import nonzero_conditions
 from symbpgm.inference.model_graph import graph_of
-from symbpgm.kernel.tables import kernel_of
+from symbpgm.kernel.tables import Cell, Table, kernel_of
 from symbpgm.model.caching import per_model
 from symbpgm.model.factor import Factor
 from symbpgm.model.kinds import Chain, HiddenMarkovModel
@@ -15,36 +16,54 @@ from symbpgm.model.model import Model
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.limits import Limits
 
+# What one step of the elimination counts as, against the limit on cells.
+_CELLS_PER_INTEGER = 10
+_CELLS_PER_POLYNOMIAL = 10_000
+
 
 @per_model
 def chain_of(model: Model) -> Chain:
     """The chain of a hidden Markov model, or the one that a network written out in full has the shape of."""
     if isinstance(model, HiddenMarkovModel):
         return model.chain
-    graph, latent = graph_of(model), set(model.latent)
-    roots = [name for name, parents in graph.pred.items() if not parents] if model.directed else []
-    if len(roots) == 1 and all(len(parents) <= 1 for parents in graph.pred.values()):
-        hidden, emitted = roots, dict[str, str]()
-        for name in hidden:
-            # At the end of the chain only its name tells the next state from an observation.
-            children, stem = list(graph.succ[name]), name.rstrip("0123456789")
-            onward = [
-                c for c in children if graph.succ[c] or c in latent or (not latent and c.rstrip("0123456789") == stem)
-            ]
-            onward = onward or (
-                children if len(children) == 1 and len(hidden) > 1 and not emitted and not latent else []
-            )
-            leaves = [child for child in children if child not in onward]
-            if len(onward) > 1 or len(leaves) > 1:
-                break
-            hidden += onward
-            emitted |= {name: leaves[0]} if leaves else {}
-        else:
-            return Chain(tuple(hidden), emitted)
-    raise SymbpgmError(
-        "this question needs a hidden Markov model: one chain of variables, each with at most one observed child. "
-        "Write it with the key 'hmm', or ask P(...) of this model."
-    )
+    chain = _chain_in(graph_of(model), set(model.latent)) if model.directed else None
+    if chain is None:
+        raise SymbpgmError(
+            "this question needs a hidden Markov model: one chain of variables, each with at most one observed child. "
+            "Write it with the key 'hmm', or ask P(...) of this model."
+        )
+    return chain
+
+
+def _chain_in(graph: nx.DiGraph, latent: set[str]) -> Chain | None:
+    """Walk down from the root. Each variable may have one child that goes on with the chain, and one observation."""
+    roots = [name for name, parents in graph.pred.items() if not parents]
+    if len(roots) != 1 or any(len(parents) > 1 for parents in graph.pred.values()):
+        return None
+
+    def goes_on(name: str, child: str) -> bool:
+        if graph.succ[child]:
+            return True
+        if latent:
+            return child in latent
+        # At the end of the chain only its name tells the next state from an observation.
+        return child.rstrip(string.digits) == name.rstrip(string.digits)
+
+    hidden = roots
+    emitted: dict[str, str] = {}
+    for name in hidden:  # which grows as the walk goes on
+        children = list(graph.succ[name])
+        onward = [child for child in children if goes_on(name, child)]
+        is_plain_markov_chain = len(hidden) > 1 and not emitted and not latent
+        if is_plain_markov_chain and len(children) == 1:
+            onward = children
+        leaves = [child for child in children if child not in onward]
+        if len(onward) > 1 or len(leaves) > 1:
+            return None
+        hidden += onward
+        if leaves:
+            emitted[name] = leaves[0]
+    return Chain(tuple(hidden), emitted)
 
 
 def transition_of(model: Model) -> Factor:
@@ -60,15 +79,18 @@ def transition_of(model: Model) -> Factor:
 
 def stationary(model: Model, limits: Limits) -> tuple[list[Expr], list[Expr]]:
     """The solution of π T = π and Σ π = 1 by fraction-free elimination, and the conditions for it to be the only one."""
-    factor, kernel = transition_of(model), kernel_of(model)
+    factor = transition_of(model)
+    kernel = kernel_of(model)
     table = kernel.lower(factor)
-    size, one = len(table.cells), 1 if isinstance(table.denominator, int) else table.denominator**0
-    limits.require("cells", 10 * size**3 * (1 if isinstance(one, int) else 1_000), "solving for π counts as {} cells")
-    rows = [
-        [table.cells[j, i] - table.denominator * (i == j) for j in range(size)] + [0 * one] for i in range(size - 1)
-    ]
-    rows.append([one] * (size + 1))
-    divide, previous = operator.floordiv if isinstance(one, int) else operator.truediv, one
+    size = len(table.cells)
+    one = table.denominator**0  # an int or a polynomial, as the cells are
+    is_numeric = isinstance(one, int)
+    cells_per_step = _CELLS_PER_INTEGER if is_numeric else _CELLS_PER_POLYNOMIAL
+    limits.require("cells", size**3 * cells_per_step, "solving for π counts as {} cells")
+    rows = _balance_equations(table, one)
+    # In Bareiss's elimination each division by the previous pivot is exact.
+    divide = operator.floordiv if is_numeric else operator.truediv
+    previous = one
     for k in range(size):
         pivot = next((i for i in range(k, size) if not kernel.is_zero(rows[i][k])), None)
         if pivot is None:
@@ -80,9 +102,20 @@ def stationary(model: Model, limits: Limits) -> tuple[list[Expr], list[Expr]]:
             for row in rows
         ]
         previous = top[k]
-    return [kernel.value(row[-1], previous) for row in rows], nonzero_conditions(
-        kernel.value(previous, one), model.domain
-    )
+    distribution = [kernel.value(row[-1], previous) for row in rows]
+    return distribution, nonzero_conditions(kernel.value(previous, one), model.domain)
+
+
+def _balance_equations(transition: Table, one: Cell) -> list[list[Cell]]:
+    """Σ_j π_j T_ji - π_i = 0 for each state i but the last, and Σ π = 1. A row ends with its right-hand side."""
+    size = len(transition.cells)
+    rows = []
+    for i in range(size - 1):
+        row = list(transition.cells[:, i])
+        row[i] = row[i] - transition.denominator
+        rows.append([*row, 0 * one])
+    rows.append([one] * (size + 1))
+    return rows
 
 
 def _not_unique(transition: Factor) -> SymbpgmError:
