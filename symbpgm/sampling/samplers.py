@@ -23,6 +23,8 @@ METHODS = ("ancestral", "rejection", "likelihood-weighting", "gibbs", "block-gib
 Indices = dict[str, int]
 # Takes the variable and the running totals of its states' weights, and gives the index of a state.
 Choose = Callable[[str, Sequence[int]], int]
+# A variable and the states that it is conditioned on. None comes first where those are its Markov blanket.
+_Situation = tuple[str | int | None, ...]
 _MOST_REMEMBERED = 200_000
 
 
@@ -48,12 +50,16 @@ def _integers(factor: Factor) -> Array:
     return array((int(value * common) for value in close), factor.entries.entries.shape)
 
 
+def _default_method(model: Model, evidence: Mapping[str, str], is_machine: bool) -> str:
+    if model.normalized:
+        return "rejection" if evidence else "ancestral"
+    return "block-gibbs" if is_machine else "gibbs"
+
+
 def choose_method(model: Model, method: str | None, evidence: Mapping[str, str]) -> str:
     is_machine = energy_terms.layers(model) is not None
-    default = (
-        ("rejection" if evidence else "ancestral") if model.normalized else "block-gibbs" if is_machine else "gibbs"
-    )
-    if (method := method or default) not in METHODS:
+    method = method or _default_method(model, evidence, is_machine)
+    if method not in METHODS:
         raise SymbpgmError(unknown("method", method, METHODS))
     if method == "block-gibbs" and not is_machine:
         raise SymbpgmError("block-gibbs needs a restricted Boltzmann machine. Use gibbs.")
@@ -73,11 +79,14 @@ class Sampler:
                 f"sampling needs values for {listed(model.parameters)}. "
                 "Give them with --set NAME=VALUE, or with model.subs in Python."
             )
-        self.model, self.evidence, self.choose, self.limits = model, evidence, choose, limits
+        self.model = model
+        self.evidence = evidence
+        self.choose = choose
+        self.limits = limits
         self.observed = {name: model.variables[name].index(state) for name, state in evidence.items()}
         self.order = ancestral_order(model) if model.directed else tuple(model.variables)
         self._tables = {factor: _integers(factor) for factor in model.factors}
-        self._known: dict[tuple[object, ...], list[int]] = {}
+        self._known: dict[_Situation, list[int]] = {}
         self._around = {
             name: list(dict.fromkeys(other for factor in factors for other in factor.scope if other != name))
             for name, factors in energy_terms.factors_by_variable(model).items()
@@ -91,30 +100,28 @@ class Sampler:
         directed = self.model.directed
         factor = self.model.conditionals[name] if directed else self.model.factors[0]
         parents = factor.parents if directed else self.order[: self.model.rank[name]]
-        key = (name, *[indices[parent] for parent in parents])
+        key: _Situation = (name, *[indices[parent] for parent in parents])
         if (totals := self._known.get(key)) is None:
-            cells = self._tables[factor].transpose(
-                [factor.scope.index(each) for each in (factor.scope if directed else self.order)]
-            )
-            weights = (
-                cells[tuple(indices[parent] for parent in parents)].reshape(self.model.sizes[name], -1).sum(axis=1)
-            )
+            axes = factor.scope if directed else self.order
+            cells = self._tables[factor].transpose([factor.scope.index(each) for each in axes])
+            row = cells[tuple(indices[parent] for parent in parents)]
+            # A joint table still has the later variables, which are summed out.
+            weights = row.reshape(self.model.sizes[name], -1).sum(axis=1)
             totals = self._remember(key, weights)
         return totals
 
     def given_blanket(self, name: str, indices: Indices) -> list[int]:
+        """Running totals for a variable given all the others, from the product of the factors that mention it."""
         key = (None, name, *[indices[other] for other in self._around[name]])
         if (totals := self._known.get(key)) is None:
             weights = array([1] * self.model.sizes[name], [self.model.sizes[name]])
             for factor in energy_terms.factors_by_variable(self.model)[name]:
-                weights = (
-                    weights
-                    * self._tables[factor][tuple(slice(None) if n == name else indices[n] for n in factor.scope)]
-                )
+                line = tuple(slice(None) if other == name else indices[other] for other in factor.scope)
+                weights = weights * self._tables[factor][line]
             totals = self._remember(key, weights)
         return totals
 
-    def _remember(self, key: tuple[object, ...], weights: Array) -> list[int]:
+    def _remember(self, key: _Situation, weights: Array) -> list[int]:
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
         self._known[key] = list(itertools.accumulate(weights))
@@ -130,11 +137,15 @@ class Sampler:
         return indices
 
     def weighted(self) -> tuple[Indices, Fraction]:
-        indices, weight = dict(self.observed), Fraction(1)
+        """Likelihood weighting: draw what is not observed, and weigh by P(state | parents) for what is."""
+        indices = dict(self.observed)
+        weight = Fraction(1)
         for name in self.order:
             totals = self.given_parents(name, indices)
             if name in self.observed:
-                weight *= Fraction(totals[indices[name]] - [0, *totals][indices[name]], totals[-1] or 1)
+                index = indices[name]
+                before = totals[index - 1] if index > 0 else 0
+                weight *= Fraction(totals[index] - before, totals[-1] or 1)
             else:
                 indices[name] = self.choose(name, totals) if totals[-1] else 0
         return indices, weight
@@ -145,6 +156,7 @@ class Sampler:
         return [name for name in names if name not in self.observed]
 
     def sweep(self, indices: Indices, scan: Sequence[str]) -> None:
+        """One round of Gibbs sampling, in place: each variable in turn is drawn again, given all the others."""
         for name in scan:
             indices[name] = self.choose(name, self.given_blanket(name, indices))
 
@@ -156,8 +168,8 @@ class Sampler:
         first = dict.fromkeys(self.model.variables, 0) | self.observed
         if self.is_possible(first):
             return first
-        sizes, numbers = self.model.sizes, itertools.count(1)
-        literals = {name: [next(numbers) for _ in range(size)] for name, size in sizes.items()}
+        numbers = itertools.count(1)
+        literals = {name: [next(numbers) for _ in range(size)] for name, size in self.model.sizes.items()}
         from pysat.solvers import Solver  # slow to import, and seldom needed
 
         with Solver("glucose4") as solver:
@@ -176,5 +188,6 @@ class Sampler:
         return found | self.observed
 
     def _zeros(self, factor: Factor) -> Iterator[tuple[int, ...]]:
-        cells = zip(itertools.product(*map(range, self._tables[factor].shape)), self._tables[factor].flat, strict=True)
+        table = self._tables[factor]
+        cells = zip(itertools.product(*map(range, table.shape)), table.flat, strict=True)
         return (index for index, cell in cells if not cell)

@@ -5,7 +5,7 @@ import itertools
 import math
 import warnings
 from collections.abc import Iterator, Mapping
-from typing import Any
+from fractions import Fraction
 
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import rounded
@@ -23,10 +23,15 @@ from symbpgm.support.limits import DEFAULT, Limits
 
 # What an exact value beside the estimate may cost.
 QUICK = Limits(cells=3_000_000)
+# The state of each variable, and from likelihood weighting also the weight.
+Sample = dict[str, str] | dict[str, str | Fraction]
 
 
 def weight_column(model: Model) -> str:
-    return next(name for count in itertools.count() if (name := "weight" + "_" * count) not in model.variables)
+    name = "weight"
+    while name in model.variables:
+        name += "_"
+    return name
 
 
 def read_given(model: Model, given: str | Mapping[str, object] | None) -> dict[str, str]:
@@ -47,7 +52,7 @@ def sample(
     method: str | None = None,
     burn_in: int = 100,
     limits: Limits = DEFAULT,
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[Sample]:
     """n samples, each a dict from variable to state. Likelihood weighting adds the Fraction `weight`.
 
     >>> import symbpgm
@@ -67,19 +72,22 @@ def sample(
     return _counted(_stream(sampler, method, start, burn_in), n)
 
 
-def _counted(stream: Iterator[dict[str, Any]], n: int) -> Iterator[dict[str, Any]]:
+def _counted(stream: Iterator[Sample], n: int) -> Iterator[Sample]:
     with progress.task("Sampling", n) as advance:
         for row in itertools.islice(stream, n):
             advance(1)
             yield row
 
 
-def _stream(sampler: Sampler, method: str, state: dict[str, int], burn_in: int) -> Iterator[dict[str, Any]]:
-    scan, rejected, column = sampler.scan(method), 0, weight_column(sampler.model)
+def _stream(sampler: Sampler, method: str, state: dict[str, int], burn_in: int) -> Iterator[Sample]:
+    scan = sampler.scan(method)
+    column = weight_column(sampler.model)
+    rejected = 0
     for count in itertools.count():
         if "gibbs" in method:
             sampler.sweep(state, scan)
-            yield from [sampler.states(state)] * (count >= burn_in)
+            if count >= burn_in:
+                yield sampler.states(state)
         elif method == "likelihood-weighting":
             indices, weight = sampler.weighted()
             yield sampler.states(indices) | {column: weight}
@@ -91,11 +99,11 @@ def _stream(sampler: Sampler, method: str, state: dict[str, int], burn_in: int) 
 
 
 def _require_likely(model: Model, evidence: Mapping[str, str], n: int, limits: Limits) -> None:
+    if not evidence:
+        return
     chance = None
     with contextlib.suppress(LimitError):
-        chance = (
-            estimate(probability(model, tree.events_of(evidence), (), Strategy(limits=QUICK))) if evidence else None
-        )
+        chance = estimate(probability(model, tree.events_of(evidence), (), Strategy(limits=QUICK)))
     if chance:
         limits.require(
             "rejections",
@@ -110,8 +118,10 @@ def _warn_if_reducible(sampler: Sampler) -> None:
         return
     try:
         classes = len(transitions.GibbsChain(sampler.model, sampler.evidence, (), QUICK).classes)
-        message = f"zeros split the states into {classes} classes, and the chain never leaves its own" * (classes > 1)
     except LimitError:
         message = "the model has zeros, so the chain may be unable to reach every state"
-    if message:
-        warnings.warn(f"{message}. Gibbs samples may not follow the distribution.", SymbpgmWarning, stacklevel=3)
+    else:
+        if classes <= 1:
+            return
+        message = f"zeros split the states into {classes} classes, and the chain never leaves its own"
+    warnings.warn(f"{message}. Gibbs samples may not follow the distribution.", SymbpgmWarning, stacklevel=3)
