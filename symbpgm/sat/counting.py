@@ -5,7 +5,7 @@ import itertools
 import math
 import operator
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -63,13 +63,19 @@ def satisfying(cnf: Cnf, limits: Limits) -> list[int] | None:
 def count_by_cubes(cnf: Cnf, limits: Limits) -> CubeCount:
     """Shrink each model to a cube that satisfies all clauses, count the whole cube, and block it.
 
-    The cube also satisfies the earlier blocking clauses, so no two cubes overlap.
+    A cube fixes some variables and leaves the rest free. It also satisfies the earlier blocking clauses, so no two
+    cubes overlap. The formula a ∨ b has three models:
+
+    >>> count_by_cubes(Cnf(("a", "b"), ((1, 2),)), Limits()).value
+    Fraction(3, 1)
     """
     counted = range(1, len(cnf.names) + 1) if cnf.shown is None else cnf.shown
     hidden = set(range(1, len(cnf.names) + 1)) - set(counted)
     # Each literal has a bit for every clause that it satisfies. A clause with x and ¬x needs no literal.
     covers: dict[int, int] = defaultdict(int)
-    bits, total, cubes = (1 << place for place in itertools.count()), Fraction(0), 0
+    bits = (1 << place for place in itertools.count())
+    total = Fraction(0)
+    cubes = 0
 
     def note(clause: Sequence[int]) -> int:
         bit = next(bits)
@@ -80,26 +86,40 @@ def count_by_cubes(cnf: Cnf, limits: Limits) -> CubeCount:
     everything = sum(note(clause) for clause in cnf.clauses if set(clause).isdisjoint(-literal for literal in clause))
     with _solver(cnf) as solver, progress.task("Counting cubes") as advance:
         while (model := _next_model(solver, cnf, limits)) is not None:
-            limits.require("cubes", cubes := cubes + 1, "counting with the SAT solver needs at least {} cubes")
-            literals = sorted(
-                (model[variable - 1] for variable in counted), key=lambda literal: covers[literal].bit_count()
-            )
-            witness = 0
+            cubes += 1
+            limits.require("cubes", cubes, "counting with the SAT solver needs at least {} cubes")
+            by_hidden = 0
             for variable in hidden:
-                witness |= covers[model[variable - 1]]
-            later = list(itertools.accumulate((covers[each] for each in literals[::-1]), operator.or_, initial=witness))
-            cube, free, covered = [], [], 0
-            for literal, rest in zip(literals, later[-2::-1], strict=False):
-                if covered | rest == everything:
-                    free.append(literal)
-                else:
-                    cube.append(literal)
-                    covered |= covers[literal]
+                by_hidden |= covers[model[variable - 1]]
+            cube, free = _shrunk([model[variable - 1] for variable in counted], covers, by_hidden, everything)
             total += _weight(cnf, cube, free)
-            solver.add_clause([-literal for literal in cube])
-            everything |= note([-literal for literal in cube])
+            blocking = [-literal for literal in cube]
+            solver.add_clause(blocking)
+            everything |= note(blocking)
             advance(1)
     return CubeCount(total, cubes)
+
+
+def _shrunk(
+    literals: Sequence[int], covers: Mapping[int, int], by_hidden: int, everything: int
+) -> tuple[list[int], list[int]]:
+    """The literals that must stay for every clause to be satisfied, and those that are free.
+
+    A set of clauses is a mask of bits. The literals that satisfy the fewest clauses are the first to be let go.
+    """
+    literals = sorted(literals, key=lambda literal: covers[literal].bit_count())
+    # by_last[k] is what the hidden variables satisfy together with the last k literals.
+    by_last = list(itertools.accumulate((covers[each] for each in literals[::-1]), operator.or_, initial=by_hidden))
+    cube = []
+    free = []
+    by_cube = 0
+    for literal, by_later in zip(literals, reversed(by_last[:-1]), strict=True):
+        if by_cube | by_later == everything:
+            free.append(literal)
+        else:
+            cube.append(literal)
+            by_cube |= covers[literal]
+    return cube, free
 
 
 def _weight(cnf: Cnf, cube: Sequence[int], free: Sequence[int]) -> Fraction | int:

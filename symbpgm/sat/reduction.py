@@ -29,9 +29,12 @@ class Reduction:
 
 
 def reduce(cnf: Cnf) -> Reduction:
-    factors, totals = [], []
+    """A coin for each variable, an OR for each clause, and the AND of the clauses as the root."""
+    factors = []
+    totals = []
     for number, name in enumerate(cnf.names, 1):
-        totals.append(total := cnf.weight(number) + cnf.weight(-number))
+        total = cnf.weight(number) + cnf.weight(-number)
+        totals.append(total)
         heads = cnf.weight(number) / total if total else Fraction(1, 2)
         factors.append(conditional({name: BINARY}, Cells.of([rational(1 - heads), rational(heads)], [2])))
     nodes: list[Factor] = []
@@ -54,10 +57,9 @@ def encode(model: Model, evidence: Mapping[str, str]) -> Cnf:
     """
     if any(factor.entries.denominator is None for factor in model.factors):
         raise SymbpgmError("a weighted formula needs rational entries. Give the parameters values with --set.")
-    if (
-        sum(factor.entries.entries.size for factor in model.factors) + sum(k * k for k in model.sizes.values())
-        > _MOST_ENTRIES
-    ):
+    entries = sum(factor.entries.entries.size for factor in model.factors)
+    pairs_of_states = sum(size * size for size in model.sizes.values())
+    if entries + pairs_of_states > _MOST_ENTRIES:
         raise LimitError(f"a model is encoded only if it has at most {_MOST_ENTRIES:,} entries.")
     pairs = [(name, state) for name, states in model.variables.items() for state in states]
     indicator = {pair: number for number, pair in enumerate(pairs, 1)}
@@ -66,14 +68,21 @@ def encode(model: Model, evidence: Mapping[str, str]) -> Cnf:
     weights: dict[int, Fraction] = {}
     for name, states in model.variables.items():
         options = tuple(indicator[name, state] for state in states)
-        clauses += [options, *((-a, -b) for a, b in itertools.combinations(options, 2))]
+        # The variable has at least one state, and no two.
+        clauses.append(options)
+        clauses += [(-a, -b) for a, b in itertools.combinations(options, 2)]
     for factor in model.factors:
         for row, value in factor.table.items():
             matched = [indicator[pair] for pair in zip(factor.scope, row, strict=True)]
+            some_differs = tuple(-each for each in matched)
             if value == 0:
-                clauses.append(tuple(-each for each in matched))
+                clauses.append(some_differs)
             elif value != 1:
                 names.append(f"theta{len(weights) + 1}")
-                weights[len(names)] = fraction(value)
-                clauses += [(*(-each for each in matched), len(names)), *((-len(names), each) for each in matched)]
-    return Cnf(tuple(names), (*clauses, *((indicator[pair],) for pair in evidence.items())), weights)
+                theta = len(names)
+                weights[theta] = fraction(value)
+                # Theta is true exactly where the row is matched.
+                clauses.append((*some_differs, theta))
+                clauses += [(-theta, each) for each in matched]
+    clauses += [(indicator[pair],) for pair in evidence.items()]
+    return Cnf(tuple(names), tuple(clauses), weights)
