@@ -30,6 +30,7 @@ _KINDS: dict[str, type[Model]] = {
 }
 _BODIES = (*_KINDS, "graph", "factorization", "hmm", "rbm")
 KEYS = ("format", "title", "variables", "parameters", *_BODIES, "latent", "positions")
+_FARTHEST = 1000
 
 
 def build(**keys: object) -> Model:
@@ -50,8 +51,9 @@ def from_data(given: object) -> Model:
             found = f", but this one has {' and '.join(bodies)}" if bodies else ""
             raise SymbpgmError(f"a model has exactly one of the keys {listed(_BODIES)}{found}.")
     readers = {"graph": _graph, "factorization": _product, "hmm": short_forms.hmm, "rbm": short_forms.rbm}
-    with at(bodies[0]):
-        model = _tables(data, bodies[0]) if bodies[0] in _KINDS else readers[bodies[0]](data)
+    (body,) = bodies
+    with at(body):
+        model = _tables(data, body) if body in _KINDS else readers[body](data)
     if not model.variables:
         raise SymbpgmError("the model has no variables.")
     latent = [_declared(name, model) for name in sequence(data.get("latent", ()), "latent")]
@@ -110,12 +112,17 @@ def _product(data: Keys) -> Model:
     variables, supports = read_variables(data["variables"]) if "variables" in data else ({}, {})
     with at(data["factorization"]):
         reader = EventReader(scalar(data["factorization"], "the factorization"), Vocabulary(dict(variables)))
-        terms = read_factorization(reader, reader.name if variables else lambda: reader.word() or reader.name()).terms
+
+        def any_name() -> str:
+            return reader.word() or reader.name()
+
+        terms = read_factorization(reader, reader.name if variables else any_name).terms
         for term in terms:
             distinct(term.scope, "in one factor, the variable")
-        variables = variables or {
-            name: BINARY for side in (0, 1) for term in terms for name in (term.children, term.parents)[side]
-        }
+        if not variables:
+            before_bars = [name for term in terms for name in term.children]
+            after_bars = [name for term in terms for name in term.parents]
+            variables = dict.fromkeys(before_bars + after_bars, BINARY)
         if not all(term.is_probability for term in terms):
             factors = (
                 BarePotential(f"phi{i}", {name: variables[name] for name in term.scope})
@@ -126,7 +133,10 @@ def _product(data: Keys) -> Model:
         if missing := [name for name in variables if name not in children]:
             raise SymbpgmError(f"there is no conditional for {listed(missing)}.")
     # P(A, B | C) is P(A | C) P(B | A, C).
-    edges = [(a, b) for term in terms for i, b in enumerate(term.children) for a in term.parents + term.children[:i]]
+    edges = []
+    for term in terms:
+        for place, child in enumerate(term.children):
+            edges += [(parent, child) for parent in term.parents + term.children[:place]]
     return replace(graph_model(variables, edges, directed=True), supports=supports)
 
 
@@ -180,6 +190,8 @@ def _declared(name: object, model: Model) -> str:
 def _position(given: object) -> tuple[Fraction, Fraction]:
     with at(given):
         values = [number(str(part)) for part in sequence(given, "a position")]
-        if len(values) != 2 or values[0] is None or values[1] is None or max(abs(values[0]), abs(values[1])) > 1000:
-            raise SymbpgmError("a position is two numbers between -1000 and 1000, as in [0, 1].")
-    return values[0], values[1]
+        allowed = [value for value in values if value is not None and abs(value) <= _FARTHEST]
+        if len(values) != 2 or len(allowed) != 2:
+            raise SymbpgmError(f"a position is two numbers between -{_FARTHEST} and {_FARTHEST}, as in [0, 1].")
+    x, y = allowed
+    return x, y

@@ -17,7 +17,8 @@ from symbpgm.support.errors import LimitError
 from symbpgm.support.limits import TABLE_CELLS
 from symbpgm.support.values import Immutable
 
-Array = NDArray[Any]
+Array = NDArray[Any]  # numpy has no types for the cells of an object array
+MOST_AXES = 32
 
 
 def array(items: Iterable[object], shape: Sequence[int]) -> Array:
@@ -26,8 +27,10 @@ def array(items: Iterable[object], shape: Sequence[int]) -> Array:
 
 
 def require_size(shape: Sequence[int]) -> None:
-    if math.prod(shape) > TABLE_CELLS or len(shape) > 32:
-        raise LimitError(f"a table may have at most {TABLE_CELLS:,} cells over 32 variables, and this one has more.")
+    if math.prod(shape) > TABLE_CELLS or len(shape) > MOST_AXES:
+        raise LimitError(
+            f"a table may have at most {TABLE_CELLS:,} cells over {MOST_AXES} variables, and this one has more."
+        )
 
 
 @dataclass(frozen=True, eq=False)

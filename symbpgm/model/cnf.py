@@ -44,10 +44,16 @@ class Cnf:
 
 @functools.cache
 def _truth_table(signs: tuple[tuple[int, bool], ...], size: int, conjunction: bool, as_gate: bool) -> Cells:
-    rows = itertools.product((False, True), repeat=size)
-    truths = [(all if conjunction else any)(row[place] == sign for place, sign in signs) for row in rows]
-    entries = [int(truth == wanted) for truth in truths for wanted in (False, True)[not as_gate :]]
-    return Cells(array(entries, [2] * (size + as_gate)), 1)
+    """A gate has one more axis, for its output."""
+    combine = all if conjunction else any
+    entries = []
+    for row in itertools.product((False, True), repeat=size):
+        is_true = combine(row[place] == sign for place, sign in signs)
+        if as_gate:
+            entries.append(int(not is_true))
+        entries.append(int(is_true))
+    axes = size + 1 if as_gate else size
+    return Cells(array(entries, [2] * axes), denominator=1)
 
 
 def logical(name: str, literals: Sequence[SignedName], output: str | None = None, conjunction: bool = False) -> Factor:
@@ -55,7 +61,9 @@ def logical(name: str, literals: Sequence[SignedName], output: str | None = None
     inputs = list(dict.fromkeys(variable for variable, _ in literals))
     signs = tuple((inputs.index(variable), sign) for variable, sign in literals)
     cells = _truth_table(signs, len(inputs), conjunction, output is not None)
-    return Potential(name, dict.fromkeys([*inputs, *filter(None, [output])], BINARY), replace(cells))
+    scope = [*inputs, output] if output else inputs
+    # A copy, since factors that hold the very same cells count as one table.
+    return Potential(name, dict.fromkeys(scope, BINARY), replace(cells))
 
 
 def gates(
@@ -65,12 +73,15 @@ def gates(
     made: list[Factor] = []
     level = list(literals)
     while len(level) > FAN_IN:
-        groups, level = [level[start : start + FAN_IN] for start in range(0, len(level), FAN_IN)], []
+        groups = [level[start : start + FAN_IN] for start in range(0, len(level), FAN_IN)]
+        level = []
         for group in groups:
-            if len(group) > 1:
+            if len(group) == 1:
+                level.append(group[0])
+            else:
                 output = cnf.fresh(f"{stem}{len(made) + 1}")
                 made.append(logical(f"g_{output}", group, output, conjunction))
-            level.append((output, True) if len(group) > 1 else group[0])
+                level.append((output, True))
     return made, level
 
 

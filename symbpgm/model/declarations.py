@@ -29,15 +29,18 @@ def read_variables(given: object) -> tuple[Variables, dict[str, tuple[Expr, Expr
         names = distinct((scalar(name, "a variable") for name in sequence(given, "variables")), "the variable")
         return dict.fromkeys(names, BINARY), {}
     variables: Variables = {}
-    supports, count = {}, 0
+    supports = {}
+    count = 0
     for key, states in given.items():
         name = scalar(key, "a variable's name")
         with at(key, f"the variable {name}"):
             if isinstance(states, str) and (support := _support(states)):
-                variables[name], supports[name] = (), support
+                variables[name] = ()
+                supports[name] = support
             else:
                 variables[name] = read_state_list(states)
-            if (count := count + len(variables[name])) > ALL_STATES:
+            count += len(variables[name])
+            if count > ALL_STATES:
                 raise LimitError(f"the variables have more than {ALL_STATES:,} states in all, which is the limit.")
     return variables, supports
 
@@ -80,7 +83,7 @@ def _support(text: str) -> tuple[Expr, Expr] | None:
     return rational(low), rational(high)
 
 
-def read_parameters(given: object, variables: Mapping[str, object]) -> dict[Symbol, str]:
+def read_parameters(given: object, variables: Iterable[str]) -> dict[Symbol, str]:
     kinds = {}
     taken = {spelling(name): name for name in variables}
     for key, kind in mapping(given, "parameters").items():
@@ -100,17 +103,19 @@ def read_graph(given: object, declared: Variables | None) -> tuple[Variables, li
     variables = dict(declared or {})
     vocabulary = Vocabulary(dict(variables))
     links: list[Link] = []
-    for line in [given] if isinstance(given, str) else sequence(given, "graph"):
+    lines = [given] if isinstance(given, str) else sequence(given, "graph")
+    for line in lines:
         with at(line):
             scanner = Scanner(scalar(line, "an edge such as a -> b"))
             names, found = read_links(scanner)
             scanner.finish()
             meant = {}
             for name in names:
-                meant[name] = name if declared is None else vocabulary.variable_index.find(name) or ""
-                if not meant[name]:
+                variable = name if declared is None else vocabulary.variable_index.find(name)
+                if not variable:
                     raise SymbpgmError(unknown("variable", name, variables))
-                variables.setdefault(meant[name], BINARY)
+                meant[name] = variable
+                variables.setdefault(variable, BINARY)
             links += [Link(meant[link.tail], meant[link.head], link.directed) for link in found]
             if any(link.directed != links[0].directed for link in found):
                 raise SymbpgmError("the graph mixes directed (->) and undirected (--) edges. Use one kind.")

@@ -18,6 +18,9 @@ from symbpgm.notation.tree import Node
 from symbpgm.notation.values import NoValue, from_sympy, operate, to_sympy
 from symbpgm.support.errors import SymbpgmError, clipped
 
+# A longer number goes through the parser, which checks its size.
+_SHORT_TEXT = 1000
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -28,9 +31,11 @@ class Entry:
     def notation(self) -> set[str]:
         """Whether the author used decimals or fractions here."""
         parts = list(self.written.walk())
-        decimal = any(isinstance(part, tree.Number) and not part.text.isdigit() for part in parts)
-        fraction = any(isinstance(part, tree.Quotient) and isinstance(part.denominator, tree.Number) for part in parts)
-        return {"decimals"} if decimal else {"fractions"} if fraction else set()
+        if any(isinstance(part, tree.Number) and not part.text.isdigit() for part in parts):
+            return {"decimals"}
+        if any(isinstance(part, tree.Quotient) and isinstance(part.denominator, tree.Number) for part in parts):
+            return {"fractions"}
+        return set()
 
 
 def read_entry(given: object, vocabulary: Vocabulary, variables: Collection[str] = ()) -> Entry:
@@ -45,7 +50,7 @@ def read_entry(given: object, vocabulary: Vocabulary, variables: Collection[str]
     if not isinstance(given, str):
         found = "a list or a table" if isinstance(given, list | dict) else clipped(repr(given))
         raise SymbpgmError(f"expected a number or a formula, but found {found}.")
-    if len(given) < 1000 and (plain := number(given)) is not None:
+    if len(given) < _SHORT_TEXT and (plain := number(given)) is not None:
         return Entry(rational(plain), from_sympy(rational(plain), decimals="/" not in given))
     node = Parser(given, vocabulary, values=variables, commas="either").whole()
     try:

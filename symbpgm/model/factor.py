@@ -82,7 +82,7 @@ class Factor(Immutable, ShownInNotebooks):
 
     def __getitem__(self, states: object) -> Expr:
         """The entry at some states, given in the order of `scope`."""
-        row = [str(state) for state in (states if isinstance(states, tuple) else (states,))]
+        row = [str(state) for state in states] if isinstance(states, tuple) else [str(states)]
         if len(row) != len(self.axes):
             raise SymbpgmError(f"{self!r} takes a state for each of {', '.join(self.axes)}, but got {len(row)}.")
         for name, state in zip(self.axes, row, strict=True):
@@ -102,8 +102,9 @@ class Factor(Immutable, ShownInNotebooks):
         Where a variable's states are not all numbers, they are numbered from 0.
         """
         if not self.has_numbers:
-            names = (self.child, *self.parents) if self.child else self.scope
-            return sympy.Function("P" if self.child else self.name)(*map(Symbol, names))
+            if self.child:
+                return sympy.Function("P")(Symbol(self.child), *map(Symbol, self.parents))
+            return sympy.Function(self.name)(*map(Symbol, self.scope))
         if isinstance(self.entries, FormulaCells):
             return self.entries.formula
         tests = []

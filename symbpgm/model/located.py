@@ -43,10 +43,13 @@ def at(item: object, what: object = "") -> Iterator[None]:
     except PlacedError:
         raise
     except SymbpgmError as error:
-        place, past_limit = place_of(item), isinstance(error, LimitError | PastLimit)
+        place = place_of(item)
         message = "".join(f"{part}: " for part in (place, what) if part) + str(error)
-        kinds = (PlacedError, PlacedLimitError) if place else (SymbpgmError, LimitError)
-        raise kinds[past_limit](message) from None
+        if isinstance(error, LimitError | PastLimit):
+            kind: type[SymbpgmError] = PlacedLimitError if place else LimitError
+        else:
+            kind = PlacedError if place else SymbpgmError
+        raise kind(message) from None
 
 
 def mapping(item: object, what: str, keys: Collection[str] | None = None) -> Keys:
@@ -62,7 +65,7 @@ def mapping(item: object, what: str, keys: Collection[str] | None = None) -> Key
 
 
 def sequence(item: object, what: str) -> Sequence[Any]:
-    if isinstance(item, str | Mapping) or not isinstance(item, Collection) or isinstance(item, set | frozenset):
+    if not isinstance(item, Collection) or isinstance(item, str | Mapping | set | frozenset):
         with at(item):
             raise SymbpgmError(f"{what} must be a list, such as [a, b], but is {clipped(repr(item))}.")
     return list(item)
@@ -72,7 +75,7 @@ def scalar(item: object, what: str) -> str:
     if isinstance(item, Mapping | list | tuple) or item is None or not str(item).strip():
         with at(item):
             raise SymbpgmError(f"{what} must be a single word or number.")
-    return "".join([str(item), ""])
+    return "".join([str(item), ""])  # joining gives a plain str, whatever subclass of it the item is
 
 
 def whole_number(item: object, what: str, least: int = 0, most: int = 10**9) -> int:

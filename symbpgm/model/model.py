@@ -25,8 +25,6 @@ from symbpgm.support.notebooks import ShownInNotebooks
 from symbpgm.support.values import Immutable
 
 Kind = Literal["bayesian", "markov", "energy", "joint"]
-
-
 M = TypeVar("M", bound="Model")
 
 
@@ -49,19 +47,12 @@ class Model(Immutable, ShownInNotebooks):
     """Whether the author wrote decimals, so that derivations do too."""
 
     kind: ClassVar[Kind]
+    directed: ClassVar[bool] = False
+    normalized: ClassVar[bool] = False
     """Whether the product of the factors is the joint distribution as it stands."""
 
     def __post_init__(self) -> None:
         self._read_only("variables", "supports", "positions")
-
-    @property
-    def directed(self) -> bool:
-        return self.kind == "bayesian"
-
-    @property
-    def normalized(self) -> bool:
-        """Whether the product of the factors is the joint distribution as it stands."""
-        return self.kind in ("bayesian", "joint")
 
     @cached_property
     def has_numbers(self) -> bool:
@@ -121,7 +112,9 @@ class Model(Immutable, ShownInNotebooks):
             if name is None:
                 raise SymbpgmError(unknown("parameter", str(key), self.parameters))
             entry = read_entry(given, self.vocabulary)
-            symbol, value, notation = self.parameters[name], entry.value, notation | entry.notation
+            symbol = self.parameters[name]
+            value = entry.value
+            notation |= entry.notation
             if not value.free_symbols and not self.domain.admits(symbol, value):
                 kind = self.domain.kind(symbol)
                 raise SymbpgmError(f"{name} is declared as '{kind}', so it cannot be {text(from_sympy(value))}.")
@@ -154,7 +147,9 @@ def _substituted(factor: Factor, point: Mapping[Symbol, Expr]) -> Factor:
     changed = factor.mapped(lambda value: value.xreplace(point))
     may_be_negative = isinstance(factor, Expert)
     for value in changed.as_written.entries.values():
-        is_allowed = value.free_symbols or (value.is_real and (may_be_negative or sign_at(value) != -1))
+        if value.free_symbols:
+            continue
+        is_allowed = value.is_real and (may_be_negative or sign_at(value) != -1)
         if not is_allowed:
             raise SymbpgmError(f"these values make an entry of {factor!r} negative or undefined: {value}.")
     return changed

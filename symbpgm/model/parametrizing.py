@@ -25,16 +25,19 @@ def parametrized(
 ) -> tuple[tuple[Factor, ...], Domain]:
     if not isinstance(entries, Mapping):
         raise SymbpgmError("give a name for each entry, as in {'p': 'P(B=t)'}.")
-    kinds, bounds = dict(domain.kinds), list(domain.constraints)
+    kinds = dict(domain.kinds)
+    bounds = list(domain.constraints)
     chosen: dict[Factor, dict[CellIndex, Symbol]] = defaultdict(dict)
     for name, text in entries.items():
         with at("", f"the parameter {name}"):
             factor, index = _entry(factors, EventReader(str(text), vocabulary))
             kind = _kind_of_entry(factor)
             (symbol,) = read_parameters({name: kind}, vocabulary.variables)
-            if symbol.name in (*map(str, kinds), *(each.name for each in factors)) or index in chosen[factor]:
+            taken = [*map(str, kinds), *(each.name for each in factors)]
+            if symbol.name in taken or index in chosen[factor]:
                 raise SymbpgmError("that name or that entry is already taken.")
-            kinds[symbol], chosen[factor][index] = kind, symbol
+            kinds[symbol] = kind
+            chosen[factor][index] = symbol
     changed = tuple(_with_symbols(factor, chosen[factor], bounds) if factor in chosen else factor for factor in factors)
     return changed, Domain(kinds, tuple(bounds))
 
@@ -57,7 +60,8 @@ def _entry(factors: Sequence[Factor], reader: EventReader) -> tuple[Factor, Cell
     reader.expect("(")
     states = read_states(reader)
     child = next(iter(states))
-    states |= read_states(reader) if reader.take("|") else {}
+    if reader.take("|"):
+        states |= read_states(reader)
     reader.expect(")")
     reader.finish()
     named = [factor for factor in factors if _is_named(factor, letter, child)]

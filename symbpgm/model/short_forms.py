@@ -22,6 +22,7 @@ _HMM = ("steps", "hidden", "observed", "initial", "prior", "transition", "emissi
 _RBM = ("visible", "hidden", "weights", "visible_bias", "hidden_bias")
 
 _MOST_PLACED_STEPS = 12
+_MOST_PLACED_UNITS = 20
 
 
 def _body(data: Keys, form: str, keys: tuple[str, ...]) -> Keys:
@@ -54,7 +55,8 @@ def hmm(data: Keys) -> Model:
     if ("initial" in body) == ("prior" in body):
         raise SymbpgmError("give either 'initial', the distribution at time 1, or 'prior', that at time 0.")
     steps = whole_number(body["steps"], "steps", 1, STEPS)
-    start_key, start = ("initial", 1) if "initial" in body else ("prior", 0)
+    start_key = "initial" if "initial" in body else "prior"
+    start = 1 if "initial" in body else 0
     x, states = _series(body, "hidden")
     y, signs = _series(body, "observed") if is_observed else ("", ())
     hidden = tuple(f"{x}{time}" for time in range(start, steps + 1))
@@ -71,7 +73,8 @@ def hmm(data: Keys) -> Model:
     reader = TableReader({before: states, x: states, y: signs}, read_parameters(data.get("parameters", {}), variables))
 
     def table(key: str, child: str, parent: str = "") -> Cells:
-        with at(next(each for each in body if each == key), key):
+        key_as_read = next(each for each in body if each == key)  # which knows its line
+        with at(key_as_read, key):
             rows = body[key]
             if not parent:
                 return reader.conditional(f"P({quoted(child)})", rows).entries
@@ -112,8 +115,9 @@ def rbm(data: Keys) -> Model:
     _require(body, "weights")
     if is_fresh(body["weights"]):
         _require(body, "visible", "hidden")
-    rows = [] if is_fresh(body["weights"]) else sequence(body["weights"], "weights")
-    rows = [sequence(row, "a row of weights") for row in rows]
+        rows = []
+    else:
+        rows = [sequence(row, "a row of weights") for row in sequence(body["weights"], "weights")]
     visible = _layer(body, "visible", "v", len(rows))
     hidden = _layer(body, "hidden", "h", len(rows[0]) if rows else 0)
     if len(visible) * len(hidden) > WEIGHTS:
@@ -135,12 +139,15 @@ def rbm(data: Keys) -> Model:
         if key in body:
             biases = numbers(body[key], key, [f"{letter}{i + 1}" for i in range(len(layer))])
             terms |= {(unit,): bias for unit, bias in zip(layer, biases, strict=True)}
-    comma = "_" if max(len(visible), len(hidden)) > 9 else ""
-    for i, row in enumerate(numbers(rows, "weights", visible) if rows else [FRESH] * len(visible)):
-        weights = numbers(row, "a row of weights", [f"W{i + 1}{comma}{j + 1}" for j in range(len(hidden))])
+    # W111 could be either W1_11 or W11_1.
+    between = "_" if max(len(visible), len(hidden)) > 9 else ""
+    weight_rows = numbers(rows, "weights", visible) if rows else [FRESH] * len(visible)
+    for i, row in enumerate(weight_rows):
+        weights = numbers(row, "a row of weights", [f"W{i + 1}{between}{j + 1}" for j in range(len(hidden))])
         terms |= {(visible[i], unit): weight for unit, weight in zip(hidden, weights, strict=True)}
 
-    reader, factors = TableReader(variables, kinds), []
+    reader = TableReader(variables, kinds)
+    factors = []
     for scope, given in terms.items():
         with at(given):
             entry = read_entry(given, reader.vocabulary)
@@ -151,7 +158,7 @@ def rbm(data: Keys) -> Model:
     spots = {unit: (Fraction(i), Fraction(0)) for i, unit in enumerate(visible)}
     spots |= {unit: (j + offset, Fraction(1)) for j, unit in enumerate(hidden)}
     model = EnergyModel(variables=variables, factors=tuple(factors), latent=tuple(hidden))
-    return replace(_finished(reader, model), positions=spots if len(spots) <= 20 else {})
+    return replace(_finished(reader, model), positions=spots if len(spots) <= _MOST_PLACED_UNITS else {})
 
 
 def _layer(body: Keys, key: str, letter: str, count: int) -> list[str]:

@@ -15,12 +15,12 @@ from symbpgm.exact.equality import compare
 from symbpgm.exact.intervals import is_at_most
 from symbpgm.exact.sign import sign
 from symbpgm.exact.tidy import tidy
-from symbpgm.model.cells import Cells, FormulaCells, array
+from symbpgm.model.cells import MOST_AXES, Cells, FormulaCells, array
 from symbpgm.model.conditionals import Normal, NormalConditional, bare_conditional
 from symbpgm.model.declarations import Variables, distinct
 from symbpgm.model.entries import Entry, evaluated, read_entry
 from symbpgm.model.factor import BarePotential, Expert, Factor, JointFactor
-from symbpgm.model.located import at, scalar, sequence
+from symbpgm.model.located import Keys, at, scalar, sequence
 from symbpgm.notation import tree
 from symbpgm.notation.events import EventReader, find_state
 from symbpgm.notation.names import Vocabulary, Words, is_word
@@ -43,7 +43,8 @@ class TableReader:
     """Reads the tables of one model, and gathers the symbols, constraints and notation that they bring."""
 
     def __init__(self, variables: Variables, kinds: dict[Symbol, str]) -> None:
-        self.variables, self.kinds = variables, kinds
+        self.variables = variables
+        self.kinds = kinds
         self.symbols = {symbol.name: symbol for symbol in kinds}
         self.vocabulary = Vocabulary(variables, dict(self.symbols))
         self.constraints: dict[Expr, None] = {}
@@ -145,13 +146,13 @@ class TableReader:
 
     def _rows(self, axes: Words, most: int = TABLE_CELLS) -> list[Words]:
         count = math.prod(len(self.variables[name]) for name in axes)
-        if count > most or len(axes) > 32:
+        if count > most or len(axes) > MOST_AXES:
             raise LimitError(
-                f"the table has {count:,} rows over {len(axes)} variables; the limits are {most:,} and 32."
+                f"the table has {count:,} rows over {len(axes)} variables; the limits are {most:,} and {MOST_AXES}."
             )
         return list(itertools.product(*(self.variables[name] for name in axes)))
 
-    def _labelled(self, body: Mapping[object, object], axes: Words, read: Callable[[object, Words], T]) -> list[T]:
+    def _labelled(self, body: Keys, axes: Words, read: Callable[[object, Words], T]) -> list[T]:
         found = {}
         for label, given in body.items():
             with at(label, f"the row '{label}'"):
@@ -161,20 +162,18 @@ class TableReader:
                 found[row] = read(given, row)
         for row in itertools.product(*(self.variables[name] for name in axes)):
             if row not in found:
-                raise SymbpgmError(f"the row for {', '.join(map('{}={}'.format, axes, row))} is missing.")
+                states = ", ".join(f"{name}={state}" for name, state in zip(axes, row, strict=True))
+                raise SymbpgmError(f"the row for {states} is missing.")
         return [found[row] for row in self._rows(axes)]
 
     def _label(self, label: object, axes: Words) -> Words:
+        """The states that a row's label names, as in `t, f` or `B=f, A=t`."""
         if isinstance(label, tuple):
             parts = [str(part) for part in label]
         elif len(axes) == 1 and str(label) in self.variables[axes[0]] and not str(label).startswith('"'):
             parts = [str(label)]
         else:
-            inside = str(label).strip()
-            inside = inside[1:-1] if inside[:1] + inside[-1:] == "()" else inside
-            parts = [
-                re.sub(r"\\(.)", r"\1", text, flags=re.S) or plain.strip() for text, plain in _LABEL.findall(inside)
-            ]
+            parts = _split_label(str(label))
         if len(parts) != len(axes):
             raise SymbpgmError(f"it needs one state for each of {listed(axes)}, with commas between them.")
         named = {name.strip(): state.strip() for name, _, state in (part.partition("=") for part in parts)}
@@ -211,8 +210,10 @@ class TableReader:
     def _one_for_each(self, given: object, name: str) -> Sequence[object]:
         items, states = sequence(given, "a row"), self.variables[name]
         if len(items) != len(states):
-            commas = " Write decimals with a point, since a comma separates entries." * (len(items) == 2 * len(states))
-            raise SymbpgmError(f"it has {len(items)} entries, but {name} has {len(states)} states.{commas}")
+            message = f"it has {len(items)} entries, but {name} has {len(states)} states."
+            if len(items) == 2 * len(states):
+                message += " Write decimals with a point, since a comma separates entries."
+            raise SymbpgmError(message)
         return items
 
     def _normal(self, given: object, factor: Factor, row: Words) -> Normal:
@@ -263,17 +264,23 @@ class TableReader:
 
     def _remainder(self, entries: Sequence[Entry]) -> Entry:
         value = 1 - sympy.Add(*(entry.value for entry in entries))
-        return self._non_negative(Entry(value, from_sympy(value, any("decimals" in e.notation for e in entries))))
+        decimals = any("decimals" in entry.notation for entry in entries)
+        return self._non_negative(Entry(value, from_sympy(value, decimals)))
 
     def fresh_row(self, child: str, row: Words) -> list[Entry]:
+        """A new parameter for each state but the last, which takes what is left."""
         states = self.variables[child]
-        labels = [("theta", child, *[state] * (len(states) > 2), *row) for state in states[:-1]]
+        if len(states) == 2:
+            labels = [("theta", child, *row)]
+        else:
+            labels = [("theta", child, state, *row) for state in states[:-1]]
         entries = [self._fresh(label, "probability") for label in labels]
         return [*entries, self._remainder(entries)]
 
     def _fresh(self, parts: Words, kind: str) -> Entry:
         name = re.sub(r"\W", "_", "_".join(parts).replace("-", "m"))
-        name = name if is_word(name) and name.isidentifier() else f"theta_{len(self.symbols)}"
+        if not (is_word(name) and name.isidentifier()):
+            name = f"theta_{len(self.symbols)}"
         while name in self.symbols or name in self.variables:
             name += "x"
         self.symbols[name] = Symbol(name)
@@ -283,6 +290,18 @@ class TableReader:
 
 def is_fresh(body: object) -> bool:
     return isinstance(body, str) and body == FRESH
+
+
+def _split_label(label: str) -> list[str]:
+    """The parts between commas. The whole may be in brackets, and a part may be in quotes."""
+    inside = label.strip()
+    if inside.startswith("(") and inside.endswith(")"):
+        inside = inside[1:-1]
+    parts = []
+    for in_quotes, plain in _LABEL.findall(inside):
+        unescaped = re.sub(r"\\(.)", r"\1", in_quotes, flags=re.S)
+        parts.append(unescaped or plain.strip())
+    return parts
 
 
 def _small_energy(entry: Entry) -> Entry:
