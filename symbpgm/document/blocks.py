@@ -118,7 +118,7 @@ def step(rule: Rule, sentence: Text, *blocks: Block | None, claims: Iterable[Cla
 
 
 def equation(*sides: Node, approximation: Node | None = None, continues: bool = False) -> Equation:
-    """The equation, without a side that only repeats the one before it."""
+    """The equation, without a side that only repeats the one before it. The first two sides always stay."""
     distinct = [side for index, side in enumerate(sides) if index < 2 or side != sides[index - 1]]
     return Equation(tuple(distinct), approximation, continues)
 

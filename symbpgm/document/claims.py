@@ -37,7 +37,8 @@ def _table_claims(block: Values) -> Iterator[Claim]:
         states = tuple(map(tree.Is, (variable.name for variable in block.variables), row.states))
         *values, last_value = row.values
         sides = [last_column, row.arithmetic, last_value] if row.arithmetic else [last_column, last_value]
-        for relation in (*map(Equal, columns, values), *_chain(sides, row.approximation)):
+        relations = [*map(Equal, columns, values), *_chain(sides, row.approximation)]
+        for relation in relations:
             yield At(states, relation) if states else relation
 
 

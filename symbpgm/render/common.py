@@ -13,6 +13,7 @@ from symbpgm.support.errors import printable
 from symbpgm.support.wording import say, spans
 
 _PAGE_CHARACTERS = 88
+_LONGEST_GHOST = 27
 
 
 def inline(
@@ -24,8 +25,13 @@ def inline(
 
 
 def chain(equation: Equation) -> tree.Row:
-    parts = tree.joined(equation.sides, "=").parts[equation.continues :]
-    return tree.Row(parts + (("≈", equation.approximation) if equation.approximation else ()))
+    """The sides that are printed, with their signs."""
+    parts = tree.joined(equation.sides, "=").parts
+    if equation.continues:
+        parts = parts[1:]
+    if equation.approximation:
+        parts += ("≈", equation.approximation)
+    return tree.Row(parts)
 
 
 @dataclass(frozen=True)
@@ -37,22 +43,34 @@ class Grid(TextTable):
 def grid(block: Values | TextTable) -> Grid:
     if isinstance(block, TextTable):
         return Grid(block.header, block.rows)
-    worked = any(row.arithmetic for row in block.rows)
-    noted = block.note_heading is not None
-    *columns, last = block.columns
+    has_arithmetic = any(row.arithmetic for row in block.rows)
+    has_notes = block.note_heading is not None
+
+    def arranged(first: list[Inline], arithmetic: Inline, value: Inline, note: Inline) -> tuple[Inline, ...]:
+        cells = list(first)
+        if has_arithmetic:
+            cells.append(arithmetic)
+        cells.append(value)
+        if has_notes:
+            cells.append(note)
+        return tuple(cells)
+
+    *columns, last_column = block.columns
+    header = arranged([*block.variables, *columns], say("arithmetic"), last_column, block.note_heading)
     rows = []
     for row in block.rows:
-        value = tree.Row((row.values[-1], "≈", row.approximation)) if row.approximation else row.values[-1]
-        rows.append(
-            (*map(tree.State, row.states), *row.values[:-1], *[row.arithmetic] * worked, value, *[row.note] * noted)
-        )
-    header = (*block.variables, *columns, *[say("arithmetic")] * worked, last, *[block.note_heading] * noted)
-    return Grid(header, tuple(rows), len(block.variables) + len(columns) if worked else None)
+        *values, last_value = row.values
+        if row.approximation:
+            last_value = tree.Row((last_value, "≈", row.approximation))
+        rows.append(arranged([*map(tree.State, row.states), *values], row.arithmetic, last_value, row.note))
+    arithmetic_column = len(block.variables) + len(columns) if has_arithmetic else None
+    return Grid(header, tuple(rows), arithmetic_column)
 
 
 def ghost(equation: Equation) -> Node | None:
     """The unprinted first side, where it is short enough to leave room for, so that the equals signs line up."""
-    return equation.sides[0] if equation.continues and len(text(equation.sides[0])) < 28 else None
+    first = equation.sides[0]
+    return first if equation.continues and len(text(first)) <= _LONGEST_GHOST else None
 
 
 def column_shares(table: Grid, language: str) -> list[float] | None:

@@ -8,8 +8,11 @@ from symbpgm.render import layout
 from symbpgm.render.scene import ACCENT, FAINT, INK, PAPER, SHADE, Box, Label, Path, Pen, Scene, Spot, text_width
 
 _PENS = {"": Pen(), "added": Pen(ACCENT, 1.0, (4, 2.5)), "trail": Pen(ACCENT, 2.2)}
-_MARGIN, _SAMPLES = 8.0, 48
+_MARGIN = 8.0
+_SAMPLES = 48
+_BENDS = (0.0, -14.0, 14.0, -24.0, 24.0, -36.0, 36.0, -50.0, 50.0)
 Places = Mapping[str, tuple[complex, Spot]]
+"""Each node's centre and size. The point (x, y) is the complex number x + iy."""
 
 
 def draw(diagram: Diagram) -> Scene:
@@ -20,13 +23,14 @@ def draw(diagram: Diagram) -> Scene:
     corners = [centre + side * complex(*size) / 2 for centre, size in places.values() for side in (1, -1)]
     points = corners + [point for route in routes for point in route]
     origin = complex(min(p.real for p in points) - _MARGIN, min(p.imag for p in points) - _MARGIN)
-    scene = Scene(
-        max(p.real for p in points) - origin.real + _MARGIN, max(p.imag for p in points) - origin.imag + _MARGIN
-    )
+    width = max(p.real for p in points) - origin.real + _MARGIN
+    height = max(p.imag for p in points) - origin.imag + _MARGIN
+    scene = Scene(width, height)
     for edge, route in zip(diagram.edges, routes, strict=True):
         scene.add(*_edge(edge, [point - origin for point in route]))
     for vertex in diagram.vertices:
-        scene.add(*_vertex(vertex, places[vertex.name][0] - origin, places[vertex.name][1]))
+        centre, size = places[vertex.name]
+        scene.add(*_vertex(vertex, centre - origin, size))
     return scene
 
 
@@ -36,9 +40,12 @@ def _xy(point: complex) -> Spot:
 
 def _inside(point: complex, centre: complex, size: Spot, margin: float, square: bool = False) -> bool:
     offset = point - centre
+    width, height = size
     if square:
-        return abs(offset.real) < size[0] / 2 + margin and abs(offset.imag) < size[1] / 2 + margin
-    return abs(complex(max(0, abs(offset.real) - (size[0] - size[1]) / 2), offset.imag)) < size[1] / 2 + margin
+        return abs(offset.real) < width / 2 + margin and abs(offset.imag) < height / 2 + margin
+    # A pill is all the points within half its height of a level segment.
+    past_the_segment = max(0, abs(offset.real) - (width - height) / 2)
+    return abs(complex(past_the_segment, offset.imag)) < height / 2 + margin
 
 
 def _route(edge: DrawnEdge, diagram: Diagram, places: Places) -> list[complex]:
@@ -46,9 +53,9 @@ def _route(edge: DrawnEdge, diagram: Diagram, places: Places) -> list[complex]:
     start, end = places[edge.tail][0], places[edge.head][0]
     reach = abs(end - start) or 1
     near = [
-        p
-        for name, p in places.items()
-        if name not in (edge.tail, edge.head) and abs(p[0] - (start + end) / 2) < reach + p[1][0]
+        (centre, size)
+        for name, (centre, size) in places.items()
+        if name not in (edge.tail, edge.head) and abs(centre - (start + end) / 2) < reach + size[0]
     ]
     two_way = edge.directed and any((other.head, other.tail) == (edge.tail, edge.head) for other in diagram.edges)
 
@@ -58,25 +65,38 @@ def _route(edge: DrawnEdge, diagram: Diagram, places: Places) -> list[complex]:
     def crossings(bend: float) -> int:
         return sum(any(_inside(at(i / _SAMPLES, bend), *place, 4) for i in range(_SAMPLES)) for place in near)
 
-    bends = [8.0] if two_way else [0.0] if not crossings(0) else [0, -14, 14, -24, 24, -36, 36, -50, 50]
-    bend = min(bends, key=crossings)
-    ends = []
-    for name, inner in ((edge.tail, 0.0), (edge.head, 1.0)):
-        outer, square = 1 - inner, any(v.name == name and v.shape == "factor" for v in diagram.vertices)
+    if two_way:
+        bend = 8.0
+    elif crossings(0) == 0:
+        bend = 0.0
+    else:
+        bend = min(_BENDS, key=crossings)
+
+    def border(name: str, inner: float, outer: float) -> float:
+        """Where the arc leaves the node, by bisection."""
+        square = any(vertex.name == name and vertex.shape == "factor" for vertex in diagram.vertices)
         for _ in range(16):
             middle = (inner + outer) / 2
-            inner, outer = (middle, outer) if _inside(at(middle, bend), *places[name], 0.4, square) else (inner, middle)
-        ends.append(outer)
+            if _inside(at(middle, bend), *places[name], 0.4, square):
+                inner = middle
+            else:
+                outer = middle
+        return outer
+
+    leaves = border(edge.tail, inner=0.0, outer=1.0)
+    arrives = border(edge.head, inner=1.0, outer=0.0)
     pieces = 16 if bend else 1
-    return [at(ends[0] + (ends[1] - ends[0]) * i / pieces, bend) for i in range(pieces + 1)]
+    return [at(leaves + (arrives - leaves) * i / pieces, bend) for i in range(pieces + 1)]
 
 
 def _edge(edge: DrawnEdge, route: list[complex]) -> Iterator[Path | Box | Label]:
-    pen, tip = _PENS[edge.stroke], route[-1]
+    pen = _PENS[edge.stroke]
+    tip = route[-1]
     middle = (route[len(route) // 2] + route[(len(route) - 1) // 2]) / 2
     if edge.directed:
         along = (tip - route[-2]) / (abs(tip - route[-2]) or 1) * (5.5 + 1.5 * pen.width)
-        yield Path(tuple(map(_xy, (tip, tip - along * (1 + 0.38j), tip - along * (1 - 0.38j)))), None, pen.colour)
+        arrowhead = (tip, tip - along * (1 + 0.38j), tip - along * (1 - 0.38j))
+        yield Path(tuple(map(_xy, arrowhead)), pen=None, fill=pen.colour)
         route = [route[0], *(point for point in route[1:] if abs(point - tip) > abs(along)), tip - 0.8 * along]
     yield Path(tuple(map(_xy, route)), pen)
     if edge.label:
@@ -86,14 +106,15 @@ def _edge(edge: DrawnEdge, route: list[complex]) -> Iterator[Path | Box | Label]
 
 def _vertex(vertex: Vertex, centre: complex, size: Spot) -> Iterator[Path | Box | Label]:
     gone = "gone" in vertex.marks
-    pen = Pen(FAINT, 0.7, (1, 2)) if gone else Pen(width=1.8 if "asked" in vertex.marks else 0.8)
-    yield Box(
-        _xy(centre),
-        size,
-        0 if vertex.shape == "factor" else size[1] / 2,
-        pen,
-        SHADE if "observed" in vertex.marks else PAPER,
-    )
+    if gone:
+        pen = Pen(FAINT, 0.7, (1, 2))
+    elif "asked" in vertex.marks:
+        pen = Pen(width=1.8)
+    else:
+        pen = Pen(width=0.8)
+    radius = 0 if vertex.shape == "factor" else size[1] / 2
+    fill = SHADE if "observed" in vertex.marks else PAPER
+    yield Box(_xy(centre), size, radius, pen, fill)
     yield Label(_xy(centre), vertex.label, colour=FAINT if gone else INK)
     if "blocker" in vertex.marks:
         corner = centre + complex(size[0] / 2 - 1, 1 - size[1] / 2)

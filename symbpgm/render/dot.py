@@ -19,19 +19,23 @@ def render(document: Document, language: str) -> str:
     marks = {"observed": "style=filled", "asked": "penwidth=2", "blocker": 'xlabel="✗"', "gone": "color=gray"}
     lines = ["digraph {" if directed else "graph {"]
     for index, vertex in enumerate(diagram.vertices):
-        shape = "box" if vertex.shape == "factor" else "circle" if len(text(vertex.label)) <= 3 else "ellipse"
+        if vertex.shape == "factor":
+            shape = "box"
+        elif len(text(vertex.label)) <= 3:
+            shape = "circle"
+        else:
+            shape = "ellipse"
         options = [
             f"label={_label(vertex.label)}",
             f"shape={shape}",
             *(marks[mark] for mark in marks if mark in vertex.marks),
         ]
         lines.append(f"  n{index} [{', '.join(options)}];")
+    sign = "->" if directed else "--"
     for edge in diagram.edges:
         options = {"": [], "added": ["style=dashed"], "trail": ["penwidth=3"]}[edge.stroke]
-        options += [f"label={_label(edge.label)}"] if edge.label else []
-        lines.append(
-            f"  n{number[edge.tail]} {'->' if directed else '--'} n{number[edge.head]}"
-            + f" [{', '.join(options)}]" * bool(options)
-            + ";"
-        )
+        if edge.label:
+            options.append(f"label={_label(edge.label)}")
+        attributes = f" [{', '.join(options)}]" if options else ""
+        lines.append(f"  n{number[edge.tail]} {sign} n{number[edge.head]}{attributes};")
     return "\n".join([*lines, "}\n"])

@@ -15,7 +15,8 @@ def as_data(blocks: Sequence[b.Block], language: str) -> list[dict[str, object]]
     for block in blocks:
         if isinstance(block, b.ShownStep):
             step = next(steps)
-            title, inside = inline(block.title, language), as_data(block.blocks, language)
+            title = inline(block.title, language)
+            inside = as_data(block.blocks, language)
             found.append(
                 {"type": "step", "rule": step.rule.id, "premises": list(step.premises), "text": title, "blocks": inside}
             )

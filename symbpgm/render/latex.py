@@ -20,17 +20,15 @@ _WIDTH, _HEIGHT = 400.0, 520.0
 def render(document: b.Document, language: str) -> str:
     body = fragment(document, language)
     if re.search("[\u2e80-\u9fff\uff00-\uffef]", body):
-        setup = ["% !TeX program = xelatex", r"\usepackage[UTF8]{ctex}"]
+        engine = "xelatex"
+        fonts = r"\usepackage[UTF8]{ctex}"
     else:
         engine = "xelatex" if re.search("[^\x00-\xff]", body) else "pdflatex"
-        setup = [
-            f"% !TeX program = {engine}",
-            r"\usepackage{iftex}\ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\fi",
-        ]
+        fonts = r"\usepackage{iftex}\ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\fi"
     opening = [
-        setup[0],
+        f"% !TeX program = {engine}",
         r"\documentclass[11pt,a4paper]{article}",
-        setup[1],
+        fonts,
         r"\usepackage[margin=25mm]{geometry}",
         PACKAGES,
     ]
@@ -40,10 +38,9 @@ def render(document: b.Document, language: str) -> str:
 
 def fragment(document: b.Document, language: str) -> str:
     page = _LatexPage(language)
-    top = [
-        rf"{{\Large {page.inline(document.title)}\par}}",
-        *[rf"{page.inline(document.subtitle)}\par"] * bool(document.subtitle),
-    ]
+    top = [rf"{{\Large {page.inline(document.title)}\par}}"]
+    if document.subtitle:
+        top.append(rf"{page.inline(document.subtitle)}\par")
     opening = (
         r"\begingroup\raggedright\parindent=0pt \parskip=5pt \lineskip=3pt \lineskiplimit=2pt "
         r"\relpenalty=9999 \binoppenalty=9999"
@@ -53,14 +50,19 @@ def fragment(document: b.Document, language: str) -> str:
 
 def _math(node: Node, display: bool = False) -> str:
     printed = LatexMath(display).print(node).replace(BREAK, "\\allowbreak\n" if display else r"\allowbreak ")
-    return "$" + r"\displaystyle{}" * display + (printed or "{}") + "$"
+    style = r"\displaystyle{}" if display else ""
+    return "$" + style + (printed or "{}") + "$"
+
+
+def _displayed(formula: Node, room_for: Node | None = None) -> str:
+    room = rf"\hphantom{{{_math(room_for, display=True)}}}" if room_for else ""
+    return rf"{{\advance\leftskip 3em\noindent\hspace*{{-2em}}{room}{_math(formula, display=True)}\par}}"
 
 
 def _prose(words: str) -> str:
     """A very long word gets places to break."""
-    return r"\allowbreak{}".join(
-        map(escape, re.sub(r"[!-~]{24}(?=[!-~])", lambda found: found[0] + BREAK, words).split(BREAK))
-    )
+    breakable = re.sub(r"[!-~]{24}(?=[!-~])", lambda found: found[0] + BREAK, words)
+    return r"\allowbreak{}".join(map(escape, breakable.split(BREAK)))
 
 
 class _LatexPage:
@@ -96,11 +98,10 @@ class _LatexPage:
                 case b.Marked():
                     yield rf"\begin{{itemize}}\item[{{{block.number} {escape(block.sign)}}}] \texttt{{{self.inline(block.text)}}}\par"
                     yield from (*(self.inline(note) + r"\par" for note in block.notes), r"\end{itemize}")
-                case b.Display() | b.Equation():
-                    left = ghost(block) if isinstance(block, b.Equation) else None
-                    room = rf"\hphantom{{{_math(left, True)}}}" if left else ""
-                    formula = _math(chain(block) if isinstance(block, b.Equation) else block.formula, display=True)
-                    yield rf"{{\advance\leftskip 3em\noindent\hspace*{{-2em}}{room}{formula}\par}}"
+                case b.Display():
+                    yield _displayed(block.formula)
+                case b.Equation():
+                    yield _displayed(chain(block), room_for=ghost(block))
                 case b.Values() | b.TextTable():
                     yield from self._table(grid(block))
                 case Figure():
@@ -109,18 +110,22 @@ class _LatexPage:
                     yield rf"\par{{\small {self.inline(block.caption)}\par}}\end{{minipage}}\par"
 
     def _table(self, table: Grid) -> Iterator[str]:
-        shares, count = column_shares(table, self.language), len(table.header or table.rows[0])
-        room = rf"(\linewidth-{2 * count + 1}\tabcolsep)"
-        columns = "".join(
-            rf">{{\raggedright\arraybackslash}}p{{\dimexpr{room}*{round(1000 * s)}/1000\relax}}" for s in shares or ()
-        )
+        shares = column_shares(table, self.language)
+        count = len(table.header or table.rows[0])
+        if shares:
+            room = rf"(\linewidth-{2 * count + 1}\tabcolsep)"
+            widths = (rf"\dimexpr{room}*{round(1000 * share)}/1000\relax" for share in shares)
+            columns = "".join(rf">{{\raggedright\arraybackslash}}p{{{width}}}" for width in widths)
+        else:
+            columns = "l" * count
         # A longtable continues over pages, but lines up its heading only on a second run, so short tables do without.
         kind = "longtable" if shares or len(table.rows) > 20 else "tabular"
         size = r"\footnotesize\tabcolsep=3pt " if shares else r"\small"
         yield "{" + size + r"\LTpre=4pt \LTpost=4pt \LTleft=\dimexpr\textwidth-\linewidth\relax"
-        yield rf"\begin{{{kind}}}{{{columns or 'l' * count}}}\toprule"
+        yield rf"\begin{{{kind}}}{{{columns}}}\toprule"
         if table.header:
-            yield " & ".join(map(self.inline, table.header)) + r" \\ \midrule" + r"\endhead" * (kind == "longtable")
+            on_every_page = r"\endhead" if kind == "longtable" else ""
+            yield " & ".join(map(self.inline, table.header)) + r" \\ \midrule" + on_every_page
         yield from (r"\relax " + " & ".join(map(self.inline, row)) + r" \\" for row in table.rows)
         yield rf"\bottomrule\end{{{kind}}}\par}}"
 
@@ -133,8 +138,9 @@ def _options(pen: Pen | None, fill: str | None) -> str:
     options = [f"fill={_colour(fill)}"] if fill else []
     if pen:
         options += [f"draw={_colour(pen.colour)}", f"line width={short(pen.width)}pt"]
+    if pen and pen.dash:
         dashes = (f"{'off' if index % 2 else 'on'} {short(length)}pt" for index, length in enumerate(pen.dash))
-        options += [f"dash pattern={' '.join(dashes)}"] * bool(pen.dash)
+        options.append(f"dash pattern={' '.join(dashes)}")
     return ", ".join(options)
 
 
@@ -149,12 +155,11 @@ def _tikz(figure: Figure) -> Iterator[str]:
     for item in scene.items:
         match item:
             case Path():
-                yield rf"\path[{_options(item.pen, item.fill)}] {' -- '.join(map(at, item.points))}{' -- cycle' * bool(item.fill)};"
-            case Box():
-                corners = (
-                    at((item.centre[0] + side * item.size[0] / 2, item.centre[1] + side * item.size[1] / 2))
-                    for side in (-1, 1)
-                )
+                corners = [at(point) for point in item.points]
+                closing = " -- cycle" if item.fill else ""
+                yield rf"\path[{_options(item.pen, item.fill)}] {' -- '.join(corners)}{closing};"
+            case Box(centre=(x, y), size=(wide, high)):
+                corners = [at((x - wide / 2, y - high / 2)), at((x + wide / 2, y + high / 2))]
                 yield rf"\path[{_options(item.pen, item.fill)}, rounded corners={short(item.corner * scale)}pt] {' rectangle '.join(corners)};"
             case Label():
                 anchor = {"start": "mid west", "middle": "center", "end": "mid east"}[item.anchor]

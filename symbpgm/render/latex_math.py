@@ -42,7 +42,9 @@ class LatexMath(Typesetter):
 
     def glyph(self, sign: str) -> str:
         plain = sign.removeprefix("tight ")
-        return GLYPHS.get(plain, plain) if plain == sign else f"{{{GLYPHS.get(plain, plain)}}}"
+        code = GLYPHS.get(plain, plain)
+        # In braces, a sign gets no space around it.
+        return f"{{{code}}}" if sign.startswith("tight ") else code
 
     def scripted(self, base: str, script: str, above: bool) -> str:
         braced = f"{{{base}}}" if re.search(r"[_^]", base) and not base.endswith(")") else base

@@ -14,7 +14,9 @@ import networkx as nx
 from symbpgm.render.scene import Spot
 
 Rows = list[list[int]]
-_ROW_HEIGHT, _GAP, _STAND_IN_WIDTH = 53.0, 25.0, 2.0
+_ROW_HEIGHT = 53.0
+_GAP = 25.0
+_STAND_IN_WIDTH = 2.0
 _SWEEPS, _SETTLING_SWEEPS = 6, 12
 # Several starting orders are tried while nodes times tries stay under this.
 _SEARCH_WORK, _MOST_TRIES = 1_500, 12
@@ -66,6 +68,7 @@ def _add_stand_ins(graph: nx.DiGraph, depth: dict[int, int]) -> None:
 
 
 def _crossings(graph: nx.DiGraph, rows: Rows) -> int:
+    """Two arrows between the same rows cross where their heads are in the opposite order to their tails."""
     place = {node: index for row in rows for index, node in enumerate(row)}
     count = 0
     for row in rows:
@@ -139,5 +142,7 @@ def _nearest_in_order(row: Sequence[int], wanted: Sequence[float], widths: Seque
         while len(blocks) > 1 and statistics.fmean(blocks[-2]) > statistics.fmean(blocks[-1]):
             last = blocks.pop()
             blocks[-1] += last
-    shifts = [shift for block in blocks for shift in [statistics.fmean(block)] * len(block)]
+    shifts: list[float] = []
+    for block in blocks:
+        shifts += [statistics.fmean(block)] * len(block)
     return {node: shift + offset for node, shift, offset in zip(row, shifts, offsets, strict=False)}

@@ -11,7 +11,8 @@ from symbpgm.render.scene import Spot, text_width
 from symbpgm.render.springs import sprung
 from symbpgm.support.errors import LimitError
 
-NODE, _GAP = 26.0, 28.0
+NODE = 26.0
+_GAP = 28.0
 MOST_LAID_OUT = 2_000
 
 
@@ -44,7 +45,9 @@ def _laid_out(frame: Frame) -> Mapping[str, Spot]:
 def _levelled(frame: Frame, places: Mapping[str, Spot]) -> dict[str, Spot]:
     """Turned to lie as flat as it can, with the first node on the left."""
     points = {name: complex(*place) for name, place in places.items()}
-    turns = [1 + 0j] + [abs(d) / d for edge in frame.edges if (d := points[edge.head] - points[edge.tail])]
+    directions = (points[edge.head] - points[edge.tail] for edge in frame.edges)
+    # Each turn but the first makes one edge level.
+    turns = [1 + 0j] + [abs(direction) / direction for direction in directions if direction]
 
     def height(turn: complex) -> int:
         heights = [(point * turn).imag for point in points.values()]
@@ -52,7 +55,8 @@ def _levelled(frame: Frame, places: Mapping[str, Spot]) -> dict[str, Spot]:
 
     turn = min(turns, key=height)
     offset = (points[frame.vertices[0].name] - sum(points.values()) / len(points)) * turn
-    across, down = (-1 if part > 0.02 else 1 for part in (offset.real, offset.imag))
+    across = -1 if offset.real > 0.02 else 1
+    down = -1 if offset.imag > 0.02 else 1
     return {name: ((point * turn).real * across, (point * turn).imag * down) for name, point in points.items()}
 
 
@@ -64,7 +68,10 @@ def _spread(frame: Frame, places: Mapping[str, Spot]) -> dict[str, Spot]:
     for a, b in itertools.combinations(frame.vertices, 2):
         dx, dy = (abs(p - q) for p, q in zip(places[a.name], places[b.name], strict=True))
         label = labels.get(frozenset((a.name, b.name)), 0)
-        wide, high = (sizes[a.name] + sizes[b.name]) / 2 + _GAP + label, NODE + _GAP + 12 * bool(label)
+        wide = (sizes[a.name] + sizes[b.name]) / 2 + _GAP + label
+        high = NODE + _GAP
+        if label:
+            high += 12
         if dx or dy:
             scales.append(1 / math.hypot(dx / wide, dy / high))
     scale = max(scales, default=1.0)

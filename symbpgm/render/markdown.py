@@ -8,7 +8,7 @@ from symbpgm.document.figures import Diagram
 from symbpgm.notation import tree
 from symbpgm.notation.printing import BREAK, Printer, text
 from symbpgm.notation.tree import Node
-from symbpgm.render.common import chain, grid, inline
+from symbpgm.render.common import Grid, chain, grid, inline
 from symbpgm.render.latex_math import LatexMath
 from symbpgm.support.errors import printable
 
@@ -17,7 +17,9 @@ _LINE = 220
 
 def render(document: b.Document, language: str) -> str:
     page = _MarkdownPage(language)
-    top = [f"# {page.inline(document.title)}", *[page.inline(document.subtitle)] * bool(document.subtitle)]
+    top = [f"# {page.inline(document.title)}"]
+    if document.subtitle:
+        top.append(page.inline(document.subtitle))
     return "\n\n".join([*top, *page.parts(document.blocks)]) + "\n"
 
 
@@ -75,21 +77,26 @@ class _MarkdownPage:
                 case b.Equation():
                     yield _displayed(chain(block))
                 case b.Values() | b.TextTable():
-                    table = grid(block)
-                    count = len(table.header or table.rows[0])
-                    rows = [[self.inline(cell) for cell in row] for row in (table.header or [""] * count, *table.rows)]
-                    yield "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * count, *rows[1:]))
+                    yield self._table(grid(block))
                 case Diagram():
                     yield _fenced("mermaid", "\n".join(_mermaid(block)))
-                    yield from [self.inline(block.caption)] * bool(block.caption)
+                    if block.caption:
+                        yield self.inline(block.caption)
+
+    def _table(self, table: Grid) -> str:
+        count = len(table.header or table.rows[0])
+        header = [self.inline(cell) for cell in table.header or [""] * count]
+        rule = ["---"] * count
+        rows = [[self.inline(cell) for cell in row] for row in table.rows]
+        return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
 
 
 def _lines(latex: str) -> list[str]:
     lines = [""]
     for piece in latex.split(BREAK):
-        if len(lines[-1]) + len(piece) > _LINE or (
-            piece.isdigit() and lines[-1][-70:].isdigit() and len(lines[-1]) >= 70
-        ):
+        is_full = len(lines[-1]) + len(piece) > _LINE
+        is_in_long_number = piece.isdigit() and len(lines[-1]) >= 70 and lines[-1][-70:].isdigit()
+        if is_full or is_in_long_number:
             lines.append("")
         lines[-1] += piece
     return [line.strip() for line in lines if line.strip()]
@@ -104,7 +111,8 @@ def _displayed(node: Node) -> str:
 
 
 def _fenced(kind: str, content: str) -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", content)), default=0))
+    longest_run = max(map(len, re.findall("`+", content)), default=0)
+    fence = "`" * max(3, longest_run + 1)
     return f"{fence}{kind}\n{content}\n{fence}"
 
 
@@ -117,12 +125,13 @@ def _mermaid(diagram: Diagram) -> Iterator[str]:
     yield "graph TD"
     for index, vertex in enumerate(diagram.vertices):
         shown = label(tree.Row((vertex.label, "✗")) if "blocker" in vertex.marks else vertex.label)
-        yield (
-            f"  n{index}"
-            + {"variable": f"(({shown}))", "factor": f"[{shown}]", "cluster": f"([{shown}])"}[vertex.shape]
-        )
+        outlines = {"variable": f"(({shown}))", "factor": f"[{shown}]", "cluster": f"([{shown}])"}
+        yield f"  n{index}{outlines[vertex.shape]}"
         if style := ",".join(styles[mark] for mark in styles if mark in vertex.marks):
             yield f"  style n{index} {style}"
     for edge in diagram.edges:
-        line = {"": ("---", "-->"), "added": ("-.-", "-.->"), "trail": ("===", "==>")}[edge.stroke][edge.directed]
-        yield f"  n{number[edge.tail]} {line}{f'|{label(edge.label)}|' if edge.label else ''} n{number[edge.head]}"
+        line, arrow = {"": ("---", "-->"), "added": ("-.-", "-.->"), "trail": ("===", "==>")}[edge.stroke]
+        link = arrow if edge.directed else line
+        if edge.label:
+            link += f"|{label(edge.label)}|"
+        yield f"  n{number[edge.tail]} {link} n{number[edge.head]}"

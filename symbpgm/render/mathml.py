@@ -28,9 +28,14 @@ class MathML(Typesetter):
             return f'<mi mathvariant="normal">{sign}</mi>'
         plain = escape(sign.removeprefix("tight "))
         # A piece of a broken formula may begin with its operator, so the spaces are given and not left to position.
-        after = (
-            0 if sign in _TIGHT or sign == "tight −" else 0.08 if "tight" in sign else 0.2 if sign in "+−·×,;" else 0.28
-        )
+        if sign in _TIGHT or sign == "tight −":
+            after: float = 0
+        elif "tight" in sign:
+            after = 0.08
+        elif sign in "+−·×,;":
+            after = 0.2
+        else:
+            after = 0.28
         before = 0 if sign in ",;:" else after
         return f'<mo stretchy="false" lspace="{before}em" rspace="{after}em">{plain}</mo>'
 

@@ -39,6 +39,8 @@ def render(document: Document, format: str, language: str) -> str | bytes:
     require_language(language)
     if format not in FORMATS:
         raise SymbpgmError(unknown("format", format, FORMATS))
-    module, function = FORMATS[format][0].split(".")
-    content: str | bytes = getattr(importlib.import_module(f"symbpgm.render.{module}"), function)(document, language)
+    renderer, _ = FORMATS[format]
+    module_name, function_name = renderer.split(".")
+    module = importlib.import_module(f"symbpgm.render.{module_name}")
+    content: str | bytes = getattr(module, function_name)(document, language)
     return content

@@ -2,15 +2,18 @@
 
 import functools
 import re
-from typing import Any
+from typing import TYPE_CHECKING
 
 from symbpgm.document.blocks import Document
 from symbpgm.render.typst_source import source
 from symbpgm.support.errors import SymbpgmError
 
+if TYPE_CHECKING:
+    import typst
+
 
 @functools.cache
-def _fonts() -> Any:
+def _fonts() -> "typst.Fonts":
     import typst
 
     return typst.Fonts()

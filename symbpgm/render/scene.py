@@ -9,7 +9,11 @@ from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node
 
 Spot = tuple[float, float]
-INK, FAINT, ACCENT, SHADE, PAPER = "1a1a1a", "9a9a9a", "b4400f", "c9c9c9", "ffffff"
+INK = "1a1a1a"
+FAINT = "9a9a9a"
+ACCENT = "b4400f"
+SHADE = "c9c9c9"
+PAPER = "ffffff"
 FONT = 11.0
 
 
@@ -65,4 +69,5 @@ def text_width(formula: Node, size: float = FONT) -> float:
 
 
 def short(number: float) -> str:
+    """With two decimals at most. Adding 0.0 takes the sign off -0.0."""
     return f"{number + 0.0:.2f}".rstrip("0").rstrip(".")

@@ -67,10 +67,12 @@ def _weights(distances: _Floats) -> _Floats:
 
 
 def _stress(places: _Floats, distances: _Floats) -> float:
+    """Σ w_ij (gap_ij − distance_ij)², over all pairs of nodes."""
     return float((_weights(distances) * (_gaps(places) - distances) ** 2).sum())
 
 
 def _relaxed(places: _Floats, distances: _Floats) -> _Floats:
+    """Each round moves to the minimum of a quadratic that lies above the stress, so the stress never rises."""
     weights = _weights(distances)
     inverse = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + 1 / len(places))
     for _ in range(_ROUNDS):

@@ -16,13 +16,18 @@ from symbpgm.support.templates import template
 
 PIXELS_PER_POINT = 1.45
 _SPACED = "=≠≈+−·|→←—"
+# Control characters, which users' text never holds.
+_ITALIC, _END_ITALIC = "\x02", "\x03"
+_RAISED, _LOWERED = "\x04", "\x05"
+_END_SCRIPT = "\x06"
+_SCRIPT_LEVELS = {_RAISED: -0.35, _LOWERED: 0.22, _END_SCRIPT: 0.0}
 
 
 class _Runs(Typesetter):
-    """Control characters, which users' text never holds, mark italics and scripts."""
+    """Plain text, with marks around italics and scripts."""
 
     def italic(self, letter: str) -> str:
-        return f"\x02{letter}\x03"
+        return _ITALIC + letter + _END_ITALIC
 
     def word(self, word: str, upright: bool = True) -> str:
         return word if upright else self.italic(word)
@@ -31,10 +36,15 @@ class _Runs(Typesetter):
         return digits
 
     def glyph(self, sign: str) -> str:
-        return f" {sign} " if sign in _SPACED else ", " if sign == "," and self.stacked else sign.removeprefix("tight ")
+        if sign in _SPACED:
+            return f" {sign} "
+        if sign == "," and self.stacked:
+            return ", "
+        return sign.removeprefix("tight ")
 
     def scripted(self, base: str, script: str, above: bool) -> str:
-        return base + ("\x04" if above else "\x05") + re.sub("[\x04-\x06]", "", script) + "\x06"
+        flat = re.sub(f"[{_RAISED}-{_END_SCRIPT}]", "", script)
+        return base + (_RAISED if above else _LOWERED) + flat + _END_SCRIPT
 
     def fraction(self, top: str, bottom: str) -> str:
         return f"({top})/({bottom})"
@@ -63,11 +73,11 @@ class _Span(NamedTuple):
 def _spans(formula: Node, size: float) -> Iterator[_Span]:
     is_italic = False
     level = wanted_level = 0.0
-    for part in filter(None, re.split("([\x02-\x06])", _Runs().whole(formula))):
-        if part in "\x02\x03":
-            is_italic = part == "\x02"
-        elif part in "\x04\x05\x06":
-            wanted_level = {"\x04": -0.35, "\x05": 0.22, "\x06": 0.0}[part] * size
+    for part in filter(None, re.split(f"([{_ITALIC}-{_END_SCRIPT}])", _Runs().whole(formula))):
+        if part in (_ITALIC, _END_ITALIC):
+            is_italic = part == _ITALIC
+        elif part in _SCRIPT_LEVELS:
+            wanted_level = _SCRIPT_LEVELS[part] * size
         else:
             yield _Span(part, wanted_level - level, is_italic, wanted_level != 0)
             level = wanted_level
@@ -89,9 +99,13 @@ def main_diagram(document: Document) -> Diagram:
     results = [block for block in document.blocks if isinstance(block, Result)]
     diagrams = [block for block in flattened(document.blocks) if isinstance(block, Diagram)]
     whole = [each for each in diagrams if not any("gone" in vertex.marks for vertex in each.vertices)]
-    for found in ([block for block in flattened(results) if isinstance(block, Diagram)], whole[::-1], diagrams):
-        if found:
-            return found[0]
+    of_the_answer = [block for block in flattened(results) if isinstance(block, Diagram)]
+    if of_the_answer:
+        return of_the_answer[0]
+    if whole:
+        return whole[-1]
+    if diagrams:
+        return diagrams[0]
     raise SymbpgmError("there is no picture here to write. `symbpgm show MODEL -o FILE` draws the model.")
 
 

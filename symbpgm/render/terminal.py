@@ -8,19 +8,20 @@ from rich.cells import cell_len
 
 from symbpgm.document import blocks as b
 from symbpgm.notation.printing import BREAK, Printer, text
+from symbpgm.notation.tree import Node
 from symbpgm.render.common import Grid, grid, inline
 from symbpgm.support.errors import printable
 
 WIDTH = 100
-_UNBROKEN = "\x01"
+_UNBROKEN = "\x01"  # a space at which no line may break
 
 
 def render(document: b.Document, language: str) -> str:
-    top = (
-        []
-        if document.is_reply
-        else [b.Heading(document.title), *[b.Paragraph(document.subtitle)] * bool(document.subtitle)]
-    )
+    top: list[b.Block] = []
+    if not document.is_reply:
+        top.append(b.Heading(document.title))
+        if document.subtitle:
+            top.append(b.Paragraph(document.subtitle))
     lines = _TextPage(language).lines([*top, *document.blocks], "")
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip("\n") + "\n"
 
@@ -32,7 +33,7 @@ class _TextPage:
         self.equals_at = 0
 
     def lines(self, blocks: Iterable[b.Block], indent: str) -> Iterator[str]:
-        deeper = indent + "  " * bool(indent)
+        deeper = indent + "  " if indent else ""
         for before, block in itertools.pairwise([None, *blocks]):
             match block:
                 case b.ShownStep():
@@ -61,16 +62,14 @@ class _TextPage:
                 case b.Equation():
                     yield from self._equation(block, deeper)
                 case b.Values() | b.TextTable():
-                    yield from [""] * isinstance(before, b.Values | b.TextTable)
+                    if isinstance(before, b.Values | b.TextTable):
+                        yield ""
                     yield from self._table(grid(block), deeper)
-                    yield from [""] * (not indent)
+                    if not indent:
+                        yield ""
 
     def _prose(self, item: b.Inline, first: str, rest: str) -> Iterator[str]:
-        line = inline(
-            item,
-            self.language,
-            formula=lambda node: text(node).replace(" ", _UNBROKEN) if len(text(node)) < 60 else text(node),
-        )
+        line = inline(item, self.language, formula=_kept_together)
         pieces = re.split(r"(?= )|(?<=[，。；：、])", line)
         return (part.replace(_UNBROKEN, " ") for part in _wrapped(pieces, first, rest))
 
@@ -78,17 +77,21 @@ class _TextPage:
         """Each further side starts a line, under the first equals sign, unless it fits whole on the line before."""
         if not equation.continues:
             self.equals_at = cell_len(text(equation.sides[0]))
-        hanging = indent + " " * (self.equals_at if self.equals_at < 32 else 1)
+        is_aligned = self.equals_at < 32
+        hanging = indent + " " * (self.equals_at if is_aligned else 1)
         first, *others = (Printer().print(side) for side in equation.sides)
         sides = [f" = {side}" for side in others]
         if equation.approximation:
             sides[-1] += f"{BREAK} ≈ {text(equation.approximation)}"
-        lines = (
-            [hanging] if equation.continues else list(_wrapped(first.split(BREAK), indent, hanging + " ", formula=True))
-        )
+        if equation.continues:
+            lines = [hanging]
+        else:
+            lines = list(_wrapped(first.split(BREAK), indent, hanging + " ", formula=True))
         for index, side in enumerate(sides):
             fits = cell_len(lines[-1] + side) <= WIDTH
-            start = lines.pop() if fits or (index == 0 and self.equals_at < 32) or not lines[-1].strip() else hanging
+            sets_the_alignment = index == 0 and is_aligned
+            line_is_blank = not lines[-1].strip()
+            start = lines.pop() if fits or sets_the_alignment or line_is_blank else hanging
             lines += _wrapped(side.split(BREAK), start, hanging + " ", formula=True)
         return iter(lines)
 
@@ -101,18 +104,31 @@ class _TextPage:
             )
 
 
+def _kept_together(formula: Node) -> str:
+    """A short formula in a sentence stays on one line."""
+    plain = text(formula)
+    return plain.replace(" ", _UNBROKEN) if len(plain) < 60 else plain
+
+
 def _columns(piece: str) -> int:
     return cell_len(piece.replace(_UNBROKEN, " "))
 
 
 def _wrapped(pieces: Iterable[str], first: str, rest: str, formula: bool = False) -> Iterator[str]:
     """A formula's next line begins with a sign, so that a reader, and the checker, can tell that it goes on."""
-    line, used, empty = first, cell_len(first), True
-    for piece in pieces:
-        if not empty and used + _columns(piece) > WIDTH:
+    line = first
+    used = cell_len(first)
+    for index, piece in enumerate(pieces):
+        if index > 0 and used + _columns(piece) > WIDTH:
             yield line
-            piece, signed = piece.lstrip(), piece.lstrip()[:1] in "=≈+−·/∨∧" or line.endswith((", ", "| "))
-            line = rest + "  " * (formula and piece[:1] not in "=≈") + "· " * (formula and not signed)
+            piece = piece.lstrip()
+            has_sign = piece[:1] in "=≈+−·/∨∧" or line.endswith((", ", "| "))
+            line = rest
+            if formula and piece[:1] not in "=≈":
+                line += "  "
+            if formula and not has_sign:
+                line += "· "
             used = cell_len(line)
-        line, used, empty = line + piece, used + _columns(piece), False
+        line += piece
+        used += _columns(piece)
     yield line

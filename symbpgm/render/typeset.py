@@ -66,14 +66,20 @@ class Typesetter(Printer, ABC):
         if not parts or not re.fullmatch(f"[{_LETTERS}]", letter):
             return self._words(name, upright=not stem.isascii() or not parts)
         base = self.italic(letter) + self.glyph("′") * (len(name) - len(stem))
-        index = parts[2] or parts[3] or parts[4]
+        _, braced, underscored, numbered = parts.groups()
+        index = braced or underscored or numbered
         if not index:
             return base
-        pieces = re.split("(→)", index) if parts[2] else re.split("(,)", index.replace("_", ","))
-        printed = (
-            self.glyph(p) if p in ("→", ",") else self.digits(p) if _is_digits(p) else self.name(p) for p in pieces if p
-        )
-        return self.scripted(base, "".join(printed).replace(BREAK, ""), above=False)
+        pieces = re.split("(→)", index) if braced else re.split("(,)", index.replace("_", ","))
+        printed = "".join(self._index_piece(piece) for piece in pieces if piece)
+        return self.scripted(base, printed.replace(BREAK, ""), above=False)
+
+    def _index_piece(self, piece: str) -> str:
+        if piece in ("→", ","):
+            return self.glyph(piece)
+        if piece.isascii() and piece.isdigit():
+            return self.digits(piece)
+        return self.name(piece)
 
     def _words(self, words: str, upright: bool = True) -> str:
         plain = printable(words).replace("\n", " ")
@@ -86,9 +92,9 @@ class Typesetter(Printer, ABC):
         return self.name(name + "'" * primes)
 
     def state(self, text: str) -> str:
-        found = re.fullmatch(r"(-?)([0-9]+(?:\.[0-9]+)?)", text)
-        if found:
-            return self.minus() * len(found[1]) + self.number(found[2])
+        if re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", text):
+            sign = self.minus() if text.startswith("-") else ""
+            return sign + self.number(text.removeprefix("-"))
         # Unquoted, Age=<5 would read as a relation.
         return self._words(f'"{text}"' if re.match(r"[<>=]+[-.0-9]", text) else text)
 
@@ -98,13 +104,19 @@ class Typesetter(Printer, ABC):
         printed = BREAK.join(self.digits(mantissa[start : start + size]) for start in range(0, len(mantissa), size))
         if exponent:
             printed += self.glyph("×") + self.scripted(self.digits("10"), self.state(exponent.lstrip("+")), above=True)
-        return printed + self.word("%") * text.endswith("%")
+        if text.endswith("%"):
+            printed += self.word("%")
+        return printed
 
     def constant(self, name: str) -> str:
         return {"e": self.word("e"), "pi": self.italic("π"), "oo": self.glyph("∞")}[name]
 
     def letter(self, letter: str) -> str:
-        return self.glyph({"E": "𝔼"}.get(letter, letter)) if letter in ("E", "P̃") else self.italic(letter)
+        if letter == "E":
+            return self.glyph("𝔼")
+        if letter == "P̃":
+            return self.glyph(letter)
+        return self.italic(letter)
 
     def sign(self, sign: str) -> str:
         return self.glyph(sign)
@@ -139,11 +151,9 @@ class Typesetter(Printer, ABC):
 
     def call(self, node: tree.Call) -> str:
         if self._is_exponential(node):
-            return (
-                self.word("e")
-                if node.argument == tree.ONE
-                else self.scripted(self.word("e"), self.script(node.argument), True)
-            )
+            if node.argument == tree.ONE:
+                return self.word("e")
+            return self.scripted(self.word("e"), self.script(node.argument), above=True)
         if node.function == "sqrt" and is_short(node.argument):
             return self.root(self.whole(node.argument))
         head = self.italic("σ") if node.function == "sigmoid" else self.word(node.function)
@@ -160,9 +170,10 @@ class Typesetter(Printer, ABC):
     def power(self, node: tree.Power) -> str:
         if node.base == tree.Constant("e"):
             return self.call(tree.Call("exp", node.exponent))
-        *before, last = self.operand(node.base, ATOM).split(BREAK)
+        base = self.operand(node.base, ATOM)
         if is_short(node.base):
-            before, last = [], "".join([*before, last])
+            base = base.replace(BREAK, "")
+        *before, last = base.split(BREAK)
         return BREAK.join([*before, self.scripted(last, self.script(node.exponent), above=True)])
 
     def derivative(self, parameter: str) -> str:
@@ -179,7 +190,3 @@ class Typesetter(Printer, ABC):
         if level == MULTIPLICATIVE and isinstance(node, tree.Quotient) and not self.is_inline(node):
             return self.print(node)
         return super().operand(node, level, followed)
-
-
-def _is_digits(text: str) -> bool:
-    return text.isascii() and text.isdigit()

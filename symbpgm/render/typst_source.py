@@ -44,9 +44,8 @@ class _TypstMath(Typesetter):
         return f' #h(0pt);class("normal", {"upright" if upright else "italic"}({literal(word)}))#h(0pt) '
 
     def digits(self, digits: str) -> str:
-        return (
-            f" {digits} " if digits.replace(".", "", 1).isdigit() and digits.strip(".") == digits else self.word(digits)
-        )
+        is_decimal = digits.replace(".", "", 1).isdigit() and digits.strip(".") == digits
+        return f" {digits} " if is_decimal else self.word(digits)
 
     def glyph(self, sign: str) -> str:
         if sign == "P̃":
@@ -55,7 +54,12 @@ class _TypstMath(Typesetter):
         plain = f' class("normal", \\u{{{ord(sign[-1]):x}}}) '
         if sign in "()[]{}/¬′∅∞…∂Σ✓✗𝔼" or sign == "tight −":
             return plain
-        space = "#h(0.06em)" if "tight" in sign or self.in_script else "#h(0.2em)" if sign in "+−·×,;" else "#h(0.28em)"
+        if "tight" in sign or self.in_script:
+            space = "#h(0.06em)"
+        elif sign in "+−·×,;":
+            space = "#h(0.2em)"
+        else:
+            space = "#h(0.28em)"
         return f"{plain}{space} " if sign in ",;:" else f" {space}{plain}{space} "
 
     def scripted(self, base: str, script: str, above: bool) -> str:
@@ -84,7 +88,8 @@ def _math(node: Node, display: bool = False) -> str:
 
 def _prose(words: str) -> str:
     """A very long word gets places to break."""
-    size = 30 if max(map(len, words.split()), default=0) > 40 and words.isascii() else len(words) or 1
+    longest_word = max(map(len, words.split()), default=0)
+    size = 30 if longest_word > 40 and words.isascii() else max(len(words), 1)
     return "#h(0pt);".join(f"#{literal(words[start : start + size])};" for start in range(0, len(words), size))
 
 
@@ -94,9 +99,10 @@ def source(document: b.Document, language: str) -> str:
         f"#set document(title: {literal(inline(document.title, language))})",
         f'#set text(font: {_FONTS}, size: 10.5pt, lang: "{language}")',
         _PREAMBLE + f"#text(size: 15pt){page.inline(document.title)}",
-        *[f"#text(luma(90)){page.inline(document.subtitle)}"] * bool(document.subtitle),
-        "#line(length: 100%, stroke: 0.5pt + luma(190))",
     ]
+    if document.subtitle:
+        top.append(f"#text(luma(90)){page.inline(document.subtitle)}")
+    top.append("#line(length: 100%, stroke: 0.5pt + luma(190))")
     return "\n\n".join([*top, page.body(document.blocks)]) + "\n"
 
 
@@ -112,8 +118,11 @@ class _TypstPage:
         parts: list[str] = []
         for are_small, group in itertools.groupby(blocks, self._is_small_table):
             run = list(self._parts(group))
-            abreast = " ".join(f"#box(baseline: 100%, inset: (bottom: 6pt))[{part}]" for part in run)
-            parts += [f"#block[{abreast}]"] if are_small and len(run) > 1 else run
+            if are_small and len(run) > 1:
+                abreast = " ".join(f"#box(baseline: 100%, inset: (bottom: 6pt))[{part}]" for part in run)
+                parts.append(f"#block[{abreast}]")
+            else:
+                parts += run
         return "\n\n".join(parts)
 
     def _is_small_table(self, block: b.Block) -> bool:
@@ -141,7 +150,8 @@ class _TypstPage:
                 case b.Display():
                     yield f"#formula[{_math(block.formula, display=True)}]"
                 case b.Equation():
-                    room = f"#hide[{_math(left, True)}];" if (left := ghost(block)) else ""
+                    left = ghost(block)
+                    room = f"#hide[{_math(left, display=True)}];" if left else ""
                     yield f"#formula[{room}{_math(chain(block), display=True)}]"
                 case b.Values() | b.TextTable():
                     yield self._table(grid(block))
@@ -150,16 +160,18 @@ class _TypstPage:
                     yield f"#align(center, block(breakable: false)[{_drawn(block)}\n\n{caption}])"
 
     def _table(self, table: Grid) -> str:
-        shares, count = column_shares(table, self.language), len(table.header or table.rows[0])
+        shares = column_shares(table, self.language)
+        count = len(table.header or table.rows[0])
         columns = "(" + "".join(f"{short(100 * share)}fr, " for share in shares) + ")" if shares else str(count)
-        header = f"table.header({', '.join(map(self.inline, table.header))}, table.hline(stroke: 0.4pt)), " * bool(
-            table.header
-        )
+        header = ""
+        if table.header:
+            header = f"table.header({', '.join(map(self.inline, table.header))}, table.hline(stroke: 0.4pt)), "
         cells = "".join(f"{self.inline(cell)}, " for row in table.rows for cell in row)
         options = f"columns: {columns}, stroke: none, align: horizon, inset: (x: {3 if shares else 6}pt, y: 4pt)"
         rule = "table.hline(stroke: 0.8pt)"
         content = f"text(size: {8.5 if shares else 10}pt, table({options}, {rule}, {header}{cells}{rule}))"
-        return f"#pad(left: {0 if shares else 1}em, block(breakable: {str(len(table.rows) > 8).lower()}, {content}))"
+        breakable = "true" if len(table.rows) > 8 else "false"
+        return f"#pad(left: {0 if shares else 1}em, block(breakable: {breakable}, {content}))"
 
 
 def _stroke(pen: Pen | None, scale: float) -> str:
@@ -191,11 +203,8 @@ def _drawn(figure: Figure) -> str:
                 items.append(placed((0, 0), f"curve({fill}stroke: {_stroke(item.pen, scale)}, {', '.join(points)})"))
             case Box(centre=(x, y), size=(wide, high)):
                 style = f'radius: {length(item.corner)}, fill: rgb("{item.fill}"), stroke: {_stroke(item.pen, scale)}'
-                items.append(
-                    placed(
-                        (x - wide / 2, y - high / 2), f"rect(width: {length(wide)}, height: {length(high)}, {style})"
-                    )
-                )
+                rectangle = f"rect(width: {length(wide)}, height: {length(high)}, {style})"
+                items.append(placed((x - wide / 2, y - high / 2), rectangle))
             case Label(at=(x, y)):
                 side, shift = {"start": ("left", 0), "middle": ("center", 500), "end": ("right", 1000)}[item.anchor]
                 words = f'align({side} + horizon, text(size: {length(item.size)}, fill: rgb("{item.colour}"))[{_math(item.formula)}])'
