@@ -22,13 +22,20 @@ def read_links(
     """The names and the edges of a list of chains. A name alone is a variable with no edge.
 
     `(a, b)` is an edge too, and an arrow where pairs are `ordered`.
+
+    >>> read_links(Scanner("a <- b, c"))
+    (['a', 'b', 'c'], [Link(tail='b', head='a', directed=True)])
     """
     names: list[str] = []
     links: list[Link] = []
 
     def end() -> str:
-        names.append(name() if name else scanner.word() or scanner.expected(say("a-variable")))
-        return names[-1]
+        if name:
+            found = name()
+        else:
+            found = scanner.word() or scanner.expected(say("a-variable"))
+        names.append(found)
+        return found
 
     def link(tail: str, head: str, directed: bool) -> None:
         if tail == head:
@@ -39,10 +46,13 @@ def read_links(
         opening = scanner.take("(", "{", "[")
         last = end()
         if opening and scanner.take(","):
-            link(last, end(), ordered and opening != "{")
+            link(last, end(), directed=ordered and opening != "{")
         while arrow := scanner.take(*_FORWARD, *_BACKWARD, *_UNDIRECTED):
             previous, last = last, end()
-            link(*((last, previous) if arrow in _BACKWARD else (previous, last)), arrow not in _UNDIRECTED)
+            if arrow in _BACKWARD:
+                link(last, previous, directed=True)
+            else:
+                link(previous, last, directed=arrow in _FORWARD)
         if opening:
             scanner.expect(")", "}", "]")
         before = scanner.text[: scanner.skip()]

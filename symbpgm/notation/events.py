@@ -16,7 +16,7 @@ _RAISED_STATE = re.compile(r"\^\s*[({]?(\w+)(?:(?<=[({]\w)[)}])?")
 _RANGE = re.compile(r"([^\W\d_]+)_?\{?(\d{1,6}):(\d{1,6})\}?")
 _PATTERN = re.compile(r"[0-9?+-]{2,}(?:[/\s]+[0-9?+-]+)*")
 _TRUE, _FALSE = ("t", "true", "yes", "真", "是"), ("f", "false", "no", "假", "否")
-_AND = (",", "&&", "&", "∧", "∩", "and", "AND", "且")
+_AND = ("&&", "&", "∧", "∩", "and", "AND", "且")
 _OR = ("∨", "∪", "or", "OR", "或")
 
 
@@ -26,7 +26,11 @@ def hint(word: str, known: list[str]) -> Text | str:
 
 
 def find_state(word: str, states: tuple[str, ...]) -> str | None:
-    """The state that a word means: as spelled, in another case, as the same number, or as a truth value."""
+    """The state that a word means: as spelled, in another case, as the same number, or as a truth value.
+
+    >>> find_state("False", ("0", "1"))
+    '0'
+    """
     if word in states:
         return word
     if (value := number(word)) is not None:
@@ -34,9 +38,22 @@ def find_state(word: str, states: tuple[str, ...]) -> str | None:
     if found := Index(states).find_any_case(word):
         return found
     truth = true_and_false(states)
-    if truth and word.lower() in _TRUE + _FALSE:
-        return truth[word.lower() in _FALSE]
+    if truth is None:
+        return None
+    true, false = truth
+    if word.lower() in _TRUE:
+        return true
+    if word.lower() in _FALSE:
+        return false
     return None
+
+
+def _conjuncts(events: list[Node]) -> tuple[Node, ...]:
+    """The events, with each `and` among them taken apart."""
+    parts: list[Node] = []
+    for event in events:
+        parts += event.events if isinstance(event, And) else [event]
+    return tuple(parts)
 
 
 class EventReader(Scanner):
@@ -81,13 +98,18 @@ class EventReader(Scanner):
         """The variables of `X1:3` or `X_{1:3}`."""
         start = self.skip()
         found = _RANGE.match(self.text, start)
-        if not found or int(found[2]) >= int(found[3]):
+        if not found:
+            return None
+        stem = found[1]
+        first, last = int(found[2]), int(found[3])
+        if first >= last:
             return None
         names = []
-        for index in range(int(found[2]), int(found[3]) + 1):
-            if (variable := self.vocabulary.variable(f"{found[1]}{index}")) is None:
+        for index in range(first, last + 1):
+            variable = self.vocabulary.variable(f"{stem}{index}")
+            if variable is None:
                 known = listed(self.vocabulary.variables)
-                self.fail(say("unknown-variable", name=f"{found[1]}{index}", hint="", known=known), start)
+                self.fail(say("unknown-variable", name=f"{stem}{index}", hint="", known=known), start)
             names.append(variable.name)
         self.at = found.end()
         return names
@@ -101,7 +123,10 @@ class EventReader(Scanner):
         start = self.skip()
         word = self.state_word()
         states = tuple(self.vocabulary.variables[variable])
-        found = find_state(word, states) if states else word if number(word) is not None else None
+        if states:
+            found = find_state(word, states)
+        else:  # a continuous variable
+            found = word if number(word) is not None else None
         if found is None:
             known = listed(states) if states else say("any-number")
             reason = say(
@@ -112,10 +137,7 @@ class EventReader(Scanner):
 
     def events(self) -> tuple[Node, ...]:
         """Events that all hold. A comma binds least, then `or`, then `and`."""
-        events: list[Node] = []
-        for event in self.separated(self._disjunction):
-            events += event.events if isinstance(event, And) else [event]
-        return tuple(events)
+        return _conjuncts(self.separated(self._disjunction))
 
     def assigned(self) -> Is:
         """One variable with its state: `B=t`, `B: t` or `+b`."""
@@ -123,18 +145,20 @@ class EventReader(Scanner):
         event = self.event()
         if isinstance(event, Var) and self.take(":"):
             return Is(event.name, self.state(event.name))
-        return (
-            event
-            if isinstance(event, Is)
-            else self.fail(say("expected", what=say("a-state"), found=self.text[start : self.at].strip()), start)
-        )
+        if not isinstance(event, Is):
+            self.fail(say("expected", what=say("a-state"), found=self.text[start : self.at].strip()), start)
+        return event
 
     def _plain(self) -> Node | None:
         """`B` or `B=t`, spelled as declared and with nothing joined to it. Most events are, and this is quicker."""
         found = _PLAIN.match(self.text, self.at)
-        if not found or (name := found[1] or found[2]) not in self.vocabulary.variables:
+        if not found:
             return None
-        if (state := found[3] or found[4]) and state not in self.vocabulary.variables[name]:
+        name = found[1] or found[2]
+        state = found[3] or found[4]
+        if name not in self.vocabulary.variables:
+            return None
+        if state and state not in self.vocabulary.variables[name]:
             return None
         self.at = found.end()
         return Is(name, state) if state else self.vocabulary.variable(name)
@@ -147,9 +171,8 @@ class EventReader(Scanner):
         return options[0] if len(options) == 1 else self._definite(Or(tuple(options)), start)
 
     def _conjunction(self) -> Node:
-        parts = self.separated(self.event, *_AND[1:])
-        flat = tuple(item for part in parts for item in (part.events if isinstance(part, And) else (part,)))
-        return parts[0] if len(parts) == 1 else And(flat)
+        parts = self.separated(self.event, *_AND)
+        return parts[0] if len(parts) == 1 else And(_conjuncts(parts))
 
     def _definite(self, event: Node, start: int) -> Node:
         """Inside `or` and `not` a bare variable can only mean that it is true."""
@@ -163,7 +186,8 @@ class EventReader(Scanner):
         truth = true_and_false(self.vocabulary.variables[variable.name])
         if truth is None or variable.primes:
             self.fail(say("not-true-false", variable=variable.name), start)
-        return Is(variable.name, truth[not holds])
+        true, false = truth
+        return Is(variable.name, true if holds else false)
 
     def event(self) -> Node:
         start = self.skip()
@@ -188,9 +212,10 @@ class EventReader(Scanner):
             return Not(Is(variable.name, self.state(variable.name)))
         if self.take("==", "="):
             return self._value_of(variable)
-        if raised := self.match(_RAISED_STATE):
-            end, self.at = self.at, raised.start(1)
-            state, self.at = self.state(variable.name), end
+        if raised := self.match(_RAISED_STATE):  # a¹
+            self.at = raised.start(1)
+            state = self.state(variable.name)
+            self.at = raised.end()
             return Is(variable.name, state)
         return variable
 
@@ -232,7 +257,9 @@ def read_states(reader: EventReader) -> dict[str, str]:
     start = reader.skip()
     states: dict[str, str] = {}
     for event in reader.events():
-        if not isinstance(event, Is) or states.setdefault(event.variable, event.state) != event.state:
+        if isinstance(event, Is) and states.get(event.variable) in (None, event.state):
+            states[event.variable] = event.state
+        else:
             reader.fail(say("one-state-each", variables=tuple(map(Var, mentioned(event)))), start)
     return states
 

@@ -35,14 +35,19 @@ def read_factorization(scanner: Scanner, name: Callable[[], str]) -> Factorizati
     while not scanner.done() and not scanner.peek("."):
         if scanner.match(_OVER_Z) or (terms and scanner.take("/") and scanner.expect("Z")):
             normalized = True
-        # Grouping, and the signs between the terms of an energy, change no scope.
-        elif not (scanner.match(_EXPONENTIAL) or scanner.take("*", "(", ")", "[", "]", "}") or _energy_sign(scanner)):
+        elif not _skip_grouping(scanner):
             terms.append(_term(scanner, name))
-    return Factorization(tuple(terms), normalized) if terms else scanner.expected(say("a-factor"))
+    if not terms:
+        scanner.expected(say("a-factor"))
+    return Factorization(tuple(terms), normalized)
 
 
-def _energy_sign(scanner: Scanner) -> bool:
-    return bool(scanner.peek("+", "-") and _EXPONENTIAL.search(scanner.text, 0, scanner.at) and scanner.take("+", "-"))
+def _skip_grouping(scanner: Scanner) -> bool:
+    """Grouping, and the signs between the terms of an energy, change no scope."""
+    if scanner.match(_EXPONENTIAL) or scanner.take("*", "(", ")", "[", "]", "}"):
+        return True
+    is_energy_sign = scanner.peek("+", "-") and _EXPONENTIAL.search(scanner.text, 0, scanner.at)
+    return bool(is_energy_sign and scanner.take("+", "-"))
 
 
 def _term(scanner: Scanner, name: Callable[[], str]) -> Term:

@@ -10,13 +10,13 @@ from sympy import Symbol
 
 from symbpgm.notation.tree import Var
 
-_SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi"
 Words = tuple[str, ...]
 """Some variables by name, or a state for each of them."""
 
-GREEK = dict(zip(f"{_SMALL} omega".split(), "αβγδεζηθικλμνξπρστυφχψω", strict=True)) | dict(
-    zip(["Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Phi", "Psi", "Omega"], "ΓΔΘΛΞΠΦΨΩ", strict=True)
-)
+_SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega"
+_CAPITAL = "Gamma Delta Theta Lambda Xi Pi Phi Psi Omega"
+GREEK = dict(zip(_SMALL.split(), "αβγδεζηθικλμνξπρστυφχψω", strict=True))
+GREEK |= dict(zip(_CAPITAL.split(), "ΓΔΘΛΞΠΦΨΩ", strict=True))
 WORD = re.compile(r"[^\W\dΣ][^\WΣ]*(?:(?<=_)\{[^{}]{1,80}\})?'*")
 KEYWORDS = ("and", "or", "not", "AND", "OR", "NOT")
 _TRUTH = {
@@ -42,10 +42,15 @@ def quoted(name: str) -> str:
 
 
 def true_and_false(states: Sequence[str]) -> tuple[str, str] | None:
-    """The states that `+a` and `-a` stand for, where the variable is of that kind."""
+    """The states that `+a` and `-a` stand for, where the variable is of that kind.
+
+    >>> true_and_false(["no", "yes"])
+    ('yes', 'no')
+    """
     if len(states) == 2:
         for yes, no in (states, states[::-1]):
-            if (yes.lower(), no.lower()) in _TRUTH or (yes[:1], no[:1], yes[1:]) == ("+", "-", no[1:]):
+            differ_in_sign = yes.startswith("+") and no == "-" + yes[1:]
+            if differ_in_sign or (yes.lower(), no.lower()) in _TRUTH:
                 return yes, no
     return None
 
@@ -98,9 +103,10 @@ class Vocabulary:
         """The variable that a word stands for: `a` for a state of `A`, and `a'` for a second one."""
         stem = word
         while True:
-            name = self.variable_index.find(stem) or (stem == stem.lower() and self.variable_index.find_any_case(stem))
+            is_small = stem == stem.lower()
+            name = self.variable_index.find_any_case(stem) if is_small else self.variable_index.find(stem)
             if name:
-                return Var(name, len(word) - len(stem), lower=stem == stem.lower() and name != name.lower())
+                return Var(name, primes=len(word) - len(stem), lower=is_small and name != name.lower())
             if not stem.endswith("'"):
                 return None
             stem = stem[:-1]

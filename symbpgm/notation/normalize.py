@@ -46,14 +46,21 @@ _SPECIAL = re.compile(
 
 
 def normalize(source: str) -> tuple[str, list[int]]:
-    """The plain text, and for each of its characters (and its end) the position in the source."""
+    """The plain text, and for each of its characters (and its end) the position in the source.
+
+    >>> normalize("2×p²")
+    ('2*p^(2)', [0, 1, 2, 3, 3, 3, 3, 4])
+    """
     if source.isascii() and not _MARKUP.search(source):
         return source, list(range(len(source) + 1))
-    pieces, origins, end = [], [], 0
+    pieces: list[str] = []
+    origins: list[int] = []
+    end = 0
     for match in _SPECIAL.finditer(source):
         plain = _plain(match)
         pieces += [source[end : match.start()], plain]
-        origins += [*range(end, match.start()), *[match.start()] * len(plain)]
+        origins += range(end, match.start())
+        origins += [match.start()] * len(plain)
         end = match.end()
     return "".join([*pieces, source[end:]]), [*origins, *range(end, len(source) + 1)]
 
@@ -72,7 +79,9 @@ def _plain(match: re.Match[str]) -> str:
         case "barred" | "overbar":
             return f"¬{text}"
         case "environment":
-            return "" if "matrix" not in text else "<" if match["edge"] == "begin" else ">"
+            if "matrix" not in text:
+                return ""
+            return "<" if match["edge"] == "begin" else ">"
         case "command":
             return _COMMANDS.get(text, match[0])
         case "raised":  # before NFKC, which would turn 10² into 102
@@ -83,5 +92,6 @@ def _plain(match: re.Match[str]) -> str:
             return ""
     plain = "".join(_CHARACTERS.get(c, c) for c in unicodedata.normalize("NFKC", _CHARACTERS.get(text, text)))
     if "/" in plain and len(plain) > 1:  # ½, which after a digit makes a mixed number and must not multiply
-        return f" {plain}" if match.string[match.start() - 1 : match.start()].isdigit() else f"({plain})"
+        follows_digit = match.string[match.start() - 1 : match.start()].isdigit()
+        return f" {plain}" if follows_digit else f"({plain})"
     return plain

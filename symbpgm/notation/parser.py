@@ -24,6 +24,7 @@ _NUMBER = re.compile(rf"(?:[0-9]+\.[0-9]+|\.[0-9]+|[0-9]+(?:\.(?=[eE][+-]?[0-9]|
 _THOUSANDS = re.compile(rf"[1-9][0-9]{{0,2}}([, ])[0-9]{{3}}(?:\1[0-9]{{3}})*(?:\.[0-9]+)?(?![0-9]|,[0-9]){_TAIL}")
 _DECIMAL_COMMA = re.compile(rf"[0-9]+,[0-9]+(?![0-9]|[,.][0-9]){_TAIL}")
 _SUM = re.compile(r"(Σ|sum|Sum|max)\s*(?:_|(?=[{(\[]))|(Σ)")
+_MOST_DIVISIONS = 100
 _DIGIT = re.compile(r"[0-9]")
 _DIFFERENTIAL = re.compile(r"d(?=\w)")
 
@@ -36,6 +37,9 @@ class Parser(EventReader):
     """Reads formulas in a model's names.
 
     `values` are the variables that may stand for numbers. With `work`, probabilities, sums and factors may appear.
+
+    >>> Parser("2^3", Vocabulary()).whole()
+    Power(base=Number(text='2'), exponent=Number(text='3'))
     """
 
     def __init__(
@@ -49,7 +53,9 @@ class Parser(EventReader):
         commas: Commas = "separate",
     ) -> None:
         super().__init__(source, vocabulary)
-        self.values, self.work, self.commas = values, work, commas
+        self.values = values
+        self.work = work
+        self.commas = commas
         self.factors = Index((*vocabulary.factors, *defined) if work else ())
         self._integrals = 0
 
@@ -61,12 +67,16 @@ class Parser(EventReader):
     def expression(self) -> Node:
         with self.nested():
             terms = [self.term(self.take("+", "-", "—"))]
-            while not self.peek("->", "-->") and (sign := self.take("+", "-", "—")):
+            while not self.peek("->", "-->"):
+                sign = self.take("+", "-", "—")
+                if not sign:
+                    break
                 terms.append(self.term(sign))
             return tree.add(terms)
 
     def term(self, sign: str | None = None) -> Node:
-        factors, dotted = [self._signed()], False
+        factors = [self._signed()]
+        dotted = False
         while True:
             if not self.peek("**") and self.take("*"):
                 factors.append(self._signed())
@@ -78,8 +88,9 @@ class Parser(EventReader):
                 if self._starts_operand() and divisor != tree.Z:
                     self.fail(say("ambiguous-quotient"), start)
                 factors = [tree.Quotient(tree.product(factors, dotted), divisor)]
-                if sum(isinstance(part, tree.Quotient) for part in _left_spine(factors[0])) > 100:
-                    self.fail(say("too-deep", limit=100), start, PastLimit)
+                divisions = sum(isinstance(part, tree.Quotient) for part in _left_spine(factors[0]))
+                if divisions > _MOST_DIVISIONS:
+                    self.fail(say("too-deep", limit=_MOST_DIVISIONS), start, PastLimit)
             elif self._starts_operand():
                 digit_next = _NUMBER.match(self.text, self.at) or self.peek(FRACTION)
                 if digit_next and isinstance(factors[-1], Number) and not self._symbolic_fraction():
@@ -193,7 +204,8 @@ class Parser(EventReader):
             self._integrals -= 1
             variables: list[Var] = []
             while not variables or (not self.done() and self._at_differential()):
-                _ = self.match(_DIFFERENTIAL) or self.expected("'dx'")
+                if not self.match(_DIFFERENTIAL):
+                    self.expected("'dx'")
                 variables.append(self.variable())
             return tree.Sum(tuple(variables), body, "integral")
         word = WORD.match(self.text, self.at)
@@ -264,19 +276,23 @@ class Parser(EventReader):
         variable = self.vocabulary.variable(word) if self.values else None
         if self.work and self.peek(*BRACKETS) and not self.factors.find(word):
             if word in ("P", "p", "Pr"):
-                if found := (self.attempt(self.probability) if parameter else self.probability()):
-                    return found
+                # Where p is a parameter, p(1 - p) is a product.
+                probability = self.attempt(self.probability) if parameter else self.probability()
+                if probability:
+                    return probability
             elif word == "expectation" or (word == "E" and self.peek("[") and not parameter):
                 return self.expectation()
         if parameter:
             return tree.Parameter(parameter)
         factor = self.factors.find(word)
         if factor and (self.peek("(") or not variable):
-            attached = self.text.startswith("(", self.at)
-            return tree.Apply(factor, self.arguments() if attached else self.attempt(self.arguments) or ())
+            if self.text.startswith("(", self.at):
+                return tree.Apply(factor, self.arguments())
+            return tree.Apply(factor, self.attempt(self.arguments) or ())
         if self.work and word == "Z":
-            attached = self.text.startswith("(", self.at)
-            return (attached and self.attempt(lambda: self.probability("Z"))) or tree.Z
+            if self.text.startswith("(", self.at):
+                return self.attempt(lambda: self.probability("Z")) or tree.Z
+            return tree.Z
         if variable and variable.name in self.values and not (word == "e" and self._is_euler(variable)):
             return variable
         plain = spelling(word)
@@ -313,14 +329,15 @@ class Parser(EventReader):
         return self._unknown(word, start)
 
     def _splits(self, word: str) -> list[list[str]]:
+        """Up to two ways to cut the word into names. `ways[i]` holds those for the letters from i on."""
         ways: dict[int, list[list[str]]] = {len(word): [[]]}
         for begin in reversed(range(len(word))):
-            ways[begin] = [
-                [word[begin:end], *rest]
-                for end in range(len(word), begin, -1)
-                if ways[end] and self._is_piece(word[begin:end], word[end:])
-                for rest in ways[end]
-            ][:2]
+            found: list[list[str]] = []
+            for end in range(len(word), begin, -1):
+                piece = word[begin:end]
+                if ways[end] and self._is_piece(piece, word[end:]):
+                    found += [[piece, *rest] for rest in ways[end]]
+            ways[begin] = found[:2]
         return ways[0]
 
     def _is_piece(self, piece: str, rest: str) -> bool:

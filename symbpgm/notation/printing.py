@@ -15,6 +15,7 @@ BREAK = "\x00"
 _KEPT_WHOLE = 32
 ADDITIVE, MULTIPLICATIVE, POWER, ATOM = range(4)
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _TIGHT = {
     ",": ", ",
     ";": "; ",
@@ -40,8 +41,11 @@ def pretty(name: str) -> str:
     parts = re.fullmatch(r"([^\W\d_]+)([0-9]*)(_.+)?", name)
     if not parts or not is_word(name):
         return name if is_word(name) else quoted(name)
-    stem = GREEK.get(parts[1], parts[1])
-    return stem + (parts[2].translate(_LOWERED) if len(stem) == 1 else parts[2]) + (parts[3] or "")
+    letters, digits, rest = parts.groups("")
+    stem = GREEK.get(letters, letters)
+    if len(stem) == 1:
+        digits = digits.translate(_LOWERED)
+    return stem + digits + rest
 
 
 class Printer:
@@ -76,11 +80,8 @@ class Printer:
             case tree.Not():
                 return self.sign("¬") + self.bracket(self.print(node.event), node.event)
             case tree.Or() | tree.And():
-                parts = [
-                    self.bracket(self.print(e), e) if isinstance(e, tree.Or | tree.And) else self.print(e)
-                    for e in node.events
-                ]
-                return (BREAK + self.sign("∨" if isinstance(node, tree.Or) else "∧")).join(parts)
+                connective = self.sign("∨" if isinstance(node, tree.Or) else "∧")
+                return (BREAK + connective).join(map(self._connected, node.events))
             case tree.Indicator():
                 return self.sign("[") + self.print(node.event) + self.sign("]")
             case tree.Probability():
@@ -128,10 +129,18 @@ class Printer:
     def is_inline(self, quotient: tree.Quotient) -> bool:
         return True
 
+    def _connected(self, event: Node) -> str:
+        printed = self.print(event)
+        return self.bracket(printed, event) if isinstance(event, tree.Or | tree.And) else printed
+
     def _row_part(self, part: Node | str) -> str:
         if isinstance(part, Node):
             return self.print(part)
-        return self.sign(part) + BREAK if part in ",;" else BREAK * (part not in _TIGHT) + self.sign(part)
+        if part in ",;":
+            return self.sign(part) + BREAK
+        if part in _TIGHT:
+            return self.sign(part)
+        return BREAK + self.sign(part)
 
     def _arguments(self, events: tuple[Node, ...], given: tuple[Node, ...] = (), brackets: str = "()") -> str:
         comma = self.sign(",") + BREAK
@@ -150,7 +159,8 @@ class Printer:
                 dotted = node.dotted or _starts_with_digit(factor)
                 parts.append(BREAK + (self.sign("·") if dotted else self.times(node.factors[index - 1], factor)))
             slashed = isinstance(factor, tree.Quotient) and self.is_inline(factor) and not node.dotted
-            parts.append(self.operand(factor, POWER if slashed else MULTIPLICATIVE, index < len(node.factors) - 1))
+            is_last = index == len(node.factors) - 1
+            parts.append(self.operand(factor, POWER if slashed else MULTIPLICATIVE, followed=not is_last))
         return "".join(parts)
 
     def number(self, text: str) -> str:
@@ -167,8 +177,10 @@ class Printer:
         return _one_line(name if plain else quoted(name)) + "'" * primes
 
     def state(self, text: str) -> str:
-        plain = re.fullmatch(r"[+-]?\w+|[+-]", text) and unicodedata.is_normalized("NFKC", text)
-        return _one_line(text if plain or (re.fullmatch(r"-?[\d./]+", text) and number(text)) else quoted(text))
+        if re.fullmatch(r"[+-]?\w+|[+-]", text) and unicodedata.is_normalized("NFKC", text):
+            return _one_line(text)
+        is_number = re.fullmatch(r"-?[\d./]+", text) and number(text)
+        return _one_line(text if is_number else quoted(text))
 
     def letter(self, letter: str) -> str:
         return letter
@@ -183,9 +195,14 @@ class Printer:
         return "−"
 
     def times(self, left: Node, right: Node) -> str:
-        plain = right.base if isinstance(right, tree.Power) else right
-        short = isinstance(plain, tree.Parameter) and not pretty(plain.name)[1:].isalpha() and plain.name[0] not in "eE"
-        return "" if isinstance(left, tree.Number) and (short or plain == tree.Constant("pi")) else " "
+        """No space in 2p or 2π. There is one in 2 e1, which would read as a number."""
+        if not isinstance(left, tree.Number):
+            return " "
+        base = right.base if isinstance(right, tree.Power) else right
+        if isinstance(base, tree.Parameter):
+            is_a_word = pretty(base.name)[1:].isalpha()
+            return " " if is_a_word or base.name[0] in "eE" else ""
+        return "" if base == tree.Constant("pi") else " "
 
     def bracket(self, inside: str, node: Node) -> str:
         return f"({inside.replace(BREAK, '') if len(inside) <= _KEPT_WHOLE else inside})"
@@ -208,7 +225,7 @@ class Printer:
             return self.call(tree.Call("exp", node.exponent))
         base = self.operand(node.base, ATOM)
         if isinstance(node.exponent, tree.Number) and node.exponent.text.isdigit():
-            return base + node.exponent.text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+            return base + node.exponent.text.translate(_RAISED)
         return f"{base}^{self.operand(node.exponent, ATOM)}"
 
     def derivative(self, parameter: str) -> str:
@@ -218,7 +235,8 @@ class Printer:
         names = [self.print(variable) for variable in node.variables]
         if node.operator == "integral":
             return f"∫ {body} " + " ".join(f"d{name}" for name in names)
-        index = names[0] if len(names) == 1 else "{" + (", " + BREAK * (len(names) > 5)).join(names) + "}"
+        comma = ", " + BREAK if len(names) > 5 else ", "
+        index = names[0] if len(names) == 1 else "{" + comma.join(names) + "}"
         return f"{'Σ' if node.operator == 'sum' else 'max'}_{index} {body}"
 
 
@@ -235,7 +253,9 @@ def _one_line(text: str) -> str:
 def _ends_in_sum(node: Node) -> bool:
     if isinstance(node, tree.Product):
         return _ends_in_sum(node.factors[-1])
-    return _ends_in_sum(node.denominator) if isinstance(node, tree.Quotient) else isinstance(node, tree.Sum)
+    if isinstance(node, tree.Quotient):
+        return _ends_in_sum(node.denominator)
+    return isinstance(node, tree.Sum)
 
 
 def _starts_with_digit(node: Node) -> bool:

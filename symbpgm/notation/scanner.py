@@ -47,7 +47,8 @@ class Scanner:
         for sign in signs:
             if self.text.startswith(sign, start):
                 following = self.text[start + len(sign) : start + len(sign) + 1]
-                if not (sign[-1].isascii() and sign[-1].isalpha() and (following.isalnum() or following == "_")):
+                ends_in_letter = sign[-1].isascii() and sign[-1].isalpha()
+                if not ends_in_letter or not (following.isalnum() or following == "_"):
                     return sign
         return None
 

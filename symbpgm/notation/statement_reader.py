@@ -100,7 +100,8 @@ def _field(parser: Parser, shape: object) -> object:
     if shape is bool:
         return parser.expect("True", "False") == "True"
     if shape is int:
-        return int((parser.match(_COUNT) or parser.expected(say("a-value")))[0])
+        digits = parser.match(_COUNT) or parser.expected(say("a-value"))
+        return int(digits[0])
     members = typing.get_args(shape)
     parser.expect("[")
     if members[-1] is Ellipsis:

@@ -20,7 +20,9 @@ class Node:
     def children(self) -> Iterator["Node"]:
         for name in self.__dataclass_fields__:
             value = getattr(self, name)
-            yield from (item for item in (value if isinstance(value, tuple) else (value,)) if isinstance(item, Node))
+            for item in value if isinstance(value, tuple) else (value,):
+                if isinstance(item, Node):
+                    yield item
 
     def walk(self) -> Iterator["Node"]:
         yield self
@@ -39,11 +41,15 @@ class Number(Node):
         """(n, k), where the value is n / 10^k and k is the place of the last digit shown."""
         parts = scaled(self.text.removesuffix("%"))
         assert parts is not None
-        return parts[0], parts[1] + 2 * self.text.endswith("%")
+        count, places = parts
+        if self.text.endswith("%"):
+            places += 2
+        return count, places
 
     @cached_property
     def value(self) -> Fraction:
-        return self.scaled[0] / Fraction(10) ** self.scaled[1]
+        count, places = self.scaled
+        return count / Fraction(10) ** places
 
 
 @dataclass(frozen=True)
@@ -216,7 +222,12 @@ def log(argument: Node) -> Node:
 
 
 def joined(items: Iterable[Node], sign: str = ",") -> Row:
-    return Row(tuple(part for item in items for part in (sign, item))[1:])
+    parts: list[Node | str] = []
+    for item in items:
+        if parts:
+            parts.append(sign)
+        parts.append(item)
+    return Row(tuple(parts))
 
 
 def braced(names: Iterable[str]) -> Row:
@@ -233,7 +244,8 @@ def free_variables(node: Node) -> tuple[Var, ...]:
     if isinstance(node, Expectation):
         return free_variables(Row(node.given))
     found = dict.fromkeys(variable for child in node.children() for variable in free_variables(child))
-    return tuple(variable for variable in found if not isinstance(node, Sum) or variable not in node.variables)
+    bound = node.variables if isinstance(node, Sum) else ()
+    return tuple(variable for variable in found if variable not in bound)
 
 
 def is_arithmetic(node: Node) -> bool:
@@ -250,6 +262,16 @@ def mentioned(*nodes: Node) -> tuple[str, ...]:
 
 def events_of(assignment: Mapping[str, str]) -> tuple[Is, ...]:
     return tuple(Is(name, state) for name, state in assignment.items())
+
+
+def arguments_at(states: Mapping[str, str], bare: Callable[[str], Node] = Var) -> Callable[[str], Node]:
+    """How a factor's arguments are written: `A=t` for a variable that has a state here, and otherwise bare.
+
+    >>> argument = arguments_at({"A": "t"})
+    >>> argument("A"), argument("B") == Var("B")
+    (Is(variable='A', state='t'), True)
+    """
+    return lambda name: Is(name, states[name]) if name in states else bare(name)
 
 
 def states_of(events: Iterable[Node]) -> dict[str, str]:

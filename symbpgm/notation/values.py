@@ -77,7 +77,7 @@ def operate(node: Node, parts: list[Expr]) -> Expr:
         case tree.Add() | tree.Product() | tree.Quotient():
             sizes = [_bits(part) for part in parts]
             if sum(sizes) > 2 * _BITS:
-                raise NoValue(say("number-too-large", limit=limits.NUMBER_DIGITS), True)
+                raise NoValue(say("number-too-large", limit=limits.NUMBER_DIGITS), past_limit=True)
             if isinstance(node, tree.Quotient):
                 return parts[0] * _power(parts[1], sympy.S.NegativeOne)
             return sympy.Add(*parts) if isinstance(node, tree.Add) else sympy.Mul(*parts)
@@ -98,7 +98,7 @@ def within_limits(value: Expr) -> Expr:
         try:
             Ring([value], limits.FORMULA_TERMS).quotient(value)
         except LimitError:
-            raise NoValue(say("too-many-terms", limit=limits.FORMULA_TERMS), True) from None
+            raise NoValue(say("too-many-terms", limit=limits.FORMULA_TERMS), past_limit=True) from None
         except ZeroDivisionError:
             raise NoValue(say("division-by-zero")) from None
     return value
@@ -116,7 +116,7 @@ def _require_small_exponent(exponent: Expr) -> None:
         large = not is_at_most(exponent, limits.EXPONENT)
     # sympy turns exp(n log a) into the integer a^n at once.
     if large or (exponent.has(sympy.log) and _bits(exponent) * largest > 100 * _BITS):
-        raise NoValue(say("exponent-too-large", limit=limits.EXPONENT), True)
+        raise NoValue(say("exponent-too-large", limit=limits.EXPONENT), past_limit=True)
 
 
 def _power(base: Expr, exponent: Expr) -> Expr:
@@ -126,26 +126,35 @@ def _power(base: Expr, exponent: Expr) -> Expr:
         _require_small_exponent(within_limits(exponent))
         size = max((abs(part) for part in exponent.atoms(sympy.Rational)), default=1)
         if base == sympy.E or isinstance(base, sympy.exp):
-            _require_small_exponent(exponent * base.as_base_exp()[1])
-            return sympy.exp(exponent * base.as_base_exp()[1])
+            power_of_e = exponent * base.as_base_exp()[1]
+            _require_small_exponent(power_of_e)
+            return sympy.exp(power_of_e)
         if not base.is_Rational and size > limits.POWER:
-            raise NoValue(say("exponent-too-large", limit=limits.POWER), True)
+            raise NoValue(say("exponent-too-large", limit=limits.POWER), past_limit=True)
         # A root sets sympy factoring its base, and raising the factors to the root's degree.
         degree = max((part.q for part in exponent.atoms(sympy.Rational)), default=1)
         if _bits(base) * size > _BITS or (degree > 1 and _bits(base) * max(degree, 200) > _BITS):
-            raise NoValue(say("number-too-large", limit=limits.NUMBER_DIGITS), True)
+            raise NoValue(say("number-too-large", limit=limits.NUMBER_DIGITS), past_limit=True)
         within_limits(base)
     return _real(base**exponent)
 
 
 def _real(value: Expr) -> Expr:
-    if value.has(sympy.I, sympy.zoo, sympy.nan) or (not value.free_symbols and enclosure(value, bits=2048) is None):
+    if value.has(sympy.I, sympy.zoo, sympy.nan):
+        raise NoValue(say("not-real"))
+    if not value.free_symbols and enclosure(value, bits=2048) is None:
         raise NoValue(say("not-real"))
     return value
 
 
 def from_sympy(value: Expr, decimals: bool = False) -> Node:
-    """A formula for the value, laid out as by hand. With `decimals`, a number that has a decimal is written so."""
+    """A formula for the value, laid out as by hand. With `decimals`, a number that has a decimal is written so.
+
+    >>> from symbpgm.notation.printing import text
+    >>> p = sympy.Symbol("p")
+    >>> text(from_sympy(-p + sympy.Rational(1, 4), decimals=True))
+    '0.25 − p'
+    """
     if value.is_Rational:
         return _rational(fraction(value), decimals)
     if value.is_Symbol:
@@ -208,8 +217,11 @@ def approximation(value: Expr, significant: int = 4) -> Node | None:
 def _rational(value: Fraction, decimals: bool) -> Node:
     if value < 0:
         return tree.Negative(_rational(-value, decimals))
-    text = digits(value.numerator) if value.denominator == 1 else decimal(value) if decimals else None
-    return Number(text) if text else tree.Quotient(Number(digits(value.numerator)), Number(digits(value.denominator)))
+    if value.denominator == 1:
+        return Number(digits(value.numerator))
+    if decimals and (text := decimal(value)):
+        return Number(text)
+    return tree.Quotient(Number(digits(value.numerator)), Number(digits(value.denominator)))
 
 
 def _is_negative(value: Expr) -> bool:
@@ -218,39 +230,41 @@ def _is_negative(value: Expr) -> bool:
 
 
 def _logit(value: Expr) -> Expr | None:
+    """The x of a value that has the form σ(x) = 1 / (1 + exp(−x))."""
     if value.is_Pow and value.exp == -1 and value.base.is_Add and isinstance(value.base - 1, sympy.exp):
         return -(value.base - 1).args[0]
     return None
 
 
-def _term_order(term: Expr) -> tuple[object, ...]:
+def _term_order(term: Expr) -> tuple[bool, bool, int | Expr, str, Expr, str]:
     """Constants first, then rising degree, then exponentials by rising exponent."""
     rest = term.as_coeff_Mul()[1]
-    exponent = sympy.Add(
-        *(part.as_base_exp()[1] for part in sympy.Mul.make_args(rest) if part.as_base_exp()[0] == sympy.E)
-    )
+    factors = (part.as_base_exp() for part in sympy.Mul.make_args(rest))
+    exponent = sympy.Add(*(power for base, power in factors if base == sympy.E))
     constant, symbolic = exponent.as_coeff_Add()
     powers = rest.as_powers_dict()
     degree = sum(power for base, power in powers.items() if base.is_Symbol and power.is_Integer)
-    return rest != 1, rest.has(sympy.Add) and exponent == 0, degree, str(symbolic), constant, sympy_text(rest).lower()
+    has_bracket = rest.has(sympy.Add) and exponent == 0
+    return rest != 1, has_bracket, degree, str(symbolic), constant, sympy_text(rest).lower()
+
+
+def _factor_order(factor: Expr) -> tuple[bool, bool, str]:
+    """Powers of symbols and numbers first, and factors that hold a sum last."""
+    base, _ = factor.as_base_exp()
+    is_compound = not base.is_Atom or factor.has(sympy.exp)
+    return is_compound, factor.has(sympy.Add), sympy_text(factor)
 
 
 def _product(factors: list[Expr], decimals: bool) -> Node:
     coefficient = math.prod((fraction(part) for part in factors if part.is_Rational), start=Fraction(1))
-    rest = sorted(
-        (part for part in factors if not part.is_Rational),
-        key=lambda part: (
-            not part.as_base_exp()[0].is_Atom or part.has(sympy.exp),
-            part.has(sympy.Add),
-            sympy_text(part),
-        ),
-    )
+    rest = sorted((part for part in factors if not part.is_Rational), key=_factor_order)
     under = [part for part in rest if part.is_Pow and _is_negative(part.exp)]
     above = [from_sympy(part, decimals) for part in rest if part not in under]
     below = [from_sympy(part.base**-part.exp, decimals) for part in under]
     if decimals and not below and coefficient != 1 and (text := decimal(coefficient)):
         return tree.product([Number(text), *above])
-    for side, count in ((above, coefficient.numerator), (below, coefficient.denominator)):
-        if count != 1:
-            side.insert(0, Number(digits(count)))
+    if coefficient.numerator != 1:
+        above.insert(0, Number(digits(coefficient.numerator)))
+    if coefficient.denominator != 1:
+        below.insert(0, Number(digits(coefficient.denominator)))
     return tree.Quotient(tree.product(above), tree.product(below)) if below else tree.product(above)
