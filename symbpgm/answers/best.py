@@ -51,21 +51,26 @@ class Best(Answer):
         return self.value | {"value": sympy_text(self.probability)}
 
     def blocks(self) -> Iterable[Block]:
-        first, count = self.assignments[0], len(self.assignments)
-        if count == 1:
-            yield Paragraph(say("best-is", assignment=tuple(tree.events_of(first))))
+        first = self.assignments[0]
+        if len(self.assignments) == 1:
+            yield Paragraph(say("best-is", assignment=tree.events_of(first)))
         else:
-            yield Paragraph(say("best-are" if count <= MOST_TIES else "best-are-many", count=min(count, MOST_TIES)))
-            if len(first) > 12:
-                yield from (Paragraph(tuple(tree.events_of(each))) for each in self.assignments[:_SHOWN])
-            else:
-                yield table(
-                    map(tree.Var, first), (map(tree.State, each.values()) for each in self.assignments[:_SHOWN])
-                )
-            yield from [Paragraph(say("first-shown", count=_SHOWN))] * (count > _SHOWN)
+            yield from self._ties()
         subject = tree.Probability(tree.events_of(first), self.evidence)
         value = from_sympy(self.probability, self.model.decimals)
         yield equation(subject, value, approximation=approximation(self.probability))
+
+    def _ties(self) -> Iterable[Block]:
+        count = len(self.assignments)
+        shown = self.assignments[:_SHOWN]
+        names = list(shown[0])
+        yield Paragraph(say("best-are" if count <= MOST_TIES else "best-are-many", count=min(count, MOST_TIES)))
+        if len(names) > 12:
+            yield from (Paragraph(tree.events_of(each)) for each in shown)
+        else:
+            yield table(map(tree.Var, names), (map(tree.State, each.values()) for each in shown))
+        if count > _SHOWN:
+            yield Paragraph(say("first-shown", count=_SHOWN))
 
     def read(self, source: str) -> WrittenAssignment:
         letters = source.strip().replace("-", "")
@@ -89,10 +94,11 @@ class Best(Answer):
 
     def _option(self, parser: Parser, labelled: bool) -> dict[str, str]:
         names = list(self.assignments[0])
-        if not labelled and (order := parser.attempt(lambda: (parser.names(), parser.expect("=")))):
-            names = (
-                list(order[0]) if sorted(order[0]) == sorted(names) else parser.expected(tuple(map(tree.Var, names)))
-            )
+        order = None if labelled else parser.attempt(lambda: _names_before_equals(parser))
+        if order is not None:
+            if sorted(order) != sorted(names):
+                parser.expected(tuple(map(tree.Var, names)))
+            names = list(order)
         closing = {"(": ")", "[": "]", "{": "}", "<": ">"}.get(parser.take("(", "[", "{", "<") or "")
         states: dict[str, str] = {}
         while len(states) < len(names):
@@ -101,7 +107,11 @@ class Best(Answer):
             start = parser.skip()
             if parser.done():
                 parser.fail(say("missing-entry", entry=tree.Var(next(name for name in names if name not in states))))
-            event = parser.assigned() if labelled else tree.Is(names[len(states)], parser.state(names[len(states)]))
+            if labelled:
+                event = parser.assigned()
+            else:
+                next_name = names[len(states)]
+                event = tree.Is(next_name, parser.state(next_name))
             if event in self.evidence:
                 continue
             if event.variable not in names or event.variable in states:
@@ -115,11 +125,16 @@ class Best(Answer):
 
     def _repeated_evidence(self, parser: Parser) -> bool:
         parser.expect(",")
-        return parser.assigned() in self.evidence or parser.expected(self.evidence)
+        if parser.assigned() not in self.evidence:
+            parser.expected(self.evidence)
+        return True
 
     def _is_best(self, states: Mapping[str, str]) -> bool:
-        if states in self.assignments or len(self.assignments) <= MOST_TIES or self.probability_of is None:
-            return states in self.assignments
+        if states in self.assignments:
+            return True
+        all_ties_are_listed = len(self.assignments) <= MOST_TIES
+        if all_ties_are_listed or self.probability_of is None:
+            return False
         return bool(compare(self.probability_of(states), self.probability, self.model.domain).equal)
 
     def judge(self, given: WrittenAssignment, rounding: Rounding) -> Judgement:
@@ -148,3 +163,10 @@ class Best(Answer):
         if self.probability_of is not None:
             return bool(self.probability == other.value["value"])
         return any(dict(each) in other.value["assignments"] for each in self.assignments)
+
+
+def _names_before_equals(parser: Parser) -> tuple[str, ...]:
+    """The A and B of `(A, B) = (t, f)`."""
+    names = parser.names()
+    parser.expect("=")
+    return names

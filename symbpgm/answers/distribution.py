@@ -48,7 +48,11 @@ class Distribution(Answer):
     def value(self) -> dict[str | Words, Expr]:
         """Keyed as the question is written: a state, or a tuple of them with the given variables last."""
         cut = len(self.context)
-        return {row[0] if len(row) == 1 else row[cut:] + row[:cut]: cell for row, cell in self.cells.items()}
+        values: dict[str | Words, Expr] = {}
+        for row, cell in self.cells.items():
+            key = row[0] if len(row) == 1 else row[cut:] + row[:cut]
+            values[key] = cell
+        return values
 
     @property
     def has_decimals(self) -> bool:
@@ -68,10 +72,16 @@ class Distribution(Answer):
         return subject
 
     def blocks(self) -> Iterable[Block]:
-        cells = self.cells.items()
-        rows = [ValueRow(r, (from_sympy(c, self.model.decimals),), approximation=approximation(c)) for r, c in cells]
-        if len(rows) <= 16 and max(len(text(row.values[0])) for row in rows) > 50:
-            return [equation(self.entry(r), from_sympy(c), approximation=approximation(c)) for r, c in cells]
+        rows = [
+            ValueRow(row, (from_sympy(cell, self.model.decimals),), approximation=approximation(cell))
+            for row, cell in self.cells.items()
+        ]
+        is_short_and_wide = len(rows) <= 16 and max(len(text(row.values[0])) for row in rows) > 50
+        if is_short_and_wide:
+            return [
+                equation(self.entry(row), from_sympy(cell), approximation=approximation(cell))
+                for row, cell in self.cells.items()
+            ]
         return [Values(tuple(map(Var, self.variables)), (self.subject,), tuple(rows))]
 
     def claims(self) -> Iterable[Claim]:
@@ -103,24 +113,23 @@ class Distribution(Answer):
         if wrong := {row: each for row, each in judged.items() if each.verdict == "incorrect"}:
             row, first = next(iter(wrong.items()))
             shared = all(each.diagnoses == first.diagnoses for each in wrong.values())
-            reasons = first.reasons if shared else ()
-            entry = tree.joined(tree.events_of(self._assignment(row)))
-            return incorrect(say("wrong-entry", entry=entry), *reasons, diagnoses=first.diagnoses if shared else ())
+            which = say("wrong-entry", entry=tree.joined(tree.events_of(self._assignment(row))))
+            if shared:
+                return incorrect(which, *first.reasons, diagnoses=first.diagnoses)
+            return incorrect(which)
         return Judgement(worst(judged.values()).verdict)
 
     def _judge_scaled(self, given: WrittenTable, rounding: Rounding) -> Judgement:
-        judgements = [
-            self._judge_proportions(given, [row for row in self.cells if row[: len(self.context)] == context], rounding)
-            for context in dict.fromkeys(row[: len(self.context)] for row in self.cells)
-        ]
-        return worst(judgements)
+        """Each state of the context has a scale of its own."""
+        by_context: dict[Words, list[Words]] = {}
+        for row in self.cells:
+            by_context.setdefault(row[: len(self.context)], []).append(row)
+        return worst(self._judge_proportions(given, rows, rounding) for rows in by_context.values())
 
     def _judge_proportions(self, given: WrittenTable, rows: list[Words], rounding: Rounding) -> Judgement:
         domain = self.model.domain
-        theirs, ours = (
-            sympy.Add(*(given.cells[row].value for row in rows)),
-            sympy.Add(*(self.cells[row] for row in rows)),
-        )
+        theirs = sympy.Add(*(given.cells[row].value for row in rows))
+        ours = sympy.Add(*(self.cells[row] for row in rows))
         if is_zero(theirs, domain) != is_zero(ours, domain) or sign(theirs * ours, domain) == -1:
             return incorrect(say("wrong-proportions"))
         equal = [compare(given.cells[row].value * ours, self.cells[row] * theirs, domain).equal for row in rows]
@@ -130,21 +139,27 @@ class Distribution(Answer):
             return Judgement("undecided")
         if all(rounding.tolerates(given.cells[row].value / theirs, self.cells[row] / ours) for row in rows):
             return Judgement("rounded")
-        # Rounded entries are right if one scale brings every true value within half a unit of its entry.
+        if self._one_scale_fits(given, rows, rounding):
+            return Judgement("rounded")
+        return incorrect(say("wrong-proportions"))
+
+    def _one_scale_fits(self, given: WrittenTable, rows: list[Words], rounding: Rounding) -> bool:
+        """Rounded entries are right if one scale brings every true value within half a unit of its entry."""
+        least_digits = int(rounding.amount) if rounding.kind in ("decimal", "significant") else 2
         lows, highs = [], []
         for row in rows:
             cell = given.cells[row]
             value, true = (None if each.free_symbols else estimate(each) for each in (cell.value, self.cells[row]))
-            if true == 0 == value:
+            if true == 0 and value == 0:
                 continue
             if value is None or not true or rounding.kind == "exact":
-                return incorrect(say("wrong-proportions"))
+                return False
             # An entry too short to be a rounded one, such as the 1 of <0.526, 1>, is taken as exact.
-            shown, least = cell.decimal, int(rounding.amount) if rounding.kind in ("decimal", "significant") else 2
-            slack = shown.unit / 2 if shown and shown.places >= 1 and shown.significant >= least else 0
+            shown = cell.decimal
+            slack = shown.unit / 2 if shown and shown.places >= 1 and shown.significant >= least_digits else 0
             lows.append((value - slack) / true)
             highs.append((value + slack) / true)
-        return Judgement("rounded") if max(lows) <= min(highs) else incorrect(say("wrong-proportions"))
+        return max(lows) <= min(highs)
 
     def matches(self, given: WrittenTable) -> bool:
         if self.cells.keys() != given.cells.keys():
@@ -154,7 +169,11 @@ class Distribution(Answer):
         return all(is_match(given.cells[row], cell, self.model.domain) for row, cell in self.cells.items())
 
     def same_as(self, other: Answer) -> bool:
-        ours, theirs = list(self.cells.values()), list(other.value.values())
-        if self.up_to_scale and sum(ours) != 0 and sum(theirs) != 0:
-            ours, theirs = [cell * sum(theirs) for cell in ours], [cell * sum(ours) for cell in theirs]
+        ours = list(self.cells.values())
+        theirs = list(other.value.values())
+        if self.up_to_scale:
+            our_total, their_total = sum(ours), sum(theirs)
+            if our_total != 0 and their_total != 0:
+                ours = [cell * their_total for cell in ours]
+                theirs = [cell * our_total for cell in theirs]
         return all_pairs_equal(ours, theirs, self.model.domain)

@@ -25,6 +25,7 @@ from symbpgm.proof.steps import Claim
 from symbpgm.support.wording import say
 
 _MOST_ROWS = 1_024
+_DRAWN_ROWS = 40
 
 
 @dataclass(frozen=True)
@@ -64,15 +65,26 @@ class Function(Answer):
             return CORRECT
         used = {symbol.name for symbol in other.free_symbols | self.formula.free_symbols}
         names = [name for name, states in model.variables.items() if states and name in used]
-        choices, chance = [model.variables[name] for name in names], random.Random(16)
+        choices = [model.variables[name] for name in names]
         decided = math.prod(map(len, choices)) <= _MOST_ROWS
-        for row in itertools.product(*choices) if decided else ([*map(chance.choice, choices)] for _ in range(40)):
+        rows: Iterable[tuple[str, ...]]
+        if decided:
+            rows = itertools.product(*choices)
+        else:
+            chance = random.Random(16)
+            rows = (tuple(map(chance.choice, choices)) for _ in range(_DRAWN_ROWS))
+        for row in rows:
             states = dict(zip(names, row, strict=True))
             found = compare(evaluated(other, states), evaluated(self.formula, states), model.domain)
             if found.equal is False:
-                where = [say("differs-at", point=tree.events_of(states))] * bool(states)
-                return incorrect(*where, *[point_text(found.witness)] * bool(found.witness))
-            decided &= bool(found.equal)
+                reasons = []
+                if states:
+                    reasons.append(say("differs-at", point=tree.events_of(states)))
+                if found.witness:
+                    reasons.append(point_text(found.witness))
+                return incorrect(*reasons)
+            if found.equal is None:
+                decided = False
         return CORRECT if decided else Judgement("undecided")
 
     def same_as(self, other: Answer) -> bool:

@@ -4,9 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
+from symbpgm.answers.base import CORRECT, Answer, Judgement, Native, incorrect
 from symbpgm.document.blocks import Block, Paragraph
 from symbpgm.exact.rounding import Rounding
 from symbpgm.model.model import Model
@@ -58,18 +57,16 @@ def read_group(parser: Parser, separators: Sequence[str] = (",", ";", "->", "→
     while True:
         start = parser.skip()
         word = parser.word() or ""
-        if (
-            word
-            and not parser.vocabulary.variable(word)
-            and all(letter in parser.vocabulary.variables for letter in word)
-        ):
-            names += word
+        is_a_name = not word or parser.vocabulary.variable(word)
+        if not is_a_name and all(letter in parser.vocabulary.variables for letter in word):
+            names += list(word)
         else:
             parser.at = start
             names.append(parser.name())
-        if not parser.take(*separators) and (
-            parser.done() or not (parser.text[parser.at].isalnum() or parser.peek('"'))
-        ):
+        if parser.take(*separators):
+            continue
+        name_follows = not parser.done() and (parser.text[parser.at].isalnum() or parser.peek('"'))
+        if not name_follows:
             break
     if closing:
         parser.expect(closing)
@@ -85,19 +82,23 @@ def read_edges(source: str, model: Model, directed: bool = False) -> list[Link]:
 
     def wrapped() -> tuple[list[str], list[Link]]:
         parser.expect("{", "[")
-        found = read_links(parser, parser.name, directed)
+        names, links = read_links(parser, parser.name, directed)
         parser.expect("}", "]")
         parser.finish()
-        return found if found[1] else parser.expected(say("an-edge"))
+        if not links:
+            parser.expected(say("an-edge"))
+        return names, links
 
     names, links = parser.attempt(wrapped) or read_links(parser, parser.name, directed)
     parser.finish()
     if not links:
         parser.fail(say("expected", what=say("an-edge"), found=source.strip()[:12]), 0)
     # In A -> B, C the arrow may be meant to reach C as well.
-    alone = {name for edge in model.edges for name in edge}.difference(*(link[:2] for link in links))
-    for name in filter(alone.__contains__, names):
-        parser.fail(say("name-alone", name=tree.Var(name)), 0)
+    linked_in_model = {name for edge in model.edges for name in edge}
+    linked_here = {name for link in links for name in (link.tail, link.head)}
+    for name in names:
+        if name in linked_in_model and name not in linked_here:
+            parser.fail(say("name-alone", name=tree.Var(name)), 0)
     return links
 
 
@@ -119,12 +120,18 @@ class YesNo(Answer):
 
     def read(self, source: str) -> bool:
         scanner = Scanner(source)
-        words = " ".join(unicodedata.normalize("NFKC", source).lower().strip(" \t\r\n$*\"'").replace("\n", ".").split())
-        if found := _NO.match(words) or _YES.match(words):
-            rest = words[found.end() :].strip()
-            other = (_YES if found.re is _NO else _NO).fullmatch(rest)
-            return scanner.fail(say("yes-or-no"), 0) if other else found.re is _YES
-        scanner.fail(say("yes-or-no") if words else say("blank"), 0)
+        plain = unicodedata.normalize("NFKC", source).lower().strip(" \t\r\n$*\"'")
+        words = " ".join(plain.replace("\n", ".").split())
+        if not words:
+            scanner.fail(say("blank"), 0)
+        found = _NO.match(words) or _YES.match(words)
+        if not found:
+            scanner.fail(say("yes-or-no"), 0)
+        says_yes = found.re is _YES
+        opposite = _NO if says_yes else _YES
+        if opposite.fullmatch(words[found.end() :].strip()):
+            scanner.fail(say("yes-or-no"), 0)
+        return says_yes
 
     def judge(self, given: bool, rounding: Rounding) -> Judgement:
         return CORRECT if given == self.holds else incorrect(*self.witness)
@@ -159,7 +166,7 @@ class Names(Answer):
 class Stated(Answer):
     """An answer of a shape of its own. A student's is judged by `marked_as`, or else by the question."""
 
-    python: Any
+    python: Native
     shown: Sequence[Block | None]
     json: object = None
     marked_as: Answer | None = None
@@ -173,7 +180,7 @@ class Stated(Answer):
         return self.pictures
 
     @property
-    def value(self) -> Any:
+    def value(self) -> Native:
         return self.python
 
     def data(self) -> object:

@@ -21,6 +21,7 @@ from symbpgm.notation.parser import Parser
 from symbpgm.support.wording import say
 
 Shades = Mapping[str, Fraction]
+_MOST_IMAGES = 8
 
 
 def shades(states: Mapping[str, str]) -> Shades:
@@ -30,13 +31,20 @@ def shades(states: Mapping[str, str]) -> Shades:
 def images(model: Model, labelled: Sequence[tuple[tree.Node, Shades]], caption: Inline = None) -> list[Block]:
     """Pictures, where the visible variables are on or off and their positions fill a grid."""
     places = {model.positions.get(name): name for name in model.visible}
-    if None in places or not all(set(model.variables[name]) in ({"0", "1"}, {"-1", "1"}) for name in model.visible):
+    are_on_or_off = all(set(model.variables[name]) in ({"0", "1"}, {"-1", "1"}) for name in model.visible)
+    if None in places or not are_on_or_off or not labelled:
         return []
-    xs, ys = (sorted({place[axis] for place in places if place}) for axis in (0, 1))
-    if min(len(xs), len(ys)) < 2 or len(xs) * len(ys) != len(model.visible) or len(places) < len(model.visible):
+    xs = sorted({place[0] for place in places if place})
+    ys = sorted({place[1] for place in places if place}, reverse=True)
+    fill_a_grid = len(xs) * len(ys) == len(places) == len(model.visible)
+    if len(xs) < 2 or len(ys) < 2 or not fill_a_grid:
         return []
-    grids = (tuple(tuple(each.get(places[x, y]) for x in xs) for y in ys[::-1]) for _, each in labelled[:8])
-    return [Images(caption, tuple(label for label, _ in labelled[:8]), tuple(grids))] if labelled else []
+    labels = []
+    grids = []
+    for label, pixels in labelled[:_MOST_IMAGES]:
+        labels.append(label)
+        grids.append(tuple(tuple(pixels.get(places[x, y]) for x in xs) for y in ys))
+    return [Images(caption, tuple(labels), tuple(grids))]
 
 
 @dataclass(frozen=True)
@@ -71,14 +79,17 @@ class Samples(Answer):
 
     def _read_one(self, text: str) -> Mapping[str, str]:
         """With or without the variables that are observed."""
-        everything, parser = list(self.model.variables), Parser(text, self.model.vocabulary)
-        if (pattern := read_pattern(parser, everything)) and parser.done() and len(pattern) == len(everything):
+        everything = list(self.model.variables)
+        parser = Parser(text, self.model.vocabulary)
+        pattern = read_pattern(parser, everything)
+        if pattern and parser.done() and len(pattern) == len(everything):
             return pattern
         free = [name for name in everything if name not in self.evidence]
-        names = (
-            everything if len(pieces(text.strip().strip("()[]{}<>"), ",")) == len(everything) else free or everything
-        )
-        return {**self.evidence, **Best(self.model, [dict.fromkeys(names, "")], sympy.S.Zero).read(text).options[0]}
+        has_everything = len(pieces(text.strip().strip("()[]{}<>"), ",")) == len(everything)
+        names = everything if has_everything or not free else free
+        # A sample is written as a most probable assignment is.
+        written = Best(self.model, [dict.fromkeys(names, "")], sympy.S.Zero).read(text)
+        return {**self.evidence, **written.options[0]}
 
     def judge(self, given: Sequence[Mapping[str, str]], rounding: Rounding) -> Judgement:
         for number, (theirs, ours) in enumerate(zip(given, self.samples, strict=False), 1):

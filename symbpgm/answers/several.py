@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
-from symbpgm.answers.base import Answer, Judgement, incorrect, worst
+from symbpgm.answers.base import Answer, Judgement, Native, Reading, incorrect, worst
 from symbpgm.document.blocks import Block
 from symbpgm.exact.rounding import Rounding
 from symbpgm.notation.names import Index
@@ -18,10 +17,19 @@ _LABEL = re.compile(r'\s*(?:[Ppq]\(\s*"?([^()|=]+?)"?\s*(?:\|[^()]*)?\)|"?([^:=â
 
 
 def pieces(text: str, separators: str) -> list[str]:
-    """The text, cut at the separators that stand outside all brackets and quotes."""
-    found, depth, start = [], 0, 0
+    """The text, cut at the separators that stand outside all brackets and quotes.
+
+    >>> pieces("(1, 2),3", ",")
+    ['(1, 2)', '3']
+    """
+    found = []
+    depth = 0
+    start = 0
     for sign in re.finditer(r'"[^"]*"|->|[()\[\]{}<>;,\n]', text):
-        depth += (sign[0] in "([{<") - (sign[0] in ")]}>")
+        if sign[0] in "([{<":
+            depth += 1
+        elif sign[0] in ")]}>":
+            depth -= 1
         if depth <= 0 and sign[0] in separators:
             found.append(text[start : sign.start()])
             start = sign.end()
@@ -35,7 +43,7 @@ class Several(Answer):
     parts: Mapping[str, Answer]
 
     @property
-    def value(self) -> dict[str, Any]:
+    def value(self) -> dict[str, Native]:
         return {name: part.value for name, part in self.parts.items()}
 
     @property
@@ -51,17 +59,32 @@ class Several(Answer):
     def claims(self) -> Iterable[Claim]:
         return [claim for part in self.parts.values() for claim in part.claims()]
 
-    def read(self, source: str) -> dict[str, Any]:
+    def _cut(self, whole: str) -> list[str] | None:
+        """A text for each part. Commas separate the parts only where semicolons and lines do not."""
+        if len(self.parts) == 1:
+            return [whole]
+        is_bracketed = whole[:1] + whole[-1:] in ("()", "[]", "{}", "<>")
+        inside = whole[1:-1] if is_bracketed else whole
+        for text in (whole, inside):
+            for separators in (";\n", ";\n,"):
+                cut = pieces(text, separators)
+                if len(cut) == len(self.parts):
+                    return cut
+        return None
+
+    def read(self, source: str) -> dict[str, Reading]:
         scanner = Scanner(source)
-        whole = scanner.text.strip()
-        inside = whole[1:-1] if whole[:1] + whole[-1:] in ("()", "[]", "{}", "<>") else whole
-        cuts = [pieces(text, signs) for text in (whole, inside) for signs in (";\n", ";\n,")]
-        texts = [whole] if len(self.parts) == 1 else next((cut for cut in cuts if len(cut) == len(self.parts)), None)
+        texts = self._cut(scanner.text.strip())
         if texts is None:
             scanner.fail(say("one-part-each", names=tuple(self.parts)[:30]), 0)
-        index, labelled = Index(self.parts), {}
+        index = Index(self.parts)
+        labelled = {}
         for text in texts:
-            if (label := _LABEL.match(text)) and (name := index.find_any_case((label[1] or label[2]).strip())):
+            label = _LABEL.match(text)
+            if not label:
+                continue
+            name = index.find_any_case((label[1] or label[2]).strip())
+            if name:
                 labelled[name] = text[label.end() :]
         if len(labelled) == len(texts):
             try:
@@ -72,14 +95,14 @@ class Several(Answer):
         # In `A=t: 0.3, A=f: 0.7` the name belongs to the part's own labels.
         return {name: part.marked.read(text) for (name, part), text in zip(self.parts.items(), texts, strict=True)}
 
-    def judge(self, given: Mapping[str, Any], rounding: Rounding) -> Judgement:
+    def judge(self, given: Mapping[str, Reading], rounding: Rounding) -> Judgement:
         judged = {name: part.marked.judge(given[name], rounding) for name, part in self.parts.items()}
         for name, judgement in judged.items():
             if judgement.verdict == "incorrect":
                 return incorrect(say("wrong-part", name=name), *judgement.reasons, diagnoses=judgement.diagnoses)
         return Judgement(worst(judged.values()).verdict)
 
-    def matches(self, given: Mapping[str, Any]) -> bool:
+    def matches(self, given: Mapping[str, Reading]) -> bool:
         return all(part.marked.matches(given[name]) for name, part in self.parts.items())
 
     def same_as(self, other: Answer) -> bool:

@@ -22,6 +22,7 @@ _TRANSPOSE = re.compile(r"\^\s*\{?(?:T|\\top|⊤)\}?|'|T\b")
 _PLAIN_NUMBERS = re.compile(r"(?<=[0-9%])[ \t]+(?=\.?[0-9])")
 _LABEL_OPENS = re.compile(r"(?:pi|π|[Pp])?\(")
 _RULE = re.compile(r"^[ |:+-]*--[ |:+-]*$", re.MULTILINE)
+_BETWEEN_ROWS = re.compile(r"(?<=[^\s,;<\[({=])[ \t\r]*\n(?=\s*[^\s,;>\])}=])")
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def read_table(
     source: str, model: Model, subject: Node, asked: Words, context: Words, rows: Sequence[Words]
 ) -> WrittenTable:
     """The first reading that has one value for each row, or else the error of the reading that got furthest."""
-    lines = re.sub(r"(?<=[^\s,;<\[({=])[ \t\r]*\n(?=\s*[^\s,;>\])}=])", ";\n", _without_ruling(source.strip()))
+    lines = _BETWEEN_ROWS.sub(";\n", _without_ruling(source.strip()))
     errors = []
     commas: Commas
     for commas in ("separate", "decimal"):
@@ -60,13 +61,16 @@ def read_formula(source: str, model: Model, asked: Words, context: Words, rows: 
         parser = Parser(source, model.vocabulary, values=variables)
         scaled = bool(parser.take("∝"))
         node = parser.whole()
-        formula, named = to_sympy(node, model.vocabulary), tree.mentioned(node)
+        formula = to_sympy(node, model.vocabulary)
+        named = tree.mentioned(node)
         values = {row: evaluated(formula, dict(zip(variables, row, strict=True))) for row in rows if named}
     except SymbpgmError:
         return None
     if len(asked) == 1 and asked[0] not in named and not scaled:
         truth = true_and_false(model.variables[asked[0]])
-        values = {row: 1 - value if truth and row[-1] == truth[1] else value for row, value in values.items()}
+        if truth:
+            _, false = truth
+            values = {row: 1 - value if row[-1] == false else value for row, value in values.items()}
     # The values are exact, so they must not be taken for decimals that were rounded.
     cells = {row: Written(tree.Add((from_sympy(value),)), value) for row, value in values.items()}
     return WrittenTable(cells, scaled) if cells else None
@@ -74,7 +78,8 @@ def read_formula(source: str, model: Model, asked: Words, context: Words, rows: 
 
 def _without_ruling(source: str) -> str:
     """A Markdown table as plain rows."""
-    if not source.startswith("|") or not (rule := _RULE.search(source)):
+    rule = _RULE.search(source) if source.startswith("|") else None
+    if not rule:
         return source
     return source[rule.end() :].replace("|", " ").strip()
 
@@ -84,13 +89,18 @@ class _TableParser(Parser):
         self, source: str, model: Model, commas: Commas, subject: Node, variables: Words, rows: Sequence[Words]
     ) -> None:
         super().__init__(source, model.vocabulary, commas=commas)
-        self.subject, self.variables, self.rows = subject, variables, rows
+        self.subject = subject
+        self.variables = variables
+        self.rows = rows
 
     def table(self, labelled: bool, label_order: Words) -> WrittenTable:
         self.attempt(self._heading)
         scaled = False
-        while self.take("=", "≈") or ((found := self.match(_SCALE)) and (scaled := bool(found))):
-            pass
+        while True:
+            if self.match(_SCALE):
+                scaled = True
+            elif not self.take("=", "≈"):
+                break
         if labelled:
             cells = self._labelled(label_order)
         else:
@@ -123,7 +133,9 @@ class _TableParser(Parser):
                 self.expect(")")
             elif spelling(word) != "pi":
                 self.expected("'('")
-        return bool(self.peek("=", "≈", "∝") or self.expected("'='"))
+        if not self.peek("=", "≈", "∝"):
+            self.expected("'='")
+        return True
 
     def _list(self) -> list[Written]:
         values = []
@@ -135,8 +147,10 @@ class _TableParser(Parser):
         if self.peek("<"):
             return self._bracketed()
         start = self.at
-        if self.peek("[", "(", "{") and (inner := self.attempt(self._bracketed)) and len(inner) > 1:
-            return inner
+        if self.peek("[", "(", "{"):
+            inner = self.attempt(self._bracketed)
+            if inner and len(inner) > 1:
+                return inner
         self.at = start
         return [read_value(self)]
 
@@ -163,18 +177,20 @@ class _TableParser(Parser):
                 break
         if closing:
             self.expect(closing)
-        for row in self.rows if self.done() or self.peek(".") else ():
-            if row not in cells:
-                self.fail(say("missing-entry", entry=tree.joined(map(tree.Is, self.variables, row))))
+        if self.done() or self.peek("."):
+            for row in self.rows:
+                if row not in cells:
+                    self.fail(say("missing-entry", entry=tree.joined(map(tree.Is, self.variables, row))))
         return {row: cells[row] for row in self.rows if row in cells}
 
     def _named_label(self) -> dict[str, str]:
         """`B=t`, `+b` or `P(B=t | J=t)`."""
         term = self.attempt(self._term)
         events = term.events + term.given if isinstance(term, tree.Probability) else self.events()
-        states = {event.variable: event.state for event in events if isinstance(event, tree.Is)}
+        states = tree.states_of(events)
         stated = {part for part in self.subject.walk() if isinstance(part, tree.Is)}
-        strays = [e for e in events if isinstance(e, tree.Is) and e.variable not in self.variables and e not in stated]
+        assigned = [event for event in events if isinstance(event, tree.Is)]
+        strays = [event for event in assigned if event.variable not in self.variables and event not in stated]
         if strays or not states.keys() >= set(self.variables):
             self.expected(say("a-state"))
         return states

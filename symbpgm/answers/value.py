@@ -52,7 +52,8 @@ def decimal_of(node: Node) -> Decimal | None:
         case tree.Product(factors=(tree.Number() as mantissa, tree.Power(base=tree.Number("10"), exponent=exponent))):
             power = decimal_of(exponent)
             if power and not power.places:
-                return Decimal(mantissa.scaled[0], mantissa.scaled[1] - power.count)
+                count, places = mantissa.scaled
+                return Decimal(count, places - power.count)
     return None
 
 
@@ -83,15 +84,26 @@ def judge_value(given: Written, true: Expr, domain: Domain, rounding: Rounding) 
         return incorrect(say(f"mistake-{outcome}"), *rule_text(rounding), diagnoses=[outcome])
     if given.decimal is None and not true.free_symbols and _rounded_inputs_explain(given.node, true):
         return incorrect(say("mistake-rounded-inputs"), diagnoses=["rounded-early"])
-    return incorrect(*[point_text(comparison.witness)] * bool(comparison.witness))
+    if comparison.witness:
+        return incorrect(point_text(comparison.witness))
+    return incorrect()
 
 
 def rule_text(rounding: Rounding) -> list[Text]:
     if rounding.kind in ("decimal", "significant"):
-        return [say(f"rule-{rounding.kind}", n=int(rounding.amount)), *[say("rule-truncated")] * rounding.truncated]
+        sentences = [say(f"rule-{rounding.kind}", n=int(rounding.amount))]
+        if rounding.truncated:
+            sentences.append(say("rule-truncated"))
+        return sentences
     if rounding.kind in ("absolute", "relative"):
         return [say(f"rule-{rounding.kind}", amount=from_sympy(rational(rounding.amount), decimals=True))]
     return []
+
+
+def _may_be_rounded(number: tree.Number) -> bool:
+    """Whether it is a decimal with two or more significant digits."""
+    count, places = number.scaled
+    return places > 0 and count >= 10
 
 
 def could_be_rounding(
@@ -99,21 +111,27 @@ def could_be_rounding(
 ) -> bool:
     """Whether the formula reaches the true value when each of its decimals moves by half a unit of its last digit."""
     known = set(exact)
-    loose = [
-        part
-        for part in dict.fromkeys(node.walk())
-        if isinstance(part, tree.Number) and part.scaled[1] > 0 and part.value not in known and part.scaled[0] >= 10
-    ]
+    numbers = (part for part in dict.fromkeys(node.walk()) if isinstance(part, tree.Number))
+    loose = [number for number in numbers if _may_be_rounded(number) and number.value not in known]
     centre = value_of(node) if 0 < len(loose) <= 12 else None
     if centre is None or centre.free_symbols or true.free_symbols:
         return False
     slack = sympy.S.Zero
     for part in loose:
         count, places = part.scaled
-        moved = value_of(tree.replaced(node, part, tree.Number(f"{count}5e{-places - 1}"))) if count < 10**50 else None
-        slack += 0 if moved is None else (moved - centre) * (sign_at(moved - centre) or 0)
-    gap = centre - true
-    return sign_at(slack * sympy.Rational(21, 20) - gap * (sign_at(gap) or 0)) == 1
+        if count >= 10**50:
+            continue
+        half_a_unit_more = tree.Number(f"{count}5e{-places - 1}")
+        moved = value_of(tree.replaced(node, part, half_a_unit_more))
+        if moved is not None:
+            slack += _magnitude(moved - centre)
+    # The shifts add up only to first order, so a twentieth more is allowed.
+    return sign_at(slack * sympy.Rational(21, 20) - _magnitude(centre - true)) == 1
+
+
+def _magnitude(value: Expr) -> Expr:
+    """The absolute value, or 0 where the sign cannot be told."""
+    return value * (sign_at(value) or 0)
 
 
 def _rounded_inputs_explain(node: Node, true: Expr) -> bool:
@@ -146,12 +164,10 @@ def curves(model: Model, labelled: Sequence[tuple[Node, Expr]]) -> list[Block]:
     for label, value in labelled:
         heights = ((x, estimate(value, {symbol: rational(x)}, 30)) for x in allowed)
         series.append(Series(label, tuple((x, y) for x, y in heights if y is not None and abs(y) < 10**100)))
+    if any(len(each.points) < 2 for each in series):
+        return []
     across = from_sympy(symbol)
-    return (
-        [Curves(say("curve", parameter=across), across, tuple(series))]
-        if all(len(s.points) > 1 for s in series)
-        else []
-    )
+    return [Curves(say("curve", parameter=across), across, tuple(series))]
 
 
 @dataclass(frozen=True)
@@ -203,7 +219,9 @@ class Value(Answer):
         try:
             return reading("either")
         except AmbiguousComma as doubt:
-            return replace(reading("thousands"), otherwise=None if self.is_count else reading("decimal"), doubt=doubt)
+            as_whole_number = reading("thousands")
+            as_decimal = None if self.is_count else reading("decimal")
+            return replace(as_whole_number, otherwise=as_decimal, doubt=doubt)
 
     def judge(self, given: Written, rounding: Rounding) -> Judgement:
         if self.is_count and self.exact.is_Integer and rounding == Rounding() and self.exact < 10**9:
@@ -212,7 +230,8 @@ class Value(Answer):
         if given.otherwise is None or given.doubt is None or judgement.accepted:
             return judgement
         # A reading that is a thousand times off cannot have been meant, if the other one is right.
-        if (other := judge_value(given.otherwise, self.exact, self.model.domain, rounding)).accepted:
+        other = judge_value(given.otherwise, self.exact, self.model.domain, rounding)
+        if other.accepted:
             return other
         raise given.doubt
 

@@ -67,7 +67,8 @@ class UnreadableLine(TextError):
 
 class WorkReader:
     def __init__(self, model: Model, table: Distribution | None) -> None:
-        self.model, self.table = model, table
+        self.model = model
+        self.table = table
         self.defined: list[str] = []
         self._header: tuple[list[Var], list[Node | str]] | None = None
 
@@ -79,6 +80,7 @@ class WorkReader:
                 line = self._row(number, text) or self._line(number, text, wrapped)
             except TextError as error:
                 raise UnreadableLine(number, error) if "\n" in source.strip() else error from None
+            # A long remark with no full stop may go on in the next line.
             wrapped = not line.chains and cell_len(text) > 60 and text[-1] not in ".:。："
             lines.append(line)
         return lines
@@ -99,7 +101,9 @@ class WorkReader:
         except TextError as error:
             problem = error
         lead = _LEAD_IN.match(body)
-        shorter = [_without_aside(body), *([body[lead.end() :]] if lead and self._unknown_words(lead[0]) else [])]
+        shorter = [_without_aside(body)]
+        if lead and self._unknown_words(lead[0]):
+            shorter.append(body[lead.end() :])
         for candidate in shorter:
             try:
                 line = self._chain(number, text, candidate)
@@ -109,10 +113,17 @@ class WorkReader:
                 return line
             if all(map(is_arithmetic, _formulas(line))):
                 return replace(line, stands_alone=True)
-        words = self._unknown_words(body)
-        if wrapped or len(words) > 1 or (words and (not words[0].isascii() or re.match(r"\s*[^\W\d_]+[:：]", body))):
-            return Line(number, text, doubt=problem if re.search(r"[=≈]|[0-9]\.[0-9]|[0-9]/[0-9]", body) else None)
-        raise problem
+        if not (wrapped or self._is_prose(body)):
+            raise problem
+        looks_like_mathematics = re.search(r"[=≈]|[0-9]\.[0-9]|[0-9]/[0-9]", body)
+        return Line(number, text, doubt=problem if looks_like_mathematics else None)
+
+    def _is_prose(self, text: str) -> bool:
+        """One unknown word may be a misspelled name, unless it is beyond ASCII or the line opens with a label."""
+        words = self._unknown_words(text)
+        if len(words) == 1:
+            return not words[0].isascii() or bool(re.match(r"\s*[^\W\d_]+[:：]", text))
+        return len(words) > 1
 
     def _unknown_words(self, text: str) -> list[str]:
         names = self.model.vocabulary
@@ -144,12 +155,15 @@ class WorkReader:
 
     def _head(self, parser: Parser) -> tree.Apply:
         """The f(b, e) of a line that names a new factor."""
-        name, names = parser.word() or "", self.model.vocabulary
-        taken = name in ("P", "Pr", "Z", "") or parser.factors.find(name) or names.parameter_index.find(name)
-        if taken or not name[0].isalpha() or spelling(name) in FUNCTIONS or (name == "p" and parser.peek("(")):
+        name = parser.word() or ""
+        names = self.model.vocabulary
+        is_taken = name in ("P", "Pr", "Z", "") or parser.factors.find(name) or names.parameter_index.find(name)
+        is_probability = name == "p" and parser.peek("(")
+        if is_taken or is_probability or not name[0].isalpha() or spelling(name) in FUNCTIONS:
             parser.expected("")
         head = tree.Apply(name, parser.arguments())
-        if not parser.peek("=", ":=", "≈") or (names.variable(name) and not head.arguments and name != "p"):
+        is_bare_variable = names.variable(name) and not head.arguments and name != "p"
+        if not parser.peek("=", ":=", "≈") or is_bare_variable:
             parser.expected("")
         return head
 
@@ -158,7 +172,8 @@ class WorkReader:
         start = parser.skip()
         if self.table and (vector := parser.match(_VECTOR)):
             try:
-                return Side(self.table.read("∝" * (relation == "∝") + vector[0]), relation)
+                sign = "∝" if relation == "∝" else ""
+                return Side(self.table.read(sign + vector[0]), relation)
             except TextError:
                 parser.at = start
         is_name = self.model.vocabulary.parameter_index.find("alpha") or parser.factors.find("alpha")
@@ -183,11 +198,7 @@ class WorkReader:
             if head := parser.attempt(lambda: self._head(parser)):
                 columns = [head]
                 self.defined.append(head.name)
-        formulas = [
-            c
-            for c in columns
-            if isinstance(c, Node) and any(isinstance(p, tree.Probability | tree.Apply) for p in c.walk())
-        ]
+        formulas = [column for column in columns if isinstance(column, Node) and _has_terms(column)]
         words = [column for column in columns if isinstance(column, str)]
         if not formulas or not (variables or words) or any(re.search(r"[=≈()*/+]", word) for word in words):
             return False
@@ -203,7 +214,10 @@ class WorkReader:
         variables, columns = self._header or ([], [])
         cells = _CELLS.split(text.strip())
         words = (self._parser(cell).quoted() or cell for cell in cells)
-        states = [find_state(word, self.model.variables[v.name]) for v, word in zip(variables, words, strict=False)]
+        states = [
+            find_state(word, self.model.variables[variable.name])
+            for variable, word in zip(variables, words, strict=False)
+        ]
         if not columns or len(cells) != len(variables) + len(columns) or None in states:
             self._header = None
             return None
@@ -215,9 +229,12 @@ class WorkReader:
                 working = []
             elif not chains or column is not columns[-1]:
                 working = self._chain(number, cell, f"= {cell}").chains[0]
-        return Line(
-            number, text, chains, states={v: s for v, s in zip(variables, states, strict=True) if s is not None}
-        )
+        row = {variable: state for variable, state in zip(variables, states, strict=True) if state is not None}
+        return Line(number, text, chains, states=row)
+
+
+def _has_terms(formula: Node) -> bool:
+    return any(isinstance(part, tree.Probability | tree.Apply) for part in formula.walk())
 
 
 def _without_aside(text: str) -> str:
@@ -236,7 +253,9 @@ def formulas(lines: list[Line]) -> list[Node]:
 
 def _joined(source: str) -> Iterator[tuple[int, str]]:
     """The lines with their numbers, without comments, and with a formula that runs over several made one."""
-    number, pending, unfinished = 0, "", False
+    number = 0
+    pending = ""
+    unfinished = False
     for index, raw in enumerate(re.split(r"\r\n|\r|\n", source), 1):
         text = _COMMENT.sub(lambda found: "" if found[1] else found[0], raw).rstrip()
         plain = normalize(text)[0].strip()
@@ -245,8 +264,11 @@ def _joined(source: str) -> Iterator[tuple[int, str]]:
         if pending and (unfinished or _GOES_ON.match(text)):
             pending += " " + text.strip()
         else:
-            yield from [(number, pending)] * bool(pending)
-            number, pending, depth = index, text, 0
+            if pending:
+                yield number, pending
+            number, pending = index, text
+            depth = 0
         depth += sum(map(plain.count, "([{")) - sum(map(plain.count, ")]}"))
         unfinished = plain[-1] in "=+*/" or (depth > 0 and plain[-1] in ",(|")
-    yield from [(number, pending)] * bool(pending)
+    if pending:
+        yield number, pending
