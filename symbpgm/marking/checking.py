@@ -45,13 +45,16 @@ def check(
     >>> check(symbpgm.load("burglary"), "P(B=t | J=t, M=t)", "0.00059").diagnoses
     ['not-normalized']
     """
-    rule, text = Rounding.read(rounding), as_text(answer, model)
+    rule = Rounding.read(rounding)
+    text = as_text(answer, model)
     asked = ask(model, question, order, method, limits, data)
     is_same = isinstance(answer, dict | list | sympy.Basic) and _is_value_of(asked, answer)
     verdict = Verdict(asked, CORRECT) if is_same else mark(asked, text, rule)
     computed = not isinstance(answer, str) and rule.kind != "exact" and re.search(r"\.[0-9]{12}", text)
-    if computed and not verdict and (lenient := mark(asked, text, _FLOAT_NOISE)):
-        verdict = lenient
+    if computed and not verdict.accepted:
+        lenient = mark(asked, text, _FLOAT_NOISE)
+        if lenient.accepted:
+            verdict = lenient
     verdict._reveal = reveal
     return verdict
 
@@ -91,8 +94,7 @@ def as_text(answer: object, model: Model, nested: bool = False) -> str:
     if answer is None:
         return ""
     if isinstance(answer, str):
-        is_name = nested and (answer in model.variables or any(answer in states for states in model.variables.values()))
-        return quoted(answer) if is_name and not is_word(answer) and not re.fullmatch(r"-?[0-9.]+", answer) else answer
+        return quoted(answer) if nested and _needs_quotes(answer, model) else answer
     if isinstance(answer, bool | sympy.logic.boolalg.BooleanAtom):
         return "yes" if answer else "no"
     if isinstance(answer, sympy.Expr):
@@ -101,11 +103,20 @@ def as_text(answer: object, model: Model, nested: bool = False) -> str:
         return sympy_text(rational(Fraction(int(answer.numerator), int(answer.denominator))))
     if isinstance(answer, nx.Graph):
         sign = " -> " if answer.is_directed() else " -- "
-        return ", ".join(sign.join(as_text(end, model, True) for end in edge) for edge in answer.edges()) or "{}"
+        return ", ".join(sign.join(as_text(end, model, nested=True) for end in edge) for edge in answer.edges()) or "{}"
     if isinstance(answer, Mapping):
-        return "; ".join(f"{as_text(key, model, True)}: {as_text(value, model, True)}" for key, value in answer.items())
+        return "; ".join(
+            f"{as_text(key, model, nested=True)}: {as_text(value, model, nested=True)}" for key, value in answer.items()
+        )
     if isinstance(answer, Collection):
-        items = [as_text(item, model, True) for item in answer]
+        items = [as_text(item, model, nested=True) for item in answer]
         inside = ", ".join(sorted(items) if isinstance(answer, set | frozenset) else items)
-        return f"({inside})" if nested else inside or "{}"
+        if nested:
+            return f"({inside})"
+        return inside or "{}"
     return str(answer)
+
+
+def _needs_quotes(text: str, model: Model) -> bool:
+    is_name = text in model.variables or any(text in states for states in model.variables.values())
+    return is_name and not is_word(text) and not re.fullmatch(r"-?[0-9.]+", text)

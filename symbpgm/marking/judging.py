@@ -3,10 +3,9 @@
 import contextlib
 import math
 import re
-from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
-from symbpgm.answers.base import CORRECT, Judgement, incorrect
+from symbpgm.answers.base import CORRECT, Judgement, Reading, incorrect
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.function import Function
 from symbpgm.answers.table_reading import WrittenTable
@@ -18,13 +17,14 @@ from symbpgm.marking.verdict import Verdict
 from symbpgm.marking.work import EqualityChain, Mark, Work
 from symbpgm.model.kinds import UndirectedGraph
 from symbpgm.notation import tree
+from symbpgm.notation.names import Words
 from symbpgm.notation.scanner import PastLimit, Scanner
 from symbpgm.notation.tree import Node, is_arithmetic
 from symbpgm.notation.values import NoValue, to_sympy
 from symbpgm.proof.generic import with_drawn_tables
 from symbpgm.proof.outcomes import CannotCheck
 from symbpgm.questions.question import Question
-from symbpgm.reading.lines import Line, Side, UnreadableLine, WorkReader
+from symbpgm.reading.lines import Line, UnreadableLine, WorkReader
 from symbpgm.support.errors import LimitError, TextError
 from symbpgm.support.limits import TEXT_LENGTH
 from symbpgm.support.wording import say
@@ -42,6 +42,19 @@ _BRACKETED_END = re.compile(r"(.*[0-9%])\s+[(（]([^a-z\n]{1,200})[)）]\.?\s*",
 _OF_DIGITS = {"too-few-digits", "not-exact", "rounding"}
 
 
+class _Conclusion(NamedTuple):
+    """An answer that was found in a longer text. It may itself be None or false."""
+
+    given: Reading
+
+
+class _Result(NamedTuple):
+    """A value that the work reaches, and the mark of its line."""
+
+    value: Written | WrittenTable
+    mark: Mark
+
+
 def mark(question: Question, source: str, rounding: Rounding) -> Verdict:
     _ = question.answer  # a bad question is the caller's error, whatever the answer is
     verdict = _mark_text(question, source, rounding)
@@ -53,11 +66,16 @@ def mark(question: Question, source: str, rounding: Rounding) -> Verdict:
         if other.accepted or (other.verdict == "incorrect" and not _OF_DIGITS & set(other.diagnoses)):
             return other
     # 0.708 (70.8%) reads as a product, and is more likely the same value twice.
-    if (parts := _BRACKETED_END.fullmatch(source)) and (first := _mark_text(question, parts[1], rounding)):
-        if _mark_text(question, parts[2], Rounding()) or _mark_text(question, parts[2], rounding):
-            return first
-        return Verdict(question, Judgement("unreadable", (say("ambiguous-bracket"),)))
-    return verdict
+    parts = _BRACKETED_END.fullmatch(source)
+    if not parts:
+        return verdict
+    value, in_brackets = parts.groups()
+    first = _mark_text(question, value, rounding)
+    if not first.accepted:
+        return verdict
+    if _mark_text(question, in_brackets, Rounding()).accepted or _mark_text(question, in_brackets, rounding).accepted:
+        return first
+    return Verdict(question, Judgement("unreadable", (say("ambiguous-bracket"),)))
 
 
 def _without_courtesies(question: Question, source: str) -> str:
@@ -85,7 +103,7 @@ def _mark_text(question: Question, source: str, rounding: Rounding) -> Verdict:
         return Verdict(question, Judgement("undecided", (say("line-unchecked", reason=say("cannot-afford")),)))
 
 
-def diagnosed(question: Question, given: Any, rounding: Rounding) -> Judgement:
+def diagnosed(question: Question, given: Reading, rounding: Rounding) -> Judgement:
     """The question's judgement, with every known mistake that would have given this answer."""
     judgement = question.judge(given, rounding)
     if judgement.verdict != "incorrect" or {"too-few-digits", "not-exact"} & set(judgement.diagnoses):
@@ -97,7 +115,7 @@ def diagnosed(question: Question, given: Any, rounding: Rounding) -> Judgement:
 
 def _mark_work(question: Question, source: str, rounding: Rounding, as_answer: TextError) -> Verdict:
     model, answer = question.model, question.answer
-    stated = None if question.subject is not None else next(_conclusions(question, source), None)
+    stated = _conclusion(question, source) if question.subject is None else None
     if not _LOOKS_LIKE_WORK.search(source) or (question.subject is None and stated is None):
         raise as_answer
     named = with_drawn_tables(model) if isinstance(model, UndirectedGraph) else model
@@ -108,13 +126,16 @@ def _mark_work(question: Question, source: str, rounding: Rounding, as_answer: T
             raise as_answer from None
         if stated is None:
             raise
-        return Verdict(question, diagnosed(question, stated[0], rounding))
+        return Verdict(question, diagnosed(question, stated.given, rounding))
     if stated is not None and not question.needs_numbers:
-        return Verdict(question, diagnosed(question, stated[0], rounding))
+        return Verdict(question, diagnosed(question, stated.given, rounding))
 
     def judged(lines: list[Line]) -> Verdict:
         work = Work(question, lines)
-        final, last = _final(work, rounding) if stated is None else (diagnosed(question, stated[0], rounding), None)
+        if stated is None:
+            final, last = _final(work, rounding)
+        else:
+            final, last = diagnosed(question, stated.given, rounding), None
         if final is None:
             _require_no_doubt(lines, work, as_answer)
             key = "unfinished" if model.has_numbers else "unfinished-graph"
@@ -122,12 +143,14 @@ def _mark_work(question: Question, source: str, rounding: Rounding, as_answer: T
         return Verdict(question, _combined(work, final, last), work.marks)
 
     lines = shorthand.with_own_states(model, lines)
-    if verdict := judged(lines):
+    verdict = judged(lines)
+    if verdict.accepted:
         return verdict
     others = []
     for reading in shorthand.with_states(question, lines):
         with contextlib.suppress(TextError, NoValue):
             others.append(judged(reading))
+    # Of the other readings, the kindest counts: one that is accepted, or else the one that goes wrong latest.
     return max(others, key=lambda each: (each.accepted, each.first_wrong_line or math.inf), default=verdict)
 
 
@@ -141,15 +164,16 @@ def _require_no_doubt(lines: list[Line], work: Work, as_answer: TextError) -> No
 
 
 def _combined(work: Work, final: Judgement, last: Mark | None) -> Judgement:
+    """One judgement from those on the lines and on the result. A wrong line outweighs a right result."""
     marks = work.marks
     if wrong := [each for each in marks if each.status == "wrong"]:
-        named = final.diagnoses and not {"unfinished", *_OF_DIGITS} & set(final.diagnoses)
-        return incorrect(
-            *(final.reasons if named else ()), diagnoses=[*wrong[0].diagnoses, *(final.diagnoses if named else ())]
-        )
+        names_a_mistake = final.diagnoses and not {"unfinished", *_OF_DIGITS} & set(final.diagnoses)
+        if names_a_mistake:
+            return incorrect(*final.reasons, diagnoses=[*wrong[0].diagnoses, *final.diagnoses])
+        return incorrect(diagnoses=wrong[0].diagnoses)
     if final.verdict == "incorrect" and last is not None and (work.rounded or len(work.chains[-1].sides) == 1):
         last.add("wrong")
-        is_early = any(side is not work.chains[-1].sides[-1][0] for side in work.rounded)
+        is_early = any(side is not work.chains[-1].last for side in work.rounded)
         if is_early and not {"too-few-digits", "not-exact"} & set(final.diagnoses):
             return incorrect(say("mistake-rounded-inputs"), diagnoses=["rounded-early", *final.diagnoses])
     if final.accepted and any(each.status == "unknown" for each in marks):
@@ -157,7 +181,7 @@ def _combined(work: Work, final: Judgement, last: Mark | None) -> Judgement:
     return final
 
 
-def _conclusions(question: Question, source: str) -> Iterator[tuple[Any]]:
+def _conclusion(question: Question, source: str) -> _Conclusion | None:
     """The answer to a question that is no formula, from the last paragraph or the end of one of its lines."""
     paragraph = re.split(r"\n\s*\n", source.strip())[-1]
     for text in [paragraph, *paragraph.splitlines()[::-1][:4]]:
@@ -166,77 +190,89 @@ def _conclusions(question: Question, source: str) -> Iterator[tuple[Any]]:
             starts += [found.end() for found in re.finditer("[=≈＝]", text)][-2:]
         for start in starts:
             negated = re.search(r"\b(?:not|no|never)\b|n't|[不非没]", text[:start], re.IGNORECASE)
-            try:
-                yield from [(question.read(text[start:]),)] if not negated else []
-            except TextError:
-                continue
+            if not negated:
+                with contextlib.suppress(TextError):
+                    return _Conclusion(question.read(text[start:]))
+    return None
 
 
-def _results(chain: EqualityChain, work: Work) -> list[tuple[Any, Mark]]:
+def _results(chain: EqualityChain, work: Work) -> list[_Result]:
     """The values with which a chain ends, the one that counts first. After an exact value, "≈" is only a courtesy."""
-    found: list[tuple[Side, Any, Mark]] = []
-    for side, line in reversed(chain.sides):
+    found: list[_Result] = []
+    for side, line_mark in reversed(chain.sides):
         if isinstance(side.formula, WrittenTable):
-            found.append((side, side.formula, line))
-        elif is_arithmetic(formula := work.with_numbers(side.formula)) and side.relation != "∝":
-            if found and formula != side.formula:
-                break
-            found.append((side, Written(formula, to_sympy(formula, work.model.vocabulary)), line))
-        else:
+            found.append(_Result(side.formula, line_mark))
+            continue
+        formula = work.with_numbers(side.formula)
+        if not is_arithmetic(formula) or side.relation == "∝":
             break
-    if len(found) > 1 and found[0][0].relation == "≈":
-        found[:2] = found[1], found[0]
-    return [(value, line) for _, value, line in found]
+        if found and formula != side.formula:
+            break
+        found.append(_Result(Written(formula, to_sympy(formula, work.model.vocabulary)), line_mark))
+    if len(found) > 1 and chain.last.relation == "≈":
+        found[0], found[1] = found[1], found[0]
+    return found
 
 
 def _final(work: Work, rounding: Rounding) -> tuple[Judgement | None, Mark | None]:
     """The judgement on the result that the work reaches, or None where it reaches none."""
     question = work.question
-    about = [
-        chain for chain in work.chains if any(same_term(side.formula, question.subject) for side, _ in chain.sides)
-    ]
+    about = [chain for chain in work.chains if chain.has_side(question.subject)]
     if not work.model.has_numbers:
-        return (CORRECT if any(_uses_only_tables(chain, work) for chain in about) else None), None
+        is_finished = any(_uses_only_tables(chain, work) for chain in about)
+        return (CORRECT if is_finished else None), None
     if isinstance(question.answer, Distribution):
         results = _tables(work, about, question.answer)
     else:
-        results = next(filter(None, (_results(chain, work) for chain in reversed(about))), [])
-        if not results and work.chains and (results := _results(work.chains[-1], work)):
-            head = work.chains[-1].sides[0]
-            aside = (
-                isinstance(head[0].formula, Node) and not is_arithmetic(head[0].formula) and not head[1].line.defines
-            )
-            if aside and not any(question.judge(value, rounding).accepted for value, _ in results):
-                return None, None
+        results = _values(work, about, rounding)
     if not results:
         return None, None
-    judged = [(diagnosed(question, value, rounding), line) for value, line in results[:3]]
-    counted = results[0] if work.chains[-1].sides[-1][0].relation != "≈" else results[:2][-1]
-    fallback = next(pair for pair, result in zip(judged, results, strict=False) if result is counted)
-    return next((pair for pair in judged if pair[0].accepted), fallback)
+    judged = [(diagnosed(question, result.value, rounding), result.mark) for result in results[:3]]
+    for judgement, line_mark in judged:
+        if judgement.accepted:
+            return judgement, line_mark
+    if len(judged) > 1 and work.chains[-1].last.relation == "≈":
+        return judged[1]
+    return judged[0]
+
+
+def _values(work: Work, about: list[EqualityChain], rounding: Rounding) -> list[_Result]:
+    """The end of the last chain about the question that has one, or else the end of the work."""
+    for chain in reversed(about):
+        if results := _results(chain, work):
+            return results
+    if not work.chains:
+        return []
+    results = _results(work.chains[-1], work)
+    head, head_mark = work.chains[-1].sides[0]
+    is_aside = isinstance(head.formula, Node) and not is_arithmetic(head.formula) and not head_mark.line.defines
+    if is_aside and not any(work.question.judge(result.value, rounding).accepted for result in results):
+        return []
+    return results
 
 
 def _uses_only_tables(chain: EqualityChain, work: Work) -> bool:
     """With no numbers, the end is a formula in the model's own factors, or in those that the work has defined."""
-    last = chain.sides[-1][0].formula
+    last = chain.last.formula
     terms = [part for part in last.walk() if isinstance(part, tree.Probability)] if isinstance(last, Node) else []
-    return len(chain.sides) > 1 and all(
-        work.judge.table_for(term) or (term == tree.Z != work.question.subject) for term in terms
-    )
+    may_use_z = work.question.subject != tree.Z
+    return len(chain.sides) > 1 and all(work.judge.table_for(term) or (may_use_z and term == tree.Z) for term in terms)
 
 
-def _tables(work: Work, about: list[EqualityChain], answer: Distribution) -> list[tuple[Any, Mark]]:
+def _tables(work: Work, about: list[EqualityChain], answer: Distribution) -> list[_Result]:
     """A vector at the end of the main chain, or else the entries as the work finds them one by one."""
     for chain in reversed(about or work.chains[-1:]):
-        if vectors := [pair for pair in _results(chain, work) if isinstance(pair[0], WrittenTable)]:
+        if vectors := [result for result in _results(chain, work) if isinstance(result.value, WrittenTable)]:
             return vectors
-    cells, last = {}, None
+    cells: dict[Words, Reading] = {}
+    last = None
     for chain in work.chains:
         for row in answer.cells:
             states = {tree.Var(name): state for name, state in zip(answer.variables, row, strict=True)}
             in_table = chain in about and chain.states == states
-            if (in_table or any(same_term(side.formula, answer.entry(row)) for side, _ in chain.sides[:2])) and (
-                found := _results(chain, work)
-            ):
+            is_entry = in_table or any(same_term(side.formula, answer.entry(row)) for side, _ in chain.sides[:2])
+            if is_entry and (found := _results(chain, work)):
                 cells[row], last = found[0]
-    return [(WrittenTable(cells), last)] if last is not None and len(cells) == len(answer.cells) else []
+    if last is None or len(cells) != len(answer.cells):
+        return []
+    return [_Result(WrittenTable(cells), last)]

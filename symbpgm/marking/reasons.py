@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from symbpgm.answers.table_reading import WrittenTable
 from symbpgm.graphs.separation import Separation, open_trail
 from symbpgm.inference.model_graph import graph_of
 from symbpgm.model.model import Model
@@ -15,7 +16,8 @@ from symbpgm.support.wording import Text, say
 Reason = tuple[str, Text]
 
 
-def same_term(left: object, right: Node | None) -> bool:
+def same_term(left: Node | WrittenTable, right: Node | None) -> bool:
+    """Equal but for the order of events. Z(e) and P̃(e) are one number."""
     if isinstance(left, Probability) and isinstance(right, Probability):
         letters = {left.letter.replace("Z", "P̃"), right.letter.replace("Z", "P̃")}
         return len(letters) == 1 and (set(left.events), set(left.given)) == (set(right.events), set(right.given))
@@ -27,11 +29,12 @@ def reason(left: Node, right: Node, states: Bindings, evaluator: Evaluator) -> R
     if is_arithmetic(left) and is_arithmetic(right):
         return "arithmetic", say("slip")
     for inside, outside in ((left, right), (right, left)):
-        summed = {variable for part in outside.walk() if isinstance(part, tree.Sum) for variable in part.variables}
+        summed = _summed(outside)
         for variable in tree.free_variables(outside):
             if variable in summed and variable not in (*tree.free_variables(inside), *states):
                 return "factor-outside-sum", say("outside-sum", variable=variable, factor=_loose(outside, variable))
-    if loose := [v for v in tree.free_variables(right) if v not in (*tree.free_variables(left), *states)]:
+    allowed = (*tree.free_variables(left), *states)
+    if loose := [variable for variable in tree.free_variables(right) if variable not in allowed]:
         return "variable-not-summed", say("not-summed", variable=loose[0])
     for term, number in _substitutions(left, right):
         if evaluator.difference(term, number, states):
@@ -40,21 +43,34 @@ def reason(left: Node, right: Node, states: Bindings, evaluator: Evaluator) -> R
 
 
 def structural_reason(left: Node, right: Node, model: Model) -> Reason | None:
+    """A conditional that was turned round, or an independence that the step needs and the graph does not give."""
     before, after = _terms(left), _terms(right)
-    removed, added = [term for term in before if term not in after], [term for term in after if term not in before]
+    removed = [term for term in before if term not in after]
+    added = [term for term in after if term not in before]
     if len(removed) == len(added) == 1 and _names(removed[0]) == _names(added[0])[::-1]:
         return "reversed-conditional", say("sides-exchanged", old=removed[0], new=added[0])
     for wholes, parts, formula in ((removed, added, right), (added, removed, left)):
-        summed = {variable.name for part in formula.walk() if isinstance(part, tree.Sum) for variable in part.variables}
-        for statement in (each for whole in wholes for each in _assumed(whole, parts, summed, model)):
-            if trail := open_trail(graph_of(model), statement):
-                first, second, given = map(names, statement)
-                condition = say("given-names", names=given) if given else ""
-                path = trail_node(graph_of(model), trail)
-                return "assumed-independent", say(
-                    "needs-independence", left=first, right=second, given=condition, trail=path
-                )
+        summed = {variable.name for variable in _summed(formula)}
+        for whole in wholes:
+            for statement in _assumed(whole, parts, summed, model):
+                if explanation := _why_dependent(statement, model):
+                    return "assumed-independent", explanation
     return None
+
+
+def _why_dependent(statement: Separation, model: Model) -> Text | None:
+    graph = graph_of(model)
+    trail = open_trail(graph, statement)
+    if not trail:
+        return None
+    left, right, given = map(names, statement)
+    condition = say("given-names", names=given) if given else ""
+    return say("needs-independence", left=left, right=right, given=condition, trail=trail_node(graph, trail))
+
+
+def _summed(node: Node) -> set[tree.Var]:
+    sums = (part for part in node.walk() if isinstance(part, tree.Sum))
+    return {variable for each in sums for variable in each.variables}
 
 
 def _terms(node: Node) -> list[Probability]:
@@ -68,20 +84,22 @@ def _names(term: Probability) -> tuple[set[str], set[str]]:
 def _assumed(whole: Probability, parts: list[Probability], summed: set[str], model: Model) -> Iterator[Separation]:
     """The independences that turn the chain rule for `whole` into the product of those parts that cover it."""
     events, known = _names(whole)
-    pieces = [_names(part) for part in parts if _names(part)[0] <= (events | summed) - known]
+    pieces = [(piece, given) for piece, given in map(_names, parts) if piece <= (events | summed) - known]
     covered = [name for piece, _ in pieces for name in piece]
     if len(covered) != len(set(covered)) or not events <= set(covered):
         return
     while pieces:
-        piece, given = pieces.pop(next((i for i, (_, given) in enumerate(pieces) if given <= known), 0))
+        # The chain rule takes next a part whose conditions are all known.
+        ready = next((index for index, (_, given) in enumerate(pieces) if given <= known), 0)
+        piece, given = pieces.pop(ready)
         if given <= known or known <= given:
             sides = (piece, given ^ known, given & known)
             statement = Separation(*(tuple(name for name in model.variables if name in side) for side in sides))
             if statement.right and not piece & (given | known):
-                earlier = (
-                    model.rank[statement.right[0]] < model.rank[statement.left[0]] and set(statement.right) <= events
-                )
-                yield Separation(statement.right, statement.left, statement.given) if earlier else statement
+                right_comes_first = model.rank[statement.right[0]] < model.rank[statement.left[0]]
+                if right_comes_first and set(statement.right) <= events:
+                    statement = Separation(statement.right, statement.left, statement.given)
+                yield statement
         known = known | piece
 
 
@@ -94,12 +112,10 @@ def _loose(node: Node, variable: tree.Var) -> Node:
 
 def _substitutions(left: Node, right: Node) -> Iterator[tuple[Node, Node]]:
     """The terms for which numbers were put in, where the two formulas have the same shape."""
-    ours, theirs = list(left.children()), list(right.children())
-    if (
-        type(left) is type(right)
-        and len(ours) == len(theirs)
-        and isinstance(left, tree.Add | tree.Product | tree.Quotient)
-    ):
+    ours = list(left.children())
+    theirs = list(right.children())
+    same_shape = type(left) is type(right) and len(ours) == len(theirs)
+    if same_shape and isinstance(left, tree.Add | tree.Product | tree.Quotient):
         for term, number in zip(ours, theirs, strict=True):
             if isinstance(term, Probability | tree.Apply) and is_arithmetic(number):
                 yield term, number

@@ -24,7 +24,10 @@ class Verdict(Presentable):
     """What `check` found. It is true where the answer is accepted."""
 
     def __init__(self, question: Question, judgement: Judgement, marks: Sequence[Mark] = (), pointer: str = "") -> None:
-        self._question, self._judgement, self._marks, self._pointer = question, judgement, tuple(marks), pointer
+        self._question = question
+        self._judgement = judgement
+        self._marks = tuple(marks)
+        self._pointer = pointer
         self._reveal = False
 
     @property
@@ -51,7 +54,10 @@ class Verdict(Presentable):
         """The share of the equalities that hold or follow. A repeated line counts once, and a missing end as one more."""
         lines = {mark.line.text.strip(): mark.steps for mark in self._marks}
         steps = [holds for each in lines.values() for holds in each]
-        return Fraction(sum(steps), len(steps) + all(steps))
+        count = len(steps)
+        if all(steps):
+            count += 1
+        return Fraction(sum(steps), count)
 
     def _blocks(self) -> Iterator[Block]:
         reasons = list({str(each): each for each in self._judgement.reasons}.values())
@@ -61,32 +67,35 @@ class Verdict(Presentable):
             if self.first_wrong_line:
                 reasons.insert(0, say("first-wrong-line", line=self.first_wrong_line))
         else:
-            reasons = [
-                note
-                for mark in self._marks
-                if mark.status in ("wrong", "unknown")
-                for note in mark.notes
-                if note not in reasons
-            ] + reasons
+            faulty = [mark for mark in self._marks if mark.status in ("wrong", "unknown")]
+            notes = [note for mark in faulty for note in mark.notes]
+            reasons = [note for note in notes if note not in reasons] + reasons
         head: Text = say(f"verdict-{self.verdict}")
-        lines: list[Block] = [Paragraph(say("sentences", first=head, second=reasons[0]) if reasons else head)]
-        lines += [*map(Paragraph, reasons[1:]), *[Verbatim(self._pointer)] * bool(self._pointer)]
+        if reasons:
+            head = say("sentences", first=head, second=reasons[0])
+        lines: list[Block] = [Paragraph(head)]
+        lines += [Paragraph(reason) for reason in reasons[1:]]
+        if self._pointer:
+            lines.append(Verbatim(self._pointer))
         yield Result(tuple(lines))
         if self._reveal:
-            yield from (Paragraph(say("the-answer-is")), *self._question.answer.blocks())
+            yield Paragraph(say("the-answer-is"))
+            yield from self._question.answer.blocks()
 
     def _document(self, detail: str | None) -> Document:
         return Document(self._question.prompt, tuple(self._blocks()), self._question.model.title or None, is_reply=True)
 
     def to_dict(self, *, detail: str | None = None, lang: str = "en") -> dict[str, Any]:
         feedback = str(output.render(self._document(detail), "text", lang)).rstrip("\n")
-        data = {
+        data: dict[str, object] = {
             "verdict": self.verdict,
             "diagnoses": self.diagnoses,
             "feedback": feedback,
             "first_wrong_line": self.first_wrong_line,
         }
-        return data | ({"answer": self._question.answer.data()} if self._reveal else {})
+        if self._reveal:
+            data["answer"] = self._question.answer.data()
+        return data
 
     def __bool__(self) -> bool:
         return self.accepted

@@ -41,7 +41,7 @@ class Mark:
     """Whether each equality holds, of those that deserve credit where they do."""
 
     def add(self, status: Status, note: Text | None = None) -> None:
-        if status == "wrong" != self.status:
+        if status == "wrong" and self.status != "wrong":
             self.notes.clear()
         elif status in ("right", "follows") and self.status == "wrong":
             return
@@ -58,23 +58,38 @@ class EqualityChain:
     sides: list[tuple[Side, Mark]] = field(default_factory=list)
     broken: bool = False
 
+    @property
+    def first(self) -> Side:
+        side, _ = self.sides[0]
+        return side
+
+    @property
+    def last(self) -> Side:
+        side, _ = self.sides[-1]
+        return side
+
+    def has_side(self, term: Node | None) -> bool:
+        return any(reasons.same_term(side.formula, term) for side, _ in self.sides)
+
 
 class Work:
     def __init__(self, question: Question, lines: list[Line]) -> None:
-        self.question, self.model, self.lines = question, question.model, lines
+        self.question = question
+        self.model = question.model
+        self.lines = lines
         self.marks: list[Mark] = []
         self.chains: list[EqualityChain] = []
         self.rounded: list[Side] = []
         self._claimed: dict[Node, Node] = {}
         for line in lines:
-            self.marks.append(mark := Mark(line))
+            mark = Mark(line)
+            self.marks.append(mark)
             try:
                 for sides in line.chains:
                     self._follow(sides, mark)
             except NoValue as problem:
-                raise UnreadableLine(
-                    line.number, TextError(problem.reason, line.text, len(line.text) - len(line.text.lstrip()))
-                ) from None
+                indent = len(line.text) - len(line.text.lstrip())
+                raise UnreadableLine(line.number, TextError(problem.reason, line.text, indent)) from None
 
     @cached_property
     def judge(self) -> Evaluator:
@@ -93,18 +108,23 @@ class Work:
     def with_numbers(self, node: Node) -> Node:
         """The formula with the work's own names for numbers, such as `den = 0.226`, put in."""
         for chain in self.chains:
-            head, value = chain.sides[0][0].formula, chain.sides[-1][0].formula
-            is_name = isinstance(head, tree.Apply) and head.name not in self.model.vocabulary.factors
-            if is_name and isinstance(head, Node) and isinstance(value, Node) and tree.is_arithmetic(value):
-                node = node if node == head or tree.free_variables(head) else tree.replaced(node, head, value)
+            head, value = chain.first.formula, chain.last.formula
+            if not isinstance(head, tree.Apply) or head.name in self.model.vocabulary.factors:
+                continue
+            if node == head or tree.free_variables(head):
+                continue
+            if isinstance(value, Node) and tree.is_arithmetic(value):
+                node = tree.replaced(node, head, value)
         return node
 
     def _follow(self, sides: list[Side], mark: Mark) -> None:
-        line, subject = mark.line, self.question.subject
+        line = mark.line
+        subject = self.question.subject
         mark.add("right")
-        if not (self.chains and (line.continues or (len(sides) == 1 and self._goes_on(sides[0], line)))):
-            is_answer = not (self.model.has_numbers or self.chains) and len(formulas(self.lines)) == 1
-            is_answer &= not reasons.same_term(sides[0].formula, subject)
+        extends_chain = self.chains and (line.continues or (len(sides) == 1 and self._goes_on(sides[0], line)))
+        if not extends_chain:
+            is_only_formula = not (self.model.has_numbers or self.chains) and len(formulas(self.lines)) == 1
+            is_answer = is_only_formula and not reasons.same_term(sides[0].formula, subject)
             start = [(Side(subject), mark)] if (line.continues or is_answer) and subject else []
             self.chains.append(EqualityChain(line.states, start))
         chain = self.chains[-1]
@@ -112,7 +132,7 @@ class Work:
             if chain.sides:
                 try:
                     # After ∝, an equals sign may go on with the unnormalized value.
-                    if chain.sides[-1][0].relation == "∝" and self._agree(chain, side):
+                    if chain.last.relation == "∝" and self._agree(chain, side):
                         side = replace(side, relation="∝")
                     self._step(chain, side, mark)
                 except (CannotCheck, LimitError) as problem:
@@ -124,7 +144,7 @@ class Work:
         chain = self.chains[-1]
         if line.states or line.stands_alone:
             return False
-        if len(chain.sides) == 1 or any(reasons.same_term(s.formula, self.question.subject) for s, _ in chain.sides):
+        if len(chain.sides) == 1 or chain.has_side(self.question.subject):
             return True
         is_last = line is next(each for each in reversed(self.lines) if each.chains)
         with contextlib.suppress(CannotCheck, LimitError):
@@ -133,17 +153,20 @@ class Work:
 
     def _agree(self, chain: EqualityChain, side: Side) -> bool:
         """Whether the side is the last one of the chain, both taken as they are written."""
-        left, right = chain.sides[-1][0].formula, side.formula
+        left, right = chain.last.formula, side.formula
         if not (isinstance(left, Node) and isinstance(right, Node)):
             return False
         return not self.judge.difference(left, right, chain.states) or self._is_rounding(left, right, chain.states)
 
     def _step(self, chain: EqualityChain, side: Side, mark: Mark) -> None:
-        (before, earlier), states = chain.sides[-1], chain.states
+        """Mark the equality between the last side of the chain and the next."""
+        before, earlier = chain.sides[-1]
+        states = chain.states
         left, right = self._formula(before), self._formula(side)
         if len(chain.sides) == 1 and isinstance(left, tree.Apply) and self._defines(left, right, states, mark):
             return
-        difference, holds = self.judge.difference(left, right, states), True
+        difference = self.judge.difference(left, right, states)
+        holds = True
         if difference is None:
             if chain.broken and earlier is not mark:
                 mark.add("follows", say("follows-from", line=earlier.line.number))
@@ -153,9 +176,11 @@ class Work:
             self.rounded.append(side)
         elif not self._carries_earlier_mistake(chain, left, right, mark):
             self._mark_wrong(left, right, states, difference, mark)
-            chain.broken, holds = True, False
-        head = chain.sides[0][0].formula
-        mark.steps += [holds] * (not holds or not self._is_idle(head, left, right))
+            chain.broken = True
+            holds = False
+        head = chain.first.formula
+        if not holds or not self._is_idle(head, left, right):
+            mark.steps.append(holds)
         if chain.broken and isinstance(head, tree.Probability | tree.Apply) and not states:
             self._claimed[head] = right
 
@@ -165,12 +190,11 @@ class Work:
             return True
         if isinstance(head, tree.Probability) and self.judge.table_for(head):
             return True
-        before, after = (
-            {p for p in side.walk() if isinstance(p, tree.Probability | tree.Apply)} for side in (left, right)
-        )
+        before, after = _terms(left), _terms(right)
         return before == after and bool(before)
 
     def _defines(self, head: tree.Apply, body: Node, states: Bindings, mark: Mark) -> bool:
+        """Take the equality as the definition of a new factor, or of one entry of it, unless it has a formula already."""
         if self.judge.has_formula(head.name):
             return False
         fixed: dict[Var, str] = {}
@@ -179,10 +203,12 @@ class Work:
                 fixed[Var(part.variable)] = part.state
             elif isinstance(part, tree.State):  # the H of α₁(H), for which any variable with that state will do
                 owners = (name for name, known in self.model.variables.items() if part.text in known)
-                fixed[Var(max(owners, key=self.model.sizes.__getitem__), len(fixed))] = part.text
+                owner = max(owners, key=lambda name: self.model.sizes[name])
+                fixed[Var(owner, primes=len(fixed))] = part.text
         entry = {**fixed, **states}
+        is_one_entry = entry and not tree.free_variables(body) and (states or len(fixed) == len(head.arguments))
         for judge in filter(None, (self.judge, self.generic)):
-            if entry and not tree.free_variables(body) and (states or len(fixed) == len(head.arguments)):
+            if is_one_entry:
                 judge.tabulate(head, entry, body)
             else:
                 judge.define(head, body)
@@ -190,23 +216,23 @@ class Work:
 
     def _formula(self, side: Side) -> Node:
         """The side as a formula, with a vector spread over its rows and a proportionality normalized."""
-        node, answer, subject = side.formula, self.question.answer, self.question.subject
+        node = side.formula
+        answer, subject = self.question.answer, self.question.subject
         asked = tuple(map(Var, answer.asked)) if isinstance(answer, Distribution) else ()
         scaled = side.relation == "∝"
         if isinstance(node, WrittenTable):
             assert isinstance(answer, Distribution)
             scaled |= node.scaled
-            rows = (
-                (tree.And(tuple(map(tree.Is, answer.variables, row))), cell.node) for row, cell in node.cells.items()
-            )
-            node = tree.add(tree.Product((tree.Indicator(event), value)) for event, value in rows)
+            terms = []
+            for row, cell in node.cells.items():
+                event = tree.And(tuple(map(tree.Is, answer.variables, row)))
+                terms.append(tree.Product((tree.Indicator(event), cell.node)))
+            node = tree.add(terms)
         if not scaled or not isinstance(subject, tree.Probability):
             return node
-        if over := [
-            variable
-            for variable in tree.free_variables(node)
-            if variable in asked or variable.name in tree.mentioned(*subject.events)
-        ]:
+        events = tree.mentioned(*subject.events)
+        over = [variable for variable in tree.free_variables(node) if variable in asked or variable.name in events]
+        if over:
             return tree.Quotient(node, tree.summed(over, node))
         weighted = any(isinstance(part, tree.Apply) for part in node.walk()) and not self.model.normalized
         return tree.Quotient(node, tree.Probability(subject.given, (), "P̃" if weighted else "P"))
@@ -218,12 +244,12 @@ class Work:
     @cached_property
     def _given_numbers(self) -> set[Fraction]:
         """The model's own numbers, which are exact however few digits they have."""
-        small = (
-            factor
-            for factor in self.model.factors
-            if factor.has_numbers and factor.entries.denominator and factor.entries.entries.size < 1_000
-        )
-        return {Fraction(n, factor.entries.denominator) for factor in small for n in factor.entries.entries.flat}
+        numbers: set[Fraction] = set()
+        for factor in self.model.factors:
+            if factor.has_numbers and factor.entries.denominator and factor.entries.entries.size < 1_000:
+                denominator = factor.entries.denominator
+                numbers |= {Fraction(numerator, denominator) for numerator in factor.entries.entries.flat}
+        return numbers
 
     def _is_rounding(self, left: Node, right: Node, states: Bindings) -> bool:
         if not self.model.has_numbers:
@@ -249,16 +275,17 @@ class Work:
         chain = self.chains[-1]
         if chain.broken or not any(mark.status == "rounded" for _, mark in chain.sides):
             return False
-        head = self._value(self._formula(chain.sides[0][0]), states)
+        head = self._value(self._formula(chain.first), states)
         return head is not None and Rounding().judge(shown, head) == "rounded"
 
     def _carries_earlier_mistake(self, chain: EqualityChain, left: Node, right: Node, mark: Mark) -> bool:
+        """Whether the step holds once the wrong values that the work has found are put in."""
         carried = left
         for head, value in self._claimed.items():
             carried = tree.replaced(carried, head, value)
-        if carried == left or (
-            self.judge.difference(carried, right, chain.states) and not self._is_rounding(carried, right, chain.states)
-        ):
+        if carried == left:
+            return False
+        if self.judge.difference(carried, right, chain.states) and not self._is_rounding(carried, right, chain.states):
             return False
         earlier = [each.line.number for each in self.marks if each.status in ("wrong", "follows") and each is not mark]
         mark.add("follows", say("follows-from", line=earlier[-1] if earlier else mark.line.number))
@@ -271,17 +298,26 @@ class Work:
         outcome = Rounding().judge(shown, difference.left) if shown and self.model.has_numbers else None
         if outcome and outcome != "rounded":  # as it can be at one state of a bare variable
             found = outcome, say(f"mistake-{outcome}")
-        differ = say("not-that-value", term=left, value=right) if len(mark.line.chains[0]) > 2 else say("sides-differ")
-        mark.add("wrong", found[1] if found else differ if self.model.has_numbers else say("not-for-every"))
-        mark.diagnoses += [found[0]] if found else []
-        if not found and difference.states:
+        if found:
+            diagnosis, explanation = found
+            mark.add("wrong", explanation)
+            mark.diagnoses.append(diagnosis)
+            return
+        if not self.model.has_numbers:
+            mark.add("wrong", say("not-for-every"))
+        elif len(mark.line.chains[0]) > 2:
+            mark.add("wrong", say("not-that-value", term=left, value=right))
+        else:
+            mark.add("wrong", say("sides-differ"))
+        if difference.states:
             mark.add("wrong", say("must-hold-for-each", states=_assignment(difference.states)))
-        if not found and difference.point:
+        if difference.point:
             mark.add("wrong", point_text(difference.point))
 
     def _note_generality(self, left: Node, right: Node, states: Bindings, mark: Mark) -> None:
-        parts = [*left.walk(), *right.walk()]
-        has_values = any(isinstance(p, tree.Parameter) or (isinstance(p, tree.Number) and p != tree.ONE) for p in parts)
+        """Say whether a true step holds for every distribution on the graph, or only for these numbers."""
+        parts = [part for part in (*left.walk(), *right.walk()) if part != tree.ONE]
+        has_values = any(isinstance(part, tree.Parameter | tree.Number) for part in parts)
         if tree.is_arithmetic(left) or tree.is_arithmetic(right) or has_values or states:
             return
         with contextlib.suppress(CannotCheck, LimitError, NoValue):
@@ -290,7 +326,13 @@ class Work:
             elif self.generic:
                 found = reasons.structural_reason(left, right, self.model)
                 mark.add("right", say("true-for-these"))
-                mark.add("right", found[1] if found else None)
+                if found:
+                    _, explanation = found
+                    mark.add("right", explanation)
+
+
+def _terms(node: Node) -> set[Node]:
+    return {part for part in node.walk() if isinstance(part, tree.Probability | tree.Apply)}
 
 
 def _assignment(states: Mapping[Var, str]) -> tuple[Node, ...]:
