@@ -32,10 +32,9 @@ def ask(
     parser = Parser(source, model.vocabulary)
     name = _name(parser)
     strategy = Strategy(_order(model, order), method, limits)
-    kind = next(
-        (kind for kind in registry.named(name) if kind.applies(model, strategy) and kind.fits(copy.copy(parser))),
-        registry.named(name)[0],
-    )
+    kinds = registry.named(name)
+    fitting = (kind for kind in kinds if kind.applies(model, strategy) and kind.fits(copy.copy(parser)))
+    kind = next(fitting, kinds[0])
     kind.require_fit(name, model, strategy, has_data=data is not None)
     if data is not None and not isinstance(data, Data):
         data = read_data(data, model, limits)
@@ -49,7 +48,8 @@ def _name(parser: Parser) -> str:
     start = parser.skip()
     found = parser.match(_NAME)
     word = found[0].replace("-", "_") if found else ""
-    if not (registry.named(word) and parser.peek("(")) and _INDEPENDENCE_SIGN.match(parser.text):
+    is_a_call = registry.named(word) and parser.peek("(")
+    if not is_a_call and _INDEPENDENCE_SIGN.match(parser.text):
         parser.at = start
         return "separated"
     if not registry.named(word):
@@ -69,7 +69,8 @@ def _order(model: Model, order: Order) -> tuple[str, ...] | str | None:
         parser.finish()
     names = []
     for word in map(str, order):
-        if (variable := model.vocabulary.variable(word)) is None or variable.primes:
+        variable = model.vocabulary.variable(word)
+        if variable is None or variable.primes:
             raise SymbpgmError(f"the order has an {unknown('variable', word, model.variables)}")
         names.append(variable.name)
     return distinct(names, "in the order, the variable")

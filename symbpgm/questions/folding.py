@@ -9,10 +9,17 @@ from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node, Var
 from symbpgm.support.wording import say
 
-MOST_ROWS, MOST_TERMS, LONGEST_CELL, MOST_LISTED = 32, 24, 110, 40
+MOST_ROWS = 32
+MOST_TERMS = 24
+MOST_LISTED = 40
+# In characters.
+LONGEST_CELL = 110
+_LONGEST_NUMBER = LONGEST_CELL // 2
+_PAGE = 600
 
 
 def some(items: Iterable[Inline], most: int = MOST_LISTED) -> tuple[Inline, ...]:
+    """The items, or the first of them and a count of the others."""
     found = tuple(items)
     return found if len(found) <= most else (*found[: most - 2], say("others", count=len(found) - most + 2))
 
@@ -30,7 +37,9 @@ def first_shown(count: int, most: int) -> Paragraph | None:
 def is_readable(*nodes: Node) -> bool:
     """Whether no number is too long to follow, and no formula fills a page."""
     numbers = (part for node in nodes for part in node.walk() if isinstance(part, tree.Number))
-    return all(len(part.text) <= LONGEST_CELL // 2 for part in numbers) and all(len(text(node)) < 600 for node in nodes)
+    if any(len(number.text) > _LONGEST_NUMBER for number in numbers):
+        return False
+    return all(len(text(node)) < _PAGE for node in nodes)
 
 
 def values(
@@ -43,5 +52,7 @@ def values(
     if not worked or any(len(text(arithmetic)) > LONGEST_CELL for arithmetic in worked):
         rows = [replace(row, arithmetic=None) for row in rows]
     if not variables and len(columns) == 1 and note is None:
-        return equation(columns[0], *filter(None, [rows[0].arithmetic]), rows[0].values[0], continues=True)
+        row = rows[0]
+        sides = [row.arithmetic, row.values[0]] if row.arithmetic else [row.values[0]]
+        return equation(columns[0], *sides, continues=True)
     return Values(variables, columns, tuple(rows), note)

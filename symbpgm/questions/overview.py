@@ -21,6 +21,7 @@ from symbpgm.render import web
 from symbpgm.support.wording import say
 
 _MOST_TABLE_ROWS = 100
+_MOST_COLUMNS = 8
 
 
 def factorization(model: Model) -> Node:
@@ -33,7 +34,12 @@ def joint(model: Model) -> Node:
 
 
 def document(model: Model) -> Document:
-    kind = say(f"kind-{model.kind}" if model.has_numbers else "kind-directed" if model.directed else "kind-undirected")
+    if model.has_numbers:
+        kind = say(f"kind-{model.kind}")
+    elif model.directed:
+        kind = say("kind-directed")
+    else:
+        kind = say("kind-undirected")
     return Document(model.title or kind, tuple(blocks(model, headed=True)), kind if model.title else None)
 
 
@@ -41,7 +47,7 @@ def blocks(model: Model, headed: bool = False, tables: bool = True, scopes: bool
     """Without `headed`, as on a problem sheet, the factorization is left for the student to find."""
     if drawn := picture(model, always=len(model.variables) <= 200 and len(model.edges) <= 600):
         yield drawn
-    alike: dict[object, list[Node]] = {}
+    alike: dict[Node, list[Node]] = {}
     for name in model.variables:
         alike.setdefault(_states(model, name), []).append(Var(name))
     rows = ((tuple(names), states) for states, names in alike.items())
@@ -58,12 +64,15 @@ def blocks(model: Model, headed: bool = False, tables: bool = True, scopes: bool
         yield Heading(say("heading-factorization"))
         yield Equation((joint(model), factorization(model)))
     if model.has_numbers and tables:
-        yield from [Heading(say("heading-tables"))] * headed
+        if headed:
+            yield Heading(say("heading-tables"))
+        # A table that several factors share is shown once.
         tied = Counter(factor.entries for factor in model.factors)
         for factor in model.factors:
             if count := tied.pop(factor.entries, 0):
                 yield from factor_blocks(factor, model.decimals)
-                yield from [Paragraph(say("every-step"))] * (count > 1)
+                if count > 1:
+                    yield Paragraph(say("every-step"))
     elif model.factors and not model.directed and not headed and scopes:
         yield Paragraph(say("factors-are", factors=tuple(factor.node() for factor in model.factors)))
 
@@ -73,7 +82,7 @@ def data_table(data: Data) -> Block:
     return table((*map(Var, data.variables), say("column-seen")), rows)
 
 
-def _states(model: Model, name: str) -> object:
+def _states(model: Model, name: str) -> Node:
     if name in model.supports:
         low, high = map(from_sympy, model.supports[name])
         return tree.Row(("(", low, ",", high, ")"))
@@ -90,27 +99,33 @@ def factor_blocks(whole: Factor, decimals: bool = False) -> Iterator[Block]:
     elif not factor.axes:
         yield Display(tree.Row((factor.node(), "=", factor.shown({}, decimals))))
     else:
-        across = factor.variables[factor.child] if factor.child and len(factor.variables[factor.child]) <= 8 else ()
-        down = factor.axes[:-1] if across else factor.axes
-        columns = [{factor.scope[-1]: state} for state in across] or [{}]
-        heads = [factor.node(lambda name, c=c: tree.Is(name, c[name]) if name in c else Var(name)) for c in columns]  # type: ignore[misc]
-        if len(across) > 2 or sum(map(len, factor.scope)) > 12:
-            yield Display(factor.node())
-            heads = [tree.Is(factor.scope[-1], state) for state in across] or heads
-        rows = list(
-            itertools.islice(itertools.product(*(factor.variables[name] for name in down)), _MOST_TABLE_ROWS + 1)
-        )
-        yield table(
-            (*map(Var, down), *heads),
-            (
-                (
-                    *map(tree.State, row),
-                    *(factor.shown(dict(zip(down, row, strict=True)) | c, decimals) for c in columns),
-                )
-                for row in rows[:_MOST_TABLE_ROWS]
-            ),
-        )
-        yield from [Paragraph(say("first-shown", count=_MOST_TABLE_ROWS))] * (len(rows) > _MOST_TABLE_ROWS)
+        yield from _factor_table(factor, decimals)
+
+
+def _factor_table(factor: Factor, decimals: bool) -> Iterator[Block]:
+    """A child with few states gets a column for each. All other variables go down the rows."""
+    if factor.child and len(factor.variables[factor.child]) <= _MOST_COLUMNS:
+        across = factor.variables[factor.child]
+    else:
+        across = ()
+    down = factor.axes[:-1] if across else factor.axes
+    columns = [{factor.scope[-1]: state} for state in across] or [{}]
+    heads = [factor.node(tree.arguments_at(column)) for column in columns]
+    heads_are_wide = len(across) > 2 or sum(map(len, factor.scope)) > 12
+    if heads_are_wide:
+        yield Display(factor.node())
+        if across:
+            heads = [tree.Is(factor.scope[-1], state) for state in across]
+
+    every_row = itertools.product(*(factor.variables[name] for name in down))
+    rows = []
+    for row in itertools.islice(every_row, _MOST_TABLE_ROWS):
+        states = dict(zip(down, row, strict=True))
+        entries = [factor.shown(states | column, decimals) for column in columns]
+        rows.append([*map(tree.State, row), *entries])
+    yield table((*map(Var, down), *heads), rows)
+    if next(every_row, None) is not None:
+        yield Paragraph(say("first-shown", count=_MOST_TABLE_ROWS))
 
 
 def as_html(item: object) -> str:
@@ -123,4 +138,5 @@ def as_html(item: object) -> str:
 
 def graph_document(model: Model) -> Document:
     """The picture alone, however large the graph is."""
-    return Document(model.title, tuple(filter(None, [picture(model, always=True)])))
+    drawn = picture(model, always=True)
+    return Document(model.title, (drawn,) if drawn else ())

@@ -38,12 +38,15 @@ def picture(
     walked = {frozenset(pair) for pair in itertools.pairwise(trail)}
 
     def stroke(pair: Pair) -> Stroke:
-        return "trail" if frozenset(pair) in walked else "added" if pair in dashed or pair[::-1] in dashed else ""
+        if frozenset(pair) in walked:
+            return "trail"
+        if pair in dashed or pair[::-1] in dashed:
+            return "added"
+        return ""
 
     lines = {pair if arrows else frozenset(pair): DrawnEdge(*pair, arrows, stroke(pair)) for pair in pairs}
-    frame = Frame(
-        _vertices(model, {}), tuple(DrawnEdge(*pair, model.directed) for pair in model.edges), dict(model.positions)
-    )
+    own_edges = tuple(DrawnEdge(*pair, model.directed) for pair in model.edges)
+    frame = Frame(_vertices(model, {}), own_edges, dict(model.positions))
     return Diagram(caption, _vertices(model, marked), tuple(lines.values()), frame)
 
 
@@ -79,12 +82,9 @@ def tree_picture(junctions: JunctionTree) -> Diagram | None:
     clusters = (
         Vertex(str(i), tree.joined(map(tree.Var, clique)), "cluster") for i, clique in enumerate(junctions.cliques)
     )
-    edges = (
-        DrawnEdge(
-            str(a),
-            str(b),
-            label=tree.joined(map(tree.Var, shared)) if (shared := junctions.separator((a, b))) else tree.braced(()),
-        )
-        for a, b in junctions.edges
-    )
+    edges = []
+    for a, b in junctions.edges:
+        shared = junctions.separator((a, b))
+        label = tree.joined(map(tree.Var, shared)) if shared else tree.braced(())
+        edges.append(DrawnEdge(str(a), str(b), label=label))
     return Diagram(say("caption-junction-tree"), tuple(clusters), tuple(edges))

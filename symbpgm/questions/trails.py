@@ -18,7 +18,13 @@ from symbpgm.support.wording import Text, say
 def trail_node(graph: nx.Graph, trail: Sequence[str]) -> Node:
     parts: list[Node | str] = [Var(trail[0])]
     for a, b in pairwise(trail):
-        parts += ["—" if not graph.is_directed() else "→" if graph.has_edge(a, b) else "←", Var(b)]
+        if not graph.is_directed():
+            sign = "—"
+        elif graph.has_edge(a, b):
+            sign = "→"
+        else:
+            sign = "←"
+        parts += [sign, Var(b)]
     return tree.Row(tuple(parts))
 
 
@@ -36,16 +42,18 @@ def statement_node(statement: Separation) -> Independent:
 
 
 def why_open(graph: nx.Graph, trail: Sequence[str], given: Sequence[str]) -> Text:
+    """Each collider is observed or has an observed descendant, and no other inner node is observed."""
     colliders = [trail[i] for i in range(1, len(trail) - 1) if separation.role(graph, trail, i) == "collider"]
-    reasons = [
-        say("open-collider", node=Var(node))
-        if node in given
-        else say("open-descendant", node=Var(node), descendant=Var(separation.observed_descendant(graph, node, given)))
-        for node in colliders
-    ]
+    reasons = []
+    for node in colliders:
+        if node in given:
+            reasons.append(say("open-collider", node=Var(node)))
+        else:
+            descendant = separation.observed_descendant(graph, node, given)
+            reasons.append(say("open-descendant", node=Var(node), descendant=Var(descendant)))
     if plain := [Var(node) for node in trail[1:-1] if node not in colliders]:
         reasons.append(say("open-plain" if graph.is_directed() else "open-nodes", nodes=plain, n=len(plain)))
-    reason: object = reasons[0] if reasons else say("open-edge")
+    reason = reasons[0] if reasons else say("open-edge")
     for other in reasons[1:]:
         reason = say("semicolon", first=reason, second=other)
     return say("trail-open", trail=trail_node(graph, trail), reason=reason)

@@ -123,7 +123,12 @@ class MeanField(Question):
 
     def _shown(self, largest_error: str | None) -> list[Block | None]:
         run = self.iteration
-        ending = "stopped" if self.sweeps else "unsettled"
+        if run.converged:
+            ending = "settled"
+        elif self.sweeps:
+            ending = "stopped"
+        else:
+            ending = "unsettled"
         header: tuple[Inline, ...] = ("", say("column-approximate"))
         accuracy = say("exact-too-dear")
         if largest_error is not None:
@@ -131,14 +136,15 @@ class MeanField(Question):
             accuracy = say("largest-error", error=tree.Number(largest_error))
         rows = [(event, *(tree.Number(estimated(each)) for each in row)) for event, row in self._compared.items()]
         return [
-            Paragraph(say("is-approximation", state=say("settled" if run.converged else ending, n=len(run.history)))),
+            Paragraph(say("is-approximation", state=say(ending, n=len(run.history)))),
             table(header, rows[: 2 * MOST_ROWS]),
             first_shown(len(rows), 2 * MOST_ROWS),
             Paragraph(accuracy),
         ]
 
     def solve(self) -> Answer:
-        exact, run = self.exact, self.iteration
+        exact = self.exact
+        run = self.iteration
         largest_error = estimated(max(row[-1] for row in self._compared.values())) if exact else None
         data = {
             "approximate": self.by_state(run.history[-1], estimated),
@@ -146,12 +152,12 @@ class MeanField(Question):
             "sweeps": len(run.history),
             "converged": run.converged,
         }
-        parts = {
-            name: Distribution(self.model, tree.Apply("q", (Var(name),)), (name,), {(s,): v for s, v in cells.items()})
-            for name, cells in self.by_state(run.history[-1], rational).items()
-        }
-        value = data | {"exact": exact and self.by_state(exact, rational)}
-        json = data | {"exact": exact and self.by_state(exact, sympy_text)}
+        parts = {}
+        for name, chances in self.by_state(run.history[-1], rational).items():
+            cells: dict[Words, Expr] = {(state,): chance for state, chance in chances.items()}
+            parts[name] = Distribution(self.model, tree.Apply("q", (Var(name),)), (name,), cells)
+        value = data | {"exact": self.by_state(exact, rational) if exact else None}
+        json = data | {"exact": self.by_state(exact, sympy_text) if exact else None}
         return Stated(value, self._shown(largest_error), json, Several(parts))
 
     def _reaches(self, after: Mapping[int, Mapping[str, Sequence[Fraction]]]) -> IterationReaches:
@@ -174,13 +180,11 @@ class MeanField(Question):
         return super().judge(given, Rounding() if rounding.kind == "exact" else rounding)
 
     def _terms(self, name: str) -> list[Node]:
-        def argument(other: str) -> Node:
-            return tree.Is(other, self.evidence[other]) if other in self.evidence else Var(other)
-
+        """log q(x) is, up to a constant, the sum over the factors of x of E_q[log φ]. These are its terms."""
         terms = []
         for factor in factors_by_variable(self.model)[name]:
             others = [Var(other) for other in factor.scope if other != name and other not in self.evidence]
-            written = factor.as_written.node(argument)
+            written = factor.as_written.node(tree.arguments_at(self.evidence))
             logarithm = tree.Negative(written) if isinstance(factor, Expert) else tree.log(written)
             terms.append(tree.summed(others, tree.product([*(tree.Apply("q", (each,)) for each in others), logarithm])))
         return terms

@@ -97,7 +97,7 @@ class _Continuous(Question):
 
     def totals(self, normalizer: HybridMarginal) -> dict[Words, Expr]:
         """The normalizer's values, without the conditions that are impossible."""
-        _ = self.bounds
+        _ = self.bounds  # Z itself must be finite
         values = normalizer.values.items()
         totals = {row: require_convergent(total, "Z") for row, total in values if not is_zero(total, self.domain)}
         if not totals:
@@ -157,20 +157,17 @@ class _Continuous(Question):
         observed = tree.states_of(run.events)
         tested = [event for event in run.events if not isinstance(event, tree.Is)]
         for event in run.events:
-            is_said_twice = isinstance(event, tree.Is) and observed[event.variable] != event.state
-            if is_said_twice or (
-                isinstance(event, tree.Is) and event.variable in (*run.keep, *tree.mentioned(*tested))
-            ):
+            if not isinstance(event, tree.Is):
+                continue
+            is_contradicted = observed[event.variable] != event.state
+            must_stay_bare = event.variable in (*run.keep, *tree.mentioned(*tested))
+            if is_contradicted or must_stay_bare:
                 tested.append(event)
         observed = {name: state for name, state in observed.items() if name not in tree.mentioned(*tested)}
-
-        def argument(name: str) -> Node:
-            return tree.Is(name, observed[name]) if name in observed else Var(name)
-
         for name, state in observed.items():
             if (value := state_number(state)) is not None:
                 inside = [tree.replaced(each, Var(name), from_sympy(value)) for each in inside]
-        factors = [factor.node(argument) for factor in run.factors]
+        factors = [factor.node(tree.arguments_at(observed)) for factor in run.factors]
         body = tree.product([*inside, *factors, *map(tree.Indicator, tested)])
         in_no_factor = (Var(name) for name in self.model.variables if name not in (*run.dropped, *observed))
         variables = dict.fromkeys([*tree.free_variables(body), *in_no_factor])
@@ -183,13 +180,13 @@ def _integral_step(found: Integral) -> Block:
     variable = Var(x.name)
     result = equation(tree.Sum((variable,), from_sympy(found.integrand), "integral"), from_sympy(found.value))
     if found.value == sympy.oo:
-        return step(
-            rules.INTEGRATION, say("integral-diverges" if found.by_sympy else "integrand-grows", x=variable), result
-        )
+        sentence = say("integral-diverges" if found.by_sympy else "integrand-grows", x=variable)
+        return step(rules.INTEGRATION, sentence, result)
     if found.square is None:
         low, high = map(from_sympy, found.support)
         return step(rules.INTEGRATION, say("integrate-over", x=variable, low=low, high=high), result)
 
+    # The exponent is −(precision / 2) (x − mean)² + rest.
     precision, mean, rest = found.square.precision, found.square.mean, found.square.rest
     bowl: Node = tree.Power(from_sympy(x - mean), tree.Number("2"))
     if precision != 2:
@@ -277,7 +274,8 @@ class Density(_Continuous, ProbabilityQuestion):
             return density
         x = Symbol(wanted[0])
         coefficient, exponent = apart(density.exact)
-        if coefficient.has(x) or (square := square_of(exponent, x)) is None:
+        square = None if coefficient.has(x) else square_of(exponent, x)
+        if square is None:
             return replace(density, variable=x.name)
         normal = Normal(square.mean, sympy.factor(1 / square.precision))
         return replace(density, exact=normal.density(x), variable=x.name, moments=normal)

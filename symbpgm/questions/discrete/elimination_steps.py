@@ -26,7 +26,9 @@ from symbpgm.questions.question import weight_of
 from symbpgm.support.wording import Text, say
 
 # Past these a derivation is folded, since nobody would read it.
-MOST_CELLS, MOST_SUMMARY = 20_000, 40
+MOST_CELLS = 20_000
+MOST_SUMMARY = 40
+_LAST_SUMMARIZED = 10
 _SOURCES = {"bayesian": "from-graph", "joint": "from-joint"}
 
 
@@ -60,9 +62,11 @@ class Worked:
     def nodes(self) -> list[Node]:
         """How each table of the plan is written."""
         found = [factor.node(self.argument) for factor in self.run.factors]
+        if self.enumerates:
+            return found
         vocabulary = self.model.vocabulary
         taken = {*vocabulary.factors, *vocabulary.parameters, *vocabulary.variables}
-        for planned in () if self.enumerates else self.run.plan.steps:
+        for planned in self.run.plan.steps:
             name = next(f"tau{n}" for n in self._numbers if f"tau{n}" not in taken)
             found.append(tree.Apply(name, tuple(map(self.var, planned.scope))))
         return found
@@ -123,6 +127,7 @@ class Worked:
         return body
 
     def _flat(self, factors: Sequence[Factor], barren: Sequence[str] = ()) -> Node:
+        """The formula before any sum is pushed in: Σ … Σ of the product of all the factors."""
         body = tree.product(factor.node(self.argument) for factor in factors)
         if self.enumerates or len(self.run.plan.order) + len(barren) > 4:
             body = tree.summed(map(self.var, (*self.run.hidden, *barren)), body)
@@ -164,6 +169,7 @@ class Worked:
             )
 
     def _nested(self) -> Node:
+        """The formula with each sum pushed in, past the factors that do not mention its variable."""
         parts = self.nodes[: len(self.run.factors)]
         for planned in self.run.plan.steps:
             parts.append(self._definition(planned, parts))
@@ -173,6 +179,7 @@ class Worked:
         return self._over([planned.variable], tree.product(parts[held] for held in planned.inputs))
 
     def _elimination(self, number: int, planned: Elimination, live: list[int]) -> ShownStep:
+        """One new factor τ: the product of those that mention a variable, summed or maximized over it."""
         head = self.nodes[live[-1]]
         blocks: list[Block | None] = [Equation((head, self._definition(planned, self.nodes)), defines=True)]
         claims = []
@@ -231,10 +238,11 @@ class Worked:
     def _eliminated_row(self, number: int, planned: Elimination, states: Mapping[str, str]) -> ValueRow:
         choices = self.model.variables[planned.variable]
         shows_arithmetic = len(choices) * len(planned.inputs) <= MOST_TERMS
-        terms = [
-            tree.product((self.cell(held, {**states, planned.variable: state}) for held in planned.inputs), dotted=True)
-            for state in (choices if shows_arithmetic else ())
-        ]
+        terms = []
+        if shows_arithmetic:
+            for state in choices:
+                at = {**states, planned.variable: state}
+                terms.append(tree.product((self.cell(held, at) for held in planned.inputs), dotted=True))
         value = (self.cell(len(self.run.factors) + number, states),)
         if not planned.maximize:
             return ValueRow(tuple(states.values()), value, tree.add(terms) if terms else None)
@@ -243,7 +251,8 @@ class Worked:
         return ValueRow(tuple(states.values()), value, terms[winners[0]] if terms else None, note=pointers)
 
     def _enumeration(self) -> Iterator[ShownStep]:
-        scope, factors = self.run.keep + self.run.hidden, self.run.factors
+        scope = self.run.keep + self.run.hidden
+        factors = self.run.factors
         count = math.prod(self.model.sizes[name] for name in scope)
         if not self.run.hidden or not self.model.has_numbers:
             return
@@ -298,7 +307,8 @@ class Worked:
         if run.keep:
             return title, [*opening, values(self.variables, (self.subject,), rows)]
         (row,) = rows
-        sides = dict.fromkeys([self.subject, self.result, row.arithmetic or row.values[0], row.values[0]])
+        (value,) = row.values
+        sides = dict.fromkeys([self.subject, self.result, row.arithmetic or value, value])
         if not is_readable(*sides):
             return title, [Paragraph(say("numbers-folded"))]
         return title, [equation(*sides)]
@@ -312,7 +322,9 @@ class Worked:
         if not self.shows_numbers:
             return None
         cells = [self.cell(held, states) for held in self.run.plan.left]
-        return tree.product((cell for cell in cells if len(cells) <= 5 or cell != tree.ONE), dotted=True)
+        if len(cells) > 5:
+            cells = [cell for cell in cells if cell != tree.ONE]
+        return tree.product(cells, dotted=True)
 
     def _summary(self) -> Iterator[ShownStep]:
         run = self.run
@@ -332,7 +344,7 @@ class Worked:
         rows = [
             (number + 1, Var(planned.variable), len(planned.inputs), planned.cells, tuple(names(planned.scope, 8)))
             for number, planned in enumerate(plan.steps)
-            if number < MOST_SUMMARY - 10 or number >= len(plan.steps) - 10
+            if number < MOST_SUMMARY - _LAST_SUMMARIZED or number >= len(plan.steps) - _LAST_SUMMARIZED
         ]
         header = map(say, ("column-step", "column-variable", "column-joined", "column-cells", "column-new-scope"))
         yield step(

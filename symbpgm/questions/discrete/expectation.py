@@ -36,12 +36,14 @@ class Average:
     """The expectation of one function, from the posterior of the variables that it mentions."""
 
     def __init__(self, model: Model, function: Expr, evidence: Sequence[Node], strategy: Strategy) -> None:
-        self.model, self.function = model, function
+        self.model = model
+        self.function = function
         self.over = tuple(name for name in model.variables if sympy.Symbol(name) in function.free_symbols)
         self.posterior = Posterior(model, tuple(map(Var, self.over)), evidence, strategy)
 
     @cached_property
     def terms(self) -> list[tuple[Expr, Expr]]:
+        """The function's value and its probability, at each row."""
         rows = self.posterior.values.items()
         return [(evaluated(self.function, dict(zip(self.over, row, strict=True))), weight) for row, weight in rows]
 
@@ -123,7 +125,8 @@ class ExpectationQuestion(Question):
         if not average.over:
             yield step(rules.EXPECTATION, say("constant-function"), claims=self.conclusion)
             return
-        worked, posterior = view_of(average.posterior.numerator), average.posterior
+        posterior = average.posterior
+        worked = view_of(posterior.numerator)
         function = self._formula(self.function)
         weighted: Node = tree.Sum(worked.variables, tree.product([function, worked.subject]))
         if not posterior.is_direct:
@@ -136,7 +139,8 @@ class ExpectationQuestion(Question):
         ]
         values = [from_sympy(value, decimals) for value, _ in average.terms]
         total = tree.add(tree.product(pair, dotted=True) for pair in zip(values, weights, strict=True))
-        total = total if posterior.is_direct else tree.Quotient(total, tree.add(weights))
+        if not posterior.is_direct:
+            total = tree.Quotient(total, tree.add(weights))
         if is_readable(total):
             yield step(rules.EXPECTATION, say("weigh-values"), equation(self.node, total))
         else:
@@ -146,6 +150,8 @@ class ExpectationQuestion(Question):
         return self._value(self._averages(model, self.function, evidence, self.free_strategy))
 
     def _factorwise(self) -> Answer:
+        """The mistake of taking E[XY] for E[X] E[Y]."""
+
         def mean(function: Expr) -> Expr:
             return self._value(self._averages(self.model, function, self.evidence, self.free_strategy)).exact
 

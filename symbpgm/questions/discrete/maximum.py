@@ -130,6 +130,7 @@ class MaximumQuestion(Question):
         return Best(self.model, [{name: each[name] for name in self.over} for each in assignments], sympy.S.Zero)
 
     def _marginal_maxima(self) -> Best:
+        """The mistake of taking each variable's most probable state by itself."""
         choices = [[each[name] for each in self._assignments([name], self.evidence)] for name in self.over]
         rows = (dict(zip(self.over, row, strict=True)) for row in itertools.islice(itertools.product(*choices), 100))
         return self._instead(row for row in rows if row not in self.maximum.assignments)
@@ -156,5 +157,5 @@ class MaximumQuestion(Question):
 
 
 def _unobserved(model: Model, evidence: Iterable[Node]) -> Words:
-    observed = {event.variable for event in evidence if isinstance(event, tree.Is)}
+    observed = tree.states_of(evidence)
     return tuple(name for name in model.variables if name not in observed)

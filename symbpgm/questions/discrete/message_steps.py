@@ -29,18 +29,28 @@ from symbpgm.questions.trails import junction_tree_claim
 from symbpgm.support.wording import Text, say
 
 _MOST_MESSAGES = 40
+# A maximum shows only its winning term, so it may have many more terms than a sum that is shown.
+_MOST_SEARCHED = 2_000
 
 
 def view_of(run: Marginal, numbers: Iterator[int] | None = None) -> Worked:
+    """The explanation that suits the run: by messages, or by elimination."""
     return Passed(run) if isinstance(run, Propagation) and run.clusters else Worked(run, numbers)
 
 
 def normalized(run: Propagation, belief: Table) -> list[Expr]:
+    """The belief's cells, each divided by their sum."""
     total = belief.cells.sum()
     return [kernel_of(run.model).value(cell, total) for cell in belief.cells.flat]
 
 
+def _with_greek(name: str) -> str:
+    return re.sub(r"^[A-Za-z]+", lambda letters: GREEK.get(letters[0], letters[0]), name)
+
+
 class Passed(Worked):
+    """Explains a marginal that was found by passing messages, on a factor tree or on a junction tree."""
+
     run: Propagation
 
     def __init__(self, run: Propagation) -> None:
@@ -52,11 +62,14 @@ class Passed(Worked):
         return len(self.run.inward) <= _MOST_MESSAGES
 
     def head(self, link: Route) -> tree.Apply:
-        ends = (re.sub(r"^[A-Za-z]+", lambda m: GREEK.get(m[0], m[0]), self.run.clusters[end].name) for end in link)
-        name = f"{'delta' if self.on_cliques else 'mu'}_{{{'→'.join(ends)}}}"
+        """The message's name, such as μ_{φ1→B}(b)."""
+        source, target = (_with_greek(self.run.clusters[end].name) for end in link)
+        letter = "delta" if self.on_cliques else "mu"
+        name = f"{letter}_{{{source}→{target}}}"
         return tree.Apply(name, tuple(map(self.var, self.run.separator(link))))
 
     def _product(self, cluster: int, keep: Sequence[str], beyond: int | None = None) -> Node:
+        """The cluster's factors times its messages, except the one from `beyond`, summed down to `keep`."""
         run = self.run
         parts = [run.factors[held].node(self.argument) for held in run.clusters[cluster].factors]
         body = tree.product([*parts, *map(self.head, run.incoming(cluster, beyond))])
@@ -69,7 +82,8 @@ class Passed(Worked):
         messages = [run.messages[link] for link in run.incoming(cluster, beyond)]
         gone = [name for name in run.clusters[cluster].scope if name not in states]
         count = math.prod(self.model.sizes[name] for name in gone)
-        choices = self._assignments(gone) if count <= (2_000 if run.maximize else MOST_TERMS) else []
+        most_choices = _MOST_SEARCHED if run.maximize else MOST_TERMS
+        choices = self._assignments(gone) if count <= most_choices else []
 
         def term(rest: Mapping[str, str]) -> Node:
             at = {**states, **rest}
@@ -82,8 +96,10 @@ class Passed(Worked):
             return kernel_of(self.model).is_zero(weight - result.at(index))
 
         value = (self.entry(result, states),)
-        if not (run.maximize and gone and choices):
-            return ValueRow(tuple(states.values()), value, tree.add(map(term, choices)) if choices else None)
+        if not choices:
+            return ValueRow(tuple(states.values()), value)
+        if not (run.maximize and gone):
+            return ValueRow(tuple(states.values()), value, tree.add(map(term, choices)))
         winner = next(filter(wins, choices))
         return ValueRow(tuple(states.values()), value, term(winner), note=tree.events_of(winner))
 
@@ -108,10 +124,13 @@ class Passed(Worked):
         for number in sorted(set(cycle.values())):
             blocks: list[Block] = []
             for link in sorted(link for link in links if cycle[link] == number):
-                head, body = self.head(link), self._product(link[0], run.separator(link), link[1])
+                source, target = link
+                head = self.head(link)
+                body = self._product(source, run.separator(link), beyond=target)
                 blocks.append(Equation((head, body), defines=True))
-                if body != tree.ONE and not (isinstance(body, tree.Apply) and not run.clusters[link[0]].factors):
-                    blocks.append(self._tabulated(head, link[0], run.messages[link], link[1]))
+                only_passes_on = isinstance(body, tree.Apply) and not run.clusters[source].factors
+                if body != tree.ONE and not only_passes_on:
+                    blocks.append(self._tabulated(head, source, run.messages[link], beyond=target))
             yield step(rules.MESSAGE, say("cycle-first" if number == 1 else "cycle-next"), *blocks)
 
     def setting(self, links: Sequence[Route]) -> ShownStep:
@@ -153,7 +172,8 @@ class Passed(Worked):
         return InModel(left, junction_tree_claim(run.junctions))
 
     def _picture(self, links: Sequence[Route]) -> Block | None:
-        clusters, sent = self.run.clusters, set(links)
+        clusters = self.run.clusters
+        sent = set(links)
         vertices = tuple(
             Vertex(str(i), tree.Apply(each.name), "factor") if each.factors else Vertex(str(i), Var(each.name))
             for i, each in enumerate(clusters)
@@ -172,13 +192,13 @@ class Passed(Worked):
         return list(dict.fromkeys(name for cluster in order for name in self.run.clusters[cluster].scope))
 
     def last_lines(self) -> tuple[Text, list[Block]]:
-        run, title = self.run, say("multiply-messages")
+        run = self.run
+        title = say("multiply-messages")
         if not self.is_small or run.table.cells.size > MOST_ROWS:
             return title, [Paragraph(say("table-folded", rows=run.table.cells.size))]
         root, *others = run.roots
-        formula = equation(
-            self.subject, tree.product([*(self._product(each, ()) for each in others), self._product(root, run.keep)])
-        )
+        other_trees = [self._product(each, ()) for each in others]
+        formula = equation(self.subject, tree.product([*other_trees, self._product(root, run.keep)]))
         if not others:
             return title, [formula, self._tabulated(self.subject, root, run.table)]
         rows = [

@@ -116,7 +116,8 @@ class Message(Question):
 
     @cached_property
     def link(self) -> Route:
-        names, ends = [cluster.name for cluster in self.run.clusters], []
+        names = [cluster.name for cluster in self.run.clusters]
+        ends = []
         for end in self.ends:
             if end in self.run.fixed:
                 raise SymbpgmError(f"{end} is observed, so it has left the graph. Ask for a message of its factors.")
@@ -140,10 +141,16 @@ class Message(Question):
         return say("find-message", message=self.head, given=given_text(self.evidence))
 
     def of(self, model: Model, maximize: bool = False, belief: bool = False) -> Answer:
+        """The message in a model. With `belief`, what it wrongly becomes when the target's own is multiplied in."""
         run = Propagation(model, (), self.evidence, self.strategy, self.run.free if maximize else ())
         scope = run.separator(self.link)
-        run.send(run.towards(self.link[0]) if belief else self.links)
-        table = run.belief(self.link[0], scope) if belief else run.messages[self.link]
+        source, _ = self.link
+        if belief:
+            run.send(run.towards(source))
+            table = run.belief(source, scope)
+        else:
+            run.send(self.links)
+            table = run.messages[self.link]
         cells = dict(zip(rows_of(model, scope), (run.value(cell, table) for cell in table.cells.flat), strict=True))
         return Distribution(self.model, self.head, scope, cells, up_to_scale=True)
 

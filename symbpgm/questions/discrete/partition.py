@@ -56,9 +56,11 @@ class Partition(Question):
 
     @property
     def strategy(self) -> Strategy:
-        asked, model = self.setup.strategy, self.model
+        asked = self.setup.strategy
+        model = self.model
         is_open = asked.method is None and asked.order is None
-        if is_open and not model.normalized and model.has_numbers and math.prod(model.sizes.values()) <= _LISTED:
+        has_weights = model.has_numbers and not model.normalized
+        if is_open and has_weights and math.prod(model.sizes.values()) <= _LISTED:
             return replace(asked, method="enumeration")
         return asked
 

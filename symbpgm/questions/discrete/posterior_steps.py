@@ -53,13 +53,18 @@ def impossible_rows(posterior: Posterior) -> Claim:
 
 
 def _definition(posterior: Posterior, asked: tree.Probability, top: Worked) -> ShownStep:
+    """The first step: Bayes' rule, or the definition P(x | e) = P(x, e) / P(e)."""
     model = posterior.model
-    events, given = (
-        tuple(top.var(event.name) if isinstance(event, Var) else event for event in side)
-        for side in (asked.events, asked.given)
-    )
+
+    def as_derived(side: tuple[Node, ...]) -> tuple[Node, ...]:
+        return tuple(top.var(event.name) if isinstance(event, Var) else event for event in side)
+
+    events, given = as_derived(asked.events), as_derived(asked.given)
     left = tree.Probability(events, given)
-    dummies = tuple(model.vocabulary.placeholder(name, name in posterior.asked) for name in posterior.over)
+    # The sum in the denominator runs over a primed copy of each variable that is asked about.
+    dummies = tuple(
+        model.vocabulary.placeholder(name, primes=1 if name in posterior.asked else 0) for name in posterior.over
+    )
     reads_back = all(model.vocabulary.variable(each.name + "'" * each.primes) == each for each in dummies)
     if not reads_back:
         dummies = tuple(map(top.var, posterior.over))
@@ -69,9 +74,8 @@ def _definition(posterior: Posterior, asked: tree.Probability, top: Worked) -> S
     quotient = tree.Quotient(weight_of(model, events + given), below)
 
     if top.enumerates and model.normalized and posterior.is_normalizing:
-        own, rivals = (
-            tree.product([tree.Probability(given, each), tree.Probability(each)]) for each in (events, dummies)
-        )
+        own = tree.product([tree.Probability(given, events), tree.Probability(events)])
+        rivals = tree.product([tree.Probability(given, dummies), tree.Probability(dummies)])
         return step(
             rules.BAYES,
             say("by-bayes"),
@@ -85,7 +89,8 @@ def _definition(posterior: Posterior, asked: tree.Probability, top: Worked) -> S
 
 
 def _normalization(posterior: Posterior, top: Worked) -> Iterator[Block]:
-    model, over = posterior.model, posterior.over
+    model = posterior.model
+    over = posterior.over
     in_words = Paragraph(say("divide-by-sum", over=names(over)))
     if not model.has_numbers or posterior.normalizer is None or posterior.normalizer.cells.size > MOST_ROWS // 4:
         yield in_words

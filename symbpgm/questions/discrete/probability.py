@@ -40,6 +40,7 @@ METHODS: tuple[str, ...] = ("elimination", "enumeration", *propagation.METHODS)
 
 # With more items of evidence than this, a mistake about one of them would match an answer by chance too often.
 _MOST_ITEMS = 8
+_MOST_HYPOTHESES = 256
 
 
 def require_plain(events: Sequence[Node]) -> None:
@@ -171,11 +172,11 @@ class ProbabilityQuestion(Question):
 
     def _hypotheses(self) -> tuple[tuple[str, ...], tuple[Node, ...]]:
         over = self.posterior.over
-        if math.prod(self.model.sizes[name] for name in over + self.posterior.context) > 256:
+        if math.prod(self.model.sizes[name] for name in over + self.posterior.context) > _MOST_HYPOTHESES:
             raise SymbpgmError("too many hypotheses")
         return self.posterior.context + over, tuple(map(Var, over))
 
-    def _normalized(self, weights: ValuesByRow, total: Expr | None = None) -> Answer:
+    def _normalized(self, weights: ValuesByRow) -> Answer:
         """The answer that follows from a weight for each hypothesis."""
         posterior = self.posterior
         cut = len(posterior.context)
@@ -184,13 +185,17 @@ class ProbabilityQuestion(Question):
         for row in posterior.values:
             rivals = {key: weight for key, weight in weights.items() if key[:cut] == row[:cut]}
             wanted = tree.And((*posterior.claims, *map(tree.Is, posterior.variables, row)))
-            share = sum(w for key, w in rivals.items() if holds(wanted, dict(zip(variables, key, strict=True))))
-            if (divisor := sum(rivals.values()) if total is None else total) == 0:
+            share = sum(
+                weight for key, weight in rivals.items() if holds(wanted, dict(zip(variables, key, strict=True)))
+            )
+            divisor = sum(rivals.values())
+            if divisor == 0:
                 raise SymbpgmError("the mistake gives no answer")
             cells[row] = share / divisor
         return self.shaped(cells)
 
     def _by_bayes(self, groups: Sequence[tuple[Node, ...]], prior: bool) -> Answer:
+        """Bayes' rule with the groups of evidence taken as independent given the hypothesis, and maybe no prior."""
         variables, hypothesis = self._hypotheses()
         nodes = [tree.Probability(group, hypothesis) for group in groups]
         if prior:
@@ -199,11 +204,14 @@ class ProbabilityQuestion(Question):
         return self._normalized({row: math.prod(table[row] for table in tables) for row in tables[0]})
 
     def _independent_evidence(self) -> Answer:
+        """The joint divided by P(e₁) P(e₂) …, in place of P(e₁, e₂, …)."""
         joint = self._cells(tree.Probability(self.events + self.given), self.posterior.variables)
         parts = [self._cells(tree.Probability((item,)), self.posterior.variables) for item in self.given]
         return self.shaped({row: joint[row] / math.prod(part[row] for part in parts) for row in self.posterior.values})
 
     def _rounded_early(self, digits: int, significant: bool) -> Answer:
+        """The answer from joint probabilities that were rounded before they were normalized."""
+
         def rounded(value: Expr) -> Expr:
             close = estimate(value) or Fraction(0)
             places = digits - 1 - magnitude(close) if significant and close else digits
@@ -218,9 +226,8 @@ class ProbabilityQuestion(Question):
 
     def _transposed(self) -> Answer:
         values = self.posterior.values
-        backwards = (
-            row[::-1] for row in itertools.product(*(self.model.variables[n] for n in self.posterior.variables[::-1]))
-        )
+        axes = [self.model.variables[name] for name in reversed(self.posterior.variables)]
+        backwards = (row[::-1] for row in itertools.product(*axes))
         return self.shaped(dict(zip(values, (values[row] for row in backwards if row in values), strict=True)))
 
     def _reversed(self) -> Answer:

@@ -85,7 +85,8 @@ class _OnScopes(Question):
         return self.sizes
 
     def claims(self) -> Iterable[Claim]:
-        run, found = self.marginal(self.strategy), self.answer.value
+        run = self.marginal(self.strategy)
+        found = self.answer.value
         scopes = [tuple(each["scope"]) for each in found["factors"]]
         return [EliminationSizes(run.keep, run.events, tuple(found["order"]), scopes, int(found["largest_table"]))]
 

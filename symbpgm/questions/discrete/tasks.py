@@ -99,7 +99,8 @@ class _Restored(Best):
         if not found or not parser.done() or not self.assignments[0].keys() <= found.keys():
             return super().read(source)
         # A pixel that was given and has been changed stays in, which makes the answer wrong.
-        return WrittenAssignment(({n: s for n, s in found.items() if tree.Is(n, s) not in self.evidence},))
+        filled_in = {name: state for name, state in found.items() if tree.Is(name, state) not in self.evidence}
+        return WrittenAssignment((filled_in,))
 
 
 class _Restoring(MaximumQuestion):
@@ -205,6 +206,7 @@ class Denoise(_Restoring):
         return replace(noisy, variables={**clean.variables, **copies}, positions={})
 
     def _channel(self, name: str) -> Factor:
+        """P(copy | variable): 1 − flip for the same state, and an equal share of flip for each other."""
         states = self.clean.variables[name]
         self.strategy.limits.require("cells", 50 * len(states) ** 2, f"the noise on {name} needs {{}} cells")
         entries = [sympy.S.One]

@@ -61,38 +61,39 @@ class Factorial(Question):
 
     @cached_property
     def inputs(self) -> dict[str, Expr]:
+        """Each unit's log odds of being on, given the other layer: its bias plus its weighted inputs."""
         return {unit: energy_terms.log_odds(self.model, unit, "1") for unit in self.model.variables}
 
     def shaped(self, sign: int) -> Answer:
-        inputs = self.inputs.items()
-        return Several(
-            {unit: Function(self.model, self.node(unit), energy_terms.sigmoid(sign * x)) for unit, x in inputs}
-        )
+        parts = {
+            unit: Function(self.model, self.node(unit), energy_terms.sigmoid(sign * log_odds))
+            for unit, log_odds in self.inputs.items()
+        }
+        return Several(parts)
 
     def solve(self) -> Answer:
         return self.shaped(1)
 
     def explain(self) -> Iterable[Block]:
-        model, lines = self.model, []
+        model = self.model
+        lines = []
         for layer in (self.hidden, self.visible):
             parts = (tree.Probability((Var(unit),), self.given(unit)) for unit in layer)
             lines.append(equation(tree.Probability(tuple(map(Var, layer)), self.given(layer[0])), tree.product(parts)))
         yield step(rules.D_SEPARATION, say("layers-factorize"), picture(model, observed=self.visible), *lines)
         unit = self.hidden[0]
         odds = tree.Call("exp", over_variables(self.inputs[unit], model.vocabulary, model.decimals))
-        yield step(
-            rules.SIGMOID,
-            say("sigmoid-form", unit=Var(unit)),
-            equation(
-                self.node(unit), tree.Quotient(odds, tree.Add((tree.ONE, odds))), tree.Call("sigmoid", odds.argument)
-            ),
-        )
+        share = tree.Quotient(odds, tree.Add((tree.ONE, odds)))
+        sigmoid = tree.Call("sigmoid", odds.argument)
+        yield step(rules.SIGMOID, say("sigmoid-form", unit=Var(unit)), equation(self.node(unit), share, sigmoid))
 
     def mistakes(self) -> Iterator[Mistake]:
         yield Mistake("energy-sign", say("mistake-energy-sign"), lambda: self.shaped(-1))
 
 
 class MachinePartition(Partition):
+    """Z = Σ_v exp(b·v) Π_j (1 + exp(c_j + W_j·v)), where v is the smaller layer and j runs over the larger."""
+
     @classmethod
     def applies(cls, model: Model, strategy: Strategy) -> bool:
         return strategy.order is None and strategy.method is None and energy_terms.layers(model) is not None
@@ -122,7 +123,8 @@ class MachinePartition(Partition):
             return
         smaller, larger = self.layers
         variables = tuple(map(Var, smaller))
-        weight, product = tree.Probability(variables, (), "P̃"), layer_product(self.model, larger)
+        weight = tree.Probability(variables, (), "P̃")
+        product = layer_product(self.model, larger)
         yield step(
             rules.DISTRIBUTE,
             say("sum-larger-layer", layer=names(larger)),

@@ -37,14 +37,11 @@ from symbpgm.support.wording import say
 
 
 def energy_node(factor: Factor, states: Mapping[str, str] | None = None) -> Node:
-    def argument(name: str) -> Node:
-        return tree.Is(name, states[name]) if states and name in states else Var(name)
-
-    return (
-        factor.as_written.node(argument)
-        if isinstance(factor, Expert)
-        else tree.Negative(tree.log(factor.node(argument)))
-    )
+    """The factor's term of the energy, −log φ."""
+    argument = tree.arguments_at(states or {})
+    if isinstance(factor, Expert):
+        return factor.as_written.node(argument)
+    return tree.Negative(tree.log(factor.node(argument)))
 
 
 def with_sign_reversed(answer: Value | Function) -> Mistake:
@@ -206,7 +203,8 @@ class FreeEnergy(Question):
         return Value(self.model, self.label, energy_terms.energy_of(self.run.total()))
 
     def explain(self) -> Iterable[Block]:
-        model, visible = self.model, tuple(map(Var, self.visible))
+        model = self.model
+        visible = tuple(map(Var, self.visible))
         weight = weight_of(model, visible)
         head = label(model, "F", visible)
         hidden = [name for name in model.variables if name not in self.visible]
@@ -244,7 +242,7 @@ def layer_product(model: Model, layer: Sequence[str]) -> Node:
 
 @dataclass(frozen=True)
 class Gradient(Question):
-    """∂ log Z/∂θ as an expectation, for one parameter or for each."""
+    """∂ log Z/∂θ = E[∂ log P̃(x)/∂θ], for one parameter or for each."""
 
     asked: str | None = None
 
@@ -254,7 +252,9 @@ class Gradient(Question):
     @classmethod
     def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
         word = optional(parser, lambda: parser.word() or parser.expected(say("a-value")), "")
-        return cls(setup, setup.model.vocabulary.parameter_index.find(word) or word or None)
+        declared = setup.model.vocabulary.parameter_index.find(word)
+        # An unknown name is kept, for `validate` to refuse.
+        return cls(setup, declared or word or None)
 
     def validate(self) -> None:
         if not self.model.parameters:
@@ -275,7 +275,8 @@ class Gradient(Question):
 
     def terms(self, parameter: str) -> list[tuple[Factor, Expr]]:
         """For each factor with the parameter, the expectation of the derivative of its logarithm."""
-        symbol, found = self.model.parameters[parameter], []
+        symbol = self.model.parameters[parameter]
+        found = []
         for factor in self.model.factors:
             if any(entry.has(symbol) for entry in factor.table.values()):
                 chances = Posterior(self.model, tuple(map(Var, factor.scope)), (), self.strategy).values
@@ -298,7 +299,8 @@ class Gradient(Question):
         return self.shaped(sympy.S.One)
 
     def explain(self) -> Iterable[Block]:
-        model, first = self.model, self.parameters[0]
+        model = self.model
+        first = self.parameters[0]
         variables = tuple(map(Var, model.variables))
         weight = tree.Probability(variables, (), "P̃")
         slope = tree.Derivative(first, tree.log(weight))

@@ -42,13 +42,18 @@ from symbpgm.render.common import inline
 from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, listed
 from symbpgm.support.wording import say
 
-_MOST_STEPS, _WORKED_STEPS, _MOST_TABLES = 10_000, 2, 12
+_MOST_STEPS = 10_000
+_WORKED_STEPS = 2
+_MOST_TABLES = 12
 
 
 def brief(value: Fraction | Expr, digits: int = 6) -> Node:
     """The exact number where it is short, and otherwise an estimate that says so."""
     exact = from_sympy(rational(value))
-    if len(text(exact)) <= 16 or (close := estimate(rational(value))) is None:
+    if len(text(exact)) <= 16:
+        return exact
+    close = estimate(rational(value))
+    if close is None:
         return exact
     shown = tree.Number(rounded(abs(close), digits))
     return tree.Row(("≈", tree.Negative(shown) if close < 0 else shown))
@@ -71,9 +76,14 @@ class FitTables(Question):
         events: list[Node] = []
         settings = {"prior": sympy.S.Zero, "steps": sympy.Integer(cls.steps)}
 
+        def setting_name() -> str:
+            word = parser.expect(*settings)
+            parser.expect("=")
+            return word
+
         def read_argument() -> None:
-            if named := parser.attempt(lambda: (parser.expect(*settings), parser.expect("="))):
-                settings[named[0]] = read_value(parser).value
+            if setting := parser.attempt(setting_name):
+                settings[setting] = read_value(parser).value
             elif events or not parser.take("|"):
                 events.append(parser.event())
                 if len(events) == 1 and parser.take("|"):
@@ -112,15 +122,13 @@ class FitTables(Question):
         return say("find-fit", wanted=wanted, how=how, prior=prior)
 
     def _node(self, child: str) -> Node:
-        fixed = {event.variable: event for event in self.events if isinstance(event, tree.Is)}
-        return self.model.conditionals[child].node(lambda name: fixed.get(name, Var(name)))
+        return self.model.conditionals[child].node(tree.arguments_at(tree.states_of(self.events)))
 
     def fitted(self, prior: Fraction) -> list[Fit]:
         if self.data.is_complete:
             return [estimation.by_counts(self.model, self.data, prior)]
-        return list(
-            estimation.em_steps(estimation.starting_point(self.model), self.data, prior, self.steps, self.strategy)
-        )
+        start = estimation.starting_point(self.model)
+        return list(estimation.em_steps(start, self.data, prior, self.steps, self.strategy))
 
     @cached_property
     def rounds(self) -> list[Fit]:
@@ -128,7 +136,8 @@ class FitTables(Question):
 
     def part(self, child: str, entries: Mapping[Words, Expr]) -> Answer:
         """The entries that are asked for, without the rows that the data leave open."""
-        factor, fit = self.model.conditionals[child], self.rounds[-1]
+        factor = self.model.conditionals[child]
+        fit = self.rounds[-1]
         fixed = tree.states_of(self.events)
         cells = {}
         for row, value in entries.items():
@@ -213,6 +222,7 @@ class FitTables(Question):
             yield table(header, (self._counted_row(fit, name, row) for row in asked))
 
     def _counted_row(self, fit: Fit, name: str, row: Words) -> tuple[Inline, ...]:
+        """One estimate: (count + prior) / (total of the row + prior × number of states)."""
         states = self.model.variables[name]
         counts = {each: fit.counts[name].get((*row[:-1], each), Fraction(0)) for each in states}
         seen = brief(counts[row[-1]])
@@ -228,6 +238,7 @@ class FitTables(Question):
         return *map(tree.State, row), seen, row_total, result
 
     def _e_step(self, number: int, model: Model) -> Block:
+        """The posterior of each way to complete each incomplete observation, under the tables so far."""
         sentence = say("e-step", number=number)
         rows: list[tuple[Inline, ...]] = []
         claims = [self._equations[number - 1]]
@@ -277,7 +288,8 @@ class FitTables(Question):
     def mistakes(self) -> Iterator[Mistake]:
         if not self.data.is_complete:
             return
-        counts, size = self.rounds[0].counts, self.data.size
+        counts = self.rounds[0].counts
+        size = self.data.size
         joint = {
             name: {row: rational(counts[name].get(row, Fraction(0)) / size) for row in factor.rows()}
             for name, factor in self.model.conditionals.items()
@@ -290,6 +302,8 @@ class FitTables(Question):
 
 
 class LogLikelihood(Question):
+    """L = Σ log P(row), over the rows of the data."""
+
     names = ("log_likelihood",)
     needs_numbers = needs_discrete = needs_data = True
 

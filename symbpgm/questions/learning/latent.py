@@ -1,5 +1,6 @@
 """Latent variables: `log_marginal` and its bound `elbo`, the `depth` of a model, and the graph `without_latent`."""
 
+import functools
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -88,6 +89,8 @@ class _Logarithmic(Question):
 
 
 class LogMarginal(_Logarithmic):
+    """log P(v) = log P(h, v) − log P(h | v), whichever possible state h the hidden variables have."""
+
     names = ("log_marginal",)
 
     @classmethod
@@ -125,9 +128,9 @@ class LogMarginal(_Logarithmic):
         if math.prod(self.model.sizes[name] for name in self.hidden) <= MOST_ROWS:
             last = self.number(sympy.log(self.marginal))
             rows = [
-                ValueRow(r, (self.number(v), self.number(self.chance(r)), last))
-                for r, v in self.joint.items()
-                if v != 0
+                ValueRow(row, (self.number(joint), self.number(self.chance(row)), last))
+                for row, joint in self.joint.items()
+                if joint != 0
             ]
             listing = values(self.h, (self.joint_node, self.posterior_node, difference), rows)
             yield step(rules.LOG_MARGINAL, say("same-in-each-row"), listing, claims=[Equal(difference, last)])
@@ -142,7 +145,10 @@ class Guess(NamedTuple):
 
 @dataclass(frozen=True)
 class Elbo(_Logarithmic):
-    """`elbo(A: [1/2, 1/2], (B, C): [...] | evidence)`: q is the product of the tables given."""
+    """ELBO = Σ_h q(h) log(P(h, v) / q(h)), which falls short of log P(v) by KL(q ‖ P(h | v)).
+
+    In `elbo(A: [1/2, 1/2], (B, C): [...] | evidence)`, q is the product of the tables given.
+    """
 
     tables: tuple[Guess, ...]
 
@@ -205,15 +211,15 @@ class Elbo(_Logarithmic):
 
     @cached_property
     def gap(self) -> Expr:
+        """KL(q ‖ posterior)."""
         return self.mean_log(lambda row: tidy(self.q[row] / self.chance(row), self.model.domain))
 
     def solve(self) -> Value:
         _ = self.marginal  # the evidence must be possible
         if self.leaves_the_support:
             return Value(self.model, self.label, -sympy.oo)
-        return Value(
-            self.model, self.label, self.mean_log(lambda row: tidy(self.joint[row] / self.q[row], self.model.domain))
-        )
+        bound = self.mean_log(lambda row: tidy(self.joint[row] / self.q[row], self.model.domain))
+        return Value(self.model, self.label, bound)
 
     def _q_as_formula(self) -> Node:
         def one_table(scope: Words, chances: Mapping[Words, Expr]) -> Node:
@@ -259,10 +265,10 @@ class Elbo(_Logarithmic):
         if self.leaves_the_support:
             return
         right = self.solve()
-        energy = self.mean_log(self.joint.__getitem__)
+        energy = self.mean_log(lambda row: self.joint[row])
         wrong = {
             "entropy-dropped": energy,
-            "entropy-sign": energy + self.mean_log(self.q.__getitem__),
+            "entropy-sign": energy + self.mean_log(lambda row: self.q[row]),
             "gap-for-elbo": self.gap,
             "log-base": right.exact / sympy.log(2),
         }
@@ -283,7 +289,8 @@ def _read_guess(parser: Parser, model: Model) -> Guess:
         parser.expect("[")
         chances = [each.value for each in parser.separated(lambda: read_value(parser))]
         parser.expect("]")
-    if len(chances) != (count := math.prod(model.sizes[name] for name in scope)):
+    count = math.prod(model.sizes[name] for name in scope)
+    if len(chances) != count:
         raise SymbpgmError(f"q({listed(scope)}) has {len(chances)} entries, but needs {count:,}.")
     return Guess(scope, dict(zip(rows_of(model, scope), chances, strict=True)))
 
@@ -297,6 +304,8 @@ class _OnLatent(GraphQuestion):
 
 
 class DepthQuestion(_OnLatent):
+    """The greatest distance, in edges, from a latent variable to the nearest visible one."""
+
     names = ("depth",)
 
     @cached_property
@@ -334,19 +343,18 @@ class WithoutLatent(_OnLatent):
 
     @cached_property
     def flat(self) -> Model:
-        model, visible = self.model, set(self.model.visible)
+        """A minimal I-map on the visible variables alone."""
+        model = self.model
+        visible = set(model.visible)
         if model.directed:
             self.strategy.limits.require(
                 "cells", 20 * len(model.variables) ** 3, "the search for parents counts as {} cells"
             )
             order = [name for name in basics.topological_order(self.graph) if name in visible]
-            edges = [
-                (parent, name)
-                for i, name in enumerate(order)
-                for parent in maps.minimal_parents(
-                    name, order[:i], lambda claim: separation.separated(self.graph, claim)
-                )
-            ]
+            is_separated = functools.partial(separation.separated, self.graph)
+            edges = []
+            for place, name in enumerate(order):
+                edges += [(parent, name) for parent in maps.minimal_parents(name, order[:place], is_separated)]
         else:
             fill = [edge for removal in chordal.eliminate(self.graph, model.latent) for edge in removal.fill]
             edges = [edge for edge in (*model.edges, *fill) if visible >= set(edge)]

@@ -88,9 +88,8 @@ class GraphScore(Question):
         return say("find-score", score=self.kind)
 
     def solve(self) -> Answer:
-        return Value(
-            self.model, tree.State("BDeu" if self.sample_size else "BIC"), search.total(self.scorer, self.start).value
-        )
+        name = tree.State("BDeu" if self.sample_size else "BIC")
+        return Value(self.model, name, search.total(self.scorer, self.start).value)
 
     def claims(self) -> Iterable[Claim]:
         return [ScoreIs(self.scoring, self.start, self.answer.value)]
@@ -134,6 +133,7 @@ class Structure(GraphScore):
 
     @cached_property
     def steps(self) -> list[list[Move]]:
+        """For each step of the climb, the moves that tie for the best gain. The first is the one taken."""
         return search.greedy(self.scorer, self.start) if self.is_greedy else []
 
     @cached_property
@@ -148,19 +148,18 @@ class Structure(GraphScore):
     def solve(self) -> Answer:
         edges = sorted(self.found, key=lambda edge: [self.model.rank[name] for name in edge])
         score = search.total(self.scorer, self.found).value
-        model = replace(
-            graph_model(self.model.variables, edges, True), positions=self.model.positions, title=self.model.title
-        )
+        bare = graph_model(self.model.variables, edges, directed=True)
+        model = replace(bare, positions=self.model.positions, title=self.model.title)
         data = {
             "edges": [list(edge) for edge in edges],
             "score": sympy_text(score),
             "moves": [{"move": tied[0].kind, "edge": list(tied[0].edge)} for tied in self.steps],
         }
-        shown = say("structure-is", edges=some(edge_nodes(edges, True)), score=brief(score))
+        shown = say("structure-is", edges=some(edge_nodes(edges, directed=True)), score=brief(score))
         return Stated(model, [Paragraph(shown), picture(model)], data)
 
     def _move(self, move: Move) -> Inline:
-        return say(f"move-{move.kind}", edge=edge_nodes([move.edge], True))
+        return say(f"move-{move.kind}", edge=edge_nodes([move.edge], directed=True))
 
     def claims(self) -> Iterable[Claim]:
         arrows = frozenset(self.answer.value.edges)
@@ -199,7 +198,8 @@ class Structure(GraphScore):
         if not all(link.directed for link in given):
             return incorrect(say("edges-must-be-directed"))
         edges = frozenset((link.tail, link.head) for link in given)
-        if cycle := basics.cycle(graph := self.graph(sorted(edges))):
+        graph = self.graph(sorted(edges))
+        if cycle := basics.cycle(graph):
             return incorrect(say("has-cycle", cycle=cycle_node(graph, cycle)))
         score = search.total(self.scorer, edges)
         if not self.is_greedy:

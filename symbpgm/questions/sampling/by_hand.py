@@ -47,13 +47,17 @@ class _GivenNumbers:
     draws: list[Drawn] = field(default_factory=list)
 
     def choose(self, name: str, totals: Sequence[int]) -> int:
-        if (uniform := next(self.numbers, None)) is None:
+        """The inverse transform: the state whose interval holds the next number. `totals` are cumulative weights."""
+        uniform = next(self.numbers, None)
+        if uniform is None:
             raise _NoneLeft
         if self.is_mirrored:
             index = bisect.bisect_left(totals, (1 - uniform) * totals[-1])
         else:
             index = bisect.bisect_right(totals, uniform * totals[-1])
-        low, high = (Fraction(end, totals[-1]) for end in [0, *totals][index : index + 2])
+        ends = [0, *totals]
+        low = Fraction(ends[index], totals[-1])
+        high = Fraction(ends[index + 1], totals[-1])
         self.draws.append(Drawn(name, self.model.variables[name][index], low, high))
         return index
 
@@ -164,12 +168,15 @@ class Trace(Question):
 
     def _row(self, draw: Drawn, uniform: Fraction) -> tuple[Inline, ...]:
         interval = tree.Row(("[", self._chance(draw.low), ",", self._chance(draw.high), ")"))
-        return Var(draw.variable), from_sympy(rational(uniform), True), interval, tree.Is(draw.variable, draw.state)
+        number = from_sympy(rational(uniform), decimals=True)
+        return Var(draw.variable), number, interval, tree.Is(draw.variable, draw.state)
 
     def _outcome(self, done: Pass) -> Block | None:
         if done.sample is None:
             return Paragraph(say("rejected"))
-        return None if done.weight is None else Paragraph(say("weight-is", weight=self._chance(done.weight)))
+        if done.weight is None:
+            return None
+        return Paragraph(say("weight-is", weight=self._chance(done.weight)))
 
     def explain(self) -> Iterable[Block]:
         yield step(rules.METHOD, say(f"how-{self.method}"), Paragraph(say("inverse-transform")))
@@ -196,7 +203,7 @@ class Trace(Question):
 
 @dataclass(frozen=True)
 class Weight(Question):
-    """`weight(sample | evidence)`, in likelihood weighting."""
+    """`weight(sample | evidence)`, in likelihood weighting: the product of P(e | parents) over the evidence."""
 
     sample: Mapping[str, str]
     evidence: Mapping[str, str]

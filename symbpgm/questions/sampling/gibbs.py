@@ -99,10 +99,14 @@ class FullConditional(Question):
 
     def logit(self, model: Model, state: str) -> Expr | None:
         found = energy_terms.log_odds(model, self.variable, state)
-        return None if found is None or found.has(sympy.log) else evaluated(found, self.evidence)
+        if found is None or found.has(sympy.log):
+            return None
+        return evaluated(found, self.evidence)
 
     def of(self, model: Model, factors: Sequence[Factor] | None = None) -> Answer:
-        name, strategy = self.variable, self.strategy
+        """P(x | the rest) ∝ the product of the factors that mention x, or of `factors` in their place."""
+        name = self.variable
+        strategy = self.strategy
         logit = self.logit(model, self.event.state) if isinstance(self.event, tree.Is) else None
         if logit is not None and factors is None and logit.free_symbols - set(model.parameters.values()):
             return Function(self.model, self.node, energy_terms.sigmoid(logit))
@@ -112,9 +116,8 @@ class FullConditional(Question):
         else:
             local = {each: model.variables[each] for each in (*self.blanket, name)}
             kept = energy_terms.factors_by_variable(model)[name] if factors is None else factors
-            posterior = Posterior(
-                replace(model.recast(MarkovNetwork, kept), variables=local), (self.event,), self.given, strategy
-            )
+            around = replace(model.recast(MarkovNetwork, kept), variables=local)
+            posterior = Posterior(around, (self.event,), self.given, strategy)
         if not posterior.variables:
             return Value(self.model, self.node, posterior.values[()])
         return Distribution(self.model, self.node, posterior.asked, posterior.values, posterior.context)
@@ -131,7 +134,8 @@ class FullConditional(Question):
         return [facts.Blanket((self.variable,), self.blanket), *answer.claims()]
 
     def explain(self) -> Iterable[Block]:
-        model, name = self.model, self.variable
+        model = self.model
+        name = self.variable
         yield step(
             rules.MARKOV_BLANKET,
             say("only-blanket", variable=Var(name), blanket=names(self.blanket)),
@@ -140,18 +144,20 @@ class FullConditional(Question):
         )
 
         def product(own: Node) -> Node:
-            return tree.product(
-                factor.node(lambda n: own if n == name else self.argument(n)) for factor in self.factors
-            )
+            def argument(each: str) -> Node:
+                return own if each == name else self.argument(each)
 
-        other = Var(name, 1)
+            return tree.product(factor.node(argument) for factor in self.factors)
+
+        other = Var(name, primes=1)
         yield step(
             rules.MARKOV_BLANKET,
             say("others-cancel", variable=Var(name)),
             equation(self.node, tree.Quotient(product(self.event), tree.Sum((other,), product(other)))),
         )
         state = self.event.state if isinstance(self.event, tree.Is) else model.variables[name][-1]
-        if (logit := self.logit(model, state)) is not None and logit != 0:
+        logit = self.logit(model, state)
+        if logit is not None and logit != 0:
             shown = tree.Call("sigmoid", over_variables(logit, model.vocabulary, model.decimals))
             yield step(
                 rules.SIGMOID, say("as-sigmoid"), equation(tree.Probability((tree.Is(name, state),), self.given), shown)
@@ -230,7 +236,8 @@ class Transition(Question):
         return Distribution(model, tree.State("T"), ("to",), cells, ("from",))
 
     def solve(self) -> Answer:
-        chain, decimals = self.chain, self.model.decimals
+        chain = self.chain
+        decimals = self.model.decimals
         rows = [[self.moves[old, new] for new in chain.target] for old in chain.target]
         value = {
             "states": [dict(zip(chain.free, state, strict=True)) for state in chain.target],
@@ -254,11 +261,8 @@ class Transition(Question):
 
     def claims(self) -> Iterable[Claim]:
         found = self.answer.value
-        scan = tuple(
-            name
-            for name in dict.fromkeys((*(self.strategy.order or ()), *self.model.variables))
-            if name not in self.evidence
-        )
+        order = dict.fromkeys((*(self.strategy.order or ()), *self.model.variables))
+        scan = tuple(name for name in order if name not in self.evidence)
         matrix = found["matrix"].tolist()
         return [GibbsMatrixIs(self.evidence, scan, self.at_random, found["states"], matrix, found["irreducible"])]
 
@@ -287,6 +291,7 @@ class Transition(Question):
         )
 
     def _stationarity(self) -> Block:
+        """The check that Σ_x P(x) T(x → x') = P(x'), for each state x'."""
         chain = self.chain
 
         def number(value: Expr) -> Node:

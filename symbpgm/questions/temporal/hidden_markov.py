@@ -37,7 +37,8 @@ from symbpgm.support.wording import say
 
 def read_observations(parser: Parser, chain: Chain) -> dict[str, str]:
     """The observations in order from the first, with ? for a gap, or else each by its name."""
-    start, outputs = parser.skip(), list(chain.emitted.values())
+    outputs = list(chain.emitted.values())
+    start = parser.skip()
     named = parser.attempt(lambda: parser.word() and parser.peek("=", ":"))
     parser.at = start
     if named:
@@ -62,9 +63,11 @@ def last_seen(chain: Chain, evidence: Mapping[str, str]) -> int:
 
 def transposed(model: Model) -> Model:
     """The model of a student who reads every transition table the other way round."""
-    table, later = chains.transition_of(model), set(chains.chain_of(model).hidden[1:])
+    table = chains.transition_of(model)
+    later = set(chains.chain_of(model).hidden[1:])
     cells = Cells(table.entries.entries.T, table.entries.denominator)
-    return replace(model, factors=tuple(f.with_cells(cells) if f.child in later else f for f in model.factors))
+    factors = (factor.with_cells(cells) if factor.child in later else factor for factor in model.factors)
+    return replace(model, factors=tuple(factors))
 
 
 class Belief(ProbabilityQuestion):
@@ -90,7 +93,9 @@ class Belief(ProbabilityQuestion):
         evidence = read_observations(parser, chain) if not names_its_target or parser.take("|") else {}
         parser.expect(")")
         if not names_its_target:
-            time = last_seen(chain, evidence) + (name == "predict")
+            time = last_seen(chain, evidence)
+            if name == "predict":
+                time += 1
             if name == "smooth" or time >= len(chain.hidden):
                 raise SymbpgmError(f"say which variable is wanted, as in {name}({chain.hidden[-1]} | ...).")
             events = (Var(chain.hidden[time]),)
@@ -116,7 +121,9 @@ class Belief(ProbabilityQuestion):
         return self.chain.hidden.index(tree.mentioned(*self.events)[0])
 
     def explain(self) -> Iterable[Block]:
-        trellis, hidden, time = Trellis(self.model, self.evidence), self.chain.hidden, self.time
+        trellis = Trellis(self.model, self.evidence)
+        hidden = self.chain.hidden
+        time = self.time
         drawn = picture(self.model, observed=self.evidence, asked=[hidden[time]]) if len(hidden) <= 8 else None
         if time >= self.now:
             yield step(rules.METHOD, say("filtering"), drawn)
@@ -130,7 +137,9 @@ class Belief(ProbabilityQuestion):
             yield step(rules.BELIEF, say("combine-both"), claims=self.conclusion)
             return
         joint = tree.Probability((trellis.var(hidden[time]), *self.given))
-        terms = {state: [[back.number(a), back.number(back.vector[state])]] for state, a in trellis.vector.items()}
+        terms = {
+            state: [[back.number(alpha), back.number(back.vector[state])]] for state, alpha in trellis.vector.items()
+        }
         yield step(
             rules.BELIEF,
             say("combine-both"),
@@ -142,12 +151,10 @@ class Belief(ProbabilityQuestion):
     def mistakes(self) -> Iterator[Mistake]:
         if self.time < self.now:
             early = {self.chain.emitted.get(name) for name in self.chain.hidden[: self.time + 1]}
-            filtered = tree.Probability(
-                self.events, tree.events_of({n: s for n, s in self.evidence.items() if n in early})
-            )
-            yield Mistake(
-                "filtered-not-smoothed", say("mistake-filtered", other=filtered), lambda: self._like(filtered)
-            )
+            so_far = {name: state for name, state in self.evidence.items() if name in early}
+            filtered = tree.Probability(self.events, tree.events_of(so_far))
+            sentence = say("mistake-filtered", other=filtered)
+            yield Mistake("filtered-not-smoothed", sentence, lambda: self._like(filtered))
         text = say("mistake-transition-transposed")
         yield Mistake("transposed-table", text, lambda: self._like(self.node, model=transposed(self.model)))
         yield from super().mistakes()
@@ -224,6 +231,8 @@ class Viterbi(MaximumQuestion):
 
 
 class Stationary(Question):
+    """The distribution π that a step of the chain leaves unchanged: π(x') = Σ_x P(x' | x) π(x)."""
+
     names = ("stationary",)
     needs_numbers = needs_discrete = True
 
@@ -233,6 +242,7 @@ class Stationary(Question):
 
     @cached_property
     def solved(self) -> tuple[list[Expr], list[Expr]]:
+        """The probability of each state, and the conditions on the parameters under which it holds."""
         return chains.stationary(self.model, self.strategy.limits)
 
     def shaped(self, chances: Iterable[Expr]) -> Answer:
@@ -252,8 +262,10 @@ class Stationary(Question):
         return [IsStationary(chains.chain_of(self.model).hidden, self.answer.value)]
 
     def explain(self) -> Iterable[Block]:
-        table, trellis = chains.transition_of(self.model), Trellis(self.model, {})
-        (before, after), states = table.scope, table.variables[table.scope[-1]]
+        table = chains.transition_of(self.model)
+        trellis = Trellis(self.model, {})
+        before, after = table.scope
+        states = table.variables[after]
         if len(states) > MOST_TERMS // 2:
             yield step(
                 rules.BALANCE, say("balance"), Paragraph(say("table-folded", rows=len(states))), claims=self.conclusion

@@ -20,7 +20,8 @@ from symbpgm.proof.steps import Claim
 from symbpgm.questions.folding import MOST_ROWS, MOST_TERMS, is_readable, values
 from symbpgm.support.wording import say
 
-MOST_TIMES, _TIMES_BEFORE_FOLDING = 8, 3
+MOST_TIMES = 8
+_TIMES_BEFORE_FOLDING = 3
 
 
 class Operand(NamedTuple):
@@ -48,10 +49,7 @@ class Trellis:
         return self.model.vocabulary.placeholder(name)
 
     def node(self, child: str) -> Node:
-        def argument(name: str) -> Node:
-            return tree.Is(name, self.evidence[name]) if name in self.evidence else self.var(name)
-
-        return self.model.conditionals[child].node(argument)
+        return self.model.conditionals[child].node(tree.arguments_at(self.evidence, self.var))
 
     def entry(self, child: str, states: Mapping[str, str]) -> Operand:
         factor = self.model.conditionals[child]
@@ -88,20 +86,23 @@ class Trellis:
             nodes = [tree.product((each.shown for each in product), dotted=True) for product in products]
             note = None
             if pointers:
-                best = [
-                    i for i, weight in enumerate(weights) if all(sign(weight - w, domain) in (0, 1) for w in weights)
-                ]
+                best = [index for index, weight in enumerate(weights) if self._is_largest(weight, weights)]
                 if not best:
                     self.complete = False
                     return Paragraph(say("numbers-folded"))
                 weights, nodes = [weights[best[0]]], [nodes[best[0]]]
                 note = tuple(tree.State(pointers[i]) for i in best)
-            self.vector[state] = value = tidy(sympy.Add(*weights), domain)
+            value = tidy(sympy.Add(*weights), domain)
+            self.vector[state] = value
             shown = self.number(value).shown
             close = approximation(value) if isinstance(shown, tree.Quotient) else None
             arithmetic = tree.add(nodes) if len(nodes) <= MOST_TERMS else None
             rows.append(ValueRow((state,), (shown,), arithmetic, close, note))
         return values((self.var(name),), (head,), rows, say("column-pointer") if pointers else None)
+
+    def _is_largest(self, weight: Expr, weights: Sequence[Expr]) -> bool:
+        """Whether it is known to be at least each of the others, at all values of the parameters."""
+        return all(sign(weight - other, self.model.domain) in (0, 1) for other in weights)
 
     def carried(self, name: str, extra: Sequence[str] = ()) -> dict[str, Products]:
         """For each state, a product for each state before it: the vector, the transition and any `extra` factors."""
@@ -142,6 +143,7 @@ class Trellis:
         yield from self._folded(names)
 
     def _predict(self, name: str, given: tuple[Node, ...]) -> Block:
+        """P(x_t | e_1:t−1) = Σ P(x_t−1 | e_1:t−1) P(x_t | x_t−1), over x_t−1."""
         parents = self.model.conditionals[name].parents
         predicted = tree.Probability((self.var(name),), given)
         formula = tree.Sum(tuple(map(self.var, parents)), tree.product([self.head, self.node(name)]))
@@ -151,6 +153,7 @@ class Trellis:
         return step(rules.PREDICT, say("predict-step", variable=Var(name)), equation(predicted, formula), numbers)
 
     def _update(self, name: str, child: str, given: tuple[Node, ...]) -> Block:
+        """P(x_t | e_1:t) ∝ P(x_t | e_1:t−1) P(e_t | x_t)."""
         observation = tree.Is(child, self.evidence[child])
         joint = tree.Probability((self.var(name), observation), given)
         formula = equation(joint, tree.product([self.head, self.node(child)]))
@@ -178,7 +181,7 @@ class Trellis:
         return equation(subject, terms, total) if is_readable(terms, total) else None
 
     def forward(self, names: Sequence[str], maximized: Sequence[str] = ()) -> Iterator[Block]:
-        """α, or with some variables maximized Viterbi's δ."""
+        """α_t(x_t) = Σ α_t−1(x_t−1) P(x_t | x_t−1) P(e_t | x_t). With a maximum for the sum, it is Viterbi's δ."""
         for name in self._times(names):
             parents = self.model.conditionals[name].parents
             seen = self.seen(name)
@@ -208,6 +211,7 @@ class Trellis:
         return step(rules.BACKWARD, say("backward-start", variable=Var(name)), formula)
 
     def _beta(self, name: str, after: str) -> Block:
+        """β_t(x_t) = Σ P(x_t+1 | x_t) P(e_t+1 | x_t+1) β_t+1(x_t+1), over x_t+1."""
         head = self.named("beta", name)
         children = (after, *self.seen(after))
         body = tree.Sum((self.var(after),), tree.product([*map(self.node, children), self.head]))
