@@ -17,7 +17,8 @@ _NAME = rf'{STRING}|[^\s,|;(){{}}"]+'
 _WORD = re.compile(_NAME)
 _STATE = re.compile(rf'{STRING}|[^\s,|"]+')
 _BLOCK = re.compile(rf"{STRING}|\b(network|variable|probability)\b")
-_OPEN, _CLOSE = re.compile(r"\{"), re.compile(r"\}")
+_OPEN = re.compile(r"\{")
+_CLOSE = re.compile(r"\}")
 _PROPERTY = re.compile(rf'property\b(?:{STRING}|[^;"])*+;')
 _TYPE = re.compile(rf'type\s+discrete\s*\[\s*([0-9]{{1,9}})\s*\]\s*\{{((?:{STRING}|[^{{}}"])*+)\}}\s*;?')
 _HEADER = re.compile(rf'\(((?:{STRING}|[^()"])*+)\)')
@@ -29,24 +30,25 @@ class _Table:
     position: int
     names: list[str]
     whole: dict[str, list[str]] = field(default_factory=dict)
+    """The numbers after the words `table` and `default`."""
     rows: list[tuple[int, str, list[str]]] = field(default_factory=list)
+    """Each labelled row, as its position, its label and its numbers."""
 
 
 def read(text: str, source: str, strict: bool) -> Model:
-    cursor, network = Cursor(text, source, r"//[^\r\n]*|/\*.*?(?:\*/|\Z)"), Network(source, strict)
-    title, tables = "", []
+    cursor = Cursor(text, source, r"//[^\r\n]*|/\*.*?(?:\*/|\Z)")
+    network = Network(source, strict)
+    title = ""
+    tables = []
     # The specification allows any text between blocks.
     while block := _BLOCK.search(cursor.text, cursor.at):
         cursor.at = block.end()
         if block[1] == "network":
-            name = cursor.match(_WORD)
-            title = unquoted(name[0]) if name else ""
+            title = _title(cursor)
         elif block[1] == "variable":
             _variable(cursor, network)
         elif block[1] == "probability":
             tables.append(_probability(cursor))
-        while block[1] == "network" and (cursor.match(_OPEN) or cursor.match(_PROPERTY)):
-            pass
     # The size of the whole is checked before any table is made.
     for table in tables:
         with cursor.reading(table.position, f"the table of {table.names[0]}"):
@@ -56,6 +58,14 @@ def read(text: str, source: str, strict: bool) -> Model:
         with cursor.reading(table.position, f"the table of {child}"):
             network.add(child, parents, _numbers(table, network, cursor))
     return network.model(title)
+
+
+def _title(cursor: Cursor) -> str:
+    """The network's name. Its properties are skipped, so that no word in one begins a block."""
+    name = cursor.match(_WORD)
+    while cursor.match(_OPEN) or cursor.match(_PROPERTY):
+        pass
+    return unquoted(name[0]) if name else ""
 
 
 def _variable(cursor: Cursor, network: Network) -> None:
@@ -74,23 +84,26 @@ def _variable(cursor: Cursor, network: Network) -> None:
 
 
 def _states(text: str) -> list[str]:
-    return [unquoted(word) for word in _STATE.findall(text)] if '"' in text else text.replace(",", " ").split()
+    if '"' in text:
+        return [unquoted(word) for word in _STATE.findall(text)]
+    return text.replace(",", " ").split()
 
 
 def _probability(cursor: Cursor) -> _Table:
-    table = _Table(
-        cursor.at, [unquoted(name) for name in _WORD.findall(cursor.expect(_HEADER, "'( child | parents )'")[1])]
-    )
+    position = cursor.at
+    header = cursor.expect(_HEADER, "'( child | parents )'")[1]
+    table = _Table(position, [unquoted(name) for name in _WORD.findall(header)])
     if not table.names:
         cursor.fail("a variable between the brackets")
     cursor.expect(_OPEN, "'{'")
     while True:
         if entry := cursor.match(_ENTRY):
-            numbers = entry[3].replace(",", " ").split()
-            if entry[1]:
-                table.whole.setdefault(entry[1], numbers)
+            keyword, label, entries = entry.groups()
+            numbers = entries.replace(",", " ").split()
+            if keyword:
+                table.whole.setdefault(keyword, numbers)
             else:
-                table.rows.append((entry.start(), entry[2], numbers))
+                table.rows.append((entry.start(), label, numbers))
         elif not cursor.match(_PROPERTY):
             cursor.expect(_CLOSE, "a row that ends in ';', or '}'")
             return table
@@ -101,7 +114,8 @@ def _numbers(table: _Table, network: Network, cursor: Cursor) -> list[str]:
     child, *parents = table.names
     *sizes, size = network.shape(child, parents)
     count = math.prod(sizes)
-    index = {row: i for i, row in enumerate(itertools.product(*(network.variables[name] for name in parents)))}
+    parent_states = itertools.product(*(network.variables[name] for name in parents))
+    index = {states: row for row, states in enumerate(parent_states)}
     rows: list[list[str] | None] = [None] * count
     for position, label, numbers in table.rows:
         states = tuple(_states(label))
@@ -116,11 +130,15 @@ def _numbers(table: _Table, network: Network, cursor: Cursor) -> list[str]:
             raise SymbpgmError(f"'{kind}' has {len(given):,} numbers, but needs {needed:,}.")
     words: list[str] = []
     for row, labelled in enumerate(rows):
-        # In a flat table the child changes slowest.
-        found = labelled or (flat[row::count] if flat else default)
-        if not found:
+        if labelled:
+            words += labelled
+        elif flat:
+            # In a flat table the child changes slowest.
+            words += flat[row::count]
+        elif default:
+            words += default
+        else:
             raise SymbpgmError(f"{network.row_name(parents, row)} is missing.")
-        words += found
     return words
 
 
@@ -132,7 +150,9 @@ def _fault(states: tuple[str, ...], numbers: list[str], table: _Table, network: 
         if state not in network.variables[name]:
             return unknown(f"state of {name}", state, network.variables[name])
     size = len(network.variables[child])
-    return f"it has {len(numbers)} numbers, but {child} has {size} states." if len(numbers) != size else None
+    if len(numbers) != size:
+        return f"it has {len(numbers)} numbers, but {child} has {size} states."
+    return None
 
 
 def write(model: Model) -> str:
@@ -147,16 +167,18 @@ def _word(name: str) -> str:
 def _lines(export: Export) -> Iterator[str]:
     names = {name: _word(new) for name, new in export.names.items()}
     states = {name: list(map(_word, new)) for name, new in export.states.items()}
-    yield from (f"network {_word(visible(export.model.title or 'unknown'))} {{", "}")
+    title = _word(visible(export.model.title or "unknown"))
+    yield f"network {title} {{"
+    yield "}"
     for name, listing in states.items():
-        yield from (
-            f"variable {names[name]} {{",
-            f"  type discrete [ {len(listing)} ] {{ {', '.join(listing)} }};",
-            "}",
-        )
+        yield f"variable {names[name]} {{"
+        yield f"  type discrete [ {len(listing)} ] {{ {', '.join(listing)} }};"
+        yield "}"
     for factor in export.conditionals():
-        given = f" | {', '.join(names[parent] for parent in factor.parents)}" * bool(factor.parents)
-        yield f"probability ( {names[factor.scope[-1]]}{given} ) {{"
+        header = names[factor.scope[-1]]
+        if factor.parents:
+            header += " | " + ", ".join(names[parent] for parent in factor.parents)
+        yield f"probability ( {header} ) {{"
         labels = itertools.product(*(states[parent] for parent in factor.parents))
         for label, row in zip(labels, export.rows(factor), strict=True):
             head = f"({', '.join(label)})" if label else "table"

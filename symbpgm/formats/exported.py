@@ -9,7 +9,7 @@ from fractions import Fraction
 from sympy import Expr
 
 from symbpgm.exact.intervals import estimate
-from symbpgm.exact.numbers import decimal, fraction, rounded
+from symbpgm.exact.numbers import decimal, rounded
 from symbpgm.graphs import basics
 from symbpgm.model.factor import Factor
 from symbpgm.model.model import Model
@@ -18,6 +18,7 @@ from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, listed, printab
 DIGITS = 17
 # The range of a double, which is what other tools read these numbers as.
 _LARGEST = 10**300
+_LONGEST_DECIMAL = 320
 Spelling = Callable[[str], str]
 
 
@@ -37,8 +38,10 @@ def require_numbers(model: Model, format: str) -> None:
         raise SymbpgmError(f"{format} needs tables, and this model is only a graph. Write it as YAML or DOT.")
     if model.supports:
         raise SymbpgmError(f"{format} holds only discrete variables, and {listed(model.supports)} is continuous.")
-    symbolic = (value for f in model.factors if f.entries.denominator is None for value in f.entries.entries.flat)
-    if symbols := sorted({symbol.name for value in symbolic for symbol in value.free_symbols}):
+    tables = [factor.entries for factor in model.factors if factor.entries.denominator is None]
+    entries = (entry for table in tables for entry in table.entries.flat)
+    symbols = sorted({symbol.name for entry in entries for symbol in entry.free_symbols})
+    if symbols:
         raise SymbpgmError(
             f"{format} holds no symbols. Give values to {listed(symbols)} with --set, or with model.subs."
         )
@@ -56,8 +59,11 @@ class Export:
         self.states = {name: self._spelled(states, state) for name, states in model.variables.items()}
 
     def _spelled(self, names: Iterable[str], spelling: Spelling) -> list[str]:
+        """The new names. One that is allowed as it is stays, and any other gets a number where it would clash."""
         wanted = {name: spelling(name) for name in names}
-        taken, found, counts = {name for name, new in wanted.items() if name == new}, [], Counter[str]()
+        taken = {name for name, new in wanted.items() if name == new}
+        counts: Counter[str] = Counter()
+        found = []
         for name, stem in wanted.items():
             new = stem
             while new != name and new in taken:
@@ -81,47 +87,61 @@ class Export:
     def places(self) -> dict[str, tuple[int, int]]:
         """Each node one row below its lowest parent, so that an editor does not stack them all in a corner."""
         depths: dict[str, int] = {}
-        places, widths = {}, Counter[int]()
+        widths: Counter[int] = Counter()
+        places = {}
         for factor in self.conditionals():
-            depths[factor.scope[-1]] = depth = 1 + max((depths[parent] for parent in factor.parents), default=0)
+            child = factor.scope[-1]
+            depth = 1 + max((depths[parent] for parent in factor.parents), default=0)
+            depths[child] = depth
             widths[depth] += 1
-            places[factor.scope[-1]] = 140 * widths[depth], 90 * depth
+            places[child] = (140 * widths[depth], 90 * depth)
         return places
 
     def rows(self, factor: Factor) -> list[list[str]]:
         """A row for each state of all but the last variable. A conditional's rows still sum to exactly 1."""
-        cells, known = factor.entries, {}
+        cells = factor.entries
+        known = {}
         for entry in set(cells.entries.flat):
-            known[entry] = self._number(entry if cells.denominator is None else Fraction(entry, cells.denominator))
+            value = entry if cells.denominator is None else Fraction(entry, cells.denominator)
+            known[entry] = self._number(value)
+        width = cells.entries.shape[-1] if factor.axes else 1
         rows = []
-        for row in cells.entries.reshape(-1, cells.entries.shape[-1] if factor.axes else 1):
-            values, words, inexact = map(list, zip(*map(known.__getitem__, row), strict=True))
+        for row in cells.entries.reshape(-1, width):
+            written = [known[entry] for entry in row]
+            values, words, inexact = map(list, zip(*written, strict=True))
             self._rounded += sum(inexact)
             if factor.child and any(inexact):
-                words[values.index(max(values))] = decimal(max(values) + 1 - sum(values))
+                # The largest entry takes up what rounding has lost.
+                largest = max(values)
+                words[values.index(largest)] = decimal(largest + 1 - sum(values))
             rows.append(words)
         return rows
 
     def _number(self, value: Expr | Fraction) -> tuple[Fraction, str, bool]:
         """What is written, as a number and as text, and whether that is rounded."""
         is_rational = isinstance(value, Fraction) or value.is_Rational
-        close = value if isinstance(value, Fraction) else fraction(value) if is_rational else estimate(value)
+        close = value if isinstance(value, Fraction) else estimate(value)
         if close is None or (close and not Fraction(1, _LARGEST) < close < _LARGEST):
             raise SymbpgmError(f"an entry is outside the range from 1e-300 to 1e300, which {self.format} cannot hold.")
-        if is_rational and (exact := decimal(close)) is not None and len(exact) <= 320:
+        exact = decimal(close) if is_rational else None
+        if exact is not None and len(exact) <= _LONGEST_DECIMAL:
             return close, exact or "0", False
         close = Fraction(rounded(close, DIGITS))
         return close, decimal(close) or "0", True
 
     def finished(self, lines: Iterable[str], *also: str) -> str:
+        """The text of the file, with one warning for all that it has lost. `also` are the format's own losses."""
         text = "".join(f"{line}\n" for line in lines)
-        losses = [
-            *[f"entries rounded to {DIGITS} significant digits: {self._rounded:,}"] * bool(self._rounded),
-            *[f"names changed: {listed(self._renamed, 8)}"] * bool(self._renamed),
-            *[f"{listed(self.model.latent)} is no longer marked as latent"] * bool(self.model.latent),
-            *["the positions are left out"] * bool(self.model.positions),
-            *also,
-        ]
+        losses = []
+        if self._rounded:
+            losses.append(f"entries rounded to {DIGITS} significant digits: {self._rounded:,}")
+        if self._renamed:
+            losses.append(f"names changed: {listed(self._renamed, 8)}")
+        if self.model.latent:
+            losses.append(f"{listed(self.model.latent)} is no longer marked as latent")
+        if self.model.positions:
+            losses.append("the positions are left out")
+        losses += also
         if losses:
             message = f"{self.format} cannot hold all of this model: {'; '.join(losses)}."
             warnings.warn(message, SymbpgmWarning, stacklevel=4)

@@ -16,12 +16,16 @@ _BLOCK = re.compile(rf"(?:discrete\s+)?(net|node|potential|{'|'.join(_OTHERS)})\
 _NAME = re.compile(r'[^\s(){}|;="]+')
 _HEADER = re.compile(r"\(([^()|]*+)\|?([^()|]*+)\)")
 _ATTRIBUTE = re.compile(rf'(\w++)\s*+=((?:{STRING}|[^;"{{}}]++)*+);')
-_OPEN, _CLOSE, _END = re.compile(r"\{"), re.compile(r"\}"), re.compile(r"\Z")
+_OPEN = re.compile(r"\{")
+_CLOSE = re.compile(r"\}")
+_END = re.compile(r"\Z")
 
 
 def read(text: str, source: str, strict: bool) -> Model:
-    cursor, network = Cursor(text, source, r"%[^\r\n]*"), Network(source, strict)
-    title, tables = "", []
+    cursor = Cursor(text, source, r"%[^\r\n]*")
+    network = Network(source, strict)
+    title = ""
+    tables = []
     while not cursor.match(_END):
         block = cursor.expect(_BLOCK, "'net', 'node' or 'potential'")
         with cursor.reading(block.start()):
@@ -30,7 +34,8 @@ def read(text: str, source: str, strict: bool) -> Model:
                 title = " ".join(_strings(attributes.get("label", attributes.get("name", ""))))
             elif block[1] == "potential":
                 header = cursor.expect(_HEADER, "'( child | parents )'")
-                tables.append((block.start(), header[1].split(), header[2].split(), _attributes(cursor)))
+                children, parents = header[1].split(), header[2].split()
+                tables.append((block.start(), children, parents, _attributes(cursor)))
             else:
                 name = cursor.expect(_NAME, "a name")[0]
                 if block[1] != "node":
@@ -53,10 +58,10 @@ def _attributes(cursor: Cursor) -> dict[str, str]:
     cursor.expect(_OPEN, "'{'")
     found = {}
     while not cursor.match(_CLOSE):
-        attribute = cursor.expect(_ATTRIBUTE, "'name = value;' or '}'")
-        if attribute[1] in found and attribute[1] in ("data", "states"):
-            raise SymbpgmError(f"'{attribute[1]}' is given twice.")
-        found[attribute[1]] = attribute[2]
+        name, value = cursor.expect(_ATTRIBUTE, "'name = value;' or '}'").groups()
+        if name in found and name in ("data", "states"):
+            raise SymbpgmError(f"'{name}' is given twice.")
+        found[name] = value
     return found
 
 
@@ -66,17 +71,23 @@ def _strings(value: str) -> list[str]:
 
 def _states(attributes: dict[str, str]) -> list[str]:
     """Hugin leaves the labels of a numbered node empty. Such a state goes by its value, or else by its place."""
-    labels, values = (_strings(attributes.get(key, "")) for key in ("states", "state_values"))
+    labels = _strings(attributes.get("states", ""))
+    values = _strings(attributes.get("state_values", ""))
     fallback = values if len(values) == len(labels) else map(str, range(len(labels)))
     return [label if label.strip() else other for label, other in zip(labels, fallback, strict=True)]
 
 
 def write(model: Model) -> str:
-    export = Export(model, "NET", lambda name: identifier(name) + "_" * (name in _RESERVED))
+    export = Export(model, "NET", _node_name)
     return export.finished(_lines(export))
 
 
+def _node_name(name: str) -> str:
+    return f"{name}_" if name in _RESERVED else identifier(name)
+
+
 def _nested(rows: Sequence[str], sizes: Sequence[int]) -> str:
+    """The rows in brackets, one level for each parent, with the last parent innermost."""
     for size in reversed(sizes):
         rows = ["(" + "\n    ".join(rows[start : start + size]) + ")" for start in range(0, len(rows), size)]
     return rows[0]
@@ -84,13 +95,27 @@ def _nested(rows: Sequence[str], sizes: Sequence[int]) -> str:
 
 def _lines(export: Export) -> Iterator[str]:
     model, places = export.model, export.places()
-    yield from ("net", "{", *[f"  label = {quoted(visible(model.title))};"] * bool(model.title), "}")
+    yield "net"
+    yield "{"
+    if model.title:
+        yield f"  label = {quoted(visible(model.title))};"
+    yield "}"
     lowest = max(y for _, y in places.values())
     for name, states in export.states.items():
-        yield from ("", f"node {export.names[name]}", "{", f"  states = ({' '.join(map(quoted, states))});")
-        yield from (f"  position = ({places[name][0]} {lowest - places[name][1]});", "}")
+        x, y = places[name]
+        yield ""
+        yield f"node {export.names[name]}"
+        yield "{"
+        yield f"  states = ({' '.join(map(quoted, states))});"
+        yield f"  position = ({x} {lowest - y});"
+        yield "}"
     for factor in export.conditionals():
         *parents, child = (export.names[name] for name in factor.scope)
+        header = f"{child} | {' '.join(parents)}" if parents else child
         rows = [f"({' '.join(row)})" for row in export.rows(factor)]
-        yield from ("", f"potential ({' '.join([child, *['|'] * bool(parents), *parents])})", "{")
-        yield from (f"  data = {_nested(rows, [model.sizes[name] for name in factor.parents])};", "}")
+        parent_sizes = [model.sizes[name] for name in factor.parents]
+        yield ""
+        yield f"potential ({header})"
+        yield "{"
+        yield f"  data = {_nested(rows, parent_sizes)};"
+        yield "}"

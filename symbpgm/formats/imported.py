@@ -23,7 +23,12 @@ _PLACES = 400
 
 
 def read_cells(words: Sequence[str], shape: Sequence[int]) -> Cells:
-    """Decimals as integers over a power of ten. Each distinct word is read once, since big tables repeat them."""
+    """Decimals as integers over a common denominator. Each distinct word is read once, since big tables repeat them.
+
+    >>> cells = read_cells(["0.25", "0.75"], [2])
+    >>> cells.entries.tolist(), cells.denominator
+    ([1, 3], 4)
+    """
     if len(words) != math.prod(shape):
         raise SymbpgmError(f"the table has {len(words):,} numbers, but needs {math.prod(shape):,}.")
     parts = {}
@@ -31,7 +36,8 @@ def read_cells(words: Sequence[str], shape: Sequence[int]) -> Cells:
         found = scaled(word) if len(word) < _PLACES else None
         if found is None or abs(found[1]) > _PLACES:
             raise SymbpgmError(f"'{clipped(word)}' is not a number of at most {_PLACES} digits.")
-        if found[0] < 0:
+        digits, _ = found
+        if digits < 0:
             raise SymbpgmError(f"the entry {word} is negative.")
         parts[word] = found
     places = max(0, *(place for _, place in parts.values()))
@@ -51,10 +57,13 @@ class Network:
     """A Bayesian network as it is being read."""
 
     def __init__(self, source: str, strict: bool) -> None:
-        self.source, self.strict = source, strict
+        self.source = source
+        self.strict = strict
         self.variables: Variables = {}
         self.factors: dict[str, Factor] = {}
-        self._rescaled = self._uniform = self._cells = 0
+        self._rescaled = 0
+        self._uniform = 0
+        self._cells = 0
         self._counted: set[str] = set()
         self._deviation = Fraction(0)
 
@@ -72,8 +81,9 @@ class Network:
         shape = [len(self.variables[name]) for name in (*parents, child)]
         require_size(shape)
         # Counted before any is made, since a `default` row asks for a large table in a few bytes.
-        self._cells += 0 if child in self._counted else math.prod(shape)
-        self._counted.add(child)
+        if child not in self._counted:
+            self._cells += math.prod(shape)
+            self._counted.add(child)
         if self._cells > ALL_CELLS:
             raise LimitError(f"the tables have more than {ALL_CELLS:,} cells in all, which is the limit.")
         return shape
@@ -94,6 +104,11 @@ class Network:
         return f"the row for {states}" if parents else "the row"
 
     def _normalized(self, cells: Cells, parents: Sequence[str], are_counts: bool) -> Cells:
+        """Each row divided by its sum, and a row of zeros made uniform.
+
+        A sum that is further than `TOLERANCE` from 1 is refused, unless it is 0 or the entries are counts. With
+        `strict`, any sum but 1 is.
+        """
         one = cells.denominator
         assert one is not None
         rows: Array = cells.entries.reshape(-1, cells.entries.shape[-1]).copy()
@@ -101,21 +116,27 @@ class Network:
         off = np.flatnonzero(sums != one)
         if not len(off):
             return cells
-        for total, row in {sums[row]: row for row in off[::-1]}.items():
+        first_row_with_sum = {sums[row]: row for row in off[::-1]}
+        for total, row in first_row_with_sum.items():
             deviation = abs(Fraction(total, one) - 1)
-            if self.strict or (total and deviation > TOLERANCE and not are_counts):
+            is_too_far = total != 0 and deviation > TOLERANCE and not are_counts
+            if self.strict or is_too_far:
                 raise SymbpgmError(
                     f"{self.row_name(parents, int(row))} sums to {decimal(Fraction(total, one))}, not 1."
                 )
-            self._deviation = max(self._deviation, deviation if total else Fraction(0))
+            if total != 0:
+                self._deviation = max(self._deviation, deviation)
         empty = sums == 0
-        rows[empty], sums[empty] = 1, rows.shape[1]
+        rows[empty] = 1
+        sums[empty] = rows.shape[1]
         self._uniform += int(empty.sum())
         self._rescaled += len(off) - int(empty.sum())
+        # Each row in lowest terms, and then all of them over one denominator.
         shared = np.gcd.reduce(rows, axis=1)
         sums //= shared
         common = math.lcm(*set(sums))
-        return Cells((rows // shared[:, None] * (common // sums)[:, None]).reshape(cells.entries.shape), common)
+        numerators = rows // shared[:, None] * (common // sums)[:, None]
+        return Cells(numerators.reshape(cells.entries.shape), common)
 
     def model(self, title: str = "") -> Model:
         if not self.variables:

@@ -1,6 +1,6 @@
 """To and from the objects of networkx and pgmpy. pgmpy is imported only to make one of its models."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import networkx as nx
 import numpy as np
@@ -17,6 +17,9 @@ from symbpgm.model.located import at
 from symbpgm.model.model import Model
 from symbpgm.support.errors import SymbpgmError
 
+if TYPE_CHECKING:
+    from pgmpy.models import DiscreteBayesianNetwork, DiscreteMarkovNetwork, FactorGraph
+
 
 def to_networkx(model: Model) -> nx.Graph:
     """A new Graph or DiGraph, in which each discrete node has the attribute `states`."""
@@ -32,13 +35,15 @@ def from_networkx(graph: nx.Graph) -> Model:
     for node in nx.nodes_with_selfloops(graph):
         raise SymbpgmError(f"the node {node} has an edge to itself.")
     names = distinct(map(str, graph), "as text, the node")
-    variables = dict(
-        zip(names, (read_state_list(states) for _, states in graph.nodes(data="states", default=BINARY)), strict=True)
-    )
-    return graph_model(variables, list(dict.fromkeys((str(a), str(b)) for a, b in graph.edges())), graph.is_directed())
+    state_lists = [read_state_list(states) for _, states in graph.nodes(data="states", default=BINARY)]
+    variables = dict(zip(names, state_lists, strict=True))
+    edges = list(dict.fromkeys((str(a), str(b)) for a, b in graph.edges()))
+    return graph_model(variables, edges, graph.is_directed())
 
 
-def from_pgmpy(model: Any, *, strict: bool = False) -> Model:
+def from_pgmpy(
+    model: "DiscreteBayesianNetwork | DiscreteMarkovNetwork | FactorGraph", *, strict: bool = False
+) -> Model:
     """The model of a discrete Bayesian network, Markov network or factor graph. A float is the decimal that it prints as."""
     is_directed = hasattr(model, "get_cpds")
     if not is_directed and not hasattr(model, "get_factors"):
@@ -55,21 +60,28 @@ def from_pgmpy(model: Any, *, strict: bool = False) -> Model:
             if variables.setdefault(str(name), states) != states:
                 raise SymbpgmError(f"the tables disagree about the states of {name}.")
     nodes = [str(node) for node in model.nodes() if not hasattr(node, "state_names")]
-    variables = {name: variables.get(name, BINARY) for name in nodes if name in variables or is_directed} | variables
-    network, factors = Network("pgmpy", strict), []
+    # The variables take the order of the graph's nodes.
+    in_node_order = {name: variables.get(name, BINARY) for name in nodes if name in variables or is_directed}
+    variables = in_node_order | variables
+    network = Network("pgmpy", strict)
     network.variables |= variables
+    factors = []
     for index, table in enumerate(tables, 1):
-        scope, values = [str(name) for name in table.variables], np.asarray(table.values)
+        scope = [str(name) for name in table.variables]
+        values = np.asarray(table.values)
         with at("", f"the table over {', '.join(scope)}"):
             if is_directed:
-                network.add(scope[0], scope[1:], list(map(str, np.moveaxis(values, 0, -1).flat)))
+                child_fastest = np.moveaxis(values, 0, -1)
+                network.add(scope[0], scope[1:], list(map(str, child_fastest.flat)))
             else:
                 cells = read_cells(list(map(str, values.flat)), values.shape)
                 factors.append(Potential(f"phi{index}", {name: variables[name] for name in scope}, cells))
-    return network.model() if is_directed else MarkovNetwork(variables=variables, factors=tuple(factors), decimals=True)
+    if is_directed:
+        return network.model()
+    return MarkovNetwork(variables=variables, factors=tuple(factors), decimals=True)
 
 
-def to_pgmpy(model: Model) -> Any:
+def to_pgmpy(model: Model) -> "DiscreteBayesianNetwork | DiscreteMarkovNetwork":
     """A DiscreteBayesianNetwork or a DiscreteMarkovNetwork, whose entries are the nearest floats."""
     try:
         from pgmpy.factors.discrete import DiscreteFactor, TabularCPD
@@ -83,19 +95,22 @@ def to_pgmpy(model: Model) -> Any:
         return made
     require_numbers(model, "pgmpy")
     for factor in model.factors:
-        values = np.array([float(v if v.is_Rational else estimate(v) or 0) for v in factor.entries.values()])
-        *sizes, size = (model.sizes[name] for name in factor.scope) if factor.scope else (1,)
+        values = np.array(
+            [float(entry if entry.is_Rational else estimate(entry) or 0) for entry in factor.entries.values()]
+        )
         states = {name: list(states) for name, states in factor.variables.items()}
         if factor.child:
-            made.add_cpds(
-                TabularCPD(factor.child, size, values.reshape(-1, size).T, list(factor.parents), sizes, states)
-            )
+            *parent_sizes, size = (model.sizes[name] for name in factor.scope)
+            columns = values.reshape(-1, size).T
+            made.add_cpds(TabularCPD(factor.child, size, columns, list(factor.parents), parent_sizes, states))
         else:
             # A constant needs some variable to stand on.
             states = states or {name: list(model.variables[name]) for name in list(model.variables)[:1]}
             shape = list(map(len, states.values()))
             made.add_factors(DiscreteFactor(list(states), shape, np.resize(values, shape), states))
-    for name in () if model.directed else model.variables:
+    if model.directed:
+        return made
+    for name in model.variables:
         if not any(name in factor.variables for factor in made.factors):
             states = {name: list(model.variables[name])}
             made.add_factors(DiscreteFactor([name], [model.sizes[name]], np.ones(model.sizes[name]), states))

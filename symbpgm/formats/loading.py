@@ -15,12 +15,14 @@ from symbpgm.support.limits import DEFAULT, Limits
 
 def _read_typed(text: str, source: str, strict: bool) -> Model:
     """A graph or a factorization typed on its own."""
-    return from_data({"factorization" if re.search(r"\w\(", text) else "graph": text})
+    key = "factorization" if re.search(r"\w\(", text) else "graph"
+    return from_data({key: text})
 
 
 def _read_xml(content: str | bytes, source: str, strict: bool) -> Model:
     """The root element tells the two formats apart, as both may end in .xml."""
-    root, readers = xml_tree.parse(content, source), {"bif": xmlbif.read, "smile": xdsl.read}
+    root = xml_tree.parse(content, source)
+    readers = {"bif": xmlbif.read, "smile": xdsl.read}
     if root.tag not in readers:
         raise SymbpgmError(f"{root.place.place}: the root is <{root.tag}>. XMLBIF has <BIF> there, and XDSL <smile>.")
     return readers[root.tag](root, source, strict)
@@ -37,8 +39,13 @@ READERS: dict[str, Callable[[str, str, bool], Model]] = {
     "formula": dimacs.read_typed,
     "graph": _read_typed,
 }
-EXTENSIONS = {".yaml": "yaml", ".yml": "yaml", ".bif": "bif", ".cnf": "dimacs", ".wcnf": "dimacs", ".dimacs": "dimacs"}
-EXTENSIONS |= {
+EXTENSIONS = {
+    ".yaml": "yaml",
+    ".yml": "yaml",
+    ".bif": "bif",
+    ".cnf": "dimacs",
+    ".wcnf": "dimacs",
+    ".dimacs": "dimacs",
     ".xmlbif": "xmlbif",
     ".bifxml": "xmlbif",
     ".xml": "xmlbif",
@@ -46,6 +53,7 @@ EXTENSIONS |= {
     ".xdsl": "xdsl",
     ".uai": "uai",
 }
+_OPENING_LENGTH = 20_000
 # What gives a format away, where no extension names it. The first that matches counts.
 _SIGNS = {
     "xmlbif": re.compile(r"\A\s*<[?!\w]"),
@@ -83,9 +91,9 @@ def load(
     evidence file, whose observations become factors of 0 and 1.
     """
     model = _opened(path, strict, limits)
-    return (
-        model if evidence is None else uai.with_evidence(model, files.read_text(Path(evidence), limits), str(evidence))
-    )
+    if evidence is None:
+        return model
+    return uai.with_evidence(model, files.read_text(Path(evidence), limits), str(evidence))
 
 
 def _opened(path: files.Pathlike, strict: bool, limits: Limits) -> Model:
@@ -96,7 +104,8 @@ def _opened(path: files.Pathlike, strict: bool, limits: Limits) -> Model:
         guess = nearest(file.name, examples())
         hint = f"Did you mean the example '{guess}'?" if guess else "`symbpgm examples` lists the bundled models."
         raise SymbpgmError(f"{name}: there is no such file or bundled example. {hint}")
-    content, kind = files.read_bytes(file, limits), EXTENSIONS.get(extension_of(file))
+    content = files.read_bytes(file, limits)
+    kind = EXTENSIONS.get(extension_of(file))
     if kind in ("xmlbif", "xdsl"):
         return _read_xml(content, name, strict)  # XML names its own encoding
     text = files.decode(content, name)
@@ -112,7 +121,10 @@ def loads(text: str, *, format: str | None = None, strict: bool = False) -> Mode
 
 
 def _recognized(text: str) -> str:
-    return next((kind for kind, sign in _SIGNS.items() if sign.search(text[:20_000])), "yaml")
+    for kind, sign in _SIGNS.items():
+        if sign.search(text[:_OPENING_LENGTH]):
+            return kind
+    return "yaml"
 
 
 def load_or_typed(

@@ -3,7 +3,7 @@
 import itertools
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import sympy
 from sympy import Expr
@@ -20,6 +20,7 @@ from symbpgm.notation.names import is_word, quoted
 
 _BODY = {"bayesian": "conditionals", "markov": "factors", "energy": "energy", "joint": "joint"}
 _PLAIN = re.compile(r"-?[\w(][\w()|.,/*+'<>=  -]*(?<! )")
+_Row = str | list[str]
 
 
 def read(text: str, source: str, strict: bool) -> Model:
@@ -38,55 +39,74 @@ def as_data(model: Model) -> dict[str, object]:
     data["variables"] = {name: _states(model, name) for name in model.variables}
     data["parameters"] = {symbol.name: kind for symbol, kind in model.domain.kinds.items()}
     data["latent"] = list(model.latent)
-    data["positions"] = {name: [_number(rational(x), True) for x in place] for name, place in model.positions.items()}
+    data["positions"] = {
+        name: [_number(rational(x), decimals=True) for x in place] for name, place in model.positions.items()
+    }
     data = {key: value for key, value in data.items() if value}
     if not model.has_numbers and not model.directed and model.factors:
         scopes = (", ".join(map(_name, factor.scope)) for factor in model.factors)
         return data | {"factorization": " ".join(f"phi{i}({scope})" for i, scope in enumerate(scopes, 1))}
     if not model.has_numbers:
-        return data | {"graph": [f"{_name(a)} {'->' if model.directed else '--'} {_name(b)}" for a, b in model.edges]}
-    return data | {_BODY[model.kind]: dict(_table(factor.as_written, model.decimals) for factor in model.factors)}
+        arrow = "->" if model.directed else "--"
+        return data | {"graph": [f"{_name(a)} {arrow} {_name(b)}" for a, b in model.edges]}
+    tables = dict(_table(factor.as_written, model.decimals) for factor in model.factors)
+    return data | {_BODY[model.kind]: tables}
 
 
 def _name(name: str) -> str:
     return name if is_word(name) else quoted(name)
 
 
-def _states(model: Model, name: str) -> object:
+def _states(model: Model, name: str) -> str | list[str]:
     states = model.variables[name]
     if not states:
         low, high = model.supports[name]
-        return f"interval({low}, {high})" if high.is_finite else "positive" if low == 0 else "real"
-    return (
-        f"0..{len(states) - 1}" if len(states) > 5 and states == tuple(map(str, range(len(states)))) else list(states)
-    )
+        if high.is_finite:
+            return f"interval({low}, {high})"
+        return "positive" if low == 0 else "real"
+    counts_from_zero = states == tuple(map(str, range(len(states))))
+    if counts_from_zero and len(states) > 5:
+        return f"0..{len(states) - 1}"
+    return list(states)
 
 
 def _number(value: Expr, decimals: bool) -> str:
     if value.is_Rational:
-        return (decimals and decimal(fraction(value))) or sympy_text(value)
+        as_decimal = decimal(fraction(value)) if decimals else None
+        return as_decimal or sympy_text(value)
     return sympy_text(value.xreplace({symbol: sympy.Symbol(_name(symbol.name)) for symbol in value.free_symbols}))
 
 
-def _table(factor: Factor, decimals: bool) -> tuple[str, object]:
-    names, values = [_name(name) for name in factor.scope], factor.entries.values()
-    if factor.child:
-        header = f"P({names[-1]} | {', '.join(names[:-1])})" if factor.parents else f"P({names[-1]})"
-    else:
-        header = f"{_name(factor.name)}({', '.join(names)})"
+def _header(factor: Factor) -> str:
+    names = [_name(name) for name in factor.scope]
+    if not factor.child:
+        return f"{_name(factor.name)}({', '.join(names)})"
+    *parents, child = names
+    return f"P({child} | {', '.join(parents)})" if parents else f"P({child})"
+
+
+def _table(factor: Factor, decimals: bool) -> tuple[str, _Row | dict[str, _Row]]:
+    """The factor's header, with its formula, its only row, or its rows by their labels."""
+    header = _header(factor)
+    values = factor.entries.values()
     if isinstance(factor.entries, FormulaCells):
         return header, _number(factor.entries.formula, decimals)
     known = {value: _number(value, decimals) for value in set(values)}
-    rows: list[object] = [known[value] for value in values]
+    words = [known[value] for value in values]
+    rows: Sequence[_Row] = words
     axes = factor.axes
     if isinstance(factor, NormalConditional):
         moments = ((sympy.expand(mean), sympy.cancel(variance)) for mean, variance in factor.normals)
         rows = [f"normal({_number(mean, decimals)}, {_number(variance, decimals)})" for mean, variance in moments]
     elif factor.child:
-        size, axes = len(factor.variables[factor.child]), axes[:-1]
-        rows = [rows[start : start + size] for start in range(0, len(rows), size)]
-    labels = (", ".join(map(_label, row)) for row in itertools.product(*(factor.variables[name] for name in axes)))
-    return header, dict(zip(labels, rows, strict=True)) if axes else rows[0]
+        size = len(factor.variables[factor.child])
+        rows = [words[start : start + size] for start in range(0, len(words), size)]
+        axes = axes[:-1]
+    if not axes:
+        return header, rows[0]
+    assignments = itertools.product(*(factor.variables[name] for name in axes))
+    labels = (", ".join(map(_label, states)) for states in assignments)
+    return header, dict(zip(labels, rows, strict=True))
 
 
 def _label(state: str) -> str:
@@ -101,13 +121,18 @@ def _scalar(text: str, in_list: bool = False) -> str:
 
 def _lines(data: Mapping[str, object], indent: str) -> Iterator[str]:
     for name, value in data.items():
-        # YAML reads a long key only where it is marked as one.
-        key = indent + (_scalar(name) if len(_scalar(name)) < 250 else f"? {_scalar(name)}\n{indent}")
+        key = _scalar(name)
+        if len(key) >= 250:
+            # YAML reads a long key only where it is marked as one.
+            key = f"? {key}\n{indent}"
+        key = indent + key
         if isinstance(value, Mapping):
-            yield f"{key}:" + " {}" * (not value)
+            yield f"{key}:" if value else f"{key}: {{}}"
             yield from _lines(value, indent + "  ")
         elif name == "graph" and isinstance(value, list) and value and not indent:
-            yield from (f"{key}:", *(f"  - {_scalar(edge)}" for edge in value))
+            yield f"{key}:"
+            for edge in value:
+                yield f"  - {_scalar(edge)}"
         elif isinstance(value, list):
             yield f"{key}: [{', '.join(_scalar(item, in_list=True) for item in value)}]"
         else:

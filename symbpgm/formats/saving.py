@@ -29,7 +29,10 @@ def dumps(model: Model, format: str = "yaml") -> str:
 
 def save(model: Model, path: files.Pathlike) -> None:
     """Write the model in the format that the extension names, compressed if that ends in .gz."""
-    if extension_of(path) not in EXTENSIONS:
-        raise SymbpgmError(f"{path}: {unknown('extension', extension_of(path), EXTENSIONS)}")
-    content = dumps(model, EXTENSIONS[extension_of(path)]).encode()
-    files.write(path, gzip.compress(content, mtime=0) if str(path).lower().endswith(".gz") else content)
+    extension = extension_of(path)
+    if extension not in EXTENSIONS:
+        raise SymbpgmError(f"{path}: {unknown('extension', extension, EXTENSIONS)}")
+    content = dumps(model, EXTENSIONS[extension]).encode()
+    if str(path).lower().endswith(".gz"):
+        content = gzip.compress(content, mtime=0)
+    files.write(path, content)

@@ -5,14 +5,14 @@ import itertools
 import math
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from symbpgm.formats.exported import Export
 from symbpgm.formats.imported import TOLERANCE, Network, read_cells
 from symbpgm.model.builder import require_acyclic
 from symbpgm.model.cells import Cells, array, require_size
 from symbpgm.model.conditionals import bare_conditional
-from symbpgm.model.declarations import distinct
+from symbpgm.model.declarations import Variables, distinct
 from symbpgm.model.factor import Factor, Potential
 from symbpgm.model.kinds import MarkovNetwork
 from symbpgm.model.located import at, placed
@@ -23,8 +23,10 @@ from symbpgm.support.limits import ALL_STATES, STATES
 
 class _Words:
     def __init__(self, text: str, source: str) -> None:
-        self.text, self.source = re.sub(r"#[^\r\n]*", "", text), source
-        self.words, self.at = self.text.split(), 0
+        self.text = re.sub(r"#[^\r\n]*", "", text)
+        self.source = source
+        self.words = self.text.split()
+        self.at = 0
 
     def take(self, count: int, what: str) -> list[str]:
         self.at += count
@@ -40,7 +42,8 @@ class _Words:
 
     def finish(self) -> None:
         if self.at < len(self.words):
-            raise SymbpgmError(f"the file should end before '{clipped(self.take(1, '')[0], 20)}'.")
+            (extra,) = self.take(1, "")
+            raise SymbpgmError(f"the file should end before '{clipped(extra, 20)}'.")
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[None]:
@@ -49,24 +52,34 @@ class _Words:
             yield
         except SymbpgmError:
             ends = (word.end() for word in itertools.islice(re.finditer(r"\S+", self.text), self.at))
-            with at(placed(f"{self.source}:{self.text.count(chr(10), 0, max(ends, default=0)) + 1}")):
+            line = self.text.count("\n", 0, max(ends, default=0)) + 1
+            with at(placed(f"{self.source}:{line}")):
                 raise
+
+
+def _numbered(sizes: Iterable[int]) -> Variables:
+    return {f"X{index}": tuple(map(str, range(size))) for index, size in enumerate(sizes)}
 
 
 def read(text: str, source: str, strict: bool) -> Model:
     words = _Words(text, source)
     with words.reading():
-        if (kind := words.take(1, "MARKOV or BAYES")[0].upper()) not in ("MARKOV", "BAYES"):
+        kind = words.take(1, "MARKOV or BAYES")[0].upper()
+        if kind not in ("MARKOV", "BAYES"):
             raise SymbpgmError("a UAI file begins with MARKOV or BAYES.")
-        sizes = [words.number("a number of states", 1) for _ in range(words.number("the number of variables", 1))]
+        variable_count = words.number("the number of variables", 1)
+        sizes = [words.number("a number of states", 1) for _ in range(variable_count)]
         if max(sizes) > STATES or sum(sizes) > ALL_STATES:
             raise LimitError(f"a variable may have {STATES:,} states, and all together {ALL_STATES:,}.")
-        variables = {f"X{index}": tuple(map(str, range(size))) for index, size in enumerate(sizes)}
-        scopes = [_scope(words, len(sizes)) for _ in range(words.number("the number of factors"))]
+        variables = _numbered(sizes)
+        factor_count = words.number("the number of factors")
+        scopes = [_scope(words, variable_count) for _ in range(factor_count)]
         factors = []
         for index, scope in enumerate(scopes):
-            require_size(shape := [len(variables[name]) for name in scope])
-            if (count := words.number("the size of a table")) != math.prod(shape):
+            shape = [len(variables[name]) for name in scope]
+            require_size(shape)
+            count = words.number("the size of a table")
+            if count != math.prod(shape):
                 raise SymbpgmError(f"table {index} is said to have {count:,} entries, but needs {math.prod(shape):,}.")
             cells = read_cells(words.take(count, f"table {index}"), shape)
             factors.append(Potential(f"phi{index}", {name: variables[name] for name in scope}, cells))
@@ -85,17 +98,21 @@ def read(text: str, source: str, strict: bool) -> Model:
 
 
 def _scope(words: _Words, count: int) -> tuple[str, ...]:
-    indices = [words.number("a variable", 0, count - 1) for _ in range(words.number("the size of a scope"))]
+    size = words.number("the size of a scope")
+    indices = [words.number("a variable", 0, count - 1) for _ in range(size)]
     return distinct((f"X{index}" for index in indices), "in one scope, the variable")
 
 
 def _are_conditionals(factors: Sequence[Factor], count: int) -> bool:
     """A row of zeros is no conditional here, since such files use those to hold evidence."""
-    if len(factors) != count or len({factor.scope[-1] for factor in factors if factor.scope}) != count:
+    children = {factor.scope[-1] for factor in factors if factor.scope}
+    if len(factors) != count or len(children) != count:
         return False
     for factor in factors:
-        one, entries = factor.entries.denominator or 1, factor.entries.entries
-        if any(abs(total - one) > TOLERANCE * one for total in set(entries.reshape(-1, entries.shape[-1]).sum(axis=1))):
+        one = factor.entries.denominator or 1
+        entries = factor.entries.entries
+        row_sums = set(entries.reshape(-1, entries.shape[-1]).sum(axis=1))
+        if any(abs(total - one) > TOLERANCE * one for total in row_sums):
             return False
     try:
         require_acyclic([bare_conditional(factor.variables) for factor in factors])
@@ -106,7 +123,9 @@ def _are_conditionals(factors: Sequence[Factor], count: int) -> bool:
 
 def with_evidence(model: Model, text: str, source: str) -> Model:
     """The Markov network whose Z is the weight of the evidence, and whose marginals are given the evidence."""
-    words, names, indicators = _Words(text, source), list(model.variables), []
+    words = _Words(text, source)
+    names = list(model.variables)
+    indicators = []
     with words.reading():
         if not model.has_numbers or model.supports:
             raise SymbpgmError("evidence needs a discrete model with numbers.")
@@ -132,9 +151,13 @@ def write(model: Model) -> str:
         str(len(model.variables)),
         " ".join(map(str, model.sizes.values())),
     ]
-    lines += [str(len(factors)), *(" ".join(map(str, [len(f.scope), *map(model.rank.get, f.scope)])) for f in factors)]
+    lines.append(str(len(factors)))
+    for factor in factors:
+        indices = [model.rank[name] for name in factor.scope]
+        lines.append(" ".join(map(str, [len(indices), *indices])))
     for factor in factors:
         lines += ["", str(factor.entries.entries.size), *map(" ".join, export.rows(factor))]
-    numbered = {f"X{i}": tuple(map(str, range(size))) for i, size in enumerate(model.sizes.values())}
-    lost = "it has no names, so the variables become X0, X1, … in order, with states from 0"
-    return export.finished(lines, *[lost] * (list(numbered.items()) != list(model.variables.items())))
+    keeps_its_names = list(_numbered(model.sizes.values()).items()) == list(model.variables.items())
+    if keeps_its_names:
+        return export.finished(lines)
+    return export.finished(lines, "it has no names, so the variables become X0, X1, … in order, with states from 0")

@@ -14,7 +14,8 @@ from symbpgm.support.templates import template
 
 
 def read(root: Element, source: str, strict: bool) -> Model:
-    nodes, network = root.one("nodes").children, Network(source, strict)
+    nodes = root.one("nodes").children
+    network = Network(source, strict)
     for dynamic in root.all("dynamic"):
         with at(dynamic.place):
             raise SymbpgmError("a dynamic network is not read. Unroll it in GeNIe first.")
@@ -25,7 +26,8 @@ def read(root: Element, source: str, strict: bool) -> Model:
                 raise not_modelled("noisy-MAX (noisymax)" if node.tag == "noisymax" else node.tag, name)
             network.declare(name, [state.attributes.get("id", "") for state in node.all("state")])
     for node in nodes:
-        child, parents = node.attributes["id"], node.words("parents")
+        child = node.attributes["id"]
+        parents = node.words("parents")
         with at(node.place, f"the table of {child}"):
             words = node.words("probabilities") if node.tag == "cpt" else _certainties(node, parents, network)
             network.add(child, parents, words)
@@ -34,12 +36,16 @@ def read(root: Element, source: str, strict: bool) -> Model:
 
 
 def _certainties(node: Element, parents: list[str], network: Network) -> list[str]:
-    child, results = node.attributes["id"], node.words("resultingstates")
-    states, rows = network.variables[child], math.prod(network.shape(child, parents)[:-1])
+    """The table of a deterministic node: in each row, 1 for the resulting state and 0 for the others."""
+    child = node.attributes["id"]
+    results = node.words("resultingstates")
+    states = network.variables[child]
+    rows = math.prod(network.shape(child, parents)[:-1])
     if len(results) != rows:
         raise SymbpgmError(f"it has {len(results):,} resulting states, but needs {rows:,}.")
-    if strays := [result for result in dict.fromkeys(results) if result not in states]:
-        raise SymbpgmError(unknown(f"state of {child}", strays[0], states))
+    for result in dict.fromkeys(results):
+        if result not in states:
+            raise SymbpgmError(unknown(f"state of {child}", result, states))
     return ["1" if state == result else "0" for result in results for state in states]
 
 

@@ -54,8 +54,10 @@ def parse(content: str | bytes, source: str) -> Element:
             f"{source}:{parser.CurrentLineNumber}: XML entities ('{name}') are not accepted. Write the text out."
         )
 
-    parser.buffer_text = parser.specified_attributes = True
-    parser.StartElementHandler, parser.EndElementHandler = start, lambda _: stack.pop()
+    parser.buffer_text = True
+    parser.specified_attributes = True
+    parser.StartElementHandler = start
+    parser.EndElementHandler = lambda _: stack.pop()
     parser.CharacterDataHandler = lambda text: stack[-1].pieces.append(text)
     parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse
     try:

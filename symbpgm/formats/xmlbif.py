@@ -10,15 +10,18 @@ from symbpgm.support.templates import template
 
 
 def read(root: Element, source: str, strict: bool) -> Model:
-    body, network = root.one("network"), Network(source, strict)
+    body = root.one("network")
+    network = Network(source, strict)
+    version = root.attributes.get("version", "0.3")
     with at(root.place):
-        if (version := root.attributes.get("version", "0.3")) != "0.3":
+        if version != "0.3":
             raise SymbpgmError(
                 f"this is XMLBIF {version}, and only 0.3 is read, since the others order tables differently."
             )
     for variable in body.all("variable"):
         with at(variable.place):
-            name, kind = variable.one("name").text, variable.attributes.get("type", "nature").lower()
+            name = variable.one("name").text
+            kind = variable.attributes.get("type", "nature").lower()
             if kind not in ("nature", "discrete"):
                 raise not_modelled(kind, name)
             network.declare(name, [outcome.text for outcome in variable.all("outcome")])

@@ -21,8 +21,13 @@ _FULL_WIDTH = {
     "｝": "}",
     "（": "(",
     "）": ")",
+    "\u3000": "  ",
+    "\xa0": " ",
+    "－": "-",
+    "＃": " #",
+    "“": '"',
+    "”": '"',
 }
-_FULL_WIDTH |= {"\u3000": "  ", "\xa0": " ", "－": "-", "＃": " #", "“": '"', "”": '"'}
 # Quoted text and prose keep their own punctuation.
 _SIGN = re.compile(r'"(?:[^"\\]|\\.)*"|' + r"(?<![\w'])'[^']*'|" + "|".join(_FULL_WIDTH))
 _PROSE = re.compile(r"([ -]*)(title|text) *[:：] *(.*)")
@@ -35,34 +40,44 @@ def parse(text: str, source: str) -> object:
             _node(next(events), events, source, 0) for event in events if isinstance(event, yaml.DocumentStartEvent)
         ]
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
         opened = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
         raise PlacedError(
-            f"{source}:{mark.line + 1 if mark else 1}: this is not valid YAML: {error.problem}{opened}. "
+            f"{source}:{line}: this is not valid YAML: {error.problem}{opened}. "
             "Check the indentation and the brackets, and put quotes around text that has a colon."
         ) from None
     except (yaml.YAMLError, UnicodeError) as error:
         raise PlacedError(f"{source}: this is not valid YAML: {str(error).splitlines()[0]}.") from None
     documents = [document for document in documents if document != ""]
-    if len(documents) != 1:
-        raise SymbpgmError(f"{source}: the file {'has several YAML documents' if documents else 'is empty'}.")
+    if not documents:
+        raise SymbpgmError(f"{source}: the file is empty.")
+    if len(documents) > 1:
+        raise SymbpgmError(f"{source}: the file has several YAML documents.")
     return documents[0]
 
 
 def _mended(text: str) -> str:
     """Tabs and full-width punctuation, as editors and Chinese input methods produce them, in YAML's own form."""
-    lines, prose_indent = [], None
+    lines = []
+    prose_indent = None
     for line in re.split(r"\r\n|\r|\n", text):
-        line = re.sub(r"^[\s]+", lambda found: found[0].replace("\u3000", "  ").replace("\xa0", " "), line).expandtabs(
-            4
-        )
+        line = re.sub(r"^\s+", _plain_spaces, line).expandtabs(4)
         indent = len(line) - len(line.lstrip())
-        if prose_indent is None or (line.strip() and indent <= prose_indent):
-            prose = _PROSE.match(line)
-            prose_indent = len(prose[1]) if prose else None
-            line = f"{prose[1]}{prose[2]}: {prose[3]}" if prose else _SIGN.sub(_plain_sign, line)
-        lines.append(line)
+        continues_prose = prose_indent is not None and (not line.strip() or indent > prose_indent)
+        if continues_prose:
+            lines.append(line)
+        elif prose := _PROSE.match(line):
+            lead, key, words = prose.groups()
+            prose_indent = len(lead)
+            lines.append(f"{lead}{key}: {words}")
+        else:
+            prose_indent = None
+            lines.append(_SIGN.sub(_plain_sign, line))
     return "\n".join(lines)
+
+
+def _plain_spaces(found: re.Match[str]) -> str:
+    return found[0].replace("\u3000", "  ").replace("\xa0", " ")
 
 
 def _plain_sign(found: re.Match[str]) -> str:
