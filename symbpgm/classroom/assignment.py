@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 from symbpgm.classroom.drawing import Variation, read_variation
 from symbpgm.classroom.students import folded, read_roster, roster
@@ -69,7 +68,7 @@ class Assignment:
     def points(self) -> Fraction:
         return sum((problem.points for problem in self.problems), Fraction(0))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[Callable[[Path, Limits], "Assignment"], tuple[Path, Limits]]:
         """A worker process that was not forked reads the file again."""
         return read_assignment, (self.path, self.limits)
 
@@ -98,7 +97,9 @@ def read_assignment(path: Path, limits: Limits = DEFAULT, locate: Locate | None 
 
 
 def _prose(data: Keys, key: str) -> str:
-    with at(next((each for each in data if each == key), "")):
+    # The file's own copy of the key knows its line.
+    placed_key = next((each for each in data if each == key), "")
+    with at(placed_key):
         if not isinstance(data.get(key, ""), str):
             raise SymbpgmError(f"'{key}' must be text. Put it in quotes.")
     return str(data.get(key, "")).strip()
@@ -106,11 +107,18 @@ def _prose(data: Keys, key: str) -> str:
 
 def _share(given: object) -> Fraction:
     text = scalar(given, "a share")
+    whole = 100 if text.endswith("%") else 1
     with at(given):
         value = number(text.removesuffix("%").strip()[:50])
-        if value is None or not 0 <= value <= (100 if text.endswith("%") else 1):
+        if value is None or not 0 <= value <= whole:
             raise SymbpgmError(f"credit is a share of the points, such as 1/2 or 50%, not '{clipped(text)}'.")
-    return value / (100 if text.endswith("%") else 1)
+    return value / whole
+
+
+def _order(given: object) -> tuple[str, ...] | str | None:
+    if given is None or isinstance(given, str):
+        return given
+    return tuple(map(str, sequence(given, "the order")))
 
 
 def read_points(given: object) -> Fraction:
@@ -124,7 +132,9 @@ def read_points(given: object) -> Fraction:
 
 class _Reader:
     def __init__(self, top: Keys, limits: Limits, locate: Locate) -> None:
-        self.top, self.limits, self.locate = top, limits, locate
+        self.top = top
+        self.limits = limits
+        self.locate = locate
         self.named_files: dict[str, Path] = {}
         self.ids = {"student", "total"}
         self.load = functools.cache(self._load)
@@ -161,10 +171,13 @@ class _Reader:
                 )
             self.ids.add(folded(identifier))
         with at(data["model"], f"problem {identifier}"):
-            inline = isinstance(data["model"], Mapping)
-            model = from_data(data["model"]) if inline else self.load(scalar(data["model"], "the model"))
-        question, order = scalar(data["question"], "the question"), data.get("order")
-        with at(rule := data.get("rounding", self.top.get("rounding"))):
+            if isinstance(data["model"], Mapping):
+                model = from_data(data["model"])
+            else:
+                model = self.load(scalar(data["model"], "the model"))
+        question = scalar(data["question"], "the question")
+        rule = data.get("rounding", self.top.get("rounding"))
+        with at(rule):
             rounding = Rounding.read(rule and scalar(rule, "the rounding rule"))
         with at(data, f"problem {identifier}"):
             return Problem(
@@ -174,7 +187,7 @@ class _Reader:
                 model=model,
                 question=question,
                 points=read_points(data.get("points", "1")),
-                order=order if isinstance(order, str | None) else tuple(map(str, sequence(order, "the order"))),
+                order=_order(data.get("order")),
                 method=scalar(data["method"], "the method") if "method" in data else None,
                 data=read_data(self.file(data["data"]), model, self.limits) if "data" in data else None,
                 rounding=rounding,

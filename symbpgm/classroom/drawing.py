@@ -7,7 +7,7 @@ import hashlib
 import itertools
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -34,15 +34,18 @@ class Chance:
     """Draws from SHA-256 in counter mode, which no machine and no version of Python can change."""
 
     def __init__(self, *key: str) -> None:
-        self._key, self._count = json.dumps(key), itertools.count()
+        self._key = json.dumps(key)
+        self._count = itertools.count()
 
     def below(self, bound: int) -> int:
-        return int.from_bytes(hashlib.sha256(f"{self._key}{next(self._count)}".encode()).digest(), "big") % bound
+        digest = hashlib.sha256(f"{self._key}{next(self._count)}".encode()).digest()
+        return int.from_bytes(digest, "big") % bound
 
     def choice(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]
 
     def some(self, items: Sequence[T], count: int) -> list[T]:
+        """A sample without replacement, in the order drawn."""
         left = list(items)
         return [left.pop(self.below(len(left))) for _ in range(count)]
 
@@ -68,18 +71,23 @@ def _key(factor: Factor) -> str:
     return factor.child or factor.name
 
 
+def _require_known(what: str, items: Sequence[str], known: Collection[str]) -> None:
+    for item in items:
+        if scalar(item, f"a {what}") not in known:
+            raise SymbpgmError(unknown(what, item, known))
+
+
 def read_variation(given: object, model: Model, question: str) -> Variation | None:
+    gaps = [name for name in _GAP.findall(question) if name]
     if given is None:
-        return Variation() if any(_GAP.findall(question)) else None
+        return Variation() if gaps else None
     with at(given, "vary"):
         data = mapping({"tables": "all"} if given == "tables" else given, "vary", _KEYS)
         names = list(dict.fromkeys(map(_key, factors_of(model)))) if "tables" in data else []
         chosen = names if data.get("tables") == "all" else sequence(data.get("tables", []), "tables")
         mistakes = sequence(data.get("mistakes", []), "mistakes")
-        for what, items, known in (("table", chosen, names), ("diagnosis", mistakes, known_diagnoses())):
-            for item in items:
-                if scalar(item, f"a {what}") not in known:
-                    raise SymbpgmError(unknown(what, item, known))
+        _require_known("table", chosen, names)
+        _require_known("diagnosis", mistakes, known_diagnoses())
         if chosen and (isinstance(model, EnergyModel | BooleanFormula) or model.supports or "edges" in data):
             raise SymbpgmError(
                 "tables are drawn only for discrete conditionals and potentials, on a graph that stays. "
@@ -87,19 +95,19 @@ def read_variation(given: object, model: Model, question: str) -> Variation | No
             )
         if chosen and not model.has_numbers and set(chosen) != set(names):
             raise SymbpgmError("the model has no numbers, so draw all of its tables.")
-        values = mapping(data.get("values", {}), "values", [*model.parameters, *filter(None, _GAP.findall(question))])
+        values = mapping(data.get("values", {}), "values", [*model.parameters, *gaps])
         size = len(model.variables)
         edges = whole_number(data["edges"], "edges", size - 1, size * (size - 1) // 2) if "edges" in data else None
         if edges is not None and size > 100:
             raise SymbpgmError("a graph is drawn on at most 100 variables.")
         variation = Variation(
-            tuple(map(str, chosen)),
-            whole_number(data.get("denominator", "10"), "the denominator", 2, 1000),
-            tuple(sorted((str(name), read_state_list(choices)) for name, choices in values.items())),
-            edges,
-            tuple(map(str, mistakes)) if "mistakes" in data else None,
+            tables=tuple(map(str, chosen)),
+            denominator=whole_number(data.get("denominator", "10"), "the denominator", 2, 1000),
+            values=tuple(sorted((str(name), read_state_list(choices)) for name, choices in values.items())),
+            edges=edges,
+            mistakes=tuple(map(str, mistakes)) if "mistakes" in data else None,
         )
-        if not (chosen or values or edges is not None or any(_GAP.findall(question))):
+        if not (chosen or values or edges is not None or gaps):
             raise SymbpgmError("nothing is drawn. Give 'tables', 'values' or 'edges'.")
     return variation
 
@@ -109,19 +117,22 @@ def draw(variation: Variation, model: Model, question: str, chance: Chance) -> D
     tables = tuple(_table(model, group[0], variation.denominator, chance) for group in _groups(variation, model))
     gaps = {name: chance.choice(choices) for name, choices in variation.values}
     for gap in _GAP.finditer(question):
-        if gap[1] and gap[1] not in gaps:
+        name = gap[1]
+        if name and name not in gaps:
             before = filled(question[: gap.start()], gaps, model)
-            gaps[gap[1]] = chance.choice(_fillers(before, model, gaps))
+            gaps[name] = chance.choice(_fillers(before, model, gaps))
     return Draw(edges, tables, tuple(gaps.items()))
 
 
 def _fillers(before: str, model: Model, gaps: Mapping[str, str]) -> Sequence[str]:
     """A state after an equals sign, and elsewhere a variable that is not yet in the question."""
     if named := _BEFORE_STATE.search(before):
-        if (name := named[1] or named[2]) not in model.variables or name in model.supports:
+        name = named[1] or named[2]
+        if name not in model.variables or name in model.supports:
             raise SymbpgmError(f"'{name}' has no states to draw from. List the choices under 'values'.")
         return model.variables[name]
-    used = {*re.findall(r"[\w']+", before.partition("(")[2] or before), *gaps.values()}
+    arguments = before.partition("(")[2] or before
+    used = {*re.findall(r"[\w']+", arguments), *gaps.values()}
     if free := [name for name in model.variables if name not in used]:
         return free
     raise SymbpgmError("the question has more gaps than the model has variables.")
@@ -135,9 +146,10 @@ def filled(text: str, gaps: Mapping[str, str], model: Model | None = None) -> st
     def filler(gap: re.Match[str]) -> str:
         word = gaps.get(gap[1], gap[0])
         is_name = word in model.variables or any(word in states for states in model.variables.values())
-        return (
-            quoted(word) if gap[1] and is_name and not is_word(word) and not re.fullmatch(r"-?[0-9]+", word) else word
-        )
+        is_plain = is_word(word) or re.fullmatch(r"-?[0-9]+", word)
+        if gap[1] and is_name and not is_plain:
+            return quoted(word)
+        return word
 
     return _GAP.sub(filler, text)
 
@@ -153,24 +165,31 @@ def _graph(names: list[str], count: int, chance: Chance) -> tuple[tuple[str, str
 
 def _groups(variation: Variation, model: Model) -> list[list[Factor]]:
     """The tables to draw. Those of a hidden Markov model are one table at every step, and stay so."""
-    groups: dict[object, list[Factor]] = {}
-    for factor in factors_of(model) if variation.tables else ():
-        groups.setdefault(factor.entries if factor.has_numbers else factor, []).append(factor)
+    if not variation.tables:
+        return []
+    groups: dict[Cells | Factor, list[Factor]] = {}
+    for factor in factors_of(model):
+        table = factor.entries if factor.has_numbers else factor
+        groups.setdefault(table, []).append(factor)
     return [group for group in groups.values() if any(_key(factor) in variation.tables for factor in group)]
 
 
 def _table(model: Model, factor: Factor, denominator: int, chance: Chance) -> tuple[int, ...]:
     """Potentials from 1 to the denominator, or rows of numerators that sum to it. A zero stays a zero."""
-    require_size(shape := [model.sizes[name] for name in factor.scope])
+    shape = [model.sizes[name] for name in factor.scope]
+    require_size(shape)
     allowed = list(factor.entries.nonzero.flat) if factor.has_numbers else [True for _ in factor.rows()]
     if not model.normalized:
         return tuple(1 + chance.below(denominator) if each else 0 for each in allowed)
     width = shape[-1] if factor.child else len(allowed)
     numerators: list[int] = []
-    for row in (allowed[start : start + width] for start in range(0, len(allowed), width)):
-        if sum(row) > denominator:
-            raise SymbpgmError(f"a row of {factor!r} has {sum(row)} entries, so the denominator must be at least that.")
-        cuts = [0, *sorted(chance.some(range(1, denominator), sum(row) - 1)), denominator]
+    for start in range(0, len(allowed), width):
+        row = allowed[start : start + width]
+        count = sum(row)
+        if count > denominator:
+            raise SymbpgmError(f"a row of {factor!r} has {count} entries, so the denominator must be at least that.")
+        # Distinct cuts break the denominator into positive parts, and every way to do so is equally likely.
+        cuts = [0, *sorted(chance.some(range(1, denominator), count - 1)), denominator]
         parts = (high - low for low, high in itertools.pairwise(cuts))
         numerators += [next(parts) if each else 0 for each in row]
     return tuple(numerators)
@@ -194,10 +213,12 @@ def _with_tables(variation: Variation, model: Model, tables: Sequence[Sequence[i
         cells = Cells(array(numerators, shape), variation.denominator if model.normalized else 1)
         new |= {old: old.with_cells(cells) for old in group}
     kept = [factor.entries for factor in model.factors if factor not in new]
-    used = {s for cells in kept if cells.denominator is None for value in cells.values() for s in value.free_symbols}
+    expressions = [value for cells in kept if cells.denominator is None for value in cells.values()]
+    used = {symbol for value in expressions for symbol in value.free_symbols}
+    has_short_decimals = model.normalized and 1000 % variation.denominator == 0
     bounds = tuple(bound for bound in model.domain.constraints if bound.free_symbols <= used)
     return replace(
         model.with_factors(new.get(factor, factor) for factor in factors_of(model)),
         domain=Domain({symbol: kind for symbol, kind in model.domain.kinds.items() if symbol in used}, bounds),
-        decimals=model.normalized and 1000 % variation.denominator == 0 and (model.decimals or not kept),
+        decimals=has_short_decimals and (model.decimals or not kept),
     )

@@ -16,9 +16,9 @@ from symbpgm.classroom.assignment import Assignment, read_assignment
 from symbpgm.classroom.grading import Marker
 from symbpgm.classroom.scoring import Score
 from symbpgm.classroom.students import identity
-from symbpgm.classroom.submissions import Submission, handed_in, read_answer_file
+from symbpgm.classroom.submissions import Submission, handed_in, read_answer_file, stranger_doubts
 from symbpgm.classroom.variants import prepare, variant_for
-from symbpgm.document.blocks import Document, Paragraph
+from symbpgm.document.blocks import Document, Inline, Paragraph
 from symbpgm.render.common import inline
 from symbpgm.render.output import render
 from symbpgm.runtime import files, workers
@@ -28,7 +28,9 @@ from symbpgm.support.wording import say
 
 def _stored(name: str) -> str:
     """Where the zip keeps a file that the assignment names, whatever folder that name leads to."""
-    return f"files/{hashlib.sha256(name.encode()).hexdigest()[:12]}-{re.sub(r'[^A-Za-z0-9.]', '_', name)[-40:]}"
+    digest = hashlib.sha256(name.encode()).hexdigest()
+    plain = re.sub(r"[^A-Za-z0-9.]", "_", name)
+    return f"files/{digest[:12]}-{plain[-40:]}"
 
 
 def _members(assignment: Assignment, settings: dict[str, object]) -> Iterator[tuple[str, bytes]]:
@@ -38,7 +40,8 @@ def _members(assignment: Assignment, settings: dict[str, object]) -> Iterator[tu
     yield "requirements.txt", "".join(f"{line}\n" for line in needed).encode()
     yield "settings.json", json.dumps(settings).encode()
     yield "assignment.yaml", files.read_bytes(assignment.path, assignment.limits)
-    yield from ((_stored(name), path.read_bytes()) for name, path in assignment.named_files.items())
+    for name, path in assignment.named_files.items():
+        yield _stored(name), path.read_bytes()
     # The zip carries this very version, so that it marks as the instructor's own machine does.
     package = Path(__file__).parents[1]
     for path in sorted(package.rglob("*")):
@@ -53,7 +56,8 @@ def autograder(assignment: Assignment, language: str, visibility: str) -> bytes:
     with zipfile.ZipFile(content, "w") as archive:
         for name, member in _members(assignment, dict(settings)):
             info = zipfile.ZipInfo(name)
-            info.external_attr = (0o100755 if member.startswith(b"#!") else 0o100644) << 16
+            mode = 0o100755 if member.startswith(b"#!") else 0o100644
+            info.external_attr = mode << 16
             archive.writestr(info, member, zipfile.ZIP_DEFLATED)
     return content.getvalue()
 
@@ -66,22 +70,25 @@ def _submission(assignment: Assignment, root: Path) -> Submission:
     student = next((each for each in ids if identity(each) in enrolled or not enrolled), "")
     found = [read_answer_file(assignment, path, student) for path in handed_in(root / "submission")]
     nothing = Submission(student, {}, {problem.id: say("review-no-file") for problem in assignment.problems})
-    best = max(found, key=lambda each: sum(map(bool, each.answers.values())), default=nothing)
-    unknown = {
-        problem.id: say("review-stranger") for problem in assignment.problems if problem.variation and not student
-    }
-    return replace(best, student=student, doubts={**unknown, **best.doubts})
+    fullest = max(found, key=_answered_count, default=nothing)
+    doubts = {} if student else stranger_doubts(assignment)
+    return replace(fullest, student=student, doubts={**doubts, **fullest.doubts})
+
+
+def _answered_count(submission: Submission) -> int:
+    return sum(1 for answer in submission.answers.values() if answer)
 
 
 def results(root: Path) -> dict[str, object]:
     source = root / "source"
     settings = json.loads((source / "settings.json").read_text(encoding="utf-8"))
-    language, limits = settings["language"], Limits(**settings["limits"])
+    language = settings["language"]
+    limits = Limits(**settings["limits"])
     assignment = read_assignment(source / "assignment.yaml", limits, lambda name: source / _stored(name))
-    submission, marker = _submission(assignment, root), Marker(assignment)
-    ((_, scores),) = workers.each("Grading", marker.scores, [submission], limits.seconds)
+    submission = _submission(assignment, root)
+    [(_, scores)] = workers.each("Grading", Marker(assignment).scores, [submission], limits.seconds)
 
-    def text(score: Score, prompt: object) -> str:
+    def text(score: Score, prompt: Inline) -> str:
         return str(render(Document(None, (Paragraph(prompt), *score.blocks), is_reply=True), "text", language))
 
     pairs = list(zip(assignment.problems, scores, strict=True))
@@ -101,7 +108,8 @@ def results(root: Path) -> dict[str, object]:
     ]
     # This much shows at once, so that a student can mend it before the deadline.
     unread = [f"{problem.id}: {inline(score.reason, language)}" for problem, score in pairs if score.points is None]
-    output = "\n".join([inline(say("some-unread" if unread else "all-read"), language), *unread])
+    summary = say("some-unread" if unread else "all-read")
+    output = "\n".join([inline(summary, language), *unread])
     return {"output": output, "output_format": "text", "tests": tests}
 
 

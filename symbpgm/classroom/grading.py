@@ -51,7 +51,8 @@ class Marker:
     def feedback(self, student: str, scores: Sequence[Score]) -> Document:
         blocks: list[Block] = []
         for problem, each in zip(self.assignment.problems, scores, strict=True):
-            question, most = variant_for(problem, student).question, points_text(problem.points)
+            question = variant_for(problem, student).question
+            most = points_text(problem.points)
             if each.points is None:
                 blocks.append(Heading(say("scored-later", id=problem.id, most=most)))
             else:
@@ -60,9 +61,8 @@ class Marker:
             if self.reveal:
                 blocks += [Paragraph(say("the-answer-is")), *question.answer.blocks()]
         key = "total-so-far" if any(each.points is None for each in scores) else "total-is"
-        total = say(
-            key, student=student, points=points_text(report.total(scores)), most=points_text(self.assignment.points)
-        )
+        points = points_text(report.total(scores))
+        total = say(key, student=student, points=points, most=points_text(self.assignment.points))
         return Document(say("feedback-on", title=self.assignment.title), tuple(blocks), total)
 
     def scores(self, submission: Submission, guard: workers.Guard) -> list[Score]:
@@ -91,13 +91,17 @@ def _to_review(marker: Marker, batch: Batch, scores: Sequence[Sequence[Score]]) 
     for submission, row in zip(batch.submissions, scores, strict=True):
         for problem, each in zip(marker.assignment.problems, row, strict=True):
             case = ReviewCase(submission.student, problem.id, submission.answers.get(problem.id, ""))
-            if (entry := marker.review.entry_for(case)) or each.reason is not None:
-                entry = entry or ReviewEntry(case)
-                unused.pop(entry.case.key, None)
-                shown = case._replace(answer=ANY_ANSWER) if entry.case.answer == ANY_ANSWER else case
-                yield replace(entry, case=shown), inline(each.reason or say("review-added"), marker.language)
-    yield from ((entry, inline(say("review-outdated"), marker.language)) for entry in unused.values())
-    if cases := [f"{each.case.student} {each.case.problem}" for each in unused.values() if each.points is not None]:
+            entry = marker.review.entry_for(case)
+            if entry is None and each.reason is None:
+                continue
+            entry = entry or ReviewEntry(case)
+            unused.pop(entry.case.key, None)
+            shown = case._replace(answer=ANY_ANSWER) if entry.case.answer == ANY_ANSWER else case
+            yield replace(entry, case=shown), inline(each.reason or say("review-added"), marker.language)
+    for entry in unused.values():
+        yield entry, inline(say("review-outdated"), marker.language)
+    cases = [f"{entry.case.student} {entry.case.problem}" for entry in unused.values() if entry.points is not None]
+    if cases:
         warnings.warn(
             f"these rows of review.csv match no answer, and are not used: {listed(cases)}.", SymbpgmWarning, 2
         )
@@ -110,8 +114,11 @@ def _keep_earlier_grades(assignment: Assignment, batch: Batch, path: Path) -> No
         rows = [row.cells for row in read_rows(path, assignment.limits)[1:]]
     except SymbpgmError:
         return
-    if lost := [cells[0] for cells in rows if cells[-1] != "0" and identity(cells[0]) not in present]:
-        copy = next(each for n in itertools.count(1) if not (each := path.with_stem(f"earlier-grades-{n}")).exists())
+    had_points = [cells[0] for cells in rows if cells[-1] != "0"]
+    lost = [student for student in had_points if identity(student) not in present]
+    if lost:
+        names = (path.with_stem(f"earlier-grades-{number}") for number in itertools.count(1))
+        copy = next(name for name in names if not name.exists())
         files.write(copy, files.read_bytes(path, assignment.limits))
         message = (
             f"these students had points, and have no answers this time: {listed(lost)}. The old grades are in {copy}."
@@ -125,25 +132,30 @@ def _cell(points: Fraction | None) -> str:
 
 def write_grades(marker: Marker, batch: Batch, folder: Path) -> list[list[Score]]:
     """Nothing is written until everything is marked, and grades.csv comes last, so an interruption costs nothing."""
-    assignment, students = marker.assignment, [each.student for each in batch.submissions]
+    assignment = marker.assignment
+    students = [each.student for each in batch.submissions]
     marker = replace(marker, review=read_review(assignment, folder / "review.csv"))
     prepare(assignment)
     # A missing extra or font shows at once. It is tried in another process, as Typst's threads do not survive a fork.
     trial = Document(say("feedback-on", title=assignment.title), ())
     trial_page = functools.partial(render, trial, marker.format, marker.language)
     processes.apart(assignment.limits.seconds, "a trial page", trial_page)
-    results = dict(workers.each("Grading", marker, batch.submissions, assignment.limits.seconds))
-    scores = [results[index][0] for index in range(len(students))]
+    finished = dict(workers.each("Grading", marker, batch.submissions, assignment.limits.seconds))
+    results = [finished[index] for index in range(len(students))]
+    scores = [row for row, _, _ in results]
     kind, overview = marker.rendered(report.document(assignment, batch, scores))
-    if others := ["the report"] * (kind != marker.format) + [
-        students[i] for i in sorted(results) if results[i][1] != marker.format
-    ]:
+    others = []
+    if kind != marker.format:
+        others.append("the report")
+    for student, (_, format, _) in zip(students, results, strict=True):
+        if format != marker.format:
+            others.append(student)
+    if others:
         warnings.warn(
             f"these could not be written as {marker.format}, and are HTML: {listed(others)}.", SymbpgmWarning, 2
         )
     feedback = files.folder(folder / "feedback")
-    for index, name in enumerate(file_names(students)):
-        _, format, content = results[index]
+    for name, (_, format, content) in zip(file_names(students), results, strict=True):
         files.write(feedback / f"{name}-feedback{FORMATS[format][1]}", content)
     files.write(folder / f"report{FORMATS[kind][1]}", overview)
     waiting = marker.review.rows(_to_review(marker, batch, scores))

@@ -1,5 +1,6 @@
 """Moodle XML: a category for each problem, with its variants, in which each computed mistake is a wrong answer."""
 
+import functools
 import re
 import warnings
 import xml.etree.ElementTree as ET
@@ -47,11 +48,17 @@ def _rule(variant: Variant) -> Rounding:
 
 
 def _tolerance(rule: Rounding, value: Fraction) -> Fraction:
-    if rule.kind in ("absolute", "relative"):
-        return rule.amount * (abs(value) if rule.kind == "relative" else 1)
-    if rule.kind == "significant" and not value:
-        return Fraction(0)
-    unit = Fraction(10) ** ((magnitude(value) + 1 if rule.kind == "significant" else 0) - int(rule.amount))
+    """How far from the value an answer may be, and still be that value under the rule."""
+    if rule.kind == "absolute":
+        return rule.amount
+    if rule.kind == "relative":
+        return rule.amount * abs(value)
+    places = int(rule.amount)
+    if rule.kind == "significant":
+        if value == 0:
+            return Fraction(0)
+        places -= magnitude(value) + 1
+    unit = Fraction(10) ** -places
     return unit if rule.truncated else unit / 2
 
 
@@ -61,17 +68,17 @@ def _number(value: Expr) -> Fraction | None:
 
 def _choices(variant: Variant, pick: Callable[[Answer], Expr], language: str) -> list[Choice]:
     """The right answer first, since Moodle takes the first that matches. Mistakes that agree share one answer."""
-    right, is_count = (
-        _number(pick(variant.question.answer.marked)),
-        getattr(variant.question.answer.marked, "is_count", False),
-    )
+    marked = variant.question.answer.marked
+    right = _number(pick(marked))
+    is_count = isinstance(marked, Value) and marked.is_count
     found: dict[Fraction, tuple[Fraction, list[str]]] = {right or Fraction(0): (Fraction(1), [])}
 
     def tolerance(value: Fraction) -> Fraction:
         return Fraction(0) if is_count else _tolerance(_rule(variant), value)
 
     for mistake, answer in variant.question.wrong_answers:
-        if (value := _number(pick(answer))) is None:
+        value = _number(pick(answer))
+        if value is None:
             continue
         near = next((other for other in found if abs(other - value) <= tolerance(other)), value)
         if near != right:
@@ -89,7 +96,10 @@ def _grade(share: Fraction) -> str:
 
 
 def _decimal(value: Fraction) -> str:
-    return re.sub(r"\.?0*(?=e|$)", "", text, count=1) if "." in (text := rounded(value, 15)) else text
+    text = rounded(value, 15)
+    if "." not in text:
+        return text
+    return re.sub(r"\.?0*(?=e|$)", "", text, count=1)
 
 
 def _texted(parent: ET.Element, tag: str, content: str, **attributes: str) -> ET.Element:
@@ -100,12 +110,17 @@ def _texted(parent: ET.Element, tag: str, content: str, **attributes: str) -> ET
 
 def _gap(choices: Iterable[Choice]) -> str:
     """One numerical gap of a cloze question, in whose own syntax a percentage is a whole number."""
-    escaped = (
-        f"%{round(Fraction(c.grade))}%{c.value}:{c.tolerance}#"
-        + re.sub(r"[}~#/\\]", lambda m: "\\" + m[0], escape(c.feedback, False))
-        for c in choices
-    )
-    return "{1:NUMERICAL:" + "~".join(escaped) + "}"
+    parts = []
+    for choice in choices:
+        percent = round(Fraction(choice.grade))
+        feedback = re.sub(r"[}~#/\\]", r"\\\g<0>", escape(choice.feedback, quote=False))
+        parts.append(f"%{percent}%{choice.value}:{choice.tolerance}#{feedback}")
+    return "{1:NUMERICAL:" + "~".join(parts) + "}"
+
+
+def _cell(row: tuple[str, ...], answer: Answer) -> Expr:
+    assert isinstance(answer, Distribution)
+    return answer.cells[row]
 
 
 def _kind(answer: Answer) -> str:
@@ -114,11 +129,14 @@ def _kind(answer: Answer) -> str:
     if isinstance(answer, Value) and _number(answer.exact) is not None:
         return "numerical"
     is_table = isinstance(answer, Distribution) and not answer.up_to_scale and len(answer.cells) <= _MOST_CELLS
-    return "cloze" if is_table and all(_number(cell) is not None for cell in answer.value.values()) else "essay"
+    if is_table and all(_number(cell) is not None for cell in answer.value.values()):
+        return "cloze"
+    return "essay"
 
 
 def _question(quiz: ET.Element, variant: Variant, name: str, language: str) -> str:
-    question, answer = variant.question, variant.question.answer.marked
+    question = variant.question
+    answer = question.answer.marked
     kind = _kind(answer)
     blocks: list[Block] = [*paragraphs(variant.text), *question.setting(), *asking(variant)]
     if kind in ("numerical", "cloze") and answer.has_decimals and _rule(variant) is _DIGITS:
@@ -130,7 +148,7 @@ def _question(quiz: ET.Element, variant: Variant, name: str, language: str) -> s
     if kind == "cloze":
         assert isinstance(answer, Distribution)
         for row in answer.cells:
-            choices = _choices(variant, lambda each, row=row: each.cells[row], language)  # type: ignore[misc]
+            choices = _choices(variant, functools.partial(_cell, row), language)
             label = web.unstyled([Paragraph(answer.entry(row))], language).replace("{", "&#123;")
             text += label.replace("</p>", f" = {_gap(choices)}</p>")
     element = ET.SubElement(quiz, "question", type=kind)
@@ -139,27 +157,33 @@ def _question(quiz: ET.Element, variant: Variant, name: str, language: str) -> s
     solution = Solution(question)._document("steps").blocks
     _texted(element, "generalfeedback", web.unstyled(solution, language), format="html")
     ET.SubElement(element, "defaultgrade").text = points_text(variant.problem.points)
-    for choice in _choices(variant, lambda each: each.value, language) if kind == "numerical" else ():
-        node = _texted(element, "answer", choice.value, fraction=choice.grade)
-        ET.SubElement(node, "tolerance").text = choice.tolerance
-        _texted(node, "feedback", escape(choice.feedback), format="html")
-    for holds in (True, False) if kind == "truefalse" else ():
-        node = _texted(element, "answer", str(holds).lower(), fraction="100" if holds == answer.value else "0")
-        texts = [inline(mistake.text, language) for mistake, wrong in question.wrong_answers if wrong.value == holds]
-        _texted(node, "feedback", escape(" ".join(texts)), format="html")
+    if kind == "numerical":
+        for choice in _choices(variant, lambda each: each.value, language):
+            node = _texted(element, "answer", choice.value, fraction=choice.grade)
+            ET.SubElement(node, "tolerance").text = choice.tolerance
+            _texted(node, "feedback", escape(choice.feedback), format="html")
+    elif kind == "truefalse":
+        for holds in (True, False):
+            node = _texted(element, "answer", str(holds).lower(), fraction="100" if holds == answer.value else "0")
+            mistakes = [mistake for mistake, wrong in question.wrong_answers if wrong.value == holds]
+            feedback = " ".join(inline(mistake.text, language) for mistake in mistakes)
+            _texted(node, "feedback", escape(feedback), format="html")
     return kind
 
 
 def quiz_xml(assignment: Assignment, count: int, language: str) -> bytes:
     prepare(assignment)
-    quiz, essays = ET.Element("quiz"), dict[str, None]()
+    quiz = ET.Element("quiz")
+    essays: dict[str, None] = {}
     with progress.task("Questions", len(assignment.problems)) as advance:
         for problem in assignment.problems:
             path = f"$course$/{assignment.title.replace('/', '//')}/{problem.id}"
             _texted(ET.SubElement(quiz, "question", type="category"), "category", path)
             drawn = (variant_for(problem, f"variant {number}") for number in range(count if problem.variation else 1))
             for number, variant in enumerate(dict.fromkeys(drawn), 1):
-                if _question(quiz, variant, problem.id + f" ({number})" * bool(problem.variation), language) == "essay":
+                name = f"{problem.id} ({number})" if problem.variation else problem.id
+                kind = _question(quiz, variant, name, language)
+                if kind == "essay":
                     essays[problem.id] = None
             advance(1)
     if essays:

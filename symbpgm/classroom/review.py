@@ -25,9 +25,8 @@ class ReviewCase(NamedTuple):
     @property
     def cells(self) -> "ReviewCase":
         """As the three read after a spreadsheet has held them, and within the size of its cell."""
-        return ReviewCase(
-            printable(self.student), self.problem, clipped(" ".join(printable(self.answer).split()), 2_000)
-        )
+        one_line = " ".join(printable(self.answer).split())
+        return ReviewCase(printable(self.student), self.problem, clipped(one_line, 2_000))
 
     @property
     def key(self) -> "ReviewCase":
@@ -48,13 +47,16 @@ class Review:
     """Of the columns that a person has added."""
 
     def entry_for(self, case: ReviewCase) -> ReviewEntry | None:
-        found = [entry for key in (case.key, case.key._replace(answer=ANY_ANSWER)) if (entry := self.entries.get(key))]
+        """The entry for this very answer or else for any answer, though one with points goes before one without."""
+        keys = (case.key, case.key._replace(answer=ANY_ANSWER))
+        found = [self.entries[key] for key in keys if key in self.entries]
         return max(found, key=lambda entry: entry.points is not None, default=None)
 
     def rows(self, reasons: Iterable[tuple[ReviewEntry, str]]) -> Iterator[Sequence[str]]:
         yield (*COLUMNS, *self.titles)
         for entry, reason in reasons:
-            yield (*entry.case.cells, reason, "" if entry.points is None else points_text(entry.points), *entry.notes)
+            points = "" if entry.points is None else points_text(entry.points)
+            yield (*entry.case.cells, reason, points, *entry.notes)
 
 
 def read_review(assignment: Assignment, path: Path) -> Review:
@@ -63,12 +65,13 @@ def read_review(assignment: Assignment, path: Path) -> Review:
     header, *rows = read_rows(path, assignment.limits)
     if tuple(header.cells[: len(COLUMNS)]) != COLUMNS:
         raise SymbpgmError(f"{path}:{header.line}: the first columns must stay as they were: {', '.join(COLUMNS)}.")
-    most, entries = {problem.id: problem.points for problem in assignment.problems}, dict[ReviewCase, ReviewEntry]()
+    most = {problem.id: problem.points for problem in assignment.problems}
+    entries: dict[ReviewCase, ReviewEntry] = {}
     for line, cells in rows:
         student, problem, answer, _, given, *notes = cells + [""] * (len(COLUMNS) - len(cells))
         with at(placed(f"{path}:{line}")):
             points = read_points(given) if given else None
-            if points is not None and points > most.get(problem, points):
+            if points is not None and problem in most and points > most[problem]:
                 raise SymbpgmError(f"problem {problem} has only {points_text(most[problem])} points.")
         case = ReviewCase(student, problem, answer)
         if given or (any(notes) and case.key not in entries):

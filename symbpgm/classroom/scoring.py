@@ -24,6 +24,8 @@ _DATE = re.compile(
 )
 # A date shown as a number counts the days since 1900. These are the years 2009 to 2063.
 _DAY_NUMBER = re.compile(r"[45]\d{4}")
+_QUOTED_LINES = 60
+_QUOTED_WIDTH = 90
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,10 @@ class Score:
 
 
 def quoted_answer(answer: str) -> list[Block]:
-    return [Verbatim("\n".join(clipped(line, 90) for line in answer.splitlines()[:60]))] * bool(answer)
+    if not answer:
+        return []
+    lines = [clipped(line, _QUOTED_WIDTH) for line in answer.splitlines()[:_QUOTED_LINES]]
+    return [Verbatim("\n".join(lines))]
 
 
 def for_review(answer: str, reason: Text) -> Score:
@@ -47,13 +52,16 @@ def for_review(answer: str, reason: Text) -> Score:
 def _may_be_date(variant: Variant, answer: str) -> bool:
     right = variant.question.answer.marked
     is_small = isinstance(right, Value) and not right.exact.free_symbols and bool(abs(right.exact) < 100)
-    return isinstance(answer, Date) or bool(_DATE.fullmatch(answer) or (is_small and _DAY_NUMBER.fullmatch(answer)))
+    if isinstance(answer, Date) or _DATE.fullmatch(answer):
+        return True
+    return is_small and _DAY_NUMBER.fullmatch(answer) is not None
 
 
 def _share(variant: Variant, verdict: Verdict) -> Fraction:
     credit = variant.problem.credit
     for_lines = credit.get(LINES, Fraction(0)) * verdict._sound_share()
-    return max([for_lines, *(credit.get(identifier, Fraction(0)) for identifier in verdict.diagnoses)])
+    for_mistakes = [credit.get(identifier, Fraction(0)) for identifier in verdict.diagnoses]
+    return max([for_lines, *for_mistakes])
 
 
 @functools.lru_cache(maxsize=5_000, typed=True)

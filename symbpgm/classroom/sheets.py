@@ -11,7 +11,7 @@ from symbpgm.classroom import submissions
 from symbpgm.classroom.assignment import Assignment, Problem
 from symbpgm.classroom.students import file_names
 from symbpgm.classroom.variants import Variant, prepare, variant_for
-from symbpgm.document.blocks import Block, Document, Heading, Paragraph, Result
+from symbpgm.document.blocks import Block, Document, Heading, Inline, Paragraph, Result
 from symbpgm.exact.numbers import decimal
 from symbpgm.notation.tree import Var
 from symbpgm.questions.solution import Solution
@@ -40,11 +40,12 @@ def heading(problem: Problem) -> Block:
 
 def asking(variant: Variant) -> Iterator[Block]:
     """The question, with how it is to be worked."""
-    problem, strategy = variant.problem, variant.question.strategy
+    problem = variant.problem
+    strategy = variant.question.strategy
     yield Paragraph(variant.question.prompt)
     if problem.order is not None and not getattr(variant.question, "is_ordered", False):
-        order = strategy.order
-        yield Paragraph(say("use-order", order=tuple(map(Var, order)) if isinstance(order, tuple) else order))
+        order = tuple(map(Var, strategy.order)) if isinstance(strategy.order, tuple) else strategy.order
+        yield Paragraph(say("use-order", order=order))
     if problem.method:
         key = f"method-{problem.method}"
         yield Paragraph(say("use-method", method=say(key) if key in catalogue() else problem.method))
@@ -52,10 +53,12 @@ def asking(variant: Variant) -> Iterator[Block]:
 
 def rules(variant: Variant) -> list[Block]:
     """The rule for rounding, where the answer has numbers to round."""
-    rounding, question = variant.problem.rounding, variant.question
-    if not question.answer.marked.has_decimals:
+    rounding = variant.problem.rounding
+    if not variant.question.answer.marked.has_decimals:
         return []
-    return [Paragraph(rule) for rule in ([say("rule-exact")] if rounding.kind == "exact" else rule_text(rounding))]
+    if rounding.kind == "exact":
+        return [Paragraph(say("rule-exact"))]
+    return [Paragraph(rule) for rule in rule_text(rounding)]
 
 
 def statements(variants: Sequence[Variant]) -> Iterator[tuple[Variant, list[Block]]]:
@@ -63,14 +66,15 @@ def statements(variants: Sequence[Variant]) -> Iterator[tuple[Variant, list[Bloc
     shown: list[tuple[list[Block], str]] = []
     for variant in variants:
         setting = list(variant.question.setting())
-        if earlier := next((identifier for blocks, identifier in shown if blocks == setting), None):
+        earlier = next((identifier for blocks, identifier in shown if blocks == setting), None)
+        if earlier:
             setting = [Paragraph(say("same-model", id=earlier))]
         else:
             shown.append((setting, variant.problem.id))
         yield variant, [heading(variant.problem), *paragraphs(variant.text), *setting]
 
 
-def _subtitle(assignment: Assignment, student: str | None) -> object:
+def _subtitle(assignment: Assignment, student: str | None) -> Inline:
     points = points_text(assignment.points)
     return say("for-student", student=student, points=points) if student else say("in-all", points=points)
 
@@ -120,14 +124,18 @@ def write_sheets(
     prepare(assignment)
     owners: Sequence[str | None] = students if assignment.varies else [None]
     stems = [f"{name}-" for name in file_names(students)] if assignment.varies else [""]
-    extension, work = FORMATS[format][1], functools.partial(_pages, assignment, format, language, detail)
+    extension = FORMATS[format][1]
+    work = functools.partial(_pages, assignment, format, language, detail)
     for index, (problems, solutions, blank) in workers.each("Sheets", work, owners, assignment.limits.seconds):
-        handouts, keys = files.folder(folder / "handouts"), files.folder(folder / "key")
+        handouts = files.folder(folder / "handouts")
+        keys = files.folder(folder / "key")
         files.write(handouts / f"{stems[index]}sheet{extension}", problems)
         files.write(keys / f"{stems[index]}solutions{extension}", solutions)
         _write_blank(assignment, handouts / f"{stems[index]}answers.txt", blank.encode())
     ids = [problem.id for problem in assignment.problems]
-    rows = [["student", *ids], *([student, *[""] * len(ids)] for student in students)]
+    no_answers = [""] * len(ids)
+    rows = [["student", *ids]]
+    rows += [[student, *no_answers] for student in students]
     _write_blank(assignment, folder / "answers.csv", b"".join(csv_lines(rows, marked=True)))
     return len(owners)
 

@@ -22,7 +22,11 @@ def folded(text: str) -> str:
 
 
 def identity(student: str) -> str:
-    """What decides a student's variant. Letter case and leading zeros do not, since forms and spreadsheets change them."""
+    """What decides a student's variant. Letter case and leading zeros do not, since forms and spreadsheets change them.
+
+    >>> identity("007"), identity("Ada")
+    ('7', 'ada')
+    """
     return re.sub(r"^0+(?=[0-9]+$)", "", folded(student))
 
 
@@ -38,10 +42,11 @@ def read_roster(path: Path, limits: Limits) -> tuple[str, ...]:
     if not columns and any(any(row.cells[1:]) for row in rows):
         raise SymbpgmError(f"{path}:{rows[0].line}: no column holds the students' ids. Head that column 'student'.")
     column = columns[0] if columns else 0
-    body = rows[bool(columns) :]
-    if blank := [str(row.line) for row in body if not any(row.cells[column : column + 1])]:
+    body = rows[1:] if columns else rows
+    blank = [str(row.line) for row in body if not row.cell(column)]
+    if blank:
         warnings.warn(f"{path}: these lines have no id, and are left out: {listed(blank)}.", SymbpgmWarning, 2)
-    return roster(cell for row in body for cell in row.cells[column : column + 1] if cell)
+    return roster(row.cell(column) for row in body if row.cell(column))
 
 
 def roster(students: Iterable[str]) -> tuple[str, ...]:
@@ -58,7 +63,8 @@ def file_names(students: Iterable[str]) -> list[str]:
     taken: set[str] = set()
     names = []
     for student in students:
-        name = stem = re.sub(r"[^\w@+.-]|^[.-]|\.(?=\.)", "_", student)[:48] or "_"
+        stem = re.sub(r"[^\w@+.-]|^[.-]|\.(?=\.)", "_", student)[:48] or "_"
+        name = stem
         count = 1
         while folded(name) in taken:
             count += 1

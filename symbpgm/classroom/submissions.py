@@ -31,30 +31,45 @@ class Batch:
     notes: list[Text]
 
 
+def stranger_doubts(assignment: Assignment) -> dict[str, Text]:
+    """A mistyped id draws another variant, against which a right answer would be marked wrong."""
+    return {problem.id: say("review-stranger") for problem in assignment.problems if problem.variation}
+
+
+def _spelled_as_in(roster: Sequence[str], submissions: Sequence[Submission]) -> list[Submission]:
+    """A spreadsheet may have dropped the zeros of 007, and the gradebook needs them."""
+    spelling = {identity(student): student for student in roster}
+    exact = set(roster)
+    spelled = []
+    for submission in submissions:
+        student = submission.student
+        if student not in exact:
+            student = spelling.get(identity(student), student)
+        spelled.append(replace(submission, student=student))
+    return spelled
+
+
 def read_batch(assignment: Assignment, path: Path, columns: Mapping[str, str]) -> Batch:
     batch = _folder(assignment, path) if path.is_dir() else _spreadsheet(assignment, path, columns)
-    # A spreadsheet may have dropped the zeros of 007, and the gradebook needs them.
-    spelled = {identity(student): student for student in assignment.students}
-    exact = set(assignment.students)
-    known = (
-        e if e.student in exact else replace(e, student=spelled.get(identity(e.student), e.student))
-        for e in batch.submissions
-    )
-    batch = Batch(list(known), batch.notes)
-    counts = Counter(folded(each.student) for each in batch.submissions)
-    repeated = dict.fromkeys(each.student for each in batch.submissions if counts[folded(each.student)] > 1)
-    enrolled, present = set(map(identity, assignment.students)), {identity(each.student) for each in batch.submissions}
-    strangers = [each.student for each in batch.submissions if enrolled and identity(each.student) not in enrolled]
+    submissions = _spelled_as_in(assignment.students, batch.submissions)
+    students = [submission.student for submission in submissions]
+    counts = Counter(map(folded, students))
+    enrolled = set(map(identity, assignment.students))
+    present = set(map(identity, students))
+
+    repeated = dict.fromkeys(student for student in students if counts[folded(student)] > 1)
+    strangers = [student for student in students if enrolled and identity(student) not in enrolled]
     absent = [student for student in assignment.students if identity(student) not in present]
-    # A mistyped id draws another variant, against which a right answer would be marked wrong.
-    unsure = {problem.id: say("review-stranger") for problem in assignment.problems if problem.variation}
-    checked = [
-        Submission(each.student, each.answers, {**unsure, **each.doubts}) if each.student in strangers else each
-        for each in batch.submissions
-    ]
     groups = {"note-repeated": repeated, "note-strangers": strangers, "note-absent": absent}
-    notes = [say(key, students=tuple(students)) for key, students in groups.items() if students]
-    return Batch([*checked, *(Submission(student, {}) for student in absent)], [*batch.notes, *notes])
+    notes = [say(key, students=tuple(group)) for key, group in groups.items() if group]
+
+    checked = []
+    for submission in submissions:
+        if submission.student in strangers:
+            submission = replace(submission, doubts={**stranger_doubts(assignment), **submission.doubts})
+        checked.append(submission)
+    checked += [Submission(student, {}) for student in absent]
+    return Batch(checked, [*batch.notes, *notes])
 
 
 def holds_answers(assignment: Assignment, path: Path) -> bool:
@@ -72,13 +87,16 @@ def _column(key: str, header: Sequence[str], named: Mapping[str, str]) -> int | 
     titles = [folded(title) for title in header]
     wanted = folded(named.get(key, key))
     begins = rf"(?:[0-9]+: )?(?:(?:problem|question|问题) ?)?{re.escape(wanted)}"
-    pattern = re.compile(begins + (r"" if key in named else r"(?![a-z0-9_]|[.(-][a-z0-9])"))
+    # The id q1 must not find the column of q10 or of q1.a.
+    ends = "" if key in named else r"(?![a-z0-9_]|[.(-][a-z0-9])"
+    pattern = re.compile(begins + ends)
     exact = [place for place, title in enumerate(titles) if title == wanted]
     # A quiz in Google Forms adds a column of scores and one of feedback for each question.
     near = [
         i for i, title in enumerate(titles) if pattern.match(title) and not title.endswith(("[score]", "[feedback]"))
     ]
-    if len(found := exact or near) > 1:
+    found = exact or near
+    if len(found) > 1:
         choices = listed(f"'{clipped(header[place], 30)}'" for place in found)
         raise SymbpgmError(f"{key} could be any of the columns {choices}. Name one with --column {key}=TITLE.")
     if not found and key in named:
@@ -87,63 +105,80 @@ def _column(key: str, header: Sequence[str], named: Mapping[str, str]) -> int | 
 
 
 def _student_column(assignment: Assignment, rows: Sequence[SheetRow], named: Mapping[str, str]) -> int:
-    header, enrolled = rows[0].cells, set(map(identity, assignment.students))
+    """The column that the user named, or else the column of ids that holds the most students of the roster."""
+    header = rows[0].cells
+    enrolled = set(map(identity, assignment.students))
     if "student" in named:
         return _column("student", header, named) or 0
-    if not (places := id_columns(header)):
+    places = id_columns(header)
+    if not places:
         raise SymbpgmError(
             "no column holds the students' ids. Head one 'student', or name it with --column student=TITLE."
         )
-    return max(places, key=lambda i: sum(identity("".join(row.cells[i : i + 1])) in enrolled for row in rows[1:]))
+
+    def enrolled_count(place: int) -> int:
+        return sum(identity(row.cell(place)) in enrolled for row in rows[1:])
+
+    return max(places, key=enrolled_count)
 
 
 def _spreadsheet(assignment: Assignment, path: Path, named: Mapping[str, str]) -> Batch:
-    header, *body = rows = read_rows(path, assignment.limits)
+    rows = read_rows(path, assignment.limits)
+    header, *body = rows
     try:
         owner = _student_column(assignment, rows, named)
         found = {problem.id: _column(problem.id, header.cells, named) for problem in assignment.problems}
         places = {key: place for key, place in found.items() if place is not None}
         if not places:
             raise SymbpgmError(f"no column belongs to a problem. Name each, as in --column {next(iter(found))}=TITLE.")
-        if len({owner, *places.values()}) <= len(places):
+        used = [owner, *places.values()]
+        if len(set(used)) < len(used):
             raise SymbpgmError("one column would serve twice. Name each with --column ID=TITLE.")
     except SymbpgmError as error:
         raise SymbpgmError(f"{path}:{header.line}: {error}") from None
     missing = {key: say("review-no-column") for key in found if key not in places}
-    unused = [
-        clipped(title, 40) for i, title in enumerate(header.cells) if title and i not in (owner, *places.values())
-    ]
-    notes = [say("note-no-column", problems=tuple(missing))] * bool(missing)
-    notes += [say("note-unused-columns", titles=tuple(dict.fromkeys(unused)))] * bool(unused)
+    unused = [clipped(title, 40) for place, title in enumerate(header.cells) if title and place not in used]
+    notes = []
+    if missing:
+        notes.append(say("note-no-column", problems=tuple(missing)))
+    if unused:
+        notes.append(say("note-unused-columns", titles=tuple(dict.fromkeys(unused))))
     submissions = []
-    for line, cells in body:
-        padded, doubts = cells + [""] * len(header.cells), dict(missing)
-        if not padded[owner]:
-            notes.append(say("note-no-id", line=str(line)))
-            doubts |= {problem.id: say("review-stranger") for problem in assignment.problems if problem.variation}
-        if any(cells[len(header.cells) :]):
+    for row in body:
+        student = row.cell(owner)
+        doubts = dict(missing)
+        if not student:
+            student = f"(line {row.line})"
+            notes.append(say("note-no-id", line=str(row.line)))
+            doubts |= stranger_doubts(assignment)
+        if any(row.cells[len(header.cells) :]):
             doubts |= {key: say("review-shifted") for key in places}
-        answers = {key: padded[place] for key, place in places.items()}
-        submissions.append(Submission(padded[owner] or f"(line {line})", answers, doubts))
+        answers = {key: row.cell(place) for key, place in places.items()}
+        submissions.append(Submission(student, answers, doubts))
     return Batch(submissions, notes)
 
 
 def handed_in(folder: Path) -> list[Path]:
     """The files at any depth, without those that an operating system leaves behind."""
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not any(part[0] == "." or part.lower() in _SYSTEM_FILES for part in path.relative_to(folder).parts)
-    ]
+    paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
+    return [path for path in paths if not _is_hidden(path.relative_to(folder))]
+
+
+def _is_hidden(path: Path) -> bool:
+    return any(part.startswith(".") or part.lower() in _SYSTEM_FILES for part in path.parts)
 
 
 def _folder(assignment: Assignment, folder: Path) -> Batch:
-    if not (paths := handed_in(folder)):
+    paths = handed_in(folder)
+    if not paths:
         raise SymbpgmError(f"{folder}: the folder has no files.")
-    stems = (path.relative_to(folder).parts[0].removesuffix(path.suffix) for path in paths)
-    fallback = (re.sub(r"-answers(?: ?\(\d+\))?$", "", stem) for stem in stems)
-    return Batch([read_answer_file(assignment, *pair) for pair in zip(paths, fallback, strict=True)], [])
+    submissions = []
+    for path in paths:
+        # The name of the file or of its folder stands in where the file names no student.
+        stem = path.relative_to(folder).parts[0].removesuffix(path.suffix)
+        student = re.sub(r"-answers(?: ?\(\d+\))?$", "", stem)
+        submissions.append(read_answer_file(assignment, path, student))
+    return Batch(submissions, [])
 
 
 def read_answer_file(assignment: Assignment, path: Path, student: str) -> Submission:
@@ -158,15 +193,20 @@ def read_answer_file(assignment: Assignment, path: Path, student: str) -> Submis
         before, *parts = re.split(rf"(?im)^[ \t]*{lead}({choices})[ \t]*[:：]", text)
         if parts:
             break
-    student = (named[1].strip() if (named := _STUDENT.search(before)) else "") or student
+    if named := _STUDENT.search(before):
+        student = named[1].strip() or student
     if not parts:
         return Submission(student, {}, dict.fromkeys(ids.values(), say("review-no-headers", file=path.name)))
     answers: dict[str, str] = {}
     doubts: dict[str, Text] = {}
-    for key, part in zip((ids[folded(header)] for header in parts[::2]), parts[1::2], strict=True):
+    for header, part in zip(parts[::2], parts[1::2], strict=True):
+        key = ids[folded(header)]
         answer = re.sub(r"(?m)^[ \t]*#.*\n?", "", part).strip()
-        if answer and answers.get(key):
+        earlier = answers.get(key, "")
+        if earlier and answer:
             doubts[key] = say("review-twice")
-        answers[key] = "\n".join(filter(None, (answers.get(key), answer)))
+            answers[key] = f"{earlier}\n{answer}"
+        else:
+            answers[key] = earlier or answer
     doubts |= {key: say("review-no-header", file=path.name) for key in ids.values() if key not in answers}
     return Submission(student, answers, doubts)

@@ -16,7 +16,6 @@ from symbpgm.classroom.assignment import Assignment, Problem
 from symbpgm.classroom.drawing import Chance, Draw, draw, drawn_model, filled
 from symbpgm.classroom.students import identity
 from symbpgm.exact.intervals import estimate
-from symbpgm.exact.numbers import fraction
 from symbpgm.inference.discrete.posterior import ZeroProbability
 from symbpgm.model.located import at, placed
 from symbpgm.questions.asking import ask
@@ -30,7 +29,10 @@ _TOLD_APART = frozenset(
     | {"collider-descendant", "collider-as-blocker", "collider-as-open", "one-blocked-trail", "coparents-missing"}
     | {"skeleton-only", "k-for-k-minus-1", "full-joint"}
 )
-_PROBES, _MOST_DRAWS = 16, 2_000
+_PROBES = 16
+_YES_OR_NO_PROBES = 128
+_MOST_DRAWS = 2_000
+_MOST_DRAWS_WITHOUT_A_VARIANT = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +46,22 @@ class Variant:
     @functools.cached_property
     def told_apart(self) -> Counter[str]:
         """How many mistakes of each id give an answer that is plainly not the right one."""
-        variation, right = self.problem.variation, self.question.answer.marked
+        variation = self.problem.variation
+        right = self.question.answer.marked
         wanted = _TOLD_APART if variation is None or variation.mistakes is None else variation.mistakes
-        wrong = ((m.id, self.question.answer_under(m)) for m in self.question.known_mistakes if m.id in wanted)
-        return Counter(identifier for identifier, answer in wrong if answer and _plainly_differ(answer, right))
+        counts: Counter[str] = Counter()
+        for mistake in self.question.known_mistakes:
+            if mistake.id in wanted:
+                wrong = self.question.answer_under(mistake)
+                if wrong and _plainly_differ(wrong, right):
+                    counts[mistake.id] += 1
+        return counts
 
     @property
     def side(self) -> bool | None:
-        return answer.holds if isinstance(answer := self.question.answer.marked, YesNo) else None
+        """The answer to a question of yes or no, and None for any other question."""
+        answer = self.question.answer.marked
+        return answer.holds if isinstance(answer, YesNo) else None
 
     @property
     def merit(self) -> int:
@@ -60,7 +70,9 @@ class Variant:
 
 
 def _far(left: Expr, right: Expr) -> bool:
-    a, b = (fraction(x) if x.is_Rational else None if x.free_symbols else estimate(x) for x in (left, right))
+    """Numbers are far apart if they differ by 1/100, or by a tenth of the larger. Formulas need only differ."""
+    a = None if left.free_symbols else estimate(left)
+    b = None if right.free_symbols else estimate(right)
     if a is None or b is None:
         return bool(left != right)
     return a != b and abs(a - b) >= min(Fraction(1, 100), max(abs(a), abs(b)) / 10)
@@ -76,12 +88,13 @@ def _plainly_differ(wrong: Answer, right: Answer) -> bool:
 
 @functools.lru_cache(maxsize=2_000)
 def _solved(problem: Problem, drawn: Draw | None) -> Variant:
-    model, gaps = problem.model, {} if drawn is None else dict(drawn.gaps)
+    model = problem.model
+    gaps = {} if drawn is None else dict(drawn.gaps)
     if problem.variation and drawn:
         model = drawn_model(problem.variation, model, drawn)
     source = filled(problem.question, gaps, model)
     question = ask(model, source, problem.order, problem.method, problem.limits, problem.data)
-    _ = question.answer
+    _ = question.answer  # a candidate without an answer must fail here
     return Variant(problem, question, " ".join(source.split()), filled(problem.text, gaps))
 
 
@@ -102,11 +115,17 @@ def _probes(problem: Problem) -> list[Variant]:
     chance = Chance(problem.seed, problem.id)
     found: list[Variant] = []
     failures: list[SymbpgmError] = []
-    while len(found) < _PROBES or (found[0].side is not None and len(found) < 8 * _PROBES):
+    wanted = _PROBES
+    while len(found) < wanted:
         candidate = _candidate(problem, chance)
-        found += [candidate] if isinstance(candidate, Variant) else []
-        failures += [candidate] if isinstance(candidate, SymbpgmError) else []
-        if len(failures) >= (_MOST_DRAWS if found else 200):
+        if isinstance(candidate, Variant):
+            found.append(candidate)
+            is_yes_or_no = found[0].side is not None
+            wanted = _YES_OR_NO_PROBES if is_yes_or_no else _PROBES
+        else:
+            failures.append(candidate)
+        most_failures = _MOST_DRAWS if found else _MOST_DRAWS_WITHOUT_A_VARIANT
+        if len(failures) >= most_failures:
             if isinstance(failures[0], ZeroProbability):
                 raise SymbpgmError(f"no variant was found with possible evidence: {failures[0]}")
             raise failures[0]
@@ -121,16 +140,22 @@ def _merit_needed(problem: Problem, side: bool | None) -> int:
 
 
 def _unmet(candidate: Variant | SymbpgmError, side: bool | None) -> str | None:
+    """The constraint that the candidate fails, or None where it meets them all."""
     if not isinstance(candidate, Variant):
         return "its evidence is possible" if isinstance(candidate, ZeroProbability) else "it has an answer"
     if candidate.side != side:
         return f"its answer is {'yes' if side else 'no'}, as that of half the class must be"
     assert candidate.problem.variation is not None
-    if (named := candidate.problem.variation.mistakes) is None:
+    named = candidate.problem.variation.mistakes
+    if named is None:
         enough = candidate.merit >= _merit_needed(candidate.problem, side)
         return None if enough else "the known mistakes give answers that differ from the right one"
     missing = [each for each in named if each not in candidate.told_apart]
-    met = not missing if side is None else len(missing) < len(named) or not named
+    if side is None:
+        met = not missing
+    else:
+        # For yes or no, one mistake that gives the wrong answer is enough.
+        met = not named or len(missing) < len(named)
     return None if met else f"the answer under {listed(missing)} differs from the right one"
 
 
@@ -140,14 +165,17 @@ def variant_for(problem: Problem, student: str) -> Variant:
         if problem.variation is None:
             return _solved(problem, None)
         chance = Chance(problem.seed, problem.id, identity(student))
-        return _search(problem, chance, None if _probes(problem)[0].side is None else bool(chance.below(2)))
+        is_yes_or_no = _probes(problem)[0].side is not None
+        side = bool(chance.below(2)) if is_yes_or_no else None
+        return _search(problem, chance, side)
 
 
 def _search(problem: Problem, chance: Chance, side: bool | None) -> Variant:
     unmet: Counter[str] = Counter()
     for _ in range(_MOST_DRAWS):
         candidate = _candidate(problem, chance)
-        if (reason := _unmet(candidate, side)) is None:
+        reason = _unmet(candidate, side)
+        if reason is None:
             assert isinstance(candidate, Variant)
             return candidate
         unmet[reason] += 1
@@ -163,10 +191,12 @@ def prepare(assignment: Assignment) -> None:
             continue
         with at(placed(problem.place), f"problem {problem.id}"):
             probes = _probes(problem)
-            for side in (None,) if probes[0].side is None else (True, False):
+            sides = (None,) if probes[0].side is None else (True, False)
+            for side in sides:
                 _search(problem, Chance(problem.seed, problem.id), side)
         known = {mistake.id for each in probes for mistake in each.question.known_mistakes}
-        hidden = [each for each in _CLASSIC if each in known and not any(each in p.told_apart for p in probes)]
+        classic = [identifier for identifier in _CLASSIC if identifier in known]
+        hidden = [identifier for identifier in classic if not any(identifier in probe.told_apart for probe in probes)]
         if hidden and problem.variation.mistakes is None:
             message = f"problem {problem.id}: no variant that was tried tells {listed(hidden)} from the right answer."
             warnings.warn(message, SymbpgmWarning, stacklevel=2)

@@ -21,6 +21,10 @@ class SheetRow(NamedTuple):
     line: int
     cells: list[str]
 
+    def cell(self, column: int) -> str:
+        """Empty where the row ends before that column."""
+        return self.cells[column] if column < len(self.cells) else ""
+
 
 class Date(str):
     """The text of a cell that a spreadsheet holds as a date."""
@@ -39,7 +43,8 @@ def read_rows(path: Path, limits: Limits) -> list[SheetRow]:
 def _delimited(text: str, path: Path) -> Iterator[SheetRow]:
     header = re.sub(r'"[^"]*"', "", text[:100_000]).lstrip().partition("\n")[0]
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
-    delimiter, line = max(_DELIMITERS, key=header.count), 1
+    delimiter = max(_DELIMITERS, key=header.count)
+    line = 1
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True
     )
@@ -75,32 +80,36 @@ def _workbook(path: Path, limits: Limits) -> Iterator[SheetRow]:
 
 def _shown(value: object, layout: str) -> str:
     """A cell as it was typed: 007 keeps its zeros, 28.4% its sign and 0.280 its last digit."""
-    if value is None or isinstance(value, str | bool):
-        return "" if value is None else str(value).strip()
+    if value is None:
+        return ""
+    if isinstance(value, str | bool):
+        return str(value).strip()
     if not isinstance(value, int | float):
         return Date(value)
     if re.fullmatch("0+", layout) and value == int(value):
         return str(int(value)).zfill(len(layout))
-    percent = layout.endswith("%")
-    text = f"{value * 100 if percent else value:.15g}"
-    if (
-        (places := re.fullmatch(r"0\.(0+)", layout))
-        and "e" not in text
-        and len(text.partition(".")[2]) < len(places[1])
-    ):
-        text = f"{value:.{len(places[1])}f}"
-    return text + "%" * percent
+    if layout.endswith("%"):
+        return f"{value * 100:.15g}%"
+    text = f"{value:.15g}"
+    decimal_layout = re.fullmatch(r"0\.(0+)", layout)
+    if decimal_layout and "e" not in text:
+        places = len(decimal_layout[1])
+        if len(text.partition(".")[2]) < places:
+            return f"{value:.{places}f}"
+    return text
 
 
 def as_text(cell: object) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     text = printable(str(cell))
-    return f"'{text}" if text.lstrip()[:1] in ("=", "+", "-", "@") and not _NUMBER.fullmatch(text) else text
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text)
+    return f"'{text}" if is_formula else text
 
 
 def csv_lines(rows: Iterable[Sequence[object]], marked: bool = False) -> Iterator[bytes]:
     """A file that a person will edit is `marked` as UTF-8, without which Excel would save it in another encoding."""
-    yield from [codecs.BOM_UTF8] * marked
+    if marked:
+        yield codecs.BOM_UTF8
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
     for row in rows:
