@@ -5,12 +5,13 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Generic, SupportsFloat, TypeAlias, TypeVar
 
 import hypothesis
 import networkx as nx
 from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
+from sympy import Expr
 
 from symbpgm.exact.numbers import fraction
 from symbpgm.formats import own_yaml
@@ -24,16 +25,21 @@ from symbpgm.questions.solution import solve
 from symbpgm.testing import strategies
 
 EXAMPLES = 300
-_MODEL_SIZES, _GRAPH_SIZES = range(1, 6), range(2, 8)
+_MODEL_SIZES = range(1, 6)
+_GRAPH_SIZES = range(2, 8)
+T = TypeVar("T")
+_Edges: TypeAlias = nx.Graph | Iterable[tuple[str, str]]
 
 
 @dataclass(frozen=True)
-class _Trial:
+class _Trial(Generic[T]):
+    """One call of the function under test, with the test of what it gives."""
+
     model: Model
     question: str
     expected: object
-    call: Callable[[], Any]
-    accepts: Callable[[Any], bool]
+    call: Callable[[], T]
+    accepts: Callable[[T], bool]
 
     def fails(self) -> bool:
         return self.failure() is not None
@@ -42,19 +48,23 @@ class _Trial:
         """What the function gave, where that is wrong."""
         try:
             got = self.call()
-            shown = (
-                sorted(got.edges)
-                if isinstance(got, nx.Graph)
-                else own_yaml.write(got)
-                if isinstance(got, Model)
-                else got
-            )
+            shown = _shown(got)
             return None if self.accepts(got) else str(shown)
         except Exception as error:
             return f"raised {error!r}"
 
 
-def _uphold(trials: Callable[[int], st.SearchStrategy[_Trial]], sizes: Sequence[int], examples: int, seed: int) -> None:
+def _shown(got: object) -> object:
+    if isinstance(got, nx.Graph):
+        return sorted(got.edges)
+    if isinstance(got, Model):
+        return own_yaml.write(got)
+    return got
+
+
+def _uphold(
+    trials: Callable[[int], st.SearchStrategy[_Trial[T]]], sizes: Sequence[int], examples: int, seed: int
+) -> None:
     """Small sizes are searched first, since shrinking alone often stops short of the smallest model."""
     __tracebackhide__ = True
     settings = hypothesis.settings(
@@ -82,18 +92,19 @@ def _model_of(graph: nx.Graph) -> Model:
     return graph_model(dict.fromkeys(graph, BINARY), list(graph.edges), graph.is_directed())
 
 
-def _edge_set(found: nx.Graph | Iterable[tuple[str, str]]) -> set[frozenset[str]]:
+def _edge_set(found: _Edges) -> set[frozenset[str]]:
     return set(map(frozenset, found.edges if isinstance(found, nx.Graph) else found))
 
 
-def _close(got: Any, true: Any, tolerance: float) -> bool:
+def _close(got: object, true: Expr, tolerance: float) -> bool:
     """A float may be off by the tolerance. Any other number must be exact."""
-    if isinstance(got, float) or type(got).__name__.lower().startswith("float"):
-        return bool(abs(Fraction(float(got)) - fraction(true)) <= tolerance)
+    is_float = isinstance(got, float) or type(got).__name__.lower().startswith("float")
+    if is_float and isinstance(got, SupportsFloat):
+        return abs(Fraction(float(got)) - fraction(true)) <= tolerance
     return bool(got == true)
 
 
-def _tuples(table: Keys) -> dict[tuple[str, ...], Any]:
+def _tuples(table: Keys) -> dict[tuple[object, ...], object]:
     return {key if isinstance(key, tuple) else (key,): value for key, value in table.items()}
 
 
@@ -109,10 +120,11 @@ def check_elimination(
     __tracebackhide__ = True
 
     @st.composite
-    def trials(draw: st.DrawFn, size: int) -> _Trial:
+    def trials(draw: st.DrawFn, size: int) -> _Trial[Keys]:
         model = draw(strategies.models(size) if models is None else models)
         query = draw(strategies.queries(model))
-        order, true = draw(strategies.orders(model, query)), _tuples(solve(model, str(query)).value)
+        order = draw(strategies.orders(model, query))
+        true = _tuples(solve(model, str(query)).value)
 
         def accepts(got: Keys) -> bool:
             cells = _tuples(got)
@@ -127,7 +139,7 @@ def check_elimination(
 
 
 def check_separation(
-    function: Callable[[Any, set[str], set[str], set[str]], bool],
+    function: Callable[[nx.Graph, set[str], set[str], set[str]], bool],
     *,
     directed: bool = True,
     examples: int = 5 * EXAMPLES,
@@ -137,15 +149,19 @@ def check_separation(
     __tracebackhide__ = True
 
     @st.composite
-    def trials(draw: st.DrawFn, size: int) -> _Trial:
-        graph = draw((strategies.dags if directed else strategies.undirected_graphs)(size, size))
+    def trials(draw: st.DrawFn, size: int) -> _Trial[bool]:
+        graphs = strategies.dags if directed else strategies.undirected_graphs
+        graph = draw(graphs(size, size))
         first, second, *rest = draw(st.permutations(list(graph)))
-        sets: list[list[str]] = [[], [], [first], [second]]
+        nodes = {"left": [first], "right": [second], "given": [], "unused": []}
+        # Most nodes stay out of the two sides, and shrinking leaves a node unused.
+        roles = st.sampled_from(["unused", "given", "unused", "given", "unused", "given", "left", "right"])
         for node in rest:
-            sets[draw(st.sampled_from([0, 1, 0, 1, 0, 1, 2, 3]))].append(node)
-        statement = separation.Separation(*(tuple(sorted(group)) for group in (sets[2], sets[3], sets[1])))
+            nodes[draw(roles)].append(node)
+        statement = separation.Separation(*(tuple(sorted(nodes[role])) for role in ("left", "right", "given")))
         true = separation.separated(graph, statement)
-        question = "separated({}; {} | {})".format(*map(", ".join, statement)).replace(" | )", ")")
+        left, right, given = (", ".join(group) for group in statement)
+        question = f"separated({left}; {right} | {given})" if given else f"separated({left}; {right})"
         return _Trial(
             _model_of(graph),
             question,
@@ -157,11 +173,11 @@ def check_separation(
     _uphold(trials, _GRAPH_SIZES, examples, seed)
 
 
-def check_moralization(function: Callable[[Any], Any], *, examples: int = EXAMPLES, seed: int = 0) -> None:
+def check_moralization(function: Callable[[nx.DiGraph], _Edges], *, examples: int = EXAMPLES, seed: int = 0) -> None:
     """`function(dag)` gives the moral graph, as a networkx graph or as pairs."""
     __tracebackhide__ = True
 
-    def trial(graph: nx.DiGraph) -> _Trial:
+    def trial(graph: nx.DiGraph) -> _Trial[_Edges]:
         true = moral.moral_graph(graph)
         edges = basics.edges_in_order(true)
         return _Trial(
@@ -175,15 +191,16 @@ def check_moralization(function: Callable[[Any], Any], *, examples: int = EXAMPL
     _uphold(lambda size: strategies.dags(1, size).map(trial), _GRAPH_SIZES, examples, seed)
 
 
-def check_triangulation(function: Callable[[Any], Any], *, examples: int = 3 * EXAMPLES, seed: int = 0) -> None:
+def check_triangulation(function: Callable[[nx.Graph], _Edges], *, examples: int = 3 * EXAMPLES, seed: int = 0) -> None:
     """`function(graph)` gives a chordal graph that contains it, as a networkx graph or as pairs."""
     __tracebackhide__ = True
 
-    def trial(graph: nx.Graph) -> _Trial:
-        def accepts(got: Any) -> bool:
+    def trial(graph: nx.Graph) -> _Trial[_Edges]:
+        def accepts(got: _Edges) -> bool:
             edges = _edge_set(got)
             filled = basics.make(graph, ((a, b) for a, b in map(sorted, edges)), directed=False)
-            return edges >= _edge_set(graph) and len(filled) == len(graph) and chordal.perfect_order(filled) is not None
+            contains_the_graph = edges >= _edge_set(graph) and len(filled) == len(graph)
+            return contains_the_graph and chordal.perfect_order(filled) is not None
 
         return _Trial(
             _model_of(graph),
@@ -196,12 +213,14 @@ def check_triangulation(function: Callable[[Any], Any], *, examples: int = 3 * E
     _uphold(lambda size: strategies.undirected_graphs(size, size).map(trial), _GRAPH_SIZES, examples, seed)
 
 
-def check_blanket(function: Callable[[Any, str], Iterable[str]], *, examples: int = EXAMPLES, seed: int = 0) -> None:
+def check_blanket(
+    function: Callable[[nx.DiGraph, str], Iterable[str]], *, examples: int = EXAMPLES, seed: int = 0
+) -> None:
     """`function(dag, node)` gives the node's Markov blanket."""
     __tracebackhide__ = True
 
     @st.composite
-    def trials(draw: st.DrawFn, size: int) -> _Trial:
+    def trials(draw: st.DrawFn, size: int) -> _Trial[Iterable[str]]:
         model = _model_of(draw(strategies.dags(1, size)))
         node = draw(st.sampled_from(list(model.variables)))
         true = set(separation.blanket(graph_of(model), [node]))
@@ -226,10 +245,13 @@ def check_same_joint(
     """`function(model)` gives a model with exactly the same joint distribution."""
     __tracebackhide__ = True
 
-    def trial(model: Model) -> _Trial:
+    def trial(model: Model) -> _Trial[Model]:
         question = f"P({', '.join(model.variables)})"
         true = solve(model, question).value
         return _Trial(model, question, true, lambda: function(model), lambda got: solve(got, question).value == true)
 
-    sizes = _MODEL_SIZES if models is None else [0]
-    _uphold(lambda size: (strategies.models(size) if models is None else models).map(trial), sizes, examples, seed)
+    def trials(size: int) -> st.SearchStrategy[_Trial[Model]]:
+        drawn = strategies.models(size) if models is None else models
+        return drawn.map(trial)
+
+    _uphold(trials, _MODEL_SIZES if models is None else [0], examples, seed)

@@ -35,7 +35,9 @@ class Query:
 
 
 def _names(count: int) -> list[str]:
-    return [ascii_uppercase[i] if count <= 26 else f"X{i}" for i in range(count)]
+    if count <= len(ascii_uppercase):
+        return list(ascii_uppercase[:count])
+    return [f"X{i}" for i in range(count)]
 
 
 @st.composite
@@ -69,17 +71,23 @@ def bayesian_networks(draw: st.DrawFn, max_variables: int = 5, max_states: int =
     graph = draw(dags(1, max_variables))
     variables = _states(draw, list(graph), max_states)
 
-    def row(size: int) -> Sequence[object]:
+    def row(size: int) -> Sequence[str | int | Fraction]:
         if symbolic and draw(st.booleans()):
-            return [*draw(st.sampled_from(_SYMBOLIC_ROWS)), *[0] * (size - 2)]
+            zeros = [0] * (size - 2)
+            return [*draw(st.sampled_from(_SYMBOLIC_ROWS)), *zeros]
         weights = draw(st.lists(_WEIGHTS, min_size=size, max_size=size))
-        return [Fraction(weight, sum(weights)) if any(weights) else Fraction(1, size) for weight in weights]
+        if not any(weights):
+            return [Fraction(1, size)] * size
+        return [Fraction(weight, sum(weights)) for weight in weights]
 
     conditionals: dict[str, object] = {}
     for child in graph:
         parents = list(graph.pred[child])[:3]
         rows = {key: row(len(variables[child])) for key in itertools.product(*(variables[name] for name in parents))}
-        conditionals[f"P({child} | {', '.join(parents)})" if parents else f"P({child})"] = rows if parents else rows[()]
+        if parents:
+            conditionals[f"P({child} | {', '.join(parents)})"] = rows
+        else:
+            conditionals[f"P({child})"] = rows[()]
     return build(variables=variables, conditionals=conditionals, parameters=_PARAMETERS if symbolic else {})
 
 
@@ -92,7 +100,8 @@ def markov_networks(draw: st.DrawFn, max_variables: int = 5, max_states: int = 3
     for scope in draw(st.lists(scopes, max_size=max_variables)):
         rows = itertools.product(*(variables[name] for name in scope))
         table = {row: draw(_SYMBOLIC_WEIGHTS if symbolic else _WEIGHTS) for row in rows}
-        for _ in range(1 + (draw(st.integers(0, 5)) == 5)):
+        copies = 2 if draw(st.integers(0, 5)) == 5 else 1
+        for _ in range(copies):
             factors[f"phi{len(factors) + 1}({', '.join(scope)})"] = table
     model = build(variables=variables, factors=factors, parameters=_PARAMETERS if symbolic else {})
     assume(Marginal(model).total() != 0)
@@ -112,11 +121,14 @@ def queries(draw: st.DrawFn, model: Model, max_variables: int = 2) -> Query:
     for name, states in model.variables.items():
         if name not in asked and draw(st.integers(0, 2)) == 2:
             tried = {**evidence, name: draw(st.sampled_from(states))}
-            evidence = tried if Marginal(model, (), tree.events_of(tried)).total() != 0 else evidence
+            is_possible = Marginal(model, (), tree.events_of(tried)).total() != 0
+            if is_possible:
+                evidence = tried
     return Query(tuple(asked), evidence)
 
 
 def orders(model: Model | nx.Graph, query: Query | None = None) -> st.SearchStrategy[list[str]]:
     """An order of all the variables, or of those that the query leaves to be summed out."""
     names = list(model.variables if isinstance(model, Model) else model)
-    return st.permutations([name for name in names if not query or name not in (*query.variables, *query.evidence)])
+    in_query = (*query.variables, *query.evidence) if query else ()
+    return st.permutations([name for name in names if name not in in_query])
