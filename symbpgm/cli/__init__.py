@@ -8,25 +8,31 @@ from symbpgm.cli import bars, course, datasets, models, solving
 from symbpgm.support import progress
 from symbpgm.support.errors import LimitError, SymbpgmError, printable
 
+_BAD_CALL = 2
+_LIMIT_REACHED = 3
+_INTERRUPTED = 130
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    click.echo(f"warning: {printable(str(message))}", err=True)
+
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         progress.display.set(bars.bar)
         try:
             with warnings.catch_warnings():
-                warnings.showwarning = lambda message, *_, **__: click.echo(
-                    f"warning: {printable(str(message))}", err=True
-                )
+                warnings.showwarning = _show_warning
                 return super().invoke(ctx)
         except SymbpgmError as error:
             click.echo(f"error: {error}", err=True)
-            ctx.exit(3 if isinstance(error, LimitError) else 2)
+            ctx.exit(_LIMIT_REACHED if isinstance(error, LimitError) else _BAD_CALL)
         except MemoryError:
             click.echo("error: this ran out of memory. Ask a smaller question, or lower the limits.", err=True)
-            ctx.exit(3)
+            ctx.exit(_LIMIT_REACHED)
         except KeyboardInterrupt:
             click.echo("\nInterrupted.", err=True)
-            ctx.exit(130)
+            ctx.exit(_INTERRUPTED)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -4,17 +4,21 @@ import contextlib
 import sys
 import time
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
 from symbpgm.support.progress import Advance
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _QUIET_SECONDS = 0.7
 
 
 @contextlib.contextmanager
 def bar(label: str, total: int | None) -> Iterator[Advance]:
-    start, done = time.monotonic(), 0
-    shown: Any = None
+    start = time.monotonic()
+    done = 0
+    shown: Progress | None = None
     with contextlib.ExitStack() as stack:
 
         def advance(count: int) -> None:

@@ -3,7 +3,7 @@
 import functools
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -26,7 +26,7 @@ def _assignment(command: options.Command) -> options.Command:
     @options.limit
     @options.language
     @functools.wraps(command)
-    def opened(assignment: Path, limit: tuple[str, ...], **rest: Any) -> None:
+    def opened(assignment: Path, limit: tuple[str, ...], **rest: object) -> None:
         from symbpgm.classroom.assignment import read_assignment
 
         command(assignment=read_assignment(assignment, options.read_limits(limit)), **rest)
@@ -77,25 +77,28 @@ def grade(
     from symbpgm.classroom.grading import Marker, write_grades
     from symbpgm.classroom.submissions import read_batch
 
-    named, keys = dict(assignment.columns), ["student", *(problem.id for problem in assignment.problems)]
-    for key, _, title in (column.partition("=") for column in columns):
+    named = dict(assignment.columns)
+    keys = ["student", *(problem.id for problem in assignment.problems)]
+    for column in columns:
+        key, _, title = column.partition("=")
         if key not in keys or not title:
             raise SymbpgmError(f"--column takes ID=TITLE: {unknown('id', key, keys)}")
         named[key] = title
-    inside = answers.is_dir() and output.resolve().is_relative_to(answers.resolve())
-    if inside or answers.resolve() in ((output / name).resolve() for name in ("grades.csv", "review.csv")):
+    writes_inside = answers.is_dir() and output.resolve().is_relative_to(answers.resolve())
+    overwrites = any(answers.resolve() == (output / name).resolve() for name in ("grades.csv", "review.csv"))
+    if writes_inside or overwrites:
         raise SymbpgmError(f"{output}: the grades would be written among the answers. Choose another folder.")
     batch = read_batch(assignment, answers, named)
     for note in batch.notes:
         warnings.warn(clipped(str(note), 400), SymbpgmWarning, stacklevel=1)
     scores = write_grades(Marker(assignment, format, lang, reveal), batch, output)
     click.echo(printable(f"Students graded: {len(scores):,}. The grades are in {output / 'grades.csv'}."))
-    if waiting := sum(each.points is None for row in scores for each in row):
-        click.echo(
-            printable(
-                f"Answers that need a person: {waiting:,}. Enter points in {output / 'review.csv'}, and run this again."
-            )
+    waiting = sum(score.points is None for row in scores for score in row)
+    if waiting:
+        message = (
+            f"Answers that need a person: {waiting:,}. Enter points in {output / 'review.csv'}, and run this again."
         )
+        click.echo(printable(message))
 
 
 @click.command()

@@ -2,7 +2,6 @@
 
 import itertools
 import sys
-from typing import Any
 
 import click
 
@@ -27,7 +26,17 @@ from symbpgm.sampling import samplers, streams
 @click.option("--burn-in", type=click.IntRange(min=0), default=100, show_default=True, help="Gibbs sweeps to discard.")
 @click.option("-o", "--output", metavar="FILE.csv", help="Write the samples to a file.")
 @options.language
-def sample(model: symbpgm.Model, count: int, given: str | None, output: str | None, lang: str, **rest: Any) -> None:
+def sample(
+    model: symbpgm.Model,
+    limits: symbpgm.Limits,
+    count: int,
+    seed: int,
+    given: str | None,
+    method: str | None,
+    burn_in: int,
+    output: str | None,
+    lang: str,
+) -> None:
     """Draw samples as CSV, and set the estimates from them beside the exact values.
 
     For a trace worked from given uniform numbers, ask the question "sample(0.3, 0.8, 0.1)".
@@ -35,11 +44,12 @@ def sample(model: symbpgm.Model, count: int, given: str | None, output: str | No
     if output and extension_of(output) != ".csv":
         raise symbpgm.SymbpgmError(f"{output}: samples are written as CSV, so name a .csv file.")
     tally = sample_report.Tally(model, streams.read_given(model, given))
-    rows = map(tally.add, symbpgm.sample(model, count, given=given, **rest))
+    samples = symbpgm.sample(model, count, seed=seed, given=given, method=method, burn_in=burn_in, limits=limits)
+    rows = map(tally.add, samples)
     first = next(rows)
-    lines = csv_lines(
-        itertools.chain([list(first)], (sample_report.cells(row) for row in itertools.chain([first], rows)))
-    )
+    header = list(first)
+    body = map(sample_report.cells, itertools.chain([first], rows))
+    lines = csv_lines(itertools.chain([header], body))
     if output:
         with files.replacing(output) as file:
             file.writelines(lines)

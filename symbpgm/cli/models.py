@@ -21,7 +21,8 @@ def show(model: symbpgm.Model, limits: symbpgm.Limits, format: str | None, lang:
     def shown(chosen: str) -> str | bytes:
         if chosen == "json":
             return json.dumps(own_yaml.as_data(model), ensure_ascii=False, indent=2) + "\n"
-        return render(overview.graph_document(model) if chosen in PICTURES else overview.document(model), chosen, lang)
+        document = overview.graph_document(model) if chosen in PICTURES else overview.document(model)
+        return render(document, chosen, lang)
 
     options.emit(shown, format, output)
 
@@ -42,5 +43,6 @@ def examples(name: str | None) -> None:
     """List the bundled models, or print the file of the one called NAME as a start for your own."""
     if name:
         click.echo(example_text(name).encode(), nl=False)
-    for example in () if name else symbpgm.examples():
+        return
+    for example in symbpgm.examples():
         click.echo(f"{example:<18}{symbpgm.load(example).title}")

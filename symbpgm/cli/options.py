@@ -4,7 +4,6 @@ import dataclasses
 import functools
 import re
 from collections.abc import Callable
-from typing import Any
 
 import click
 
@@ -42,25 +41,28 @@ class TakesNegatives(click.Command):
 
 def output(command: Command) -> Command:
     formats = click.Choice([*FORMATS, "json"])
-    command = click.option("-o", "--output", metavar="FILE", help="Write to a file, in the format of its extension.")(
-        command
+    file_option = click.option(
+        "-o", "--output", metavar="FILE", help="Write to a file, in the format of its extension."
     )
-    return language(click.option("--format", type=formats, help="The output format; text by default.")(command))
+    format_option = click.option("--format", type=formats, help="The output format; text by default.")
+    return language(format_option(file_option(command)))
 
 
 def pairs(items: tuple[str, ...], option: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for item in items:
         name, equals, value = item.partition("=")
-        if not equals or not name.strip():
+        name, value = name.strip(), value.strip()
+        if not equals or not name:
             raise SymbpgmError(f"{option} takes NAME=VALUE, not '{item}'.")
-        if found.setdefault(name.strip(), value.strip()) != value.strip():
-            raise SymbpgmError(f"{option} gives {name.strip()} two values.")
+        if found.setdefault(name, value) != value:
+            raise SymbpgmError(f"{option} gives {name} two values.")
     return found
 
 
 def read_limits(items: tuple[str, ...]) -> symbpgm.Limits:
-    known, values = [field.name for field in dataclasses.fields(symbpgm.Limits)], {}
+    known = [field.name for field in dataclasses.fields(symbpgm.Limits)]
+    values = {}
     for name, text in pairs(items, "--limit").items():
         if name not in known:
             raise SymbpgmError(unknown("limit", name, known))
@@ -101,12 +103,15 @@ def model(command: Command) -> Command:
         evidence: str | None,
         strict: bool,
         limit: tuple[str, ...],
-        **rest: Any,
+        **rest: object,
     ) -> None:
         limits = read_limits(limit)
         loaded = load_or_typed(model, evidence=evidence, strict=strict, limits=limits)
-        loaded = loaded.parametrize(dict(pairs(entries, "--parameter").items())) if entries else loaded
-        command(model=loaded.subs(dict(pairs(values, "--set").items())) if values else loaded, limits=limits, **rest)
+        if entries:
+            loaded = loaded.parametrize(dict(pairs(entries, "--parameter").items()))
+        if values:
+            loaded = loaded.subs(dict(pairs(values, "--set").items()))
+        command(model=loaded, limits=limits, **rest)
 
     return opened
 
@@ -114,7 +119,9 @@ def model(command: Command) -> Command:
 def emit(render: Callable[[str], str | bytes], format: str | None, output: str | None) -> None:
     if format == "pdf" and not output:
         raise SymbpgmError("a PDF needs a file. Add -o FILE.pdf.")
-    content = render(format or (format_of(output) if output else "text"))
+    if not format:
+        format = format_of(output) if output else "text"
+    content = render(format)
     if output:
         files.write(output, content)
     else:

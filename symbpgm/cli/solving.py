@@ -3,7 +3,6 @@
 import codecs
 import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -72,7 +71,18 @@ def solve(
 @click.option("--reveal", is_flag=True, help="Show the right answer too.")
 @options.output
 def check(
-    model: symbpgm.Model, question: str, answer: str, format: str | None, lang: str, output: str | None, **rest: Any
+    model: symbpgm.Model,
+    limits: symbpgm.Limits,
+    question: str,
+    answer: str,
+    order: str | None,
+    method: str | None,
+    data: str | None,
+    rounding: str | None,
+    reveal: bool,
+    format: str | None,
+    lang: str,
+    output: str | None,
 ) -> None:
     """Judge ANSWER to QUESTION, and say which known mistake it matches or which line of work is wrong.
 
@@ -85,11 +95,20 @@ def check(
       symbpgm check burglary "B _|_ E | J" no
     """
     if answer == "-":
-        answer = codecs.getreader("utf-8-sig")(sys.stdin.buffer, "replace").read(
-            chars=TEXT_LENGTH + 1, size=TEXT_LENGTH
-        )
+        reader = codecs.getreader("utf-8-sig")(sys.stdin.buffer, "replace")
+        answer = reader.read(chars=TEXT_LENGTH + 1, size=TEXT_LENGTH)
     elif answer.startswith("@"):
-        answer = files.read_text(Path(answer[1:]), rest["limits"])
-    verdict = symbpgm.check(model, question, answer, **rest)
+        answer = files.read_text(Path(answer[1:]), limits)
+    verdict = symbpgm.check(
+        model, question, answer, order=order, method=method, data=data, rounding=rounding, reveal=reveal, limits=limits
+    )
     options.emit(lambda chosen: verdict.render(chosen, lang=lang), format, output)
-    click.get_current_context().exit(0 if verdict else 3 if verdict.verdict == "undecided" else 1)
+    click.get_current_context().exit(_exit_status(verdict))
+
+
+def _exit_status(verdict: symbpgm.Verdict) -> int:
+    if verdict.accepted:
+        return 0
+    if verdict.verdict == "undecided":
+        return 3
+    return 1
