@@ -48,7 +48,7 @@ class Converted(Answer):
     def value(self) -> Model:
         return self.model
 
-    def data(self) -> object:
+    def data(self) -> dict[str, object]:
         return own_yaml.as_data(self.model)
 
     def blocks(self) -> Iterable[Block]:
@@ -59,6 +59,7 @@ class Converted(Answer):
 
 
 def _definitions(model: Model, new: Model, sources: Iterable[list[Factor]]) -> Iterator[Block]:
+    """Each new factor as the product of the old ones that went into it, and then the joint in the new factors."""
     variable = model.vocabulary.placeholder
     for factor, old in zip(new.factors, sources, strict=True):
         yield Equation((factor.node(variable), tree.product(each.node(variable) for each in old)), defines=True)
@@ -111,13 +112,16 @@ class _ByTriangulation(Triangulate):
         """The new model has the same distribution, and its graph is the triangulated one."""
         yield from self.answer.claims()
         yield self.fill_in(self.chords)
-        yield InModel(self.answer.value, facts.SameSkeleton(tuple(self.with_chords(self.chords).edges), False))
+        triangulated = self.with_chords(self.chords)
+        yield InModel(self.answer.value, facts.SameSkeleton(tuple(triangulated.edges), directed=False))
 
     def read(self, source: str) -> Reading:
         return self.answer.read(source)
 
 
 class ToChordal(_ByTriangulation):
+    """One potential for each clique of the triangulated graph: the product of the factors that are assigned to it."""
+
     names = ("to_chordal",)
 
     @cached_property
@@ -137,13 +141,14 @@ class ToChordal(_ByTriangulation):
 
 
 class ToBayesian(_ByTriangulation):
+    """Direct the triangulated graph, and find each P(child | parents) by inference in the old model."""
+
     names = ("to_bayesian",)
 
     @cached_property
     def posteriors(self) -> list[Posterior]:
-        return conversions.family_posteriors(
-            self.model, chordal.directed_along(self.graph, self.removals), self.free_strategy
-        )
+        dag = chordal.directed_along(self.graph, self.removals)
+        return conversions.family_posteriors(self.model, dag, self.free_strategy)
 
     def solve(self) -> Answer:
         return Converted(conversions.to_bayesian(self.model, self.posteriors))
@@ -160,11 +165,13 @@ class ToBayesian(_ByTriangulation):
         lines = (block for posterior in self.posteriors[:MOST_LISTED] for block in self._conditional(posterior))
         yield step(rules.CONDITIONAL_PROBABILITY, say("derive-conditionals"), *lines)
         tables = zip(self.posteriors, new.factors, strict=True)
-        if with_gaps := [posterior for posterior, factor in tables if len(posterior.values) < len(factor.table)]:
+        with_gaps = [posterior for posterior, factor in tables if len(posterior.values) < len(factor.table)]
+        if with_gaps:
             yield step(rules.ZERO_PROBABILITY, say("unreachable-rows"), claims=map(impossible_rows, with_gaps))
 
     def _conditional(self, posterior: Posterior) -> Iterator[Block]:
-        child, parents = tuple(map(Var, posterior.asked)), tuple(map(Var, posterior.context))
+        child = tuple(map(Var, posterior.asked))
+        parents = tuple(map(Var, posterior.context))
         node = tree.Probability(child, parents)
         weights = [tree.Probability(events, (), "P̃") if events else tree.Z for events in (child + parents, parents)]
         yield equation(node, tree.Quotient(*weights))
@@ -192,7 +199,8 @@ class FactorGraph(GraphQuestion):
             Paragraph(overview.factorization(self.model)),
             claims=self.conclusion,
         )
-        clique = next((c for c in basics.maximal_cliques(self.undirected) if len(c) >= 3), None)
+        # A triangle may stand for one factor or for three, which only the factor graph tells apart.
+        clique = next((each for each in basics.maximal_cliques(self.undirected) if len(each) >= 3), None)
         if clique is None:
             yield step(
                 rules.DEFINITION,
@@ -202,15 +210,15 @@ class FactorGraph(GraphQuestion):
             return
         states = {name: self.model.variables[name] for name in clique[:3]}
         whole = [BarePotential("f", states)]
-        by_pairs = [
-            BarePotential(f"f{i}", dict(pair)) for i, pair in enumerate(itertools.combinations(states.items(), 2), 1)
-        ]
-        nodes = [tree.product(factor.node() for factor in group) for group in (whole, by_pairs)]
-        drawn = (factor_picture(self.model, group, node) for group, node in zip((whole, by_pairs), nodes, strict=True))
+        pairs = itertools.combinations(states.items(), 2)
+        by_pairs = [BarePotential(f"f{number}", dict(pair)) for number, pair in enumerate(pairs, 1)]
+        whole_product = tree.product(factor.node() for factor in whole)
+        pairs_product = tree.product(factor.node() for factor in by_pairs)
         yield step(
             rules.DEFINITION,
-            say("ambiguous-clique", clique=tree.braced(states), whole=nodes[0], pairs=nodes[1]),
-            *drawn,
+            say("ambiguous-clique", clique=tree.braced(states), whole=whole_product, pairs=pairs_product),
+            factor_picture(self.model, whole, whole_product),
+            factor_picture(self.model, by_pairs, pairs_product),
         )
 
     def read(self, source: str) -> list[list[str]]:

@@ -26,10 +26,12 @@ def inequality(statement: Independent, states: Mapping[str, str]) -> Unequal:
 
 
 def refutation(model: Model, differs: Unequal, strategy: Strategy) -> Iterator[Block]:
+    """Both probabilities worked out, and with parameters also a setting of them at which the two differ."""
     numbers = []
     for side in (differs.left, differs.right):
         assert isinstance(side, tree.Probability)
-        numbers.append(value := probability(model, side.events, side.given, strategy))
+        value = probability(model, side.events, side.given, strategy)
+        numbers.append(value)
         yield equation(side, from_sympy(value, model.decimals), approximation=approximation(value))
     if point := compare(numbers[0], numbers[1], model.domain).witness:
         settings = tuple(Equal(from_sympy(symbol), from_sympy(value)) for symbol, value in point.items())
@@ -37,10 +39,13 @@ def refutation(model: Model, differs: Unequal, strategy: Strategy) -> Iterator[B
 
 
 def product_form(model: Model, statement: Independent, strategy: Strategy) -> Iterator[Block]:
+    """P(X, Y | Z) = P(X | Z) P(Y | Z), and a table that shows it row by row."""
     sides = statement.left, statement.right, statement.left + statement.right
     nodes = tuple(tree.Probability(events, statement.given) for events in sides)
-    yield equation(nodes[2], tree.product(nodes[:2]))
-    *_, joint = posteriors = [Posterior(model, events, statement.given, strategy) for events in sides]
+    of_left, of_right, of_both = nodes
+    yield equation(of_both, tree.product([of_left, of_right]))
+    posteriors = [Posterior(model, events, statement.given, strategy) for events in sides]
+    joint = posteriors[-1]
     if len(joint.values) > MOST_ROWS:
         yield Paragraph(say("table-folded", rows=len(joint.values)))
         return

@@ -54,6 +54,9 @@ class Factorized(Answer):
             return self._judge_conditionals(given.terms)
         if self.model.kind == "joint" and [set(term.scope) for term in given.terms] == [set(self.model.variables)]:
             return CORRECT
+        return self._judge_potentials(given)
+
+    def _judge_potentials(self, given: Factorization) -> Judgement:
         if any(term.is_probability for term in given.terms):
             return incorrect(say("potentials-not-probabilities"), diagnoses=["factor-as-probability"])
         graph = graph_of(self.model)
@@ -63,10 +66,12 @@ class Factorized(Answer):
                     if not graph.has_edge(a, b):
                         return incorrect(say("not-a-clique", scope=tree.braced(term.scope), a=Var(b), b=Var(a)))
         # Smaller factors may be absorbed into a clique, but each of the model's own needs some factor that covers it.
-        for scope in [factor.scope for factor in self.model.factors] or basics.maximal_cliques(graph):
-            if not any(set(scope) <= set(term.scope) for term in given.terms) and (
-                len(scope) > 1 or self.model.factors
-            ):
+        if self.model.factors:
+            needed = [factor.scope for factor in self.model.factors]
+        else:
+            needed = [clique for clique in basics.maximal_cliques(graph) if len(clique) > 1]
+        for scope in needed:
+            if not any(set(scope) <= set(term.scope) for term in given.terms):
                 return incorrect(say("scope-uncovered", scope=tree.braced(scope)))
         return CORRECT if given.normalized else incorrect(say("z-missing"), diagnoses=["not-normalized"])
 
@@ -74,15 +79,18 @@ class Factorized(Answer):
         if not all(term.is_probability and len(term.children) == 1 for term in terms):
             return incorrect(say("one-conditional-each"))
         counts = Counter(term.children[0] for term in terms)
-        if odd := [name for name in self.model.variables if counts[name] != 1]:
-            return incorrect(say("conditional-count", variable=Var(odd[0]), count=counts[odd[0]]))
+        for name in self.model.variables:
+            if counts[name] != 1:
+                return incorrect(say("conditional-count", variable=Var(name), count=counts[name]))
         graph = graph_of(self.model)
-        if all(set(term.parents) == set(graph.succ[term.children[0]]) for term in terms) and graph.edges:
+        conditions_on_children = all(set(term.parents) == set(graph.succ[term.children[0]]) for term in terms)
+        if conditions_on_children and graph.edges:
             return incorrect(say("mistake-arrows-reversed"), diagnoses=["reversed-conditional"])
         for term in terms:
-            if set(term.parents) != set(graph.pred[term.children[0]]):
-                node = tree.Probability((Var(term.children[0]),), tuple(map(Var, term.parents)))
-                return incorrect(say("wrong-parents", term=node, variable=Var(term.children[0])))
+            child = term.children[0]
+            if set(term.parents) != set(graph.pred[child]):
+                node = tree.Probability((Var(child),), tuple(map(Var, term.parents)))
+                return incorrect(say("wrong-parents", term=node, variable=Var(child)))
         return CORRECT
 
 
@@ -120,11 +128,15 @@ class FactorizationQuestion(Question):
         )
 
     def _potentials(self) -> Iterator[Block]:
-        model, factors = self.model, factors_of(self.model)
+        model = self.model
+        factors = factors_of(model)
         variable = model.vocabulary.placeholder
-        sentence = say("model-potentials" if model.factors else "one-factor-per-clique")
         if isinstance(model, EnergyModel):
             sentence = say("one-factor-per-term")
+        elif model.factors:
+            sentence = say("model-potentials")
+        else:
+            sentence = say("one-factor-per-clique")
         rows = ((tree.braced(factor.scope), factor.node(variable)) for factor in factors)
         listing = table(map(say, ("column-clique", "column-factor")), rows)
         yield step(rules.FACTORIZATION, sentence, picture(model), listing, claims=self.conclusion)

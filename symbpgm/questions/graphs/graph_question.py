@@ -55,6 +55,7 @@ class GraphQuestion(Question):
 
     @cached_property
     def arrows(self) -> nx.DiGraph:
+        """The graph, for a question that needs it directed. One without edges counts as directed."""
         self.require(directed=True)
         return self.graph if self.model.directed else basics.make(self.graph, (), directed=True)
 
@@ -125,4 +126,6 @@ def two_sets(parser: Parser) -> tuple[tuple[str, ...], tuple[str, ...]]:
     left = parser.names() or parser.expected(say("a-variable"))
     if parser.take(";", "_||_", "_|_", "⊥⊥", "⊥", ","):
         return left, parser.names() or parser.expected(say("a-variable"))
-    return (left[:1], left[1:]) if len(left) == 2 else parser.expected("';'")
+    if len(left) != 2:
+        parser.expected("';'")
+    return left[:1], left[1:]

@@ -11,7 +11,7 @@ from symbpgm.answers.plain import Stated, YesNo, says_nothing
 from symbpgm.document.blocks import Block, Display, Inline, Paragraph, step
 from symbpgm.exact.rounding import Rounding
 from symbpgm.graphs import separation
-from symbpgm.graphs.separation import Separation
+from symbpgm.graphs.separation import Nodes, Separation
 from symbpgm.inference.discrete.posterior import Posterior, split
 from symbpgm.inference.discrete.product_test import counterexample
 from symbpgm.notation import facts, tree
@@ -33,6 +33,7 @@ from symbpgm.support.wording import say
 
 MOST_FOR_ALL = 10
 _MOST_SHOWN = 100
+_MOST_PRODUCT_CELLS = 1_000
 
 
 def statement_data(statement: Separation) -> dict[str, list[str]]:
@@ -51,7 +52,9 @@ class IndependenceQuestion(GraphQuestion):
     @classmethod
     def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
         def side() -> Events:
-            return tuple(map(Var, parser.names())) if parser.peek("{", "∅") else as_declared(parser.events())
+            if parser.peek("{", "∅"):
+                return tuple(map(Var, parser.names()))
+            return as_declared(parser.events())
 
         parser.expect("(")
         left = side()
@@ -85,6 +88,7 @@ class IndependenceQuestion(GraphQuestion):
 
     @cached_property
     def witness(self) -> Unequal | None:
+        """Two probabilities that the independence would make equal and that differ, or None where it holds."""
         asked = self.statement
         if self.by_graph:
             _ = Posterior(self.model, (), split(asked.given)[1], self.strategy).values  # the evidence must be possible
@@ -95,9 +99,8 @@ class IndependenceQuestion(GraphQuestion):
     def solve(self) -> Answer:
         if self.witness is None:
             return YesNo(True, say("holds-in-distribution", statement=self.statement), (say("product-everywhere"),))
-        conclusion = say(
-            "fails-for-some" if self.model.parameters else "fails-in-distribution", statement=self.statement
-        )
+        key = "fails-for-some" if self.model.parameters else "fails-in-distribution"
+        conclusion = say(key, statement=self.statement)
         return YesNo(False, conclusion, (say("in-fact-dependent", inequality=self.witness),))
 
     def claims(self) -> Iterable[Claim]:
@@ -108,10 +111,11 @@ class IndependenceQuestion(GraphQuestion):
             yield step(rules.D_SEPARATION, say("graph-guarantees"), claims=[facts.Separated(*self.variables)])
         else:
             yield step(rules.METHOD, say("numbers-decide"))
+        cells = math.prod(self.model.sizes[name] for side in self.variables for name in side)
         if self.witness is not None:
             lines = dependence.refutation(self.model, self.witness, self.strategy)
             yield step(rules.COUNTEREXAMPLE, say("one-counterexample"), *lines, claims=[self.witness])
-        elif math.prod(self.model.sizes[name] for side in self.variables for name in side) <= 1_000:
+        elif cells <= _MOST_PRODUCT_CELLS:
             lines = dependence.product_form(self.model, self.statement, self.strategy)
             yield step(rules.PRODUCT_FORM, say("product-form"), *lines)
         elif not self.by_graph:
@@ -140,9 +144,11 @@ class Independences(GraphQuestion):
     @cached_property
     def statements(self) -> list[Separation]:
         if not self.all:
-            found: dict[object, Separation] = {}
+            # A statement and its mirror image are listed once.
+            found: dict[tuple[frozenset[Nodes], Nodes], Separation] = {}
             for each in separation.local_statements(self.graph):
-                found.setdefault((frozenset(each[:2]), each.given), each)
+                sides = frozenset([each.left, each.right])
+                found.setdefault((sides, each.given), each)
             return list(found.values())
         if len(self.graph) > MOST_FOR_ALL:
             raise LimitError(f"all independences are listed for at most {MOST_FOR_ALL} variables. Leave out '(all)'.")
@@ -168,18 +174,22 @@ class Independences(GraphQuestion):
             yield step(rules.DEFINITION, sentence, picture(self.model))
 
     def read(self, source: str) -> list[Separation]:
+        if not source.strip():
+            Parser(source, self.model.vocabulary).fail(say("blank"))
+        lines = source.replace("；", ";").replace(";", "\n").splitlines()
         found = []
-        for line in filter(str.strip, source.replace("；", ";").replace(";", "\n").splitlines() or [" "]):
+        for line in filter(str.strip, lines):
             parser = Parser(line, self.model.vocabulary)
             if not says_nothing(parser):
                 found.append(read_separation(parser))
             parser.take(",")
             parser.finish()
-        return found if source.strip() else Parser(source, self.model.vocabulary).fail(say("blank"))
+        return found
 
     def judge(self, given: list[Separation], rounding: Rounding) -> Judgement:
         for statement in given:
-            if len(set(sum(statement, ()))) < len(sum(statement, ())):
+            mentioned = statement.left + statement.right + statement.given
+            if len(set(mentioned)) < len(mentioned):
                 return incorrect(say("sets-overlap", statement=statement_node(statement)))
             if witness := open_witness(self.graph, statement):
                 return incorrect(say("not-implied", statement=statement_node(statement)), *witness)
@@ -193,7 +203,13 @@ class Independences(GraphQuestion):
 
 
 def _implies(statement: Separation, a: str, b: str, given: set[str]) -> bool:
-    """By symmetry, decomposition and weak union."""
+    """Whether a ⊥ b | given follows from the statement by symmetry, decomposition and weak union.
+
+    >>> _implies(Separation(("A",), ("B", "C"), ()), "B", "A", {"C"})
+    True
+    """
     left, right, condition = map(set, statement)
     apart = (a in left and b in right) or (b in left and a in right)
-    return apart and condition <= given <= left | right | condition
+    keeps_the_condition = condition <= given
+    adds_only_from_the_sides = given - condition <= left | right
+    return apart and keeps_the_condition and adds_only_from_the_sides

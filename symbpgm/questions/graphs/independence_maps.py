@@ -39,6 +39,9 @@ from symbpgm.support.errors import LimitError, SymbpgmError
 from symbpgm.support.wording import Text, say
 
 MOST_EXHAUSTIVE = 10
+_MOST_FOR_MINIMAL = 150
+_MOST_FOR_COMPLETE = 200
+_MOST_EDGES_SHOWN = 200
 
 
 class Argued(NamedTuple):
@@ -61,14 +64,15 @@ class _MapQuestion(GraphQuestion):
         """An independence that the graph asserts and the model lacks."""
         statements = list(maps.basis(graph))
         failed = next((each for each in statements if not self.holds(each)), None)
+        # An undirected graph's local statements imply the rest only if the distribution is positive.
         open_to_doubt = failed is None and not graph.is_directed() and not self._is_positive()
         if open_to_doubt and not all(separation.separated(self.graph, each) for each in statements):
             self._require_small()
             failed = next((each for each in maps.global_statements(graph) if not self.holds(each)), None)
-        return failed and maps.narrowed(failed, self.holds)
+        return None if failed is None else maps.narrowed(failed, self.holds)
 
     def _is_positive(self) -> bool:
-        return not self.model.has_numbers or not any(f.entries.has_zero for f in self.model.factors)
+        return not self.model.has_numbers or not any(factor.entries.has_zero for factor in self.model.factors)
 
     def _require_small(self) -> None:
         if len(self.graph) > MOST_EXHAUSTIVE:
@@ -89,6 +93,7 @@ class _MapQuestion(GraphQuestion):
         return Argued((opening, say("in-fact-dependent", inequality=differs)), [differs])
 
     def about(self, other: nx.Graph, claim: Claim) -> Claim:
+        """The claim, made of another graph than the model's."""
         return InModel(graph_model(self.model.variables, list(other.edges), other.is_directed()), claim)
 
     def drawn(self, graph: nx.Graph, caption: Inline = None) -> Block | None:
@@ -99,12 +104,14 @@ class _MapQuestion(GraphQuestion):
 
     def edges_answer(self, graph: nx.Graph) -> Answer:
         edges = basics.edges_in_order(graph)
-        shown = Paragraph(say("edges-are", edges=some(edge_nodes(edges, graph.is_directed()), 200)))
+        shown = Paragraph(say("edges-are", edges=some(edge_nodes(edges, graph.is_directed()), _MOST_EDGES_SHOWN)))
         return Stated({"directed": graph.is_directed(), "edges": list(map(list, edges))}, [shown, self.drawn(graph)])
 
 
 @dataclass(frozen=True)
 class IsMap(_MapQuestion):
+    """A graph is an I-map if the model has every independence that it shows, and a perfect map if it has no other."""
+
     typed: TypedGraph | None = None
     """None for the model's own graph."""
     must_be_perfect: bool = False
@@ -136,10 +143,10 @@ class IsMap(_MapQuestion):
         if not self.model.has_numbers:
             return None
         self._require_small()
-        return next(
-            (each for each in separation.pair_statements(list(self.graph)) if not shows(each) and self.holds(each)),
-            None,
-        )
+        for statement in separation.pair_statements(list(self.graph)):
+            if not shows(statement) and self.holds(statement):
+                return statement
+        return None
 
     @cached_property
     def objection(self) -> Argued | None:
@@ -173,6 +180,10 @@ class IsMap(_MapQuestion):
         yield step(rules.I_MAP, say(f"because-{self.name}"), claims=self.conclusion)
 
 
+def _read_kind(parser: Parser, default: str) -> str:
+    return optional(parser, lambda: parser.expect("directed", "undirected"), default)
+
+
 @dataclass(frozen=True)
 class _DrawsGraph(_MapQuestion):
     """The answer is a graph, whose arrows must follow the order if the question gives one."""
@@ -191,12 +202,12 @@ class _DrawsGraph(_MapQuestion):
     def judge(self, given: list[Link], rounding: Rounding) -> Judgement:
         if any(link.directed != self.directed for link in given):
             return incorrect(say("edges-must-be-directed" if self.directed else "edges-must-be-undirected"))
-        graph = basics.make(self.graph, (link[:2] for link in given), self.directed)
+        graph = basics.make(self.graph, ((link.tail, link.head) for link in given), self.directed)
         if self.directed and (cycle := basics.cycle(graph)):
             return incorrect(say("has-cycle", cycle=cycle_node(graph, cycle)))
         backwards = [(a, b) for a, b in graph.edges if self.order.index(a) > self.order.index(b)]
         if self.directed and self.strategy.order and backwards:
-            return incorrect(say("edge-backwards", edge=edge_nodes(backwards, True)[0]))
+            return incorrect(say("edge-backwards", edge=edge_nodes(backwards, directed=True)[0]))
         return self.judge_graph(graph)
 
     @abstractmethod
@@ -204,37 +215,45 @@ class _DrawsGraph(_MapQuestion):
 
 
 class MinimalMapQuestion(_DrawsGraph):
-    """Directed, for an order that is the declared one by default, or with `(undirected)` from the blankets."""
+    """An I-map that can spare no edge. Unless `(undirected)`, it follows an order, by default the declared one."""
 
     names = ("minimal_imap",)
 
     @classmethod
     def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
-        return cls(setup, optional(parser, lambda: parser.expect("directed", "undirected"), "directed") == "directed")
+        return cls(setup, directed=_read_kind(parser, default="directed") == "directed")
 
     @property
     def prompt(self) -> Inline:
-        return (
-            say("ask-minimal_imap", order=some(map(Var, self.order))) if self.directed else say("ask-undirected-imap")
-        )
+        if self.directed:
+            return say("ask-minimal_imap", order=some(map(Var, self.order)))
+        return say("ask-undirected-imap")
 
     @cached_property
     def found(self) -> nx.Graph:
-        if len(self.order) > 150:
-            raise LimitError("a minimal I-map is built for at most 150 variables.")
-        if not self.directed:
-            graph = self.undirected.copy()
-            for edge in basics.edges_in_order(graph)[::-1]:
-                graph.remove_edge(*edge)
-                if self.false_claim(graph):
-                    graph.add_edge(*edge)
-            return graph
+        if len(self.order) > _MOST_FOR_MINIMAL:
+            raise LimitError(f"a minimal I-map is built for at most {_MOST_FOR_MINIMAL} variables.")
+        return self._directed_map() if self.directed else self._undirected_map()
+
+    def _undirected_map(self) -> nx.Graph:
+        """From the model's undirected graph, remove each edge without which it is still an I-map."""
+        graph = self.undirected.copy()
+        for edge in reversed(basics.edges_in_order(graph)):
+            graph.remove_edge(*edge)
+            if self.false_claim(graph):
+                graph.add_edge(*edge)
+        return graph
+
+    def _directed_map(self) -> nx.Graph:
+        """Each node's parents are a minimal set of earlier nodes that screens it off from the other earlier ones."""
+        graph_shows = functools.partial(separation.separated, self.graph)
         edges = []
         for index, node in enumerate(self.order):
-            by_graph = maps.minimal_parents(
-                node, self.order[:index], functools.partial(separation.separated, self.graph)
-            )
-            edges += [(parent, node) for parent in maps.minimal_parents(node, self.order[:index], self.holds, by_graph)]
+            earlier = self.order[:index]
+            # The graph is cheap to ask, so it narrows the parents down before the numbers do.
+            by_graph = maps.minimal_parents(node, earlier, graph_shows)
+            parents = maps.minimal_parents(node, earlier, self.holds, by_graph)
+            edges += [(parent, node) for parent in parents]
         return basics.make(self.graph, edges, directed=True)
 
     def solve(self) -> Answer:
@@ -261,17 +280,17 @@ class MinimalMapQuestion(_DrawsGraph):
         if failed := self.false_claim(graph):
             return incorrect(*self.why_false(failed).sentences)
         for edge in list(graph.edges):
-            if not self.false_claim(
-                basics.make(graph, (other for other in graph.edges if other != edge), self.directed)
-            ):
-                return incorrect(
-                    say("edge-needless", edge=edge_nodes([edge], self.directed)[0]), diagnoses=["not-minimal"]
-                )
+            thinner = basics.make(graph, (other for other in graph.edges if other != edge), self.directed)
+            if not self.false_claim(thinner):
+                reason = say("edge-needless", edge=edge_nodes([edge], self.directed)[0])
+                return incorrect(reason, diagnoses=["not-minimal"])
         return CORRECT
 
 
 @dataclass(frozen=True)
 class IsEquivalent(_MapQuestion):
+    """Two graphs show the same independences exactly if they have the same skeleton and the same immoralities."""
+
     typed: TypedGraph
 
     names = ("equivalent",)
@@ -298,6 +317,10 @@ class IsEquivalent(_MapQuestion):
     def immoralities(self) -> list[list[moral.Immorality]]:
         return [moral.immoralities(graph) if graph.is_directed() else [] for graph in (self.graph, self.other)]
 
+    def _same_immoralities(self) -> bool:
+        ours, theirs = self.immoralities
+        return set(ours) == set(theirs)
+
     @cached_property
     def comparisons(self) -> list[ShownStep]:
         """What the skeletons show, and then what the immoralities do."""
@@ -307,16 +330,18 @@ class IsEquivalent(_MapQuestion):
             return [step(rules.SKELETON, sentence, claims=[Denied(same_skeleton)])]
         ours, theirs = self.immoralities
         claims = [facts.Immoralities(groups(ours)), self.about(self.other, facts.Immoralities(groups(theirs)))]
-        sentence = say("immoralities-agree", list=some(map(_collider_node, ours)))
-        if odd := [each for each in ours + theirs if each not in ours or each not in theirs]:
-            sentence = say("immoralities-differ", trail=_collider_node(odd[0]))
+        in_only_one = [each for each in ours + theirs if each not in ours or each not in theirs]
+        if in_only_one:
+            sentence = say("immoralities-differ", trail=_collider_node(in_only_one[0]))
+        else:
+            sentence = say("immoralities-agree", list=some(map(_collider_node, ours)))
         return [
             step(rules.SKELETON, say("skeletons-agree"), claims=[same_skeleton]),
             step(rules.IMMORALITY, sentence, claims=claims),
         ]
 
     def solve(self) -> Answer:
-        holds = not self.odd_edges and set(self.immoralities[0]) == set(self.immoralities[1])
+        holds = not self.odd_edges and self._same_immoralities()
         witness = tuple(each.title for each in self.comparisons)
         return YesNo(holds, say("are-equivalent" if holds else "are-not-equivalent"), witness)
 
@@ -341,16 +366,18 @@ def _collider_node(immorality: moral.Immorality) -> Node:
 
 
 class Complete(_DrawsGraph):
+    """A complete graph shows no independence, so it is an I-map of every distribution."""
+
     names = ("complete",)
 
     @classmethod
     def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
         own = "directed" if setup.model.directed else "undirected"
-        return cls(setup, optional(parser, lambda: parser.expect("directed", "undirected"), own) == "directed")
+        return cls(setup, directed=_read_kind(parser, default=own) == "directed")
 
     def validate(self) -> None:
-        if len(self.order) > 200:
-            raise LimitError("a complete graph is written out for at most 200 variables.")
+        if len(self.order) > _MOST_FOR_COMPLETE:
+            raise LimitError(f"a complete graph is written out for at most {_MOST_FOR_COMPLETE} variables.")
 
     @property
     def prompt(self) -> Inline:
@@ -364,11 +391,8 @@ class Complete(_DrawsGraph):
 
     def explain(self) -> Iterable[Block]:
         if self.directed:
-            chain = graph_model(
-                {name: self.model.variables[name] for name in self.order},
-                list(itertools.combinations(self.order, 2)),
-                True,
-            )
+            variables = {name: self.model.variables[name] for name in self.order}
+            chain = graph_model(variables, list(itertools.combinations(self.order, 2)), directed=True)
             yield step(
                 rules.CHAIN_RULE, say("chain-rule"), equation(overview.joint(self.model), overview.factorization(chain))
             )

@@ -26,8 +26,11 @@ from symbpgm.questions.pictures import picture
 from symbpgm.questions.trails import edge_nodes, statement_node, trail_node
 from symbpgm.support.wording import say
 
+_MOST_LOSSES_SHOWN = 12
+
 
 def added_edges(added: Sequence[Edge], whole: nx.Graph, key: str) -> Stated:
+    """The answer that holds both the new edges and the whole graph. `key` is the sentence that lists the new ones."""
     value = {
         "added": list(map(list, basics.edges_in_order(whole, added))),
         "edges": list(map(list, basics.edges_in_order(whole))),
@@ -50,6 +53,7 @@ def new_edges(given: Sequence[Link], graph: nx.Graph) -> tuple[list[Edge], Judge
 
 
 def unmarried(graph: nx.DiGraph, added: Sequence[Edge]) -> Judgement | None:
+    """The fault, if the added edges leave two parents of one child unjoined."""
     for first, second, child in moral.immoralities(graph):
         if (first, second) not in added:
             witness = say("parents-not-joined", a=Var(first), b=Var(second), child=Var(child))
@@ -58,6 +62,8 @@ def unmarried(graph: nx.DiGraph, added: Sequence[Edge]) -> Judgement | None:
 
 
 class ImmoralitiesQuestion(GraphQuestion):
+    """An immorality is X -> Z <- Y with no edge between X and Y."""
+
     names = ("immoralities", "v_structures")
 
     @cached_property
@@ -88,22 +94,28 @@ class ImmoralitiesQuestion(GraphQuestion):
         yield step(rules.IMMORALITY, say("define-immorality"), picture(self.model), listing, claims=self.conclusion)
 
     def read(self, source: str) -> list[list[str]]:
-        groups = read_groups(source, self.model, chains=True)
-        if any(len(group) not in (2, 3) for group in groups):
+        given = read_groups(source, self.model, chains=True)
+        if any(len(group) not in (2, 3) for group in given):
             Scanner(source).fail(say("write-immorality", example="X -> Z <- Y"), 0)
-        return groups
+        return given
+
+    def _child_among(self, group: Sequence[str]) -> str | None:
+        """The node that the others all point to. A student may write it in the middle or last."""
+        for node in group:
+            if all(self.arrows.has_edge(other, node) for other in group if other != node):
+                return node
+        return None
 
     def judge(self, given: list[list[str]], rounding: Rounding) -> Judgement:
         seen: set[tuple[str, str, str]] = set()
         for group in given:
             # Two parents alone stand for their immoralities with every child.
-            if len(group) == 2 and (named := {each for each in self.found if set(each[:2]) == set(group)}):
-                seen |= named
-                continue
-            # The child may be written in the middle or last, and only one of the three can be it.
-            child = next(
-                (node for node in group if all(self.arrows.has_edge(o, node) for o in group if o != node)), None
-            )
+            if len(group) == 2:
+                named = {each for each in self.found if {each.first, each.second} == set(group)}
+                if named:
+                    seen |= named
+                    continue
+            child = self._child_among(group)
             if len(set(group)) != 3 or child is None:
                 return incorrect(say("not-two-parents", nodes=tuple(map(Var, group))))
             first, second = basics.in_order(self.graph, set(group) - {child})
@@ -117,6 +129,8 @@ class ImmoralitiesQuestion(GraphQuestion):
 
 
 class Moralize(GraphQuestion):
+    """Join every two parents of a child, and drop the directions."""
+
     names = ("moralize", "moralise")
 
     @cached_property
@@ -153,7 +167,7 @@ class Moralize(GraphQuestion):
             return
         lost = [
             Separation((a,), (b,), separation.minimal_separator(self.graph, (a,), (b,)) or ())
-            for a, b in self.added[:12]
+            for a, b in self.added[:_MOST_LOSSES_SHOWN]
         ]
         statements = [say("bracketed", text=statement_node(each)) for each in lost]
         yield step(
@@ -165,10 +179,11 @@ class Moralize(GraphQuestion):
 
     def judge(self, given: list[Link], rounding: Rounding) -> Judgement:
         added, fault = new_edges(given, self.graph)
-        if fault or (fault := unmarried(self.arrows, added)):
+        if fault:
             return fault
-        if extra := [edge for edge in added if edge not in self.added]:
-            return incorrect(
-                say("mistake-no-common-child", a=Var(extra[0][0]), b=Var(extra[0][1])), diagnoses=["no-common-child"]
-            )
+        if fault := unmarried(self.arrows, added):
+            return fault
+        for a, b in added:
+            if (a, b) not in self.added:
+                return incorrect(say("mistake-no-common-child", a=Var(a), b=Var(b)), diagnoses=["no-common-child"])
         return CORRECT

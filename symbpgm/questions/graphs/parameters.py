@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 import sympy
 from sympy import Expr, Symbol
 
-from symbpgm.answers.base import Answer, Judgement, Reading
+from symbpgm.answers.base import CORRECT, Answer, Judgement, Reading, incorrect
 from symbpgm.answers.plain import Stated
 from symbpgm.answers.value import Value, Written, read_value
 from symbpgm.document.blocks import Block, Inline, Paragraph, ShownStep, equation, step, table
@@ -34,17 +34,25 @@ from symbpgm.support.errors import LimitError
 from symbpgm.support.wording import say
 
 _MOST_OVERLAPS = 300_000
-_ROWS = ("storage", "inference", "sampling")
+_TASKS = ("storage", "inference", "sampling")
+_MOST_IN_A_SCOPE = 8
 
 
 class _Dimension:
     """How many independent functions sums of tables on some scopes can make, by inclusion and exclusion."""
 
     def __init__(self, sizes: Mapping[str, Expr]) -> None:
-        self.sizes, self.work = sizes, 0
+        self.sizes = sizes
+        self.work = 0
 
     def gains(self, scopes: Sequence[frozenset[str]]) -> list[Expr]:
-        """What each table adds to the constant and the tables before it."""
+        """What each table adds to the constant and the tables before it.
+
+        For binary A, B and C, a table on A, B adds 4 - 1. One on B, C then adds 4 - 2, as functions of B are there.
+
+        >>> _Dimension(dict.fromkeys("ABC", sympy.Integer(2))).gains([frozenset("AB"), frozenset("BC")])
+        [3, 2]
+        """
         holders: dict[str, list[frozenset[str]]] = {}
         gains = []
         for scope in scopes:
@@ -97,6 +105,7 @@ class Parameters(Question):
 
     @cached_property
     def counts(self) -> list[Expr]:
+        """The free parameters of each table. A conditional has one fewer than the child's states in each row."""
         if self.model.directed:
             return [(self.sizes[factor.scope[-1]] - 1) * self.cells(factor.parents) for factor in self.factors]
         return _Dimension(self.sizes).gains([frozenset(factor.scope) for factor in self.factors])
@@ -107,6 +116,7 @@ class Parameters(Question):
 
     @property
     def full(self) -> Expr:
+        """The free parameters of one table over all the variables."""
         return self.cells(self.model.variables) - 1
 
     def count(self, value: Expr) -> Value:
@@ -125,8 +135,11 @@ class Parameters(Question):
     def _arithmetic(self, factor: Factor, count: Expr) -> Node:
         sizes = [from_sympy(self.sizes[name]) for name in factor.scope]
         if self.model.directed:
-            return tree.product([tree.Add((sizes[-1], tree.Negative(tree.ONE))), *sizes[:-1]], dotted=True)
-        return tree.Add((tree.product(sizes, dotted=True), tree.Negative(from_sympy(self.cells(factor.scope) - count))))
+            *parent_sizes, child_size = sizes
+            free_in_a_row = tree.Add((child_size, tree.Negative(tree.ONE)))
+            return tree.product([free_in_a_row, *parent_sizes], dotted=True)
+        redundant = from_sympy(self.cells(factor.scope) - count)
+        return tree.Add((tree.product(sizes, dotted=True), tree.Negative(redundant)))
 
     @cached_property
     def _counted(self) -> Claim:
@@ -173,21 +186,23 @@ class Cost(Parameters):
     @cached_property
     def run(self) -> Marginal:
         """The marginal of the last variable, with nothing pruned, stands for a typical query."""
-        *others, last = self.model.variables
         order = self.strategy.order if isinstance(self.strategy.order, tuple) else ()
-        if order:
-            last = next((name for name in [*others, last][::-1] if name not in order), order[-1])
+        not_in_order = [name for name in self.model.variables if name not in order]
+        last = not_in_order[-1] if not_in_order else order[-1]
         undirected = self.model.recast(MarkovNetwork, (BarePotential("", factor.variables) for factor in self.factors))
         return Marginal(undirected, [last], (), self.strategy)
 
     @cached_property
     def costs(self) -> dict[str, tuple[Expr, Expr]]:
+        """For each task, its cost with the model and with the full table."""
         steps = [self.cells((each.variable, *each.scope)) for each in self.run.plan.steps]
         inference = sympy.Add(*steps) if steps else self.cells(self.run.keep)
-        drawing = sympy.Add(*self.sizes.values()) + (0 if self.model.directed else inference)
-        return dict(
-            zip(_ROWS, [(self.total, self.full), (inference, self.full + 1), (drawing, self.full + 1)], strict=True)
-        )
+        sampling = sympy.Add(*self.sizes.values())
+        if not self.model.directed:
+            sampling += inference
+        all_cells = self.full + 1
+        costs = [(self.total, self.full), (inference, all_cells), (sampling, all_cells)]
+        return dict(zip(_TASKS, costs, strict=True))
 
     def solve(self) -> Answer:
         value = {task: {"model": ours, "full_table": full} for task, (ours, full) in self.costs.items()}
@@ -202,9 +217,10 @@ class Cost(Parameters):
     def explain(self) -> Iterable[Block]:
         yield from super().explain()
         steps = self.run.plan.steps[:MOST_LISTED]
-        rows = (
-            (Var(s.variable), some(map(Var, s.scope), 8), from_sympy(self.cells((s.variable, *s.scope)))) for s in steps
-        )
+        rows = []
+        for each in steps:
+            cells = self.cells((each.variable, *each.scope))
+            rows.append((Var(each.variable), some(map(Var, each.scope), _MOST_IN_A_SCOPE), from_sympy(cells)))
         header = map(say, ("column-variable", "column-new-scope", "column-cells"))
         yield step(
             rules.ELIMINATION_ORDER,
@@ -223,13 +239,15 @@ class Cost(Parameters):
         parser = Parser(source, Vocabulary(parameters=symbols))
         values = parser.separated(lambda: read_value(parser), ",", ";")
         parser.finish()
-        return values if len(values) == 3 else parser.fail(say("three-costs"), 0)
+        if len(values) != len(_TASKS):
+            parser.fail(say("three-costs"), 0)
+        return values
 
     def judge(self, given: list[Written], rounding: Rounding) -> Judgement:
         for written, (task, (ours, _)) in zip(given, self.costs.items(), strict=True):
             if not self.count(ours).judge(written, Rounding()).accepted:
-                return Judgement("incorrect", (say("wrong-entry", entry=say(f"task-{task}")),))
-        return Judgement("correct")
+                return incorrect(say("wrong-entry", entry=say(f"task-{task}")))
+        return CORRECT
 
     def mistakes(self) -> Iterator[Mistake]:
         return iter(())

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeVar
 
 import networkx as nx
 
@@ -32,6 +32,7 @@ from symbpgm.questions.trails import cycle_node, edge_nodes, trail_node
 from symbpgm.support.errors import LimitError
 from symbpgm.support.wording import say
 
+T = TypeVar("T")
 MOST_PATHS = 1_000
 _BETWEEN = ("-->", "->", "→", "<--", "<-", "←", "--", "——", "—", "-")
 
@@ -41,11 +42,13 @@ def read_groups(source: str, model: Model, chains: bool = False) -> list[list[st
     parser = Parser(source.strip().replace("\n", ";"), model.vocabulary)
     if says_nothing(parser):
         return []
-    wrapped = parser.text[:1] in "{[" and parser.text[1:].lstrip()[:1] in "{[(" and parser.take("{", "[")
+    opens_twice = parser.text[:1] in "{[" and parser.text[1:].lstrip()[:1] in "{[("
+    wrapped = parser.take("{", "[") if opens_twice else None
+    semicolons_part_the_sets = ";" in parser.text and not chains
     found = []
     while not parser.done() and not parser.peek("}", "]", "."):
-        commas = bool(parser.peek("{", "[", "(")) or (";" in parser.text and not chains)
-        found.append(read_group(parser, (",", *_BETWEEN) if commas else _BETWEEN))
+        commas_part_the_names = parser.peek("{", "[", "(") or semicolons_part_the_sets
+        found.append(read_group(parser, (",", *_BETWEEN) if commas_part_the_names else _BETWEEN))
         while parser.take(",", ";", "and"):
             pass
     if wrapped:
@@ -54,7 +57,7 @@ def read_groups(source: str, model: Model, chains: bool = False) -> list[list[st
     return found
 
 
-def judge_all(given: Sequence[object], wanted: Sequence[object], shown: Sequence[object]) -> Judgement:
+def judge_all(given: Sequence[T], wanted: Sequence[T], shown: Sequence[Inline]) -> Judgement:
     """For a list that must be complete. `shown` is how each of the student's items is written."""
     for item, written in zip(given, shown, strict=True):
         if item not in wanted:
@@ -95,9 +98,8 @@ class RelativesQuestion(GraphQuestion):
             found = ways[relation](self.arrows, self.node)
         names = basics.in_order(self.graph, found)
         relatives = say(f"relation-{relation}")
-        return Names(
-            self.model, names, say("relatives-are", relation=relatives, node=Var(self.node), names=tree.braced(names))
-        )
+        sentence = say("relatives-are", relation=relatives, node=Var(self.node), names=tree.braced(names))
+        return Names(self.model, names, sentence)
 
     def solve(self) -> Answer:
         return self._relatives(self.relation)
@@ -124,6 +126,8 @@ class RelativesQuestion(GraphQuestion):
 
 @dataclass(frozen=True)
 class Paths(GraphQuestion):
+    """A path follows the arrows, and a trail may go against them. Neither visits a node twice."""
+
     left: Words
     right: Words
     along_arrows: bool = True
@@ -174,19 +178,22 @@ class Cycles(GraphQuestion):
     names = ("cycles",)
     allows_cycles = True
 
+    def _ranks(self, nodes: Sequence[str]) -> list[int]:
+        return [self.model.rank[node] for node in nodes]
+
     def _canonical(self, cycle: Sequence[str]) -> list[str]:
         """From its earliest node, and if it has no arrows, towards the earlier of that node's two neighbours."""
         repeats_its_start = len(cycle) > 1 and cycle[0] == cycle[-1]
         nodes = list(cycle[:-1] if repeats_its_start else cycle)
         ways = [nodes] if self.model.directed else [nodes, nodes[::-1]]
         turns = [way[start:] + way[:start] for way in ways for start in range(len(nodes))]
-        return min(turns, key=lambda turn: [self.model.rank[node] for node in turn])
+        return min(turns, key=self._ranks)
 
     def solve(self) -> Answer:
         found = list(itertools.islice(nx.simple_cycles(self.graph), MOST_PATHS + 1))
         if len(found) > MOST_PATHS:
             raise LimitError(f"there are more than {MOST_PATHS:,} cycles, which is the limit on listing them.")
-        found = sorted(map(self._canonical, found), key=lambda cycle: (len(cycle), [self.model.rank[n] for n in cycle]))
+        found = sorted(map(self._canonical, found), key=lambda cycle: (len(cycle), self._ranks(cycle)))
         lines = [Display(cycle_node(self.graph, cycle)) for cycle in found[:MOST_LISTED]]
         return Stated(found, [Paragraph(say("found-count", n=len(found))), *lines])
 
@@ -204,9 +211,8 @@ class Cycles(GraphQuestion):
         return read_groups(source, self.model, chains=True)
 
     def judge(self, given: list[list[str]], rounding: Rounding) -> Judgement:
-        return judge_all(
-            list(map(self._canonical, given)), self.answer.value, [tree.joined(map(Var, c)) for c in given]
-        )
+        cycles = [self._canonical(cycle) for cycle in given]
+        return judge_all(cycles, self.answer.value, [tree.joined(map(Var, cycle)) for cycle in given])
 
 
 class IsDag(GraphQuestion):
@@ -216,7 +222,7 @@ class IsDag(GraphQuestion):
     @cached_property
     def reason(self) -> ShownStep:
         if not self.model.directed and self.model.edges:
-            return step(rules.CYCLE, say("edges-undirected"), claims=[facts.EdgesAre(self.model.edges, False)])
+            return step(rules.CYCLE, say("edges-undirected"), claims=[facts.EdgesAre(self.model.edges, directed=False)])
         if cycle := basics.cycle(self.arrows):
             sentence = say("has-cycle", cycle=cycle_node(self.graph, cycle))
             drawn = picture(self.model, trail=[*cycle, cycle[0]])
@@ -237,6 +243,8 @@ class IsDag(GraphQuestion):
 
 
 class OrderQuestion(GraphQuestion):
+    """Any order in which each parent comes before its children is right."""
+
     names = ("topological_order",)
 
     def solve(self) -> Answer:
@@ -261,21 +269,23 @@ class OrderQuestion(GraphQuestion):
         backwards = [(a, b) for a, b in self.model.edges if place[a] > place[b]]
         if not backwards:
             return CORRECT
-        witness = say("edge-backwards", edge=edge_nodes(backwards[:1], True)[0])
-        if len(backwards) == len(self.model.edges) > 1:
+        witness = say("edge-backwards", edge=edge_nodes(backwards[:1], directed=True)[0])
+        all_are_backwards = len(backwards) == len(self.model.edges)
+        if all_are_backwards and len(backwards) > 1:
             return incorrect(witness, say("mistake-against-arrows"), diagnoses=["arrows-reversed"])
         return incorrect(witness)
 
 
 class Cliques(GraphQuestion):
+    """The maximal cliques, which for a directed model are those of its moral graph."""
+
     names = ("cliques",)
     shows_scopes = False
 
     def solve(self) -> Answer:
         cliques = basics.maximal_cliques(self.undirected)
-        return Stated(
-            list(map(list, cliques)), [Paragraph(say("cliques-are", cliques=some(map(tree.braced, cliques))))]
-        )
+        shown = Paragraph(say("cliques-are", cliques=some(map(tree.braced, cliques))))
+        return Stated(list(map(list, cliques)), [shown])
 
     def claims(self) -> Iterable[Claim]:
         return [facts.MaximalCliques(groups(self.answer.value))]
@@ -288,7 +298,8 @@ class Cliques(GraphQuestion):
         return read_groups(source, self.model)
 
     def judge(self, given: list[list[str]], rounding: Rounding) -> Judgement:
-        graph, wanted = self.undirected, list(map(set, self.answer.value))
+        graph = self.undirected
+        wanted = [set(clique) for clique in self.answer.value]
         claimed = sorted(map(set, given), key=lambda group: sorted(self.model.rank[name] for name in group))
         without_marriages = list(map(set, basics.maximal_cliques(basics.skeleton(self.graph))))
         if self.model.directed and claimed == without_marriages and claimed != wanted:
@@ -339,6 +350,8 @@ class GraphOfFactors(GraphQuestion):
             return incorrect(say("edges-must-be-directed" if directed else "edges-must-be-undirected"))
         key = tuple if directed else frozenset
         edges = [(link.tail, link.head) for link in given]
-        if directed and edges and {edge[::-1] for edge in edges} == set(self.model.edges) != set(edges):
+        true_edges = set(self.model.edges)
+        is_reversed = {(head, tail) for tail, head in edges} == true_edges
+        if directed and is_reversed and set(edges) != true_edges:
             return incorrect(say("mistake-against-arrows"), diagnoses=["arrows-reversed"])
         return judge_all(list(map(key, edges)), list(map(key, self.model.edges)), edge_nodes(edges, directed))

@@ -28,7 +28,7 @@ from symbpgm.proof.steps import Claim, InModel
 from symbpgm.questions.arguments import bracketed
 from symbpgm.questions.folding import names, some
 from symbpgm.questions.graphs.dependence import inequality
-from symbpgm.questions.graphs.graph_question import GraphQuestion, require_disjoint, two_sets
+from symbpgm.questions.graphs.graph_question import GraphQuestion, groups, require_disjoint, two_sets
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Mistake, Setup
 from symbpgm.questions.trails import edge_nodes, open_trail_claims, open_witness, statement_node, why_blocked, why_open
@@ -38,6 +38,10 @@ from symbpgm.support.wording import Text, say
 
 MOST_TRAILS = 12
 _SEARCHED_NODES = 100
+_MOST_MORAL_EDGES_SHOWN = 12
+# What a remark on the model's own numbers may cost.
+_QUICK_VARIABLES = 20
+_QUICK_LIMITS = Limits(cells=200_000, terms=20_000)
 _NONE_EXISTS = re.compile(
     r"\s*(none( exists)?|no (such set|separator)( exists)?|impossible|does not exist|不存在|无解|无)[\s.。]*", re.I
 )
@@ -55,6 +59,11 @@ def read_separation(parser: Parser) -> Separation:
 
 @dataclass(frozen=True)
 class SeparationQuestion(GraphQuestion):
+    """Two sets are separated given a third if every trail between them is blocked.
+
+    A collider blocks a trail unless it or one of its descendants is observed. Any other node blocks it if observed.
+    """
+
     statement: Separation
 
     names = ("separated", "d_separated", "d_sep", "dsep")
@@ -76,6 +85,7 @@ class SeparationQuestion(GraphQuestion):
 
     @cached_property
     def trails(self) -> list[list[str]] | None:
+        """Every trail between the two sets, or None where there are too many to list or the graph is too large."""
         if len(self.graph) > _SEARCHED_NODES:
             return None
         return basics.simple_paths(basics.skeleton(self.graph), self.statement.left, self.statement.right, MOST_TRAILS)
@@ -91,16 +101,23 @@ class SeparationQuestion(GraphQuestion):
     def claims(self) -> Iterable[Claim]:
         return [whether(self.answer.value, facts.Separated(*self.statement))]
 
-    def _blocks(self) -> list[tuple[list[str], int]]:
+    def _blocked_trails(self) -> list[tuple[list[str], int]]:
+        """Each with the place of the node that blocks it."""
         rule = separation.passing_rule(self.graph, self.statement.given)
-        return [(trail, i) for trail in self.trails or () if (i := separation.blocker(self.graph, trail, rule))]
+        blocked = []
+        for trail in self.trails or ():
+            index = separation.blocker(self.graph, trail, rule)
+            if index is not None:
+                blocked.append((trail, index))
+        return blocked
 
     def judge(self, given: bool, rounding: Rounding) -> Judgement:
         if given == self.answer.value:
             return CORRECT
         if self.trail:
             return incorrect(why_open(self.graph, self.trail, self.statement.given))
-        return incorrect(say("all-blocked"), *(why_blocked(self.graph, *block) for block in self._blocks()))
+        reasons = [why_blocked(self.graph, trail, index) for trail, index in self._blocked_trails()]
+        return incorrect(say("all-blocked"), *reasons)
 
     def explain(self) -> Iterable[Block]:
         if self.trail:
@@ -121,29 +138,28 @@ class SeparationQuestion(GraphQuestion):
 
     def _by_every_trail(self) -> Block:
         left, right, given = self.statement
-        blocks = self._blocks()
-        claims: list[Claim] = [facts.AllPaths(left, right, False, tuple(tuple(trail) for trail, _ in blocks))]
-        for trail, index in blocks:
-            claims.append(
-                facts.BlockedTrail(tuple(trail), given, trail[index], separation.role(self.graph, trail, index))
-            )
+        blocked = self._blocked_trails()
+        claims: list[Claim] = [facts.AllPaths(left, right, False, groups(trail for trail, _ in blocked))]
+        for trail, index in blocked:
+            role = separation.role(self.graph, trail, index)
+            claims.append(facts.BlockedTrail(tuple(trail), given, trail[index], role))
         drawn = picture(
             self.model,
-            say("caption-blocked") if blocks else None,
+            say("caption-blocked") if blocked else None,
             observed=given,
             asked=left + right,
-            blocker=[trail[index] for trail, index in blocks],
+            blocker=[trail[index] for trail, index in blocked],
         )
-        lines = (Paragraph(why_blocked(self.graph, *block)) for block in blocks)
-        sentence = say("list-trails", n=len(blocks)) if blocks else say("no-trail")
+        lines = (Paragraph(why_blocked(self.graph, trail, index)) for trail, index in blocked)
+        sentence = say("list-trails", n=len(blocked)) if blocked else say("no-trail")
         return step(rules.D_SEPARATION, sentence, *lines, drawn, claims=claims)
 
     def _by_the_numbers(self) -> tuple[Block | None, list[Claim]]:
         """Whether the model's own numbers have the independence all the same, where that is quick to find."""
-        if not self.model.has_numbers or self.model.supports or len(self.model.variables) > 20:
+        if not self.model.has_numbers or self.model.supports or len(self.model.variables) > _QUICK_VARIABLES:
             return None, []
         asked = statement_node(self.statement)
-        quick = Strategy(limits=Limits(cells=200_000, terms=20_000))
+        quick = Strategy(limits=_QUICK_LIMITS)
         try:
             states = counterexample(self.model, asked.left, asked.right, asked.given, quick)
         except LimitError:
@@ -154,15 +170,17 @@ class SeparationQuestion(GraphQuestion):
         return Paragraph(say("in-fact-dependent", inequality=differs)), [differs]
 
     def _by_moral_graph(self) -> Iterator[Block]:
+        """Keep the ancestors of the three sets, moralize, remove what is observed, and see what is still connected."""
         left, right, given = self.statement
         flat = separation.moral_ancestral_graph(self.graph, left + right + given)
-        added = [edge for edge in flat.edges if not self.graph.has_edge(*edge) and not self.graph.has_edge(*edge[::-1])]
+        added = [(a, b) for a, b in flat.edges if not self.graph.has_edge(a, b) and not self.graph.has_edge(b, a)]
         if self.model.directed:
             yield step(rules.METHOD, say("keep-ancestors", count=len(flat), names=names(flat)))
-            arrows = [edge for edge in self.model.edges if edge[1] in flat]
+            arrows = [(parent, child) for parent, child in self.model.edges if child in flat]
             ancestral = graph_model({name: self.model.variables[name] for name in flat}, arrows, directed=True)
             moralized = InModel(ancestral, facts.MoralGraph(tuple(added), tuple(flat.edges)))
-            yield step(rules.MORALIZATION, say("moralize-first", edges=some(edge_nodes(added), 12)), claims=[moralized])
+            shown = some(edge_nodes(added), _MOST_MORAL_EDGES_SHOWN)
+            yield step(rules.MORALIZATION, say("moralize-first", edges=shown), claims=[moralized])
         side = basics.in_order(flat, separation.reachable(flat, left, given))
         gone = [node for node in self.graph if node not in flat]
         drawn = picture(
@@ -182,7 +200,8 @@ class SeparationQuestion(GraphQuestion):
 
     def _wrong_rules(self) -> dict[str, PassingRule]:
         """When a trail may pass a node, in the belief of a student who makes each mistake."""
-        graph, given = self.graph, self.statement.given
+        graph = self.graph
+        given = self.statement.given
         passes = separation.passing_rule(graph, given)
         lone_leaves = [node for node in given if not graph.succ[node] and graph.in_degree[node] == 1]
         seen_through_a_leaf = {parent for node in lone_leaves for parent in graph.pred[node]}
@@ -200,12 +219,14 @@ class SeparationQuestion(GraphQuestion):
         if self.model.directed:
             for identifier, rule in self._wrong_rules().items():
                 yield Mistake(identifier, say(f"mistake-{identifier}"), functools.partial(self._under, rule))
-        if self.trail and self._blocks():
+        if self.trail and self._blocked_trails():
             yield Mistake.giving("one-blocked-trail", say("mistake-one-blocked-trail"), YesNo(True))
 
 
 @dataclass(frozen=True)
 class BlanketQuestion(GraphQuestion):
+    """The parents, the children and the children's other parents, or in an undirected graph the neighbours."""
+
     nodes: Words
 
     names = ("blanket", "markov_blanket")
@@ -221,6 +242,9 @@ class BlanketQuestion(GraphQuestion):
     def _others(self, found: Iterable[str]) -> Nodes:
         return basics.in_order(self.graph, set(found) - set(self.nodes))
 
+    def _parents_of(self, nodes: Iterable[str]) -> Nodes:
+        return self._others(parent for node in nodes for parent in self.graph.pred[node])
+
     def solve(self) -> Answer:
         found = separation.blanket(self.graph, self.nodes)
         return Names(self.model, found, say("blanket-is", nodes=names(self.nodes), blanket=tree.braced(found)))
@@ -229,22 +253,25 @@ class BlanketQuestion(GraphQuestion):
         return [facts.Blanket(self.nodes, tuple(self.answer.value))]
 
     def explain(self) -> Iterable[Block]:
-        graph = self.graph
         drawn = picture(self.model, say("caption-blanket"), asked=self.nodes, observed=self.answer.value)
         if not self.model.directed:
             yield step(rules.MARKOV_BLANKET, say("blanket-undirected"), drawn, claims=self.conclusion)
             return
-        children = self._others(child for node in self.nodes for child in graph.succ[node])
-        parents, others = (
-            self._others(p for node in group for p in graph.pred[node]) for group in (self.nodes, children)
+        parents = self._parents_of(self.nodes)
+        children = self._others(child for node in self.nodes for child in self.graph.succ[node])
+        coparents = self._parents_of(children)
+        parts = say(
+            "blanket-parts",
+            parents=some(map(Var, parents)),
+            children=some(map(Var, children)),
+            coparents=some(map(Var, coparents)),
         )
-        parts = {"parents": parents, "children": children, "coparents": others}
         yield step(
             rules.MARKOV_BLANKET,
             say("blanket-directed"),
-            Paragraph(say("blanket-parts", **{k: some(map(Var, v)) for k, v in parts.items()})),
+            Paragraph(parts),
             drawn,
-            claims=[facts.Blanket(self.nodes, self._others(parents + children + others))],
+            claims=[facts.Blanket(self.nodes, self._others(parents + children + coparents))],
         )
 
     def judge(self, given: list[str], rounding: Rounding) -> Judgement:
@@ -258,7 +285,7 @@ class BlanketQuestion(GraphQuestion):
     def mistakes(self) -> Iterator[Mistake]:
         if self.model.directed:
             near = self._others(other for node in self.nodes for other in nx.all_neighbors(self.graph, node))
-            parents = self._others(parent for node in self.nodes for parent in self.graph.pred[node])
+            parents = self._parents_of(self.nodes)
             yield Mistake("coparents-missing", say("mistake-coparents-missing"), lambda: Names(self.model, near))
             if parents:
                 yield Mistake("parents-only", say("mistake-parents-only"), lambda: Names(self.model, parents))
@@ -266,7 +293,7 @@ class BlanketQuestion(GraphQuestion):
 
 @dataclass(frozen=True)
 class Separator(GraphQuestion):
-    """Any separating set answers `separator`. The other two names ask for more."""
+    """Any separating set answers `separator`. A minimal one can spare no node, and a smallest one has the fewest."""
 
     left: Words
     right: Words
@@ -296,17 +323,24 @@ class Separator(GraphQuestion):
         return search(self.graph, self.left, self.right)
 
     def solve(self) -> Answer:
-        key = "separator-is" if self.found else "empty-separator"
         if self.found is None:
             key = "no-separator"
+        elif self.found:
+            key = "separator-is"
+        else:
+            key = "empty-separator"
         text = say(key, left=names(self.left), right=names(self.right), nodes=tree.braced(self.found or ()))
         return Stated(None if self.found is None else list(self.found), [Paragraph(text)])
 
     def _inseparable(self) -> Text:
         flat = separation.moral_ancestral_graph(self.graph, self.left + self.right)
-        edge = next((a, b) for a in self.left for b in self.right if flat.has_edge(a, b))
-        married = self.model.directed and edge in [e[::step] for e in moral.moral_edges(self.graph) for step in (1, -1)]
-        return say("joined-by-child" if married else "joined-by-edge", a=Var(edge[0]), b=Var(edge[1]))
+        a, b = next((a, b) for a in self.left for b in self.right if flat.has_edge(a, b))
+        marriages = moral.moral_edges(self.graph)
+        married = (a, b) in marriages or (b, a) in marriages
+        return say("joined-by-child" if married else "joined-by-edge", a=Var(a), b=Var(b))
+
+    def _without(self, node: str, separator: Nodes) -> Separation:
+        return Separation(self.left, self.right, tuple(other for other in separator if other != node))
 
     def claims(self) -> Iterable[Claim]:
         if self.answer.value is None:
@@ -332,23 +366,25 @@ class Separator(GraphQuestion):
         lines = []
         claims: list[Claim] = [facts.MinimalSeparator(left, right, found)]
         for node in found[:MOST_TRAILS]:
-            without = Separation(left, right, tuple(other for other in found if other != node))
-            lines += [
-                Paragraph(say("without-node", node=Var(node), witness=w)) for w in open_witness(self.graph, without)
-            ]
+            without = self._without(node, found)
+            for witness in open_witness(self.graph, without):
+                lines.append(Paragraph(say("without-node", node=Var(node), witness=witness)))
             claims += open_trail_claims(self.graph, without)
         yield step(rules.SEPARATOR, say("is-minimal"), *lines, claims=claims)
         smallest = separation.smallest_separator(self.graph, left, right) or ()
-        sentence = (
-            say("is-smallest") if len(smallest) == len(found) else say("not-smallest", nodes=tree.braced(smallest))
-        )
+        is_smallest = len(smallest) == len(found)
+        sentence = say("is-smallest") if is_smallest else say("not-smallest", nodes=tree.braced(smallest))
         yield step(rules.SEPARATOR, sentence, claims=[facts.SmallestSeparator(left, right, smallest)])
 
     def read(self, source: str) -> list[str] | str:
         """A set, or the word for "none exists". A bare "none" may mean either that or the empty set."""
-        if found := _NONE_EXISTS.fullmatch(source):
-            return [] if self.found == () and found[1].lower() in ("none", "无") else "none exists"
-        return read_names(source, self.model)
+        denial = _NONE_EXISTS.fullmatch(source)
+        if not denial:
+            return read_names(source, self.model)
+        may_mean_empty = denial[1].lower() in ("none", "无")
+        if may_mean_empty and self.found == ():
+            return []
+        return "none exists"
 
     def judge(self, given: list[str] | str, rounding: Rounding) -> Judgement:
         if isinstance(given, str):
@@ -361,9 +397,7 @@ class Separator(GraphQuestion):
         if self.name == "separator":
             return CORRECT
         for node in nodes:
-            if separation.separated(
-                self.graph, Separation(self.left, self.right, tuple(n for n in nodes if n != node))
-            ):
+            if separation.separated(self.graph, self._without(node, nodes)):
                 return incorrect(say("still-separates", node=Var(node)), diagnoses=["not-minimal"])
         if self.name == "smallest_separator" and len(nodes) > len(self.found or ()):
             return incorrect(say("mistake-minimal-for-smallest"), diagnoses=["minimal-for-smallest"])

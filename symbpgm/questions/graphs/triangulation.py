@@ -34,14 +34,21 @@ from symbpgm.questions.trails import cycle_node, edge_nodes, junction_tree_claim
 from symbpgm.support.wording import Text, say
 
 _DASHES = ("---", "--", "——", "—", "-")
+_MOST_NEIGHBOURS_SHOWN = 10
+_MOST_CHORDS_SHOWN = 6
+_MOST_NODES_FOR_STAGES = 12
 
 
 def not_chordal(graph: nx.Graph) -> Judgement | None:
     cycle = chordal.chordless_cycle(graph)
-    return incorrect(say("chordless", cycle=cycle_node(graph, cycle)), diagnoses=["not-chordal"]) if cycle else None
+    if not cycle:
+        return None
+    return incorrect(say("chordless", cycle=cycle_node(graph, cycle)), diagnoses=["not-chordal"])
 
 
 class IsChordal(GraphQuestion):
+    """A graph is chordal if every cycle of four or more nodes has a chord."""
+
     names = ("chordal",)
 
     @cached_property
@@ -74,7 +81,10 @@ class IsChordal(GraphQuestion):
 
 @dataclass(frozen=True)
 class Triangulate(GraphQuestion):
-    """Given a list of variables as the order, the answer is unique. Otherwise any triangulation is right."""
+    """Eliminate the nodes one by one, and join the remaining neighbours of each. The new edges are the chords.
+
+    Given a list of variables as the order, the answer is unique. Otherwise any triangulation is right.
+    """
 
     is_minimal: bool = False
 
@@ -93,9 +103,8 @@ class Triangulate(GraphQuestion):
     @property
     def prompt(self) -> Inline:
         order = self.strategy.order
-        return say(
-            f"ask-{self.name}", order=say("in-order", order=tuple(map(Var, order))) if isinstance(order, tuple) else ""
-        )
+        in_order = say("in-order", order=tuple(map(Var, order))) if isinstance(order, tuple) else ""
+        return say(f"ask-{self.name}", order=in_order)
 
     @property
     def is_ordered(self) -> bool:
@@ -106,6 +115,7 @@ class Triangulate(GraphQuestion):
         removals = list(chordal.eliminate(self.undirected, self.full_order()))
         if not self.is_minimal:
             return removals
+        # Drop the chords that are not needed, and eliminate again in an order that adds just the rest.
         chords = [edge for removal in removals for edge in removal.fill]
         graph = self.with_chords(chords)
         while needless := chordal.needless_chord(graph, chords):
@@ -131,21 +141,23 @@ class Triangulate(GraphQuestion):
         return facts.FillIn(order, tuple(each.neighbours for each in self.removals), pairs(chords))
 
     def claims(self) -> Iterable[Claim]:
-        added, edges = self.answer.value["added"], self.answer.value["edges"]
+        added = self.answer.value["added"]
+        edges = self.answer.value["edges"]
         return [facts.Triangulation(pairs(added), pairs(edges), self.is_minimal), self.fill_in(added)]
 
     def explain(self) -> Iterator[Block]:
         yield from self.moralizing()
         rows = [
-            (Var(each.node), some(map(Var, each.neighbours), 10), some(edge_nodes(each.fill), 6))
-            for each in self.removals
+            (Var(node), some(map(Var, neighbours), _MOST_NEIGHBOURS_SHOWN), some(edge_nodes(fill), _MOST_CHORDS_SHOWN))
+            for node, neighbours, fill in self.removals
         ]
+        stages = self._stages() if len(self.graph) <= _MOST_NODES_FOR_STAGES else ()
         yield step(
             rules.FILL_IN,
             say("eliminate-on-graph"),
             table(map(say, ("column-eliminated", "column-neighbours", "column-fill")), rows[:MOST_LISTED]),
             first_shown(len(rows), MOST_LISTED),
-            *(self._stages() if len(self.graph) <= 12 else ()),
+            *stages,
             claims=[self.fill_in(self.chords)],
         )
         drawn = picture(
@@ -157,7 +169,9 @@ class Triangulate(GraphQuestion):
         )
 
     def _stages(self) -> Iterator[Block | None]:
-        gone, edges = [], list(self.undirected.edges)
+        """A picture of what is left after each elimination that adds a chord."""
+        gone = []
+        edges = list(self.undirected.edges)
         for node, _, fill in self.removals:
             gone.append(node)
             edges = [edge for edge in (*edges, *fill) if node not in edge]
@@ -176,20 +190,27 @@ class Triangulate(GraphQuestion):
 
     def judge(self, given: Reading, rounding: Rounding) -> Judgement:
         added, fault = new_edges(given, self.graph)
-        if not fault and self.model.directed and len(added) < len(given):
+        lists_the_whole_graph = len(added) < len(given)
+        if not fault and self.model.directed and lists_the_whole_graph:
             fault = unmarried(self.graph, added)
+        if fault:
+            return fault
         chords = [edge for edge in added if not self.undirected.has_edge(*edge)]
         graph = self.with_chords(chords)
-        if fault or (fault := not_chordal(graph)):
+        if fault := not_chordal(graph):
             return fault
         if self.is_minimal:
             if needless := chordal.needless_chord(graph, chords):
                 return incorrect(say("chord-needless", edge=edge_nodes([needless])[0]), diagnoses=["not-minimal"])
             return CORRECT
-        return incorrect(say("other-order")) if self.is_ordered and set(chords) != set(self.chords) else CORRECT
+        if self.is_ordered and set(chords) != set(self.chords):
+            return incorrect(say("other-order"))
+        return CORRECT
 
 
 class Direct(Triangulate):
+    """Triangulate, and point each edge at the end that is eliminated first. That makes no immorality."""
+
     names = ("direct",)
 
     @cached_property
@@ -201,18 +222,12 @@ class Direct(Triangulate):
         edges = basics.edges_in_order(self.dag)
         value = {"added": list(map(list, self.chords)), "edges": list(map(list, edges))}
         shown = Paragraph(say("edges-are", edges=edge_nodes(edges, directed=True)))
-        return Stated(
-            value,
-            [
-                shown,
-                picture(
-                    self.model, edges=edges, directed=True, added=[e for e in edges if not self.graph.has_edge(*e)]
-                ),
-            ],
-        )
+        added = [edge for edge in edges if not self.graph.has_edge(*edge)]
+        return Stated(value, [shown, picture(self.model, edges=edges, directed=True, added=added)])
 
     def claims(self) -> Iterable[Claim]:
-        added, arrows = self.answer.value["added"], self.answer.value["edges"]
+        added = self.answer.value["added"]
+        arrows = self.answer.value["edges"]
         return [facts.Directing(pairs(added), pairs(arrows)), self.fill_in(added)]
 
     def explain(self) -> Iterator[Block]:
@@ -225,21 +240,27 @@ class Direct(Triangulate):
     def judge(self, given: list[Link], rounding: Rounding) -> Judgement:
         if not all(link.directed for link in given):
             return incorrect(say("edges-must-be-directed"))
-        dag = basics.make(self.graph, (link[:2] for link in given), directed=True)
+        dag = basics.make(self.graph, ((link.tail, link.head) for link in given), directed=True)
         if cycle := basics.cycle(dag):
             return incorrect(say("has-cycle", cycle=cycle_node(dag, cycle)))
-        if lost := [edge for edge in self.graph.edges if not dag.has_edge(*edge) and not dag.has_edge(*edge[::-1])]:
+        if lost := [(a, b) for a, b in self.graph.edges if not dag.has_edge(a, b) and not dag.has_edge(b, a)]:
             return incorrect(say("edge-dropped", edge=edge_nodes(lost)[0]))
         if found := moral.immoralities(dag):
-            trail = trail_node(dag, [found[0].first, found[0].child, found[0].second])
+            first, second, child = found[0]
+            trail = trail_node(dag, [first, child, second])
             return incorrect(say("new-immorality", trail=trail), diagnoses=["new-immorality"])
-        if not self.chords and (extra := [edge for edge in dag.edges if not self.graph.has_edge(*edge)]):
+        extra = [edge for edge in dag.edges if not self.graph.has_edge(*edge)]
+        if extra and not self.chords:
             return incorrect(say("chord-needless", edge=edge_nodes(extra)[0]))
         has_the_same_edges = set(map(frozenset, dag.edges)) == set(map(frozenset, self.dag.edges))
-        return incorrect(say("other-order")) if self.is_ordered and not has_the_same_edges else CORRECT
+        if self.is_ordered and not has_the_same_edges:
+            return incorrect(say("other-order"))
+        return CORRECT
 
 
 class Junction(Triangulate):
+    """A tree on the cliques of the triangulated graph, in which those that hold any one variable are connected."""
+
     names = ("junction_tree",)
 
     @cached_property
@@ -250,22 +271,23 @@ class Junction(Triangulate):
         cliques, edges = self.tree
         value = {
             "cliques": list(map(list, cliques)),
-            "edges": [{"between": list(e), "separator": list(self.tree.separator(e))} for e in edges],
+            "edges": [{"between": list(edge), "separator": list(self.tree.separator(edge))} for edge in edges],
         }
         rows = [
             (tree.braced(cliques[a]), tree.braced(self.tree.separator((a, b))), tree.braced(cliques[b]))
             for a, b in edges
         ]
         header = map(say, ("column-clique", "column-separator", "column-clique"))
-        shown = (
-            table(header, rows[:MOST_LISTED])
-            if rows
-            else Paragraph(say("cliques-are", cliques=tree.braced(cliques[0])))
-        )
+        shown: Block
+        if rows:
+            shown = table(header, rows[:MOST_LISTED])
+        else:
+            shown = Paragraph(say("cliques-are", cliques=tree.braced(cliques[0])))
         return Stated(value, [shown, first_shown(len(rows), MOST_LISTED), tree_picture(self.tree)])
 
     def claims(self) -> Iterable[Claim]:
-        cliques, links = groups(self.answer.value["cliques"]), self.answer.value["edges"]
+        cliques = groups(self.answer.value["cliques"])
+        links = self.answer.value["edges"]
         ends = tuple((first, second) for first, second in (link["between"] for link in links))
         filled = graph_model(self.model.variables, list(self.with_chords(self.chords).edges), directed=False)
         return [
@@ -282,16 +304,14 @@ class Junction(Triangulate):
             say("cliques-are", cliques=some(map(tree.braced, cliques))),
             claims=self.conclusion[-1:],
         )
-        apart = Paragraph(say("empty-separators")) if not all(map(self.tree.separator, edges)) else None
+        has_empty_separator = any(not self.tree.separator(edge) for edge in edges)
+        apart = Paragraph(say("empty-separators")) if has_empty_separator else None
         yield step(rules.JUNCTION_TREE, say("join-cliques"), apart, claims=[junction_tree_claim(self.tree)])
-        rows = (
-            (
-                Var(node),
-                sum(node in clique for clique in cliques),
-                sum(node in self.tree.separator(edge) for edge in edges),
-            )
-            for node in itertools.islice(self.graph, MOST_LISTED)
-        )
+        rows = []
+        for node in itertools.islice(self.graph, MOST_LISTED):
+            in_cliques = sum(node in clique for clique in cliques)
+            in_separators = sum(node in self.tree.separator(edge) for edge in edges)
+            rows.append((Var(node), in_cliques, in_separators))
         yield step(
             rules.JUNCTION_TREE,
             say("running-intersection"),
@@ -303,20 +323,32 @@ class Junction(Triangulate):
         """Chains of clusters, as in `{A, B} -- {B, C}` or `AB - BC`. A separator in square brackets is passed over."""
         parser = Parser(source.strip().replace("\n", ";"), self.model.vocabulary)
         numbers: dict[tuple[str, ...], int] = {}
-        edges = set()
+        edges: set[tuple[int, int]] = set()
 
         def cluster() -> int:
             names = read_group(parser, [","] if parser.peek("{", "(", "[") else [])
             return numbers.setdefault(basics.in_order(self.graph, names), len(numbers))
 
-        while not numbers or (parser.take(",", ";") and not parser.done()):
-            labelled, last = not parser.peek("["), cluster()
+        def skip_separator() -> None:
+            end = parser.text.find("]", parser.at)
+            if end == -1:
+                parser.expected("']'")
+            parser.at = end + 1
+            parser.expect(*_DASHES)
+
+        def chain() -> None:
+            brackets_hold_separators = not parser.peek("[")
+            previous = cluster()
             while parser.take(*_DASHES):
-                if labelled and parser.take("["):
-                    parser.at = parser.text.find("]", parser.at) + 1 or parser.expected("']'")
-                    parser.expect(*_DASHES)
-                previous, last = last, cluster()
-                edges.add((min(previous, last), max(previous, last)))
+                if brackets_hold_separators and parser.take("["):
+                    skip_separator()
+                following = cluster()
+                edges.add((min(previous, following), max(previous, following)))
+                previous = following
+
+        chain()
+        while parser.take(",", ";") and not parser.done():
+            chain()
         parser.finish()
         given = JunctionTree(list(numbers), sorted(edges))
         if not edges and chordal.breaks_running_intersection(given):
@@ -326,12 +358,16 @@ class Junction(Triangulate):
     def judge(self, given: JunctionTree, rounding: Rounding) -> Judgement:
         if given.edges and not nx.is_forest(nx.Graph(given.edges)):
             return incorrect(say("not-a-tree"))
-        for scope in [*((node,) for node in self.graph), *self.undirected.edges]:
+        single_nodes = [(node,) for node in self.graph]
+        for scope in [*single_nodes, *self.undirected.edges]:
             if not any(set(scope) <= set(cluster) for cluster in given.cliques):
-                is_moral = scope in moral.moral_edges(self.graph) or scope[::-1] in moral.moral_edges(self.graph)
+                marriages = moral.moral_edges(self.graph)
+                is_moral = scope in marriages or scope[::-1] in marriages
                 diagnoses = ["parents-unmarried"] if is_moral else []
                 return incorrect(say("no-cluster-holds", scope=tree.braced(scope)), diagnoses=diagnoses)
         if node := chordal.breaks_running_intersection(given):
             return incorrect(say("intersection-broken", node=Var(node)), diagnoses=["running-intersection"])
-        widest = {c for c in given.cliques if not any(set(c) < set(other) for other in given.cliques)}
-        return incorrect(say("other-order")) if self.is_ordered and widest != set(self.tree.cliques) else CORRECT
+        maximal = {each for each in given.cliques if not any(set(each) < set(other) for other in given.cliques)}
+        if self.is_ordered and maximal != set(self.tree.cliques):
+            return incorrect(say("other-order"))
+        return CORRECT

@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -39,8 +38,12 @@ from symbpgm.support.limits import Limits
 from symbpgm.support.wording import say
 
 # What a second opinion, or a first try by the default method, may cost.
-_QUICK_CELLS, _QUICK_CUBES, _QUICK_CONFLICTS = 3_000_000, 5_000, 100_000
+_QUICK_CELLS = 3_000_000
+_QUICK_CUBES = 5_000
+_QUICK_CONFLICTS = 100_000
+
 _SHOWN_CLAUSES = 12
+_SHOWN_LINES = 200
 
 
 def formula_node(cnf: Cnf, most: int = _SHOWN_CLAUSES) -> Node:
@@ -56,7 +59,7 @@ def formula_node(cnf: Cnf, most: int = _SHOWN_CLAUSES) -> Node:
 
 class _OnFormula(Question):
     def validate(self) -> None:
-        _ = self.cnf
+        _ = self.cnf  # refuses a model that is no formula
 
     @property
     def cnf(self) -> Cnf:
@@ -94,15 +97,19 @@ class _OnFormula(Question):
         return Reduces(self.reduction.network, self.reduction.root, self.reduction.scale)
 
     def building(self) -> Iterator[Block]:
-        network, root, cnf = self.reduction.network, self.reduction.root, self.cnf
+        """A coin for each variable, and gates up to a root that is 1 exactly when the formula is true."""
+        network = self.reduction.network
+        root = self.reduction.root
+        cnf = self.cnf
         claims = [self.reduces]
         yield step(rules.REDUCTION, say("weighted-coins" if cnf.weights else "fair-coins"), claims=claims)
         drawn = picture(network, say("caption-reduction"), asked=[root])
         yield step(rules.REDUCTION, say("gates", root=Var(root), nodes=len(network.variables)), drawn, claims=claims)
         yield step(rules.REDUCTION, say("np-hard", positive=tree.Row((self.event, ">", tree.ZERO))), claims=claims)
-        scale: Node = tree.Power(tree.Number("2"), tree.Number(str(len(cnf.names))))
         if cnf.weights:
             scale = from_sympy(rational(self.reduction.scale))
+        else:
+            scale = tree.Power(tree.Number("2"), tree.Number(str(len(cnf.names))))
         product = tree.product([scale, self.event], dotted=True)
         sentence = say("sharp-p-weighted" if cnf.weights else "sharp-p-hard", product=product)
         yield step(rules.REDUCTION, sentence, Paragraph(say("one-instance")), claims=claims)
@@ -136,6 +143,8 @@ class Counted(NamedTuple):
 
 
 class Count(_OnFormula):
+    """The number of satisfying assignments, or their total weight where the literals have weights."""
+
     names = ("count",)
     methods = ("reduction", "sat", "ganak")
 
@@ -145,9 +154,8 @@ class Count(_OnFormula):
             raise SymbpgmError(
                 "the reduction cannot do projected counting, which this file asks for. Use --method sat."
             )
-        return Marginal(
-            self.reduction.network, (), [tree.Is(self.reduction.root, "1")], Strategy(limits=self.strategy.limits)
-        )
+        is_satisfied = tree.Is(self.reduction.root, "1")
+        return Marginal(self.reduction.network, (), [is_satisfied], Strategy(limits=self.strategy.limits))
 
     def _count(self, method: str, limits: Limits) -> Counted:
         if method == "reduction":
@@ -214,9 +222,8 @@ class Count(_OnFormula):
                     counts[method] = self._count(method, self._quick)
         yield self.stating()
         if self.cnf.shown is not None:
-            yield step(
-                rules.DEFINITION, say("projected", variables=some(Var(self.cnf.names[i - 1]) for i in self.cnf.shown))
-            )
+            projected = some(Var(self.cnf.names[number - 1]) for number in self.cnf.shown)
+            yield step(rules.DEFINITION, say("projected", variables=projected))
         if "reduction" in counts:
             yield from self.building()
             yield self._by_inference(counts["reduction"])
@@ -239,15 +246,19 @@ class Count(_OnFormula):
             )
 
     def mistakes(self) -> Iterator[Mistake]:
-        right, cnf = self.solve(), self.cnf
-        if not cnf.weights and cnf.shown is None:
-            unused = len(cnf.names) - len({abs(literal) for clause in cnf.clauses for literal in clause})
-            for identifier, text, value in (
-                ("variable-forgotten", say("mistake-unused-variables"), right.exact * rational(Fraction(1, 2**unused))),
-                ("probability-for-count", say("mistake-probability-for-count"), right.exact / 2 ** len(cnf.names)),
-                ("complement", say("mistake-falsifying"), 2 ** len(cnf.names) - right.exact),
-            ):
-                yield Mistake.giving(identifier, text, replace(right, exact=value))
+        right = self.solve()
+        cnf = self.cnf
+        if cnf.weights or cnf.shown is not None:
+            return
+        used = {abs(literal) for clause in cnf.clauses for literal in clause}
+        unused_count = len(cnf.names) - len(used)
+        assignments = 2 ** len(cnf.names)
+        over_used_only = replace(right, exact=right.exact / 2**unused_count)
+        probability = replace(right, exact=right.exact / assignments)
+        falsifying = replace(right, exact=assignments - right.exact)
+        yield Mistake.giving("variable-forgotten", say("mistake-unused-variables"), over_used_only)
+        yield Mistake.giving("probability-for-count", say("mistake-probability-for-count"), probability)
+        yield Mistake.giving("complement", say("mistake-falsifying"), falsifying)
 
 
 class Reduce(_OnFormula):
@@ -266,11 +277,15 @@ class Reduce(_OnFormula):
         return [self.reduces]
 
     def explain(self) -> Iterable[Block]:
-        yield from (self.stating(), *self.building(), step(rules.DEFINITION, say("markov-count")))
+        yield self.stating()
+        yield from self.building()
+        yield step(rules.DEFINITION, say("markov-count"))
 
 
 @dataclass(frozen=True)
 class ToCnf(Question):
+    """A weighted formula whose count is the model's total weight under the evidence."""
+
     evidence: tuple[tree.Is, ...] = ()
 
     names = ("to_cnf",)
@@ -291,11 +306,8 @@ class ToCnf(Question):
         formula = formula_model(reduction.encode(self.model, fixed))
         text = dimacs.write(formula)
         lines = text.splitlines()
-        return Stated(
-            formula,
-            [Verbatim("\n".join(lines[:200])), first_shown(len(lines), 200)],
-            text,
-        )
+        shown = [Verbatim("\n".join(lines[:_SHOWN_LINES])), first_shown(len(lines), _SHOWN_LINES)]
+        return Stated(formula, shown, text)
 
     def claims(self) -> Iterable[Claim]:
         return [Encodes(self.answer.value, self.evidence)]
