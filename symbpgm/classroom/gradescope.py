@@ -44,8 +44,8 @@ def _members(assignment: Assignment, settings: dict[str, object]) -> Iterator[tu
         yield _stored(name), path.read_bytes()
     # The zip carries this very version, so that it marks as the instructor's own machine does.
     package = Path(__file__).parents[1]
-    for path in sorted(package.rglob("*")):
-        if path.is_file() and "__pycache__" not in path.parts:
+    for path in files.under(package):
+        if "__pycache__" not in path.parts:
             yield path.relative_to(package.parent).as_posix(), path.read_bytes()
 
 
@@ -64,7 +64,7 @@ def autograder(assignment: Assignment, language: str, visibility: str) -> bytes:
 
 def _submission(assignment: Assignment, root: Path) -> Submission:
     """Who handed it in comes from Gradescope and not from the file, so that nobody can answer a friend's variant."""
-    users = json.loads((root / "submission_metadata.json").read_text(encoding="utf-8")).get("users", [])
+    users = json.loads(files.read_text(root / "submission_metadata.json")).get("users", [])
     ids = [str(user[key]) for user in users for key in ("sid", "email") if user.get(key)]
     enrolled = set(map(identity, assignment.students))
     student = next((each for each in ids if identity(each) in enrolled or not enrolled), "")
@@ -81,7 +81,7 @@ def _answered_count(submission: Submission) -> int:
 
 def results(root: Path) -> dict[str, object]:
     source = root / "source"
-    settings = json.loads((source / "settings.json").read_text(encoding="utf-8"))
+    settings = json.loads(files.read_text(source / "settings.json"))
     language = settings["language"]
     limits = Limits(**settings["limits"])
     assignment = read_assignment(source / "assignment.yaml", limits, lambda name: source / _stored(name))

@@ -160,8 +160,7 @@ def _spreadsheet(assignment: Assignment, path: Path, named: Mapping[str, str]) -
 
 def handed_in(folder: Path) -> list[Path]:
     """The files at any depth, without those that an operating system leaves behind."""
-    paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
-    return [path for path in paths if not _is_hidden(path.relative_to(folder))]
+    return [path for path in files.under(folder) if not _is_hidden(path.relative_to(folder))]
 
 
 def _is_hidden(path: Path) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from typing import Literal
+from typing import Literal, NoReturn
 
 from symbpgm.notation import tree
 from symbpgm.notation.events import EventReader, hint
@@ -108,7 +108,7 @@ class Parser(EventReader):
         if self.done() or (self._integrals and self._at_differential()):
             return False
         character = self.text[self.at]
-        return character.isalnum() or character in f'([{{"√∞∫{FRACTION}' or bool(_NUMBER.match(self.text, self.at))
+        return character.isalnum() or character in f'([{{"√∞∫∂{FRACTION}' or bool(_NUMBER.match(self.text, self.at))
 
     def _at_differential(self) -> bool:
         word = WORD.match(self.text, self.at)
@@ -198,6 +198,8 @@ class Parser(EventReader):
     def _operator(self) -> Node | None:
         if self.take("P̃", "P~"):
             return self.probability("P̃")
+        if self.take("∂/∂"):
+            return self._derivative()
         if self.take("∫"):
             self._integrals += 1
             body = self.expression()
@@ -220,6 +222,14 @@ class Parser(EventReader):
             self.expect(BRACKETS[opening])
         return tree.Sum(tuple(dict.fromkeys(variables)), self.term(), "max" if found[1] == "max" else "sum")
 
+    def _derivative(self) -> tree.Derivative:
+        start = self.skip()
+        word = self.word() or self.expected(say("a-value"))
+        parameter = self.vocabulary.parameter_index.find(word)
+        if parameter is None:
+            self._unknown(word, start)
+        return tree.Derivative(parameter, self._power())
+
     def _index(self) -> Var:
         """The a of `sum_a`, also where the next factor follows without a space, as in `\\sum_aP(a)`."""
         word = WORD.match(self.text, self.skip())
@@ -239,12 +249,12 @@ class Parser(EventReader):
 
     def expectation(self) -> tree.Expectation:
         closing = BRACKETS[self.expect(*BRACKETS)]
-        outside = self.values, self.work
-        self.values, self.work = self.vocabulary.variables, False
+        outside = self.values
+        self.values = self.vocabulary.variables
         try:
             body = self.expression()
         finally:
-            self.values, self.work = outside
+            self.values = outside
         given = self.events() if self.take("|") else ()
         self.expect(closing)
         return tree.Expectation(body, given)
@@ -285,7 +295,8 @@ class Parser(EventReader):
         if parameter:
             return tree.Parameter(parameter)
         factor = self.factors.find(word)
-        if factor and (self.peek("(") or not variable):
+        # A name that is spelled exactly comes before the lower case of a variable's.
+        if factor and (self.peek("(") or not variable or variable.lower):
             if self.text.startswith("(", self.at):
                 return tree.Apply(factor, self.arguments())
             return tree.Apply(factor, self.attempt(self.arguments) or ())
@@ -351,7 +362,7 @@ class Parser(EventReader):
         called = spelling(piece) in FUNCTIONS or self.factors.find(piece) or (self.work and piece == "P")
         return bool((called and self.peek(*BRACKETS)) or (piece == "e" and self.peek("^")))
 
-    def _unknown(self, word: str, start: int) -> Node:
+    def _unknown(self, word: str, start: int) -> NoReturn:
         if self.vocabulary.variable(word):
             self.fail(say("variable-as-value", name=word), start)
         known = [*self.vocabulary.parameters, *self.values]

@@ -3,6 +3,7 @@
 It needs no process, thread or signal, so it works alike in a pool's worker, a web server's thread and a browser.
 """
 
+import inspect
 import itertools
 import sys
 import time
@@ -33,14 +34,26 @@ def within(seconds: int, what: str, work: Callable[[], T]) -> T:
     calls = itertools.count(1)
 
     def watch(frame: FrameType, event: str, argument: object) -> None:
-        if next(calls) % _CALLS_BETWEEN_LOOKS == 0 and time.monotonic() > deadline:
+        if next(calls) % _CALLS_BETWEEN_LOOKS != 0 or time.monotonic() <= deadline:
+            return
+        # A generator may be running only to be cleaned up, and then its exception would be printed and dropped.
+        if not frame.f_code.co_flags & inspect.CO_GENERATOR:
+            sys.setprofile(watch_again)
             raise _TimeIsUp
 
+    def watch_again(frame: FrameType, event: str, argument: object) -> None:
+        """Python removes a watch that raises, and the work might catch the exception and go on."""
+        sys.settrace(watch)
+
     earlier_watch = sys.gettrace()
+    earlier_profile = sys.getprofile()
     sys.settrace(watch)
     try:
         return work()
     except _TimeIsUp:
-        raise past_deadline(what, seconds) from None
+        pass
     finally:
+        if sys.getprofile() is watch_again:
+            sys.setprofile(earlier_profile)
         sys.settrace(earlier_watch)
+    raise past_deadline(what, seconds)

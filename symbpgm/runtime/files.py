@@ -65,6 +65,11 @@ def is_file(path: Pathlike) -> bool:
     return os.path.exists(path) and not os.path.isdir(path)
 
 
+def under(folder: Path) -> list[Path]:
+    """The files at any depth, in order of their paths."""
+    return [path for path in sorted(folder.rglob("*")) if path.is_file()]
+
+
 def folder(path: Path) -> Path:
     try:
         path.mkdir(parents=True, exist_ok=True)

@@ -103,3 +103,8 @@ def test_exponentially_many_trails_or_cliques_do_not_hang():
 def test_bad_questions(model, question, options, message):
     with pytest.raises(symbpgm.SymbpgmError, match=message):
         solve(model, question, **options)
+
+
+def test_no_variable_has_zero_states(burglary):
+    with pytest.raises(symbpgm.SymbpgmError, match="at least one state"):
+        symbpgm.solve(burglary, "parameters(0)")

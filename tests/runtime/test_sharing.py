@@ -1,7 +1,9 @@
 """Values cross between processes, and are shared between threads."""
 
+import contextlib
 import copy
 import pickle
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import every_question
@@ -95,3 +97,17 @@ def test_a_deadline_stops_endless_work_in_a_thread_even_where_it_catches_errors(
     with ThreadPoolExecutor(1) as threads, pytest.raises(symbpgm.LimitError, match="the loop did not finish"):
         threads.submit(deadlines.within, 1, "the loop", endless).result()
     assert deadlines.within(60, "a sum", lambda: 1 + 1) == 2
+
+
+def test_a_deadline_that_the_work_swallows_comes_again():
+    def stubborn():
+        with contextlib.suppress(BaseException):
+            while True:
+                copy.copy(0)
+        while True:
+            copy.copy(0)
+
+    before = sys.gettrace(), sys.getprofile()
+    with pytest.raises(symbpgm.LimitError):
+        deadlines.within(1, "the loop", stubborn)
+    assert (sys.gettrace(), sys.getprofile()) == before

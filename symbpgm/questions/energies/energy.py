@@ -105,7 +105,7 @@ class Energy(Question):
         yield from (
             Equal(energy_node(factor, self.states), term) for factor, term in zip(model.factors, terms, strict=True)
         )
-        yield Equal(tree.add(map(tree.Exact, self.terms)), tree.Exact(self.answer.value))
+        yield Equal(tree.add(map(from_sympy, self.terms)), from_sympy(self.answer.value))
 
     def explain(self) -> Iterable[Block]:
         model = self.model

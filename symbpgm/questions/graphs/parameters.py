@@ -30,7 +30,7 @@ from symbpgm.proof.steps import Claim, InModel
 from symbpgm.questions.arguments import optional
 from symbpgm.questions.folding import MOST_LISTED, first_shown, some
 from symbpgm.questions.question import Mistake, Question, Setup
-from symbpgm.support.errors import LimitError
+from symbpgm.support.errors import LimitError, SymbpgmError
 from symbpgm.support.wording import say
 
 _MOST_OVERLAPS = 300_000
@@ -84,6 +84,10 @@ class Parameters(Question):
             return cls(setup)
         is_count = word.isascii() and word.isdigit() and len(word) < 10
         return cls(setup, sympy.Integer(word) if is_count else Symbol(word))
+
+    def validate(self) -> None:
+        if self.states == 0:
+            raise SymbpgmError("a variable needs at least one state, and the question gives it 0.")
 
     @cached_property
     def sizes(self) -> dict[str, Expr]:

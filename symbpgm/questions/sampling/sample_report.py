@@ -1,9 +1,8 @@
 """What some samples say about each marginal, beside its exact value."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
 
 from sympy import Expr
 
@@ -15,14 +14,12 @@ from symbpgm.inference.discrete.posterior import Posterior
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
-from symbpgm.sampling.streams import QUICK, weight_column
+from symbpgm.sampling.streams import QUICK, Sample, weight_column
 from symbpgm.support.errors import LimitError
 from symbpgm.support.wording import say
 
 _MOST_ROWS = 40
 _PLACES = 4
-Sample = Mapping[str, str | Fraction]
-"""A state for each variable, and in likelihood weighting a weight."""
 
 
 def cells(row: Sample) -> list[str]:
@@ -42,14 +39,15 @@ class Tally:
         self.evidence = tree.events_of(evidence)
         self._column = weight_column(model)
         self.free = [name for name in model.variables if name not in evidence]
-        self.weights: dict[str, Counter[str]] = {name: Counter() for name in self.free[:_MOST_ROWS]}
+        self.weights: dict[str, dict[str, Fraction | int]] = {name: defaultdict(int) for name in self.free[:_MOST_ROWS]}
         self.count = 0
 
-    def add(self, row: dict[str, Any]) -> dict[str, Any]:
+    def add(self, row: Sample) -> Sample:
         self.count += 1
         weight = row.get(self._column, 1)
+        assert not isinstance(weight, str)
         for name, weights in self.weights.items():
-            weights[row[name]] += weight
+            weights[str(row[name])] += weight
         return row
 
     def _exact(self, name: str) -> dict[Words, Expr]:

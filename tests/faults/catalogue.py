@@ -1,0 +1,152 @@
+"""Slips that a programmer could make. Each replaces a piece of the source, and gives wrong answers with no error."""
+
+from typing import NamedTuple
+
+
+class Fault(NamedTuple):
+    file: str
+    name: str
+    right: str
+    wrong: str
+
+
+def _in(file, *faults):
+    return [Fault(file, *fault) for fault in faults]
+
+
+EVENTS = [
+    *_in(
+        "inference/events.py",
+        ("`or` is read as `and`", "return any(holds", "return all(holds"),
+        ("`and` is read as `or`", "return all(holds", "return any(holds"),
+        ("`not` is ignored", "return not holds", "return holds"),
+    ),
+    *_in(
+        "inference/discrete/marginal.py",
+        ("compound evidence is dropped", "[self._indicator(event) for event in loose]", "[]"),
+        ("evidence picks the first state", "self.model.variables[name].index(state) for", "0 for"),
+    ),
+]
+
+KERNEL = [
+    *_in(
+        "kernel/tables.py",
+        ("a sum takes the largest term", ".sum(axis=1)", ".max(axis=1)"),
+        ("a product keeps one denominator", "denominator *= table.denominator", "denominator = table.denominator"),
+        ("a matrix product is added", "cells = left_stack @ right_stack", "cells = left_stack @ right_stack + 1"),
+        ("a quotient is upside down", "Rational(numerator, denominator)", "Rational(denominator, numerator or 1)"),
+        (
+            "a variable in no factor counts twice",
+            "return Table(tuple(scope), np.ones(",
+            "return Table(tuple(scope), 2 * np.ones(",
+        ),
+        ("symbolic entries are lowered backwards", "array(numerators, cells", "array(numerators[::-1], cells"),
+    ),
+    *_in(
+        "kernel/executor.py",
+        ("max-product takes minima", "pick = max if", "pick = min if"),
+        ("residues lose their common factor", "digits[last].times(numerator)", "digits[last].times(numerator + 1)"),
+    ),
+    *_in("kernel/residues.py", ("too few primes are used", "(bits + 2) * 10 // 219 + 1", "bits * 10 // 300 + 1")),
+    *_in("kernel/plan.py", ("a step leaves out one of its tables", "if held in live])", "if held in live][:3])")),
+]
+
+INFERENCE = [
+    *_in(
+        "inference/discrete/marginal.py",
+        ("enumeration keeps one term of a sum", "self.joint.summed(self.hidden)", "self.joint.restricted(dict.fromkeys(self.hidden, 0))"),
+    ),
+    *_in(
+        "inference/discrete/posterior.py",
+        ("a posterior is off by one part in its total", "kernel.value(cell * above, below)", "kernel.value(cell * above, below + 1)"),
+    ),
+    *_in(
+        "inference/discrete/maxima.py",
+        ("an mpe is not maximal", "if kernel.is_zero(product - best):", "if state == 0:"),
+        ("only the first tie is kept", "self._ties(), MOST_TIES + 1)", "self._ties(), 1)"),
+        ("the least likely state is picked", "return max(cells)", "return min(cells)"),
+    ),
+    *_in(
+        "inference/discrete/propagation.py",
+        ("a factor is left out of the junction tree", "held[home].append(number)", "held[home] += [number][:number]"),
+        ("a factor is counted twice in the junction tree", "held[home].append(number)", "held[home] += [number] * 2"),
+    ),
+    *_in("inference/temporal/chains.py", ("the transition matrix is transposed", "cells[:, i]", "cells[i, :]")),
+    *_in(
+        "inference/continuous/integrals.py",
+        ("a Gaussian integral is doubled", "normalizer = sympy.sqrt(", "normalizer = 2 * sympy.sqrt("),
+        ("the completed square has the wrong mean", "factor(-b / (2 * a))", "factor(b / (2 * a))"),
+        ("the completed square loses its constant", "c - b**2 / (4 * a)", "c"),
+        ("a second moment has no variance", " + (k - 1) * moments[-2] / square.precision", ""),
+        ("an integral by sympy is doubled", "powsimp(constant * value", "powsimp(2 * constant * value"),
+    ),
+    *_in(
+        "inference/approximate/fixed_points.py",
+        ("mean field averages the entries, and not their logarithms", "entry.ln()", "entry"),
+        ("a message is echoed back", " if number != beyond)]", ")]"),
+    ),
+    *_in(
+        "sampling/transitions.py",
+        ("a Gibbs update is not normalized", "tidy(self.target[each] / total,", "tidy(self.target[each],"),
+        ("a sweep runs backwards", "One}\n                for place in self.scan:", "One}\n                for place in self.scan[::-1]:"),
+    ),
+    *_in(
+        "sat/reduction.py",
+        ("a formula's count is not scaled", "math.prod(totals, start=Fraction(1))", "Fraction(1)"),
+        ("the encoding forgets the evidence", "[(indicator[pair],) for pair in evidence.items()]", "[]"),
+    ),
+]  # fmt: skip
+
+GRAPHS = [
+    *_in(
+        "graphs/separation.py",
+        ("a collider is never open", "return node in opened", "return False"),
+        ("a collider is always open", "return node in opened", "return True"),
+        ("an observed node does not block", "return node not in observed", "return True"),
+        ("a blanket lacks the other parents", "for node in {*nodes, *found} for parent", "for node in nodes for parent"),
+        ("a minimal separator stands for the smallest", "    if not minimal:\n", "    if True:\n"),
+        ("descendants count as non-descendants", ", *nx.descendants(graph, node)}", "}"),
+    ),
+    *_in(
+        "graphs/moral.py",
+        ("married parents are an immorality", "if not graph.has_edge(a, b) and not graph.has_edge(b, a):", "if True:"),
+        ("the last child's parents stay unmarried", "for child in graph:", "for child in list(graph)[:-3]:"),
+    ),
+    *_in(
+        "graphs/chordal.py",
+        ("fill edges are forgotten at once", "around[other].update(neighbours)", "pass"),
+        ("every graph is chordal", "return None if adds_edges else order", "return order"),
+        ("no chord is ever needless", "if all(chordal.has_edge(*pair) for pair in itertools.combinations(common, 2)):", "if False:"),
+        ("every clique hangs on the first", "edges.append((parent, home[node]))", "edges.append((0, home[node]))"),
+        ("the arrows point the other way", "((parent, removal.node) for", "((removal.node, parent) for"),
+    ),
+    *_in(
+        "graphs/maps.py",
+        ("a minimal I-map keeps every parent", "            parents = fewer", "            pass"),
+        ("an I-map is tested on one node", "        earlier.append(node)", "        return"),
+    ),
+    *_in(
+        "graphs/basics.py",
+        ("ancestors stop at the parents", "                pending.append(node)", "                pass"),
+    ),
+]  # fmt: skip
+
+LEARNING = [
+    *_in(
+        "learning/estimation.py",
+        ("a fitted entry is wrong", "_rounded(row) if is_rounded else row)", "_rounded(row) if is_rounded else row[::-1])"),
+        ("the prior is left out", ", state), 0) + prior for", ", state), 0) for"),
+        ("the E step ignores how often a row occurs", "+ weight * chance", "+ chance"),
+        ("EM never leaves its start", "_completions(fit.model, seen", "_completions(model, seen"),
+        ("a log-likelihood ignores the counts", "rational(count) * sympy.log(chance)", "sympy.log(chance)"),
+    ),
+    *_in(
+        "learning/scores.py",
+        ("BIC's penalty is doubled", "-self.free_parameters(name, parents)", "-2 * self.free_parameters(name, parents)"),
+        ("a table has k free parameters in a row", "(self.model.sizes[name] - 1) *", "self.model.sizes[name] *"),
+        ("BDeu gives each entry the row's prior", "beta = alpha / self.model.sizes[name]", "beta = alpha"),
+    ),
+    *_in("learning/data.py", ("each distinct row counts once", "places])] += count", "places])] += 1")),
+]  # fmt: skip
+
+FAULTS = [*EVENTS, *KERNEL, *INFERENCE, *GRAPHS, *LEARNING]
