@@ -53,7 +53,7 @@ def _name(parser: Parser) -> str:
         parser.at = start
         return "separated"
     if not registry.named(word):
-        known = sorted({kind.names[0] for kind in registry.KINDS}, key=str.lower)
+        known = sorted({kind.names[0] for kind in registry.kinds()}, key=str.lower)
         parser.fail(say("unknown-question", name=clipped(word), hint=hint(word, known), known=", ".join(known)), start)
     return word
 

@@ -1,110 +1,110 @@
 """Every kind of question. Of the kinds that share a name, the first that applies to the model is the one asked."""
 
+import functools
+import pkgutil
 from typing import TypeVar
 
-from symbpgm.questions.approximate import iterations
-from symbpgm.questions.continuous import densities
-from symbpgm.questions.discrete import expectation, maximum, messages, partition, probability, scopes, tasks
-from symbpgm.questions.energies import boltzmann, energy
-from symbpgm.questions.graphs import (
-    conversion,
-    factorization,
-    independence,
-    independence_maps,
-    moralization,
-    parameters,
-    relatives,
-    separated,
-    triangulation,
-)
-from symbpgm.questions.learning import fitting, latent, structure
 from symbpgm.questions.question import Question
-from symbpgm.questions.sampling import by_hand, gibbs
-from symbpgm.questions.sat import formulas
-from symbpgm.questions.temporal import hidden_markov
 
 Q = TypeVar("Q", bound=type[Question])
 
-KINDS: list[type[Question]] = [
-    densities.Density,
-    densities.ContinuousPartition,
-    densities.ContinuousExpectation,
-    scopes.ProbabilityOnScopes,
-    scopes.PartitionOnScopes,
-    scopes.MaximumOnScopes,
-    boltzmann.MachinePartition,
-    boltzmann.Factorial,
-    probability.ProbabilityQuestion,
-    partition.Partition,
-    maximum.MaximumQuestion,
-    expectation.ExpectationQuestion,
-    messages.Marginals,
-    messages.Message,
-    tasks.PointDensity,
-    tasks.Impute,
-    tasks.Denoise,
-    energy.Energy,
-    energy.FreeEnergy,
-    energy.Gradient,
-    hidden_markov.Belief,
-    hidden_markov.Likelihood,
-    hidden_markov.Viterbi,
-    hidden_markov.Stationary,
-    relatives.RelativesQuestion,
-    relatives.Paths,
-    relatives.Cycles,
-    relatives.IsDag,
-    relatives.OrderQuestion,
-    relatives.Cliques,
-    relatives.GraphOfFactors,
-    factorization.FactorizationQuestion,
-    parameters.Parameters,
-    parameters.Cost,
-    separated.SeparationQuestion,
-    separated.BlanketQuestion,
-    separated.Separator,
-    independence.IndependenceQuestion,
-    independence.Independences,
-    moralization.ImmoralitiesQuestion,
-    moralization.Moralize,
-    triangulation.IsChordal,
-    triangulation.Triangulate,
-    triangulation.Direct,
-    triangulation.Junction,
-    independence_maps.IsMap,
-    independence_maps.MinimalMapQuestion,
-    independence_maps.IsEquivalent,
-    independence_maps.Complete,
-    conversion.ToMarkov,
-    conversion.ToChordal,
-    conversion.ToBayesian,
-    conversion.FactorGraph,
-    by_hand.Trace,
-    by_hand.Weight,
-    gibbs.Transition,
-    gibbs.FullConditional,
-    iterations.MeanField,
-    iterations.LoopyPropagation,
-    latent.LogMarginal,
-    latent.Elbo,
-    latent.DepthQuestion,
-    latent.WithoutLatent,
-    fitting.FitTables,
-    fitting.LogLikelihood,
-    structure.GraphScore,
-    structure.Structure,
-    formulas.Satisfiable,
-    formulas.Count,
-    formulas.Reduce,
-    formulas.ToCnf,
-]
+# Each kind with its names. Its module is imported when one of them is asked for, which keeps the command quick to start.
+_BUILT_IN = {
+    "continuous.densities.Density": "P p Pr density",
+    "continuous.densities.ContinuousPartition": "Z",
+    "continuous.densities.ContinuousExpectation": "expectation E",
+    "discrete.scopes.ProbabilityOnScopes": "P p Pr",
+    "discrete.scopes.PartitionOnScopes": "Z",
+    "discrete.scopes.MaximumOnScopes": "map mpe MAP MPE",
+    "energies.boltzmann.MachinePartition": "Z",
+    "energies.boltzmann.Factorial": "factorial",
+    "discrete.probability.ProbabilityQuestion": "P p Pr",
+    "discrete.partition.Partition": "Z",
+    "discrete.maximum.MaximumQuestion": "map mpe MAP MPE",
+    "discrete.expectation.ExpectationQuestion": "expectation E",
+    "discrete.messages.Marginals": "marginals",
+    "discrete.messages.Message": "message",
+    "discrete.tasks.PointDensity": "density",
+    "discrete.tasks.Impute": "impute",
+    "discrete.tasks.Denoise": "denoise",
+    "energies.energy.Energy": "energy",
+    "energies.energy.FreeEnergy": "free_energy",
+    "energies.energy.Gradient": "gradient",
+    "temporal.hidden_markov.Belief": "filter predict smooth",
+    "temporal.hidden_markov.Likelihood": "likelihood",
+    "temporal.hidden_markov.Viterbi": "viterbi",
+    "temporal.hidden_markov.Stationary": "stationary",
+    "graphs.relatives.RelativesQuestion": "neighbours neighbors parents children ancestors descendants",
+    "graphs.relatives.Paths": "paths trails",
+    "graphs.relatives.Cycles": "cycles",
+    "graphs.relatives.IsDag": "dag acyclic",
+    "graphs.relatives.OrderQuestion": "topological_order",
+    "graphs.relatives.Cliques": "cliques",
+    "graphs.relatives.GraphOfFactors": "graph",
+    "graphs.factorization.FactorizationQuestion": "factorization factorisation",
+    "graphs.parameters.Parameters": "parameters",
+    "graphs.parameters.Cost": "cost",
+    "graphs.separated.SeparationQuestion": "separated d_separated d_sep dsep",
+    "graphs.separated.BlanketQuestion": "blanket markov_blanket",
+    "graphs.separated.Separator": "separator minimal_separator smallest_separator",
+    "graphs.independence.IndependenceQuestion": "independent",
+    "graphs.independence.Independences": "independences independencies",
+    "graphs.moralization.ImmoralitiesQuestion": "immoralities v_structures",
+    "graphs.moralization.Moralize": "moralize moralise",
+    "graphs.triangulation.IsChordal": "chordal",
+    "graphs.triangulation.Triangulate": "triangulate minimal_triangulation",
+    "graphs.triangulation.Direct": "direct",
+    "graphs.triangulation.Junction": "junction_tree",
+    "graphs.independence_maps.IsMap": "imap perfect_map",
+    "graphs.independence_maps.MinimalMapQuestion": "minimal_imap",
+    "graphs.independence_maps.IsEquivalent": "equivalent",
+    "graphs.independence_maps.Complete": "complete",
+    "graphs.conversion.ToMarkov": "to_markov to_factor_graph",
+    "graphs.conversion.ToChordal": "to_chordal",
+    "graphs.conversion.ToBayesian": "to_bayesian",
+    "graphs.conversion.FactorGraph": "factor_graph",
+    "sampling.by_hand.Trace": "sample",
+    "sampling.by_hand.Weight": "weight",
+    "sampling.gibbs.Transition": "gibbs transition_matrix",
+    "sampling.gibbs.FullConditional": "gibbs",
+    "approximate.iterations.MeanField": "mean_field",
+    "approximate.iterations.LoopyPropagation": "loopy_bp loopy",
+    "learning.latent.LogMarginal": "log_marginal",
+    "learning.latent.Elbo": "elbo",
+    "learning.latent.DepthQuestion": "depth",
+    "learning.latent.WithoutLatent": "without_latent",
+    "learning.fitting.FitTables": "fit",
+    "learning.fitting.LogLikelihood": "log_likelihood",
+    "learning.structure.GraphScore": "score",
+    "learning.structure.Structure": "structure",
+    "sat.formulas.Satisfiable": "satisfiable",
+    "sat.formulas.Count": "count",
+    "sat.formulas.Reduce": "reduction",
+    "sat.formulas.ToCnf": "to_cnf",
+}
+_registered: list[type[Question]] = []
 
 
 def register(kind: Q) -> Q:
     """Add a kind from outside the package. It comes before any other of its name."""
-    KINDS.insert(0, kind)
+    _registered.insert(0, kind)
     return kind
 
 
+def _imported(path: str) -> type[Question]:
+    module, _, name = path.rpartition(".")
+    kind: type[Question] = pkgutil.resolve_name(f"symbpgm.questions.{module}:{name}")
+    return kind
+
+
+@functools.lru_cache(maxsize=500)
+def _built_in(name: str) -> list[type[Question]]:
+    return [_imported(path) for path, names in _BUILT_IN.items() if name in names.split()]
+
+
 def named(name: str) -> list[type[Question]]:
-    return [kind for kind in KINDS if name in kind.names]
+    return [kind for kind in _registered if name in kind.names] + _built_in(name)
+
+
+def kinds() -> list[type[Question]]:
+    return [*_registered, *map(_imported, _BUILT_IN)]

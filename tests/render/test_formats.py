@@ -21,8 +21,7 @@ import typst
 
 import symbpgm
 from symbpgm.document.blocks import Document, Heading
-from symbpgm.questions import overview
-from symbpgm.questions.registry import KINDS
+from symbpgm.questions import overview, registry
 from symbpgm.render import output, pdf
 from symbpgm.support.wording import LANGUAGES
 
@@ -67,7 +66,8 @@ def pdf_text(content):
 
 
 def test_the_cases_cover_every_kind_of_question():
-    assert {type(each._question) for each in every_question.solutions()} == set(KINDS)
+    assert {type(each._question) for each in every_question.solutions()} == set(registry.kinds())
+    assert all(kind in registry.named(name) for kind in registry.kinds() for name in kind.names)
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
