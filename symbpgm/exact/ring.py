@@ -138,7 +138,7 @@ class Ring:
             parts = [powers[pair] for pair in sorted(monomial, key=rank.__getitem__)]
             if number is not sympy.S.One:
                 parts.insert(0, number)
-            terms.append(sympy.Mul(*parts, evaluate=False))
+            terms.append(_product_as_it_stands(parts))
         return sympy.Add(*constant, *sorted(terms, key=_ORDER), evaluate=False)
 
     def times(self, left: Polynomial, right: Polynomial) -> Polynomial:
@@ -195,3 +195,12 @@ def _is_monomial(value: Expr) -> bool:
     if value == 1:
         return True
     return all(base.is_Symbol and power.is_Integer for base, power in value.as_powers_dict().items())
+
+
+def _product_as_it_stands(parts: Sequence[Expr]) -> Expr:
+    """`Mul(*parts, evaluate=False)` without its conversions and its cache, which take most of the time of a long answer."""
+    if len(parts) == 1:
+        return parts[0]
+    product = Expr.__new__(sympy.Mul, *parts)
+    product.is_commutative = True
+    return product
