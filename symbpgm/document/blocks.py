@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from symbpgm.notation.tree import Node, Var
 from symbpgm.proof.steps import Claim, Rule
-from symbpgm.support.wording import Text
+from symbpgm.support.wording import Text, catalogue
 
 # Wording, a formula, a user's own text, a count, or a list or tuple of those.
 Inline = object
@@ -112,8 +112,10 @@ class Document:
 
 
 def step(rule: Rule, sentence: Text, *blocks: Block | None, claims: Iterable[Claim] = ()) -> ShownStep:
-    if sentence.key not in rule.sentences:
-        raise ValueError(f"'{sentence.key}' is not a wording of the rule '{rule.id}'")
+    if not isinstance(sentence, Text) or sentence.key not in rule.sentences:
+        raise ValueError(f"a step by the rule '{rule.id}' opens with say(KEY), where KEY is one of {rule.sentences}")
+    if sentence.key not in catalogue():
+        raise ValueError(f"there is no sentence '{sentence.key}'. Put it in a catalogue, or call add_sentence")
     return ShownStep(tuple(block for block in blocks if block is not None), sentence, rule, tuple(claims))
 
 

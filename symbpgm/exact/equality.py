@@ -17,6 +17,7 @@ from symbpgm.support.errors import LimitError
 from symbpgm.support.limits import POWER
 
 _TERMS = 500_000
+_MOST_FACTORED_OPERATIONS = 30
 _MOST_LIFTED_TERMS = 2_000
 # A few points are tried before the normal form, and many more where that does not settle it.
 _FIRST_POINTS = 4
@@ -100,14 +101,26 @@ def _vanishes(value: Expr, domain: Domain) -> bool | None:
         top = ring.quotient(value)[0]
         if len(top) > _MOST_LIFTED_TERMS:
             return None
-        value = ring.lift(top)
+        value = ring.lift(top).replace(_is_short_root, sympy.expand_multinomial)  # (1 + s)^(3/2) is (1 + s)√(1 + s)
         if value == 0:
             return True
     return True if _logarithms_cancel(value) or _squares_agree(value) else None
 
 
+def _is_root(part: Expr) -> bool:
+    return bool(part.is_Pow and part.exp.is_Rational and not part.exp.is_Integer)
+
+
+def _is_short_root(part: Expr) -> bool:
+    if not _is_root(part) or part.base.has(sympy.Function) or sympy.count_ops(part.base) > _MOST_FACTORED_OPERATIONS:
+        return False
+    return all(power.exp.is_Integer and abs(power.exp) <= 4 for power in part.base.atoms(sympy.Pow))
+
+
 def _canonical(value: Expr) -> Expr:
     """Write powers as exponentials, split logarithms of rationals, and put all exponents over one denominator."""
+    # A root of a product of positive factors comes apart, and then roots of the same factor meet.
+    value = value.replace(_is_short_root, lambda part: sympy.factor(part.base) ** part.exp)
     value = value.replace(
         lambda part: part.is_Pow and not part.exp.is_Rational and part.base.is_positive,
         lambda part: sympy.exp(part.exp * sympy.log(part.base)),
@@ -142,6 +155,10 @@ def _logarithms_cancel(value: Expr) -> bool:
 def _squares_agree(value: Expr) -> bool:
     """Whether a - b is zero, for a and b of one sign under different roots."""
     parts = sympy.Add.make_args(value)
-    if len(parts) != 2 or not (parts[0] * parts[1]).is_negative:
+    if len(parts) != 2:
+        return False
+    # Where a root is real at all, it is not negative.
+    outside_roots = (factor for part in parts for factor in sympy.Mul.make_args(part) if not _is_root(factor))
+    if not sympy.Mul(*outside_roots).is_negative:
         return False
     return _is_zero_polynomial(parts[0] ** 2 - parts[1] ** 2)

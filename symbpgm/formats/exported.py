@@ -37,7 +37,9 @@ def require_numbers(model: Model, format: str) -> None:
     if not model.has_numbers:
         raise SymbpgmError(f"{format} needs tables, and this model is only a graph. Write it as YAML or DOT.")
     if model.supports:
-        raise SymbpgmError(f"{format} holds only discrete variables, and {listed(model.supports)} is continuous.")
+        raise SymbpgmError(
+            f"{format} holds only discrete variables, and the model has continuous ones: {listed(model.supports)}."
+        )
     tables = [factor.entries for factor in model.factors if factor.entries.denominator is None]
     entries = (entry for table in tables for entry in table.entries.flat)
     symbols = sorted({symbol.name for entry in entries for symbol in entry.free_symbols})

@@ -20,12 +20,12 @@ from symbpgm.proof.relations import check_distribution, check_relation, is_indep
 from symbpgm.proof.steps import Claim, Finding, InModel, Step
 from symbpgm.support.errors import LimitError, clipped
 from symbpgm.support.limits import Limits
-from symbpgm.support.wording import say, spans
+from symbpgm.support.wording import Text, say, spans
 
 # One unit of the checker's plain arithmetic takes about as long as this many of the kernel's cells.
 _CELLS_PER_UNIT = 10
 _MOST_LISTED = 20
-_ANSWER = "the answer"
+_ANSWER = say("place-answer")
 
 
 def check_claim(claim: Claim, context: Context) -> None:
@@ -80,6 +80,8 @@ class Verification:
     failed: tuple[str, ...]
     unchecked: tuple[str, ...]
     answer: bool = False
+    _why_unchecked: tuple[Text, ...] = field(default=(), compare=False, repr=False)
+    """`unchecked` again, for a report in any language."""
 
     @property
     def complete(self) -> bool:
@@ -91,7 +93,7 @@ class Verification:
     def _finding(self) -> str:
         if self.complete:
             return "verified-fully"
-        if any(line.startswith(_ANSWER) for line in self.failed):
+        if any(line.startswith(str(_ANSWER)) for line in self.failed):
             return "verified-answer-false"
         if self.failed:
             return "verified-step-false" if self.answer else "verified-step-false-answer-open"
@@ -100,7 +102,10 @@ class Verification:
     def _report(self, language: str) -> str:
         counts = say("verified-counts", confirmed=self.confirmed, false=len(self.failed), open=len(self.unchecked))
         lines = [counts, say(self._finding())]
-        for key, claims in (("verified-false", self.failed), ("verified-open", self.unchecked)):
+        if any(each.slots["reason"] == say("cannot-afford") for each in self._why_unchecked):
+            lines.append(say("verified-allow-more"))
+        listings = {"verified-false": self.failed, "verified-open": self._why_unchecked or self.unchecked}
+        for key, claims in listings.items():
             lines += [say(key, claim=claim) for claim in claims[:_MOST_LISTED]]
             if len(claims) > _MOST_LISTED:
                 lines.append(say(key, claim=say("others", count=len(claims) - _MOST_LISTED)))
@@ -115,7 +120,7 @@ class _Tally:
     context: Context
     confirmed: int = 0
     failed: list[str] = field(default_factory=list)
-    unchecked: list[str] = field(default_factory=list)
+    unchecked: list[Text] = field(default_factory=list)
     _findings: dict[Finding, Exception | None] = field(default_factory=dict)
     """Several steps may make one finding, which is dear to check twice."""
 
@@ -131,15 +136,17 @@ class _Tally:
             self._findings[claim] = problem
         return problem
 
-    def confirms(self, step: Step, place: str) -> bool:
+    def confirms(self, step: Step, place: Text) -> bool:
         if not step.claims and not step.rule.only_explains:
-            self.unchecked.append(f"{place}: it claims nothing that can be checked")
+            self.unchecked.append(say("at-place", place=place, reason=say("cannot-empty")))
             return False
         problems = [(claim, problem) for claim in step.claims if (problem := self._problem_with(claim))]
         self.confirmed += len(step.claims) - len(problems)
         for claim, problem in problems:
-            listing = self.failed if isinstance(problem, Refuted) else self.unchecked
-            listing.append(f"{place}: {_described(claim)}: {problem}")
+            if isinstance(problem, CannotCheck):
+                self.unchecked.append(say("at-claim", place=place, claim=_described(claim), reason=problem.reason))
+            else:
+                self.failed.append(f"{place}: {_described(claim)}: {problem}")
         return not problems
 
     def define(self, steps: Iterable[Step]) -> None:
@@ -166,5 +173,8 @@ def verify(model: Model, steps: Sequence[Step], conditions: Iterable[Expr], limi
     tally.context.budget.left = allowance
     tally.context.forget_definitions()
     for number, step in enumerate(derivation, 1):
-        tally.confirms(step, f"step {number} ({step.rule.id})")
-    return Verification(tally.confirmed, tuple(tally.failed), tuple(tally.unchecked), is_answer_confirmed)
+        tally.confirms(step, say("place-step", number=str(number), rule=step.rule.id))
+    unchecked = tuple(tally.unchecked)
+    return Verification(
+        tally.confirmed, tuple(tally.failed), tuple(map(str, unchecked)), is_answer_confirmed, unchecked
+    )

@@ -20,17 +20,19 @@ SUM_RULE = Rule(
         "integrate-out",
         "integrate-normalizer",
     ),
+    follows_on=True,
 )
 NORMALIZATION = Rule(
     "normalization",
     ("by-normalizing", "and-normalize", "z-normalizes", "divide-best", "z-is-one", "divide-integrals"),
+    follows_on=True,
     builds_on=(CONDITIONAL_PROBABILITY, BAYES),
 )
 ZERO_PROBABILITY = Rule(
     "zero-probability",
     ("impossible-rows", "unreachable-rows", "data-impossible", "energy-infinite", "elbo-infinite", "implied"),
 )
-EXPECTATION = Rule("expectation", ("by-expectation", "weigh-values", "each-term", "constant-function"))
+EXPECTATION = Rule("expectation", ("by-expectation", "weigh-values", "each-term", "constant-function"), follows_on=True)
 LINEARITY = Rule("linearity", ("by-linearity",))
 PRODUCT_FORM = Rule("product-form", ("product-form", "product-everywhere"))
 COUNTEREXAMPLE = Rule("counterexample", ("one-counterexample",))
@@ -77,8 +79,12 @@ BALANCE = Rule("balance", ("balance", "solve-balance", "target-stationary"))
 ENERGY = Rule("energy", ("energy-is-sum", "energy-is-log", "energy-terms", "define-free-energy", "softplus-form"))
 SIGMOID = Rule("sigmoid", ("sigmoid-form", "as-sigmoid"))
 GRADIENT = Rule("gradient", ("gradient-is-expectation", "gradient-terms"))
-COMPLETE_THE_SQUARE = Rule("complete-the-square", ("complete-square",))
-INTEGRATION = Rule("integration", ("integrate-over", "integral-diverges", "integrand-grows"))
+COMPLETE_THE_SQUARE = Rule("complete-the-square", ("complete-square",), builds_on=(FACTORIZATION,))
+INTEGRATION = Rule(
+    "integration",
+    ("integrate-over", "integral-diverges", "integrand-grows"),
+    builds_on=(FACTORIZATION, COMPLETE_THE_SQUARE),
+)
 LOG_MARGINAL = Rule("log-marginal", ("log-identity", "average-identity", "same-in-each-row"))
 ELBO = Rule("elbo", ("q-beside-posterior", "define-elbo", "define-gap", "elbo-plus-gap"))
 MEAN_FIELD = Rule("mean-field", ("mean-field-updates",))

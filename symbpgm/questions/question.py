@@ -98,7 +98,9 @@ class Question(Immutable, ABC):
             raise SymbpgmError(f"the question '{name}' needs numbers, and this model is only a graph.")
         if cls.needs_discrete and model.supports:
             continuous = listed(model.supports)
-            raise SymbpgmError(f"the question '{name}' needs discrete variables, and {continuous} is continuous.")
+            raise SymbpgmError(
+                f"the question '{name}' needs discrete variables, and the model has continuous ones: {continuous}."
+            )
         if cls.needs_data and not has_data:
             raise SymbpgmError(f"the question '{name}' needs data. Give them with --data FILE.csv.")
         if has_data and not cls.needs_data:

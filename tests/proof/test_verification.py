@@ -124,3 +124,12 @@ print(*{name.split(".")[1] for name in sys.modules if name.startswith("symbpgm."
 """
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert set(loaded) <= {"proof", "model", "notation", "exact", "runtime", "support"}
+
+
+def test_a_gaussian_mixture_with_a_symbolic_variance_is_confirmed():
+    model = symbpgm.build(
+        variables={"K": [0, 1], "x": "real", "y": "real"},
+        parameters={"s": "positive"},
+        conditionals={"P(K)": ["1/4", "3/4"], "P(x | K)": "normal(2*K, 1)", "P(y | x)": "normal(3*x + 1, s)"},
+    )
+    assert symbpgm.solve(model, "expectation(x | y=1)").verify().complete

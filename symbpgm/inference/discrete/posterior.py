@@ -60,12 +60,18 @@ def with_last(strategy: Strategy, names: Sequence[str]) -> Strategy:
 
 
 class Posterior:
-    """P(events | given), with a value for each assignment of the bare variables."""
+    """P(events | given), with a value for each assignment of the bare variables.
+
+    In P(A, B=t | C, D=f), A is `asked`, B=t is `wanted`, C is `context` and D=f is `evidence`. There are three ways to it:
+    - P(A) in a Bayesian network is one marginal as it stands (`is_direct`).
+    - P(A | D=f) is the table of P(A, D=f) divided by its own sum (`is_normalizing`).
+    - P(A=t, B=t | D=f) takes one elimination for the numerator and another for the denominator.
+    """
 
     def __init__(self, model: Model, events: Sequence[Node], given: Sequence[Node], strategy: Strategy) -> None:
         self.model = model
         self.strategy = strategy
-        self.asked, self.claims = split(events)
+        self.asked, self.wanted = split(events)
         self.context, self.evidence = split(given)
         self.variables = self.context + self.asked
         self.over = tree.mentioned(*events)
@@ -78,15 +84,15 @@ class Posterior:
         needs_its_variable = strategy.method in METHODS and len(self.over) <= 1
         self.is_direct = model.normalized and not given and not needs_its_variable
         """Whether the numerator is the answer as it stands."""
-        fits_one_table = (not self.claims or len(self.over) == 1) and set(self.over).isdisjoint(self.context)
+        fits_one_table = (not self.wanted or len(self.over) == 1) and set(self.over).isdisjoint(self.context)
         self.is_normalizing = not self.is_direct and fits_one_table
         """Whether one table over the query gives both the numerator and the denominator."""
         self.denominator: Marginal | None = None
         if self.is_normalizing:
             self.numerator = marginal(model, self.context + self.over, self.evidence, strategy)
         else:
-            wide = with_last(strategy, tree.mentioned(*self.claims))
-            self.numerator = marginal(model, self.variables, self.claims + self.evidence, wide)
+            wide = with_last(strategy, tree.mentioned(*self.wanted))
+            self.numerator = marginal(model, self.variables, self.wanted + self.evidence, wide)
             if not self.is_direct:
                 self.denominator = marginal(model, self.context, self.evidence, with_last(strategy, self.over))
 
@@ -122,15 +128,15 @@ class Posterior:
         return values
 
     def _selected(self, cells: Sequence[Cell]) -> Sequence[Cell]:
-        if not (self.is_normalizing and self.claims):
+        if not (self.is_normalizing and self.wanted):
             return cells
         (name,) = self.over
         states = self.model.variables[name]
-        kept = [cell if self.claims_hold(state) else 0 for state, cell in zip(states, cells, strict=True)]
+        kept = [cell if self.is_wanted(state) else 0 for state, cell in zip(states, cells, strict=True)]
         return kept if self.asked else [sum(kept)]
 
-    def claims_hold(self, state: str) -> bool:
-        return all(holds(claim, {self.over[0]: state}) for claim in self.claims)
+    def is_wanted(self, state: str) -> bool:
+        return all(holds(event, {self.over[0]: state}) for event in self.wanted)
 
     def conditions(self) -> list[Expr]:
         if not self.model.parameters or self.normalizer is None:

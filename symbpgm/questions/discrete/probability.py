@@ -166,7 +166,7 @@ class ProbabilityQuestion(Question):
 
     def _weights(self) -> Answer:
         run = Marginal(
-            self.model, self.posterior.variables, self.posterior.claims + self.posterior.evidence, self.free_strategy
+            self.model, self.posterior.variables, self.posterior.wanted + self.posterior.evidence, self.free_strategy
         )
         return self.shaped(dict(zip(rows_of(self.model, run.keep), map(run.value, run.table.cells.flat), strict=True)))
 
@@ -184,7 +184,7 @@ class ProbabilityQuestion(Question):
         cells = {}
         for row in posterior.values:
             rivals = {key: weight for key, weight in weights.items() if key[:cut] == row[:cut]}
-            wanted = tree.And((*posterior.claims, *map(tree.Is, posterior.variables, row)))
+            wanted = tree.And((*posterior.wanted, *map(tree.Is, posterior.variables, row)))
             share = sum(
                 weight for key, weight in rivals.items() if holds(wanted, dict(zip(variables, key, strict=True)))
             )

@@ -34,6 +34,8 @@ from symbpgm.questions.temporal.trellis import Trellis
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
 
+_MOST_POINTERS = 40
+
 
 def read_observations(parser: Parser, chain: Chain) -> dict[str, str]:
     """The observations in order from the first, with ? for a gap, or else each by its name."""
@@ -224,7 +226,7 @@ class Viterbi(MaximumQuestion):
         yield step(
             rules.BACKTRACK,
             say("follow-pointers"),
-            Paragraph(tuple(path)) if trellis.complete else None,
+            Paragraph(tuple(path)) if len(path) <= _MOST_POINTERS else None,
             claims=self.conclusion,
         )
         yield self._division()

@@ -37,6 +37,11 @@ def catalogue() -> dict[str, dict[str, str]]:
     return entries
 
 
+def add_sentence(key: str, *, en: str, zh: str | None = None) -> None:
+    """A sentence for a question from outside the package. Without a translation, the English is used."""
+    catalogue()[key] = {"en": en, "zh": zh or en}
+
+
 def spans(item: object, language: str) -> Iterator[object]:
     """The item as a flat run of strings and of whatever else its slots hold, such as formulas."""
     if isinstance(item, Text):
