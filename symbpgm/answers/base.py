@@ -63,6 +63,14 @@ class Answer(ABC):
         return self
 
     @property
+    def as_value(self) -> "Answer | None":
+        """The number that a student gives for it, where it is no number itself."""
+        return None
+
+    def in_words(self, kind: str) -> Reading | None:
+        return None
+
+    @property
     def has_decimals(self) -> bool:
         """Whether a student may have numbers to round."""
         return False

@@ -1,6 +1,5 @@
 """An answer that is a most probable assignment."""
 
-import operator
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,8 +13,10 @@ from symbpgm.exact.equality import compare
 from symbpgm.exact.numbers import sympy_text
 from symbpgm.exact.rounding import Rounding
 from symbpgm.inference.discrete.maxima import MOST_TIES
+from symbpgm.inference.discrete.posterior import probability
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
+from symbpgm.notation.events import find_state
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import approximation, from_sympy
@@ -75,7 +76,7 @@ class Best(Answer):
     def read(self, source: str) -> WrittenAssignment:
         letters = source.strip().replace("-", "")
         states = [self.model.variables[name] for name in self.assignments[0]]
-        if len(letters) == len(states) and letters.isalpha() and all(map(operator.contains, states, letters)):
+        if len(letters) == len(states) and letters.isalpha() and all(map(find_state, letters, states)):
             source = ", ".join(letters)  # HHF, or H-H-F
         try:
             return self._read(source, labelled=True)
@@ -148,6 +149,11 @@ class Best(Answer):
         if given.probability is None:
             return CORRECT
         judgement = judge_value(given.probability, self.probability, self.model.domain, rounding)
+        # The probability of an assignment may fairly mean its joint with the evidence.
+        if not judgement.accepted and self.model.normalized and self.evidence and self.probability_of:
+            joint = self.probability * probability(self.model, self.evidence)
+            as_joint = judge_value(given.probability, joint, self.model.domain, rounding)
+            judgement = as_joint if as_joint.accepted else judgement
         if judgement.verdict != "incorrect":
             return judgement
         return incorrect(say("best-but-value"), *judgement.reasons, diagnoses=judgement.diagnoses)

@@ -110,6 +110,10 @@ class Distribution(Answer):
         judged = {
             row: judge_value(given.cells[row], cell, self.model.domain, rounding) for row, cell in self.cells.items()
         }
+        wrong_digits = all(each.diagnoses for each in judged.values())
+        is_wrong = any(each.verdict == "incorrect" for each in judged.values())
+        if is_wrong and not wrong_digits and self._is_unnormalized(given):
+            return incorrect(say("mistake-not-divided"), diagnoses=["not-normalized"])
         if wrong := {row: each for row, each in judged.items() if each.verdict == "incorrect"}:
             row, first = next(iter(wrong.items()))
             shared = all(each.diagnoses == first.diagnoses for each in wrong.values())
@@ -118,6 +122,12 @@ class Distribution(Answer):
                 return incorrect(which, *first.reasons, diagnoses=first.diagnoses)
             return incorrect(which)
         return Judgement(worst(judged.values()).verdict)
+
+    def _is_unnormalized(self, given: WrittenTable) -> bool:
+        total = sympy.Add(*(cell.value for cell in given.cells.values()))
+        close = None if total.free_symbols else estimate(total)
+        is_far_from_one = close is None or abs(close - 1) > Fraction(1, 50)
+        return is_far_from_one and not self.context and self._judge_scaled(given, Rounding()).accepted
 
     def _judge_scaled(self, given: WrittenTable, rounding: Rounding) -> Judgement:
         """Each state of the context has a scale of its own."""

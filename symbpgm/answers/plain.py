@@ -1,7 +1,6 @@
 """Answers about graphs: yes or no, a set of names, and anything that its question judges by itself."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -12,22 +11,8 @@ from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.edges import Link, read_links
 from symbpgm.notation.parser import Parser
-from symbpgm.notation.scanner import Scanner
 from symbpgm.support.wording import Text, say
 
-_PROPERTY = (
-    r"true|correct|holds?|guaranteed|(?:d[- ]?)?separated|(?:conditionally )?independent|blocked|chordal"
-    r"|(?:i-)?equivalent|an? (?:i-?map|dag|perfect map)|satisfiable|sat"
-)
-_CHINESE = r"是的?|对的?|正确|真|成立|可以|能|保证独立|(?:条件|相互)?独立|d?-?分离|等价|可满足|弦图|是弦图"
-_END = r"(?: *$| *[.,;:!。、(\n—-]| (?:because|since|as|by|given)\b)"
-_LEAD = r"(?:(?:it|they|this|that)(?:'s|'re| is| are| does| do)? )?"
-_YES = re.compile(rf"{_LEAD}(?:yes|[yt1][.]?$|✓|√|{_PROPERTY}|{_CHINESE}){_END}")
-_NO = re.compile(
-    rf"{_LEAD}(?:no|[nf0][.]?$|✗|×|false|wrong|fails|unsat(?:isfiable)?|(?:conditionally )?dependent|(?:d-)?connected|open|not necessarily"
-    rf"|(?:not|does not|doesn't) (?:necessarily )?(?:{_PROPERTY})"
-    rf"|否|错误?|假|不|不一定(?:独立)?|不能保证(?:独立)?|不保证|[不未非](?:{_CHINESE})){_END}"
-)
 _NOTHING = re.compile(
     r"(?:none|no(?: new)? edges?|nothing|(?:the )?empty(?: set)?|∅|\{\s*\}|\[\s*\]|无|没有|空集?)\s*[.]?$", re.I
 )
@@ -43,7 +28,6 @@ def says_nothing(parser: Parser) -> bool:
 def read_names(source: str, model: Model) -> list[str]:
     """Names in the order written, with commas, arrows or spaces between them, or single letters run together."""
     parser = Parser(source, model.vocabulary)
-    parser.match(re.compile(r"(?:MB|blanket|Pa|pa|ne|Ne)\s*\([^()]*\)\s*="))
     if says_nothing(parser):
         return []
     names = read_group(parser)
@@ -78,7 +62,6 @@ def read_edges(source: str, model: Model, directed: bool = False) -> list[Link]:
     parser = Parser(source, model.vocabulary)
     if says_nothing(parser):
         return []
-    parser.take("add", "Add", "添加")
 
     def wrapped() -> tuple[list[str], list[Link]]:
         parser.expect("{", "[")
@@ -106,7 +89,6 @@ def read_edges(source: str, model: Model, directed: bool = False) -> list[Link]:
 class YesNo(Answer):
     holds: bool
     conclusion: Text | None = None
-    witness: tuple[Text, ...] = ()
 
     @property
     def value(self) -> bool:
@@ -118,23 +100,8 @@ class YesNo(Answer):
     def blocks(self) -> Iterable[Block]:
         return [Paragraph(say("yes" if self.holds else "no", conclusion=self.conclusion))]
 
-    def read(self, source: str) -> bool:
-        scanner = Scanner(source)
-        plain = unicodedata.normalize("NFKC", source).lower().strip(" \t\r\n$*\"'")
-        words = " ".join(plain.replace("\n", ".").split())
-        if not words:
-            scanner.fail(say("blank"), 0)
-        found = _NO.match(words) or _YES.match(words)
-        if not found:
-            scanner.fail(say("yes-or-no"), 0)
-        says_yes = found.re is _YES
-        opposite = _NO if says_yes else _YES
-        if opposite.fullmatch(words[found.end() :].strip()):
-            scanner.fail(say("yes-or-no"), 0)
-        return says_yes
-
     def judge(self, given: bool, rounding: Rounding) -> Judgement:
-        return CORRECT if given == self.holds else incorrect(*self.witness)
+        return CORRECT if given == self.holds else incorrect()
 
 
 @dataclass(frozen=True)

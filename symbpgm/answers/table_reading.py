@@ -21,7 +21,6 @@ _SCALE = re.compile(r"∝|(?:α|alpha|1\s*/\s*Z)\s*\*?(?=\s*[<\[(])")
 _TRANSPOSE = re.compile(r"\^\s*\{?(?:T|\\top|⊤)\}?|'|T\b")
 _PLAIN_NUMBERS = re.compile(r"(?<=[0-9%])[ \t]+(?=\.?[0-9])")
 _LABEL_OPENS = re.compile(r"(?:pi|π|[Pp])?\(")
-_RULE = re.compile(r"^[ |:+-]*--[ |:+-]*$", re.MULTILINE)
 _BETWEEN_ROWS = re.compile(r"(?<=[^\s,;<\[({=])[ \t\r]*\n(?=\s*[^\s,;>\])}=])")
 
 
@@ -36,7 +35,7 @@ def read_table(
     source: str, model: Model, subject: Node, asked: Words, context: Words, rows: Sequence[Words]
 ) -> WrittenTable:
     """The first reading that has one value for each row, or else the error of the reading that got furthest."""
-    lines = _BETWEEN_ROWS.sub(";\n", _without_ruling(source.strip()))
+    lines = _BETWEEN_ROWS.sub(";\n", source.strip())
     errors = []
     commas: Commas
     for commas in ("separate", "decimal"):
@@ -74,14 +73,6 @@ def read_formula(source: str, model: Model, asked: Words, context: Words, rows: 
     # The values are exact, so they must not be taken for decimals that were rounded.
     cells = {row: Written(tree.Add((from_sympy(value),)), value) for row, value in values.items()}
     return WrittenTable(cells, scaled) if cells else None
-
-
-def _without_ruling(source: str) -> str:
-    """A Markdown table as plain rows."""
-    rule = _RULE.search(source) if source.startswith("|") else None
-    if not rule:
-        return source
-    return source[rule.end() :].replace("|", " ").strip()
 
 
 class _TableParser(Parser):

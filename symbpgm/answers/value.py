@@ -36,6 +36,8 @@ class Written:
     value: Expr
     otherwise: "Written | None" = None
     doubt: TextError | None = None
+    exactly: "Written | None" = None
+    """What came before it, where it follows ≈."""
 
     @property
     def decimal(self) -> Decimal | None:
@@ -46,7 +48,7 @@ def decimal_of(node: Node) -> Decimal | None:
     """The digits shown by 0.284, -28.4% or 2.84·10^-1."""
     match node:
         case tree.Number():
-            return Decimal(*node.scaled)
+            return Decimal(*node.scaled, is_cut=isinstance(node, tree.CutOff))
         case tree.Negative() if inner := decimal_of(node.term):
             return Decimal(-inner.count, inner.places)
         case tree.Product(factors=(tree.Number() as mantissa, tree.Power(base=tree.Number("10"), exponent=exponent))):
@@ -72,8 +74,15 @@ def point_text(point: Point) -> Text:
 
 
 def judge_value(given: Written, true: Expr, domain: Domain, rounding: Rounding) -> Judgement:
+    if given.value is sympy.nan:
+        return incorrect()
     comparison = compare(given.value, true, domain)
-    if comparison.equal:
+    repeats_to_it = given.decimal is not None and given.decimal.as_repeating == true
+    if (
+        comparison.equal
+        or repeats_to_it
+        or (given.exactly and judge_value(given.exactly, true, domain, rounding) == CORRECT)
+    ):
         return CORRECT
     outcome = rounding.judge(given.decimal, true) if given.decimal else None
     if outcome == "rounded" or rounding.tolerates(given.value, true):
@@ -235,6 +244,11 @@ class Value(Answer):
             return other
         raise given.doubt
 
+    def in_words(self, kind: str) -> Written | None:
+        if kind == "undefined":
+            return Written(tree.State(kind), sympy.nan)
+        return Written(tree.Constant("oo"), sympy.oo) if kind == "infinite" else None
+
     def matches(self, given: Written) -> bool:
         return is_match(given, self.exact, self.model.domain)
 
@@ -242,11 +256,14 @@ class Value(Answer):
         return compare(self.exact, other.value, self.model.domain).equal is not False
 
 
-def is_match(given: Written, value: Expr, domain: Domain) -> bool:
+def is_match(given: Written, value: Expr, domain: Domain, least_digits: int = 2) -> bool:
     """Equal, or equal as rounded to two or more significant digits: one digit agrees by chance too often."""
-    if given.decimal and given.decimal.significant >= 2 and Rounding().judge(given.decimal, value) == "rounded":
+    shown = given.decimal
+    if shown and shown.significant >= least_digits and Rounding().judge(shown, value) in ("rounded", "too-few-digits"):
         return True
-    return bool(compare(given.value, value, domain).equal)
+    if given.exactly and is_match(given.exactly, value, domain):
+        return True
+    return given.value is not sympy.nan and bool(compare(given.value, value, domain).equal)
 
 
 def all_pairs_equal(left: Iterable[Expr], right: Iterable[Expr], domain: Domain) -> bool:

@@ -12,3 +12,9 @@ conditionals:
     f, f: 0.001
   P(J=t | A): {t: 0.9, f: 0.05}
   P(M=t | A): {t: 0.7, f: 0.01}
+words:
+  B: [burglary, burglar, break-in, 入室盗窃, 盗窃, 入室行窃, 被盗, 小偷]
+  E: [earthquake, quake, 地震]
+  A: [alarm, 警报响, 警报, 报警]
+  J: [John calls, John, 约翰打电话, 约翰]
+  M: [Mary calls, Mary, 玛丽打电话, 玛丽]

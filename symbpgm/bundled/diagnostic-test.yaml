@@ -7,3 +7,9 @@ conditionals:
   P(T | D):
     yes: [s, 1 - s]
     no: [1 - c, c]
+words:
+  D: [disease, sick, ill, diseased, 患病, 有病, 疾病]
+  D=no: [healthy, 健康]
+  T: [test, 检测]
+  T=pos: [a positive test, positive, 阳性]
+  T=neg: [a negative test, negative, 阴性]

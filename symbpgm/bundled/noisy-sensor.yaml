@@ -7,3 +7,9 @@ conditionals:
   P(y | S, x):
     sound: normal(x, 1)
     faulty: normal(x, 8)
+words:
+  S: [the sensor's condition, 传感器状态]
+  S=sound: [a sound sensor, working, 正常]
+  S=faulty: [a faulty sensor, broken, 故障]
+  x: [the true quantity, 真实值]
+  y: [the sensor's reading, 传感器读数]

@@ -18,3 +18,15 @@ conditionals:
     high, hard: [0.5, 0.3, 0.2]
   P(S=high | I): {low: 0.05, high: 0.8}
   P(L=strong | G): {A: 0.9, B: 0.6, C: 0.01}
+words:
+  D: [difficulty, course, class, 课程难度, 课程, 难度]
+  D=easy: [an easy course, 课程容易, 容易, 简单]
+  D=hard: [a hard course, difficult, 课程难, 困难]
+  I: [intelligence, IQ, 智力, 智商]
+  I=low: [low intelligence, unintelligent, 智力低, 低智力, 智商低]
+  I=high: [high intelligence, intelligent, smart, 智力高, 高智力, 智商高, 聪明]
+  G: [grade, 成绩]
+  S: [SAT score, SAT, SAT成绩]
+  L: [letter, recommendation, 推荐信]
+  L=weak: [a weak letter, 弱推荐信, 推荐信弱]
+  L=strong: [a strong letter, 强推荐信, 推荐信强]

@@ -14,6 +14,7 @@ from symbpgm.exact.rounding import Rounding
 from symbpgm.formats import yaml_data
 from symbpgm.formats.loading import examples, load_or_typed
 from symbpgm.learning.data import Data, read_data
+from symbpgm.marking.requirements import read_requirement
 from symbpgm.marking.verdict import known_diagnoses
 from symbpgm.model.builder import from_data, require_format
 from symbpgm.model.located import Keys, at, mapping, place_of, placed, scalar, sequence
@@ -22,7 +23,7 @@ from symbpgm.runtime import files
 from symbpgm.support.errors import SymbpgmError, clipped, unknown
 from symbpgm.support.limits import DEFAULT, Limits
 
-_SHARED = ("rounding", "credit")
+_SHARED = ("rounding", "credit", "require")
 _KEYS = ("format", "title", "text", "seed", "students", "columns", "problems", *_SHARED)
 _PROBLEM_KEYS = ("id", "text", "model", "question", "points", "order", "method", "data", "vary", *_SHARED)
 LINES = "lines"
@@ -41,6 +42,7 @@ class Problem:
     method: str | None
     data: Data | None
     rounding: Rounding
+    require: str | None
     credit: Mapping[str, Fraction]
     """The share of the points for each diagnosis, and under `LINES` for lines of work that hold."""
     variation: Variation | None
@@ -179,6 +181,10 @@ class _Reader:
         rule = data.get("rounding", self.top.get("rounding"))
         with at(rule):
             rounding = Rounding.read(rule and scalar(rule, "the rounding rule"))
+        wanted = data.get("require", self.top.get("require"))
+        with at(wanted):
+            word = scalar(wanted, "what is required") if wanted else "answer"
+            require = None if word == "answer" else read_requirement(word)
         with at(data, f"problem {identifier}"):
             return Problem(
                 id=identifier,
@@ -191,6 +197,7 @@ class _Reader:
                 method=scalar(data["method"], "the method") if "method" in data else None,
                 data=read_data(self.file(data["data"]), model, self.limits) if "data" in data else None,
                 rounding=rounding,
+                require=require,
                 credit=self._credit(self.top) | self._credit(data),
                 variation=read_variation(data.get("vary"), model, question),
                 seed=scalar(self.top.get("seed", "0"), "the seed"),

@@ -198,7 +198,7 @@ def _table(model: Model, factor: Factor, denominator: int, chance: Chance) -> tu
 def drawn_model(variation: Variation, model: Model, drawn: Draw) -> Model:
     if drawn.edges is not None:
         graph = graph_model(model.variables, drawn.edges, model.directed)
-        return replace(graph, title=model.title, latent=model.latent)
+        return replace(graph, title=model.title, latent=model.latent, words=model.words)
     if drawn.tables:
         model = _with_tables(variation, model, drawn.tables)
     chosen = dict(variation.values)

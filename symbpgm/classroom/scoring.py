@@ -2,6 +2,7 @@
 
 import functools
 import re
+import textwrap
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -13,7 +14,7 @@ from symbpgm.exact.numbers import nearest_count
 from symbpgm.marking.judging import mark
 from symbpgm.marking.verdict import Verdict
 from symbpgm.runtime.spreadsheets import Date
-from symbpgm.support.errors import SymbpgmError, clipped
+from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import Text, say
 
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
@@ -41,7 +42,9 @@ class Score:
 def quoted_answer(answer: str) -> list[Block]:
     if not answer:
         return []
-    lines = [clipped(line, _QUOTED_WIDTH) for line in answer.splitlines()[:_QUOTED_LINES]]
+    lines = [part for line in answer.splitlines() for part in textwrap.wrap(line, _QUOTED_WIDTH) or [""]]
+    if len(lines) > _QUOTED_LINES:
+        lines[_QUOTED_LINES:] = ["…"]
     return [Verbatim("\n".join(lines))]
 
 
@@ -59,7 +62,8 @@ def _may_be_date(variant: Variant, answer: str) -> bool:
 
 def _share(variant: Variant, verdict: Verdict) -> Fraction:
     credit = variant.problem.credit
-    for_lines = credit.get(LINES, Fraction(0)) * verdict._sound_share()
+    shows_no_work = "work-missing" in verdict.diagnoses
+    for_lines = Fraction(0) if shows_no_work else credit.get(LINES, Fraction(0)) * verdict._sound_share()
     for_mistakes = [credit.get(identifier, Fraction(0)) for identifier in verdict.diagnoses]
     return max([for_lines, *for_mistakes])
 
@@ -69,7 +73,7 @@ def score(variant: Variant, answer: str) -> Score:
     if not answer:
         return Score("blank", Fraction(0), (Result((Paragraph(say("no-answer")),)),))
     try:
-        verdict = mark(variant.question, answer, variant.problem.rounding)
+        verdict = mark(variant.question, answer, variant.problem.rounding, variant.problem.require)
     except SymbpgmError:
         return for_review(answer, say("review-by-hand"))
     if not verdict.accepted and _may_be_date(variant, answer):

@@ -52,13 +52,12 @@ def asking(variant: Variant) -> Iterator[Block]:
 
 
 def rules(variant: Variant) -> list[Block]:
-    """The rule for rounding, where the answer has numbers to round."""
-    rounding = variant.problem.rounding
-    if not variant.question.answer.marked.has_decimals:
-        return []
-    if rounding.kind == "exact":
-        return [Paragraph(say("rule-exact"))]
-    return [Paragraph(rule) for rule in rule_text(rounding)]
+    """What must be shown, and the rule for rounding where the answer has numbers to round."""
+    problem = variant.problem
+    sentences = [say(f"rule-{problem.require}")] if problem.require else []
+    if variant.question.answer.marked.has_decimals:
+        sentences += [say("rule-exact")] if problem.rounding.kind == "exact" else rule_text(problem.rounding)
+    return [Paragraph(sentence) for sentence in sentences]
 
 
 def statements(variants: Sequence[Variant]) -> Iterator[tuple[Variant, list[Block]]]:

@@ -68,6 +68,8 @@ def solve(
 @options.method
 @options.data
 @click.option("--rounding", metavar="RULE", help='exact, "3 decimals", "3 significant digits" or "tolerance 0.001".')
+@click.option("--require", type=click.Choice(["reason", "work"]), help="Accept no answer without its argument.")
+@click.option("--hint", is_flag=True, help="Give the next step after the last sound line, without its result.")
 @click.option("--reveal", is_flag=True, help="Show the right answer too.")
 @options.output
 def check(
@@ -79,6 +81,8 @@ def check(
     method: str | None,
     data: str | None,
     rounding: str | None,
+    require: str | None,
+    hint: bool,
     reveal: bool,
     format: str | None,
     lang: str,
@@ -92,7 +96,7 @@ def check(
     Examples:
       symbpgm check burglary "P(B=t | J=t, M=t)" 28.4%
       symbpgm check burglary "P(B=t | J=t, M=t)" @work.txt
-      symbpgm check burglary "B _|_ E | J" no
+      symbpgm check burglary "B _|_ E | J" "No, B -> A <- E is open" --require reason
     """
     if answer == "-":
         reader = codecs.getreader("utf-8-sig")(sys.stdin.buffer, "replace")
@@ -100,7 +104,17 @@ def check(
     elif answer.startswith("@"):
         answer = files.read_text(Path(answer[1:]), limits)
     verdict = symbpgm.check(
-        model, question, answer, order=order, method=method, data=data, rounding=rounding, reveal=reveal, limits=limits
+        model,
+        question,
+        answer,
+        order=order,
+        method=method,
+        data=data,
+        rounding=rounding,
+        reveal=reveal,
+        limits=limits,
+        require=require,
+        hint=hint,
     )
     options.emit(lambda chosen: verdict.render(chosen, lang=lang), format, output)
     click.get_current_context().exit(_exit_status(verdict))

@@ -13,6 +13,7 @@ from symbpgm.exact.numbers import magnitude, number
 from symbpgm.support.errors import SymbpgmError
 
 RoundingOutcome = Literal["rounded", "rounding", "too-few-digits", "not-exact"]
+_FLOAT_DIGITS = 12
 _POLICY = re.compile(
     r"(?P<count>\d{1,2}) (?P<kind>decimal|significant)(?:s| places?| digits?| figures?)?(?P<truncated>,? truncated)?"
     r"|tolerance (?P<tolerance>\S+?) ?(?P<percent>%?)"
@@ -25,6 +26,21 @@ class Decimal:
 
     count: int
     places: int
+    is_cut: bool = False
+    """Whether dots say that its digits go on."""
+
+    @property
+    def as_repeating(self) -> Fraction | None:
+        """
+        >>> Decimal(1666, 4, is_cut=True).as_repeating
+        Fraction(1, 6)
+        """
+        decimals = digits(self.count).zfill(self.places)[-self.places :] if self.is_cut and 0 < self.places < 60 else ""
+        for length in range(1, len(decimals) // 2 + 1):
+            period = decimals[-length:]
+            if decimals.endswith(period * (3 if length == 1 else 2)):
+                return self.value + self.unit * Fraction(int(period), 10**length - 1)
+        return None
 
     @property
     def value(self) -> Fraction:
@@ -89,6 +105,11 @@ class Rounding:
         error = abs(shown.value - true)
         # A value halfway may go either way, as courses teach both rules.
         is_nearest = error <= shown.unit / 2
+        is_nearest |= shown.is_cut and 0 <= abs(true) - abs(shown.value) < shown.unit and true * shown.count > 0
+        # The last digits of a float are noise.
+        asks_for_them = self.kind in ("decimal", "significant") and self.amount > _FLOAT_DIGITS
+        if shown.significant > _FLOAT_DIGITS and not asks_for_them:
+            is_nearest |= error <= Fraction(10) ** (magnitude(true) + 1 - _FLOAT_DIGITS) / 2
         if self.kind in ("decimal", "significant"):
             places = self._places_asked(true)
             unit = 1 / Fraction(10) ** places

@@ -42,6 +42,7 @@ def as_data(model: Model) -> dict[str, object]:
     data["positions"] = {
         name: [_number(rational(x), decimals=True) for x in place] for name, place in model.positions.items()
     }
+    data["words"] = {str(meaning): list(phrases) for meaning, phrases in model.words.items()}
     data = {key: value for key, value in data.items() if value}
     if not model.has_numbers and not model.directed and model.factors:
         scopes = (", ".join(map(_name, factor.scope)) for factor in model.factors)

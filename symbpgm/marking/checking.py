@@ -12,14 +12,18 @@ import sympy
 from symbpgm.answers.base import CORRECT
 from symbpgm.exact.numbers import rational, sympy_text
 from symbpgm.exact.rounding import Rounding
+from symbpgm.formats.own_yaml import as_data
 from symbpgm.learning.data import Source
+from symbpgm.marking.hints import hint_for
 from symbpgm.marking.judging import mark
+from symbpgm.marking.requirements import read_requirement
 from symbpgm.marking.verdict import Verdict
 from symbpgm.model.model import Model
 from symbpgm.notation.names import is_word, quoted
 from symbpgm.questions.asking import Order, ask
 from symbpgm.questions.question import Question
 from symbpgm.support.limits import DEFAULT, Limits
+from symbpgm.support.wording import say
 
 # A float that was computed is right if it is off by no more than floating point explains.
 _FLOAT_NOISE = Rounding("relative", Fraction(1, 10**9))
@@ -36,31 +40,42 @@ def check(
     rounding: str | None = None,
     reveal: bool = False,
     limits: Limits = DEFAULT,
+    require: str | None = None,
+    hint: bool = False,
 ) -> Verdict:
     """The verdict on an answer, which is text, a number, a sympy value, a networkx graph, or a list, set or dict of those.
 
     `rounding` is "exact", "3 decimals", "3 significant digits", "3 decimals truncated" or "tolerance 0.001".
+    `require` is "reason" or "work", and makes the argument part of the answer. `hint` adds the next step to the feedback.
 
     >>> import symbpgm
     >>> check(symbpgm.load("burglary"), "P(B=t | J=t, M=t)", "0.00059").diagnoses
     ['not-normalized']
     """
     rule = Rounding.read(rounding)
-    text = as_text(answer, model)
+    read_requirement(require)
     asked = ask(model, question, order, method, limits, data)
-    is_same = isinstance(answer, dict | list | sympy.Basic) and _is_value_of(asked, answer)
-    verdict = Verdict(asked, CORRECT) if is_same else mark(asked, text, rule)
+    if not require and not isinstance(answer, str) and _is_value_of(asked, answer):
+        verdict = Verdict(asked, CORRECT, understood=say("read-as-the-key"))
+        verdict._reveal = reveal
+        return verdict
+    text = as_text(answer, model)
+    verdict = mark(asked, text, rule, require)
     computed = not isinstance(answer, str) and rule.kind != "exact" and re.search(r"\.[0-9]{12}", text)
     if computed and not verdict.accepted:
-        lenient = mark(asked, text, _FLOAT_NOISE)
+        lenient = mark(asked, text, _FLOAT_NOISE, require)
         if lenient.accepted:
             verdict = lenient
     verdict._reveal = reveal
+    if hint and not verdict.accepted:
+        verdict._hint = hint_for(asked, text)
     return verdict
 
 
 def _is_value_of(question: Question, answer: object) -> bool:
     """Some of our own values, such as a junction tree's, are in no form that a student would type."""
+    if isinstance(answer, Model) and isinstance(question.answer.value, Model):
+        return as_data(answer) == as_data(question.answer.value)
     with contextlib.suppress(ValueError):  # from arrays inside it
         return type(answer) is type(question.answer.value) and bool(answer == question.answer.value)
     return False
@@ -76,13 +91,14 @@ def assert_correct(
     data: Source | None = None,
     rounding: str | None = None,
     lang: str = "en",
+    require: str | None = None,
 ) -> None:
     """Raise an AssertionError with the feedback unless the answer is accepted. Nothing in it gives the answer away."""
     __tracebackhide__ = True
     # Only text is kept, so that a traceback with its local variables shows no solution.
-    outcome = check(model, question, answer, order=order, method=method, data=data, rounding=rounding).to_dict(
-        lang=lang
-    )
+    outcome = check(
+        model, question, answer, order=order, method=method, data=data, rounding=rounding, require=require
+    ).to_dict(lang=lang)
     if outcome["verdict"] not in ("correct", "rounded"):
         raise AssertionError(outcome["feedback"])
 

@@ -5,10 +5,11 @@ from fractions import Fraction
 from typing import Any
 
 from symbpgm.answers.base import Judgement, Outcome
-from symbpgm.document.blocks import Block, Document, Marked, Paragraph, Result, Verbatim
-from symbpgm.marking.work import Mark
+from symbpgm.document.blocks import Block, Document, Inline, Marked, Paragraph, Result, Verbatim
+from symbpgm.marking.marks import Mark
 from symbpgm.questions.question import Question
 from symbpgm.render import output
+from symbpgm.render.common import inline
 from symbpgm.render.presentable import Presentable
 from symbpgm.support.wording import Text, catalogue, say
 
@@ -23,12 +24,28 @@ def known_diagnoses() -> list[str]:
 class Verdict(Presentable):
     """What `check` found. It is true where the answer is accepted."""
 
-    def __init__(self, question: Question, judgement: Judgement, marks: Sequence[Mark] = (), pointer: str = "") -> None:
+    def __init__(
+        self,
+        question: Question,
+        judgement: Judgement,
+        marks: Sequence[Mark] = (),
+        pointer: str = "",
+        understood: Inline = None,
+    ) -> None:
         self._question = question
         self._judgement = judgement
         self._marks = tuple(marks)
         self._pointer = pointer
+        self._understood = say("read-no-answer") if understood is None else understood
+        self._credited: Sequence[Mark] = marks
+        """All the marks, also where the answer is too short for them to be shown."""
         self._reveal = False
+        self._hint: Text | None = None
+
+    @property
+    def read_as(self) -> str:
+        """What the answer was understood to say."""
+        return inline(self._understood, "en")
 
     @property
     def verdict(self) -> Outcome:
@@ -44,7 +61,7 @@ class Verdict(Presentable):
 
     @property
     def first_wrong_line(self) -> int | None:
-        return next((mark.line.number for mark in self._marks if mark.status == "wrong"), None)
+        return next((mark.line for mark in self._marks if mark.status == "wrong"), None)
 
     @property
     def feedback(self) -> str:
@@ -52,7 +69,7 @@ class Verdict(Presentable):
 
     def _sound_share(self) -> Fraction:
         """The share of the equalities that hold or follow. A repeated line counts once, and a missing end as one more."""
-        lines = {mark.line.text.strip(): mark.steps for mark in self._marks}
+        lines = {mark.text: mark.steps for mark in self._credited}
         steps = [holds for each in lines.values() for holds in each]
         count = len(steps)
         if all(steps):
@@ -63,7 +80,7 @@ class Verdict(Presentable):
         reasons = list({str(each): each for each in self._judgement.reasons}.values())
         if sum(mark.status != "remark" for mark in self._marks) > 1:
             for mark in self._marks:
-                yield Marked(mark.line.number, _SIGNS[mark.status], mark.line.text.strip(), tuple(mark.notes))
+                yield Marked(mark.line, _SIGNS[mark.status], mark.text, tuple(mark.notes))
             if self.first_wrong_line:
                 reasons.insert(0, say("first-wrong-line", line=self.first_wrong_line))
         else:
@@ -77,6 +94,9 @@ class Verdict(Presentable):
         lines += [Paragraph(reason) for reason in reasons[1:]]
         if self._pointer:
             lines.append(Verbatim(self._pointer))
+        lines.append(Paragraph(say("read-as", what=self._understood)))
+        if self._hint:
+            lines.append(Paragraph(say("next-hint", hint=self._hint)))
         yield Result(tuple(lines))
         if self._reveal:
             yield Paragraph(say("the-answer-is"))
@@ -92,7 +112,10 @@ class Verdict(Presentable):
             "diagnoses": self.diagnoses,
             "feedback": feedback,
             "first_wrong_line": self.first_wrong_line,
+            "read_as": inline(self._understood, lang),
         }
+        if self._hint:
+            data["hint"] = inline(self._hint, lang)
         if self._reveal:
             data["answer"] = self._question.answer.data()
         return data

@@ -11,6 +11,7 @@ from symbpgm.model import short_forms
 from symbpgm.model.cnf import Cnf, potentials
 from symbpgm.model.conditionals import bare_conditional
 from symbpgm.model.declarations import BINARY, Variables, distinct, read_graph, read_parameters, read_variables
+from symbpgm.model.everyday import read_words
 from symbpgm.model.factor import BarePotential, Factor
 from symbpgm.model.kinds import BayesianNetwork, BooleanFormula, EnergyModel, JointTable, MarkovNetwork, UndirectedGraph
 from symbpgm.model.located import Keys, at, mapping, scalar, sequence
@@ -29,7 +30,7 @@ _KINDS: dict[str, type[Model]] = {
     "joint": JointTable,
 }
 _BODIES = (*_KINDS, "graph", "factorization", "hmm", "rbm")
-KEYS = ("format", "title", "variables", "parameters", *_BODIES, "latent", "positions")
+KEYS = ("format", "title", "variables", "parameters", *_BODIES, "latent", "positions", "words")
 _FARTHEST = 1000
 
 
@@ -62,6 +63,7 @@ def from_data(given: object) -> Model:
         model,
         title=scalar(data["title"], "the title").strip() if data.get("title") else "",
         latent=tuple(dict.fromkeys((*model.latent, *latent))),
+        words=read_words(data.get("words", {}), model.variables),
         positions={
             **model.positions,
             **{_declared(name, model): _position(place) for name, place in positions.items()},

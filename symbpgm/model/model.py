@@ -15,6 +15,7 @@ from symbpgm.exact.intervals import sign_at
 from symbpgm.model.cells import FormulaCells
 from symbpgm.model.conditionals import Conditional
 from symbpgm.model.entries import read_entry
+from symbpgm.model.everyday import Meaning
 from symbpgm.model.factor import Expert, Factor, JointFactor
 from symbpgm.model.parametrizing import parametrized
 from symbpgm.notation.names import Vocabulary, Words
@@ -43,6 +44,8 @@ class Model(Immutable, ShownInNotebooks):
     latent: Words = ()
     title: str = ""
     positions: Mapping[str, tuple[Fraction, Fraction]] = field(default_factory=dict)
+    words: Mapping[Meaning, Words] = field(default_factory=dict)
+    """What a student may call each variable or state."""
     decimals: bool = False
     """Whether the author wrote decimals, so that derivations do too."""
 
@@ -52,7 +55,7 @@ class Model(Immutable, ShownInNotebooks):
     """Whether the product of the factors is the joint distribution as it stands."""
 
     def __post_init__(self) -> None:
-        self._read_only("variables", "supports", "positions")
+        self._read_only("variables", "supports", "positions", "words")
 
     @cached_property
     def has_numbers(self) -> bool:

@@ -9,7 +9,7 @@ FRACTION = "\ue000"
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵏ", "0123456789+-()nk", strict=True))
 _SIGNS = {
     "−‐‑‒﹣": "-", "–—": "—", "·×⋅∙•∗": "*", "÷⁄∕": "/", "∣│": "|", "⟨〈《〈": "<", "⟩〉》〉": ">", "、": ",",
-    "。": ".", "∑": "Σ", "′’‘": "'", "⫫⟂": "⊥", "【": "[", "】": "]", "⟶⇒": "→", "⟵": "←", "≃≅": "≈", "⌀": "∅",
+    "。": ".", "∑": "Σ", "′’‘": "'", "⫫⟂": "⊥", "【": "[", "】": "]", "⟶⇒↦": "→", "⟵": "←", "≃≅": "≈", "⌀": "∅",
     "\u200b\u2060\u2061\u2062\ufeff": "",
 }  # fmt: skip
 _CHARACTERS = {character: sign for characters, sign in _SIGNS.items() for character in characters}
@@ -25,6 +25,9 @@ _COMMANDS = {
     **{"neg": "¬", "lnot": "¬", "sim": "~", "wedge": "∧", "land": "∧", "vee": "∨", "lor": "∨", "ne": "≠", "neq": "≠"},
     **{"sqrt": "√", "langle": "<", "rangle": ">", "to": "→", "rightarrow": "→", "leftarrow": "←", "gets": "←"},
     **{"perp": "⊥", "approx": "≈", "propto": "∝", "infty": "∞", "emptyset": "∅", "varnothing": "∅", "int": "∫"},
+    **dict.fromkeys(("nonumber", "notag", "hline", "mathbf", "boldsymbol", "bm", "middle", "item"), ""),
+    **{"in": "∈", "cap": "∩", "cup": "∪", "dots": "...", "ldots": "...", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥"},
+    **{"therefore": "∴", "implies": "∴", "Rightarrow": "∴", "mapsto": "→", "simeq": "≈", "not": "¬", "indep": "⊥"},
     **{"{": "{", "}": "}", "%": "%", "_": "_", "\\": ";"},
 }
 _MARKUP = re.compile(r"[\\{$`&]")
@@ -32,8 +35,9 @@ _SPECIAL = re.compile(
     r"""(?P<quoted>"(?:[^"\\]|\\.)*")
       | [“「](?P<curly>[^”」]*)[”」]
       | (?P<tilde>\\(?:wide)?tilde\s*(?:\{[Pp]\}|[Pp])|[Pp]\u0303)
-      | \\(?:text|textrm|mathrm|mathit|mathbf|mathbb|mathsf|operatorname)\s*\{(?P<styled>[^{}\\]*)\}
+      | \\(?:text(?:rm|bf|it|tt)?|math(?:rm|it|bf|bb|sf|cal)|operatorname|boldsymbol|bm|emph|underline)\s*\{(?P<styled>[^{}\\]*)\}
       | \\(?:bar|overline)\s*\{(?P<barred>[^{}\\]*)\}
+      | \\(?:bar|overline)\s+(?P<lettered>\w)
       | (?P<overbar>\w)[\u0304\u0305]
       | \\(?P<edge>begin|end)\{(?P<environment>\w+\*?)\}
       | \\(?P<command>[A-Za-z]+|.)
@@ -76,7 +80,7 @@ def _plain(match: re.Match[str]) -> str:
             return f'"{text}"'
         case "tilde":
             return "P̃"
-        case "barred" | "overbar":
+        case "barred" | "lettered" | "overbar":
             return f"¬{text}"
         case "environment":
             if "matrix" not in text:

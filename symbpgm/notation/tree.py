@@ -52,6 +52,10 @@ class Number(Node):
         return count / Fraction(10) ** places
 
 
+class CutOff(Number):
+    """0.666..., whose digits go on."""
+
+
 @dataclass(frozen=True)
 class Parameter(Node):
     name: str

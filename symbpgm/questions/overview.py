@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from symbpgm.document.blocks import Block, Display, Document, Equation, Heading, Paragraph, table
 from symbpgm.exact.numbers import rational
@@ -10,6 +10,7 @@ from symbpgm.graphs import basics
 from symbpgm.inference.model_graph import factors_of, graph_of
 from symbpgm.learning.data import Data
 from symbpgm.model.cells import FormulaCells
+from symbpgm.model.everyday import Meaning
 from symbpgm.model.factor import Factor
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
@@ -18,7 +19,7 @@ from symbpgm.notation.values import from_sympy
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.trails import cycle_node, edge_nodes
 from symbpgm.render import web
-from symbpgm.support.wording import say
+from symbpgm.support.wording import Text, Translated, say
 
 _MOST_TABLE_ROWS = 100
 _MOST_COLUMNS = 8
@@ -52,6 +53,10 @@ def blocks(model: Model, headed: bool = False, tables: bool = True, scopes: bool
         alike.setdefault(_states(model, name), []).append(Var(name))
     rows = ((tuple(names), states) for states, names in alike.items())
     yield table(map(say, ("column-variable", "column-states")), rows)
+    if model.words:
+        yield Paragraph(
+            say("words-are", list=tuple(_in_words(meaning, words) for meaning, words in model.words.items() if words))
+        )
     if model.latent:
         yield Paragraph(say("latent-are", names=tuple(map(Var, model.latent))))
     if model.parameters:
@@ -140,3 +145,11 @@ def graph_document(model: Model) -> Document:
     """The picture alone, however large the graph is."""
     drawn = picture(model, always=True)
     return Document(model.title, (drawn,) if drawn else ())
+
+
+def _in_words(meaning: Meaning, words: Sequence[str]) -> Text:
+    """The first of the words in each language's script, or else the first of all."""
+    name = Var(meaning.variable) if meaning.state is None else tree.Is(meaning.variable, meaning.state)
+    chinese = [each for each in words if any("一" <= character <= "鿿" for character in each)]
+    english = [each for each in words if each not in chinese]
+    return say("word-is", name=name, words=Translated({"en": (english or words)[0], "zh": (chinese or words)[0]}))

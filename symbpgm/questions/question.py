@@ -1,25 +1,29 @@
 """What every kind of question offers. A question is a plain value, which `parse` can make from text."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, Literal, Self, TypeVar
 
 from sympy import Expr
 
 from symbpgm.answers.base import Answer, Judgement, Reading
+from symbpgm.answers.plain import YesNo
 from symbpgm.document.blocks import Block, Inline
 from symbpgm.exact.rounding import Rounding
+from symbpgm.graphs.separation import Separation
 from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.learning.data import Data
 from symbpgm.model.builder import require_acyclic
 from symbpgm.model.caching import per_model
+from symbpgm.model.cnf import Cnf
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
+from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.proof.steps import Claim
 from symbpgm.questions import overview
 from symbpgm.questions.arguments import no_arguments
@@ -50,6 +54,22 @@ class Mistake:
     @staticmethod
     def giving(id: str, text: Text, answer: Answer) -> "Mistake":
         return Mistake(id, text, lambda: answer)
+
+
+@dataclass(frozen=True)
+class Proposition:
+    """What a question of yes or no asks, and what a reason for its answer is held against."""
+
+    property: str
+    """The kind of the cues that affirm it, such as "chordal"."""
+    statement: Separation | None = None
+    trails: Callable[[], Sequence[Sequence[str]] | None] = lambda: None
+    """Those between the statement's two sides, unless there are too many."""
+    other_graph: PlainGraph | None = None
+    cnf: Cnf | None = None
+
+
+Form = Literal["own", "notation", "names", "order", "edges", "arrows", "added edges"]
 
 
 @dataclass(frozen=True)
@@ -171,6 +191,29 @@ class Question(Immutable, ABC):
     def checked_model(self) -> Model:
         """The model that the claims are about."""
         return self.model
+
+    @property
+    def counts_by_variable(self) -> Mapping[str, Expr]:
+        """Where the answer adds up a count for each variable, those counts."""
+        return {}
+
+    @property
+    def form(self) -> Form:
+        """What to look for in a sentence. "own" goes by the answer's shape, and "notation" leaves all to `read`."""
+        return "own"
+
+    @property
+    def own_variables(self) -> Words:
+        """The variables that an answer may name without listing them, as in "the blanket of B"."""
+        return ()
+
+    @property
+    def proposition(self) -> Proposition | None:
+        return Proposition("true") if isinstance(self.answer.marked, YesNo) else None
+
+    def in_words(self, kind: str) -> Reading | None:
+        """The answer that a cue such as "infinite" or "none-exists" gives, where it is one to this question."""
+        return self.answer.marked.in_words(kind)
 
     def read(self, source: str) -> Reading:
         return self.answer.marked.read(source)

@@ -48,7 +48,7 @@ KERNEL = [
         ("residues lose their common factor", "digits[last].times(numerator)", "digits[last].times(numerator + 1)"),
     ),
     *_in("kernel/residues.py", ("too few primes are used", "(bits + 2) * 10 // 219 + 1", "bits * 10 // 300 + 1")),
-    *_in("kernel/plan.py", ("a step leaves out one of its tables", "if held in live])", "if held in live][:3])")),
+    *_in("kernel/plan.py", ("a step leaves out one of its tables", "if held in live])", "if held in live][:2])")),
 ]
 
 INFERENCE = [

@@ -243,6 +243,7 @@ def test_the_command(run):
     assert run("check", "burglary", Q, "0.284").exit_code == 0
     assert run("check", "burglary", Q, "-", input="28%").exit_code == 0
     wrong = run("check", "burglary", Q, "-log(2)")
-    assert (wrong.exit_code, wrong.stdout) == (1, "Incorrect.\n")
+    assert wrong.exit_code == 1
+    assert wrong.stdout == "Incorrect. A probability lies between 0 and 1.\nRead as P(B=t | J=t, M=t) = −log(2).\n"
     assert "    0.2 +* 3\n         ^" in run("check", "burglary", Q, "0.2 +* 3").stdout
     assert run("check", "burglary", "P(Q)", "1").exit_code == 2

@@ -100,12 +100,20 @@ def test_our_own_derivations_pass_and_fail_at_a_corrupted_line(model, data):
     )
     method, lang = data.draw(st.sampled_from(["elimination", "enumeration"])), data.draw(st.sampled_from(["en", "zh"]))
     lines = symbpgm.solve(model, question, method=method).render(lang=lang).splitlines()
-    verdict = symbpgm.check(model, question, "\n".join(lines))
+    # The remark keeps it from being taken as a copy of the key.
+    verdict = symbpgm.check(model, question, "\n".join([*lines, "Thanks"]))
     assert verdict.verdict == "correct", verdict.feedback
-    whole = [mark.line for mark in verdict._marks if mark.line.chains and not mark.line.defines]
-    line = data.draw(st.sampled_from([each for each in whole if each.text == lines[each.number - 1]] or whole[:1]))
-    lines[line.number - 1] += " + 7"
-    assert symbpgm.check(model, question, "\n".join(lines)).first_wrong_line == line.number
+    is_a_definition = re.compile(r"\s*τ\S* ?(\(.*?\))? = |.*:$")
+    checked = [
+        mark.line for mark in verdict._marks if mark.status == "right" and mark.text == lines[mark.line - 1].strip()
+    ]
+    number = data.draw(
+        st.sampled_from([each for each in checked if not is_a_definition.match(lines[each - 1])] or [len(lines)])
+    )
+    lines[number - 1] += " + 7"
+    corrupted = symbpgm.check(model, question, "\n".join(lines))
+    assert not corrupted
+    assert corrupted.first_wrong_line == number or "more than one answer" in corrupted.feedback, corrupted.feedback
 
 
 @pytest.mark.parametrize(
@@ -137,13 +145,13 @@ R = "P(R=t | W=t)"
         ("sprinkler", R, f"{R} ∝ P(R=t) P(W=t | R=t)\n= 0.4581\n{R} = 0.708", "rounded", None),
         ("sprinkler", R, f"{R} = 0.46/0.65 = 0.7077", "incorrect", "rounded-early"),
         ("sprinkler", R, "0.708 (70.8%)", "rounded", None),
-        ("sprinkler", R, "0.708 (0.4581/0.6471)", "rounded", None),
+        ("sprinkler", R, "0.708 (0.4581/0.6471)", "correct", None),
         ("sprinkler", R, "0.708 (0.5)", "unreadable", None),
         ("sprinkler", R, "0.708 (or 0.292)", "unreadable", None),
         ("sprinkler", R, "Answer: about 0.708", "rounded", None),
         ("sprinkler", R, "答：约0.292", "incorrect", "complement"),
         ("sprinkler", R, "0.7079...", "rounded", None),
-        ("sprinkler", R, "0.707...", "unreadable", None),
+        ("sprinkler", R, "0.707...", "rounded", None),
         ("sprinkler", R, "0.9162 x 0.5 / 0.6471", "correct", None),
         ("A -> B -> C", "P(C)", "sum_{a,b} P(a) P(b|a) P(C|b)", "correct", None),
         ("A -> B -> C", "P(C)", "sum_b P(b) P(C|b)", "incorrect", "unfinished"),

@@ -54,7 +54,7 @@ def test_printed_formulas_read_back(node):
 
 
 def flat(node):
-    """The tree with products and quotients as lists of factors, since a b/c does not show how it was grouped."""
+    """The tree with sums, products and quotients as lists, since a + b + c and a b/c do not show how they were grouped."""
 
     def factors(part, power):
         if isinstance(part, tree.Product):
@@ -63,6 +63,11 @@ def flat(node):
             return factors(part.numerator, power) + factors(part.denominator, -power)
         return [(flat(part), power)]
 
+    def terms(part):
+        return [item for term in part.terms for item in terms(term)] if isinstance(part, tree.Add) else [flat(part)]
+
+    if isinstance(node, tree.Add):
+        return tree.Add, terms(node)
     if isinstance(node, tree.Product | tree.Quotient):
         return factors(node, 1)
     return (type(node), [flat(child) for child in node.children()]) if list(node.children()) else node

@@ -53,6 +53,10 @@ class LargestTable(Answer):
     def _count(self) -> Value:
         return Value(self.model, tree.Z, sympy.Integer(self.largest), is_count=True)
 
+    @property
+    def as_value(self) -> Value:
+        return self._count
+
     def read(self, source: str) -> Written:
         return self._count.read(source)
 

@@ -35,7 +35,7 @@ from symbpgm.questions.graphs.graph_question import GraphQuestion, groups
 from symbpgm.questions.graphs.relatives import judge_all, read_groups
 from symbpgm.questions.graphs.triangulation import Triangulate
 from symbpgm.questions.pictures import factor_picture, picture
-from symbpgm.questions.question import Setup
+from symbpgm.questions.question import Form, Setup
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
 
@@ -117,6 +117,10 @@ class _ByTriangulation(Triangulate):
 
     def read(self, source: str) -> Reading:
         return self.answer.read(source)
+
+    @property
+    def form(self) -> Form:
+        return "notation"
 
 
 class ToChordal(_ByTriangulation):

@@ -24,9 +24,9 @@ from symbpgm.questions.arguments import as_declared, optional
 from symbpgm.questions.folding import first_shown
 from symbpgm.questions.graphs import dependence
 from symbpgm.questions.graphs.graph_question import GraphQuestion, require_disjoint
-from symbpgm.questions.graphs.separated import read_separation
+from symbpgm.questions.graphs.separated import SeparationQuestion, read_separation
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Mistake, Setup
+from symbpgm.questions.question import Mistake, Proposition, Setup
 from symbpgm.questions.trails import open_witness, statement_node
 from symbpgm.support.errors import LimitError
 from symbpgm.support.wording import say
@@ -98,10 +98,9 @@ class IndependenceQuestion(GraphQuestion):
 
     def solve(self) -> Answer:
         if self.witness is None:
-            return YesNo(True, say("holds-in-distribution", statement=self.statement), (say("product-everywhere"),))
+            return YesNo(True, say("holds-in-distribution", statement=self.statement))
         key = "fails-for-some" if self.model.parameters else "fails-in-distribution"
-        conclusion = say(key, statement=self.statement)
-        return YesNo(False, conclusion, (say("in-fact-dependent", inequality=self.witness),))
+        return YesNo(False, say(key, statement=self.statement))
 
     def claims(self) -> Iterable[Claim]:
         return [whether(self.answer.value, self.statement)]
@@ -123,6 +122,12 @@ class IndependenceQuestion(GraphQuestion):
 
     def mistakes(self) -> Iterator[Mistake]:
         yield Mistake.giving("not-separated-as-dependent", say("mistake-not-separated"), YesNo(self.by_graph))
+        if not self.answer.value:
+            yield from SeparationQuestion(self.setup, self.variables).mistakes()
+
+    @property
+    def proposition(self) -> Proposition:
+        return Proposition("independent", self.variables, lambda: SeparationQuestion(self.setup, self.variables).trails)
 
 
 @dataclass(frozen=True)

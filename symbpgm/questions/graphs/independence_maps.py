@@ -26,6 +26,7 @@ from symbpgm.notation.parser import Parser
 from symbpgm.notation.statements import Denied, Independent, whether
 from symbpgm.notation.tree import Node, Var
 from symbpgm.proof import rules
+from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.proof.steps import Claim, InModel
 from symbpgm.questions import overview
 from symbpgm.questions.arguments import bracketed, optional
@@ -33,7 +34,7 @@ from symbpgm.questions.folding import MOST_LISTED, some
 from symbpgm.questions.graphs import dependence
 from symbpgm.questions.graphs.graph_question import GraphQuestion, TypedGraph, groups, pairs
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Mistake, Setup
+from symbpgm.questions.question import Form, Mistake, Proposition, Setup
 from symbpgm.questions.trails import cycle_node, edge_nodes, open_trail_claims, open_witness, statement_node
 from symbpgm.support.errors import LimitError, SymbpgmError
 from symbpgm.support.wording import Text, say
@@ -161,8 +162,8 @@ class IsMap(_MapQuestion):
 
     def solve(self) -> Answer:
         if self.objection:
-            return YesNo(False, say(f"is-not-{self.name}"), self.objection.sentences)
-        return YesNo(True, say(f"is-{self.name}"), (say(f"because-{self.name}"),))
+            return YesNo(False, say(f"is-not-{self.name}"))
+        return YesNo(True, say(f"is-{self.name}"))
 
     def claims(self) -> Iterable[Claim]:
         fact = facts.PerfectMap if self.must_be_perfect else facts.IMap
@@ -178,6 +179,10 @@ class IsMap(_MapQuestion):
         if basis := list(itertools.islice(maps.basis(self.other), MOST_LISTED)):
             yield step(rules.I_MAP, say("basis-holds"), *(Display(statement_node(each)) for each in basis))
         yield step(rules.I_MAP, say(f"because-{self.name}"), claims=self.conclusion)
+
+    @property
+    def proposition(self) -> Proposition:
+        return Proposition("imap")
 
 
 def _read_kind(parser: Parser, default: str) -> str:
@@ -212,6 +217,10 @@ class _DrawsGraph(_MapQuestion):
 
     @abstractmethod
     def judge_graph(self, graph: nx.Graph) -> Judgement: ...
+
+    @property
+    def form(self) -> Form:
+        return "arrows" if self.directed else "edges"
 
 
 class MinimalMapQuestion(_DrawsGraph):
@@ -342,8 +351,7 @@ class IsEquivalent(_MapQuestion):
 
     def solve(self) -> Answer:
         holds = not self.odd_edges and self._same_immoralities()
-        witness = tuple(each.title for each in self.comparisons)
-        return YesNo(holds, say("are-equivalent" if holds else "are-not-equivalent"), witness)
+        return YesNo(holds, say("are-equivalent" if holds else "are-not-equivalent"))
 
     def claims(self) -> Iterable[Claim]:
         return [whether(self.answer.value, facts.Equivalent(self.typed.edges, self.typed.directed))]
@@ -359,6 +367,12 @@ class IsEquivalent(_MapQuestion):
 
     def mistakes(self) -> Iterator[Mistake]:
         yield Mistake.giving("skeleton-only", say("mistake-skeleton-only"), YesNo(not self.odd_edges))
+
+    @property
+    def proposition(self) -> Proposition:
+        return Proposition(
+            "equivalent", other_graph=PlainGraph(tuple(self.model.variables), self.typed.edges, self.typed.directed)
+        )
 
 
 def _collider_node(immorality: moral.Immorality) -> Node:

@@ -23,6 +23,7 @@ from symbpgm.questions.folding import MOST_LISTED, some
 from symbpgm.questions.graphs.graph_question import GraphQuestion, groups, pairs
 from symbpgm.questions.graphs.relatives import read_groups
 from symbpgm.questions.pictures import picture
+from symbpgm.questions.question import Form
 from symbpgm.questions.trails import edge_nodes, statement_node, trail_node
 from symbpgm.support.wording import say
 
@@ -54,10 +55,9 @@ def new_edges(given: Sequence[Link], graph: nx.Graph) -> tuple[list[Edge], Judge
 
 def unmarried(graph: nx.DiGraph, added: Sequence[Edge]) -> Judgement | None:
     """The fault, if the added edges leave two parents of one child unjoined."""
-    for first, second, child in moral.immoralities(graph):
+    for first, second, _ in moral.immoralities(graph):
         if (first, second) not in added:
-            witness = say("parents-not-joined", a=Var(first), b=Var(second), child=Var(child))
-            return incorrect(witness, say("mistake-parents-unmarried"), diagnoses=["parents-unmarried"])
+            return incorrect(say("mistake-parents-unmarried"), diagnoses=["parents-unmarried"])
     return None
 
 
@@ -187,3 +187,7 @@ class Moralize(GraphQuestion):
             if (a, b) not in self.added:
                 return incorrect(say("mistake-no-common-child", a=Var(a), b=Var(b)), diagnoses=["no-common-child"])
         return CORRECT
+
+    @property
+    def form(self) -> Form:
+        return "added edges"

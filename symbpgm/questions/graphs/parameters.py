@@ -115,6 +115,12 @@ class Parameters(Question):
         return _Dimension(self.sizes).gains([frozenset(factor.scope) for factor in self.factors])
 
     @property
+    def counts_by_variable(self) -> Mapping[str, Expr]:
+        if not self.model.directed or self.states is not None or isinstance(self, Cost):
+            return {}
+        return {factor.scope[-1]: count for factor, count in zip(self.factors, self.counts, strict=True)}
+
+    @property
     def total(self) -> Expr:
         return sympy.expand(sympy.Add(*self.counts))
 

@@ -27,7 +27,7 @@ from symbpgm.questions.arguments import bracketed
 from symbpgm.questions.folding import MOST_LISTED, some
 from symbpgm.questions.graphs.graph_question import GraphQuestion, groups, pairs, require_disjoint, two_sets
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Mistake, Setup
+from symbpgm.questions.question import Form, Mistake, Proposition, Setup
 from symbpgm.questions.trails import cycle_node, edge_nodes, trail_node
 from symbpgm.support.errors import LimitError
 from symbpgm.support.wording import say
@@ -122,6 +122,14 @@ class RelativesQuestion(GraphQuestion):
             yield Mistake(
                 "arrows-reversed", say("mistake-against-arrows"), lambda: self._relatives(opposite[self.relation])
             )
+
+    @property
+    def form(self) -> Form:
+        return "names"
+
+    @property
+    def own_variables(self) -> Words:
+        return (self.node,)
 
 
 @dataclass(frozen=True)
@@ -233,13 +241,17 @@ class IsDag(GraphQuestion):
 
     def solve(self) -> Answer:
         holds = self.reason.rule == rules.TOPOLOGICAL_ORDER
-        return YesNo(holds, say("is-dag" if holds else "is-not-dag"), (say("as-is", text=self.reason.title),))
+        return YesNo(holds, say("is-dag" if holds else "is-not-dag"))
 
     def claims(self) -> Iterable[Claim]:
         return [whether(self.answer.value, facts.Dag())]
 
     def explain(self) -> Iterable[Block]:
         yield self.reason
+
+    @property
+    def proposition(self) -> Proposition:
+        return Proposition("dag")
 
 
 class OrderQuestion(GraphQuestion):
@@ -274,6 +286,10 @@ class OrderQuestion(GraphQuestion):
         if all_are_backwards and len(backwards) > 1:
             return incorrect(witness, say("mistake-against-arrows"), diagnoses=["arrows-reversed"])
         return incorrect(witness)
+
+    @property
+    def form(self) -> Form:
+        return "order"
 
 
 class Cliques(GraphQuestion):
@@ -355,3 +371,7 @@ class GraphOfFactors(GraphQuestion):
         if directed and is_reversed and set(edges) != true_edges:
             return incorrect(say("mistake-against-arrows"), diagnoses=["arrows-reversed"])
         return judge_all(list(map(key, edges)), list(map(key, self.model.edges)), edge_nodes(edges, directed))
+
+    @property
+    def form(self) -> Form:
+        return "arrows" if self.model.directed else "edges"

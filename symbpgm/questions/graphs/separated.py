@@ -30,7 +30,7 @@ from symbpgm.questions.folding import names, some
 from symbpgm.questions.graphs.dependence import inequality
 from symbpgm.questions.graphs.graph_question import GraphQuestion, groups, require_disjoint, two_sets
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Mistake, Setup
+from symbpgm.questions.question import Form, Mistake, Proposition, Setup
 from symbpgm.questions.trails import edge_nodes, open_trail_claims, open_witness, statement_node, why_blocked, why_open
 from symbpgm.support.errors import LimitError
 from symbpgm.support.limits import Limits
@@ -110,14 +110,6 @@ class SeparationQuestion(GraphQuestion):
             if index is not None:
                 blocked.append((trail, index))
         return blocked
-
-    def judge(self, given: bool, rounding: Rounding) -> Judgement:
-        if given == self.answer.value:
-            return CORRECT
-        if self.trail:
-            return incorrect(why_open(self.graph, self.trail, self.statement.given))
-        reasons = [why_blocked(self.graph, trail, index) for trail, index in self._blocked_trails()]
-        return incorrect(say("all-blocked"), *reasons)
 
     def explain(self) -> Iterable[Block]:
         if self.trail:
@@ -222,6 +214,10 @@ class SeparationQuestion(GraphQuestion):
         if self.trail and self._blocked_trails():
             yield Mistake.giving("one-blocked-trail", say("mistake-one-blocked-trail"), YesNo(True))
 
+    @property
+    def proposition(self) -> Proposition:
+        return Proposition("separated", self.statement, lambda: self.trails)
+
 
 @dataclass(frozen=True)
 class BlanketQuestion(GraphQuestion):
@@ -276,11 +272,10 @@ class BlanketQuestion(GraphQuestion):
 
     def judge(self, given: list[str], rounding: Rounding) -> Judgement:
         judgement = self.answer.judge(given, rounding)
-        missing = tuple(name for name in self.answer.value if name not in given)
-        if not missing or set(given) & set(self.nodes):
+        is_short = any(name not in given for name in self.answer.value)
+        if not is_short or set(given) & set(self.nodes):
             return judgement
-        witness = open_witness(self.graph, Separation(self.nodes, missing, tuple(given)))
-        return incorrect(say("does-not-shield", nodes=names(self.nodes), given=tree.braced(given)), *witness)
+        return incorrect(say("does-not-shield", nodes=names(self.nodes), given=tree.braced(given)))
 
     def mistakes(self) -> Iterator[Mistake]:
         if self.model.directed:
@@ -289,6 +284,14 @@ class BlanketQuestion(GraphQuestion):
             yield Mistake("coparents-missing", say("mistake-coparents-missing"), lambda: Names(self.model, near))
             if parents:
                 yield Mistake("parents-only", say("mistake-parents-only"), lambda: Names(self.model, parents))
+
+    @property
+    def form(self) -> Form:
+        return "names"
+
+    @property
+    def own_variables(self) -> Words:
+        return self.nodes
 
 
 @dataclass(frozen=True)
@@ -402,3 +405,14 @@ class Separator(GraphQuestion):
         if self.name == "smallest_separator" and len(nodes) > len(self.found or ()):
             return incorrect(say("mistake-minimal-for-smallest"), diagnoses=["minimal-for-smallest"])
         return CORRECT
+
+    @property
+    def form(self) -> Form:
+        return "names"
+
+    @property
+    def own_variables(self) -> Words:
+        return self.left + self.right
+
+    def in_words(self, kind: str) -> str | None:
+        return "none exists" if kind == "none-exists" else None

@@ -29,7 +29,7 @@ from symbpgm.questions.folding import MOST_LISTED, first_shown, some
 from symbpgm.questions.graphs.graph_question import GraphQuestion, groups, pairs
 from symbpgm.questions.graphs.moralization import added_edges, new_edges, unmarried
 from symbpgm.questions.pictures import picture, tree_picture
-from symbpgm.questions.question import Setup
+from symbpgm.questions.question import Form, Proposition, Setup
 from symbpgm.questions.trails import cycle_node, edge_nodes, junction_tree_claim, trail_node
 from symbpgm.support.wording import Text, say
 
@@ -64,8 +64,7 @@ class IsChordal(GraphQuestion):
         return say("perfect-order", order=some(map(Var, order))), facts.PerfectOrder(order, added=())
 
     def solve(self) -> Answer:
-        sentence, _ = self.witness
-        return YesNo(not self.cycle, say("is-not-chordal" if self.cycle else "is-chordal"), (sentence,))
+        return YesNo(not self.cycle, say("is-not-chordal" if self.cycle else "is-chordal"))
 
     def claims(self) -> Iterable[Claim]:
         return [whether(self.answer.value, facts.Chordal(added=()))]
@@ -77,6 +76,10 @@ class IsChordal(GraphQuestion):
         sentence, claim = self.witness
         drawn = picture(self.model, edges=self.undirected.edges, directed=False, trail=loop)
         yield step(rules.CHORDALITY, sentence, drawn, claims=[claim])
+
+    @property
+    def proposition(self) -> Proposition:
+        return Proposition("chordal")
 
 
 @dataclass(frozen=True)
@@ -207,6 +210,10 @@ class Triangulate(GraphQuestion):
             return incorrect(say("other-order"))
         return CORRECT
 
+    @property
+    def form(self) -> Form:
+        return "added edges"
+
 
 class Direct(Triangulate):
     """Triangulate, and point each edge at the end that is eliminated first. That makes no immorality."""
@@ -256,6 +263,10 @@ class Direct(Triangulate):
         if self.is_ordered and not has_the_same_edges:
             return incorrect(say("other-order"))
         return CORRECT
+
+    @property
+    def form(self) -> Form:
+        return "arrows"
 
 
 class Junction(Triangulate):
@@ -371,3 +382,7 @@ class Junction(Triangulate):
         if self.is_ordered and maximal != set(self.tree.cliques):
             return incorrect(say("other-order"))
         return CORRECT
+
+    @property
+    def form(self) -> Form:
+        return "notation"

@@ -31,7 +31,7 @@ from symbpgm.questions.arguments import optional
 from symbpgm.questions.folding import MOST_LISTED, some
 from symbpgm.questions.learning.fitting import brief
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Question, Setup
+from symbpgm.questions.question import Form, Question, Setup
 from symbpgm.questions.trails import cycle_node, edge_nodes
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
@@ -222,3 +222,7 @@ class Structure(GraphScore):
             (frozenset((each.first, each.second)), each.child) for each in moral.immoralities(self.graph(edges))
         }
         return {frozenset(edge) for edge in edges}, colliders
+
+    @property
+    def form(self) -> Form:
+        return "arrows"

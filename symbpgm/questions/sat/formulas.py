@@ -31,7 +31,7 @@ from symbpgm.questions import overview
 from symbpgm.questions.arguments import optional
 from symbpgm.questions.folding import first_shown, is_readable, some
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Mistake, Question, Setup, weight_of
+from symbpgm.questions.question import Mistake, Proposition, Question, Setup, weight_of
 from symbpgm.sat import counting, reduction
 from symbpgm.support.errors import LimitError, SymbpgmError
 from symbpgm.support.limits import Limits
@@ -123,17 +123,23 @@ class Satisfiable(_OnFormula):
         return counting.satisfying(self.cnf, self.strategy.limits)
 
     def solve(self) -> YesNo:
-        if self.found is None:
-            return YesNo(False, say("is-unsatisfiable"), (say("solver-refutes"),))
-        states = some(tree.Is(name, str(int(sign))) for name, sign in self.cnf.literals(self.found))
-        return YesNo(True, say("is-satisfiable"), (say("solver-finds", assignment=states),))
+        holds = self.found is not None
+        return YesNo(holds, say("is-satisfiable" if holds else "is-unsatisfiable"))
 
     def claims(self) -> Iterable[Claim]:
         return [Satisfies(self.found or ()) if self.answer.value else Unsatisfiable()]
 
     def explain(self) -> Iterable[Block]:
         yield self.stating()
-        yield step(rules.SATISFIABILITY, self.solve().witness[0], claims=self.conclusion)
+        sentence = say("solver-refutes")
+        if self.found is not None:
+            states = some(tree.Is(name, str(int(sign))) for name, sign in self.cnf.literals(self.found))
+            sentence = say("solver-finds", assignment=states)
+        yield step(rules.SATISFIABILITY, sentence, claims=self.conclusion)
+
+    @property
+    def proposition(self) -> Proposition:
+        return Proposition("satisfiable", cnf=self.cnf)
 
 
 class Counted(NamedTuple):

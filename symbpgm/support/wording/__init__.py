@@ -24,6 +24,13 @@ class Text:
         return "".join(map(str, spans(self, "en")))
 
 
+@dataclass(frozen=True)
+class Translated:
+    """A user's own words, in each language."""
+
+    by_language: Mapping[str, str]
+
+
 def say(key: str, /, **slots: object) -> Text:
     return Text(key, slots)
 
@@ -49,6 +56,8 @@ def spans(item: object, language: str) -> Iterator[object]:
         sentence = entry.get(f"{language}_one", entry[language]) if item.slots.get("n") == 1 else entry[language]
         for index, part in enumerate(re.split(r"\{(\w+)\}", sentence)):
             yield from spans(item.slots[part] if index % 2 else part, language)
+    elif isinstance(item, Translated):
+        yield item.by_language[language]
     elif isinstance(item, list | tuple):
         if not item:
             yield from spans(say("none"), language)

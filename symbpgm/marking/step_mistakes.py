@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from symbpgm.answers.table_reading import WrittenTable
 from symbpgm.graphs.separation import Separation, open_trail
 from symbpgm.inference.model_graph import graph_of
+from symbpgm.marking.links import Links
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node, Probability, is_arithmetic
-from symbpgm.proof.evaluator import Bindings, Evaluator
 from symbpgm.questions.folding import names
 from symbpgm.questions.trails import trail_node
 from symbpgm.support.wording import Text, say
@@ -16,30 +15,29 @@ from symbpgm.support.wording import Text, say
 Reason = tuple[str, Text]
 
 
-def same_term(left: Node | WrittenTable, right: Node | None) -> bool:
-    """Equal but for the order of events. Z(e) and P̃(e) are one number."""
-    if isinstance(left, Probability) and isinstance(right, Probability):
-        letters = {left.letter.replace("Z", "P̃"), right.letter.replace("Z", "P̃")}
-        return len(letters) == 1 and (set(left.events), set(left.given)) == (set(right.events), set(right.given))
-    return left == right
-
-
-def reason(left: Node, right: Node, states: Bindings, evaluator: Evaluator) -> Reason | None:
+def reason(left: Node, right: Node, links: Links) -> Reason | None:
     """A diagnosis id with its explanation, where one fits."""
     if is_arithmetic(left) and is_arithmetic(right):
         return "arithmetic", say("slip")
     for inside, outside in ((left, right), (right, left)):
         summed = _summed(outside)
         for variable in tree.free_variables(outside):
-            if variable in summed and variable not in (*tree.free_variables(inside), *states):
+            if variable in summed and variable not in tree.free_variables(inside):
                 return "factor-outside-sum", say("outside-sum", variable=variable, factor=_loose(outside, variable))
-    allowed = (*tree.free_variables(left), *states)
+    allowed = tree.free_variables(left)
     if loose := [variable for variable in tree.free_variables(right) if variable not in allowed]:
         return "variable-not-summed", say("not-summed", variable=loose[0])
     for term, number in _substitutions(left, right):
-        if evaluator.difference(term, number, states):
+        if links.equal(term, number) == "false":
             return "wrong-entry", say("not-that-value", term=term, value=number)
-    return structural_reason(left, right, evaluator.model)
+    if (
+        isinstance(left, Probability)
+        and is_arithmetic(right)
+        and links.model.has_numbers
+        and links.evaluator.table_for(left)
+    ):
+        return "wrong-entry", say("not-that-value", term=left, value=right)
+    return structural_reason(left, right, links.model)
 
 
 def structural_reason(left: Node, right: Node, model: Model) -> Reason | None:

@@ -1,0 +1,130 @@
+"""The next step after the last sound line of some work, without its result."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Literal
+
+from symbpgm.document.blocks import ShownStep
+from symbpgm.document.claims import shown_claims
+from symbpgm.marking.closeness import given_numbers
+from symbpgm.marking.finding import read_text, setting_of
+from symbpgm.marking.slips import number_in
+from symbpgm.marking.work import Work, terms
+from symbpgm.model.model import Model
+from symbpgm.notation import tree
+from symbpgm.notation.statements import At, Definition, Relation
+from symbpgm.notation.tree import Node
+from symbpgm.notation.values import NoValue
+from symbpgm.proof.outcomes import CannotCheck
+from symbpgm.questions.question import Question
+from symbpgm.reading.segments import segments
+from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.wording import Text, catalogue, say
+
+_ROUNDING = Fraction(1, 200)
+Shape = frozenset[tuple[frozenset[str], frozenset[str]]]
+"""The probabilities and factors of a formula by their variables, whatever states those have."""
+
+
+def hint_for(question: Question, source: str) -> Text:
+    if question.proposition:
+        # Which rule comes next would itself tell yes from no.
+        key = f"check-{question.proposition.property}"
+        return say(key if key in catalogue() else "check-yes-or-no")
+    try:
+        setting = setting_of(question)
+        work = read_text(question, segments(source, setting), setting).work
+    except (SymbpgmError, CannotCheck, NoValue, RecursionError):
+        return _next_step(question, [])
+    return _step_to_redo(work) or _next_step(question, list(_sound_sides(work)))
+
+
+def _step_to_redo(work: Work) -> Text | None:
+    """Where the first false step only put in numbers or worked them out, the plan was sound."""
+    for checked in work.checked:
+        for link in checked.links:
+            if link.truth != "false":
+                continue
+            before, after = checked.entries[link.left][0], checked.entries[link.right][0]
+            line = checked.chain.sides[link.right].segment.line
+            if tree.is_arithmetic(before) and tree.is_arithmetic(after):
+                return say("hint-redo", line=line)
+            puts_in_numbers = len(terms(before)) > 1 and tree.is_arithmetic(after)
+            return say("hint-multiply-out") if puts_in_numbers else None
+    return None
+
+
+def _sound_sides(work: Work) -> Iterator[Node]:
+    """Those before the first false link."""
+    for checked in work.checked:
+        broken = [link.right for link in checked.links if link.truth == "false"]
+        for place, entries in checked.entries.items():
+            if not broken or place < broken[0]:
+                yield from entries
+        if broken:
+            return
+
+
+def _next_step(question: Question, sound: Sequence[Node]) -> Text:
+    shown = (block for block in question.explain() if isinstance(block, ShownStep))
+    steps = [step for step in shown if f"hint-{step.rule.id}" in catalogue()]
+    if not steps:
+        return say("check-by-definition")
+
+    # The student's own fraction will do for the one with which we begin.
+    has_a_fraction = any(isinstance(each, tree.Quotient) and len(_shape(each)) > 1 for each in sound)
+    upcoming = 1 if has_a_fraction and steps[0].rule.id in ("conditional-probability", "bayes") else 0
+    for place, step in enumerate(steps):
+        progress = _progress(step, sound, question.model)
+        if progress == "done":
+            upcoming = max(upcoming, place + 1)
+        elif progress == "begun":
+            upcoming = max(upcoming, place)
+    return _hint_at(steps[upcoming]) if upcoming < len(steps) else say("hint-finish")
+
+
+def _progress(step: ShownStep, sound: Sequence[Node], model: Model) -> Literal["not begun", "begun", "done"]:
+    """A step is done when the work has the last number that it finds or, if it finds none, its formula."""
+    written = _worked_out(sound, model)
+    formulas = [relation.right for relation in _relations(step)]
+    results = _worked_out(formulas, model)
+    is_found = [any(abs(each - result) <= abs(result) * _ROUNDING for each in written) for result in results]
+    shapes = set(map(_shape, formulas))
+    has_its_formula = any(len(_shape(each)) > 1 and _shape(each) in shapes for each in sound)
+    if results:
+        ends_in_a_total = step.rule.id == "normalization"
+        is_done = all(is_found) if ends_in_a_total else is_found[-1]
+    else:
+        is_done = has_its_formula
+    if is_done:
+        return "done"
+    return "begun" if any(is_found) or has_its_formula else "not begun"
+
+
+def _worked_out(formulas: Sequence[Node], model: Model) -> list[Fraction]:
+    """Those that are numbers, and not just the model's own."""
+    numbers = (number_in(formula, model) for formula in formulas)
+    return [number for number in numbers if number and number != 1 and number not in given_numbers(model)]
+
+
+def _relations(step: ShownStep) -> Iterator[Relation]:
+    for claim in shown_claims(step.blocks):
+        relation = claim.relation if isinstance(claim, At) else claim
+        if isinstance(relation, Relation):
+            yield relation
+
+
+def _shape(formula: Node) -> Shape:
+    shape = set()
+    for term in terms(formula):
+        given = term.given if isinstance(term, tree.Probability) else ()
+        shape.add((frozenset(tree.mentioned(term)), frozenset(tree.mentioned(*given))))
+    return frozenset(shape)
+
+
+def _hint_at(step: ShownStep) -> Text:
+    hint = say(f"hint-{step.rule.id}")
+    definition = next((each for each in _relations(step) if isinstance(each, Definition)), None)
+    if definition and isinstance(definition.right, tree.Sum):
+        return say("sentences", first=hint, second=say("hint-over", variables=list(definition.right.variables)))
+    return hint

@@ -1,0 +1,142 @@
+"""Whether one side of a chain stands to the next as the student says. The checker's evaluator gives every value."""
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+from sympy import Expr
+
+from symbpgm.exact.numbers import rational
+from symbpgm.marking import closeness
+from symbpgm.model.model import Model
+from symbpgm.notation import tree
+from symbpgm.notation.tree import Node
+from symbpgm.proof.context import Context
+from symbpgm.proof.evaluator import Bindings, Evaluator
+from symbpgm.proof.generic import GraphJudge
+from symbpgm.proof.outcomes import Budget, CannotCheck
+from symbpgm.support.errors import LimitError
+
+BUDGET = 600_000
+_MOST_GENERIC_VARIABLES = 12
+Truth = Literal["exact", "rounded", "false"]
+Entries = Sequence[Node]
+"""A side of a chain: a formula for each entry of a vector, or just one."""
+
+
+def same_term(left: Node, right: Node | None) -> bool:
+    """Equal but for the order of events. Z(e) and P̃(e) are one number."""
+    if isinstance(left, tree.Probability) and isinstance(right, tree.Probability):
+        letters = {left.letter.replace("Z", "P̃"), right.letter.replace("Z", "P̃")}
+        return len(letters) == 1 and (set(left.events), set(left.given)) == (set(right.events), set(right.given))
+    return left == right
+
+
+def normalized(entries: Entries) -> list[Node]:
+    return [tree.Quotient(entry, tree.add(entries)) for entry in entries]
+
+
+@dataclass
+class Links:
+    model: Model
+    formulas: Sequence[Node]
+    """All those of the work. On a graph with no numbers they decide how many states a proof needs."""
+    known: Mapping[Node, Expr] = field(default_factory=dict)
+    """The question's own terms with their values, which may be too dear to find again."""
+    exact: set[Fraction] = field(default_factory=set)
+    rounded: set[Fraction] = field(default_factory=set)
+    """The numbers that earlier lines have shown to be exact, and to be rounded."""
+
+    def __post_init__(self) -> None:
+        self.exact |= closeness.given_numbers(self.model)
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        if not self.model.has_numbers:
+            return GraphJudge(self.model, self.formulas, BUDGET)
+        return Context(self.model, Budget(BUDGET)).evaluator
+
+    @cached_property
+    def generic(self) -> GraphJudge | None:
+        """For telling what is true of the graph from what is true only of the model's numbers."""
+        model = self.model
+        is_small = len(model.variables) <= _MOST_GENERIC_VARIABLES and not model.supports
+        with contextlib.suppress(CannotCheck):
+            if model.has_numbers and model.kind in ("bayesian", "markov") and is_small:
+                return GraphJudge(model, self.formulas, BUDGET // 20)
+        return None
+
+    @cached_property
+    def _arithmetic(self) -> Evaluator:
+        return Evaluator(self.model, Budget(BUDGET))
+
+    def _evaluator_for(self, *nodes: Node) -> Evaluator:
+        return self._arithmetic if all(map(tree.is_arithmetic, nodes)) else self.evaluator
+
+    def in_model(self, model: Model) -> "Links":
+        return replace(self, model=model, known={})
+
+    def _with_known(self, node: Node) -> Node:
+        if isinstance(node, tree.Probability):
+            return next((tree.Exact(value) for term, value in self.known.items() if same_term(node, term)), node)
+        return node
+
+    def value(self, node: Node, states: Bindings | None = None) -> Expr | None:
+        found = self._evaluator_for(node).value(self._with_known(node), states or {})
+        return None if found is None else rational(found)
+
+    def value_if_any(self, node: Node) -> Expr | None:
+        with contextlib.suppress(CannotCheck, LimitError):
+            if not tree.free_variables(node) and (self.model.has_numbers or tree.is_arithmetic(node)):
+                return self.value(node)
+        return None
+
+    def equal(self, left: Node, right: Node, is_rough: bool = False) -> Truth:
+        left, right = self._with_known(left), self._with_known(right)
+        evaluator = self._evaluator_for(left, right)
+        if evaluator.difference(left, right) is None:
+            return "exact"
+        if evaluator is not self._arithmetic and not self.model.has_numbers:
+            return "false"
+        exact = self.exact
+        for states in evaluator.assignments(tree.free_variables(tree.Row((left, right)))):
+
+            def value_of(node: Node, states: Bindings = states) -> Expr | None:
+                return self.value(node, states)
+
+            if not closeness.are_close(left, right, value_of, exact, self.rounded, is_rough):
+                return "false"
+        return "rounded"
+
+    def is_near(self, left: Node, right: Node) -> bool:
+        """Equal, or off by no more than the rounded numbers behind a mended slip explain."""
+        if self.equal(left, right) != "false":
+            return True
+        one, other = (closeness.approximate(self.value_if_any(side)) for side in (left, right))
+        return one is not None and other is not None and abs(one - other) <= abs(one) * closeness.UNNOTICED
+
+    def all_equal(self, left: Entries, right: Entries, is_rough: bool = False) -> Truth:
+        found = set()
+        for one, other in zip(left, right, strict=True):
+            found.add(self.equal(one, other, is_rough))
+            if "false" in found:
+                return "false"
+        return "rounded" if "rounded" in found else "exact"
+
+    def proportional(self, left: Entries, right: Entries) -> Truth:
+        return self.all_equal(normalized(left), normalized(right))
+
+    def is_ordered(self, left: Node, right: Node, relation: str) -> bool:
+        """For <, ≤, >, ≥ and ≠."""
+        evaluator = self._evaluator_for(left, right)
+        if tree.is_arithmetic(tree.Row((left, right))) and any(
+            isinstance(part, tree.Parameter) for part in tree.Row((left, right)).walk()
+        ):
+            return True  # a condition on the parameters, such as β > 0, is no claim
+        if relation == "≠":
+            return evaluator.difference(left, right) is not None
+        signs = {evaluator.sign(b - a) for _, a, b in evaluator.pairs(left, right, {})}
+        return signs <= {"<": {1}, "≤": {0, 1}, ">": {-1}, "≥": {0, -1}}[relation]

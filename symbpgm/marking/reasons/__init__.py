@@ -1,0 +1,1 @@
+"""Judging the argument for a yes or a no."""

@@ -1,0 +1,49 @@
+"""What an argument amounts to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from symbpgm.model.model import Model
+from symbpgm.notation.statements import Statement
+from symbpgm.proof.checker import check_claim
+from symbpgm.proof.context import Context
+from symbpgm.proof.outcomes import Budget, Refuted
+from symbpgm.reading.arguments import Passage
+from symbpgm.support.wording import Text
+
+_BUDGET = 200_000
+
+
+@dataclass
+class Argument:
+    model: Model
+    passages: Sequence[Passage]
+    says_yes: bool
+    faults: list[tuple[int, Text]] = field(default_factory=list)
+    """What it says that is false, by line."""
+    doubts: list[Text] = field(default_factory=list)
+    """What may be false, or may only be loosely put."""
+    steps: list[bool] = field(default_factory=list)
+    """For each part that a sufficient reason needs, whether it is there and sound."""
+    lack: Text | None = None
+    """What is missing, where that is certain."""
+
+    def __post_init__(self) -> None:
+        self.context = Context(self.model, Budget(_BUDGET))
+
+    @property
+    def is_sufficient(self) -> bool:
+        return bool(self.steps) and all(self.steps)
+
+    def holds(self, fact: Statement) -> bool:
+        try:
+            check_claim(fact, self.context)
+        except Refuted:
+            return False
+        return True
+
+    def has(self, *kinds: str) -> bool:
+        return any(passage.has(*kinds) for passage in self.passages)
+
+    def fault(self, passage: Passage, why: Text) -> None:
+        self.faults.append((passage.line, why))

@@ -1,0 +1,68 @@
+"""Checks that a student can make on a wrong answer that matches no known mistake. None of them gives the answer away."""
+
+import contextlib
+from fractions import Fraction
+
+import sympy
+
+from symbpgm.answers.analytic import WrittenNormal
+from symbpgm.answers.base import Reading
+from symbpgm.answers.best import WrittenAssignment
+from symbpgm.answers.distribution import Distribution
+from symbpgm.answers.table_reading import WrittenTable
+from symbpgm.answers.value import Value, Written
+from symbpgm.inference.discrete.posterior import probability
+from symbpgm.marking.closeness import approximate
+from symbpgm.notation import tree
+from symbpgm.questions.question import Question
+from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.wording import Text, catalogue, say
+
+_ROUNDING_OF_A_SUM = Fraction(1, 50)
+
+
+def self_check(question: Question, given: Reading) -> Text:
+    answer = question.answer.marked
+    subject = getattr(answer, "subject", None)
+    is_probability = isinstance(subject, tree.Probability) and subject.letter == "P"
+    if isinstance(given, WrittenNormal):
+        return say("check-normal")
+    if isinstance(given, WrittenTable) and isinstance(answer, Distribution) and not answer.up_to_scale:
+        return _of_a_table(given, answer)
+    if isinstance(given, Written) and isinstance(answer, Value) and is_probability and not question.model.supports:
+        assert isinstance(subject, tree.Probability)
+        return _of_a_probability(question, subject, given, answer)
+    if isinstance(given, WrittenAssignment):
+        return say("check-assignment")
+    own = f"check-{question.names[0]}"
+    if own in catalogue():
+        return say(own)
+    return say("check-yes-or-no" if isinstance(given, bool) else "check-by-definition")
+
+
+def _of_a_table(given: WrittenTable, answer: Distribution) -> Text:
+    totals: dict[tuple[str, ...], sympy.Expr] = {}
+    for row, cell in given.cells.items():
+        context = row[: len(answer.context)]
+        totals[context] = totals.get(context, sympy.S.Zero) + cell.value
+    sums = (approximate(total) for total in totals.values())
+    if not given.scaled and any(total is not None and abs(total - 1) > _ROUNDING_OF_A_SUM for total in sums):
+        return say("check-sum-to-one")
+    return say("check-each-entry")
+
+
+def _of_a_probability(question: Question, subject: tree.Probability, given: Written, answer: Value) -> Text:
+    value, true = approximate(given.value), approximate(answer.exact)
+    if value is not None and not 0 <= value <= 1:
+        return say("check-range")
+    with contextlib.suppress(SymbpgmError):
+        before = tree.Probability(subject.events if subject.given else subject.events[:1])
+        prior = approximate(probability(question.model, before.events, (), question.free_strategy))
+        if value is not None and true is not None and prior is not None and before != subject:
+            if not subject.given and value > prior:
+                return say("check-joint-too-large", part=before)
+            if subject.given and true < prior < value:
+                return say("check-evidence-against", prior=before)
+            if subject.given and value < prior < true:
+                return say("check-evidence-for", prior=before)
+    return say("check-opposite")

@@ -1,0 +1,101 @@
+"""What the bare variables of a line stand for. Textbooks write P(b | j) for one entry and for the whole table alike."""
+
+import itertools
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from symbpgm.notation import tree
+from symbpgm.notation.names import true_and_false
+from symbpgm.notation.tree import Is, Node, Not, Var
+from symbpgm.reading.setting import Setting
+
+_MOST_ROWS = 256
+States = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    """A line's formulas with some variables given states. Any that are left must hold for each of their states."""
+
+    formulas: tuple[Node, ...]
+    rows: tuple[States, ...] = ({},)
+    """For a line of vectors, the states that go with each entry."""
+    is_vector: bool = False
+
+
+def pinned(node: Node, states: States, setting: Setting, bound: Collection[Var] = ()) -> Node:
+    """The formula with those states in its probabilities and factors. D' and ¬D are the opposite of D's state."""
+
+    def event(part: Node) -> Node:
+        if isinstance(part, Var) and part not in bound and part.name in states:
+            plain = Is(part.name, states[part.name])
+            return event(Not(plain)) if part.primes else plain
+        changed = tree.mapped(part, event)
+        if isinstance(changed, Not) and isinstance(changed.event, Is):
+            return setting.opposite(changed.event) or changed
+        return changed
+
+    if isinstance(node, tree.Sum):
+        return tree.Sum(node.variables, pinned(node.body, states, setting, {*bound, *node.variables}), node.operator)
+    if isinstance(node, tree.Probability | tree.Apply):
+        return tree.mapped(node, event)
+    if isinstance(node, tree.Number):
+        return node
+    return tree.mapped(node, lambda child: pinned(child, states, setting, bound))
+
+
+def _usual_states(names: Collection[str], setting: Setting) -> list[States]:
+    """A variable has the state that the question gives it, or is true, and either rule may be the one that comes first."""
+    truths = ((name, true_and_false(setting.model.variables[name])) for name in names)
+    true = {name: truth[0] for name, truth in truths if truth}
+    stated = {name: state for name, state in setting.stated.items() if name in names}
+    question_first, truth_first = true | stated, stated | true
+    return [question_first] if question_first == truth_first else [question_first, truth_first]
+
+
+def rows_over(names: Sequence[str], setting: Setting) -> tuple[States, ...]:
+    choices = (setting.model.variables[name] for name in names)
+    return tuple(dict(zip(names, row, strict=True)) for row in itertools.product(*choices))
+
+
+def _axes(free: Sequence[Var], length: int | None, setting: Setting) -> Iterator[tuple[str, ...]]:
+    """The variables over which a vector may run: those asked about, or else those in capitals, or else any one."""
+    names = list(dict.fromkeys(variable.name for variable in free))
+    asked = tuple(name for name in setting.asked if name in names)
+    capitals = tuple(dict.fromkeys(each.name for each in free if not each.lower and each.name not in setting.stated))
+    single = [(name,) for name in sorted(names, key=lambda name: name in setting.stated)]
+    for axis in dict.fromkeys([asked, capitals, *single] if length else [asked]):
+        size = math.prod(setting.model.sizes[name] for name in axis)
+        if axis and 0 < size <= _MOST_ROWS and length in (None, size):
+            yield axis
+
+
+def interpretations(
+    formulas: Sequence[Node], length: int | None, is_scaled: bool, setting: Setting
+) -> list[Interpretation]:
+    """The likeliest first. `length` is that of the line's vectors, and `is_scaled` whether it has ∝ or α."""
+    free = tree.free_variables(tree.Row(tuple(formulas)))
+    names = {variable.name for variable in free}
+
+    def reading(states: States, rows: tuple[States, ...] = ({},), is_vector: bool = False) -> Interpretation:
+        return Interpretation(tuple(pinned(each, states, setting) for each in formulas), rows, is_vector)
+
+    of_vectors = []
+    if length or is_scaled:
+        for axis in _axes(free, length, setting):
+            rows = rows_over(axis, setting)
+            for states in (*_usual_states(names - set(axis), setting), {}):
+                of_vectors.append(reading(states, rows, is_vector=True))
+            if length == 2 and axis != setting.asked:
+                of_vectors.append(reading(_usual_states(names - set(axis), setting)[0], rows[::-1], is_vector=True))
+    if length:
+        fits_the_question = math.prod(setting.model.sizes[name] for name in setting.asked) == length
+        rows = rows_over(setting.asked, setting) if fits_the_question else ({},) * length
+        return of_vectors or [reading(_usual_states(names, setting)[0], rows, is_vector=True)]
+
+    in_shorthand = [reading(states) for states in _usual_states(names, setting)] if names else []
+    has_a_number = any(tree.is_arithmetic(each) and each != tree.ONE for each in formulas)
+    if has_a_number:
+        return [*in_shorthand, reading({})]
+    return [*of_vectors, reading({}), *in_shorthand]

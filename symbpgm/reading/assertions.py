@@ -1,0 +1,111 @@
+"""What a text asserts of the model in words alone: who is whose parent, what is independent, and how colliders act."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at, says_little
+
+KINSHIPS = ("parent-of", "child-of", "ancestor-of", "descendant-of")
+_LONGEST_PREDICATE = 6
+
+
+class Kinship(NamedTuple):
+    """As in "B is a parent of A"."""
+
+    relative: str
+    relation: str
+    of: str
+
+
+class Independence(NamedTuple):
+    left: str
+    right: str
+    given: tuple[str, ...] | None
+    """None where the clause names no condition, so that the question's evidence may be meant."""
+    is_denied: bool
+
+
+class RuleOfTrails(NamedTuple):
+    """As in "an unobserved collider always blocks"."""
+
+    is_of_colliders: bool
+    is_observed: bool | None
+    is_open: bool
+
+
+def _variables(pieces: Sequence[Piece]) -> list[str]:
+    return list(dict.fromkeys(piece.variable for piece in pieces if isinstance(piece, Mention)))
+
+
+def _is_plain(clause: Clause) -> bool:
+    return clause.polarity == "asserted" and not clause.has("supposition", "alternative")
+
+
+def kinships(clause: Clause, earlier: Clause | None) -> Iterator[Kinship]:
+    """`earlier` is the clause before it in its sentence, to whose variables "they" refers."""
+    pieces = clause.pieces
+    if not _is_plain(clause) or clause.has("negation", "respectively"):
+        return
+    for verb, piece in enumerate(pieces):
+        predicate = _predicate(pieces[verb + 1 : verb + 1 + _LONGEST_PREDICATE]) if piece.has("copula") else None
+        if predicate:
+            for relative in _subjects(pieces[:verb], earlier):
+                yield Kinship(relative, *predicate)
+
+
+def _predicate(pieces: Sequence[Piece]) -> tuple[str, str] | None:
+    """The relation and the variable of "a parent of A", or of "A's parent"."""
+    is_linking = [piece.has("genitive", "possessive") for piece in pieces]
+    words = [piece for piece, links in zip(pieces, is_linking, strict=True) if links or not says_little(piece)]
+    first, link, last, following = (at(words, place) for place in range(4))
+    if link.has("genitive") and not following.has("possessive"):
+        noun, owner = first, last
+    elif link.has("possessive") and not following.has("possessive"):
+        owner, noun = first, last
+    else:
+        return None
+    relation = next(filter(noun.has, KINSHIPS), None)
+    return (relation, owner.variable) if relation and isinstance(owner, Mention) else None
+
+
+def _subjects(before: Sequence[Piece], earlier: Clause | None) -> list[str]:
+    """The variables before the verb, where they are all that the clause has so far."""
+    others = [piece for piece in before if not isinstance(piece, Mention) and not piece.has("reason")]
+    if not all(map(says_little, others)) or any_has(others, "genitive", "possessive", "reference", "copula"):
+        return []
+    if any_has(others, "they") and earlier and len(_variables(earlier.pieces)) == 2:
+        return _variables(earlier.pieces)
+    return _variables(before)
+
+
+def independence(clause: Clause) -> Independence | None:
+    """Of two variables, where the clause speaks of just that."""
+    pieces = clause.pieces
+    has_maths = any(isinstance(piece, Maths) for piece in pieces)
+    if not clause.has("independent") or not _is_plain(clause) or has_maths:
+        return None
+    sides = _variables(list(itertools.takewhile(lambda piece: not piece.has("conditioning"), pieces)))
+    given = tuple(name for name in _variables(pieces) if name not in sides)
+    leaves_its_condition_open = not given and clause.has("conditionally", "conditioning")
+    if len(sides) != 2 or leaves_its_condition_open:
+        return None
+    condition = given if given or clause.has("marginally") else None
+    return Independence(sides[0], sides[1], condition, is_denied=clause.has("negation"))
+
+
+def rule_of_trails(clause: Clause) -> RuleOfTrails | None:
+    """A law about all colliders or all other nodes, where the clause states one with no exception."""
+    is_a_law = clause.has("always", "never") and not clause.has_claims and not clause.has("descendant", "except")
+    roles = {piece.has("collider") for piece in clause.pieces if piece.has("collider", "fork", "chain", "non-collider")}
+    effects = {piece.has("open") for piece in clause.pieces if piece.has("open", "blocked")}
+    has_other_denials = any(piece.has("negation") and not piece.has("never") for piece in clause.pieces)
+    if not is_a_law or not _is_plain(clause) or len(roles) != 1 or len(effects) != 1 or has_other_denials:
+        return None
+    is_observed = None
+    if clause.has("unobserved"):
+        is_observed = False
+    elif clause.has("observed", "conditioning"):
+        is_observed = True
+    return RuleOfTrails(roles.pop(), is_observed, is_open=effects.pop() != clause.has("never"))

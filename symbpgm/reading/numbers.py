@@ -1,0 +1,103 @@
+"""Numbers as people type them, put into the form that the grammar reads."""
+
+import functools
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from symbpgm.reading.cues import HAN, lexicon
+
+# Before a text is normalized, a raised point can be told from a times sign.
+_RAISED_POINT = re.compile(r"(?<![\d.·])(?:(0)[·⋅](?=\d+(?![\d.]))|(\d+)[·⋅](?=\d+\s*(?:%|[eE][-–−]\d|[×x]\s*10)))")
+_EXPONENT = re.compile(r"(?<=\d)(?: ?[eE]—|(?<=\.\d) [eE]-|(?<=\.\d\d) [eE]-|(?<=\.\d{3}) [eE]-| E-)(?=\d)")
+# 0.5(3) inside a formula is a product, so a period must follow the point, begin with 0, or be all that there is.
+_PERIOD = re.compile(
+    r"(?<![\d.])(\d{1,9})\.(?:(\d{0,30})¬(\d{1,30})|()\((\d{1,30})\)|(\d{1,30})\((0\d{1,30})\))"
+    r"|(?:^|(?<=[=≈:] )|(?<=[=≈:])|(?<=is ))(0)\.(\d{1,30})\(([1-9]\d{0,30})\)(?=\s*(?:$|[=≈.,]))"
+)
+_CHINESE_FRACTION = re.compile(
+    r"([零一二两三四五六七八九十百\d]{1,6})分之([零一二两三四五六七八九十百\d]{1,6})(?:[点.]([零一二三四五六七八九\d]{1,9}))?"
+)
+
+
+def with_plain_points(text: str) -> str:
+    """
+    >>> with_plain_points("0·91, but 0·0.29")
+    '0.91, but 0·0.29'
+    """
+    return _RAISED_POINT.sub(lambda found: f"{found[1] or found[2]}.", text)
+
+
+def with_plain_numbers(text: str) -> str:
+    """
+    >>> with_plain_numbers("1.2 e-3, 0.1(09), 28.4 percent, 7.2 million")
+    '1.2e-3, (6/55), 28.4%, 7.2e6'
+    """
+    text = _EXPONENT.sub("e-", text)
+    text = _PERIOD.sub(_as_fraction, text)
+    text = _CHINESE_FRACTION.sub(_chinese_fraction, text)
+    return _scale_pattern().sub(_scaled, text)
+
+
+def _as_fraction(found: re.Match[str]) -> str:
+    whole, fixed, period = (part for part in found.groups() if part is not None)
+    value = (int(whole + fixed) + Fraction(int(period), 10 ** len(period) - 1)) / 10 ** len(fixed)
+    return f"({value})"
+
+
+@functools.cache
+def _scale_pattern() -> re.Pattern[str]:
+    words = "|".join(sorted(lexicon().scales, key=len, reverse=True))
+    return re.compile(rf"(?<=\d) ?({words})(?![a-z\d])", re.IGNORECASE)
+
+
+def _scaled(found: re.Match[str]) -> str:
+    power = lexicon().scales[found[1].lower()]
+    return "%" if power == -2 else f"e{power}"
+
+
+def _chinese_fraction(found: re.Match[str]) -> str:
+    below, above = (int(part) if part.isdecimal() else whole_number(list(part)) for part in found.groups()[:2])
+    if below is None or above is None:
+        return found[0]
+    decimals = "".join(str(lexicon().numerals.get(digit, digit)) for digit in found[3] or "")
+    number = f"{above}.{decimals}" if decimals else str(above)
+    return f" {number}% " if below == 100 else f" {number}/{below} "
+
+
+def whole_number(words: Sequence[str]) -> int | None:
+    """
+    >>> whole_number(["twenty", "four"]), whole_number(list("二十四"))
+    (24, 24)
+    """
+    total = pending = 0
+    for word in words:
+        value = lexicon().numerals.get(word)
+        if value is None:
+            return None
+        multiplies = value == 100 or (value == 10 and re.match(f"[{HAN}]", word))
+        if multiplies:
+            total += (pending or 1) * value
+            pending = 0
+        elif pending % 10:
+            return None
+        else:
+            pending += value
+    return total + pending
+
+
+def in_words(words: Sequence[str]) -> str | None:
+    """The number that all the words together make.
+
+    >>> in_words(["three", "quarters"]), in_words(["half"]), in_words(["eighty", "percent"])
+    ('3/4', '1/2', '80%')
+    """
+    *leading, last = words
+    if last in lexicon().denominators:
+        count = whole_number(leading) if leading else 1
+        return None if count is None else f"{count}/{lexicon().denominators[last]}"
+    if leading and lexicon().scales.get(last) == -2:
+        count = whole_number(leading)
+        return None if count is None else f"{count}%"
+    count = whole_number(words)
+    return None if count is None else str(count)

@@ -1,0 +1,149 @@
+"""What the reader knows: the model's names and the question. It never knows the answer."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from symbpgm.model.caching import per_model
+from symbpgm.model.everyday import Meaning, variables_called
+from symbpgm.model.model import Model
+from symbpgm.notation import tree
+from symbpgm.notation.events import find_state
+from symbpgm.notation.names import Vocabulary, Words, quoted, true_and_false
+from symbpgm.notation.tree import Is, Node
+from symbpgm.reading.cues import Phrase, phrase
+
+_MOST_STATES_SEARCHED = 200
+_STATE_AFTER_NAME = re.compile(r"(.+?)[_^]?\{?(\d+|[tf])\}?")
+
+
+@per_model
+def _everyday(model: Model) -> dict[Phrase, Meaning]:
+    found = {phrase(each): meaning for meaning, phrases in model.words.items() for each in phrases}
+    for words, meaning in list(found.items()):
+        if len(words) > 1 and words[0] in ("a", "an", "the"):
+            found.setdefault(words[1:], meaning)
+    # A name in Chinese is several words to the reader.
+    return {phrase(name): Meaning(name) for name in model.variables if len(phrase(name)) > 1} | found
+
+
+def with_own_names(text: str, model: Model) -> str:
+    """With a variable's own name for each single word that stands for it, as in P(Grade | Difficulty)."""
+
+    def own_name(word: re.Match[str]) -> str:
+        meaning = _everyday(model).get(phrase(word[0]))
+        is_the_models = word[0] in model.variables or phrase(word[0]) in _owners(model)
+        if meaning is None or meaning.state or meaning.variable not in model.variables or is_the_models:
+            return word[0]
+        return quoted(meaning.variable)
+
+    return re.sub(r"[^\W\d]\w*", own_name, text) if model.words else text
+
+
+@per_model
+def _owners(model: Model) -> dict[Phrase, list[Is]]:
+    found: dict[Phrase, list[Is]] = {}
+    for name, states in model.variables.items():
+        for state in states[:_MOST_STATES_SEARCHED]:
+            found.setdefault(phrase(state), []).append(Is(name, state))
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    model: Model
+    vocabulary: Vocabulary
+    subject: Node | None = None
+    asked: Words = ()
+    """The variables that the answer is about, in the order in which a key lists them."""
+    stated: Mapping[str, str] = field(default_factory=dict)
+    """The states that the question gives to variables, on either side of its bar."""
+    values: Words = ()
+    """The variables that may stand for numbers."""
+    wants_numbers: bool = False
+    has_states: bool = True
+    """False where the answer is about the graph, so that "not A" denies a name, and is no event."""
+
+    @property
+    def is_probability(self) -> bool:
+        return isinstance(self.subject, tree.Probability) and self.subject.letter == "P" and not self.values
+
+    @property
+    def reads_assignments(self) -> bool:
+        """In a count of parameters, A = 1 says how many A has."""
+        return self.has_states or not self.wants_numbers
+
+    @cached_property
+    def evidence(self) -> tuple[Is, ...]:
+        return tree.events_of({name: state for name, state in self.stated.items() if name not in self.asked})
+
+    def is_state(self, words: Phrase) -> bool:
+        return words in _owners(self.model)
+
+    def everyday(self, words: Phrase) -> Meaning | None:
+        known = _everyday(self.model)
+        meaning = known.get(words)
+        if meaning is None and len(words[-1]) > 3:
+            meaning = known.get((*words[:-1], words[-1].removesuffix("s")))
+        if meaning is None:
+            return None
+        # Of a chain's many times, the one that is asked about is meant.
+        called = variables_called(meaning.variable, self.model.variables)
+        in_question = [name for name in called if name in self.asked] or [
+            name for name in called if name in self.stated
+        ]
+        return Meaning((in_question or called)[-1], meaning.state) if called else None
+
+    def state_of(self, variable: str, word: str) -> str | None:
+        states = self.model.variables[variable]
+        if not states:
+            return word if self.stated.get(variable) == word else None
+        if found := find_state(word, states):
+            return found
+        meaning = self.everyday(phrase(word)) if phrase(word) else None
+        if meaning and meaning.state and meaning.variable == variable:
+            return meaning.state
+        truth = true_and_false(states)
+        if truth and word.lower() in ("on", "off", "+", "-"):
+            return truth[0] if word.lower() in ("on", "+") else truth[1]
+        return None
+
+    def lone_state(self, word: str, taken: Words = ()) -> Is | None:
+        """The `high` of P(high | C). Where several variables have such a state, the question tells them apart."""
+        free = [name for name in self.asked if name not in taken]
+        given = [each for each in self.evidence if each.variable not in taken]
+        for candidates in (
+            [Is(name, state) for name in free if (state := self.state_of(name, word))],
+            [each for each in given if self.state_of(each.variable, word) == each.state],
+            [each for each in _owners(self.model).get(phrase(word), ()) if each.variable not in taken],
+        ):
+            if len(candidates) == 1:
+                return candidates[0]
+            if candidates:
+                return None
+        return None
+
+    def indexed_state(self, variable: str, index: str) -> str | None:
+        """The state that a¹ or g³ stands for. As in Koller and Friedman, two states count from 0 and more from 1."""
+        states = self.model.variables[variable]
+        if found := find_state(index, states):
+            return found
+        if not index.isdecimal() or len(index) > 4:
+            return None
+        if truth := true_and_false(states):
+            return {"1": truth[0], "0": truth[1]}.get(index)
+        place = int(index) if len(states) == 2 else int(index) - 1
+        return states[place] if 0 <= place < len(states) else None
+
+    def run_together(self, word: str) -> Is | None:
+        """A variable and its state as one word: a0, b_1."""
+        parts = _STATE_AFTER_NAME.fullmatch(word)
+        variable = self.vocabulary.variable(parts[1]) if parts and parts[2].isdecimal() else None
+        if parts and variable and (state := self.indexed_state(variable.name, parts[2])):
+            return Is(variable.name, state)
+        return None
+
+    def opposite(self, event: Is) -> Is | None:
+        others = [state for state in self.model.variables[event.variable][:3] if state != event.state]
+        return Is(event.variable, others[0]) if len(others) == 1 else None

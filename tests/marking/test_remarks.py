@@ -1,0 +1,98 @@
+"""What is said beside a right value counts too. The texts are model-written and model-labelled."""
+
+import every_question
+import pytest
+
+import symbpgm
+
+ALARMED = "burglary", "P(B=t | A=t)"
+SPRINKLED = "sprinkler", "P(R=t | S=t)"
+COUNT = "student", "parameters"
+OPENED = "burglary", "B ⊥ E | M"
+OPEN_TRAIL = "No, B -> A <- E is open"
+
+
+def check(problem, answer, **options):
+    name, question = problem
+    return symbpgm.check(every_question.model(name), question, answer, **options)
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "true", "false"),
+    [
+        (ALARMED, "0.374, which is the same as {}.", "P(B=t | A=t)", "P(A=t | B=t)"),
+        (ALARMED, "0.374, so {} is more likely than not.", "no burglary", "a burglary"),
+        (ALARMED, "0.374, because {} are independent", "B and E", "B and A"),
+        (ALARMED, "0.374. The prior was {}.", "0.001", "0.999"),
+        (SPRINKLED, "0.3 if {}", "the sprinkler is on", "it is cloudy"),
+        (SPRINKLED, "0.3，因为R和S{}相互独立", "给定C时", ""),
+        (("student", "P(G | I=high)"), "(0.74, 0.168, 0.092)，所以最可能的成绩是{}", "A", "B"),
+        (COUNT, "D: 1, I: 1, G: 8, S: {}, L: 3, total 15", "2", "4"),
+        (("burglary", "parameters"), "10 (the full joint would need {})", "31", "25"),
+        (("noisy-sensor", "P(x | y=2, S=sound)"), "variance = {}\nN(1, 1/2)", "1/2", "2"),
+        (OPENED, OPEN_TRAIL + " since M is {} of A.", "a child", "a parent"),
+        (OPENED, OPEN_TRAIL + "，因为M是A的{}", "后代", "祖先"),
+        (OPENED, OPEN_TRAIL + ". An observed collider {} blocks.", "never", "always"),
+        (("burglary", "B ⊥ E"), "Yes, there is no {}trail between B and E.", "open ", ""),
+        (("student", "moralize"), "Marry D and I because they are both parents of {}.", "G", "L"),
+        (("(a | b) & (~a | c)", "satisfiable"), "Yes, {} assignment satisfies it.", "some", "every"),
+    ],
+)
+def test_a_true_remark_does_no_harm_and_a_false_one_is_not_accepted(problem, text, true, false):
+    assert check(problem, text.format(true)).accepted
+    assert not check(problem, text.format(false)).accepted
+
+
+@pytest.mark.parametrize(
+    ("problem", "work", "line"),
+    [
+        (("student", "P(I=high | S=high)"), "num = 0.3*0.8 = 0.024\nden = num + 0.7*0.05 = 0.059\nnum/den = 0.407", 1),
+        (("student", "P(I=high | S=high)"), "分子：0.3×0.8=0.24\n分母：0.24+0.7×0.5=0.59\n0.24/0.59=0.407", 2),
+        (
+            ("burglary", "P(B=t | J=t, M=t)"),
+            "f(b) = 0.00059224\nf(¬b) = 0.999 * 0.0014934 = 0.0024919\nα = 1/(f(b) + f(¬b)) ≈ 324.2\n"
+            "P(b | j, m) = α f(b) ≈ 0.192",
+            2,
+        ),
+        (COUNT, "D: 1\nI: 1\nG: 4*3 = 12\nS: 2\nL: 3\nTotal: 19", 3),
+        (("sprinkler", "P(C | R=t)"), "t: 0.7\nf: 0.2\nThat is all.", 1),
+    ],
+)
+def test_the_line_of_the_slip_is_the_only_wrong_one(problem, work, line):
+    verdict = check(problem, work)
+    assert [mark.line for mark in verdict._marks if mark.status == "wrong"] == [line], verdict.feedback
+
+
+@pytest.mark.parametrize(
+    ("problem", "answer"),
+    [
+        (("ising", "expectation(s1*s2)"), "<s1 s2> = sinh(4J)/(cosh(4J)+3)"),
+        (SPRINKLED, "~~0.5~~ 0.3"),
+        (SPRINKLED, "I first got 0.09 but forgot to divide by P(S=t) = 0.3, so the answer is 0.3"),
+        (("diagnostic-test", "P(T=pos)"), "ps + (1-p)(1-c), where $1-c$ is the false positive rate"),
+        (("umbrella", "filter(t)"), "下雨:不下雨 = 9:2，所以下雨概率为9/11，不下雨概率为2/11"),
+        (("sprinkler", "P(R | S=t)"), "There's a 70% chance there was no rain and a 30% chance there was some."),
+        (("relay-race", "t0 ⊥ t2 | t1"), "Yes, t1 is a child of t0 and blocks the only trail."),
+    ],
+)
+def test_a_right_answer_is_accepted(problem, answer):
+    verdict = check(problem, answer)
+    assert verdict.accepted, verdict.feedback
+
+
+def test_a_posterior_written_without_its_evidence_goes_to_a_person():
+    assert check(SPRINKLED, "P(rain) = 0.3").verdict == "undecided"
+    assert check(SPRINKLED, "P(rain) = 0.4").verdict == "incorrect"
+
+
+@pytest.mark.parametrize(
+    ("problem", "work", "hint"),
+    [
+        (("umbrella", "filter(t, t)"), "P(R1 | U1=t) = <0.818, 0.182>", "Push the belief"),
+        (("umbrella", "filter(t, t)"), "P(R2 | U1=t) = <0.627, 0.373>", "Weigh each state"),
+        (("burglary", "P(B | J=t, M=t)"), "<0.00059224, 0.0014919>", "divide by their sum"),
+        (SPRINKLED, "P(S=t) = 0.3\nP(R=t, S=t) = 0.04 + 0.05 = 0.9", "arithmetic of line 2"),
+    ],
+)
+def test_a_hint_goes_on_from_the_work(problem, work, hint):
+    assert hint in check(problem, work, hint=True).to_dict()["hint"]
