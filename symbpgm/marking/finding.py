@@ -13,7 +13,7 @@ from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.function import Function
 from symbpgm.answers.several import Several
-from symbpgm.answers.value import Value
+from symbpgm.answers.value import Value, Written
 from symbpgm.marking import members, single_value, value_table
 from symbpgm.marking.found import Found
 from symbpgm.marking.marks import Mark
@@ -246,6 +246,8 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
     counts = isinstance(answer, Value) and answer.is_count and question.subject is None
     work = Work(setting, chains, marks, known, counts or question.needs_data, said)
     found = _found(question, answer, said, work)
+    if isinstance(answer, Value):
+        found.other_readings += _numbers_in_words(said, setting)
     if is_rough:
         found.unsure = say("no-answer-found")
     unread = [
@@ -265,6 +267,13 @@ def _has_content(unread: Unread, setting: Setting) -> bool:
             re.search(r"[\d(\[]", unread.piece.text)
         )
     return bool(re.search(r"\d\.\d|\bP\(", unread.piece.text))
+
+
+def _numbers_in_words(said: Sequence[Clause], setting: Setting) -> list[Written]:
+    """Those that open a clause, as in "Twelve: one for each row, and so on". Any of them may be the answer."""
+    openings = ([piece.text.lower() for piece in clause.pieces[:length]] for clause in said for length in (1, 2))
+    values = {value for words in openings if (value := numbers.whole_number(words)) and value > 2}
+    return [single_value.as_written([(tree.Number(str(value)), "")], setting) for value in sorted(values)]
 
 
 def _with_numbers_in_words(said: Sequence[Clause]) -> bool:
@@ -313,7 +322,7 @@ def _of_one_part(answer: Answer, work: Work, is_a_part: bool = False) -> Found:
     if isinstance(answer, Distribution):
         return value_table.find_table(work, answer, may_omit_one=is_a_part)
     if isinstance(answer, Analytic) and answer.variable:
-        normal = value_table.find_normal(work, answer.variable)
+        normal = value_table.find_normal(work, answer)
         if normal.answers or normal.objection:
             return normal
         found = single_value.find_value(work, answer.subject)

@@ -202,6 +202,8 @@ def _verdict(
             return verdict(_to_a_person(say("yes-or-no" if question.proposition else "no-answer-found")))
         return verdict(_to_a_person(for_a_student(as_a_whole.reason)), as_a_whole.pointer)
     if wrong:
+        if question.proposition and judgement and judgement.accepted:
+            return verdict(incorrect(say("right-but-reason"), diagnoses=["false-reason", *wrong[0].diagnoses]))
         return verdict(_with_a_wrong_line(wrong, judgement))
     assert judgement is not None
     if is_wrong:

@@ -170,6 +170,7 @@ def find_edges(question: Question, every_clause: Sequence[Clause], setting: Sett
     main = plain if lists_the_whole_graph or not adds else new
     if not main:
         nothing = _says_nothing(clauses)
+        nothing.other_readings = [_gathered(everything)]
         return Found(objection=say("is-denied")) if denied and not nothing.answers else nothing
     main = [
         (clause, [link for link in links if not (adds and link.directed and frozenset(link[:2]) in old)])

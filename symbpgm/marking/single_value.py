@@ -188,11 +188,7 @@ class _Search:
             if isinstance(subject, tree.Probability)
             else None
         )
-        is_of_another_event = (
-            any_has(checked.chain.label, "other-quantity")
-            or self._event_in_words(checked) is False
-            or self._is_of_other_variables(checked)
-        )
+        is_of_another_event = self._event_in_words(checked) is False or self._is_of_other_variables(checked)
         is_one_of_several = (
             sum(kind is Standing.PRIOR for kind in self.standing.values()) > 1 or len(checked.chain.sides) > 1
         )

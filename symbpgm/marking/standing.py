@@ -103,7 +103,12 @@ def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standin
         and chain.before[-1:] != []
         and chain.before[-1].has("conjunction")
     )
-    if noun and noun.has("prior") and setting.evidence:
+    if (
+        noun
+        and noun.has("prior")
+        and setting.evidence
+        and not any_has(label[label.index(noun) + 1 :][:1], "other-quantity")
+    ):
         return Standing.PRIOR
     if is_compared or any_has(label, "other-model") or any_has(chain.after[:3], "other-model"):
         return Standing.REMARK
@@ -117,7 +122,7 @@ def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standin
         return Standing.OTHER_QUANTITY
     if noun and noun.has("answer"):
         return Standing.ANNOUNCED
-    if noun and noun.has("other-quantity"):
+    if noun and (noun.has("other-quantity") or (noun.has("prior") and setting.evidence)):
         return Standing.OTHER_QUANTITY
     is_named = isinstance(chain.sides[0].formula, tree.Apply) and len(chain.sides) > 1
     has_other_words = any(not says_little(piece) and not piece.has("quantity") for piece in label)

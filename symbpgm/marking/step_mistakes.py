@@ -1,7 +1,10 @@
 """Why one formula does not follow from another."""
 
+import itertools
 from collections.abc import Iterator
 
+from symbpgm.exact.numbers import rational
+from symbpgm.marking.closeness import given_numbers
 from symbpgm.graphs.separation import Separation, open_trail
 from symbpgm.inference.model_graph import graph_of
 from symbpgm.marking.links import Links
@@ -12,6 +15,7 @@ from symbpgm.questions.folding import names
 from symbpgm.questions.trails import trail_node
 from symbpgm.support.wording import Text, say
 
+_MOST_TRIED = 600
 Reason = tuple[str, Text]
 
 
@@ -38,6 +42,26 @@ def reason(left: Node, right: Node, links: Links) -> Reason | None:
     ):
         return "wrong-entry", say("not-that-value", term=left, value=right)
     return structural_reason(left, right, links.model)
+
+
+def misplaced_entry(term: Node, formula: Node, links: Links) -> Reason | None:
+    """One number of the formula, such that another of the model's own in its place would make it right."""
+    numbers = [part for part in formula.walk() if isinstance(part, tree.Number)]
+    entries = sorted(given_numbers(links.model))
+    true = links.value_if_any(term)
+    is_searchable = 1 < len(numbers) and len(numbers) * len(entries) <= _MOST_TRIED
+    if true is None or not is_arithmetic(formula) or not is_searchable:
+        return None
+    for number, entry in itertools.product(numbers, entries):
+        if links.value_if_any(_with_one_replaced(formula, number, tree.Exact(rational(entry)))) == true:
+            return "wrong-entry", say("entry-misplaced", value=number)
+    return None
+
+
+def _with_one_replaced(formula: Node, occurrence: Node, new: Node) -> Node:
+    if formula is occurrence:
+        return new
+    return tree.mapped(formula, lambda child: _with_one_replaced(child, occurrence, new))
 
 
 def structural_reason(left: Node, right: Node, model: Model) -> Reason | None:

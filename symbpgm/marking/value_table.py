@@ -1,11 +1,12 @@
 """Finding the answer among the values of a text, where a distribution, a message or a normal is asked for."""
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import sympy
 
-from symbpgm.answers.analytic import Spread, WrittenNormal, written_normal
+from symbpgm.answers.analytic import Analytic, Spread, WrittenNormal, written_normal
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.table_reading import WrittenTable
 from symbpgm.answers.value import Written, is_match
@@ -18,7 +19,8 @@ from symbpgm.marking.work import Checked, Work
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.notation.values import NoValue
-from symbpgm.reading.pieces import Mention, any_has, says_little
+from symbpgm.reading.pieces import Maths, Mention, any_has, says_little
+from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import NamedNormal
 from symbpgm.support.wording import say
 
@@ -75,7 +77,14 @@ def _entry_row(checked: Checked, answer: Distribution, work: Work) -> Words | No
             words = [each.text for each in name.arguments if isinstance(each, tree.State)]
             by_place = dict(zip(answer.variables, words, strict=False))
             return _row(by_place | tree.states_of(name.arguments), answer)
-    rows = _labelled_rows(mentioned_states(checked.chain), answer)
+    own = mentioned_states(checked.chain)
+    rows = _labelled_rows(own, answer)
+    if own and not rows:
+        # In "S=t: C=t 1/6, C=f 5/6", the line's first label holds for all of its values.
+        opening = work.clauses_of(checked.chain.clause.sentence)[0].pieces
+        heading = itertools.takewhile(lambda piece: not isinstance(piece, Maths), opening)
+        states = {each.variable: each.state for each in (*heading, *own) if isinstance(each, Mention) and each.state}
+        return _row(states, answer)
     return rows[0] if len(rows) == 1 else None
 
 
@@ -228,10 +237,10 @@ def find_table(work: Work, answer: Distribution, may_omit_one: bool = False) -> 
     return found
 
 
-def find_normal(work: Work, variable: str) -> Found:
+def find_normal(work: Work, answer: Analytic) -> Found:
     """N(1, 1/2), or the mean and the spread by name."""
     found = Found()
-    setting = work.setting
+    setting, variable = work.setting, answer.variable
     named: dict[str, Checked] = {}
     normals: list[tuple[Checked, WrittenNormal]] = []
     for checked in work.checked:
@@ -287,13 +296,21 @@ def find_normal(work: Work, variable: str) -> Found:
         ]
     found.answers = list(offered)
     if offered:
-        found.line = max(each.chain.line for each in stated)
+        found.line = min(
+            _lines_of_wrong_moments(named, answer, setting), default=max(each.chain.line for each in stated)
+        )
         found.clauses = [each.chain.clause for each in stated]
         for each in stated[-2:]:
             found.objection = found.objection or (
                 say("is-denied") if each.chain.is_denied else objection_to(each.chain)
             )
     return found
+
+
+def _lines_of_wrong_moments(named: Mapping[str, Checked], answer: Analytic, setting: Setting) -> Iterator[int]:
+    for kind, true in zip(("mean", "variance"), answer.moments or (), strict=False):
+        if kind in named and not is_match(written_value(named[kind], setting), true, setting.model.domain):
+            yield named[kind].chain.line
 
 
 def _moment_named(checked: Checked) -> str | None:

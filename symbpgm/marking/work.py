@@ -313,7 +313,8 @@ class Work:
     def _may_have_unwritten_conditions(self, checked: Checked) -> bool:
         """In "if it is cloudy, P(w) = 0.7452" the words are part of the claim."""
         chain = checked.chain
-        words = [*chain.context, *chain.before, *chain.after]
+        context = [] if chain.clause.role == "reason" else chain.context
+        words = [*context, *chain.before, *chain.after]
         first = checked.reading.formulas[0]
         written = tree.mentioned(*(side.formula for side in chain.sides))
         is_conditioned = any(
@@ -378,13 +379,16 @@ class Work:
             mark.add("wrong", say("wrong-proportions" if checked.is_scaled else "relation-false"))
             return
         left, right = next((pair for pair in pairs if self.links.equal(*pair) == "false"), pairs[0])
-        if found := step_mistakes.reason(left, right, self.links):
+        found = step_mistakes.reason(left, right, self.links)
+        if not found and self.slips.line is None:
+            found = step_mistakes.misplaced_entry(left, right, self.links)
+        if found:
             diagnosis, explanation = found
             mark.add("wrong", explanation)
             mark.diagnoses.append(diagnosis)
         elif not self.model.has_numbers:
             mark.add("wrong", say("not-for-every"))
-        elif decimal_of(right) or len(checked.chain.sides) > 2:
+        elif number_in(right, self.model) is not None or len(checked.chain.sides) > 2:
             mark.add("wrong", say("not-that-value", term=left, value=right))
         else:
             mark.add("wrong", say("sides-differ"))

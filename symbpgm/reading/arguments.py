@@ -66,6 +66,15 @@ class Passage:
         return None
 
     @property
+    def shape(self) -> str | None:
+        """The role that it gives to the middle of its three nodes, as in "A → B ← C is a v-structure"."""
+        words = [piece for piece in _until_break(self.after) if not says_little(piece)]
+        is_predicate = any_has(self.after[:1], "copula") and not isinstance(at(words, 1), Mention)
+        if self.walk is None or len(self.walk.nodes) != 3 or self.is_listed or not is_predicate:
+            return None
+        return next(filter(at(words, 0).has, ROLES), None)
+
+    @property
     def names(self) -> set[str]:
         """The variables that it mentions outside its walk."""
         return {piece.variable for piece in self.pieces if isinstance(piece, Mention)}
@@ -228,10 +237,10 @@ def observations_in(pieces: Sequence[Piece]) -> Iterator[tuple[str, bool]]:
             is_a_preposition = isinstance(at(clause, place + 1), Mention) or piece.text.lower() == "evidence"
             if piece.has("observed", "unobserved") and not is_a_preposition:
                 negation = negation_of(clause, place)
+                # The reach of "neither A nor B", or of any second denial, is not to be trusted.
+                is_clear = negation.is_clear and sum(each.has("negation") for each in clause[:place]) <= 1
                 for name in (
-                    _subject_of(clause, place)
-                    if negation.is_clear and not any_has(clause[:place], "alternative")
-                    else ()
+                    _subject_of(clause, place) if is_clear and not any_has(clause[:place], "alternative") else ()
                 ):
                     yield name, piece.has("observed") != negation.is_negated
 

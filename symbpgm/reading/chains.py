@@ -131,8 +131,7 @@ class _Reader:
         return StudentParser(text, self.setting, self.names).whole()
 
     def _term_called(self, name: str) -> Node:
-        """Z is the partition function where that is what is asked for. Elsewhere it is any normalizer."""
-        return tree.Z if name == "Z" and self.setting.subject == tree.Z else tree.Apply(name)
+        return tree.Z if name == "Z" and self.setting.has_partition_function else tree.Apply(name)
 
     def _sides(self, text: str, segment: Segment) -> tuple[list[Side], bool]:
         """And whether the last ends in a bracket that may be a remark. In 0.708 (70.8%) it says the same again."""

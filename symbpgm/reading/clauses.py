@@ -117,6 +117,8 @@ def _cut(segment: Segment, pieces: Sequence[Piece], sentence: int) -> Iterator[C
                 asides -= 1
                 current = interrupted
                 continue
+        elif piece.is_sign("#") and piece.end == after.start and isinstance(after, Word):
+            pass  # the "number of" in #SAT
         elif piece.is_sign("!", "?", ";", "#", "//") or (piece.is_sign(".") and not _is_abbreviation(before, after)):
             if not is_in_list:
                 for clause in in_sentence if piece.text == "?" else ():

@@ -43,8 +43,8 @@ def _listed(phrases: str) -> Iterator[str]:
 def lexicon() -> Lexicon:
     kinds: dict[Phrase, set[str]] = defaultdict(set)
     tables: dict[str, dict[str, str]] = defaultdict(dict)
-    for language in LANGUAGES:
-        file = resources.files("symbpgm.support.wording") / "cues" / f"{language}.toml"
+    folders = (resources.files("symbpgm.support.wording") / "cues" / language for language in LANGUAGES)
+    for file in (file for folder in folders for file in folder.iterdir()):
         for kind, entry in tomllib.loads(file.read_text(encoding="utf-8")).items():
             if isinstance(entry, str):
                 for each in _listed(entry):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from symbpgm.notation.edges import Link
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, says_little, written
+from symbpgm.reading.pieces import Maths, Mention, Piece, Sign, Word, any_has, at, says_little, written
 from symbpgm.reading.setting import Setting
 
 FORWARD, BACKWARD = ("-->", "->", "→", "—>"), ("<--", "<-", "←")
@@ -258,6 +258,7 @@ def stretches(clauses: Sequence[Clause], setting: Setting) -> list[tuple[str, li
             while pieces and (pieces[-1].is_sign(":", ",") or pieces[-1].has("conjunction")):
                 del pieces[-1]
             has_content = notation and any(isinstance(piece, Mention | Maths | Word) for piece in pieces)
+            pieces = [Sign(",", each.start, each.end) if each.has("conjunction") else each for each in pieces]
             text = written(
                 [
                     piece if not isinstance(piece, Mention) or not piece.is_worded else _by_name(piece)

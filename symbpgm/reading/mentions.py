@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from symbpgm.notation.names import true_and_false
 from symbpgm.notation.tree import Is
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at
 from symbpgm.reading.setting import Setting
 
 _MOST_BETWEEN = 3
+_LONGEST_LIST = 20
 
 
 def with_states(pieces: Sequence[Piece], setting: Setting) -> list[Piece]:
@@ -20,11 +21,26 @@ def with_states(pieces: Sequence[Piece], setting: Setting) -> list[Piece]:
         place += 1
         if isinstance(piece, Mention):
             if piece.state is None:
+                start = place
                 piece, place = _with_state(piece, pieces, place, found, setting)
+                if place > start and any_has(pieces[start:place], "plural"):
+                    _share_state(piece, pieces[max(0, start - 1 - _LONGEST_LIST) : start - 1], found, setting)
             found.append(_with_negation(piece, found, setting))
         else:
             found.append(piece)
     return [_lone_state(found, place, setting) for place in range(len(found))]
+
+
+def _share_state(last: Mention, before: Sequence[Piece], found: list[Piece], setting: Setting) -> None:
+    """In "Alice and Debbie are 0", the state is that of every name in the list."""
+    for back in range(2, len(before) + 1, 2):
+        joint, listed, earlier = before[1 - back], before[-back], at(found, len(found) - back)
+        is_joined = joint.has("conjunction") or joint.is_sign(",")
+        is_bare = isinstance(listed, Mention) and listed.state is None and earlier.start == listed.start
+        if not (is_joined and is_bare and isinstance(earlier, Mention)):
+            return
+        if last.state in setting.model.variables[earlier.variable]:
+            found[-back] = replace(earlier, state=last.state)
 
 
 def _state_in(piece: Piece, variable: str, setting: Setting) -> str | None:
@@ -57,7 +73,9 @@ def _with_state(
             is_negated = True
             negation = index
         elif not (
-            piece.has("copula") or piece.is_sign(":", "=") or piece.text.lower() in ("of", "as", "to", "does", "did")
+            piece.has("copula", "plural")
+            or piece.is_sign(":", "=")
+            or piece.text.lower() in ("of", "as", "to", "does", "did")
         ):
             break
     if is_negated and truth and not isinstance(at(pieces, negation + 1), Maths):
@@ -67,7 +85,12 @@ def _with_state(
         return replace(mention, state=state, start=earlier.pop().start), place
     if truth and (mention.is_worded or mention.text != variable or len(variable) > 2):
         return replace(mention, state=truth[0]), place
-    if truth and earlier and earlier[-1].is_sign("¬", "~", "!", "+", "-") and earlier[-1].end == mention.start:
+    if (
+        truth
+        and earlier
+        and earlier[-1].is_sign("¬", "~", "!", "+", "-")
+        and (earlier[-1].end == mention.start or earlier[-1].text == "¬")
+    ):
         return replace(mention, state=truth[0]), place
     return mention, place
 
@@ -79,7 +102,7 @@ def _with_negation(mention: Mention, earlier: list[Piece], setting: Setting) -> 
         return mention
     for back in range(1, _MOST_BETWEEN + 1):
         piece = at(earlier, len(earlier) - back)
-        is_attached = back == 1 and piece.end == mention.start
+        is_attached = back == 1 and (piece.end == mention.start or piece.is_sign("¬"))
         is_hyphen = (
             piece.is_sign("-") and is_attached and at(earlier, len(earlier) - 2).end == piece.start and len(earlier) > 1
         )

@@ -15,6 +15,7 @@ _PERIOD = re.compile(
     r"(?<![\d.])(\d{1,9})\.(?:(\d{0,30})¬(\d{1,30})|()\((\d{1,30})\)|(\d{1,30})\((0\d{1,30})\))"
     r"|(?:^|(?<=[=≈:] )|(?<=[=≈:])|(?<=is ))(0)\.(\d{1,30})\(([1-9]\d{0,30})\)(?=\s*(?:$|[=≈.,]))"
 )
+_CHINESE_ORDINAL = re.compile(r"(?<=第)[一二三四五六七八九十]{1,3}(?=[天日])")
 _CHINESE_FRACTION = re.compile(
     r"([零一二两三四五六七八九十百\d]{1,6})分之([零一二两三四五六七八九十百\d]{1,6})(?:[点.]([零一二三四五六七八九\d]{1,9}))?"
 )
@@ -36,6 +37,7 @@ def with_plain_numbers(text: str) -> str:
     text = _EXPONENT.sub("e-", text)
     text = _PERIOD.sub(_as_fraction, text)
     text = _CHINESE_FRACTION.sub(_chinese_fraction, text)
+    text = _CHINESE_ORDINAL.sub(lambda found: str(whole_number(list(found[0])) or found[0]), text)
     return _scale_pattern().sub(_scaled, text)
 
 

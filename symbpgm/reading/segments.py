@@ -22,13 +22,15 @@ _STRUCK_OUT = re.compile(r"~~[^~\n]{1,300}~~|\\sout\{[^{}]*\}")
 _HEADING = re.compile(r"\s*(?:#{1,6} |> (?!\.?\d)|[①-⑳•◦▪]\s*)")
 _BULLET = re.compile(r"\s*[-*]\s+(?=\S)")
 _NUMBERING = re.compile(
-    r"\s*(?:[(（]?(?:[1-9]\d?|[a-h]|i{1,3}|iv)[)）]\s+|[(（][1-9][)）]|[1-9]\d?(?:\.\s+|、))(?=[^\s+*/·=≈-])"
+    r"\s*(?:[(（]?(?:[1-9]\d?|[a-h]|i{1,3}|iv)[)）]\s+|[(（][1-9][)）]|[1-9]\d?(?:\.\s+|、))(?=[^\s+*/·-])"
 )
 _EMPHASIS = re.compile(r"(?<![A-Za-z\d)*])(\*\*|__|\*)(?=[^\s*])([^*\n]{0,300}?[^\s*])\1(?![A-Za-z\d*])")
 _BOLD = re.compile(r"(?<![A-Za-z\d)*])\*\*(?=[^\s*])((?:[^*\n]|\*(?!\*)){1,300})(?<=\S)\*\*(?![A-Za-z\d*])")
 _NOTES_ON_LATEX = re.compile(
     r"\\(?:tag|label)\{[^{}]*\}|(?<=\S)\s{3}\(\d\d?\)$|(?<=\\begin\{tabular\})\{[^{}]*\}|(?<=\\begin\{array\})\{[^{}]*\}"
 )
+_BRACE_WITH_LABEL = re.compile(r"\\(?:under|over)brace\{((?:[^{}]|\{[^{}]*\})*)\}[_^](?:\{(?:[^{}]|\{[^{}]*\})*\}|\w)")
+_THIN_SPACE_IN_NUMBER = re.compile(r"(?<=\d)\\,(?=\d{3}(?![\d.]))")
 _QUOTED = re.compile(r"""(?<![\w)])'([^'\n]{1,60})'(?!\w)|"([^"\\\n]{1,200})\"""")
 _SIGMA_SQUARED = re.compile(r"(?:σ|sigma)\^(?:2|\(2\)|\{2\})(?= ?(?:[=≈:]|is))")
 _GOES_ON = re.compile(r"\s*(?:[+*/·×∨∧]|[-−] )")
@@ -100,7 +102,10 @@ def _without_markers(lines: Sequence[Segment], setting: Setting) -> Iterator[Seg
         text = text[marker.end() :] if marker else text
         numbering = _NUMBERING.match(text)
         # Alone, the 10 of "10. One for each row" is the answer.
-        if numbering and (is_numbered or "." not in numbering[0] or numbering[0].strip() == "1."):
+        is_equated = numbering and text[numbering.end()] in "=≈"
+        if numbering and (
+            is_numbered or (not is_equated and ("." not in numbering[0] or numbering[0].strip() == "1."))
+        ):
             text = text[numbering.end() :]
         may_be_continued = not is_listed and "=" in text and text[-1] not in ".:。："
         yield replace(line, text=text.strip())
@@ -110,6 +115,7 @@ def _rows_of_latex(text: str, source: str) -> list[str]:
     """A double backslash ends a row, unless it is inside a column vector."""
     if "\\" not in text and "&" not in text:
         return [text]
+    text = _THIN_SPACE_IN_NUMBER.sub("", _BRACE_WITH_LABEL.sub(r"(\1)", text))
     text = _unboxed(_NOTES_ON_LATEX.sub("", text))
     if "matrix}" in source:
         return [text]
@@ -146,7 +152,7 @@ def _plain(text: str, setting: Setting) -> str:
     text = _MODULE.sub("", _STRUCK_OUT.sub("", text))
     text = _EMPHASIS.sub(r"\2", _BOLD.sub(r"\1", text))
     text = _WRAPPED_NUMBER.sub(lambda found: found[1] or f"{found[2]}/{found[3]}", _OUTPUT.sub("", text))
-    text, _ = normalize(numbers.with_plain_points(text).replace("\\|", "|"))
+    text, _ = normalize(numbers.with_plain_points(text).replace("\\|", "|").replace("{=}", "="))
     if "'" in text or "n" in text:
         for pattern, written_out in _CONTRACTIONS.items():
             text = re.sub(pattern, written_out, text)

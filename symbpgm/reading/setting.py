@@ -70,6 +70,12 @@ class Setting:
         return isinstance(self.subject, tree.Probability) and self.subject.letter == "P" and not self.values
 
     @property
+    def has_partition_function(self) -> bool:
+        """Whether Z must be the model's own. Where there is evidence, it may be any normalizer."""
+        is_unconditional = isinstance(self.subject, tree.Probability) and not self.subject.given
+        return is_unconditional and (self.subject == tree.Z or not self.model.normalized)
+
+    @property
     def reads_assignments(self) -> bool:
         """In a count of parameters, A = 1 says how many A has."""
         return self.has_states or not self.wants_numbers

@@ -144,9 +144,7 @@ class StudentParser(Parser):
         has_parameters = bool(self.vocabulary.parameters)
         if word == "Z" and is_called and has_parameters and self.attempt(self._parameter_list):
             return tree.Z
-        subject = self.setting.subject
-        is_unconditional = isinstance(subject, tree.Probability) and not subject.given
-        if word == "Z" and is_unconditional and (subject == tree.Z or not self.setting.model.normalized):
+        if word == "Z" and self.setting.has_partition_function:
             return super()._named(word)
         if plain == "alpha" and not is_the_models and not self._takes_states():
             return Scale()

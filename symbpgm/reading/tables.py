@@ -32,6 +32,9 @@ def _cells(line: str) -> tuple[str, Cells]:
 
 def table_at(line_at: Callable[[int], str], start: int, setting: Setting) -> list[list[str]]:
     """The sentences of each line of the table that begins there, or nothing if none does."""
+    *names, _ = line_at(start).split() or [""]
+    if len(names) > 1 and set(names) == set(setting.asked):
+        line_at = _with_wide_gaps(line_at, len(names))
     ruling, header = _cells(line_at(start))
     if len(header) < 2:
         return []
@@ -57,6 +60,11 @@ def table_at(line_at: Callable[[int], str], start: int, setting: Setting) -> lis
         rows.append(cells)
     headings: list[list[str]] = [[], []] if names_the_rows else [[]]
     return [*headings, *(_sentences(header, row, rows, setting) for row in rows)] if rows else []
+
+
+def _with_wide_gaps(line_at: Callable[[int], str], labels: int) -> Callable[[int], str]:
+    """For a table whose columns of states are parted by single spaces."""
+    return lambda index: "  ".join(line_at(index).split(maxsplit=labels))
 
 
 def _names_a_formula(cells: Cells) -> bool:

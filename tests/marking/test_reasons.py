@@ -115,7 +115,7 @@ def test_the_sound_part_of_an_argument_earns_credit(run):
     [
         ("no idea", "joint probability over"),
         ("P(R=t | W=t) = P(R=t, W=t) / P(W=t)", "product of the model's factors"),
-        ("P(R=t | W=t) = P(R=t, W=t) / P(W=t)\nP(R=t, W=t) = 0.4581\nP(W=t) = 0.9", "Put the values"),
+        ("P(R=t | W=t) = P(R=t, W=t) / P(W=t)\nP(R=t, W=t) = 0.4581\nP(W=t) = 0.9", "divide by their sum"),
     ],
 )
 def test_a_hint_goes_on_from_the_last_sound_line(run, work, hint):

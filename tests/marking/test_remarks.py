@@ -33,6 +33,7 @@ def check(problem, answer, **options):
         (OPENED, OPEN_TRAIL + " since M is {} of A.", "a child", "a parent"),
         (OPENED, OPEN_TRAIL + "，因为M是A的{}", "后代", "祖先"),
         (OPENED, OPEN_TRAIL + ". An observed collider {} blocks.", "never", "always"),
+        (("student", "D ⊥ L | I"), "No, D -> G -> L is a {} that is open.", "chain", "v-structure"),
         (("burglary", "B ⊥ E"), "Yes, there is no {}trail between B and E.", "open ", ""),
         (("student", "moralize"), "Marry D and I because they are both parents of {}.", "G", "L"),
         (("(a | b) & (~a | c)", "satisfiable"), "Yes, {} assignment satisfies it.", "some", "every"),
@@ -54,6 +55,7 @@ def test_a_true_remark_does_no_harm_and_a_false_one_is_not_accepted(problem, tex
             "P(b | j, m) = α f(b) ≈ 0.192",
             2,
         ),
+        (("noisy-sensor", "P(x | y=2, S=faulty)"), "variance = 8/9\nmean = (8/9) * 2 = 16/9\nN(16/9, 8/9)", 2),
         (COUNT, "D: 1\nI: 1\nG: 4*3 = 12\nS: 2\nL: 3\nTotal: 19", 3),
         (("sprinkler", "P(C | R=t)"), "t: 0.7\nf: 0.2\nThat is all.", 1),
     ],
@@ -72,12 +74,28 @@ def test_the_line_of_the_slip_is_the_only_wrong_one(problem, work, line):
         (("diagnostic-test", "P(T=pos)"), "ps + (1-p)(1-c), where $1-c$ is the false positive rate"),
         (("umbrella", "filter(t)"), "下雨:不下雨 = 9:2，所以下雨概率为9/11，不下雨概率为2/11"),
         (("sprinkler", "P(R | S=t)"), "There's a 70% chance there was no rain and a 30% chance there was some."),
+        (("four-friends", "mpe()"), "Bob and Charles are 1, Alice and Debbie are 0."),
+        (("sprinkler", "P(C | S)"), "Given S=t: C=t 1/6, C=f 5/6.\nGiven S=f: C=t 9/14, C=f 5/14."),
+        (("sprinkler", "P(S, R)"), "R S P\nt t 0.09\nt f 0.41\nf t 0.21\nf f 0.29"),
+        (("umbrella", "viterbi(f, t, t)"), "第一天不下雨，第二天和第三天下雨。"),
+        (COUNT, r"$\underbrace{1}_{D}+\underbrace{1}_{I}+\underbrace{8}_{G}+2+3=15$"),
+        (("four-friends", "Z"), r"$Z {=} 7\,201\,840$"),
+        (("relay-race", "P(t2 | t0)"), "1. P(t2|t0) = sum_t1 P(t2, t1|t0)\n2. = sum_t1 P(t2|t1) P(t1|t0)"),
+        (("burglary", "B ⊥ E"), "Yes: B -> A <- E is blocked, as neither A nor J nor M is observed."),
+        (("(a | b) & (~a | ~b)", "satisfiable"), r"Yes, $a \wedge \neg b$ satisfies it."),
+        (("student", "moralize"), "连接 D—I，再把所有有向边改成无向边。"),
         (("relay-race", "t0 ⊥ t2 | t1"), "Yes, t1 is a child of t0 and blocks the only trail."),
     ],
 )
 def test_a_right_answer_is_accepted(problem, answer):
     verdict = check(problem, answer)
     assert verdict.accepted, verdict.feedback
+
+
+def test_a_number_taken_from_the_wrong_place_is_named():
+    verdict = check(("student", "P(S=high)"), "P(S=high) = 0.7×0.05 + 0.3×0.2 = 0.095")
+    assert verdict.diagnoses == ["wrong-entry"]
+    assert "0.8" not in verdict.feedback
 
 
 def test_a_posterior_written_without_its_evidence_goes_to_a_person():

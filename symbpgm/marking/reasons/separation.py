@@ -71,7 +71,8 @@ def _is_a_trail(passage: Passage, argument: Argument) -> bool:
 
 def _check_roles(passage: Passage, own: Words | None, trails: Sequence[Words], argument: Argument) -> None:
     graph = argument.context.graph
-    for node, role, is_denied in roles_in(passage.pieces):
+    of_its_shape = [(own[1], passage.shape, False)] if own and passage.shape else []
+    for node, role, is_denied in [*roles_in(passage.pieces), *of_its_shape]:
         through = [own] if own and node in own[1:-1] else [trail for trail in trails if node in trail[1:-1]]
         roles = {_role(trail, node, argument) for trail in through}
         if not through:
@@ -127,7 +128,12 @@ def judge_separation(argument: Argument, statement: Separation, trails: Sequence
         for passage in argument.passages
         if (trail := _check_passage(passage, statement, every, argument))
     ]
-    if every and not argument.has("removal", "moral", "blocked") and any(map(_denies_any_trail, argument.passages)):
+    if (
+        every
+        and argument.says_yes
+        and not argument.has("removal", "moral", "blocked")
+        and any(map(_denies_any_trail, argument.passages))
+    ):
         argument.doubts.append(say("there-is-a-trail"))
     if argument.says_yes:
         _judge_blocking(argument, statement, every if trails is not None else None, listed)
@@ -173,7 +179,9 @@ def _judge_blocking(
     named |= {
         name for passage in argument.passages if passage.walk and passage.is_listed for name in passage.walk.nodes
     }
+    # With no arrows, there is only one way in which a node can block.
     says_why = argument.has("blocked", "observed", "unobserved", "conditioning", *ROLES)
+    says_why |= not argument.context.graph.directed and bool(named & set(statement.given))
     speaks_of_trails = argument.has("trail", "blocked", *ROLES)
     covers_the_unlisted = speaks_of_trails and (argument.has("every") or not listed)
     for trail in trails:

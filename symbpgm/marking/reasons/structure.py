@@ -147,7 +147,12 @@ def judge_equivalence(argument: Argument, other: PlainGraph) -> None:
             and not walk
             and not passage.has("different")
         )
-        if argument.says_yes and denies_any and immoralities[0] and not passage.has("every"):
+        if (
+            argument.says_yes
+            and denies_any
+            and immoralities[0]
+            and not any(piece.has("every") and not piece.has("any") for piece in passage.pieces)
+        ):
             argument.doubts.append(say("has-an-immorality"))
         if passage.has("joining", "edge") and len(passage.names) == 2:
             shows_a_difference |= (frozenset(passage.names) in graphs[0].skeleton) != (

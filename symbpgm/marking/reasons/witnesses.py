@@ -20,7 +20,7 @@ def _assignments(clauses: Sequence[Clause], cnf: Cnf) -> Iterator[tuple[int, Ass
     values: Assignment = {}
     line = 0
     for clause in clauses:
-        quotes_a_clause = any(piece.is_sign("∨", "|", "&", "∧") for piece in clause.pieces)
+        quotes_a_clause = any(piece.is_sign("∨", "|") for piece in clause.pieces)
         if (
             clause.polarity != "asserted"
             or clause.has("supposition", "negation")
