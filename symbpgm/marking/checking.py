@@ -9,13 +9,12 @@ from fractions import Fraction
 import networkx as nx
 import sympy
 
-from symbpgm.answers.base import CORRECT
 from symbpgm.exact.numbers import rational, sympy_text
 from symbpgm.exact.rounding import Rounding
 from symbpgm.formats.own_yaml import as_data
 from symbpgm.learning.data import Source
 from symbpgm.marking.hints import hint_for
-from symbpgm.marking.judging import mark
+from symbpgm.marking.judging import as_the_key, mark
 from symbpgm.marking.requirements import read_requirement
 from symbpgm.marking.verdict import Verdict
 from symbpgm.model.model import Model
@@ -23,7 +22,6 @@ from symbpgm.notation.names import is_word, quoted
 from symbpgm.questions.asking import Order, ask
 from symbpgm.questions.question import Question
 from symbpgm.support.limits import DEFAULT, Limits
-from symbpgm.support.wording import say
 
 # A float that was computed is right if it is off by no more than floating point explains.
 _FLOAT_NOISE = Rounding("relative", Fraction(1, 10**9))
@@ -56,7 +54,7 @@ def check(
     read_requirement(require)
     asked = ask(model, question, order, method, limits, data)
     if not require and not isinstance(answer, str) and _is_value_of(asked, answer):
-        verdict = Verdict(asked, CORRECT, understood=say("read-as-the-key"))
+        verdict = as_the_key(asked)
         verdict._reveal = reveal
         return verdict
     text = as_text(answer, model)

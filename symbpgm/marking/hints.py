@@ -6,9 +6,10 @@ from typing import Literal
 
 from symbpgm.document.blocks import ShownStep
 from symbpgm.document.claims import shown_claims
+from symbpgm.marking.asked import setting_of
 from symbpgm.marking.closeness import given_numbers
-from symbpgm.marking.finding import read_text, setting_of
 from symbpgm.marking.slips import number_in
+from symbpgm.marking.texts import read_text
 from symbpgm.marking.work import Work, terms
 from symbpgm.model.model import Model
 from symbpgm.notation import tree

@@ -12,26 +12,33 @@ from symbpgm.answers.value import Written
 from symbpgm.document.blocks import Inline
 from symbpgm.graphs.chordal import JunctionTree
 from symbpgm.graphs.separation import Separation
+from symbpgm.marking.asked import subject_of
 from symbpgm.notation import tree
 from symbpgm.notation.edges import Link
 from symbpgm.notation.factorizations import Factorization
 from symbpgm.notation.tree import Node, Var
 from symbpgm.questions.folding import some
+from symbpgm.questions.question import Question
 from symbpgm.questions.trails import edge_nodes, statement_node
 from symbpgm.support.wording import say
+
+_MOST_NODES_SHOWN = 200
 
 
 def _value(subject: Node | None, written: Written, relation: str = "") -> Node:
     """Whether a decimal is exact depends on the answer, so it always gets ≈."""
-    shown = written.decimal
-    relation = relation or ("≈" if shown and shown.places else "=")
-    is_short = sum(1 for _ in written.node.walk()) < 200
+    has_decimals = written.decimal and written.decimal.places
+    relation = relation or ("≈" if has_decimals else "=")
+    is_short = sum(1 for _ in written.node.walk()) < _MOST_NODES_SHOWN
     value = written.node if is_short else tree.Row(("…",))
     return value if subject is None else tree.Row((subject, relation, value))
 
 
-def read_as(given: Reading, answer: Answer, is_ordered: bool = False) -> Inline:
-    subject = getattr(answer, "subject", None)
+def read_as(question: Question, given: Reading) -> Inline:
+    return _shown(given, question.answer.marked, is_ordered=question.form == "order")
+
+
+def _shown(given: Reading, answer: Answer, is_ordered: bool = False) -> Inline:
     match given:
         case bool():
             return say("read-yes" if given else "read-no")
@@ -39,7 +46,7 @@ def read_as(given: Reading, answer: Answer, is_ordered: bool = False) -> Inline:
             mean, spread = given.moments
             return say(f"read-normal-{given.spread}", mean=mean.node, spread=spread.node)
         case Written():
-            return _value(subject, given)
+            return _value(subject_of(answer), given)
         case WrittenTable() if isinstance(answer, Distribution):
             return some(
                 _value(answer.entry(row), cell, "∝" if given.scaled else "") for row, cell in given.cells.items()
@@ -50,7 +57,7 @@ def read_as(given: Reading, answer: Answer, is_ordered: bool = False) -> Inline:
                 say("read-with-value", states=options, value=given.probability.node) if given.probability else options
             )
         case Mapping() if isinstance(answer, Several):
-            return some(read_as(given[name], part.marked) for name, part in answer.parts.items())
+            return some(_shown(given[name], part.marked) for name, part in answer.parts.items())
         case Mapping():
             return tree.Row(("(", tree.joined(tree.events_of(given)), ")"))
         case Link():
@@ -65,7 +72,7 @@ def read_as(given: Reading, answer: Answer, is_ordered: bool = False) -> Inline:
         case list() if given and all(isinstance(item, str) for item in given):
             return tree.joined(map(Var, given)) if is_ordered else tree.braced(given)
         case list():
-            return some(read_as(item, answer, is_ordered) for item in given) or say("none")
+            return some(_shown(item, answer, is_ordered) for item in given) or say("none")
     return say("read-none-exists")
 
 

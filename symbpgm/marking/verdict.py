@@ -31,10 +31,11 @@ class Verdict(Presentable):
         marks: Sequence[Mark] = (),
         pointer: str = "",
         understood: Inline = None,
+        shows_lines: bool = True,
     ) -> None:
         self._question = question
         self._judgement = judgement
-        self._marks = tuple(marks)
+        self._marks = tuple(marks) if shows_lines else ()
         self._pointer = pointer
         self._understood = say("read-no-answer") if understood is None else understood
         self._credited: Sequence[Mark] = marks

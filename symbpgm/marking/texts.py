@@ -1,0 +1,161 @@
+"""A whole text, read for one question: its clauses, its checked work, its answer, and what could not be read."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sympy import Expr
+
+from symbpgm.answers.base import Answer
+from symbpgm.answers.distribution import Distribution
+from symbpgm.answers.several import Several
+from symbpgm.answers.value import Value
+from symbpgm.marking.asked import shape_of
+from symbpgm.marking.finding import find_answer
+from symbpgm.marking.found import Found
+from symbpgm.marking.marks import Mark
+from symbpgm.marking.single_value import as_written
+from symbpgm.marking.work import Checked, Work, terms
+from symbpgm.notation import tree
+from symbpgm.notation.tree import Node
+from symbpgm.questions.question import Question
+from symbpgm.reading.chains import Chain, Unread, read_chains
+from symbpgm.reading.clauses import Clause, clauses, is_in_doubt
+from symbpgm.reading.number_words import opening_numbers, put_in_figures
+from symbpgm.reading.pieces import Maths, Word
+from symbpgm.reading.segments import Segment
+from symbpgm.reading.setting import Setting
+from symbpgm.support.wording import say
+
+_MOST_KNOWN_ENTRIES = 64
+_LONGEST_RUN_OF_SYMBOLS = 3
+
+
+@dataclass
+class ReadText:
+    question: Question
+    clauses: list[Clause]
+    work: Work
+    found: Found
+    unread: list[Unread]
+
+    @property
+    def has_prose(self) -> bool:
+        words = (piece.text for clause in self.clauses for piece in clause.pieces if isinstance(piece, Word))
+        return any(len(word) > 1 or not word.isascii() for word in words)
+
+    @property
+    def has_work(self) -> bool:
+        return any(len(checked.chain.sides) > 1 for checked in self.work.checked)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return is_in_doubt(self.clauses) or self._ends_in_a_denial
+
+    @property
+    def _ends_in_a_denial(self) -> bool:
+        """As "0.284. Not that." does."""
+        if self.question.proposition or not self.found.clauses:
+            return False
+        own = set(self.found.clauses)
+        sentence = self.found.clauses[-1].sentence
+        later = (each for each in self.clauses if each.is_live and each.sentence >= sentence and each not in own)
+        return any(map(_is_a_bare_denial, later))
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether it is all mathematics that was read and is true, and that stops short of the answer."""
+        has_steps_to_take = self.work.setting.wants_numbers or self.question.subject is not None
+        if not has_steps_to_take or isinstance(shape_of(self.question), Several):
+            return False
+        marks = self.work.marks.values()
+        formulas = (formula for checked in self.work.checked for formula in checked.reading.formulas)
+        speaks_of_the_model = any(not self.work.names.is_own(term) for formula in formulas for term in terms(formula))
+        is_checked = all(mark.status != "unknown" for mark in marks)
+        has_code = any(mark.status == "remark" and mark.text.lstrip().startswith((">>>", "In")) for mark in marks)
+        is_asserted = all(clause.polarity == "asserted" for clause in self.clauses)
+        return speaks_of_the_model and is_checked and is_asserted and not has_code
+
+    @cached_property
+    def formula_reached(self) -> Node | None:
+        """With no numbers, work ends in a formula in the model's own factors, or in those that it has defined."""
+        subject = self.question.subject
+        if self.question.model.has_numbers or subject is None:
+            return None
+        for checked in self.work.checked:
+            is_asserted = checked.chain.clause.polarity == "asserted"
+            equates_the_subject = checked.has_side(subject) and checked.links and not checked.is_scaled
+            if is_asserted and equates_the_subject and self._ends_in_tables(checked, subject):
+                return tree.Row((subject, "=", checked.reading.formulas[-1]))
+        return None
+
+    def _ends_in_tables(self, checked: Checked, subject: Node) -> bool:
+        probabilities = (part for part in checked.reading.formulas[-1].walk() if isinstance(part, tree.Probability))
+        may_use_z = subject != tree.Z
+        return all(
+            self.work.links.evaluator.table_for(term) or (may_use_z and term == tree.Z) for term in probabilities
+        )
+
+
+def _is_a_bare_denial(clause: Clause) -> bool:
+    says_nothing_else = all(piece.has("negation", "answer", "truth", "glue") for piece in clause.words)
+    return clause.has("negation") and not clause.has("nothing") and says_nothing_else
+
+
+def read_text(question: Question, lines: Sequence[Segment], setting: Setting) -> ReadText:
+    answer = shape_of(question)
+    said = clauses(lines, setting, is_yes_or_no=question.proposition is not None)
+    spelled = [clause for clause in said if put_in_figures(clause)] if _may_spell_its_answer(said, setting) else []
+    chains, unread = read_chains(said, setting)
+    if chains and (subject := _unwritten_subject(chains, question, setting)):
+        chains[0] = chains[0].about(subject)
+
+    marks = {line.line: Mark(line.line, line.source) for line in lines}
+    known = _known_values(answer) if question.model.has_numbers and not setting.values else {}
+    is_a_count = isinstance(answer, Value) and answer.is_count and question.subject is None
+    work = Work(setting, chains, marks, known, is_a_count or question.needs_data, said)
+
+    found = find_answer(question, said, work)
+    if isinstance(answer, Value):
+        found.other_readings += [as_written([(tree.Number(str(each)), "")], setting) for each in opening_numbers(said)]
+    # "About a third" is too loose to be called wrong.
+    if any(clause.has("approximation") or len(said) > 1 for clause in spelled):
+        found.unsure = say("no-answer-found")
+    return ReadText(question, said, work, found, [each for each in unread if _must_be_read(each, found, setting)])
+
+
+def _may_spell_its_answer(said: Sequence[Clause], setting: Setting) -> bool:
+    mathematics = (piece for clause in said for piece in clause.pieces if isinstance(piece, Maths))
+    return setting.wants_numbers and all(piece.text.isdecimal() for piece in mathematics)
+
+
+def _unwritten_subject(chains: Sequence[Chain], question: Question, setting: Setting) -> Node | None:
+    """The question's own, where the work opens with "=" or, on a graph with no numbers, is a single formula."""
+    first = chains[0]
+    head = first.sides[0].formula
+    if not question.model.has_numbers and question.subject is not None:
+        is_one_formula = len(chains) == len(first.sides) == 1
+        return question.subject if terms(head) and (first.opens_with_relation or is_one_formula) else None
+    goes_on_from_the_question = first.opens_with_relation and not first.label and not isinstance(head, tree.Apply)
+    return setting.subject if goes_on_from_the_question and setting.subject and terms(setting.subject) else None
+
+
+def _known_values(answer: Answer) -> dict[Node, Expr]:
+    if isinstance(answer, Value):
+        return {answer.subject: answer.exact}
+    if isinstance(answer, Distribution) and len(answer.cells) <= _MOST_KNOWN_ENTRIES and not answer.up_to_scale:
+        return {answer.entry(row): cell for row, cell in answer.cells.items()}
+    return {}
+
+
+def _must_be_read(unread: Unread, found: Found, setting: Setting) -> bool:
+    """Words with a sign between them claim nothing. Where no number is asked for, only a claim about one counts."""
+    text = unread.piece.text
+    was_read_as_the_answer = not setting.wants_numbers and unread.clause in found.clauses
+    if not unread.clause.is_live or was_read_as_the_answer:
+        return False
+    if not setting.wants_numbers and setting.subject is None:
+        return bool(re.search(r"\d\.\d|\bP\(", text))
+    may_be_symbols = bool(setting.vocabulary.parameters) and len(text.split()[0]) <= _LONGEST_RUN_OF_SYMBOLS
+    return may_be_symbols or bool(re.search(r"[\d(\[]", text))

@@ -1,0 +1,192 @@
+"""The verdict on a text that has been read. Where the reading is in doubt, it is neither accepted nor called wrong."""
+
+import itertools
+from collections.abc import Sequence
+
+from symbpgm.answers.base import CORRECT, Judgement, Reading, incorrect, worst
+from symbpgm.answers.value import Written
+from symbpgm.exact.rounding import Rounding
+from symbpgm.marking import requirements
+from symbpgm.marking.diagnosing import diagnosed, for_a_student, is_too_coarse, with_a_check
+from symbpgm.marking.found import Found
+from symbpgm.marking.read_as import read_as
+from symbpgm.marking.remarks import Remarks, miscounted_tables, misstated_fraction
+from symbpgm.marking.texts import ReadText
+from symbpgm.marking.verdict import Verdict
+from symbpgm.questions.question import Question
+from symbpgm.support.errors import TextError
+from symbpgm.support.wording import Text, say
+
+_MOST_ANSWERS = 20
+_MOST_OTHER_READINGS = 40
+_FAULTS_OF_A_TABLE = ("missing-entry", "wrong-count", "repeated-entry")
+
+
+def _unreadable(reason: Text) -> Judgement:
+    return Judgement("unreadable", (reason,))
+
+
+class Weighing:
+    """`as_a_whole` is why the text could not be read as one piece of mathematics, which says most where it is one."""
+
+    def __init__(self, text: ReadText, rounding: Rounding, require: str | None, as_a_whole: TextError) -> None:
+        self.text = text
+        self.question = text.question
+        self.rounding = rounding
+        self.require = require
+        self.as_a_whole = as_a_whole
+        self.marks = list(text.work.marks.values())
+        self.wrong_lines = [mark for mark in self.marks if mark.status == "wrong"]
+        self.found = Found() if text.formula_reached else text.found
+        self.given: Reading = None
+        self.result = CORRECT if text.formula_reached else None
+        """The judgement on the final answer alone, if there is one."""
+        if self.found.answers:
+            self.result, self.given = _on_the_answers(self.question, self.found.answers, rounding)
+
+    @property
+    def _result_is_wrong(self) -> bool:
+        return self.result is not None and self.result.verdict == "incorrect"
+
+    @property
+    def _has_lines(self) -> bool:
+        return self.text.has_work or len(self.marks) > 1
+
+    def verdict(self) -> Verdict:
+        if reason := self._why_unclear():
+            return self._to_a_person(reason)
+        if self.text.unread and not self._is_wrong_whatever_is_unread():
+            return self._on_what_is_unread()
+        if self.wrong_lines:
+            return self._as_verdict(self._on_a_wrong_line())
+        if self.result is None:
+            return self._on_no_answer()
+        if self._result_is_wrong:
+            return self._as_verdict(self._on_a_wrong_result(self.result))
+        return self._as_verdict(self._on_the_rest(self.result))
+
+    def _as_verdict(self, judgement: Judgement, pointer: str = "") -> Verdict:
+        understood = read_as(self.question, self.given) if self.found.answers else self.text.formula_reached
+        return Verdict(self.question, judgement, self.marks, pointer, understood, shows_lines=self._has_lines)
+
+    def _to_a_person(self, reason: Text, pointer: str = "") -> Verdict:
+        """No line is called wrong where the answer as a whole is not."""
+        for mark in self.wrong_lines:
+            mark.status = "unknown"
+        return self._as_verdict(_unreadable(reason), pointer)
+
+    def _why_unclear(self) -> Text | None:
+        """Where the answer is hedged or denied, or is one of several."""
+        found = self.found
+        if self.text.is_in_doubt:
+            return say("is-hedged" if found.answers else "no-answer-found")
+        if self.result and self.result.verdict == "unreadable":
+            return self.result.reasons[0]
+        if not found.objection or (self.wrong_lines and not found.answers):
+            return None
+        is_a_bare_table = not found.answers and not self.text.has_prose
+        if is_a_bare_table and self.as_a_whole.reason.key in _FAULTS_OF_A_TABLE:
+            return self.as_a_whole.reason
+        return found.objection
+
+    def _on_what_is_unread(self) -> Verdict:
+        first = self.text.unread[0]
+        error = first.error if self.text.has_prose or self._has_lines else self.as_a_whole
+        reason = for_a_student(error.reason)
+        if len(self.marks) > 1:
+            reason = say("on-line", line=first.clause.segment.line, reason=reason)
+        return self._to_a_person(reason, error.pointer)
+
+    def _is_wrong_whatever_is_unread(self) -> bool:
+        """What was not read may be a correction, unless it comes before the fault, or there are two faults."""
+        last_unread = max(each.clause.segment.line for each in self.text.unread)
+        if self.result is None:
+            return bool(self.wrong_lines) and last_unread < self.wrong_lines[0].line
+        ends_in_its_answer = not self.found.other_readings and last_unread < (self.found.line or 0)
+        return self._result_is_wrong and (bool(self.wrong_lines) or ends_in_its_answer)
+
+    def _on_no_answer(self) -> Verdict:
+        question = self.question
+        if self.text.is_unfinished:
+            reason = say("unfinished" if question.model.has_numbers else "unfinished-graph")
+            return self._as_verdict(incorrect(reason, diagnoses=["unfinished"]))
+        if self.text.has_prose or isinstance(question.answer.marked.value, bool):
+            return self._to_a_person(say("yes-or-no" if question.proposition else "no-answer-found"))
+        return self._to_a_person(for_a_student(self.as_a_whole.reason), self.as_a_whole.pointer)
+
+    def _on_a_wrong_line(self) -> Judgement:
+        """A wrong line outweighs a right result."""
+        of_the_line, result = self.wrong_lines[0].diagnoses, self.result
+        if result and result.accepted and self.question.proposition:
+            return incorrect(say("right-but-reason"), diagnoses=["false-reason", *of_the_line])
+        if result and result.diagnoses:
+            is_only_rounding = "rounding" in result.diagnoses or is_too_coarse(result)
+            if not (is_only_rounding and of_the_line):
+                return incorrect(*result.reasons, diagnoses=[*of_the_line, *result.diagnoses])
+        return incorrect(diagnoses=of_the_line)
+
+    def _on_a_wrong_result(self, result: Judgement) -> Judgement:
+        found, work = self.found, self.text.work
+        if found.unsure:
+            return _unreadable(found.unsure)
+        others = found.other_readings[-_MOST_OTHER_READINGS:]
+        if any(self.question.judge(given, self.rounding).accepted for given in others):
+            return _unreadable(say("two-answers"))
+        if self._was_rounded_early(result):
+            result = incorrect(say("mistake-rounded-inputs"), diagnoses=["rounded-early", *result.diagnoses])
+        if found.line and self._has_lines:
+            cause = next(itertools.chain(miscounted_tables(self.question, work), misstated_fraction(work)), None)
+            if cause:
+                work.marks[cause.line].add("wrong", cause.why)
+            else:
+                work.marks[found.line].add("wrong")
+        return with_a_check(self.question, self.given, result)
+
+    def _was_rounded_early(self, result: Judgement) -> bool:
+        """Whether every line holds to its digits, and yet the result is off."""
+        work = self.text.work
+        links = [link for checked in work.checked for link in checked.links]
+        rounds_on_the_way = any(link.truth == "rounded" for link in links[:-1])
+        derives_the_subject = any(checked.has_side(work.setting.subject) and checked.links for checked in work.checked)
+        has_no_other_cause = set(result.diagnoses) <= {"rounding", "rounded-early"}
+        return rounds_on_the_way and derives_the_subject and has_no_other_cause
+
+    def _on_the_rest(self, result: Judgement) -> Judgement:
+        """A right result is accepted if all else is true, and if it has the argument that is asked for."""
+        text = self.text
+        if self.found.doubt:
+            return _unreadable(self.found.doubt)
+        if not result.accepted:
+            return result
+        if any(mark.status == "unknown" for mark in self.marks):
+            return Judgement("undecided", (say("some-unchecked"),))
+        remark = Remarks(self.question, text.clauses, text.work).first_false()
+        if remark and remark.is_certain:
+            text.work.marks[remark.line].add("wrong", remark.why)
+            return incorrect(say("right-but-reason"), remark.why, diagnoses=["false-reason"])
+        argued = requirements.of_the_text(self.question, self.given, result, self.require, text)
+        return Judgement("undecided", (remark.why,)) if remark and argued.accepted else argued
+
+
+def _on_the_answers(question: Question, answers: Sequence[Reading], rounding: Rounding) -> tuple[Judgement, Reading]:
+    """The judgement on all that is offered as the answer, and the one of those that it is about."""
+    if len(answers) > _MOST_ANSWERS and not all(_is_the_same(each, answers[-1]) for each in answers):
+        return _unreadable(say("two-answers")), answers[-1]
+    judged = [(question.judge(given, rounding), given) for given in answers[-_MOST_ANSWERS:]]
+    right = [(judgement, given) for judgement, given in judged if judgement.accepted]
+    others = [(judgement, given) for judgement, given in judged if not judgement.accepted]
+    if right:
+        # "0.284, or roughly 0.3" is one answer, and its best form counts.
+        rivals = [given for judgement, given in others if not is_too_coarse(judgement)]
+        if rivals:
+            return _unreadable(say("two-answers")), rivals[-1]
+        exact = [(judgement, given) for judgement, given in right if judgement.verdict == "correct"]
+        return (exact or right)[0]
+    if worst(judgement for judgement, _ in others).verdict != "incorrect":
+        return others[-1]
+    _, last = others[-1]
+    return diagnosed(question, last, rounding), last
+
+
+def _is_the_same(one: Reading, other: Reading) -> bool:
+    return bool(one.value == other.value if isinstance(one, Written) else one == other)

@@ -1,0 +1,41 @@
+"""Numbers that a clause spells out, such as "three quarters"."""
+
+from collections.abc import Sequence
+
+from symbpgm.reading import numbers
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.cues import lexicon
+from symbpgm.reading.pieces import Maths, Piece, any_has, at, says_little
+
+_PERCENT = -2
+_LEAST_TELLING = 3
+"""Ordinary sentences begin with "one" and "two"."""
+
+
+def put_in_figures(clause: Clause) -> bool:
+    """Make mathematics of a spelled number that opens the clause or follows "is", and say whether there was one."""
+    places = [place for place, piece in enumerate(clause.pieces) if _is_a_number_word(piece)]
+    if not places:
+        return False
+    first, end = places[0], places[-1] + 1
+    before, run = clause.pieces[:first], clause.pieces[first:end]
+    number = numbers.in_words([piece.text.lower() for piece in run if not piece.is_sign("-")])
+    is_stated = all(map(says_little, before)) or any_has(before[-2:], "copula", "outcome", "answer")
+    following = at(clause.pieces, end)
+    counts_something_else = not says_little(following) and not following.has("quantity")
+    if not number or not is_stated or counts_something_else:
+        return False
+    clause.pieces[first:end] = [Maths(number, run[0].start, run[-1].end)]
+    return True
+
+
+def _is_a_number_word(piece: Piece) -> bool:
+    words, word = lexicon(), piece.text.lower()
+    return word in words.numerals or word in words.denominators or words.scales.get(word) == _PERCENT
+
+
+def opening_numbers(clauses: Sequence[Clause]) -> list[int]:
+    """The whole numbers that open a clause in words, as in "Twelve: one for each row, and so on"."""
+    openings = ([piece.text.lower() for piece in clause.pieces[:length]] for clause in clauses for length in (1, 2))
+    values = (numbers.whole_number(words) or 0 for words in openings)
+    return sorted({value for value in values if value >= _LEAST_TELLING})
