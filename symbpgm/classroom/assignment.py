@@ -25,7 +25,7 @@ from symbpgm.support.limits import DEFAULT, Limits
 
 _SHARED = ("rounding", "credit", "require")
 _KEYS = ("format", "title", "text", "seed", "students", "columns", "problems", *_SHARED)
-_PROBLEM_KEYS = ("id", "text", "model", "question", "points", "order", "method", "data", "vary", *_SHARED)
+_PROBLEM_KEYS = ("id", "text", "model", "question", "points", "order", "method", "data", "counts", "vary", *_SHARED)
 LINES = "lines"
 Locate = Callable[[str], Path]
 
@@ -186,6 +186,7 @@ class _Reader:
             word = scalar(wanted, "what is required") if wanted else "answer"
             require = None if word == "answer" else read_requirement(word)
         with at(data, f"problem {identifier}"):
+            counts = scalar(data["counts"], "the column of counts") if "counts" in data else None
             return Problem(
                 id=identifier,
                 place=place_of(data["question"]),
@@ -195,7 +196,7 @@ class _Reader:
                 points=read_points(data.get("points", "1")),
                 order=_order(data.get("order")),
                 method=scalar(data["method"], "the method") if "method" in data else None,
-                data=read_data(self.file(data["data"]), model, self.limits) if "data" in data else None,
+                data=read_data(self.file(data["data"]), model, self.limits, counts) if "data" in data else None,
                 rounding=rounding,
                 require=require,
                 credit=self._credit(self.top) | self._credit(data),

@@ -13,14 +13,14 @@ from symbpgm.classroom.assignment import Assignment
 from symbpgm.classroom.review import ANY_ANSWER, Review, ReviewCase, ReviewEntry, read_review
 from symbpgm.classroom.scoring import Score, for_review, quoted_answer, score
 from symbpgm.classroom.sheets import points_text
-from symbpgm.classroom.students import file_names, identity
+from symbpgm.classroom.students import ClassList, file_names
 from symbpgm.classroom.submissions import Batch, Submission
 from symbpgm.classroom.variants import Variant, prepare, variant_for
 from symbpgm.document.blocks import Block, Document, Heading, Paragraph, Result
 from symbpgm.render.common import inline
 from symbpgm.render.output import FORMATS, render
 from symbpgm.runtime import files, processes, workers
-from symbpgm.runtime.spreadsheets import csv_lines, read_rows
+from symbpgm.runtime.spreadsheets import csv_lines, read_sheet
 from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, listed
 from symbpgm.support.wording import say
 
@@ -95,7 +95,7 @@ def _to_review(marker: Marker, batch: Batch, scores: Sequence[Sequence[Score]]) 
             if entry is None and each.reason is None:
                 continue
             entry = entry or ReviewEntry(case)
-            unused.pop(entry.case.key, None)
+            unused.pop(entry.case.key(marker.review.students), None)
             shown = case._replace(answer=ANY_ANSWER) if entry.case.answer == ANY_ANSWER else case
             yield replace(entry, case=shown), inline(each.reason or say("review-added"), marker.language)
     for entry in unused.values():
@@ -109,13 +109,14 @@ def _to_review(marker: Marker, batch: Batch, scores: Sequence[Sequence[Score]]) 
 
 def _keep_earlier_grades(assignment: Assignment, batch: Batch, path: Path) -> None:
     """Grading a latecomer alone into the class's folder must not wipe out the others."""
-    present = {identity(each.student) for each in batch.submissions if each.answers or each.doubts}
+    students = ClassList(each.student for each in batch.submissions)
+    present = {students.key(each.student) for each in batch.submissions if each.answers or each.doubts}
     try:
-        rows = [row.cells for row in read_rows(path, assignment.limits)[1:]]
+        rows = [row.cells for row in read_sheet(path, assignment.limits).rows]
     except SymbpgmError:
         return
     had_points = [cells[0] for cells in rows if cells[-1] != "0"]
-    lost = [student for student in had_points if identity(student) not in present]
+    lost = [student for student in had_points if students.key(student) not in present]
     if lost:
         names = (path.with_stem(f"earlier-grades-{number}") for number in itertools.count(1))
         copy = next(name for name in names if not name.exists())
@@ -134,7 +135,7 @@ def write_grades(marker: Marker, batch: Batch, folder: Path) -> list[list[Score]
     """Nothing is written until everything is marked, and grades.csv comes last, so an interruption costs nothing."""
     assignment = marker.assignment
     students = [each.student for each in batch.submissions]
-    marker = replace(marker, review=read_review(assignment, folder / "review.csv"))
+    marker = replace(marker, review=read_review(assignment, folder / "review.csv", ClassList(students)))
     prepare(assignment)
     # A missing extra or font shows at once. It is tried in another process, as Typst's threads do not survive a fork.
     trial = Document(say("feedback-on", title=assignment.title), ())

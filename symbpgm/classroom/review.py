@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from symbpgm.classroom.assignment import Assignment, read_points
 from symbpgm.classroom.sheets import points_text
-from symbpgm.classroom.students import identity
+from symbpgm.classroom.students import ClassList
 from symbpgm.model.located import at, placed
-from symbpgm.runtime.spreadsheets import read_rows
+from symbpgm.runtime.spreadsheets import read_sheet
 from symbpgm.support.errors import SymbpgmError, clipped, printable
 
 COLUMNS = ("student", "problem", "answer", "reason", "points")
@@ -28,9 +28,8 @@ class ReviewCase(NamedTuple):
         one_line = " ".join(printable(self.answer).split())
         return ReviewCase(printable(self.student), self.problem, clipped(one_line, 2_000))
 
-    @property
-    def key(self) -> "ReviewCase":
-        return self.cells._replace(student=identity(printable(self.student)))
+    def key(self, students: ClassList) -> "ReviewCase":
+        return self.cells._replace(student=students.key(printable(self.student)))
 
 
 @dataclass(frozen=True)
@@ -45,10 +44,12 @@ class Review:
     entries: Mapping[ReviewCase, ReviewEntry] = field(default_factory=dict)
     titles: Sequence[str] = ()
     """Of the columns that a person has added."""
+    students: ClassList = field(default_factory=lambda: ClassList(()))
 
     def entry_for(self, case: ReviewCase) -> ReviewEntry | None:
         """The entry for this very answer or else for any answer, though one with points goes before one without."""
-        keys = (case.key, case.key._replace(answer=ANY_ANSWER))
+        own = case.key(self.students)
+        keys = (own, own._replace(answer=ANY_ANSWER))
         found = [self.entries[key] for key in keys if key in self.entries]
         return max(found, key=lambda entry: entry.points is not None, default=None)
 
@@ -59,10 +60,10 @@ class Review:
             yield (*entry.case.cells, reason, points, *entry.notes)
 
 
-def read_review(assignment: Assignment, path: Path) -> Review:
+def read_review(assignment: Assignment, path: Path, students: ClassList) -> Review:
     if not path.exists():
         return Review()
-    header, *rows = read_rows(path, assignment.limits)
+    header, rows = read_sheet(path, assignment.limits, lambda cells: len(set(cells) & set(COLUMNS)))
     if tuple(header.cells[: len(COLUMNS)]) != COLUMNS:
         raise SymbpgmError(f"{path}:{header.line}: the first columns must stay as they were: {', '.join(COLUMNS)}.")
     most = {problem.id: problem.points for problem in assignment.problems}
@@ -74,6 +75,7 @@ def read_review(assignment: Assignment, path: Path) -> Review:
             if points is not None and problem in most and points > most[problem]:
                 raise SymbpgmError(f"problem {problem} has only {points_text(most[problem])} points.")
         case = ReviewCase(student, problem, answer)
-        if given or (any(notes) and case.key not in entries):
-            entries[case.key] = ReviewEntry(case, points, notes)
-    return Review(entries, header.cells[len(COLUMNS) :])
+        key = case.key(students)
+        if given or (any(notes) and key not in entries):
+            entries[key] = ReviewEntry(case, points, notes)
+    return Review(entries, header.cells[len(COLUMNS) :], students)

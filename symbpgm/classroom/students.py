@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from symbpgm.runtime.spreadsheets import read_rows
+from symbpgm.runtime.spreadsheets import is_summary, read_sheet
 from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, listed
 from symbpgm.support.limits import Limits
 
@@ -37,16 +37,37 @@ def id_columns(header: Sequence[str]) -> list[int]:
 
 def read_roster(path: Path, limits: Limits) -> tuple[str, ...]:
     """A spreadsheet with a column of ids, or a plain list with one on each line."""
-    rows = read_rows(path, limits)
-    columns = id_columns(rows[0].cells)
-    if not columns and any(any(row.cells[1:]) for row in rows):
-        raise SymbpgmError(f"{path}:{rows[0].line}: no column holds the students' ids. Head that column 'student'.")
-    column = columns[0] if columns else 0
-    body = rows[1:] if columns else rows
-    blank = [str(row.line) for row in body if not row.cell(column)]
-    if blank:
+    header, rows = read_sheet(path, limits, lambda cells: len(id_columns(cells)))
+    columns = id_columns(header.cells)
+    if not columns:
+        rows = [header, *rows]
+        if any(any(row.cells[1:]) for row in rows):
+            raise SymbpgmError(f"{path}:{header.line}: no column holds the students' ids. Head that column 'student'.")
+    ids = {row.line: row.cell(columns[0] if columns else 0) for row in rows}
+    if blank := [str(line) for line, student in ids.items() if not student]:
         warnings.warn(f"{path}: these lines have no id, and are left out: {listed(blank)}.", SymbpgmWarning, 2)
-    return roster(row.cell(column) for row in body if row.cell(column))
+    if summaries := list(filter(is_summary, ids.values())):
+        warnings.warn(f"{path}: these rows are no students, and are left out: {listed(summaries)}.", SymbpgmWarning, 2)
+    return roster(student for student in ids.values() if student and not is_summary(student))
+
+
+class ClassList:
+    """The ids of a class. A spreadsheet drops the zeros of 007, so 7 is that student, unless the class has a 7 too."""
+
+    def __init__(self, students: Iterable[str]) -> None:
+        self._spellings: dict[str, dict[str, str]] = {}
+        for student in students:
+            self._spellings.setdefault(identity(student), {}).setdefault(folded(student), student)
+
+    def find(self, written: str) -> str | None:
+        """The id as the class spells it, or None where it is nobody's or may be either of two."""
+        alike = self._spellings.get(identity(written), {})
+        return next(iter(alike.values())) if len(alike) == 1 else alike.get(folded(written))
+
+    def key(self, written: str) -> str:
+        """The same for every spelling of one student, and different for two students."""
+        is_shared = len(self._spellings.get(identity(written), ())) > 1
+        return folded(written) if is_shared else identity(written)
 
 
 def roster(students: Iterable[str]) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Reading what a class handed in: a spreadsheet with a row for each student, or a folder with a file for each."""
 
+import functools
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -7,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from symbpgm.classroom.assignment import Assignment
-from symbpgm.classroom.students import folded, id_columns, identity
+from symbpgm.classroom.students import ClassList, folded, id_columns, identity
 from symbpgm.runtime import files
-from symbpgm.runtime.spreadsheets import SheetRow, read_rows
+from symbpgm.runtime.spreadsheets import Sheet, SheetRow, is_summary, read_sheet
 from symbpgm.support.errors import SymbpgmError, clipped, listed, unknown
 from symbpgm.support.wording import Text, say
 
@@ -36,30 +37,17 @@ def stranger_doubts(assignment: Assignment) -> dict[str, Text]:
     return {problem.id: say("review-stranger") for problem in assignment.problems if problem.variation}
 
 
-def _spelled_as_in(roster: Sequence[str], submissions: Sequence[Submission]) -> list[Submission]:
-    """A spreadsheet may have dropped the zeros of 007, and the gradebook needs them."""
-    spelling = {identity(student): student for student in roster}
-    exact = set(roster)
-    spelled = []
-    for submission in submissions:
-        student = submission.student
-        if student not in exact:
-            student = spelling.get(identity(student), student)
-        spelled.append(replace(submission, student=student))
-    return spelled
-
-
 def read_batch(assignment: Assignment, path: Path, columns: Mapping[str, str]) -> Batch:
     batch = _folder(assignment, path) if path.is_dir() else _spreadsheet(assignment, path, columns)
-    submissions = _spelled_as_in(assignment.students, batch.submissions)
+    enrolled = ClassList(assignment.students)
+    # A spreadsheet may have dropped the zeros of 007, and the gradebook needs them.
+    submissions = [replace(each, student=enrolled.find(each.student) or each.student) for each in batch.submissions]
     students = [submission.student for submission in submissions]
     counts = Counter(map(folded, students))
-    enrolled = set(map(identity, assignment.students))
-    present = set(map(identity, students))
 
     repeated = dict.fromkeys(student for student in students if counts[folded(student)] > 1)
-    strangers = [student for student in students if enrolled and identity(student) not in enrolled]
-    absent = [student for student in assignment.students if identity(student) not in present]
+    strangers = [student for student in students if assignment.students and not enrolled.find(student)]
+    absent = [student for student in assignment.students if folded(student) not in counts]
     groups = {"note-repeated": repeated, "note-strangers": strangers, "note-absent": absent}
     notes = [say(key, students=tuple(group)) for key, group in groups.items() if group]
 
@@ -75,14 +63,14 @@ def read_batch(assignment: Assignment, path: Path, columns: Mapping[str, str]) -
 def holds_answers(assignment: Assignment, path: Path) -> bool:
     try:
         if path.suffix == ".csv":
-            return any(any(row.cells[1:]) for row in read_rows(path, assignment.limits)[1:])
+            return any(any(row.cells[1:]) for row in read_sheet(path, assignment.limits).rows)
         text = files.read_text(path, assignment.limits)
     except SymbpgmError:
         return True
     return bool(re.sub(r"(?m)^(?:#.*|student:.*|(?:Problem|问题) \S+[:：])", "", text).strip())
 
 
-def _column(key: str, header: Sequence[str], named: Mapping[str, str]) -> int | None:
+def _columns_for(key: str, header: Sequence[str], named: Mapping[str, str]) -> list[int]:
     """By the title that the user gave, or else by one that begins with the problem's id, as forms and quizzes write it."""
     titles = [folded(title) for title in header]
     wanted = folded(named.get(key, key))
@@ -95,7 +83,11 @@ def _column(key: str, header: Sequence[str], named: Mapping[str, str]) -> int | 
     near = [
         i for i, title in enumerate(titles) if pattern.match(title) and not title.endswith(("[score]", "[feedback]"))
     ]
-    found = exact or near
+    return exact or near
+
+
+def _column(key: str, header: Sequence[str], named: Mapping[str, str]) -> int | None:
+    found = _columns_for(key, header, named)
     if len(found) > 1:
         choices = listed(f"'{clipped(header[place], 30)}'" for place in found)
         raise SymbpgmError(f"{key} could be any of the columns {choices}. Name one with --column {key}=TITLE.")
@@ -104,9 +96,23 @@ def _column(key: str, header: Sequence[str], named: Mapping[str, str]) -> int | 
     return found[0] if found else None
 
 
-def _student_column(assignment: Assignment, rows: Sequence[SheetRow], named: Mapping[str, str]) -> int:
+def _titles_known(assignment: Assignment, named: Mapping[str, str], cells: Sequence[str]) -> int:
+    """A row is no header without the column of ids, since an answer too may begin with a problem's id."""
+    has_ids = _columns_for("student", cells, named) if "student" in named else id_columns(cells)
+    if not has_ids:
+        return 0
+    return 1 + sum(bool(_columns_for(problem.id, cells, named)) for problem in assignment.problems)
+
+
+def _summary_label(row: SheetRow, owner: int, enrolled: ClassList) -> str | None:
+    """The "Average" of a row that is no student's. It stands in place of the id, or else first in the row."""
+    label = row.cell(owner) or next(filter(None, row.cells))
+    return label if is_summary(label) and not enrolled.find(label) else None
+
+
+def _student_column(assignment: Assignment, sheet: Sheet, named: Mapping[str, str]) -> int:
     """The column that the user named, or else the column of ids that holds the most students of the roster."""
-    header = rows[0].cells
+    header = sheet.header.cells
     enrolled = set(map(identity, assignment.students))
     if "student" in named:
         return _column("student", header, named) or 0
@@ -117,16 +123,16 @@ def _student_column(assignment: Assignment, rows: Sequence[SheetRow], named: Map
         )
 
     def enrolled_count(place: int) -> int:
-        return sum(identity(row.cell(place)) in enrolled for row in rows[1:])
+        return sum(identity(row.cell(place)) in enrolled for row in sheet.rows)
 
     return max(places, key=enrolled_count)
 
 
 def _spreadsheet(assignment: Assignment, path: Path, named: Mapping[str, str]) -> Batch:
-    rows = read_rows(path, assignment.limits)
-    header, *body = rows
+    sheet = read_sheet(path, assignment.limits, functools.partial(_titles_known, assignment, named))
+    header, body = sheet
     try:
-        owner = _student_column(assignment, rows, named)
+        owner = _student_column(assignment, sheet, named)
         found = {problem.id: _column(problem.id, header.cells, named) for problem in assignment.problems}
         places = {key: place for key, place in found.items() if place is not None}
         if not places:
@@ -144,7 +150,11 @@ def _spreadsheet(assignment: Assignment, path: Path, named: Mapping[str, str]) -
     if unused:
         notes.append(say("note-unused-columns", titles=tuple(dict.fromkeys(unused))))
     submissions = []
+    enrolled = ClassList(assignment.students)
     for row in body:
+        if label := _summary_label(row, owner, enrolled):
+            notes.append(say("note-summary-row", line=str(row.line), label=label))
+            continue
         student = row.cell(owner)
         doubts = dict(missing)
         if not student:

@@ -62,6 +62,7 @@ def sample(
 @click.command()
 @options.model
 @click.argument("data")
+@options.counts
 @click.option("--prior", metavar="COUNT", default="0", help="A Dirichlet prior: the pseudo-count added to every count.")
 @click.option("--steps", type=int, default=10, show_default=True, help="Steps of EM, where values are missing.")
 @click.option("--structure", metavar="SCORE", help="First search for a better graph, by bic, bdeu or bdeu=10.")
@@ -71,6 +72,7 @@ def fit(
     model: symbpgm.Model,
     limits: symbpgm.Limits,
     data: str,
+    counts: str | None,
     prior: str,
     steps: int,
     structure: str | None,
@@ -81,13 +83,13 @@ def fit(
 ) -> None:
     """Fit the tables of MODEL to DATA, a CSV file with a column for each variable.
 
-    An empty cell or ? is missing, and a column `count` repeats its row. `-o FITTED.yaml` saves the model.
+    An empty cell, ? or NA is missing, and a column `count` repeats its row. `-o FITTED.yaml` saves the model.
     """
     if structure:
-        search = symbpgm.solve(model, f"structure({structure})", data=data, limits=limits)
+        search = symbpgm.solve(model, f"structure({structure})", data=data, limits=limits, counts=counts)
         model = search.value
         click.echo(search.render(detail=detail, lang=lang).encode(), err=bool(format) and not output)
-    solution = symbpgm.solve(model, f"fit(prior={prior}; steps={steps})", data=data, limits=limits)
+    solution = symbpgm.solve(model, f"fit(prior={prior}; steps={steps})", data=data, limits=limits, counts=counts)
     if output and not format and extension_of(output) in EXTENSIONS:
         symbpgm.save(solution.value, output)
         output = None

@@ -30,7 +30,11 @@ def show(model: symbpgm.Model, limits: symbpgm.Limits, format: str | None, lang:
 @click.command()
 @options.model
 @click.option(
-    "-o", "--output", metavar="FILE", required=True, help="Its extension names the format; add .gz to compress."
+    "-o",
+    "--output",
+    metavar="FILE",
+    required=True,
+    help="Its extension names the format; add .gz, .xz or .bz2 to compress.",
 )
 def convert(model: symbpgm.Model, limits: symbpgm.Limits, output: str) -> None:
     """Write MODEL as .yaml, .bif, .xmlbif, .net, .xdsl, .uai or .cnf. A warning says what the format cannot hold."""

@@ -10,6 +10,7 @@ import click
 import symbpgm
 from symbpgm.exact.numbers import number
 from symbpgm.formats.loading import load_or_typed
+from symbpgm.formats.table_orders import TABLE_ORDERS
 from symbpgm.questions.solution import DETAILS
 from symbpgm.render.output import FORMATS, format_of
 from symbpgm.runtime import files
@@ -26,6 +27,7 @@ method = click.option(
 )
 
 data = click.option("--data", metavar="FILE.csv", help="The data, for a question about learning.")
+counts = click.option("--counts", metavar="COLUMN", help="The column of the data that repeats its rows, or none.")
 detail = click.option(
     "--detail", type=click.Choice(DETAILS), help="The answer alone, the steps, or each cell's arithmetic too."
 )
@@ -94,6 +96,11 @@ def model(command: Command) -> Command:
     )
     @click.option("--evidence", metavar="FILE", help="A UAI evidence file.")
     @click.option("--strict", is_flag=True, help="Refuse imported rows that do not sum to exactly 1.")
+    @click.option(
+        "--table-order",
+        type=click.Choice(TABLE_ORDERS),
+        help="How the tables of an XDSL or UAI file run. By default, the program that saved it is recognized.",
+    )
     @limit
     @functools.wraps(command)
     def opened(
@@ -102,11 +109,12 @@ def model(command: Command) -> Command:
         entries: tuple[str, ...],
         evidence: str | None,
         strict: bool,
+        table_order: str | None,
         limit: tuple[str, ...],
         **rest: object,
     ) -> None:
         limits = read_limits(limit)
-        loaded = load_or_typed(model, evidence=evidence, strict=strict, limits=limits)
+        loaded = load_or_typed(model, evidence=evidence, strict=strict, limits=limits, table_order=table_order)
         if entries:
             loaded = loaded.parametrize(dict(pairs(entries, "--parameter").items()))
         if values:

@@ -19,6 +19,7 @@ from symbpgm.support.limits import TEXT_LENGTH
 @options.order
 @options.method
 @options.data
+@options.counts
 @options.detail
 @click.option("--verify", is_flag=True, help="Have an independent checker confirm the answer and every step.")
 @options.output
@@ -29,6 +30,7 @@ def solve(
     order: str | None,
     method: str | None,
     data: str | None,
+    counts: str | None,
     detail: str | None,
     verify: bool,
     format: str | None,
@@ -49,7 +51,7 @@ def solve(
     Learning       fit  log_likelihood  "structure(bic)"  "elbo(A: [1/2, 1/2] | J=t)"  mean_field  loopy_bp
     Formulas       count  satisfiable  reduction
     """
-    solution = symbpgm.solve(model, question, order=order, method=method, data=data, limits=limits)
+    solution = symbpgm.solve(model, question, order=order, method=method, data=data, limits=limits, counts=counts)
     if output and not format and extension_of(output) in EXTENSIONS and isinstance(solution.value, symbpgm.Model):
         symbpgm.save(solution.value, output)
     else:
@@ -67,6 +69,7 @@ def solve(
 @options.order
 @options.method
 @options.data
+@options.counts
 @click.option("--rounding", metavar="RULE", help='exact, "3 decimals", "3 significant digits" or "tolerance 0.001".')
 @click.option("--require", type=click.Choice(["reason", "work"]), help="Accept no answer without its argument.")
 @click.option("--hint", is_flag=True, help="Give the next step after the last sound line, without its result.")
@@ -80,6 +83,7 @@ def check(
     order: str | None,
     method: str | None,
     data: str | None,
+    counts: str | None,
     rounding: str | None,
     require: str | None,
     hint: bool,
@@ -115,6 +119,7 @@ def check(
         limits=limits,
         require=require,
         hint=hint,
+        counts=counts,
     )
     options.emit(lambda chosen: verdict.render(chosen, lang=lang), format, output)
     click.get_current_context().exit(_exit_status(verdict))

@@ -15,6 +15,7 @@ from symbpgm.support.errors import SymbpgmError, listed, unknown
 
 _NAME = rf'{STRING}|[^\s,|;(){{}}"]+'
 _WORD = re.compile(_NAME)
+_SPACED_NAME = re.compile(rf'{STRING}|[^\r\n,|;(){{}}"]{{1,1000}}?(?=\s*\{{)')
 _STATE = re.compile(rf'{STRING}|[^\s,|"]+')
 _BLOCK = re.compile(rf"{STRING}|\b(network|variable|probability)\b")
 _OPEN = re.compile(r"\{")
@@ -28,7 +29,8 @@ _ENTRY = re.compile(rf'(?:(table|default)\b|\(((?:{STRING}|[^;"])*)\))([^;{{}}()
 @dataclass
 class _Table:
     position: int
-    names: list[str]
+    header: str
+    names: list[str] = field(default_factory=list)
     whole: dict[str, list[str]] = field(default_factory=dict)
     """The numbers after the words `table` and `default`."""
     rows: list[tuple[int, str, list[str]]] = field(default_factory=list)
@@ -51,6 +53,7 @@ def read(text: str, source: str, strict: bool) -> Model:
             tables.append(_probability(cursor))
     # The size of the whole is checked before any table is made.
     for table in tables:
+        table.names = _family(table.header, network)
         with cursor.reading(table.position, f"the table of {table.names[0]}"):
             network.shape(table.names[0], table.names[1:])
     for table in tables:
@@ -62,7 +65,7 @@ def read(text: str, source: str, strict: bool) -> Model:
 
 def _title(cursor: Cursor) -> str:
     """The network's name. Its properties are skipped, so that no word in one begins a block."""
-    name = cursor.match(_WORD)
+    name = cursor.match(_SPACED_NAME) or cursor.match(_WORD)
     while cursor.match(_OPEN) or cursor.match(_PROPERTY):
         pass
     return unquoted(name[0]) if name else ""
@@ -70,30 +73,41 @@ def _title(cursor: Cursor) -> str:
 
 def _variable(cursor: Cursor, network: Network) -> None:
     start = cursor.at
-    name = unquoted(cursor.expect(_WORD, "the variable's name")[0])
+    name = unquoted((cursor.match(_SPACED_NAME) or cursor.expect(_WORD, "the variable's name"))[0])
     cursor.expect(_OPEN, "'{'")
     states: list[str] = []
     with cursor.reading(start):
         while not cursor.match(_CLOSE):
             if not cursor.match(_PROPERTY):
                 declared = cursor.expect(_TYPE, "'type discrete [ n ] { ... };', as only discrete variables are read")
-                states = _states(declared[2])
+                states = _states(declared[2], int(declared[1]))
                 if len(states) != int(declared[1]):
                     raise SymbpgmError(f"{name} is said to have {declared[1]} states, but lists {len(states)}.")
         network.declare(name, states)
 
 
-def _states(text: str) -> list[str]:
+def _states(text: str, count: int) -> list[str]:
+    """bnlearn and pgmpy leave spaces unquoted, so commas alone part the states where that gives as many as it should."""
     if '"' in text:
         return [unquoted(word) for word in _STATE.findall(text)]
-    return text.replace(",", " ").split()
+    by_commas = [" ".join(state.split()) for state in text.split(",")]
+    by_spaces = text.replace(",", " ").split()
+    return by_commas if len(by_commas) == count and all(by_commas) else by_spaces
+
+
+def _family(header: str, network: Network) -> list[str]:
+    """The child and then its parents. Spaces part them too, except inside a name that is declared."""
+    parts = [part.strip() for part in re.split("[|,]", header)]
+    if all(part in network.variables for part in parts):
+        return parts
+    return [unquoted(name) for name in _WORD.findall(header)]
 
 
 def _probability(cursor: Cursor) -> _Table:
     position = cursor.at
     header = cursor.expect(_HEADER, "'( child | parents )'")[1]
-    table = _Table(position, [unquoted(name) for name in _WORD.findall(header)])
-    if not table.names:
+    table = _Table(position, header)
+    if not _WORD.search(header):
         cursor.fail("a variable between the brackets")
     cursor.expect(_OPEN, "'{'")
     while True:
@@ -118,7 +132,7 @@ def _numbers(table: _Table, network: Network, cursor: Cursor) -> list[str]:
     index = {states: row for row, states in enumerate(parent_states)}
     rows: list[list[str] | None] = [None] * count
     for position, label, numbers in table.rows:
-        states = tuple(_states(label))
+        states = tuple(_states(label, len(parents)))
         row = index.get(states)
         if row is None or rows[row] is not None or len(numbers) != size:
             with cursor.reading(position, f"the table of {child}, row ({label.strip()})"):

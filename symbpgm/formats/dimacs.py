@@ -32,6 +32,10 @@ def read(text: str, source: str, strict: bool) -> Model:
     place, header = next(not_comments, (f"{source}:1", []))
     found = _HEADER.fullmatch(" ".join(header))
     with at(placed(place)):
+        if header[:2] == ["p", "cnf+"]:
+            raise SymbpgmError("this is CNF+, with cardinality constraints. Encode those as clauses first.")
+        if not found and (source.lower().endswith(".wcnf") or any(words[0] == "h" for _, words in lines)):
+            raise SymbpgmError("this looks like MaxSAT with no header. Only weights on literals are read.")
         if not found:
             raise SymbpgmError("the header is missing. It comes before the clauses, as in 'p cnf 20 91'.")
         kind, variable_count, clause_count, top_weight = found.groups()

@@ -92,6 +92,17 @@ class Network:
         """Add a conditional whose numbers run with the child fastest, then the last parent."""
         self.add_cells(child, parents, read_cells(words, self.shape(child, parents)))
 
+    def add_function(self, child: str, parents: Sequence[str], results: Sequence[str]) -> None:
+        """Add a deterministic node, from the state that it takes in each row."""
+        states = self.variables[child]
+        rows = math.prod(self.shape(child, parents)[:-1])
+        if len(results) != rows:
+            raise SymbpgmError(f"it has {len(results):,} resulting states, but needs {rows:,}.")
+        for result in dict.fromkeys(results):
+            if result not in states:
+                raise SymbpgmError(unknown(f"state of {child}", result, states))
+        self.add(child, parents, ["1" if state == result else "0" for result in results for state in states])
+
     def add_cells(self, child: str, parents: Sequence[str], cells: Cells, are_counts: bool = False) -> None:
         if child in self.factors:
             raise SymbpgmError(f"{child} has two tables.")

@@ -1,11 +1,28 @@
 """Opening a model from a file, from text or from the bundled examples."""
 
+import codecs
 import re
 from collections.abc import Callable
 from importlib import resources
 from pathlib import Path
 
-from symbpgm.formats import bif, dimacs, hugin, own_yaml, uai, xdsl, xml_tree, xmlbif
+from symbpgm.formats import (
+    bif,
+    dagitty,
+    dimacs,
+    dot,
+    dsc,
+    genie_dsl,
+    hugin,
+    model_string,
+    netica,
+    own_yaml,
+    uai,
+    xdsl,
+    xml_tree,
+    xmlbif,
+)
+from symbpgm.formats.table_orders import TABLE_ORDERS
 from symbpgm.model.builder import from_data
 from symbpgm.model.model import Model
 from symbpgm.runtime import files
@@ -19,13 +36,20 @@ def _read_typed(text: str, source: str, strict: bool) -> Model:
     return from_data({key: text})
 
 
-def _read_xml(content: str | bytes, source: str, strict: bool) -> Model:
+def _read_xml(content: str | bytes, source: str, strict: bool, order: str | None = None) -> Model:
     """The root element tells the two formats apart, as both may end in .xml."""
     root = xml_tree.parse(content, source)
-    readers = {"bif": xmlbif.read, "smile": xdsl.read}
-    if root.tag not in readers:
+    if root.tag == "smile":
+        return xdsl.read(root, source, strict, order)
+    if root.tag not in ("bif", "network"):
         raise SymbpgmError(f"{root.place.place}: the root is <{root.tag}>. XMLBIF has <BIF> there, and XDSL <smile>.")
-    return readers[root.tag](root, source, strict)
+    _require_no_order(order, source)
+    return xmlbif.read(root, source, strict)
+
+
+def _require_no_order(order: str | None, source: str) -> None:
+    if order not in (None, "standard"):
+        raise SymbpgmError(f"{source}: --table-order is for XDSL and UAI files, and this is neither.")
 
 
 READERS: dict[str, Callable[[str, str, bool], Model]] = {
@@ -35,7 +59,13 @@ READERS: dict[str, Callable[[str, str, bool], Model]] = {
     "net": hugin.read,
     "xdsl": _read_xml,
     "uai": uai.read,
+    "dne": netica.read,
+    "dsc": dsc.read,
+    "dsl": genie_dsl.read,
     "dimacs": dimacs.read,
+    "dagitty": dagitty.read,
+    "dot": dot.read,
+    "model-string": model_string.read,
     "formula": dimacs.read_typed,
     "graph": _read_typed,
 }
@@ -53,11 +83,27 @@ EXTENSIONS = {
     ".xdsl": "xdsl",
     ".uai": "uai",
 }
+_READ_ONLY = {
+    ".dne": "dne",
+    ".dnet": "dne",
+    ".dsc": "dsc",
+    ".dsl": "dsl",
+    ".dagitty": "dagitty",
+    ".dot": "dot",
+    ".gv": "dot",
+}
+_AFTER_COMMENTS = r"\A(?:\s++|(?://|#)[^\n]*+|/\*(?s:.*?)\*/)*+"
 _OPENING_LENGTH = 20_000
 # What gives a format away, where no extension names it. The first that matches counts.
 _SIGNS = {
     "xmlbif": re.compile(r"\A\s*<[?!\w]"),
     "uai": re.compile(r"\A\s*(?:MARKOV|BAYES)\s+[0-9#]"),
+    "dne": re.compile(rf"{_AFTER_COMMENTS}bnet\s+\w+\s*\{{"),
+    "dsl": re.compile(rf"{_AFTER_COMMENTS}net\s+\w+\s*\{{"),
+    "dsc": re.compile(r"^[ \t]*node\b[^{}]{0,200}\{[^{}]{0,2000}\btype\s*[:=]\s*discrete", re.MULTILINE),
+    "dagitty": re.compile(rf"{_AFTER_COMMENTS}(?:dag|pdag|mag|pag)\s*(?:\w+\s*)?\{{"),
+    "dot": re.compile(rf'{_AFTER_COMMENTS}(?:strict\s+)?(?:di)?graph\s*(?:\w+\s*|"[^"]*"\s*)?\{{', re.IGNORECASE),
+    "model-string": re.compile(rf"{_AFTER_COMMENTS}\[[^\[\],]+\]\s*(?:\[|\Z)"),
     "net": re.compile(r"^[ \t]*(?:net|(?:discrete )?node \w+)\s*\{", re.MULTILINE),
     "bif": re.compile(r"^[ \t]*(?:network|variable)\b[^:{]{0,200}\{", re.MULTILINE),
     "dimacs": re.compile(r"^[ \t]*p[ \t]+\w*cnf\b", re.MULTILINE),
@@ -67,7 +113,9 @@ _SIGNS = {
 
 
 def extension_of(path: files.Pathlike) -> str:
-    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    """That of the format, before any that names a compression."""
+    name = Path(Path(path).name.lower())
+    return Path(name.stem).suffix if name.suffix in files.COMPRESSORS else name.suffix
 
 
 def examples() -> list[str]:
@@ -83,41 +131,59 @@ def example_text(name: str) -> str:
 
 
 def load(
-    path: files.Pathlike, *, evidence: files.Pathlike | None = None, strict: bool = False, limits: Limits = DEFAULT
+    path: files.Pathlike,
+    *,
+    evidence: files.Pathlike | None = None,
+    strict: bool = False,
+    limits: Limits = DEFAULT,
+    table_order: str | None = None,
 ) -> Model:
     """The model in a file of any supported format, or the bundled example of that name.
 
     With `strict`, an imported row that does not sum to exactly 1 is refused instead of rescaled. `evidence` is a UAI
-    evidence file, whose observations become factors of 0 and 1.
+    evidence file, whose observations become factors of 0 and 1. `table_order` is "standard", "pyagrum" or "pgmpy", for
+    an XDSL or UAI file; without it, the program that saved the file is recognized.
     """
-    model = _opened(path, strict, limits)
+    model = _opened(path, strict, limits, table_order)
     if evidence is None:
         return model
     return uai.with_evidence(model, files.read_text(Path(evidence), limits), str(evidence))
 
 
-def _opened(path: files.Pathlike, strict: bool, limits: Limits) -> Model:
+def _opened(path: files.Pathlike, strict: bool, limits: Limits, order: str | None) -> Model:
     file, name = Path(path), str(path)
     if not files.is_file(file):
         if name in examples():
-            return own_yaml.read(example_text(name), name, strict)
+            return _read("yaml", example_text(name), name, strict, order)
         guess = nearest(file.name, examples())
         hint = f"Did you mean the example '{guess}'?" if guess else "`symbpgm examples` lists the bundled models."
         raise SymbpgmError(f"{name}: there is no such file or bundled example. {hint}")
     content = files.read_bytes(file, limits)
-    kind = EXTENSIONS.get(extension_of(file))
+    kind = (EXTENSIONS | _READ_ONLY).get(extension_of(file))
+    if kind == "bif" and content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<"):
+        kind = "xmlbif"
+    return _read(kind, content, name, strict, order)
+
+
+def _read(kind: str | None, content: str | bytes, source: str, strict: bool, order: str | None) -> Model:
+    if order is not None and order not in TABLE_ORDERS:
+        raise SymbpgmError(unknown("table order", str(order), TABLE_ORDERS))
     if kind in ("xmlbif", "xdsl"):
-        return _read_xml(content, name, strict)  # XML names its own encoding
-    text = files.decode(content, name)
-    return READERS[kind or _recognized(text)](text, name, strict)
+        return _read_xml(content, source, strict, order)  # XML names its own encoding
+    text = content if isinstance(content, str) else files.decode(content, source)
+    if kind is None:
+        return _read(_recognized(text), text, source, strict, order)
+    if kind == "uai":
+        return uai.read(text, source, strict, order)
+    _require_no_order(order, source)
+    return READERS[kind](text, source, strict)
 
 
-def loads(text: str, *, format: str | None = None, strict: bool = False) -> Model:
+def loads(text: str, *, format: str | None = None, strict: bool = False, table_order: str | None = None) -> Model:
     """The model in some text. The format is recognized where it is not given."""
     if format is not None and format not in READERS:
         raise SymbpgmError(unknown("format", format, READERS))
-    text = text.removeprefix("\ufeff")
-    return READERS[format or _recognized(text)](text, "<text>", strict)
+    return _read(format, text.removeprefix("\ufeff"), "<text>", strict, table_order)
 
 
 def _recognized(text: str) -> str:
@@ -128,10 +194,15 @@ def _recognized(text: str) -> str:
 
 
 def load_or_typed(
-    argument: str, *, evidence: str | None = None, strict: bool = False, limits: Limits = DEFAULT
+    argument: str,
+    *,
+    evidence: str | None = None,
+    strict: bool = False,
+    limits: Limits = DEFAULT,
+    table_order: str | None = None,
 ) -> Model:
     """A file or an example, or else a model typed in the argument itself."""
     is_file_name = files.is_file(argument) or re.search(r"\.[A-Za-z]\w*$", argument)
     if not is_file_name and evidence is None and _recognized(argument) != "yaml":
-        return loads(argument)
-    return load(argument, evidence=evidence, strict=strict, limits=limits)
+        return loads(argument, table_order=table_order)
+    return load(argument, evidence=evidence, strict=strict, limits=limits, table_order=table_order)

@@ -1,7 +1,7 @@
 """Writing a model in the format that a file's extension names."""
 
-import gzip
 from collections.abc import Callable
+from pathlib import Path
 
 from symbpgm.formats import bif, dimacs, hugin, own_yaml, uai, xdsl, xmlbif
 from symbpgm.formats.loading import EXTENSIONS, extension_of
@@ -28,11 +28,10 @@ def dumps(model: Model, format: str = "yaml") -> str:
 
 
 def save(model: Model, path: files.Pathlike) -> None:
-    """Write the model in the format that the extension names, compressed if that ends in .gz."""
+    """Write the model in the format that the extension names, compressed if that ends in .gz, .xz or .bz2."""
     extension = extension_of(path)
     if extension not in EXTENSIONS:
         raise SymbpgmError(f"{path}: {unknown('extension', extension, EXTENSIONS)}")
     content = dumps(model, EXTENSIONS[extension]).encode()
-    if str(path).lower().endswith(".gz"):
-        content = gzip.compress(content, mtime=0)
-    files.write(path, content)
+    compress = files.COMPRESSORS.get(Path(path).suffix.lower())
+    files.write(path, compress(content) if compress else content)

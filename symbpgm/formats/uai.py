@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from symbpgm.formats.exported import Export
 from symbpgm.formats.imported import TOLERANCE, Network, read_cells
+from symbpgm.formats.table_orders import in_standard_order, warn_of
 from symbpgm.model.builder import require_acyclic
 from symbpgm.model.cells import Cells, array, require_size
 from symbpgm.model.conditionals import bare_conditional
@@ -19,6 +20,8 @@ from symbpgm.model.located import at, placed
 from symbpgm.model.model import Model
 from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning, clipped
 from symbpgm.support.limits import ALL_STATES, STATES
+
+_NAMED_SCOPE = re.compile(r"^[0-9]++(?: [0-9]++)++ ++# [^\r\n]", re.MULTILINE)
 
 
 class _Words:
@@ -61,7 +64,7 @@ def _numbered(sizes: Iterable[int]) -> Variables:
     return {f"X{index}": tuple(map(str, range(size))) for index, size in enumerate(sizes)}
 
 
-def read(text: str, source: str, strict: bool) -> Model:
+def read(text: str, source: str, strict: bool, order: str | None = None) -> Model:
     words = _Words(text, source)
     with words.reading():
         kind = words.take(1, "MARKOV or BAYES")[0].upper()
@@ -74,7 +77,7 @@ def read(text: str, source: str, strict: bool) -> Model:
         variables = _numbered(sizes)
         factor_count = words.number("the number of factors")
         scopes = [_scope(words, variable_count) for _ in range(factor_count)]
-        factors = []
+        factors: list[Factor] = []
         for index, scope in enumerate(scopes):
             shape = [len(variables[name]) for name in scope]
             require_size(shape)
@@ -84,6 +87,10 @@ def read(text: str, source: str, strict: bool) -> Model:
             cells = read_cells(words.take(count, f"table {index}"), shape)
             factors.append(Potential(f"phi{index}", {name: variables[name] for name in scope}, cells))
         words.finish()
+    if kind == "BAYES":
+        factors = _reordered(factors, order or _likely_order(text, source, factors, len(sizes)))
+    elif order not in (None, "standard"):
+        raise SymbpgmError(f"{source}: --table-order is for BAYES files, and this one is MARKOV.")
     if kind == "BAYES" and _are_conditionals(factors, len(sizes)):
         network = Network(source, strict)
         network.variables |= variables
@@ -95,6 +102,32 @@ def read(text: str, source: str, strict: bool) -> Model:
         message = f"{source}: the file says BAYES, but its tables are not conditionals, so they are kept as factors."
         warnings.warn(message, SymbpgmWarning, stacklevel=4)
     return MarkovNetwork(variables=variables, factors=tuple(factors), decimals=True)
+
+
+def _reordered(factors: Sequence[Factor], order: str) -> list[Factor]:
+    if order == "standard":
+        return list(factors)
+    return [Potential(each.name, each.variables, in_standard_order(each.entries, order)) for each in factors]
+
+
+def _likely_order(text: str, source: str, factors: Sequence[Factor], count: int) -> str:
+    """pyAgrum ends each scope with the variable's name. pgmpy leaves no mark, but its rows sum to 1 only in its order."""
+    as_pgmpy = _reordered(factors, "pgmpy") if all(factor.scope for factor in factors) else factors
+    if not _are_conditionals(factors, count):
+        if not _are_conditionals(as_pgmpy, count):
+            return "standard"
+        warn_of("pgmpy", source, "the rows sum to 1 only if the child changes slowest")
+        return "pgmpy"
+    if len(_NAMED_SCOPE.findall(text)) == len(factors) and any(len(factor.parents) > 1 for factor in factors):
+        warn_of("pyagrum", source, "each scope ends in a name, as pyAgrum writes it")
+        return "pyagrum"
+    differs = any(
+        (one.entries.entries != other.entries.entries).any() for one, other in zip(factors, as_pgmpy, strict=True)
+    )
+    if differs and _are_conditionals(as_pgmpy, count):
+        message = f"{source}: the tables are read in UAI's own order. If pgmpy saved them, give --table-order pgmpy."
+        warnings.warn(message, SymbpgmWarning, stacklevel=2)
+    return "standard"
 
 
 def _scope(words: _Words, count: int) -> tuple[str, ...]:

@@ -1,19 +1,19 @@
 """GeNIe's XDSL. Nodes go by their ids, since the names that GeNIe displays may repeat."""
 
 import functools
-import math
 import re
 
 from symbpgm.formats.exported import Export, identifier, visible
-from symbpgm.formats.imported import Network, not_modelled
+from symbpgm.formats.imported import Network, not_modelled, read_cells
+from symbpgm.formats.table_orders import in_standard_order, warn_of
 from symbpgm.formats.xml_tree import Element
 from symbpgm.model.located import at
 from symbpgm.model.model import Model
-from symbpgm.support.errors import SymbpgmError, unknown
+from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.templates import template
 
 
-def read(root: Element, source: str, strict: bool) -> Model:
+def read(root: Element, source: str, strict: bool, order: str | None = None) -> Model:
     nodes = root.one("nodes").children
     network = Network(source, strict)
     for dynamic in root.all("dynamic"):
@@ -25,28 +25,25 @@ def read(root: Element, source: str, strict: bool) -> Model:
             if node.tag not in ("cpt", "deterministic"):
                 raise not_modelled("noisy-MAX (noisymax)" if node.tag == "noisymax" else node.tag, name)
             network.declare(name, [state.attributes.get("id", "") for state in node.all("state")])
+    if order is None and _is_from_pyagrum(root) and any(len(node.words("parents")) > 1 for node in nodes):
+        order = "pyagrum"
+        warn_of(order, source, "the file says that pyAgrum saved it")
     for node in nodes:
         child = node.attributes["id"]
         parents = node.words("parents")
         with at(node.place, f"the table of {child}"):
-            words = node.words("probabilities") if node.tag == "cpt" else _certainties(node, parents, network)
-            network.add(child, parents, words)
+            if node.tag == "cpt":
+                cells = read_cells(node.words("probabilities"), network.shape(child, parents))
+                network.add_cells(child, parents, in_standard_order(cells, order or "standard"))
+            else:
+                network.add_function(child, parents, node.words("resultingstates"))
     titles = (genie.attributes.get("name", "") for each in root.all("extensions") for genie in each.all("genie"))
     return network.model(next(titles, ""))
 
 
-def _certainties(node: Element, parents: list[str], network: Network) -> list[str]:
-    """The table of a deterministic node: in each row, 1 for the resulting state and 0 for the others."""
-    child = node.attributes["id"]
-    results = node.words("resultingstates")
-    states = network.variables[child]
-    rows = math.prod(network.shape(child, parents)[:-1])
-    if len(results) != rows:
-        raise SymbpgmError(f"it has {len(results):,} resulting states, but needs {rows:,}.")
-    for result in dict.fromkeys(results):
-        if result not in states:
-            raise SymbpgmError(unknown(f"state of {child}", result, states))
-    return ["1" if state == result else "0" for result in results for state in states]
+def _is_from_pyagrum(root: Element) -> bool:
+    programs = (genie.attributes.get("app", "") for each in root.all("extensions") for genie in each.all("genie"))
+    return any("agrum" in text.lower() for text in (*programs, *root.comments[:1]))
 
 
 def write(model: Model) -> str:

@@ -1,13 +1,16 @@
 """XML as a tree whose elements know their lines. A DOCTYPE is read, and entity declarations are refused."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NoReturn
 from xml.parsers import expat
 
 from symbpgm.model.located import PlacedError, PlacedLimitError, Scalar, placed
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.limits import NESTING
+
+_SHORT_COMMENT = r"<!-(?!-)([^<>]*)->"
 
 
 @dataclass
@@ -19,6 +22,8 @@ class Element:
     place: Scalar
     children: list["Element"] = field(default_factory=list)
     pieces: list[str] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
+    """The root has all those of the file."""
 
     @property
     def text(self) -> str:
@@ -35,6 +40,13 @@ class Element:
 
     def words(self, tag: str) -> list[str]:
         return [word for child in self.all(tag) for word in child.text.split()]
+
+
+def _with_sound_comments(content: str | bytes) -> str | bytes:
+    """Some files from aGrUM have comments with one dash, as in <!- states ->."""
+    if isinstance(content, str):
+        return re.sub(_SHORT_COMMENT, r"<!-- \1 -->", content)
+    return re.sub(_SHORT_COMMENT.encode(), rb"<!-- \1 -->", content)
 
 
 def parse(content: str | bytes, source: str) -> Element:
@@ -59,11 +71,12 @@ def parse(content: str | bytes, source: str) -> Element:
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda _: stack.pop()
     parser.CharacterDataHandler = lambda text: stack[-1].pieces.append(text)
+    parser.CommentHandler = stack[0].comments.append
     parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse
     try:
-        parser.Parse(content, True)
+        parser.Parse(_with_sound_comments(content), True)
     except expat.ExpatError as error:
         raise PlacedError(f"{source}:{error.lineno}: this is not valid XML: {expat.ErrorString(error.code)}.") from None
     except (ValueError, LookupError) as error:
         raise SymbpgmError(f"{source}: this XML cannot be decoded: {error}. Save the file as UTF-8.") from None
-    return stack[0].children[0]
+    return replace(stack[0].children[0], comments=stack[0].comments)

@@ -10,7 +10,7 @@ from symbpgm.support.templates import template
 
 
 def read(root: Element, source: str, strict: bool) -> Model:
-    body = root.one("network")
+    body = root if root.tag == "network" else root.one("network")
     network = Network(source, strict)
     version = root.attributes.get("version", "0.3")
     with at(root.place):

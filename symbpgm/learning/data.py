@@ -1,6 +1,7 @@
-"""Data for a model: how often each row occurs. An empty cell or ? is missing."""
+"""Data for a model: how often each row occurs. An empty cell, ?, NA and the like are missing values."""
 
 import os
+import unicodedata
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,16 +11,22 @@ from functools import cached_property
 from pathlib import Path
 
 from symbpgm.exact.numbers import number
+from symbpgm.model.located import at, placed
 from symbpgm.model.model import Model
 from symbpgm.notation.events import find_state
 from symbpgm.runtime import files
-from symbpgm.runtime.spreadsheets import SheetRow, read_rows
+from symbpgm.runtime.spreadsheets import Sheet, SheetRow, is_summary, read_sheet
 from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, clipped, listed, nearest, unknown
 from symbpgm.support.limits import Limits
 
 Source = files.Pathlike | Iterable[Mapping[str, object]]
 Observation = tuple[str | None, ...]
+NO_COUNTS = "none"
 _MISSING = ("", "?", "？")
+_MISSING_UNLESS_A_STATE = ("na", "nan", "n/a", "#n/a", "<na>", "null", "*")
+_COUNTS = ("count", "weight")
+# As R, Netica and pgmpy head the column. Taking these too would change what older data files mean.
+_LIKE_COUNTS = ("freq", "frequency", "numcases", "_weight", "counts", "weights", "n", "频数", "次数", *_COUNTS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,17 +60,19 @@ class Data:
         return dict(found)
 
 
-def read_data(source: Source, model: Model, limits: Limits) -> Data:
+def read_data(source: Source, model: Model, limits: Limits, counts: str | None = None) -> Data:
+    """`counts` is the title of the column that says how often each row occurs, or "none"."""
     if isinstance(source, str | os.PathLike):
-        return _from_rows(read_rows(Path(source), limits), str(source), model)
+        find = model.vocabulary.variable_index.find_any_case
+        sheet = read_sheet(Path(source), limits, lambda cells: len(set(filter(None, map(find, cells)))))
+        return _from_rows(sheet, str(source), model, counts)
     records = list(source) if isinstance(source, Iterable) else [source]
     if not records or not all(isinstance(record, Mapping) for record in records):
         raise SymbpgmError("data are the path of a CSV file, or some dicts from variable to state.")
     keys = list(dict.fromkeys(key for record in records for key in record))
-    rows = [SheetRow(0, [str(key) for key in keys])]
-    for line, record in enumerate(records, 1):
-        rows.append(SheetRow(line, [_as_cell(record.get(key)) for key in keys]))
-    return _from_rows(rows, "data", model)
+    header = SheetRow(0, [str(key) for key in keys])
+    rows = [SheetRow(line, [_as_cell(record.get(key)) for key in keys]) for line, record in enumerate(records, 1)]
+    return _from_rows(Sheet(header, rows), "data", model, counts)
 
 
 def _as_cell(value: object) -> str:
@@ -72,40 +81,83 @@ def _as_cell(value: object) -> str:
     return "" if is_missing else str(value)
 
 
-def _columns(header: SheetRow, source: str, model: Model) -> tuple[dict[str, int], int | None]:
-    """The column of each variable, and that of the counts."""
+def _columns(header: SheetRow, source: str, model: Model) -> tuple[dict[str, int], dict[int, str]]:
+    """The column of each variable, and the titles of the other columns."""
     columns: dict[str, int] = {}
-    counts = None
-    strays = []
+    others = {}
     for place, title in enumerate(header.cells):
         if name := model.vocabulary.variable_index.find_any_case(title):
             if columns.setdefault(name, place) != place:
                 raise SymbpgmError(f"{source}:{header.line}: there are two columns for {name}.")
-        elif title.lower().rstrip("_") in ("count", "weight") and counts is None:
-            counts = place
         elif title:
-            strays.append(title)
+            others[place] = title
     if missing := [name for name in model.visible if name not in columns]:
-        guess = nearest(missing[0], strays)
-        hint = f" Is it '{clipped(guess)}'?" if guess else " The first row must name the variables."
+        guess = nearest(missing[0], list(others.values()))
+        hint = f" Is it '{clipped(guess)}'?" if guess else " A row at the top must name the variables."
         raise SymbpgmError(
             f"{source}:{header.line}: there is no column for {listed(missing)}.{hint} "
             "List a variable that is never observed under 'latent'."
         )
-    if strays:
-        warnings.warn(
-            f"{source}: these columns are not variables, and are ignored: {listed(strays)}.", SymbpgmWarning, 2
-        )
-    return columns, counts
+    return columns, others
 
 
-def _from_rows(rows: Sequence[SheetRow], source: str, model: Model) -> Data:
-    header, *body = rows
-    columns, count_column = _columns(header, source, model)
-    known: dict[tuple[str, str], str | None] = {(name, word): None for name in columns for word in _MISSING}
+def _warn(source: str, message: str) -> None:
+    warnings.warn(f"{source}: {message}", SymbpgmWarning, stacklevel=3)
+
+
+def _count_column(others: Mapping[int, str], named: str | None, source: str) -> int | None:
+    """The column that the user named, or else one headed `count` or `weight`. A guess is always reported."""
+    if named == NO_COUNTS:
+        return None
+    if named is not None:
+        for place, title in others.items():
+            if title.casefold() == str(named).casefold():
+                return place
+        raise SymbpgmError(f"{source}: {unknown('column of counts', str(named), [*others.values(), NO_COUNTS])}")
+    for place, title in others.items():
+        if title.lower().rstrip("_") in _COUNTS:
+            _warn(source, f"the column '{title}' repeats its rows. If it is a measurement, give --counts {NO_COUNTS}.")
+            return place
+    for title in others.values():
+        if title.lower() in _LIKE_COUNTS:
+            _warn(
+                source,
+                f"the column '{title}' looks like counts, and is not used. To repeat rows, give --counts {title}.",
+            )
+    return None
+
+
+def _state(word: str, name: str, model: Model) -> str | None:
+    """None for a missing value."""
+    if word in _MISSING:
+        return None
+    state = find_state(word, model.variables[name])
+    if state is None and word.lower() not in _MISSING_UNLESS_A_STATE:
+        raise SymbpgmError(unknown(f"state of {name}", word, model.variables[name]))
+    return state
+
+
+def _without_summaries(rows: Sequence[SheetRow], source: str, model: Model) -> Sequence[SheetRow]:
+    """Without the rows at the end that begin with a word such as "Total", unless that is a state."""
+    end = len(rows)
+    while end and is_summary(label := next(filter(None, rows[end - 1].cells), "")):
+        if any(find_state(label, states) for states in model.variables.values()):
+            break
+        end -= 1
+        _warn(f"{source}:{rows[end].line}", f"the row '{label}' is no observation, and is left out.")
+    return rows[:end]
+
+
+def _from_rows(sheet: Sheet, source: str, model: Model, counts_title: str | None) -> Data:
+    header, body = sheet
+    columns, others = _columns(header, source, model)
+    count_column = _count_column(others, counts_title, source)
+    if strays := [title for place, title in others.items() if place != count_column]:
+        _warn(source, f"these columns are not variables, and are ignored: {listed(strays)}.")
+    known: dict[tuple[str, str], str | None] = {}
     counts: dict[Observation, Fraction] = defaultdict(Fraction)
     width = max([*columns.values(), count_column or 0]) + 1
-    for line, cells in body:
+    for line, cells in _without_summaries(body, source, model):
         is_too_long = any(cells[len(header.cells) :])
         # A workbook leaves out the empty cells at the end of a row.
         is_too_short = len(cells) < width and not source.lower().endswith(".xlsx")
@@ -118,10 +170,8 @@ def _from_rows(rows: Sequence[SheetRow], source: str, model: Model) -> Data:
         for name, place in columns.items():
             word = cells[place]
             if (name, word) not in known:
-                state = find_state(word, model.variables[name])
-                if state is None:
-                    raise SymbpgmError(f"{source}:{line}: {unknown(f'state of {name}', word, model.variables[name])}")
-                known[name, word] = state
+                with at(placed(f"{source}:{line}")):
+                    known[name, word] = _state(word, name, model)
             states[name] = known[name, word]
         count = Fraction(1) if count_column is None else _count(cells[count_column], source, line)
         if count:
@@ -133,7 +183,7 @@ def _from_rows(rows: Sequence[SheetRow], source: str, model: Model) -> Data:
 
 
 def _count(cell: str, source: str, line: int) -> Fraction:
-    count = number(cell[:1_000])
+    count = number(unicodedata.normalize("NFKC", cell[:1_000]))
     if count is None or count < 0:
         raise SymbpgmError(f"{source}:{line}: a count is a number such as 3 or 0.5, not '{clipped(cell)}'.")
     return count

@@ -40,6 +40,7 @@ def check(
     limits: Limits = DEFAULT,
     require: str | None = None,
     hint: bool = False,
+    counts: str | None = None,
 ) -> Verdict:
     """The verdict on an answer, which is text, a number, a sympy value, a networkx graph, or a list, set or dict of those.
 
@@ -52,7 +53,7 @@ def check(
     """
     rule = Rounding.read(rounding)
     read_requirement(require)
-    asked = ask(model, question, order, method, limits, data)
+    asked = ask(model, question, order, method, limits, data, counts)
     if not require and not isinstance(answer, str) and _is_value_of(asked, answer):
         verdict = as_the_key(asked)
         verdict._reveal = reveal
@@ -90,12 +91,21 @@ def assert_correct(
     rounding: str | None = None,
     lang: str = "en",
     require: str | None = None,
+    counts: str | None = None,
 ) -> None:
     """Raise an AssertionError with the feedback unless the answer is accepted. Nothing in it gives the answer away."""
     __tracebackhide__ = True
     # Only text is kept, so that a traceback with its local variables shows no solution.
     outcome = check(
-        model, question, answer, order=order, method=method, data=data, rounding=rounding, require=require
+        model,
+        question,
+        answer,
+        order=order,
+        method=method,
+        data=data,
+        rounding=rounding,
+        require=require,
+        counts=counts,
     ).to_dict(lang=lang)
     if outcome["verdict"] not in ("correct", "rounded"):
         raise AssertionError(outcome["feedback"])

@@ -23,7 +23,13 @@ _INDEPENDENCE_SIGN = re.compile(r'(?:[^"]|"[^"]*")*?(?:_\|+_|⊥)')
 
 
 def ask(
-    model: Model, source: str, order: Order, method: str | None, limits: Limits, data: Source | Data | None = None
+    model: Model,
+    source: str,
+    order: Order,
+    method: str | None,
+    limits: Limits,
+    data: Source | Data | None = None,
+    counts: str | None = None,
 ) -> Question:
     if not isinstance(model, Model):
         raise SymbpgmError(f"expected a model, but got {clipped(repr(model))}. Open one with symbpgm.load.")
@@ -37,7 +43,9 @@ def ask(
     kind = next(fitting, kinds[0])
     kind.require_fit(name, model, strategy, has_data=data is not None)
     if data is not None and not isinstance(data, Data):
-        data = read_data(data, model, limits)
+        data = read_data(data, model, limits, counts)
+    elif counts is not None:
+        raise SymbpgmError("--counts names a column of the data, and there are no data.")
     question = kind.parse(Setup(model, strategy, data), name, parser)
     parser.take("?")
     parser.finish()

@@ -112,14 +112,16 @@ def solve(
     method: str | None = None,
     data: Source | None = None,
     limits: Limits = DEFAULT,
+    counts: str | None = None,
 ) -> Solution:
     """The exact answer to a question, with its derivation.
 
     `order` is a list of variables, or one of "min-fill", "min-degree" and "min-weight". `data`, for the questions about
-    learning, is the path of a CSV file or some dicts from variable to state.
+    learning, is the path of a CSV file or some dicts from variable to state. `counts` names the column of the data that
+    says how often each row occurs, or is "none".
 
     >>> import symbpgm
     >>> solve(symbpgm.load("burglary"), "P(B=t | J=t, M=t)").value
     592242590/2084100239
     """
-    return Solution(ask(model, question, order, method, limits, data), question)
+    return Solution(ask(model, question, order, method, limits, data, counts), question)

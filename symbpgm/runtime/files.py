@@ -1,11 +1,16 @@
 """Reading a user's file within the size limit, and writing one whole or not at all."""
 
+import bz2
 import contextlib
+import functools
 import gzip
+import lzma
 import os
+import shutil
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,13 +18,23 @@ from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.limits import DEFAULT, Limits
 
 Pathlike = str | os.PathLike[str]
+_OPENERS: dict[str, Callable[[Path], BufferedIOBase]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
+COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": functools.partial(gzip.compress, mtime=0),
+    ".xz": lzma.compress,
+    ".bz2": bz2.compress,
+}
+
+
+def _open_plain(path: Path) -> BufferedIOBase:
+    return path.open("rb")
 
 
 def read_bytes(path: Path, limits: Limits = DEFAULT) -> bytes:
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        with _OPENERS.get(path.suffix.lower(), _open_plain)(path) as file:
             content = file.read(limits.file_bytes + 1)
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise SymbpgmError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}.") from None
     limits.require("file_bytes", len(content), f"{path}: the file holds at least {{}} bytes")
     return content
@@ -47,6 +62,9 @@ def replacing(path: Pathlike) -> Iterator[BinaryIO]:
             raise SymbpgmError(f"{path}: cannot be written: it is not a plain file.")
         try:
             with draft.open("xb") as file:
+                # Before anything is written, so that private grades are never open to others.
+                if target.exists():
+                    shutil.copymode(target, draft)
                 yield file
             draft.replace(target)
         finally:

@@ -3,17 +3,26 @@
 import codecs
 import csv
 import io
+import itertools
 import re
+import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from symbpgm.runtime import files
-from symbpgm.support.errors import SymbpgmError, printable
+from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, printable
 from symbpgm.support.limits import Limits
 
-_DELIMITERS = ",;\t"
+_OPENING_LENGTH = 100_000
+_LATEST_HEADER = 50
+_SEP_LINE = re.compile(r'"?sep=(?P<delimiter>[^\r\n"])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_SUMMARIES = (
+    *("total", "totals", "grand total", "subtotal", "sum", "average", "avg", "mean", "median", "maximum", "minimum"),
+    *("class average", "overall average", "group average", "standard deviation", "points possible", "max points"),
+    *("合计", "总计", "总分", "小计", "平均", "平均分", "平均值", "满分"),
+)
 _NUMBER = re.compile(r"[+-]?[0-9]+(?:\.[0-9]+)?")
 
 
@@ -30,30 +39,102 @@ class Date(str):
     """The text of a cell that a spreadsheet holds as a date."""
 
 
-def read_rows(path: Path, limits: Limits) -> list[SheetRow]:
-    """The rows that are not blank, of a CSV file or of the first sheet of a workbook, without stray spaces."""
-    is_workbook = path.suffix.lower() == ".xlsx"
-    rows = _workbook(path, limits) if is_workbook else _delimited(files.read_text(path, limits), path)
-    found = [row for row in rows if any(row.cells)]
-    if not found:
+class Sheet(NamedTuple):
+    header: SheetRow
+    rows: list[SheetRow]
+
+
+Recognizer = Callable[[Sequence[str]], int]
+"""How many of a row's cells are titles that the reader is looking for."""
+
+
+def read_sheet(path: Path, limits: Limits, recognized: Recognizer = lambda _: 0) -> Sheet:
+    """The table of a CSV file or a workbook, without blank rows or stray spaces.
+
+    Its header is the first row with the most titles that are recognized. That also tells the delimiter, and the sheet
+    of a workbook.
+    """
+    if path.suffix.lower() == ".xlsx":
+        rows = max(_worksheets(path, limits), key=lambda rows: (_most_titles(rows, recognized), bool(rows)), default=[])
+    else:
+        rows = _delimited(files.read_text(path, limits), path, recognized)
+    if not rows:
         raise SymbpgmError(f"{path}: the file is empty.")
-    return found
+    start = _header_place(rows, recognized)
+    header = rows[start]
+    if start:
+        message = f"{path}: the header is on line {header.line}, and the lines above it are left out."
+        warnings.warn(message, SymbpgmWarning, stacklevel=2)
+    # Files that were joined end to end repeat their header.
+    is_known = recognized(header.cells) > 1
+    return Sheet(header, [row for row in rows[start + 1 :] if not (is_known and row.cells == header.cells)])
 
 
-def _delimited(text: str, path: Path) -> Iterator[SheetRow]:
-    header = re.sub(r'"[^"]*"', "", text[:100_000]).lstrip().partition("\n")[0]
+def is_summary(label: str) -> bool:
+    """Whether it heads a row that a gradebook or a person has added below or above the others."""
+    return " ".join(label.lower().split()).rstrip(":：") in _SUMMARIES
+
+
+def _most_titles(rows: Sequence[SheetRow], recognized: Recognizer) -> int:
+    return max((recognized(row.cells) for row in rows[:_LATEST_HEADER]), default=0)
+
+
+def _header_place(rows: Sequence[SheetRow], recognized: Recognizer) -> int:
+    counts = [recognized(row.cells) for row in rows[:_LATEST_HEADER]]
+    return counts.index(max(counts))
+
+
+def _delimited(text: str, path: Path, recognized: Recognizer) -> list[SheetRow]:
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
-    delimiter = max(_DELIMITERS, key=header.count)
+    if named := _SEP_LINE.match(text):
+        delimiter = named["delimiter"]
+        text = "\n" + text[named.end() :]
+    else:
+        delimiter = _delimiter(text[:_OPENING_LENGTH], path, recognized)
+    rows = list(_split(text, delimiter, path, strict=True))
+    is_from_r = delimiter == " " or text.startswith('"')
+    if is_from_r and _has_row_names(rows, must_be_numbers=delimiter != " "):
+        rows[0].cells.insert(0, "")
+    return rows
+
+
+def _delimiter(opening: str, path: Path, recognized: Recognizer) -> str:
+    """The one that brings out most of the titles, or else the commonest in the first line."""
+    first_line = re.sub(r'"[^"]*"', "", opening).lstrip().partition("\n")[0]
+    commonest_first = sorted(",;\t", key=first_line.count, reverse=True)
+    titles = {
+        delimiter: _most_titles(list(itertools.islice(_split(opening, delimiter, path), _LATEST_HEADER)), recognized)
+        for delimiter in (*commonest_first, "|", " ")
+    }
+    # A single title may be a word of a name or of a sentence.
+    for delimiter in "| ":
+        if titles[delimiter] < 2:
+            del titles[delimiter]
+    return max(titles, key=titles.__getitem__)
+
+
+def _split(text: str, delimiter: str, path: Path, strict: bool = False) -> Iterator[SheetRow]:
     line = 1
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True
-    )
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=strict)
     try:
         for cells in reader:
-            yield SheetRow(line, [_plain(cell) for cell in cells])
+            row = SheetRow(line, [_plain(cell) for cell in cells])
+            is_a_fence = len(cells) == 1 and cells[0].startswith("```")  # around a table pasted from Markdown
+            if any(row.cells) and not is_a_fence:
+                yield row
             line = reader.line_num + 1
     except csv.Error as error:
         raise SymbpgmError(f"{path}:{line}: this is not valid CSV: {error}. Look for a stray quotation mark.") from None
+
+
+def _has_row_names(rows: Sequence[SheetRow], must_be_numbers: bool) -> bool:
+    """R's write.table begins each row with its name, and has no title for that column."""
+    body = rows[1:]
+    names = {row.cells[0] for row in body}
+    is_one_wider = all(len(row.cells) == len(rows[0].cells) + 1 for row in body) and any(row.cells[-1] for row in body)
+    counts_the_rows = names == {str(number) for number in range(1, len(body) + 1)}
+    return is_one_wider and len(names) == len(body) and (counts_the_rows or not must_be_numbers)
 
 
 def _plain(cell: str) -> str:
@@ -61,17 +142,17 @@ def _plain(cell: str) -> str:
     return re.sub(r"^'(?=[=+@-])", "", cell.strip())
 
 
-def _workbook(path: Path, limits: Limits) -> Iterator[SheetRow]:
+def _worksheets(path: Path, limits: Limits) -> Iterator[list[SheetRow]]:
     import openpyxl
 
     content = io.BytesIO(files.read_bytes(path, limits))
     try:
         size = sum(member.file_size for member in zipfile.ZipFile(content).infolist())
         limits.require("file_bytes", size, f"{path}: the workbook unpacks to {{}} bytes")
-        sheet = openpyxl.load_workbook(content, read_only=True).worksheets[0]
-        sheet.reset_dimensions()
-        for line, cells in enumerate(sheet.iter_rows(), 1):
-            yield SheetRow(line, [_shown(cell.value, cell.number_format or "") for cell in cells])
+        for sheet in openpyxl.load_workbook(content, read_only=True).worksheets:
+            sheet.reset_dimensions()
+            shown = ([_shown(cell.value, cell.number_format or "") for cell in cells] for cells in sheet.iter_rows())
+            yield [SheetRow(line, cells) for line, cells in enumerate(shown, 1) if any(cells)]
     except SymbpgmError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
