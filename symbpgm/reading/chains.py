@@ -12,7 +12,7 @@ from symbpgm.notation.scanner import PastLimit
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import NoValue, to_sympy
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import RELATIONS, Maths, Mention, Piece, Word, any_has, at, lexemes, says_little
+from symbpgm.reading.pieces import RELATIONS, Maths, Mention, Piece, Word, any_has, at, last_of, lexemes, says_little
 from symbpgm.reading.scanning import own_names
 from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
@@ -22,6 +22,13 @@ from symbpgm.support.errors import TextError
 _SAME_AS = {"==": "=", ":=": "=", "~=": "≈", "~": "≈", "!=": "≠", "<=": "≤", ">=": "≥"}
 EQUALITIES = ("=", "≈", "∝")
 _BRACKET_AT_THE_END = re.compile(r"(.*[\d%])\s+\(([^()]{1,200})\)")
+_VECTOR = re.compile(r"<(?!=)[^<>=]*[,;&][^<>=]*>")
+_LINKS = ("copula", "approximation", "negation", "quantity", "filler")
+_CLOSE_IS_ONE_PART_IN = 20
+_LONGEST_CONTEXT = 20
+"""In pieces."""
+_LONGEST_BARE_HEADING = 19
+"""In characters. A longer line is a heading only if it ends in a colon."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +67,7 @@ class Chain:
     @property
     def states(self) -> dict[str, str]:
         """Those of a row of a table, as in `B=t: P(B) = 0.001`."""
-        if not at(self.before, len(self.before) - 1).is_sign(":"):
+        if not last_of(self.before).is_sign(":"):
             return {}
         return {piece.variable: piece.state for piece in self.before if isinstance(piece, Mention) and piece.state}
 
@@ -68,9 +75,8 @@ class Chain:
     def is_denied(self) -> bool:
         """Whether "not" or ≠ governs its last value."""
         words = [piece for piece in self.before if not says_little(piece)]
-        return self.sides[-1].relation == "≠" or (
-            len(self.sides) == 1 and at(words, len(words) - 1).has("negation", "except")
-        )
+        follows_a_denial = len(self.sides) == 1 and last_of(words).has("negation", "except")
+        return follows_a_denial or self.sides[-1].relation == "≠"
 
     def about(self, subject: Node) -> "Chain":
         """The chain with the subject that it leaves unwritten."""
@@ -93,14 +99,21 @@ class Unread:
 
 
 def _split(text: str) -> Iterator[tuple[str, str]]:
-    """Each side with the relation before it, which for the first may be none."""
+    """Each side with the relation before it, which for the first may be none.
+
+    >>> list(_split("P(A=t) = 1/3 ~ 0.33"))
+    [('', 'P(A=t)'), ('=', '1/3'), ('≈', '0.33')]
+    """
     relation = ""
     start = depth = 0
-    vectors = [found.span() for found in re.finditer(r"<(?!=)[^<>=]*[,;&][^<>=]*>", text)]
+    vectors = [found.span() for found in _VECTOR.finditer(text)]
     inside_vectors = {place for first, last in vectors for place in (first, last - 1)}
     for piece in lexemes(text):
-        depth += piece.is_sign("(", "[", "{") - piece.is_sign(")", "]", "}")
-        if depth == 0 and piece.is_sign(*RELATIONS) and piece.start not in inside_vectors:
+        if piece.is_sign("(", "[", "{"):
+            depth += 1
+        elif piece.is_sign(")", "]", "}"):
+            depth -= 1
+        elif depth == 0 and piece.is_sign(*RELATIONS) and piece.start not in inside_vectors:
             if text[start : piece.start].strip():
                 yield relation, text[start : piece.start].strip()
             relation = _SAME_AS.get(piece.text, piece.text)
@@ -113,11 +126,13 @@ def _are_close(left: Node, right: Node) -> bool:
         one, other = (estimate(to_sympy(node, Vocabulary())) for node in (left, right))
     except NoValue:
         return False
-    return one is not None and other is not None and abs(one - other) <= abs(one) / 20
+    return one is not None and other is not None and abs(one - other) <= abs(one) / _CLOSE_IS_ONE_PART_IN
 
 
 @dataclass
 class _Reader:
+    """Goes through the clauses in order, and either begins a chain with each formula or adds it to an earlier one."""
+
     setting: Setting
     names: set[str]
     chains: list[Chain] = field(default_factory=list)
@@ -138,7 +153,8 @@ class _Reader:
         *leading, (relation, last) = _split(text)
         sides = [Side(self._formula(each), sign, segment) for sign, each in leading]
         parts = _BRACKET_AT_THE_END.fullmatch(last)
-        if parts and tree.is_arithmetic(value := self._formula(parts[1])):
+        value = self._formula(parts[1]) if parts else None
+        if parts and value is not None and tree.is_arithmetic(value):
             again = self._formula(parts[2].lstrip("=≈~ "))
             if tree.is_arithmetic(again) and _are_close(value, again):
                 return [*sides, Side(value, relation, segment), Side(again, "≈", segment)], False
@@ -151,81 +167,94 @@ class _Reader:
             self._sentence_of_reason = None
         places = [place for place, piece in enumerate(clause.pieces) if isinstance(piece, Maths)]
         previous: Chain | None = None
-        for start, place, end in zip([-1, *places], places, [*places[1:], len(clause.pieces)], strict=False):
+        ends = [*places[1:], len(clause.pieces)]
+        for last_place, place, end in zip([-1, *places], places, ends, strict=False):
             piece = clause.pieces[place]
             try:
-                sides, is_doubtful = self._sides(piece.text, clause.segment)
+                sides, may_end_in_remark = self._sides(piece.text, clause.segment)
             except PastLimit:
                 raise
             except TextError as error:
                 self.unread.append(Unread(clause, piece, error))
                 previous = self._open = None
                 continue
-            chain = Chain(
-                sides, clause, clause.pieces[start + 1 : place], clause.pieces[place + 1 : end], context, place
-            )
-            chain.may_end_in_remark = is_doubtful
+            before, after = clause.pieces[last_place + 1 : place], clause.pieces[place + 1 : end]
+            chain = Chain(sides, clause, before, after, context, place, may_end_in_remark=may_end_in_remark)
             previous = self._add(chain, previous)
 
     def _add(self, chain: Chain, previous: Chain | None) -> Chain:
-        first = chain.sides[0]
-        words = [piece for piece in chain.before if not says_little(piece)]
+        """The chain that the new one ends up in. `previous` is the one before it in the same clause."""
+        relation = chain.sides[0].relation
         if previous and _is_equated(previous, chain):
-            relation = "≠" if any_has(chain.before, "negation") else first.relation or "≈"
-            return _continued(previous, chain, relation)
-        begins_its_line = (
-            not words and not previous and first.segment.text.lstrip().startswith(chain.clause.pieces[0].text)
-        )
-        begins_its_line &= not first.segment.is_from_table and not any(piece.is_sign(",") for piece in chain.after[:1])
-        if (
-            self._open
-            and begins_its_line
-            and self._open.line <= chain.line
-            and chain.clause.is_live == self._open.clause.is_live
-        ):
-            awaits_a_value = (
-                not chain.before
-                and not chain.after
-                and not self._open.before
-                and len(chain.sides) == 1
-                and _has_terms(self._open.sides[-1].formula)
-            )
-            if first.relation or (awaits_a_value and len(self._open.sides) == 1):
-                return _continued(self._open, chain, first.relation or "=")
-        name = at(chain.before, len(chain.before) - 1)
-        if first.relation in EQUALITIES and isinstance(name, Word | Mention) and name.text in self.names:
+            if any_has(chain.before, "negation"):
+                return _continued(previous, chain, "≠")
+            return _continued(previous, chain, relation or "≈")
+        if not previous and self._open and _goes_on_with(self._open, chain):
+            return _continued(self._open, chain, relation or "=")
+        self._begin(chain)
+        return chain
+
+    def _begin(self, chain: Chain) -> None:
+        first = chain.sides[0]
+        name = last_of(chain.before)
+        follows_own_name = isinstance(name, Word | Mention) and name.text in self.names
+        if follows_own_name and first.relation in EQUALITIES:
             chain.sides.insert(0, Side(self._term_called(name.text), "", first.segment))
         else:
             chain.opens_with_relation = bool(first.relation)
         self.chains.append(chain)
-        follows_a_reason = chain.clause.sentence == self._sentence_of_reason
-        is_inside_a_sentence = chain.clause.role == "aside" or follows_a_reason or first.segment.text.endswith(":")
-        is_in_passing = (
-            len(chain.sides) == 1 and (chain.before or chain.after) and not _has_terms(chain.sides[0].formula)
-        )
-        if not is_inside_a_sentence and not is_in_passing:
+        if self._may_be_continued(chain):
             self._open = chain
-        return chain
+
+    def _may_be_continued(self, chain: Chain) -> bool:
+        """Not if it is a side remark, or a number that is named in passing, as in "divide by 0.3"."""
+        first = chain.sides[0]
+        follows_a_reason = chain.clause.sentence == self._sentence_of_reason
+        if chain.clause.role == "aside" or follows_a_reason or first.segment.text.endswith(":"):
+            return False
+        is_a_lone_number = len(chain.sides) == 1 and not _has_terms(first.formula)
+        is_among_words = bool(chain.before or chain.after)
+        return not (is_a_lone_number and is_among_words)
 
 
 def _has_terms(formula: Node) -> bool:
+    """Whether it has a probability, an expectation or a name such as f(A), and so is more than arithmetic."""
     return any(isinstance(part, tree.Probability | tree.Apply | tree.Expectation) for part in formula.walk())
 
 
 def _is_equated(previous: Chain, chain: Chain) -> bool:
-    """As in "P(B=t) is about 0.001", or "8/11, which is 0.727"."""
-    links = ("copula", "approximation", "negation", "quantity", "filler")
-    is_linked = any_has(chain.before, "copula", "approximation") or any(piece.is_sign(":") for piece in chain.before)
-    only_links = all(piece.has(*links) or piece.is_sign(":") for piece in chain.before)
-    awaits_a_value = (
-        _has_terms(previous.sides[-1].formula)
-        and not _has_terms(chain.sides[0].formula)
-        and not tree.mentioned(chain.sides[0].formula)
-    )
-    return is_linked and only_links and awaits_a_value
+    """Whether words give the term that ends one chain the value that opens the next: "P(B=t) is about 0.001"."""
+    is_linked = any(piece.has("copula", "approximation") or piece.is_sign(":") for piece in chain.before)
+    only_links = all(piece.has(*_LINKS) or piece.is_sign(":") for piece in chain.before)
+    value = chain.sides[0].formula
+    is_a_value = not _has_terms(value) and not tree.mentioned(value)
+    return is_linked and only_links and is_a_value and _has_terms(previous.sides[-1].formula)
+
+
+def _goes_on_with(earlier: Chain, chain: Chain) -> bool:
+    """Whether a line continues an earlier one: it opens with a relation, or is a bare value under a bare term."""
+    if not _begins_its_line(chain) or earlier.line > chain.line:
+        return False
+    if chain.clause.is_live != earlier.clause.is_live:
+        return False
+    if chain.sides[0].relation:
+        return True
+    is_a_bare_term = len(earlier.sides) == 1 and not earlier.before and _has_terms(earlier.sides[0].formula)
+    is_a_bare_value = len(chain.sides) == 1 and not chain.before and not chain.after
+    return is_a_bare_term and is_a_bare_value
+
+
+def _begins_its_line(chain: Chain) -> bool:
+    """Words such as "so" may come first. A cell of a table and the first entry of a list do not count."""
+    segment = chain.sides[0].segment
+    if segment.is_from_table or at(chain.after, 0).is_sign(","):
+        return False
+    clause_begins_the_line = segment.text.lstrip().startswith(chain.clause.pieces[0].text)
+    return clause_begins_the_line and all(says_little(piece) for piece in chain.before)
 
 
 def _continued(earlier: Chain, chain: Chain, relation: str) -> Chain:
+    """The earlier chain, with the sides of the new one added after that relation."""
     first, *others = chain.sides
     earlier.sides += [Side(first.formula, relation, first.segment), *others]
     earlier.after = chain.after
@@ -236,18 +265,29 @@ def _continued(earlier: Chain, chain: Chain, relation: str) -> Chain:
 
 
 def read_chains(clauses: Sequence[Clause], setting: Setting) -> tuple[list[Chain], list[Unread]]:
+    """The chains of an answer, and the mathematics that could not be read.
+
+    Each run of mathematics is split at its relations. It joins an earlier chain if words equate the two, or if it
+    goes on from the line above. So "P(B=t) is about 1/1000", with "= 0.001" under it, is one chain of three sides.
+    """
     texts = dict.fromkeys(clause.segment.text for clause in clauses)
     reader = _Reader(setting, own_names(list(texts)))
     context: list[Piece] = []
     for clause, following in itertools.zip_longest(clauses, clauses[1:]):
-        reader.read(clause, context[-20:])
-        has_maths = any(isinstance(piece, Maths) for piece in clause.pieces)
-        is_heading = clause.segment.text.endswith(":") or len(clause.segment.text) < 20
-        leads_on = following is not None and (following.sentence == clause.sentence or is_heading)
-        if clause.role == "aside" and following is not None and following.role != "aside":
-            continue
-        if has_maths or not leads_on:
-            context = []
-        else:
-            context = [*context, *clause.pieces] if following.sentence == clause.sentence else list(clause.pieces)
+        reader.read(clause, context[-_LONGEST_CONTEXT:])
+        if following is not None:
+            context = _context_of(following, clause, context)
     return reader.chains, reader.unread
+
+
+def _context_of(clause: Clause, previous: Clause, context_of_previous: list[Piece]) -> list[Piece]:
+    """The words that lead up to a clause: those earlier in its sentence, as in "For rain, 0.3", or a heading."""
+    if previous.role == "aside" and clause.role != "aside":
+        return context_of_previous
+    if any(isinstance(piece, Maths) for piece in previous.pieces):
+        return []
+    if previous.sentence == clause.sentence:
+        return [*context_of_previous, *previous.pieces]
+    line = previous.segment.text
+    is_heading = line.endswith(":") or len(line) <= _LONGEST_BARE_HEADING
+    return list(previous.pieces) if is_heading else []

@@ -1,10 +1,23 @@
 """Sentences and clauses, and whether each is asserted, hedged or withdrawn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from symbpgm.reading.pieces import CLOSING, NOTHING, Maths, Mention, Piece, Word, any_has, at, says_little, written
+from symbpgm.reading.cues import grammar_words
+from symbpgm.reading.pieces import (
+    CLOSING,
+    NOTHING,
+    Maths,
+    Mention,
+    Piece,
+    Word,
+    any_has,
+    at,
+    says_little,
+    touch,
+    written,
+)
 from symbpgm.reading.scanning import own_names, scan
 from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
@@ -14,6 +27,10 @@ Polarity = Literal["asserted", "hedged", "withdrawn", "asked"]
 # Longer ones are cut, so that the time to read a text stays in proportion to its length.
 _LONGEST_CLAUSE = 120
 _MOST_CLAUSES = 40
+_REACH_INTO_A_BRACKET = 12
+_REACH_OF_DISOWNING = 8
+_PAUSES = (",", "-", "—", "--", "——", "...")
+_COMMENT_SIGNS = ("#", "//")
 _ROLES: dict[str, Role] = {
     "conclusion": "conclusion",
     "reason": "reason",
@@ -25,6 +42,8 @@ _ROLES: dict[str, Role] = {
 
 @dataclass(eq=False)
 class Clause:
+    """Part of a sentence. Its role comes from the word or sign that opens it, such as "so", "because" or a bracket."""
+
     segment: Segment
     sentence: int
     role: Role = "plain"
@@ -52,13 +71,16 @@ class Clause:
 
 
 def clauses(segments: Sequence[Segment], setting: Setting, is_yes_or_no: bool) -> list[Clause]:
+    """The clauses of an answer, each with its role and with how firmly it is said.
+
+    Lines are cut at punctuation and at words such as "so". Then a correction withdraws what it corrects, and a word
+    such as "maybe" hedges its own clause. In "0.3. Wait, maybe 0.4", the 0.3 is withdrawn and the 0.4 is hedged.
+    """
     names = own_names([segment.text for segment in segments])
     found: list[Clause] = []
     for segment in segments:
         first_sentence = found[-1].sentence + 1 if found else 0
-        found += [
-            each for each in list(_cut(segment, scan(segment.text, setting, names), first_sentence)) if each.pieces
-        ]
+        found += _Cutter(segment, first_sentence).cut(scan(segment.text, setting, names))
     found = _with_corrections(found, is_yes_or_no)
     for clause in found:
         # Where the answer is yes or no, "wrong" is an answer, but "I do not believe" and "just kidding" are not.
@@ -74,116 +96,140 @@ def is_in_doubt(found: Sequence[Clause]) -> bool:
     return any(clause.has("doubt") or (clause.polarity == "hedged" and len(clause.words) == 1) for clause in live)
 
 
+class _Cutter:
+    """Cuts one line. A remark in brackets is a clause of its own, and the one that it interrupts goes on after it."""
+
+    def __init__(self, segment: Segment, sentence: int) -> None:
+        self._segment = segment
+        self._sentence = sentence
+        self._current = Clause(segment, sentence)
+        self._clauses = [self._current]
+        self._in_sentence = [self._current]
+        self._brackets: list[Clause | None] = []
+        """For each open bracket, the clause that it interrupts, or None if it holds a list."""
+        self._open_asides = 0
+
+    def cut(self, pieces: Sequence[Piece]) -> list[Clause]:
+        for place, piece in enumerate(pieces):
+            if piece.is_sign(*CLOSING.values()) and self._brackets:
+                interrupted = self._brackets.pop()
+                if interrupted:
+                    self._open_asides -= 1
+                    self._current = interrupted
+                    continue
+            role = self._role_begun_at(pieces, place)
+            if role:
+                self._begin_clause(role)
+            elif self._is_too_long(at(pieces, place - 1), piece):
+                self._end_sentence()
+                self._add_clause(self._current.role)
+            # A sign that parts two clauses belongs to neither.
+            if role is None or isinstance(piece, Word):
+                self._current.pieces.append(piece)
+        return [clause for clause in self._clauses if clause.pieces]
+
+    def _role_begun_at(self, pieces: Sequence[Piece], place: int) -> Role | None:
+        """That of the clause which the piece begins, if it begins one. Open brackets and sentences are kept count of."""
+        before, piece, after = at(pieces, place - 1), pieces[place], at(pieces, place + 1)
+        is_in_list = bool(self._brackets) and self._brackets[-1] is None
+        if piece.is_sign(*CLOSING):
+            return self._open_bracket(pieces, place)
+        if _ends_a_sentence(before, piece, after) and not is_in_list:
+            if piece.is_sign("?"):
+                for clause in self._in_sentence:
+                    clause.polarity = "asked"
+            self._end_sentence()
+            opens_a_comment = piece.is_sign(*_COMMENT_SIGNS) and place > 0
+            return "aside" if opens_a_comment else "plain"
+        if _is_a_pause(before, piece, after) and not is_in_list:
+            return "plain"
+        if piece.is_sign(":") and self._current.role == "reason" and isinstance(before, Maths):
+            return "plain"
+        if piece.is_sign("∴", "=>", "=>>"):
+            return "conclusion"
+        if piece.has("gloss") and (isinstance(before, Maths) or not self._current.pieces):
+            return "aside"
+        return next((role for kind, role in _ROLES.items() if piece.has(kind)), None)
+
+    def _open_bracket(self, pieces: Sequence[Piece], place: int) -> Role | None:
+        may_interrupt = bool(self._current.pieces) and not pieces[place].is_sign("{")
+        if may_interrupt and _holds_prose(pieces, place):
+            self._brackets.append(self._current)
+            self._open_asides += 1
+            return "aside"
+        self._brackets.append(None)
+        return None
+
+    def _is_too_long(self, before: Piece, piece: Piece) -> bool:
+        """A long clause is cut at a word or after a comma, and at twice that length anywhere."""
+        is_a_joint = isinstance(piece, Word) or before.is_sign(",")
+        longest = _LONGEST_CLAUSE if is_a_joint else 2 * _LONGEST_CLAUSE
+        return len(self._current.pieces) > longest
+
+    def _begin_clause(self, role: Role) -> None:
+        if len(self._in_sentence) > _MOST_CLAUSES:
+            self._end_sentence()
+        if self._open_asides:
+            role = "aside"
+        elif role == "plain" and not self._current.words:
+            role = self._current.role  # after "So," the conclusion is still to come
+        self._add_clause(role)
+
+    def _add_clause(self, role: Role) -> None:
+        self._current = Clause(self._segment, self._sentence, role)
+        self._clauses.append(self._current)
+        self._in_sentence.append(self._current)
+
+    def _end_sentence(self) -> None:
+        self._sentence += 1
+        self._in_sentence = []
+
+
 def _holds_prose(pieces: Sequence[Piece], opening: int) -> bool:
-    for index in range(opening + 1, min(len(pieces), opening + 12)):
-        if pieces[index].is_sign(")", "]", "}"):
+    """Whether a bracket is a remark, as "(by symmetry)" is, and not a list such as (A, B) or (true, false)."""
+    for piece in pieces[opening + 1 : opening + _REACH_INTO_A_BRACKET]:
+        if piece.is_sign(*CLOSING.values()):
             return False
-        is_prose = (
-            isinstance(pieces[index], Word)
-            and len(pieces[index].text) > 1
-            and not pieces[index].has("truth", "falsehood")
-        )
-        if is_prose or isinstance(pieces[index], Maths) or not pieces[index].text.isascii():
+        is_prose = isinstance(piece, Word) and len(piece.text) > 1 and not piece.has("truth", "falsehood")
+        if is_prose or isinstance(piece, Maths) or not piece.text.isascii():
             return True
     return False
 
 
+def _ends_a_sentence(before: Piece, piece: Piece, after: Piece) -> bool:
+    if piece.is_sign("."):
+        is_abbreviation = before.text.lower() in grammar_words("abbreviation") and after is not NOTHING
+        return not is_abbreviation
+    if piece.is_sign("#") and touch(piece, after) and isinstance(after, Word):
+        return False  # the "number of" in #SAT
+    return piece.is_sign("!", "?", ";", *_COMMENT_SIGNS)
+
+
+def _is_a_pause(before: Piece, piece: Piece, after: Piece) -> bool:
+    """Whether it is a comma or a dash that parts clauses, as those of "A, B, and C" and "v-structure" do not."""
+    if not piece.is_sign(*_PAUSES):
+        return False
+    follows_an_item = _is_listed(before) or before.is_sign(*CLOSING.values())
+    precedes_an_item = _is_listed(after) or after.is_sign(*CLOSING, "+", "-", "¬", "~") or after.has("conjunction")
+    is_between_items = follows_an_item and precedes_an_item
+    is_hyphen = piece.is_sign("-") and touch(piece, after)
+    return not is_between_items and not is_hyphen
+
+
 def _is_listed(piece: Piece) -> bool:
-    return isinstance(piece, Mention) or (
-        isinstance(piece, Word) and len(piece.text) == 1 and piece.text.isascii() and piece.text != "I"
-    )
-
-
-def _cut(segment: Segment, pieces: Sequence[Piece], sentence: int) -> Iterator[Clause]:
-    """A remark in brackets is a clause of its own, and the one that it interrupts goes on after it."""
-    current = Clause(segment, sentence)
-    yield current
-    # For each open bracket, the clause that it interrupts, if it does.
-    brackets: list[Clause | None] = []
-    asides = 0
-    in_sentence = [current]
-    for place, piece in enumerate(pieces):
-        before, after = at(pieces, place - 1), at(pieces, place + 1)
-        is_in_list = bool(brackets) and brackets[-1] is None
-        role: Role | None = None
-        if piece.is_sign(*CLOSING):
-            is_aside = piece.text != "{" and bool(current.pieces) and _holds_prose(pieces, place)
-            brackets.append(current if is_aside else None)
-            if is_aside:
-                asides += 1
-                role = "aside"
-        elif piece.is_sign(*CLOSING.values()) and brackets:
-            if interrupted := brackets.pop():
-                asides -= 1
-                current = interrupted
-                continue
-        elif piece.is_sign("#") and piece.end == after.start and isinstance(after, Word):
-            pass  # the "number of" in #SAT
-        elif piece.is_sign("!", "?", ";", "#", "//") or (piece.is_sign(".") and not _is_abbreviation(before, after)):
-            if not is_in_list:
-                for clause in in_sentence if piece.text == "?" else ():
-                    clause.polarity = "asked"
-                sentence += 1
-                in_sentence = []
-                role = "aside" if piece.text in ("#", "//") and place > 0 else "plain"
-        elif piece.is_sign(",", "-", "—", "--", "——", "...") and not is_in_list:
-            is_between_names = _is_listed(before) or before.is_sign(")", "}", "]")
-            is_between_names &= (
-                _is_listed(after) or after.is_sign("(", "{", "[", "+", "-", "¬", "~") or after.has("conjunction")
-            )
-            is_hyphen = piece.text == "-" and piece.end == after.start
-            if not is_between_names and not is_hyphen:
-                role = "plain"
-        elif piece.is_sign(":") and current.role == "reason" and isinstance(before, Maths):
-            role = "plain"
-        elif piece.is_sign("∴", "=>", "=>>"):
-            role = "conclusion"
-        elif piece.has("gloss") and (isinstance(before, Maths) or not current.pieces):
-            role = "aside"
-        elif isinstance(piece, Word):
-            role = next((_ROLES[kind] for kind in _ROLES if piece.has(kind)), None)
-        is_a_joint = isinstance(piece, Word) or before.is_sign(",")
-        if role is None and len(current.pieces) > (_LONGEST_CLAUSE if is_a_joint else 2 * _LONGEST_CLAUSE):
-            sentence += 1
-            in_sentence = []
-            current = Clause(segment, sentence, current.role)
-            in_sentence.append(current)
-            yield current
-        if len(in_sentence) > _MOST_CLAUSES and role:
-            sentence += 1
-            in_sentence = []
-        if role:
-            is_just_begun = not current.words and role == "plain"
-            current = Clause(segment, sentence, "aside" if asides else current.role if is_just_begun else role)
-            in_sentence.append(current)
-            yield current
-        if role is None or isinstance(piece, Word):
-            current.pieces.append(piece)
-
-
-def _is_abbreviation(before: Piece, after: Piece) -> bool:
-    return (
-        before.text.lower() in ("approx", "ca", "cf", "vs", "ans", "eq", "fig", "e.g", "i.e", "prob")
-        and after is not NOTHING
-    )
+    """Whether it may be an item in a list of names: a variable, or a single letter."""
+    is_a_letter = isinstance(piece, Word) and len(piece.text) == 1 and piece.text.isascii()
+    is_the_pronoun = piece.text.isupper() and piece.text in grammar_words("one-letter-pronoun")
+    return isinstance(piece, Mention) or (is_a_letter and not is_the_pronoun)
 
 
 def _with_corrections(found: list[Clause], is_yes_or_no: bool) -> list[Clause]:
-    """ "Wait" withdraws all that came before. "That is wrong" withdraws its own sentence, or else all before it."""
+    """A "wait" withdraws all that came before. "That is wrong" withdraws its own sentence, or else all before it."""
     kept: list[Clause] = []
     withdrawn_up_to = 0
     for clause in found:
-        opening = clause.pieces[0]
-        is_bare_no = opening.has("negation", "no", "falsehood")
-        opens_anew = opening.has("opening-correction") and not (is_bare_no and (is_yes_or_no or len(clause.pieces) > 1))
-        cue = next((place for place, piece in enumerate(clause.pieces) if piece.has("correction")), None)
-        if (
-            cue is not None
-            and any(isinstance(piece, Maths) for piece in clause.pieces[:cue])
-            and not any(isinstance(piece, Maths) for piece in clause.pieces[cue:])
-        ):
-            cue = None  # "0.284 instead"
-        if cue is not None or opens_anew:
+        cue = _place_of_correction(clause)
+        if cue is not None or _opens_with_correction(clause, is_yes_or_no):
             if cue:
                 kept.append(Clause(clause.segment, clause.sentence, clause.role, clause.pieces[:cue]))
                 clause.pieces = clause.pieces[cue:]
@@ -191,13 +237,40 @@ def _with_corrections(found: list[Clause], is_yes_or_no: bool) -> list[Clause]:
         elif clause.has("earlier-attempt") and clause is not found[-1]:
             clause.polarity = "withdrawn"
         elif clause.has("disowning") and not is_yes_or_no:
-            own = [each for each in kept[-8:] if each.sentence == clause.sentence and each.has_claims][-1:]
             clause.polarity = "withdrawn"
-            if not clause.has_claims and own:
-                own[0].polarity = "withdrawn"
-            elif not clause.has_claims:
+            if disowned := _claim_disowned_by(clause, kept):
+                disowned.polarity = "withdrawn"
+            else:
                 withdrawn_up_to = len(kept)
         kept.append(clause)
     for clause in kept[:withdrawn_up_to]:
         clause.polarity = "withdrawn"
     return kept
+
+
+def _place_of_correction(clause: Clause) -> int | None:
+    """That of its first word such as "oops". In "0.284 instead" the value before the word is the one that stands."""
+    cue = next((place for place, piece in enumerate(clause.pieces) if piece.has("correction")), None)
+    if cue is None:
+        return None
+    follows_a_value = any(isinstance(piece, Maths) for piece in clause.pieces[:cue])
+    precedes_a_value = any(isinstance(piece, Maths) for piece in clause.pieces[cue:])
+    return None if follows_a_value and not precedes_a_value else cue
+
+
+def _opens_with_correction(clause: Clause, is_yes_or_no: bool) -> bool:
+    """As "actually" does. "No" corrects only if it stands alone, and cannot be the answer."""
+    opening = clause.pieces[0]
+    if not opening.has("opening-correction"):
+        return False
+    if opening.has("negation", "no", "falsehood"):
+        return len(clause.pieces) == 1 and not is_yes_or_no
+    return True
+
+
+def _claim_disowned_by(clause: Clause, earlier: Sequence[Clause]) -> Clause | None:
+    """The clause itself in "0.3 is wrong", and the last claim of its sentence in "I got 0.3, which is wrong"."""
+    for candidate in (clause, *reversed(earlier[-_REACH_OF_DISOWNING:])):
+        if candidate.sentence == clause.sentence and candidate.has_claims:
+            return candidate
+    return None

@@ -14,55 +14,108 @@ HAN = "一-鿿"
 Phrase = tuple[str, ...]
 """Words in lower case. Each Chinese character counts as one."""
 LONGEST_PHRASE = 7
+_CHINESE = re.compile(f"[{HAN}]")
 _WORD = re.compile(rf"[{HAN}]|'s\b|[^\W{HAN}]+")
 
 
 def phrase(text: str) -> Phrase:
-    """
+    """The form in which a text is looked up.
+
     >>> phrase("d-separated 独立")
     ('d', 'separated', '独', '立')
     """
     return tuple(_WORD.findall(text.lower()))
 
 
+def is_chinese(word: str) -> bool:
+    """Judged by its first character."""
+    return _CHINESE.match(word) is not None
+
+
 @dataclass(frozen=True)
 class Lexicon:
     kinds: Mapping[Phrase, frozenset[str]]
     operators: Mapping[Phrase, str]
+    """The sign that "times" or "divided by" stands for."""
     scales: Mapping[str, int]
     """The power of ten that a word after a number stands for."""
     numerals: Mapping[str, int]
     denominators: Mapping[str, int]
 
 
-def _listed(phrases: str) -> Iterator[str]:
-    return filter(None, (each.strip() for each in phrases.split(",")))
+def _listed(phrases: str) -> list[str]:
+    """The phrases of one entry of a cue file, which commas part."""
+    return [each.strip() for each in phrases.split(",") if each.strip()]
+
+
+@functools.cache
+def _entries() -> list[tuple[str, str | dict[str, str]]]:
+    """Those of all the cue files, by name. An entry is a list of phrases, or a table of such lists."""
+    entries: list[tuple[str, str | dict[str, str]]] = []
+    for language in LANGUAGES:
+        folder = resources.files("symbpgm.support.wording") / "cues" / language
+        for file in folder.iterdir():
+            entries += tomllib.loads(file.read_text(encoding="utf-8")).items()
+    return entries
+
+
+def _rows(table: str) -> Iterator[tuple[str, str]]:
+    """Each phrase of a table, in every language, with the key that it is listed under."""
+    for name, entry in _entries():
+        if name == table and isinstance(entry, dict):
+            for key, phrases in entry.items():
+                yield from ((each, key) for each in _listed(phrases))
+
+
+def _numbers(table: str) -> dict[str, int]:
+    return {word: int(value) for word, value in _rows(table)}
+
+
+def _kinds() -> dict[Phrase, set[str]]:
+    kinds: dict[Phrase, set[str]] = defaultdict(set)
+    for kind, entry in _entries():
+        if isinstance(entry, str):
+            for each in _listed(entry):
+                kinds[phrase(each)].add(kind)
+    # "No chords" is an answer by itself, and in an argument it is still a denial that speaks of chords.
+    for words, own in kinds.items():
+        if "nothing" in own and len(words) > 1:
+            if "negation" in kinds.get(words[:1], ()):
+                own.add("negation")
+            own.update(kinds.get(words[1:], ()))
+    for operator, _ in _rows("operators"):
+        kinds[phrase(operator)].add("operator")
+    return kinds
 
 
 @functools.cache
 def lexicon() -> Lexicon:
-    kinds: dict[Phrase, set[str]] = defaultdict(set)
-    tables: dict[str, dict[str, str]] = defaultdict(dict)
-    folders = (resources.files("symbpgm.support.wording") / "cues" / language for language in LANGUAGES)
-    for file in (file for folder in folders for file in folder.iterdir()):
-        for kind, entry in tomllib.loads(file.read_text(encoding="utf-8")).items():
-            if isinstance(entry, str):
-                for each in _listed(entry):
-                    kinds[phrase(each)].add(kind)
-            else:
-                tables[kind] |= {each: meaning for meaning, words in entry.items() for each in _listed(words)}
-    # "No chords" is an answer by itself, and in an argument it is still a denial that speaks of chords.
-    for words, own in list(kinds.items()):
-        if "nothing" in own and len(words) > 1:
-            own |= kinds.get(words[:1], set()) & {"negation"} | kinds.get(words[1:], set())
-    operators = {phrase(words): sign for words, sign in tables["operators"].items()}
-    for words in operators:
-        kinds[words].add("operator")
-    numbers = (
-        {word: int(value) for word, value in tables[name].items()} for name in ("scales", "numerals", "denominators")
+    """The cue files of all languages merged, since one answer may mix them."""
+    return Lexicon(
+        kinds={words: frozenset(kinds) for words, kinds in _kinds().items()},
+        operators={phrase(words): sign for words, sign in _rows("operators")},
+        scales=_numbers("scales"),
+        numerals=_numbers("numerals"),
+        denominators=_numbers("denominators"),
     )
-    return Lexicon({words: frozenset(each) for words, each in kinds.items()}, operators, *numbers)
 
 
 def kinds_of(text: str) -> frozenset[str]:
+    """The kinds of cue that a word or a phrase is. There are none if it is not understood.
+
+    >>> "reason" in kinds_of("Because")
+    True
+    """
     return lexicon().kinds.get(phrase(text), frozenset())
+
+
+@functools.cache
+def grammar_words(role: str) -> tuple[str, ...]:
+    """The words that have a role in the cue files' [grammar] table, as they are written there.
+
+    >>> grammar_words("article")
+    ('a', 'an', 'the')
+    """
+    words = tuple(word for word, key in _rows("grammar") if key == role)
+    assert words, f"no language has words for {role}"
+    return words

@@ -5,11 +5,15 @@ from dataclasses import replace
 
 from symbpgm.notation.names import true_and_false
 from symbpgm.notation.tree import Is
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at
+from symbpgm.reading.cues import grammar_words
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, last_of, touch
 from symbpgm.reading.setting import Setting
 
 _MOST_BETWEEN = 3
 _LONGEST_LIST = 20
+_LONGEST_SYMBOL = 2
+"""A longer name, such as Rain, is also a word."""
+_NEGATING_SIGNS = ("¬", "~", "!", "-")
 
 
 def with_states(pieces: Sequence[Piece], setting: Setting) -> list[Piece]:
@@ -18,16 +22,15 @@ def with_states(pieces: Sequence[Piece], setting: Setting) -> list[Piece]:
     place = 0
     while place < len(pieces):
         piece = pieces[place]
-        place += 1
+        end = place + 1
         if isinstance(piece, Mention):
             if piece.state is None:
-                start = place
-                piece, place = _with_state(piece, pieces, place, found, setting)
-                if place > start and any_has(pieces[start:place], "plural"):
-                    _share_state(piece, pieces[max(0, start - 1 - _LONGEST_LIST) : start - 1], found, setting)
-            found.append(_with_negation(piece, found, setting))
-        else:
-            found.append(piece)
+                piece, end = _with_state(piece, pieces, place + 1, found, setting)
+                if any_has(pieces[place + 1 : end], "plural"):
+                    _share_state(piece, pieces[max(0, place - _LONGEST_LIST) : place], found, setting)
+            piece = _with_negation(piece, found, setting)
+        found.append(piece)
+        place = end
     return [_lone_state(found, place, setting) for place in range(len(found))]
 
 
@@ -44,55 +47,95 @@ def _share_state(last: Mention, before: Sequence[Piece], found: list[Piece], set
 
 
 def _state_in(piece: Piece, variable: str, setting: Setting) -> str | None:
-    is_article = piece.text == "a" or (piece.has("filler") and piece.text == "A")
+    """The state of the variable that the piece names. The article "a" is not the grade A."""
     if isinstance(piece, Mention):
         return piece.state if piece.variable == variable else None
-    return None if is_article or not piece.text else setting.state_of(variable, piece.text.strip('"'))
+    is_article = piece.text in grammar_words("one-letter-article") and (piece.text.islower() or piece.has("filler"))
+    if is_article or not piece.text:
+        return None
+    return setting.state_of(variable, piece.text.strip('"'))
 
 
 def _with_state(
     mention: Mention, pieces: Sequence[Piece], place: int, earlier: list[Piece], setting: Setting
 ) -> tuple[Mention, int]:
-    """The state may follow, as in "grade of C" and "rain is not", or come first, as in "high SAT"."""
-    variable = mention.variable
-    truth = true_and_false(setting.model.variables[variable])
-    is_negated = False
-    for index in range(place, place + _MOST_BETWEEN + 1):
-        piece = at(pieces, index)
-        is_linked = index > place
-        # After "burglary is", a 0 or a 1 may be its probability.
-        may_be_a_value = isinstance(piece, Maths) and (setting.wants_numbers or not is_linked)
-        is_a_mere_word = piece.text in ("是", "on", "off", "no") and not (is_linked and piece.text != "是")
-        if piece.has("negation") and isinstance(at(pieces, index + 1), Mention) and pieces[index - 1].is_sign(":"):
-            break  # the "no" of "rain : no rain"
-        if not may_be_a_value and not is_a_mere_word and (state := _state_in(piece, variable, setting)):
-            event = setting.opposite(Is(variable, state)) if is_negated else Is(variable, state)
-            if event:
-                return replace(mention, state=event.state, end=piece.end), index + 1
-        if piece.text.lower() in ("not", "不", "没", "没有", "未") and truth and mention.is_worded:
-            is_negated = True
-            negation = index
-        elif not (
-            piece.has("copula", "plural")
-            or piece.is_sign(":", "=")
-            or piece.text.lower() in ("of", "as", "to", "does", "did")
-        ):
-            break
-    if is_negated and truth and not isinstance(at(pieces, negation + 1), Maths):
-        return replace(mention, state=truth[1]), negation + 1
-    may_be_its_state = earlier and isinstance(earlier[-1], Word) and not earlier[-1].has("negation", "filler", "copula")
-    if may_be_its_state and (state := _state_in(earlier[-1], variable, setting)):
-        return replace(mention, state=state, start=earlier.pop().start), place
-    if truth and (mention.is_worded or mention.text != variable or len(variable) > 2):
-        return replace(mention, state=truth[0]), place
-    if (
-        truth
-        and earlier
-        and earlier[-1].is_sign("¬", "~", "!", "+", "-")
-        and (earlier[-1].end == mention.start or earlier[-1].text == "¬")
-    ):
+    """The mention with its state, if it is given one, and the place of the piece after it.
+
+    The state may follow, or come first as in "high SAT", where it is taken from the earlier pieces.
+    """
+    if found := _with_following_state(mention, pieces, place, setting):
+        return found
+    before = last_of(earlier)
+    may_be_its_state = isinstance(before, Word) and not before.has("negation", "filler", "copula")
+    state = _state_in(before, mention.variable, setting) if may_be_its_state else None
+    if state:
+        earlier.pop()
+        return replace(mention, state=state, start=before.start), place
+    truth = true_and_false(setting.model.variables[mention.variable])
+    if truth and _names_an_event(mention, before):
         return replace(mention, state=truth[0]), place
     return mention, place
+
+
+def _with_following_state(
+    mention: Mention, pieces: Sequence[Piece], place: int, setting: Setting
+) -> tuple[Mention, int] | None:
+    """As in "grade of C", "the sprinkler is not on" and "rain is not"."""
+    variable = mention.variable
+    truth = true_and_false(setting.model.variables[variable])
+    denial: int | None = None
+    for index in range(place, place + _MOST_BETWEEN + 1):
+        piece = at(pieces, index)
+        if _opens_the_other_side_of_odds(pieces, index):
+            break
+        may_be_a_state = _may_be_a_state(piece, setting, is_linked=index > place)
+        state = _state_in(piece, variable, setting) if may_be_a_state else None
+        if state:
+            event = Is(variable, state) if denial is None else setting.opposite(Is(variable, state))
+            if event:
+                return replace(mention, state=event.state, end=piece.end), index + 1
+        if truth and mention.is_worded and piece.text.lower() in grammar_words("denial-after-a-name"):
+            denial = index
+        elif not _links_to_a_state(piece):
+            break
+    if denial is None or not truth:
+        return None
+    if isinstance(at(pieces, denial + 1), Maths):
+        return None  # "rain is not 0.3" denies a value
+    return replace(mention, state=truth[1]), denial + 1
+
+
+def _opens_the_other_side_of_odds(pieces: Sequence[Piece], index: int) -> bool:
+    """As the "no" of "rain : no rain" does."""
+    denies_an_event = at(pieces, index).has("negation") and isinstance(at(pieces, index + 1), Mention)
+    return denies_an_event and at(pieces, index - 1).is_sign(":")
+
+
+def _may_be_a_state(piece: Piece, setting: Setting, *, is_linked: bool) -> bool:
+    """Whether a piece after a name may be its state. It is linked if a word such as "is" stands between them."""
+    if isinstance(piece, Maths):
+        # After "burglary is", a 0 or a 1 may be its probability.
+        return is_linked and not setting.wants_numbers
+    if piece.text in grammar_words("state-only-after-a-link"):
+        return is_linked
+    return piece.text not in grammar_words("link-and-no-state")
+
+
+def _links_to_a_state(piece: Piece) -> bool:
+    is_a_small_word = piece.text.lower() in grammar_words("link-to-a-state")
+    return is_a_small_word or piece.has("copula", "plural") or piece.is_sign(":", "=")
+
+
+def _names_an_event(mention: Mention, before: Piece) -> bool:
+    """Whether a true/false variable stands for its being true, as in "rain", b and +B, and not for itself, as B does."""
+    is_its_symbol = mention.text == mention.variable and len(mention.variable) <= _LONGEST_SYMBOL
+    is_signed = before.is_sign("+", *_NEGATING_SIGNS) and _is_attached(before, mention)
+    return mention.is_worded or not is_its_symbol or is_signed
+
+
+def _is_attached(sign: Piece, mention: Mention) -> bool:
+    """Only ¬ may stand apart from its variable, since it is never punctuation."""
+    return touch(sign, mention) or sign.is_sign("¬")
 
 
 def _with_negation(mention: Mention, earlier: list[Piece], setting: Setting) -> Mention:
@@ -102,28 +145,33 @@ def _with_negation(mention: Mention, earlier: list[Piece], setting: Setting) -> 
         return mention
     for back in range(1, _MOST_BETWEEN + 1):
         piece = at(earlier, len(earlier) - back)
-        is_attached = back == 1 and (piece.end == mention.start or piece.is_sign("¬"))
-        is_hyphen = (
-            piece.is_sign("-") and is_attached and at(earlier, len(earlier) - 2).end == piece.start and len(earlier) > 1
-        )
-        if piece.has("negation") or (piece.is_sign("¬", "~", "!", "-") and is_attached and not is_hyphen):
+        is_attached = back == 1 and _is_attached(piece, mention)
+        if is_attached and _ends_in_hyphen(earlier):
+            continue  # "non-smoker"
+        if piece.has("negation") or (is_attached and piece.is_sign(*_NEGATING_SIGNS)):
             del earlier[-back:]
             return replace(mention, state=opposite.state, start=piece.start)
-        if not (
-            is_hyphen or piece.text.lower() in ("a", "an", "the", "be", "being", "have", "having", "发生", "有", "会")
-        ):
+        if piece.text.lower() not in grammar_words("between-denial-and-event"):
             break
     return mention
 
 
+def _ends_in_hyphen(pieces: Sequence[Piece]) -> bool:
+    return len(pieces) > 1 and pieces[-1].is_sign("-") and touch(pieces[-2], pieces[-1])
+
+
 def _lone_state(pieces: Sequence[Piece], place: int, setting: Setting) -> Piece:
+    """The piece at that place, as an event if it is a state of a variable that is asked about: "high: 0.3"."""
     piece = pieces[place]
     before, after = at(pieces, place - 1), at(pieces, place + 1)
     if not isinstance(piece, Word) or not setting.asked or piece.has("filler", "copula"):
         return piece
+    if before.text.lower() in grammar_words("degree"):
+        return piece
     is_a_label = after.is_sign(":", "=", "→", "->") or isinstance(after, Maths)
-    is_ordinary = piece.has("negation", "opening-correction") or piece.text.lower() in ("on", "off")
-    if (is_ordinary and not is_a_label) or before.text.lower() in ("too", "very", "so", "quite", "how"):
+    is_on_or_off = piece.text.lower() in (*grammar_words("switched-on"), *grammar_words("switched-off"))
+    is_an_ordinary_word = is_on_or_off or piece.has("negation", "opening-correction")
+    if is_an_ordinary_word and not is_a_label:
         return piece
     event = setting.lone_state(piece.text.strip('"'))
     if event is None or event.variable not in setting.asked:

@@ -5,8 +5,10 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from symbpgm.reading.cues import HAN, lexicon
+from symbpgm.reading.cues import is_chinese, lexicon
 
+_PERCENT = -2
+"""The power of ten that it stands for."""
 # Before a text is normalized, a raised point can be told from a times sign.
 _RAISED_POINT = re.compile(r"(?<![\d.·])(?:(0)[·⋅](?=\d+(?![\d.]))|(\d+)[·⋅](?=\d+\s*(?:%|[eE][-–−]\d|[×x]\s*10)))")
 _EXPONENT = re.compile(r"(?<=\d)(?: ?[eE]—|(?<=\.\d) [eE]-|(?<=\.\d\d) [eE]-|(?<=\.\d{3}) [eE]-| E-)(?=\d)")
@@ -22,7 +24,8 @@ _CHINESE_FRACTION = re.compile(
 
 
 def with_plain_points(text: str) -> str:
-    """
+    """With a full stop for each raised decimal point.
+
     >>> with_plain_points("0·91, but 0·0.29")
     '0.91, but 0·0.29'
     """
@@ -30,7 +33,8 @@ def with_plain_points(text: str) -> str:
 
 
 def with_plain_numbers(text: str) -> str:
-    """
+    """With exponents, recurring decimals, Chinese fractions and words of scale in digits and signs.
+
     >>> with_plain_numbers("1.2 e-3, 0.1(09), 28.4 percent, 7.2 million")
     '1.2e-3, (6/55), 28.4%, 7.2e6'
     """
@@ -42,8 +46,10 @@ def with_plain_numbers(text: str) -> str:
 
 
 def _as_fraction(found: re.Match[str]) -> str:
+    """The exact value of a recurring decimal. In 0.1(09), the 1 is fixed and 09 is the period."""
     whole, fixed, period = (part for part in found.groups() if part is not None)
-    value = (int(whole + fixed) + Fraction(int(period), 10 ** len(period) - 1)) / 10 ** len(fixed)
+    recurring = Fraction(int(period), 10 ** len(period) - 1)
+    value = (int(whole + fixed) + recurring) / 10 ** len(fixed)
     return f"({value})"
 
 
@@ -55,10 +61,11 @@ def _scale_pattern() -> re.Pattern[str]:
 
 def _scaled(found: re.Match[str]) -> str:
     power = lexicon().scales[found[1].lower()]
-    return "%" if power == -2 else f"e{power}"
+    return "%" if power == _PERCENT else f"e{power}"
 
 
 def _chinese_fraction(found: re.Match[str]) -> str:
+    """三分之二 is 2/3, and 百分之二十八点四 is 28.4%."""
     below, above = (int(part) if part.isdecimal() else whole_number(list(part)) for part in found.groups()[:2])
     if below is None or above is None:
         return found[0]
@@ -68,7 +75,8 @@ def _chinese_fraction(found: re.Match[str]) -> str:
 
 
 def whole_number(words: Sequence[str]) -> int | None:
-    """
+    """The number that the numerals make, or None if they make none.
+
     >>> whole_number(["twenty", "four"]), whole_number(list("二十四"))
     (24, 24)
     """
@@ -77,12 +85,14 @@ def whole_number(words: Sequence[str]) -> int | None:
         value = lexicon().numerals.get(word)
         if value is None:
             return None
-        multiplies = value == 100 or (value == 10 and re.match(f"[{HAN}]", word))
+        # The 十 of 二十 multiplies, as "hundred" does.
+        multiplies = value == 100 or (value == 10 and is_chinese(word))
         if multiplies:
-            total += (pending or 1) * value
+            count = pending or 1
+            total += count * value
             pending = 0
         elif pending % 10:
-            return None
+            return None  # "two three" is no number
         else:
             pending += value
     return total + pending
@@ -98,7 +108,7 @@ def in_words(words: Sequence[str]) -> str | None:
     if last in lexicon().denominators:
         count = whole_number(leading) if leading else 1
         return None if count is None else f"{count}/{lexicon().denominators[last]}"
-    if leading and lexicon().scales.get(last) == -2:
+    if leading and lexicon().scales.get(last) == _PERCENT:
         count = whole_number(leading)
         return None if count is None else f"{count}%"
     count = whole_number(words)

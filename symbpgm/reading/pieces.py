@@ -23,6 +23,8 @@ _LEXEME = re.compile(
 
 @dataclass(frozen=True)
 class Piece:
+    """A stretch of a line. Any piece may be asked for cues and signs, though only a Word or a Sign has them."""
+
     text: str
     start: int
     end: int
@@ -45,6 +47,8 @@ class Word(Piece):
 
 
 class Sign(Piece):
+    """Punctuation, a bracket, or an operator that is in no formula."""
+
     def is_sign(self, *signs: str) -> bool:
         return self.text in signs
 
@@ -55,6 +59,8 @@ class Maths(Piece):
 
 @dataclass(frozen=True)
 class Mention(Piece):
+    """A variable of the model, perhaps in a state: B, B=t, "no burglary"."""
+
     variable: str
     state: str | None = None
     is_worded: bool = False
@@ -65,12 +71,39 @@ NOTHING = Sign("", 0, 0)
 
 
 def lexemes(text: str) -> list[Piece]:
+    """The single words, numbers and signs of a text, with no cues as yet.
+
+    >>> [piece.text for piece in lexemes("so x <= 28.4%")]
+    ['so', 'x', '<=', '28.4%']
+    """
     kinds = {"quoted": Word, "word": Word, "sum": Maths, "number": Maths, "sign": Sign}
     return [kinds[found.lastgroup or ""](found[0], *found.span()) for found in _LEXEME.finditer(text)]
 
 
 def at(pieces: Sequence[Piece], index: int) -> Piece:
+    """The piece at that place, or NOTHING beyond either end."""
     return pieces[index] if 0 <= index < len(pieces) else NOTHING
+
+
+def last_of(pieces: Sequence[Piece]) -> Piece:
+    return pieces[-1] if pieces else NOTHING
+
+
+def touch(left: Piece, right: Piece) -> bool:
+    """Whether the second follows the first with no space between."""
+    return left.end == right.start
+
+
+def partners(pieces: Sequence[Piece]) -> dict[int, int]:
+    """The place of the bracket that closes each opening one."""
+    found = {}
+    waiting: list[int] = []
+    for place, piece in enumerate(pieces):
+        if piece.is_sign(*CLOSING):
+            waiting.append(place)
+        elif waiting and piece.is_sign(CLOSING[pieces[waiting[-1]].text]):
+            found[waiting.pop()] = place
+    return found
 
 
 def any_has(pieces: Iterable[Piece], *kinds: str) -> bool:
@@ -78,6 +111,7 @@ def any_has(pieces: Iterable[Piece], *kinds: str) -> bool:
 
 
 def says_little(piece: Piece) -> bool:
+    """Whether it is a sign, or a word such as "the", "is" or "so"."""
     return isinstance(piece, Sign) or piece.has(*_EMPTY)
 
 

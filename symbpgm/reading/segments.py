@@ -4,47 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from symbpgm.notation.names import is_word
-from symbpgm.notation.normalize import normalize
-from symbpgm.reading import numbers, tables
+from symbpgm.reading import markup, tables
 from symbpgm.reading.setting import Setting
 
 _RULE = re.compile(r"\s*(?:```\w*|~~~|[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*|[|: ]*-[-|: ]*\|[-|: ]*)\s*")
 _CODE = re.compile(
     r"\s*(?:>>>|\.\.\.:? |In ?\[\d*\]:|import \w|from \S+ import|print\(|def \w+\(|(?:Name: .*)?dtype: )"
 )
-_OUTPUT = re.compile(
-    r"^\s*Out ?\[\d*\]:|, ?dtype=[\w.]+|\b(?:(?:np|numpy|torch)\.)?(?:array|tensor|\w*EdgeView|NodeView|frozenset)(?=\()"
-)
-_WRAPPED_NUMBER = re.compile(r"\b(?:np\.)?float\d*\(([-\d.e]+)\)|\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)")
-_MODULE = re.compile(r"\b(?:np|numpy|math|sp|sympy|torch)\.(?=(?:exp|log|sqrt|cosh|sinh|tanh|pi)\b)")
-_STRUCK_OUT = re.compile(r"~~[^~\n]{1,300}~~|\\sout\{[^{}]*\}")
 _HEADING = re.compile(r"\s*(?:#{1,6} |> (?!\.?\d)|[①-⑳•◦▪]\s*)")
 _BULLET = re.compile(r"\s*[-*]\s+(?=\S)")
 _NUMBERING = re.compile(
     r"\s*(?:[(（]?(?:[1-9]\d?|[a-h]|i{1,3}|iv)[)）]\s+|[(（][1-9][)）]|[1-9]\d?(?:\.\s+|、))(?=[^\s+*/·-])"
 )
-_EMPHASIS = re.compile(r"(?<![A-Za-z\d)*])(\*\*|__|\*)(?=[^\s*])([^*\n]{0,300}?[^\s*])\1(?![A-Za-z\d*])")
-_BOLD = re.compile(r"(?<![A-Za-z\d)*])\*\*(?=[^\s*])((?:[^*\n]|\*(?!\*)){1,300})(?<=\S)\*\*(?![A-Za-z\d*])")
-_NOTES_ON_LATEX = re.compile(
-    r"\\(?:tag|label)\{[^{}]*\}|(?<=\S)\s{3}\(\d\d?\)$|(?<=\\begin\{tabular\})\{[^{}]*\}|(?<=\\begin\{array\})\{[^{}]*\}"
-)
-_BRACE_WITH_LABEL = re.compile(r"\\(?:under|over)brace\{((?:[^{}]|\{[^{}]*\})*)\}[_^](?:\{(?:[^{}]|\{[^{}]*\})*\}|\w)")
-_THIN_SPACE_IN_NUMBER = re.compile(r"(?<=\d)\\,(?=\d{3}(?![\d.]))")
-_QUOTED = re.compile(r"""(?<![\w)])'([^'\n]{1,60})'(?!\w)|"([^"\\\n]{1,200})\"""")
-_SIGMA_SQUARED = re.compile(r"(?:σ|sigma)\^(?:2|\(2\)|\{2\})(?= ?(?:[=≈:]|is))")
 _GOES_ON = re.compile(r"\s*(?:[+*/·×∨∧]|[-−] )")
-_CONTRACTIONS = {
-    r"\b[Cc]an(?:'t|not)\b": "can not",
-    r"\b[Ww]on't\b": "will not",
-    r"(?<=[a-z])n't\b|(?:(?<=\bis)|(?<=\bare)|(?<=\bdoes)|(?<=\bdo))nt\b": " not",
-    r"(?:(?<=\b[Ii]t)|(?<=\b[Tt]hat)|(?<=\b[Tt]here)|(?<=\b[Hh]ere)|(?<=\b[Ww]hat))'s\b": " is",
-    r"(?<=[a-z])'re\b": " are",
-    r"(?<=[Ia-z])'d\b": " would",
-    r"(?<=[Ia-z])'ll\b": " will",
-    r"(?<=[Ia-z])'ve\b": " have",
-    r"(?<=I)'m\b": " am",
-}
+_CONTINUED = "\t"
+"""Put in front of a line that goes on from the last."""
 
 
 @dataclass(frozen=True)
@@ -58,107 +32,82 @@ class Segment:
 
 
 def segments(source: str, setting: Setting) -> list[Segment]:
-    raw = re.split(r"\r\n|\r|\n", source)
-    lines = list(_without_markers([Segment(number, text.strip(), text) for number, text in enumerate(raw, 1)], setting))
-    plain = [replace(line, text=_plain(part, setting)) for line in lines for part in _rows_of_latex(line.text, source)]
-    plain = [line for line in plain if line.text or _CODE.match(line.source)]
+    """The lines of an answer, ready to be scanned.
+
+    Bullets and markup are taken off, each cell of a table becomes a sentence, and a formula that runs over several
+    lines becomes one.
+    """
+    typed = [Segment(number, text.strip(), text) for number, text in enumerate(re.split(r"\r\n|\r|\n", source), 1)]
+    lines = []
+    for line in _without_markers(typed, setting):
+        for row in markup.rows_of_latex(line.text, source):
+            text = markup.plain(row, setting.model)
+            if text or _CODE.match(line.source):
+                lines.append(replace(line, text=text))
+    return list(_joined(_with_tables_read(lines, setting)))
+
+
+def _with_tables_read(lines: Sequence[Segment], setting: Setting) -> list[Segment]:
+    """With the sentences of each row of a table in place of that row."""
+
+    def text_at(index: int) -> str:
+        return lines[index].text if index < len(lines) else ""
+
     found: list[Segment] = []
     place = 0
-    while place < len(plain):
-        rows = tables.table_at(lambda index: plain[index].text if index < len(plain) else "", place, setting)
-        for line, sentences in zip(plain[place : place + len(rows)], rows, strict=True):
-            found += [replace(line, text=text, is_from_table=True) for text in sentences or [""]]
+    while place < len(lines):
+        rows = tables.table_at(text_at, place, setting)
         if not rows:
-            found.append(plain[place])
-        place += len(rows) or 1
-    return list(_joined(found))
+            found.append(lines[place])
+            place += 1
+        for sentences in rows:
+            found += [replace(lines[place], text=text, is_from_table=True) for text in sentences or [""]]
+            place += 1
+    return found
 
 
 def _without_markers(lines: Sequence[Segment], setting: Setting) -> Iterator[Segment]:
-    """Without bullets, numbering and the signs of a heading. A line that goes on from the last gets a tab in front."""
+    """Without bullets, numbering and the signs of a heading. A line that goes on from the last is marked so."""
     lines = [line for line in lines if line.source and not _RULE.fullmatch(line.source)]
-    is_numbered = sum(bool(_NUMBERING.match(line.text)) for line in lines) > 1
+    is_numbered_list = sum(bool(_NUMBERING.match(line.text)) for line in lines) > 1
+    # Alone, "- log 2" is a negative number.
+    dash_may_be_minus = len(lines) == 1 and setting.wants_numbers and not setting.is_probability
     may_be_continued = False
     for line in lines:
         text = line.text.rstrip()
         if _CODE.match(text):
             yield replace(line, text="")
-            continue
-        is_indented = text[0].isspace()
-        bullet = _BULLET.match(text)
-        if (
-            may_be_continued
-            and _GOES_ON.match(text)
-            and (is_indented or not bullet)
-            and not _EMPHASIS.match(text.lstrip())
-        ):
-            yield replace(line, text="\t" + text.strip())
-            continue
-        # Alone, "- log 2" is a negative number.
-        is_listed = bullet and (
-            len(lines) > 1 or setting.is_probability or not setting.wants_numbers or "*" in bullet[0]
-        )
-        marker = bullet if is_listed else _HEADING.match(text)
-        text = text[marker.end() :] if marker else text
-        numbering = _NUMBERING.match(text)
-        # Alone, the 10 of "10. One for each row" is the answer.
-        is_equated = numbering and text[numbering.end()] in "=≈"
-        if numbering and (
-            is_numbered or (not is_equated and ("." not in numbering[0] or numbering[0].strip() == "1."))
-        ):
-            text = text[numbering.end() :]
-        may_be_continued = not is_listed and "=" in text and text[-1] not in ".:。："
-        yield replace(line, text=text.strip())
+        elif may_be_continued and _continues_a_formula(text):
+            yield replace(line, text=_CONTINUED + text.strip())
+        else:
+            bullet = _BULLET.match(text)
+            is_listed = bullet is not None and ("*" in bullet[0] or not dash_may_be_minus)
+            marker = bullet if is_listed else _HEADING.match(text)
+            if marker:
+                text = text[marker.end() :]
+            text = _without_numbering(text, is_numbered_list)
+            may_be_continued = not is_listed and "=" in text and text[-1] not in ".:。："
+            yield replace(line, text=text.strip())
 
 
-def _rows_of_latex(text: str, source: str) -> list[str]:
-    """A double backslash ends a row, unless it is inside a column vector."""
-    if "\\" not in text and "&" not in text:
-        return [text]
-    text = _THIN_SPACE_IN_NUMBER.sub("", _BRACE_WITH_LABEL.sub(r"(\1)", text))
-    text = _unboxed(_NOTES_ON_LATEX.sub("", text))
-    if "matrix}" in source:
-        return [text]
-    rows = [row.strip() for row in text.split("\\\\")]
-    if "{tabular}" in source or "{array}" in source:
-        return [
-            "|" + re.sub(r"\\(?:begin|end)\{\w+\}|\\hline", "", row).replace("&", "|") + "|" if "&" in row else row
-            for row in rows
-        ]
-    return [row.replace("&", " ") for row in rows] if "\\begin" in source else rows
+def _continues_a_formula(text: str) -> bool:
+    """Whether it opens with an operator, as "  + 0.3 * 0.2" does, and not with a bullet or *emphasis*."""
+    is_indented = text[0].isspace()
+    if _BULLET.match(text) and not is_indented:
+        return False
+    return bool(_GOES_ON.match(text)) and not markup.EMPHASIS.match(text.lstrip())
 
 
-def _unboxed(text: str) -> str:
-    """The braces of \\boxed{...} may hold a whole equation, and so are no bracket."""
-    characters = list(text)
-    openings: list[int | None] = []
-    for sign in re.finditer(r"\\[{}]|\\boxed\{|[{}]", text):
-        if sign[0] in ("\\boxed{", "{"):
-            openings.append(sign.start() if len(sign[0]) > 1 else None)
-        elif sign[0] == "}" and openings and (start := openings.pop()) is not None:
-            characters[start : start + len("\\boxed{")] = [""] * len("\\boxed{")
-            characters[sign.start()] = ""
-    return "".join(characters)
-
-
-def _plain(text: str, setting: Setting) -> str:
-    def unquoted(found: re.Match[str]) -> str:
-        inside = found[1] or found[2]
-        model = setting.model
-        is_a_name = inside in model.variables or any(inside in states for states in model.variables.values())
-        needs_quotes = is_a_name and not is_word(inside) and not re.fullmatch(r"-?[\d.]+", inside)
-        return f'"{inside}"' if needs_quotes or inside in model.parameters else inside
-
-    text = _MODULE.sub("", _STRUCK_OUT.sub("", text))
-    text = _EMPHASIS.sub(r"\2", _BOLD.sub(r"\1", text))
-    text = _WRAPPED_NUMBER.sub(lambda found: found[1] or f"{found[2]}/{found[3]}", _OUTPUT.sub("", text))
-    text, _ = normalize(numbers.with_plain_points(text).replace("\\|", "|").replace("{=}", "="))
-    if "'" in text or "n" in text:
-        for pattern, written_out in _CONTRACTIONS.items():
-            text = re.sub(pattern, written_out, text)
-    text = _QUOTED.sub(unquoted, text).replace("⊥⊥", "⊥")
-    text = _SIGMA_SQUARED.sub("σ2", text)
-    return numbers.with_plain_numbers(text).rstrip()
+def _without_numbering(text: str, is_numbered_list: bool) -> str:
+    """Without a "(b)" or a "2." in front. Outside a list, the 10 of "10. One for each row" is the answer."""
+    numbering = _NUMBERING.match(text)
+    if numbering is None:
+        return text
+    rest = text[numbering.end() :]
+    is_equated = rest[0] in "=≈"
+    ends_a_sentence = "." in numbering[0] and numbering[0].strip() != "1."
+    may_be_a_value = is_equated or ends_a_sentence
+    return text if may_be_a_value and not is_numbered_list else rest
 
 
 def _joined(lines: Sequence[Segment]) -> Iterator[Segment]:
@@ -166,18 +115,33 @@ def _joined(lines: Sequence[Segment]) -> Iterator[Segment]:
     pending: list[Segment] = []
     depth = 0
     for line in lines:
-        last = pending[-1].text[-1:] if pending else ""
-        is_unfinished = last in ("=", "+", "*", "/") or (depth > 0 and last in (",", "(", "|", "[", "<", ";", "]"))
-        if pending and not line.is_from_table and (is_unfinished or line.text.startswith("\t")):
-            pending.append(line)
-        else:
-            if pending:
-                yield _as_one(pending)
-            pending = [line]
+        if pending and not _goes_on(pending[-1], line, depth):
+            yield _as_one(pending)
+            pending = []
             depth = 0
-        depth += sum(map(line.text.count, "([{")) - sum(map(line.text.count, ")]}")) + (line.text[-1:] == "<")
+        pending.append(line)
+        depth += _brackets_opened(line.text)
     if pending:
         yield _as_one(pending)
+
+
+def _goes_on(previous: Segment, line: Segment, open_brackets: int) -> bool:
+    """Whether the two lines are of one formula, as they are if the first ends in "+" or in "[0.3,"."""
+    if line.is_from_table:
+        return False
+    ending = previous.text[-1:]
+    awaits_an_operand = ending in ("=", "+", "*", "/")
+    awaits_an_entry = open_brackets > 0 and ending in (",", "(", "|", "[", "<", ";", "]")
+    return awaits_an_operand or awaits_an_entry or line.text.startswith(_CONTINUED)
+
+
+def _brackets_opened(text: str) -> int:
+    """How many more it opens than it closes. A < at the end opens a vector."""
+    opened = sum(text.count(bracket) for bracket in "([{")
+    closed = sum(text.count(bracket) for bracket in ")]}")
+    if text.endswith("<"):
+        opened += 1
+    return opened - closed
 
 
 def _as_one(lines: Sequence[Segment]) -> Segment:

@@ -12,17 +12,20 @@ from symbpgm.notation import tree
 from symbpgm.notation.events import find_state
 from symbpgm.notation.names import Vocabulary, Words, quoted, true_and_false
 from symbpgm.notation.tree import Is, Node
-from symbpgm.reading.cues import Phrase, phrase
+from symbpgm.reading.cues import Phrase, grammar_words, phrase
 
-_MOST_STATES_SEARCHED = 200
+MOST_STATES_SEARCHED = 200
+_SHORTEST_PLURAL = 4
+_LONGEST_INDEX = 4
 _STATE_AFTER_NAME = re.compile(r"(.+?)[_^]?\{?(\d+|[tf])\}?")
 
 
 @per_model
 def _everyday(model: Model) -> dict[Phrase, Meaning]:
+    """What each of the model's everyday phrases means. "The alarm" is also known without its article."""
     found = {phrase(each): meaning for meaning, phrases in model.words.items() for each in phrases}
     for words, meaning in list(found.items()):
-        if len(words) > 1 and words[0] in ("a", "an", "the"):
+        if len(words) > 1 and words[0] in grammar_words("article"):
             found.setdefault(words[1:], meaning)
     # A name in Chinese is several words to the reader.
     return {phrase(name): Meaning(name) for name in model.variables if len(phrase(name)) > 1} | found
@@ -33,25 +36,28 @@ def with_own_names(text: str, model: Model) -> str:
 
     def own_name(word: re.Match[str]) -> str:
         meaning = _everyday(model).get(phrase(word[0]))
-        is_the_models = word[0] in model.variables or phrase(word[0]) in _owners(model)
-        if meaning is None or meaning.state or meaning.variable not in model.variables or is_the_models:
+        if meaning is None or meaning.state or meaning.variable not in model.variables:
             return word[0]
-        return quoted(meaning.variable)
+        is_a_name_or_a_state = word[0] in model.variables or phrase(word[0]) in _events_by_state(model)
+        return word[0] if is_a_name_or_a_state else quoted(meaning.variable)
 
     return re.sub(r"[^\W\d]\w*", own_name, text) if model.words else text
 
 
 @per_model
-def _owners(model: Model) -> dict[Phrase, list[Is]]:
+def _events_by_state(model: Model) -> dict[Phrase, list[Is]]:
+    """For a state such as "high", the event of each variable that has it."""
     found: dict[Phrase, list[Is]] = {}
     for name, states in model.variables.items():
-        for state in states[:_MOST_STATES_SEARCHED]:
+        for state in states[:MOST_STATES_SEARCHED]:
             found.setdefault(phrase(state), []).append(Is(name, state))
     return found
 
 
 @dataclass(frozen=True, eq=False)
 class Setting:
+    """A model and a question, with the ways in which a student may name their variables and states."""
+
     model: Model
     vocabulary: Vocabulary
     subject: Node | None = None
@@ -85,23 +91,27 @@ class Setting:
         return tree.events_of({name: state for name, state in self.stated.items() if name not in self.asked})
 
     def is_state(self, words: Phrase) -> bool:
-        return words in _owners(self.model)
+        return words in _events_by_state(self.model)
 
     def everyday(self, words: Phrase) -> Meaning | None:
+        """The variable, and perhaps the state, that a phrase such as "wet grass" stands for. It may be in the plural."""
         known = _everyday(self.model)
         meaning = known.get(words)
-        if meaning is None and len(words[-1]) > 3:
+        if meaning is None and len(words[-1]) >= _SHORTEST_PLURAL:
             meaning = known.get((*words[:-1], words[-1].removesuffix("s")))
         if meaning is None:
             return None
-        # Of a chain's many times, the one that is asked about is meant.
         called = variables_called(meaning.variable, self.model.variables)
-        in_question = [name for name in called if name in self.asked] or [
-            name for name in called if name in self.stated
-        ]
-        return Meaning((in_question or called)[-1], meaning.state) if called else None
+        if not called:
+            return None
+        # Of a chain's many times, the one that is asked about is meant.
+        asked = [name for name in called if name in self.asked]
+        stated = [name for name in called if name in self.stated]
+        likeliest = asked or stated or called
+        return Meaning(likeliest[-1], meaning.state)
 
     def state_of(self, variable: str, word: str) -> str | None:
+        """The state that a word gives a variable: by its name, in everyday words, or as on, off, + or -."""
         states = self.model.variables[variable]
         if not states:
             return word if self.stated.get(variable) == word else None
@@ -111,31 +121,29 @@ class Setting:
         if meaning and meaning.state and meaning.variable == variable:
             return meaning.state
         truth = true_and_false(states)
-        if truth and word.lower() in ("on", "off", "+", "-"):
-            return truth[0] if word.lower() in ("on", "+") else truth[1]
+        if truth and word.lower() in ("+", *grammar_words("switched-on")):
+            return truth[0]
+        if truth and word.lower() in ("-", *grammar_words("switched-off")):
+            return truth[1]
         return None
 
     def lone_state(self, word: str, taken: Words = ()) -> Is | None:
         """The `high` of P(high | C). Where several variables have such a state, the question tells them apart."""
         free = [name for name in self.asked if name not in taken]
         given = [each for each in self.evidence if each.variable not in taken]
-        for candidates in (
-            [Is(name, state) for name in free if (state := self.state_of(name, word))],
-            [each for each in given if self.state_of(each.variable, word) == each.state],
-            [each for each in _owners(self.model).get(phrase(word), ()) if each.variable not in taken],
-        ):
-            if len(candidates) == 1:
-                return candidates[0]
-            if candidates:
-                return None
-        return None
+        of_the_query = [Is(name, state) for name in free if (state := self.state_of(name, word))]
+        of_the_evidence = [each for each in given if self.state_of(each.variable, word) == each.state]
+        with_that_state = _events_by_state(self.model).get(phrase(word), ())
+        of_the_model = [each for each in with_that_state if each.variable not in taken]
+        candidates = of_the_query or of_the_evidence or of_the_model
+        return candidates[0] if len(candidates) == 1 else None
 
     def indexed_state(self, variable: str, index: str) -> str | None:
         """The state that a¹ or g³ stands for. As in Koller and Friedman, two states count from 0 and more from 1."""
         states = self.model.variables[variable]
         if found := find_state(index, states):
             return found
-        if not index.isdecimal() or len(index) > 4:
+        if not index.isdecimal() or len(index) > _LONGEST_INDEX:
             return None
         if truth := true_and_false(states):
             return {"1": truth[0], "0": truth[1]}.get(index)
@@ -145,11 +153,15 @@ class Setting:
     def run_together(self, word: str) -> Is | None:
         """A variable and its state as one word: a0, b_1."""
         parts = _STATE_AFTER_NAME.fullmatch(word)
-        variable = self.vocabulary.variable(parts[1]) if parts and parts[2].isdecimal() else None
-        if parts and variable and (state := self.indexed_state(variable.name, parts[2])):
-            return Is(variable.name, state)
-        return None
+        if parts is None or not parts[2].isdecimal():
+            return None
+        variable = self.vocabulary.variable(parts[1])
+        if variable is None:
+            return None
+        state = self.indexed_state(variable.name, parts[2])
+        return Is(variable.name, state) if state else None
 
     def opposite(self, event: Is) -> Is | None:
+        """The variable in its other state, if it has just two."""
         others = [state for state in self.model.variables[event.variable][:3] if state != event.state]
         return Is(event.variable, others[0]) if len(others) == 1 else None

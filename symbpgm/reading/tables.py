@@ -3,66 +3,104 @@
 import itertools
 import re
 from collections.abc import Callable, Sequence
+from enum import Enum, auto
 
 from symbpgm.reading.cues import kinds_of, phrase
 from symbpgm.reading.setting import Setting
 
 Cells = list[str]
+LineAt = Callable[[int], str]
+"""The text of a line by its place, which is empty past the end."""
+_ROWS_SAMPLED = 8
 _COLUMN_GAP = re.compile(r"\s{2,}|\t")
 _FORMULA = re.compile(r"(?:[^\W\d]|Σ)[^\s(\[]{0,40}[(\[].*[)\]]")
 _HAS_VALUE = re.compile(r"(?<![^\W\d])(?<![=\w])\.?\d")
 _DECIMAL = re.compile(r"\d[./]\d|≈")
 
 
-def _cells(line: str) -> tuple[str, Cells]:
+class _Ruling(Enum):
+    SPACES = auto()  # t   0.3
+    BARS = auto()  # t | 0.3
+    FRAMED = auto()  # | t | 0.3 |
+
+
+def table_at(line_at: LineAt, start: int, setting: Setting) -> list[list[str]]:
+    """The sentences of each line of the table that begins there, or nothing if none does.
+
+    A table is a header and the lines under it that are ruled alike. A row of values may also stand alone.
+    """
+    names = line_at(start).split()[:-1]
+    if len(names) > 1 and set(names) == set(setting.asked):
+        line_at = _with_wide_gaps(line_at, len(names))
+    ruling, first = _cells(line_at(start))
+    if len(first) < 2:
+        return []
+    if ruling is _Ruling.FRAMED:
+        if any(_DECIMAL.search(cell) for cell in first):
+            return [[_row_of_a_key(first, setting) or _row_as_vector(first)]]
+    elif labelled := _row_of_a_key(first, setting):
+        return [[labelled]]
+    elif not _is_header(first, setting):
+        return []
+    return _headed_table(line_at, start, setting)
+
+
+def _headed_table(line_at: LineAt, start: int, setting: Setting) -> list[list[str]]:
+    """The sentences of each line. Those of the header have none."""
+    ruling, header = _cells(line_at(start))
+    header_lines = 1
+    # pandas names the rows' variable on a line of its own.
+    second_line = line_at(start + 1).strip()
+    if ruling is _Ruling.SPACES and _variable(second_line, setting) is not None:
+        titles = header[1:] if _variable(header[0], setting) else header
+        header = [second_line, *titles]
+        header_lines = 2
+    rows: list[Cells] = []
+    for index in itertools.count(start + header_lines):
+        row_ruling, cells = _cells(line_at(index))
+        if not rows and len(cells) == len(header) + 1:
+            header = ["", *header]  # the corner is blank
+        if row_ruling is not ruling or len(cells) != len(header):
+            break
+        if ruling is _Ruling.SPACES and _heads_another_table(cells, setting):
+            break
+        rows.append(cells)
+    if not rows:
+        return []
+    headings: list[list[str]] = [[] for _ in range(header_lines)]
+    return headings + [_sentences(header, row, rows, setting) for row in rows]
+
+
+def _cells(line: str) -> tuple[_Ruling, Cells]:
     """How the line is ruled, and its cells."""
     line = line.strip()
+    bars = _bars_outside_brackets(line)
+    states_an_independence = "⊥" in line or "_|" in line
+    if not bars or states_an_independence:
+        return _Ruling.SPACES, _COLUMN_GAP.split(line)
+    cells = [line[start + 1 : end].strip() for start, end in itertools.pairwise([-1, *bars, len(line)])]
+    if not line.startswith("|"):
+        return _Ruling.BARS, cells
+    if line.endswith("|"):
+        return _Ruling.FRAMED, cells[1:-1]
+    return _Ruling.FRAMED, cells[1:]
+
+
+def _bars_outside_brackets(line: str) -> list[int]:
+    """Their places. The bar of P(A | B) parts no cells."""
     bars = []
     depth = 0
     for sign in re.finditer(r"[()\[\]|]", line):
-        depth += (sign[0] in "([") - (sign[0] in ")]")
-        if sign[0] == "|" and depth <= 0:
+        if sign[0] in "([":
+            depth += 1
+        elif sign[0] in ")]":
+            depth -= 1
+        elif depth <= 0:
             bars.append(sign.start())
-    if not bars or "⊥" in line or "_|" in line:
-        return "spaces", _COLUMN_GAP.split(line)
-    cells = [line[start + 1 : end].strip() for start, end in itertools.pairwise([-1, *bars, len(line)])]
-    is_framed = bars[0] == 0
-    return ("framed", cells[1:-1] if line.endswith("|") else cells[1:]) if is_framed else ("bars", cells)
+    return bars
 
 
-def table_at(line_at: Callable[[int], str], start: int, setting: Setting) -> list[list[str]]:
-    """The sentences of each line of the table that begins there, or nothing if none does."""
-    *names, _ = line_at(start).split() or [""]
-    if len(names) > 1 and set(names) == set(setting.asked):
-        line_at = _with_wide_gaps(line_at, len(names))
-    ruling, header = _cells(line_at(start))
-    if len(header) < 2:
-        return []
-    if ruling != "framed" and (labelled := _row_of_a_key(header, setting)):
-        return [[labelled]]
-    if ruling == "framed" and any(map(_DECIMAL.search, header)):
-        label, *values = header if not _DECIMAL.search(header[0]) else ["", *header]
-        return [[_row_of_a_key(header, setting) or f"{label}: ({', '.join(values)})"]]
-    if ruling != "framed" and not _is_header(header, setting):
-        return []
-    rows: list[Cells] = []
-    # pandas names the rows' variable on a line of its own.
-    names_the_rows = ruling == "spaces" and _variable(line_at(start + 1).strip(), setting) is not None
-    if names_the_rows:
-        header = [line_at(start + 1).strip(), *header[bool(_variable(header[0], setting)) :]]
-    for index in itertools.count(start + 1 + names_the_rows):
-        other_ruling, cells = _cells(line_at(index))
-        if not rows and len(cells) == len(header) + 1:
-            header = ["", *header]  # the corner is blank
-        is_next_header = ruling == "spaces" and _is_header(cells, setting) and not any(map(_HAS_VALUE.search, cells))
-        if other_ruling != ruling or len(cells) != len(header) or (is_next_header and _names_a_formula(cells)):
-            break
-        rows.append(cells)
-    headings: list[list[str]] = [[], []] if names_the_rows else [[]]
-    return [*headings, *(_sentences(header, row, rows, setting) for row in rows)] if rows else []
-
-
-def _with_wide_gaps(line_at: Callable[[int], str], labels: int) -> Callable[[int], str]:
+def _with_wide_gaps(line_at: LineAt, labels: int) -> LineAt:
     """For a table whose columns of states are parted by single spaces."""
     return lambda index: "  ".join(line_at(index).split(maxsplit=labels))
 
@@ -72,6 +110,7 @@ def _names_a_formula(cells: Cells) -> bool:
 
 
 def _variable(cell: str, setting: Setting) -> str | None:
+    """The variable that a cell names, by its own name or in everyday words."""
     if found := setting.vocabulary.variable(cell.strip('"')):
         return found.name
     meaning = setting.everyday(phrase(cell)) if phrase(cell) else None
@@ -79,15 +118,22 @@ def _variable(cell: str, setting: Setting) -> str | None:
 
 
 def _is_header(cells: Cells, setting: Setting) -> bool:
+    """Whether the cells are titles, as in `B  P(B)`."""
     if any(_DECIMAL.search(cell) or " = " in cell or not cell for cell in cells):
         return False
-    has_a_name = any(_variable(cell.partition("=")[0], setting) or setting.lone_state(cell) for cell in cells)
     if _FORMULA.fullmatch(cells[0]):
-        return all(map(_FORMULA.fullmatch, cells))
+        return all(_FORMULA.fullmatch(cell) for cell in cells)
+    has_a_name = any(_variable(cell.partition("=")[0], setting) or setting.lone_state(cell) for cell in cells)
     return has_a_name or _names_a_formula(cells)
 
 
+def _heads_another_table(cells: Cells, setting: Setting) -> bool:
+    has_a_value = any(_HAS_VALUE.search(cell) for cell in cells)
+    return _is_header(cells, setting) and _names_a_formula(cells) and not has_a_value
+
+
 def _label(variable: str, cell: str, setting: Setting) -> str | None:
+    """`"B"="t"`, if the cell is a state of the variable."""
     state = setting.state_of(variable, cell.strip('"'))
     return None if state is None else f'"{variable}"="{state}"'
 
@@ -101,46 +147,83 @@ def _row_of_a_key(cells: Cells, setting: Setting) -> str | None:
     return None if None in labels else f"{', '.join(map(str, labels))}: {value}"
 
 
-def _column_variable(header: str, column: Sequence[str], is_first: bool, setting: Setting) -> str | None:
+def _row_as_vector(cells: Cells) -> str:
+    """`| posterior | 0.3 | 0.7 |` says `posterior: (0.3, 0.7)`."""
+    if _DECIMAL.search(cells[0]):
+        cells = ["", *cells]
+    label, *values = cells
+    return f"{label}: ({', '.join(values)})"
+
+
+def _column_variable(title: str, column: Sequence[str], is_first: bool, setting: Setting) -> str | None:
     """The variable whose states fill a column. A corner such as `A \\ B` names the rows first."""
-    named = _variable(re.split(r"[\\/]", header)[0].strip(), setting)
-    candidates = [named] if named else []
-    if is_first and not named and len(setting.asked) == 1 and len(set(column)) == len(column) > 1:
-        candidates = list(setting.asked)
-    return next((name for name in candidates if all(_label(name, cell, setting) for cell in column)), None)
+    if not setting.reads_assignments:
+        return None
+    variable = _variable(re.split(r"[\\/]", title)[0].strip(), setting)
+    lists_alternatives = len(column) > 1 and len(set(column)) == len(column)
+    if not variable and is_first and lists_alternatives and len(setting.asked) == 1:
+        variable = setting.asked[0]
+    if variable and all(_label(variable, cell, setting) for cell in column):
+        return variable
+    return None
+
+
+def _is_a_label(title: str, cell: str, is_first: bool, setting: Setting) -> bool:
+    """Whether a cell that is no state still says what its row is about, as "prior" or the number of a step does."""
+    if _FORMULA.fullmatch(title):
+        return False
+    is_words = not _HAS_VALUE.search(cell) and not setting.vocabulary.parameters
+    return is_words or (is_first and not _DECIMAL.search(cell))
 
 
 def _sentences(header: Cells, row: Cells, rows: Sequence[Cells], setting: Setting) -> list[str]:
+    """What one row says. Its cells are sorted into labels and values, and each value gets all the labels."""
     labels = []
     values = []
     labelled_variables = []
     for place, (title, cell) in enumerate(zip(header, row, strict=True)):
-        sample = [each[place] for each in rows[:8]] + [cell] * (len(rows) > 8)
-        variable = _column_variable(title, sample, place == 0, setting) if setting.reads_assignments else None
-        is_words = not _HAS_VALUE.search(cell) and not _FORMULA.fullmatch(title) and not setting.vocabulary.parameters
-        is_value = place > 0 or _DECIMAL.search(cell) or _FORMULA.fullmatch(title)
-        if variable:
+        sample = [each[place] for each in rows[:_ROWS_SAMPLED]]
+        if len(rows) > _ROWS_SAMPLED:
+            sample.append(cell)
+        if variable := _column_variable(title, sample, place == 0, setting):
             labels.append(str(_label(variable, cell, setting)))
             labelled_variables.append(variable)
-        elif is_words or not is_value:
+        elif _is_a_label(title, cell, place == 0, setting):
             labels.append(cell)
         elif cell:
             values.append((title, cell))
     if not values:
-        return [", ".join(labels) if labelled_variables else ": ".join(labels)]
+        separator = ", " if labelled_variables else ": "
+        return [separator.join(labels)]
+    left_open = [name for name in setting.asked if name not in labelled_variables]
+    return [_sentence(labels, _column_label(title, left_open, setting), value) for title, value in _worked(values)]
 
-    across = [name for name in setting.asked if name not in labelled_variables]
-    sentences = []
+
+def _worked(values: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The titles and cells, with a cell of working equated to the next: `0.5 * 0.2 = 0.1`."""
+    found = []
     working = ""
     for title, cell in values:
         if "working" in kinds_of(title) and (title, cell) != values[-1]:
             working = f"{cell} = "
-            continue
-        # A header that is a state belongs to the one variable that the rows leave open.
-        column = (_label(across[0], title, setting) if len(across) == 1 else None) or title.removeprefix("π")
-        formulas = [each for each in (*labels, column) if _FORMULA.fullmatch(each)][-1:]
-        others = ", ".join(each for each in labels if each not in formulas)
-        words = f"{others} {'' if column in formulas else column}".strip()
-        sentences.append(f"{words}: {''.join(f'{each} = ' for each in formulas)}{working}{cell}")
-        working = ""
-    return sentences
+        else:
+            found.append((title, working + cell))
+            working = ""
+    return found
+
+
+def _column_label(title: str, left_open: Sequence[str], setting: Setting) -> str:
+    """A title that is a state belongs to the one variable that the rows leave open."""
+    as_a_state = _label(left_open[0], title, setting) if len(left_open) == 1 else None
+    return as_a_state or title.removeprefix("π")
+
+
+def _sentence(labels: Sequence[str], column: str, value: str) -> str:
+    """The value is equated to the last label that is a formula. The other labels come before the colon."""
+    formulas = [each for each in (*labels, column) if _FORMULA.fullmatch(each)]
+    subject = formulas[-1] if formulas else None
+    words = ", ".join(each for each in labels if each != subject)
+    if column != subject:
+        words = f"{words} {column}"
+    claim = f"{subject} = {value}" if subject else value
+    return f"{words.strip()}: {claim}"

@@ -1,0 +1,215 @@
+"""Gathering the operands, operators and brackets of a line into runs of mathematics."""
+
+import itertools
+import re
+from collections.abc import Sequence
+
+from symbpgm.notation.normalize import FRACTION
+from symbpgm.reading.cues import grammar_words, lexicon
+from symbpgm.reading.pieces import (
+    ARROWS,
+    RELATIONS,
+    Maths,
+    Mention,
+    Piece,
+    Sign,
+    Word,
+    at,
+    last_of,
+    partners,
+    touch,
+    written,
+)
+from symbpgm.reading.setting import Setting
+
+ARITHMETIC = ("*", "/", "^", "**", "+")
+"""The operators that are not also dashes."""
+_PREFIXES = ("-", "—", FRACTION, "√", "∞", "∫")
+_OPERATORS = (*ARITHMETIC, *_PREFIXES, "%")
+_X_FOR_TIMES = re.compile(r"(?<=[\d)]) ?x ?(?=[\d(.])")
+# How many pieces are looked at, so that the time stays in proportion to the length of the line.
+_LONGEST_VECTOR = 600
+_REACH_OF_A_CLAIM = 12
+_REACH_OF_AN_INDICATOR = 4
+_WIDEST_GAP = 2
+"""More spaces than this after a number part two columns."""
+
+
+def with_formulas(pieces: list[Piece], text: str, setting: Setting) -> list[Piece]:
+    """With each stretch of mathematics, such as "= (0.2 + 0.1) times 3", as one piece."""
+    pieces = _with_ratios(pieces)
+    pieces = _with_groups(pieces, text)
+    pieces = _with_operator_words(pieces, setting)
+    return _with_runs(pieces)
+
+
+def _with_ratios(pieces: list[Piece]) -> list[Piece]:
+    """With the "= 9 : 2" of "rain : no rain = 9 : 2" as a vector that is still to be normalized."""
+    found: list[Piece] = []
+    place = 0
+    while place < len(pieces):
+        if pieces[place].is_sign("=") and _is_ratio(pieces, place + 1):
+            sign, first, _, second = pieces[place : place + 4]
+            found.append(Sign("∝", sign.start, sign.end))
+            found.append(Maths(f"<{first.text}, {second.text}>", first.start, second.end))
+            place += 4
+        else:
+            found.append(pieces[place])
+            place += 1
+    return found
+
+
+def _is_ratio(pieces: Sequence[Piece], place: int) -> bool:
+    """Whether "9 : 2" or "9:2" stands there, and goes no further. In "9: 2" the colon is punctuation."""
+    first, colon, second, following = (at(pieces, place + step) for step in range(4))
+    has_two_numbers = isinstance(first, Maths) and colon.is_sign(":") and isinstance(second, Maths)
+    is_evenly_spaced = colon.start - first.end == second.start - colon.end
+    goes_on = following.is_sign(*_OPERATORS, *RELATIONS, ":")
+    return has_two_numbers and is_evenly_spaced and not goes_on
+
+
+def _with_groups(pieces: list[Piece], text: str) -> list[Piece]:
+    """With each bracket that holds only mathematics as one piece."""
+    closing = partners(pieces) | _angle_brackets(pieces)
+    # Running counts, so that deep brackets are not searched again and again.
+    words_before = list(itertools.accumulate((int(_is_prose(piece)) for piece in pieces), initial=0))
+    maths_before = list(itertools.accumulate((int(isinstance(piece, Maths)) for piece in pieces), initial=0))
+
+    def is_a_formula(first: int, last: int) -> bool:
+        has_words = words_before[last] > words_before[first]
+        has_maths = maths_before[last] > maths_before[first]
+        if has_maths and not has_words and not _is_a_claim(pieces, first, last):
+            return True
+        return _is_indicator(pieces, first, last)
+
+    found: list[Piece] = []
+    place = 0
+    while place < len(pieces):
+        last = closing.get(place)
+        if last is not None and is_a_formula(place, last):
+            start, end = pieces[place].start, pieces[last].end
+            found.append(Maths(_X_FOR_TIMES.sub(" * ", text[start:end]), start, end))
+            place = last + 1
+        else:
+            found.append(pieces[place])
+            place += 1
+    return found
+
+
+def _is_prose(piece: Piece) -> bool:
+    may_be_an_operator = piece.text == "x" or piece.has("operator")
+    return isinstance(piece, Word | Mention) and not may_be_an_operator
+
+
+def _is_a_claim(pieces: Sequence[Piece], first: int, last: int) -> bool:
+    """Whether the bracket says something of its own, as "(8/11 ≈ 0.727)" does."""
+    opening = pieces[first : min(last, first + _REACH_OF_A_CLAIM)]
+    return any(piece.is_sign("=", "≈", ":", "≠") for piece in opening)
+
+
+def _is_indicator(pieces: Sequence[Piece], first: int, last: int) -> bool:
+    """Whether the bracket is a factor such as the [A=1] of "0.3 [A=1]"."""
+    is_factor = isinstance(at(pieces, first - 1), Maths) or isinstance(at(pieces, last + 1), Maths)
+    opening = pieces[first : min(last, first + _REACH_OF_AN_INDICATOR)]
+    names_a_variable = any(isinstance(piece, Mention) for piece in opening)
+    return pieces[first].text == "[" and is_factor and names_a_variable
+
+
+def _angle_brackets(pieces: Sequence[Piece]) -> dict[int, int]:
+    """Those of <0.3, 0.7>, which a comma tells from the signs for less and greater."""
+    found = {}
+    opening = None
+    has_comma = False
+    for place, piece in enumerate(pieces):
+        if piece.is_sign("<"):
+            opening, has_comma = place, False
+        elif piece.is_sign(",", ";", "&") or (isinstance(piece, Maths) and "," in piece.text):
+            has_comma = True
+        elif piece.is_sign(">") and opening is not None and has_comma and place - opening < _LONGEST_VECTOR:
+            found[opening] = place
+            opening = None
+    return found
+
+
+def _with_operator_words(pieces: list[Piece], setting: Setting) -> list[Piece]:
+    """Between two operands, "times" and x are signs."""
+    found = list(pieces)
+    for place, piece in enumerate(pieces):
+        is_between_operands = isinstance(at(pieces, place - 1), Maths) and isinstance(at(pieces, place + 1), Maths)
+        if not is_between_operands:
+            continue
+        if _is_an_operator_word(piece, setting):
+            words = piece.text.lower().split() if piece.text.isascii() else list(piece.text)
+            found[place] = Sign(lexicon().operators.get(tuple(words), piece.text), piece.start, piece.end)
+        elif piece.text in ("x", "X") and not isinstance(piece, Maths):
+            found[place] = Sign("*", piece.start, piece.end)
+    return found
+
+
+def _is_an_operator_word(piece: Piece, setting: Setting) -> bool:
+    """The words "24 out of 32" are a fraction only where a probability is asked for."""
+    if not piece.has("operator"):
+        return False
+    says_divided = any(stem in piece.text for stem in grammar_words("stem-of-division"))
+    return setting.is_probability or says_divided or not piece.has("preposition")
+
+
+def _with_runs(pieces: Sequence[Piece]) -> list[Piece]:
+    """With each run of operands, operators and relations as one piece."""
+    found: list[Piece] = []
+    run: list[Piece] = []
+
+    def end_the_run() -> None:
+        found.extend(_trimmed(run, last_of(found)))
+        run.clear()
+
+    for place, piece in enumerate(pieces):
+        if run and _begins_a_column(run[-1], piece):
+            end_the_run()
+        if run and _joins_vectors(run[-1], piece, at(pieces, place + 1)):
+            run.append(Sign("∝", piece.start, piece.end))
+        elif isinstance(piece, Maths) or piece.is_sign(*_OPERATORS, *RELATIONS):
+            run.append(piece)
+        else:
+            end_the_run()
+            found.append(piece)
+    end_the_run()
+    return found
+
+
+def _begins_a_column(before: Piece, piece: Piece) -> bool:
+    """As the second number of "0.3    0.7" does."""
+    follows_a_wide_gap = piece.start - before.end > _WIDEST_GAP
+    return before.text[-1].isdigit() and follows_a_wide_gap and not piece.is_sign("=", *_OPERATORS)
+
+
+def _joins_vectors(before: Piece, piece: Piece, after: Piece) -> bool:
+    """Whether it is the arrow of "(3, 1) -> (0.75, 0.25)", which normalizes."""
+    return piece.is_sign(*ARROWS) and before.text.endswith((")", "]", ">")) and after.text.startswith(("(", "[", "<"))
+
+
+def _trimmed(run: list[Piece], before: Piece) -> list[Piece]:
+    """The run as one piece. Signs at either end are left beside it, unless they belong to the mathematics."""
+    operands = [place for place, piece in enumerate(run) if isinstance(piece, Maths) or piece.is_sign("∞")]
+    if not operands:
+        return run
+    first = 1 if _opens_with_a_dash(run, before) else 0
+    while not _may_open_a_formula(run[first]):
+        first += 1
+    last = operands[-1]
+    is_unfinished = any(piece.is_sign(*ARITHMETIC) for piece in run[last + 1 :])
+    if is_unfinished:
+        last = len(run) - 1
+    kept = run[first : last + 1]
+    return [*run[:first], Maths(written(kept), kept[0].start, kept[-1].end), *run[last + 1 :]]
+
+
+def _opens_with_a_dash(run: Sequence[Piece], before: Piece) -> bool:
+    """As in "rain - 0.3" and "rain-0.3". In "energy -0.3" it is a minus."""
+    if not run[0].is_sign("-", "—") or isinstance(before, Sign):
+        return False
+    return touch(before, run[0]) or not touch(run[0], run[1])
+
+
+def _may_open_a_formula(piece: Piece) -> bool:
+    return isinstance(piece, Maths) or piece.is_sign(*_PREFIXES, *RELATIONS, "*", "/", "+")
