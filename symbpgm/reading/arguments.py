@@ -1,18 +1,23 @@
-"""What an argument says of a graph: its trails, whether each is open, and the part that each node plays."""
+"""An argument about a graph, cut into passages: one for each trail or cycle, with what is said of it."""
 
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.lists import Walk, letters, walks
+from symbpgm.reading.function_words import is_word
+from symbpgm.reading.lists import letters
+from symbpgm.reading.negation import back_to_the_colon, negation_of
 from symbpgm.reading.pieces import Mention, Piece, Sign, any_has, at, says_little
 from symbpgm.reading.setting import Setting
-from symbpgm.reading.yes_no import negation_of
+from symbpgm.reading.walks import Walk, walks
 
 ROLES = ("collider", "fork", "chain", "non-collider")
 BREAK = Sign(",,", 0, 0)
 """Stands between two clauses of a sentence."""
+_LONGEST_HEADING = 40
+_REACH_OF_CYCLE = 3
 
 
 @dataclass
@@ -34,126 +39,175 @@ class Passage:
         return any_has(self.pieces, *kinds)
 
     @property
-    def clause(self) -> list[Piece]:
-        """The words of the walk's own clause."""
-        return [*_until_break(self.before[::-1])[::-1], *_until_break(self.after)]
-
-    @property
-    def is_denied(self) -> bool:
-        """As in "there is no edge A–C"."""
-        since_the_colon = itertools.takewhile(lambda piece: not piece.is_sign(":"), _until_break(self.before[::-1]))
-        is_negated = any_has(since_the_colon, "negation") and not any_has(self.before[-3:], "cycle")
-        words = [piece for piece in _until_break(self.after) if not says_little(piece)]
-        is_said_missing = at(words, 0).has("negation", "different") and (
-            len(words) == 1
-            or at(words, 1).has("edge", "joining", "chord", "different")
-            or not at(words, 1).has("open", "blocked", *ROLES, "observed", "chordal", "chordless")
-        )
-        return is_negated or (is_said_missing and not (self.walk and len(self.walk.nodes) > 2))
-
-    @property
-    def is_open(self) -> bool | None:
-        """What it says of its trail, where it says just one thing."""
-        for words in (self.after, self.before):
-            said = {
-                piece.has("open") != negation_of(part, place).is_negated ^ _is_negated_noun(part, place)
-                for part in clauses_in(words)
-                for place, piece in enumerate(part)
-                if piece.has("open", "blocked")
-            }
-            if said:
-                return said.pop() if len(said) == 1 and not any_has(words, "supposition") else None
-        return None
-
-    @property
-    def shape(self) -> str | None:
-        """The role that it gives to the middle of its three nodes, as in "A → B ← C is a v-structure"."""
-        words = [piece for piece in _until_break(self.after) if not says_little(piece)]
-        is_predicate = any_has(self.after[:1], "copula") and not isinstance(at(words, 1), Mention)
-        if self.walk is None or len(self.walk.nodes) != 3 or self.is_listed or not is_predicate:
-            return None
-        return next(filter(at(words, 0).has, ROLES), None)
+    def nodes(self) -> tuple[str, ...]:
+        """Those of its walk, if it has one."""
+        return self.walk.nodes if self.walk else ()
 
     @property
     def names(self) -> set[str]:
         """The variables that it mentions outside its walk."""
         return {piece.variable for piece in self.pieces if isinstance(piece, Mention)}
 
+    @property
+    def clause(self) -> list[Piece]:
+        """The words of the walk's own clause."""
+        return [*_since_break(self.before), *_until_break(self.after)]
 
-def _is_negated_noun(pieces: Sequence[Piece], place: int) -> bool:
-    """In "no trail is open", the "no" reaches past the noun."""
-    return not negation_of(pieces, place).is_clear
+    @property
+    def _predicate(self) -> list[Piece]:
+        """The words that matter between the walk and the end of its clause."""
+        return [piece for piece in _until_break(self.after) if not says_little(piece)]
+
+    @property
+    def is_denied(self) -> bool:
+        """As in "there is no edge A–C", or "A–C is missing"."""
+        follows_a_denial = any_has(back_to_the_colon(_since_break(self.before)), "negation")
+        # In "no chord in the cycle A–B–C–D" it is not the cycle that is denied.
+        is_called_a_cycle = any_has(self.before[-_REACH_OF_CYCLE:], "cycle")
+        if follows_a_denial and not is_called_a_cycle:
+            return True
+        return len(self.nodes) <= 2 and _says_missing(self._predicate)
+
+    @property
+    def is_open(self) -> bool | None:
+        """What it says of its trail, where it says just one thing. The words after the trail come first."""
+        for words in (self.after, self.before):
+            said = set(_openness_in(words))
+            if not said:
+                continue
+            if len(said) > 1 or any_has(words, "supposition"):
+                return None
+            return said.pop()
+        return None
+
+    @property
+    def shape(self) -> str | None:
+        """The role that it gives to the middle of its three nodes, as in "A → B ← C is a v-structure"."""
+        words = self._predicate
+        is_predicate = at(self.after, 0).has("copula") and not isinstance(at(words, 1), Mention)
+        if len(self.nodes) != 3 or self.is_listed or not is_predicate:
+            return None
+        return role_named_by(at(words, 0))
+
+
+def role_named_by(piece: Piece) -> str | None:
+    return next(filter(piece.has, ROLES), None)
+
+
+def _says_missing(predicate: Sequence[Piece]) -> bool:
+    """As "is not an edge" does, but not "is not open"."""
+    if not at(predicate, 0).has("negation", "different"):
+        return False
+    denied = at(predicate, 1)
+    if denied.has("edge", "joining", "chord", "different"):
+        return True
+    return not denied.has("open", "blocked", *ROLES, "observed", "chordal", "chordless")
+
+
+def _openness_in(pieces: Sequence[Piece]) -> Iterator[bool]:
+    """For each "open" or "blocked", whether it comes to saying that a trail is open."""
+    for clause in clauses_in(pieces):
+        for place, piece in enumerate(clause):
+            if piece.has("open", "blocked"):
+                negation = negation_of(clause, place)
+                # In "no trail is open", the "no" reaches past the noun.
+                has_a_denied_noun = not negation.is_clear
+                is_denied = negation.is_negated != has_a_denied_noun
+                yield piece.has("open") != is_denied
 
 
 def _until_break(pieces: Sequence[Piece]) -> list[Piece]:
     return list(itertools.takewhile(lambda piece: piece is not BREAK, pieces))
 
 
+def _since_break(pieces: Sequence[Piece]) -> list[Piece]:
+    return _until_break(pieces[::-1])[::-1]
+
+
 def clauses_in(pieces: Sequence[Piece]) -> list[list[Piece]]:
     return [list(run) for is_break, run in itertools.groupby(pieces, lambda piece: piece is BREAK) if not is_break]
 
 
-def _in_words(pieces: Sequence[Piece], setting: Setting) -> Iterator[tuple[Walk, bool]]:
-    """ "From C to R to W", "the loop A, B, C, D", and ABCD."""
-    place = 0
-    while place < len(pieces):
-        last = place
-        joints = []
-        while isinstance(at(pieces, last), Mention):
-            step = 2 + (at(pieces, last + 1).is_sign(",") and at(pieces, last + 2).has("conjunction"))
-            joint = at(pieces, last + 1)
-            if isinstance(joint, Mention) and not joint.is_worded:
-                step = 1
-            elif not (
-                joint.is_sign(",", "<") or joint.has("conjunction") or joint.text.lower() in ("to", "then", "到")
-            ) or not isinstance(at(pieces, last + step), Mention):
-                break
-            joints.append(joint.text.lower())
-            last += step
-        nodes = tuple(piece.variable for piece in pieces[place : last + 1] if isinstance(piece, Mention)) or tuple(
-            letters(pieces[place], setting)
-        )
-        if len(nodes) > 2:
-            yield Walk(nodes, ("-",) * (len(nodes) - 1), place, last), set(joints) - {"to", "到"} != set() or not joints
-        place = last + 1
+class _WrittenWalk(NamedTuple):
+    walk: Walk
+    is_listed: bool
 
 
 def passages(clauses: Sequence[Clause], setting: Setting) -> list[Passage]:
+    """Cuts each asserted sentence between its walks, so that each walk has the words that are about it.
+
+    "A–B–D is blocked and A–C–D is open" is two passages. A sentence with no walk is one. If it ends with a colon,
+    it is also the heading of the bare walks that follow.
+    """
     found: list[Passage] = []
     heading: list[Piece] = []
-    for _, group in itertools.groupby(
-        (each for each in clauses if each.polarity == "asserted"), lambda clause: clause.sentence
-    ):
+    asserted = (clause for clause in clauses if clause.polarity == "asserted")
+    for _, group in itertools.groupby(asserted, lambda clause: clause.sentence):
         sentence = list(group)
         line = sentence[0].segment.line
         pieces = [piece for clause in sentence for piece in (BREAK, *clause.pieces)][1:]
-        signed = [(walk, False) for walk in walks(pieces)]
-        taken = {place for walk, _ in signed for place in range(walk.first, walk.last + 1)}
-        outside = [BREAK if place in taken else piece for place, piece in enumerate(pieces)]
-        spans = sorted([*signed, *_in_words(outside, setting)], key=lambda each: each[0].first)
-        if not spans:
+        written = _all_walks(pieces, setting)
+        if written:
+            own = _around_each_walk(pieces, written, line, heading)
+            _share_words(own, heading)
+            found += own
+        else:
             found.append(Passage(line, None, pieces))
-            heading = pieces[-40:] if pieces[-1].is_sign(":") else []
-            continue
-        own: list[tuple[Passage, list[Piece]]] = []
-        starts = [0, *(walk.last + 1 for walk, _ in spans)]
-        ends = [*(walk.first for walk, _ in spans), len(pieces)]
-        between = [pieces[start:end] for start, end in zip(starts, ends, strict=True)]
-        for number, (walk, is_listed) in enumerate(spans):
-            after, leading = _parted(between[number + 1]) if number + 1 < len(spans) else (between[-1], [])
-            before = between[0] if number == 0 else own[-1][1]
-            own.append((Passage(line, walk, list(before or heading), after, is_listed), leading))
-        # Walks that are listed together share what is said before the first and after the last.
-        for (passage, _), (following, _) in reversed(list(itertools.pairwise(own))):
-            if (
-                all(says_little(piece) or piece.has("negation") for piece in passage.after + following.before)
-                and following.before != heading
-            ) or not passage.after + following.before:
-                passage.after = following.after
-        for (passage, _), (following, _) in itertools.pairwise(own):
-            if passage.after is following.after:
-                following.before = [*passage.before, *following.before]
-        found += [passage for passage, _ in own]
+            heading = pieces[-_LONGEST_HEADING:] if pieces[-1].is_sign(":") else []
+    return found
+
+
+def _all_walks(pieces: Sequence[Piece], setting: Setting) -> list[_WrittenWalk]:
+    signed = [_WrittenWalk(walk, is_listed=False) for walk in walks(pieces)]
+    taken = {place for each in signed for place in each.walk.places}
+    outside = [BREAK if place in taken else piece for place, piece in enumerate(pieces)]
+    return sorted([*signed, *_in_words(outside, setting)], key=lambda each: each.walk.first)
+
+
+def _in_words(pieces: Sequence[Piece], setting: Setting) -> Iterator[_WrittenWalk]:
+    """Walks of three nodes or more without signs: "from C to R to W", "the loop A, B, C, D", and ABCD."""
+    first = 0
+    while first < len(pieces):
+        last = first
+        joints = []
+        while (following := _next_in_list(pieces, last)) is not None:
+            joints.append(pieces[last + 1])
+            last = following
+        names = [piece.variable for piece in pieces[first : last + 1] if isinstance(piece, Mention)]
+        nodes = tuple(names or letters(pieces[first], setting))
+        if len(nodes) > 2:
+            is_walked = bool(joints) and all(is_word(joint, "towards") for joint in joints)
+            yield _WrittenWalk(Walk(nodes, ("-",) * (len(nodes) - 1), first, last), is_listed=not is_walked)
+        first = last + 1
+
+
+def _next_in_list(pieces: Sequence[Piece], place: int) -> int | None:
+    """The place of the name after the one at that place: B in "A B", "A to B" or "A, and B"."""
+    if not isinstance(pieces[place], Mention):
+        return None
+    joint = at(pieces, place + 1)
+    if isinstance(joint, Mention) and not joint.is_worded:
+        return place + 1
+    if not (joint.is_sign(",", "<") or joint.has("conjunction") or is_word(joint, "towards", "next")):
+        return None
+    following = place + 2
+    if joint.is_sign(",") and at(pieces, following).has("conjunction"):
+        following += 1
+    return following if isinstance(at(pieces, following), Mention) else None
+
+
+def _around_each_walk(
+    pieces: list[Piece], written: Sequence[_WrittenWalk], line: int, heading: list[Piece]
+) -> list[Passage]:
+    found = []
+    before = pieces[: written[0].walk.first]
+    for number, (walk, is_listed) in enumerate(written):
+        if number + 1 < len(written):
+            after, before_the_next = _parted(pieces[walk.last + 1 : written[number + 1].walk.first])
+        else:
+            after, before_the_next = pieces[walk.last + 1 :], []
+        found.append(Passage(line, walk, list(before or heading), after, is_listed))
+        before = before_the_next
     return found
 
 
@@ -164,100 +218,14 @@ def _parted(between: list[Piece]) -> tuple[list[Piece], list[Piece]]:
     return between[:cut], between[cut + 1 :]
 
 
-def roles_in(pieces: Sequence[Piece]) -> Iterator[tuple[str, str, bool]]:
-    """Each node with the role that it is given, and whether that is denied: "A is a collider", or "the collider at A"."""
-    for clause in clauses_in(pieces):
-        for place, piece in enumerate(clause):
-            role = next((each for each in ROLES if piece.has(each)), None)
-            if role is None or any_has(clause, "supposition"):
-                continue
-            following = at(clause, place + 1)
-            if following.text.lower() in ("at", "node", ":", "("):
-                following = at(clause, place + 2)
-            subject = _subject_of(clause, place)
-            if subject:
-                yield from ((name, role, negation_of(clause, place).is_negated) for name in subject)
-            elif isinstance(following, Mention) and not any_has(clause[:place], "negation"):
-                yield following.variable, role, False
-
-
-def _subject_of(clause: Sequence[Piece], place: int) -> list[str]:
-    """The A of "A is not an unobserved collider"."""
-    index = place - 1
-    has_verb = False
-    while index >= 0 and not isinstance(clause[index], Mention):
-        piece = clause[index]
-        is_plain = piece.text.lower() in (
-            "a",
-            "an",
-            "the",
-            "their",
-            "its",
-            "both",
-            "also",
-            "itself",
-            "一个",
-            "个",
-            "一",
-            "被",
-            "已",
-            "已经",
-            "都",
-            "still",
-            "not",
-        )
-        if not (is_plain or piece.has("copula", "negation", "observed", "unobserved")):
-            return []
-        has_verb |= piece.has("copula", "negation") or not piece.text.isascii()
-        index -= 1
-    is_an_object = at(clause, index - 1).text.lower() in ("of", "to", "between", "from", "through", "via") or at(
-        clause, index - 1
-    ).is_sign("-", "->", "→", "<-", "←", "—")
-    is_one_of_a_pair = at(clause, index - 1).has("conjunction") and isinstance(at(clause, index - 2), Mention)
-    subject = at(clause, index)
-    is_of_a_pair = is_one_of_a_pair and at(clause, index - 3).text.lower() in ("of", "to", "between", "from")
-    return (
-        [subject.variable]
-        if isinstance(subject, Mention)
-        and (has_verb or not clause[place].text.isascii())
-        and not is_an_object
-        and not is_of_a_pair
-        else []
-    )
-
-
-def observations_in(pieces: Sequence[Piece]) -> Iterator[tuple[str, bool]]:
-    """Each node that is said to be observed, or not to be."""
-    for clause in clauses_in(pieces):
-        if any_has(clause, "supposition") or any(
-            piece.text.lower() in ("when", "once", "whether", "only") for piece in clause
-        ):
-            continue
-        for place, piece in enumerate(clause):
-            is_a_preposition = isinstance(at(clause, place + 1), Mention) or piece.text.lower() == "evidence"
-            if piece.has("observed", "unobserved") and not is_a_preposition:
-                negation = negation_of(clause, place)
-                # The reach of "neither A nor B", or of any second denial, is not to be trusted.
-                is_clear = negation.is_clear and sum(each.has("negation") for each in clause[:place]) <= 1
-                for name in (
-                    _subject_of(clause, place) if is_clear and not any_has(clause[:place], "alternative") else ()
-                ):
-                    yield name, piece.has("observed") != negation.is_negated
-
-
-def blockers_in(pieces: Sequence[Piece]) -> Iterator[str]:
-    """The A of "blocked at A" and of "A blocks"."""
-    for clause in clauses_in(pieces):
-        for place, piece in enumerate(clause):
-            if not piece.has("blocked") or any_has(clause, "supposition", "negation"):
-                continue
-            following = [
-                each
-                for each in clause[place + 1 : place + 6]
-                if not each.has(*ROLES, "observed", "unobserved") and each.text.lower() not in ("the", "node")
-            ]
-            before = at(clause, place - 1)
-            if at(following, 0).text.lower() in ("at", "by") and isinstance(blocker := at(following, 1), Mention):
-                yield blocker.variable
-            elif isinstance(before, Mention) and piece.text.lower() != "blocked":
-                yield before.variable
+def _share_words(own: Sequence[Passage], heading: list[Piece]) -> None:
+    """Walks that are listed together share what is said before the first and after the last."""
+    neighbours = list(itertools.pairwise(own))
+    for passage, following in reversed(neighbours):
+        between = passage.after + following.before
+        says_nothing = all(says_little(piece) or piece.has("negation") for piece in between)
+        if not between or (says_nothing and following.before != heading):
+            passage.after = following.after
+    for passage, following in neighbours:
+        if passage.after is following.after:
+            following.before = [*passage.before, *following.before]

@@ -40,16 +40,22 @@ def _variables(pieces: Sequence[Piece]) -> list[str]:
 
 
 def _is_plain(clause: Clause) -> bool:
+    """Whether it is asserted with no "if" and no "or"."""
     return clause.polarity == "asserted" and not clause.has("supposition", "alternative")
 
 
 def kinships(clause: Clause, earlier: Clause | None) -> Iterator[Kinship]:
-    """`earlier` is the clause before it in its sentence, to whose variables "they" refers."""
+    """Each kinship that a clause plainly asserts: "B and E are parents of A" gives two.
+
+    `earlier` is the clause before it in its sentence, to whose variables "they" refers.
+    """
     pieces = clause.pieces
     if not _is_plain(clause) or clause.has("negation", "respectively"):
         return
     for verb, piece in enumerate(pieces):
-        predicate = _predicate(pieces[verb + 1 : verb + 1 + _LONGEST_PREDICATE]) if piece.has("copula") else None
+        if not piece.has("copula"):
+            continue
+        predicate = _predicate(pieces[verb + 1 : verb + 1 + _LONGEST_PREDICATE])
         if predicate:
             for relative in _subjects(pieces[:verb], earlier):
                 yield Kinship(relative, *predicate)
@@ -57,12 +63,13 @@ def kinships(clause: Clause, earlier: Clause | None) -> Iterator[Kinship]:
 
 def _predicate(pieces: Sequence[Piece]) -> tuple[str, str] | None:
     """The relation and the variable of "a parent of A", or of "A's parent"."""
-    is_linking = [piece.has("genitive", "possessive") for piece in pieces]
-    words = [piece for piece, links in zip(pieces, is_linking, strict=True) if links or not says_little(piece)]
+    words = [piece for piece in pieces if piece.has("genitive", "possessive") or not says_little(piece)]
     first, link, last, following = (at(words, place) for place in range(4))
-    if link.has("genitive") and not following.has("possessive"):
+    if following.has("possessive"):
+        return None  # "a parent of A's child"
+    if link.has("genitive"):
         noun, owner = first, last
-    elif link.has("possessive") and not following.has("possessive"):
+    elif link.has("possessive"):
         owner, noun = first, last
     else:
         return None
@@ -81,7 +88,7 @@ def _subjects(before: Sequence[Piece], earlier: Clause | None) -> list[str]:
 
 
 def independence(clause: Clause) -> Independence | None:
-    """Of two variables, where the clause speaks of just that."""
+    """What "J and M are independent given A" asserts. None unless the clause is about just two variables."""
     pieces = clause.pieces
     has_maths = any(isinstance(piece, Maths) for piece in pieces)
     if not clause.has("independent") or not _is_plain(clause) or has_maths:
@@ -101,7 +108,8 @@ def rule_of_trails(clause: Clause) -> RuleOfTrails | None:
     roles = {piece.has("collider") for piece in clause.pieces if piece.has("collider", "fork", "chain", "non-collider")}
     effects = {piece.has("open") for piece in clause.pieces if piece.has("open", "blocked")}
     has_other_denials = any(piece.has("negation") and not piece.has("never") for piece in clause.pieces)
-    if not is_a_law or not _is_plain(clause) or len(roles) != 1 or len(effects) != 1 or has_other_denials:
+    says_one_thing = len(roles) == 1 and len(effects) == 1 and not has_other_denials
+    if not (is_a_law and _is_plain(clause) and says_one_thing):
         return None
     is_observed = None
     if clause.has("unobserved"):

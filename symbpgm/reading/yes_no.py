@@ -1,13 +1,14 @@
 """Whether a text says yes or no: by that word, or by a statement such as "they are dependent"."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from symbpgm.graphs.separation import Separation
 from symbpgm.reading.clauses import Clause
+from symbpgm.reading.function_words import is_word
+from symbpgm.reading.negation import MOST_GLUE, back_to_the_colon, negation_of
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, says_little
+from symbpgm.reading.scope import Scope, scope_of
 
 # For each property that a question may ask about, the cues that affirm it and those that deny it.
 _CUES = {
@@ -16,8 +17,10 @@ _CUES = {
     **{name: ((name,), (f"not-{name}",)) for name in ("chordal", "equivalent", "satisfiable", "dag", "imap")},
 }
 _PERPENDICULAR = ("⊥", "_|_", "_||_")
+_STROKES = ("\u0338", "/")
 _SIGNS = {"✓": True, "√": True, "✔": True, "✗": False, "*": False, "✘": False, "1": True, "0": False}
-_MOST_GLUE = 14
+_ANSWERS = ("yes", "no", "truth", "falsehood")
+_BEFORE_AN_ANSWER = ("answer", "yes", "no", "correction", "opening-correction", "hedge")
 
 
 @dataclass(frozen=True)
@@ -28,199 +31,180 @@ class Stance:
     """False for what only suggests the answer, such as "the trail is open"."""
 
 
-class Negation(NamedTuple):
-    is_negated: bool
-    is_clear: bool
-    """False where the clause has a "not" further back, whose reach cannot be told."""
+def stances(clauses: Sequence[Clause], asks: str, statement: Separation | None) -> list[Stance]:
+    """Each yes or no that a text gives. `asks` is the property in question, and `statement` the independence, if any.
+
+    A clause may answer by the word ("no"), by the property ("they are dependent") or by a verdict ("that is false").
+    What it says of trails ("the trail is open") counts only where the text has nothing firmer.
+    """
+    found: list[Stance] = []
+    for number, clause in enumerate(clauses):
+        if not clause.is_live:
+            continue
+        is_the_whole_text = len(clauses) == len(clause.pieces) == 1
+        if is_the_whole_text and clause.pieces[0].text in _SIGNS:
+            return [Stance(_SIGNS[clause.pieces[0].text], clause)]
+        if clause.polarity != "asked" or len(clause.words) == 1:
+            found += _from_yes_and_no(clause, len(clauses))
+        if clause.polarity == "asked":
+            continue
+        if number == 0 and _is_elliptical(clause):
+            found.append(Stance(not clause.has("negation"), clause))
+        if clause.role == "aside":
+            continue
+        condition = _opening_condition(clauses[number - 1], clause) if number else []
+        found += _from_statements(clause, asks, statement, condition)
+        if statement and not _names_the_property(clause, asks):
+            found += _from_trails(clause)
+    return [each for each in found if each.is_firm] or found
 
 
-def negation_of(pieces: Sequence[Piece], place: int) -> Negation:
-    """Whether "not" governs the word at that place, with nothing but glue between them."""
-    count = 0
-    for index in range(place - 1, max(place - _MOST_GLUE, -1), -1):
-        piece = pieces[index]
-        joins_names = isinstance(at(pieces, index - 1), Mention) and isinstance(at(pieces, index + 1), Mention)
-        if piece.has("negation") or piece.is_sign("¬"):
-            count += 1
-        elif (piece.has("conjunction") and not joins_names) or piece.is_sign(":"):
-            break
-        elif not (says_little(piece) or isinstance(piece, Mention) or piece.has("glue", "marginally", "truth")):
-            since_the_joint = itertools.takewhile(lambda each: not each.has("conjunction"), reversed(pieces[:index]))
-            return Negation(count % 2 == 1, not any_has(since_the_joint, "negation"))
-    return Negation(count % 2 == 1, True)
+def _is_elliptical(clause: Clause) -> bool:
+    """As "they are" is, or "it is not"."""
+    words = [piece for piece in clause.pieces if not piece.has("negation")]
+    return len(words) == 2 and is_word(words[0], "short-subject") and is_word(words[1], "short-verb")
 
 
-def _names_after(pieces: Sequence[Piece], place: int) -> list[int]:
-    """The places of the variables in the list that follows."""
-    places: list[int] = []
-    for index in range(place + 1, len(pieces)):
-        piece = pieces[index]
-        if isinstance(piece, Mention):
-            if (
-                places
-                and isinstance(pieces[index - 1], Mention)
-                and piece.text.isascii()
-                and pieces[index - 1].end == piece.start
-            ):
-                break
-            places.append(index)
-        elif piece.is_sign(":") or not (
-            piece.is_sign(",", "{", "}", "=") or piece.has("conjunction", "filler", "conditioning")
-        ):
-            break
-    return places
+def _opening_condition(earlier: Clause, clause: Clause) -> Sequence[Piece]:
+    """The "given A" of "given A, they are independent", if the earlier clause is such a one."""
+    is_a_condition = earlier.sentence == clause.sentence and earlier.has("conditioning")
+    is_a_statement = earlier.has("independent", "dependent", "separated", "connected", "open", "blocked")
+    stands_by_itself = clause.has("conditioning") or clause.role == "conclusion"
+    return earlier.pieces if is_a_condition and not is_a_statement and not stands_by_itself else []
 
 
-def _variables(pieces: Sequence[Piece], places: Sequence[int]) -> set[str]:
-    return {piece.variable for place in places if isinstance(piece := pieces[place], Mention)}
+def _names_the_property(clause: Clause, asks: str) -> bool:
+    """Where independence is asked about, "separated" is only a reason for it."""
+    if asks == "independent":
+        return clause.has("independent", "dependent")
+    return clause.has("independent", "dependent", "separated", "connected")
 
 
-def _scope(pieces: Sequence[Piece], statement: Separation) -> str:
-    """Whether a clause speaks of the question's own independence: "same", "part" of its evidence, or "other"."""
-    sides = {*statement.left, *statement.right}
-    given = set(statement.given)
-    cue = next((place for place, piece in enumerate(pieces) if piece.has("conditioning") or piece.is_sign("|")), None)
-    listed = _names_after(pieces, cue) if cue is not None else []
-    # In "given A, J and M are independent" the list ends where the two sides begin.
-    condition = _variables(pieces, listed) - sides
-    named = _variables(pieces, [place for place in range(len(pieces)) if place not in listed]) | (
-        _variables(pieces, listed) & sides
-    )
-    speaks_of_both = named & set(statement.left) and named & set(statement.right)
-    if named & sides and named - sides - given and not speaks_of_both:
-        return "other"
-    if any_has(pieces, "marginally") or (cue is not None and pieces[cue].has("negation")):
-        return "other" if given and (any_has(pieces, "marginally") or condition & given or not condition) else "same"
-    if condition and any_has(pieces, "unobserved"):
-        return "part"
-    if condition:
-        return "same" if condition == given else "part" if condition < given else "other"
-    return "other" if any_has(pieces, "supposition") else "same"
+def _from_yes_and_no(clause: Clause, number_of_clauses: int) -> Iterator[Stance]:
+    """The words themselves. Y, N, T and F count only in a text that has nothing else."""
+    pieces = clause.pieces
+    allows_letters = len(clause.words) + number_of_clauses <= 2
+    for place, piece in enumerate(pieces):
+        if len(piece.text) == 1 and piece.text.isascii():
+            says_yes = is_word(piece, "letter-for-yes")
+            is_an_answer = allows_letters and is_word(piece, "letter-for-yes", "letter-for-no")
+        else:
+            says_yes = piece.has("yes")
+            is_an_answer = piece.has("yes", "no")
+        # The 不 of 不成立 belongs to the word after it.
+        is_a_chinese_not = piece.has("negation") and not piece.text.isascii()
+        denies_a_verdict = is_a_chinese_not and at(pieces, place + 1).has("truth", "falsehood")
+        if is_an_answer and not denies_a_verdict and _stands_alone(pieces, place):
+            yield Stance(says_yes, clause)
 
 
 def _stands_alone(pieces: Sequence[Piece], place: int) -> bool:
     """Whether "no" is an answer here, and not as in "no trail". Likewise for "true"."""
-    before = list(
-        itertools.takewhile(lambda piece: not piece.is_sign(":"), reversed(pieces[max(0, place - _MOST_GLUE) : place]))
-    )
-    following = at(pieces, place + 1)
-    opens = all(
-        says_little(piece) or piece.has("answer", "yes", "no", "correction", "opening-correction", "hedge")
-        for piece in before
-    )
-    if pieces[place].has("copula"):  # 是
-        return (
-            opens
-            and not following.text
-            and not any(
-                isinstance(each, Word) and each.has("filler") and not each.has("answer")
-                for each in before[:1]
-                if each.text not in ("就",)
-            )
-        )
-    is_a_pronoun = following.text.lower() in ("they", "it", "there", "this", "that", "we", "i") or following.has(
-        "yes", "no", "truth", "falsehood"
-    )
-    closes = (
-        not isinstance(following, Word | Mention | Maths)
-        or is_a_pronoun
-        or following.has("conjunction", "alternative")
-        or following.text.lower() in ("as", "by")
-    )
-    is_before_names = (
-        isinstance(following, Mention) and place == 0 and len(pieces[place].text) > 1 and pieces[place].text.isascii()
-    )
-    return (opens or at(pieces, place - 1).has("conjunction", "alternative")) and (
-        closes or (is_before_names and pieces[place].has("yes"))
-    )
+    piece, following = pieces[place], at(pieces, place + 1)
+    before = back_to_the_colon(pieces[max(0, place - MOST_GLUE) : place])
+    opens = all(says_little(each) or each.has(*_BEFORE_AN_ANSWER) for each in before)
+    if piece.has("copula"):
+        # 是 is both "yes" and "is".
+        return opens and not following.text and not _is_a_subject(at(before, 0))
+    if not opens and not at(pieces, place - 1).has("conjunction", "alternative"):
+        return False
+    is_an_english_yes = piece.has("yes") and len(piece.text) > 1 and piece.text.isascii()
+    if place == 0 and is_an_english_yes and isinstance(following, Mention):
+        return True
+    return _may_follow_an_answer(following)
 
 
-def _statements(clause: Clause, asks: str, statement: Separation | None, context: Sequence[Piece]) -> Iterator[Stance]:
+def _is_a_subject(piece: Piece) -> bool:
+    """As the 它 of 它是 is."""
+    return piece.has("filler") and not piece.has("answer") and not is_word(piece, "emphasis")
+
+
+def _may_follow_an_answer(piece: Piece) -> bool:
+    """A sign may, or a word that begins something new: "no they are not", "yes by d-separation"."""
+    if not isinstance(piece, Word | Mention | Maths):
+        return True
+    return is_word(piece, "pronoun", "opens-a-ground") or piece.has(*_ANSWERS, "conjunction", "alternative")
+
+
+def _from_statements(
+    clause: Clause, asks: str, statement: Separation | None, condition: Sequence[Piece]
+) -> Iterator[Stance]:
+    """From words for the property, such as "independent", and from verdicts, such as "false"."""
     pieces = clause.pieces
     affirming, denying = _CUES.get(asks, ((), ()))
-    verdicts = [
-        place
-        for place, piece in enumerate(pieces)
-        if piece.has("truth", "falsehood") and not _is_a_state(pieces, place)
-    ]
-    # "Guaranteed" in "not guaranteed to be independent" is no verdict of its own.
-    properties = [
-        place
-        for place, piece in enumerate(pieces)
-        if piece.has(*affirming, *denying) or (statement is not None and piece.is_sign(*_PERPENDICULAR))
-    ]
-    scope = _scope([*context, *pieces], statement) if statement and properties else "same"
+    signs = _PERPENDICULAR if statement else ()
+    properties = [place for place, each in enumerate(pieces) if each.has(*affirming, *denying) or each.is_sign(*signs)]
+    verdicts = [place for place in range(len(pieces)) if _is_a_verdict(pieces, place)]
+    scope = scope_of([*condition, *pieces], statement) if statement and properties else Scope.SAME
     for place in properties:
-        colon = next((index for index in range(place, len(pieces)) if pieces[index].is_sign(":")), None)
-        is_a_heading = colon is not None and (
-            (at(pieces, colon + 1).has("yes", "no", "truth", "falsehood") and _stands_alone(pieces, colon + 1))
-            or (colon == len(pieces) - 1 and place == 0)
-        )
-        if scope == "other" or is_a_heading or (not statement and any_has(pieces[:place], "supposition")):
+        negation = negation_of(pieces, place)
+        is_supposed = not statement and any_has(pieces[:place], "supposition")
+        if scope is Scope.OTHER or is_supposed or not negation.is_clear or _is_a_heading(pieces, place):
             continue
-        negation = negation_of(pieces, place)
-        says_yes = (not pieces[place].has(*denying)) != negation.is_negated
-        says_yes ^= at(pieces, place + 1).is_sign("\u0338", "/")
-        for verdict in verdicts:
-            if verdict > place and (colon is None or verdict < colon):
-                says_yes ^= (
-                    pieces[verdict].has("falsehood") != negation_of(pieces[place + 1 :], verdict - place - 1).is_negated
-                )
-            elif verdict < place and pieces[verdict].has("falsehood"):
-                says_yes = not says_yes
-        is_numerical = (
-            statement is not None and pieces[place].has("dependent") and negation.is_negated and any_has(pieces, "glue")
-        )
-        if negation.is_clear:
-            yield Stance(says_yes, clause, is_firm=scope == "same" and not is_numerical)
-    for place in (
-        verdicts
-        if not properties or any(pieces[index].is_sign(":") for index in range(properties[-1], len(pieces)))
-        else ()
-    ):
-        head = list(itertools.takewhile(lambda piece: not piece.is_sign(":"), reversed(pieces[:place])))
-        is_of_the_statement = all(
-            (says_little(piece) and not piece.has("outcome"))
-            or piece.has(
-                "negation",
-                "answer",
-                "glue",
-                "yes",
-                "no",
-                "truth",
-                "falsehood",
-                "correction",
-                "opening-correction",
-                "hedge",
-            )
-            for piece in head
-        )
-        is_last = not isinstance(at(pieces, place + 1), Word | Mention) or at(pieces, place + 1).has(
-            "filler", "glue", "yes", "no", "truth", "falsehood"
-        )
-        negation = negation_of(pieces, place)
-        is_a_mere_adverb = pieces[place].has("glue") and (
-            place + 1 < len(pieces) and isinstance(pieces[place + 1], Word | Mention)
-        )
-        if (
-            is_of_the_statement
-            and is_last
-            and not is_a_mere_adverb
-            and (not properties or (place > properties[-1] and not head))
-        ):
-            yield Stance(pieces[place].has("truth") != negation.is_negated, clause)
+        is_struck_through = at(pieces, place + 1).is_sign(*_STROKES)
+        denials = [pieces[place].has(*denying), negation.is_negated, is_struck_through]
+        denials += [_overturns(pieces, verdict, place) for verdict in verdicts]
+        # "Not necessarily dependent" speaks of the numbers, and leaves the graph open.
+        denies_dependence = pieces[place].has("dependent") and negation.is_negated
+        is_numerical = statement is not None and denies_dependence and clause.has("glue")
+        yield Stance(sum(denials) % 2 == 0, clause, is_firm=scope is Scope.SAME and not is_numerical)
+    for place in verdicts:
+        # "Guaranteed" in "not guaranteed to be independent" is no verdict of its own.
+        is_its_own = not properties or (place > properties[-1] and pieces[place - 1].is_sign(":"))
+        if is_its_own and _is_about_the_question(pieces, place):
+            yield Stance(pieces[place].has("truth") != negation_of(pieces, place).is_negated, clause)
 
 
-def _is_a_state(pieces: Sequence[Piece], place: int) -> bool:
-    """As in "set everything to false"."""
-    return (
-        at(pieces, place - 1).text.lower() in ("to", "=", "all", "everything")
-        and not pieces[place].has("glue")
-        and pieces[place].text.lower() != "hold"
-    )
+def _is_a_verdict(pieces: Sequence[Piece], place: int) -> bool:
+    """Whether the word is "true" or "false", and not a state, as in "set everything to false"."""
+    before, piece = at(pieces, place - 1), pieces[place]
+    if not piece.has("truth", "falsehood"):
+        return False
+    if piece.has("glue") or is_word(piece, "never-a-state"):
+        return True
+    return before.text != "=" and not is_word(before, "before-a-state")
+
+
+def _next_colon(pieces: Sequence[Piece], place: int) -> int | None:
+    return next((index for index in range(place, len(pieces)) if pieces[index].is_sign(":")), None)
+
+
+def _is_a_heading(pieces: Sequence[Piece], place: int) -> bool:
+    """Whether the property only repeats the question, as in "Independent: no"."""
+    colon = _next_colon(pieces, place)
+    if colon is None:
+        return False
+    if colon == len(pieces) - 1:
+        return place == 0
+    return pieces[colon + 1].has(*_ANSWERS) and _stands_alone(pieces, colon + 1)
+
+
+def _overturns(pieces: Sequence[Piece], verdict: int, place: int) -> bool:
+    """Whether a verdict denies the property at that place: "it is false that A ⊥ B", or "A ⊥ B does not hold"."""
+    says_false = pieces[verdict].has("falsehood")
+    if verdict < place:
+        return says_false
+    colon = _next_colon(pieces, place)
+    if verdict == place or (colon is not None and colon < verdict):
+        return False
+    return says_false != negation_of(pieces[place + 1 :], verdict - place - 1).is_negated
+
+
+def _is_about_the_question(pieces: Sequence[Piece], verdict: int) -> bool:
+    """As the verdict in "the statement is false" is, but not in "a false positive" or "this gives false"."""
+    for piece in back_to_the_colon(pieces[:verdict]):
+        is_empty = says_little(piece) and not piece.has("outcome")
+        if not is_empty and not piece.has("negation", "glue", *_ANSWERS, *_BEFORE_AN_ANSWER):
+            return False
+    following = at(pieces, verdict + 1)
+    if not isinstance(following, Word | Mention):
+        return True
+    is_a_mere_adverb = pieces[verdict].has("glue")
+    return following.has("filler", "glue", *_ANSWERS) and not is_a_mere_adverb
 
 
 def _from_trails(clause: Clause) -> Iterator[Stance]:
+    """One open trail suggests no. Blocking suggests yes only where it is said of all trails."""
     pieces = clause.pieces
     for place, piece in enumerate(pieces):
         if piece.has("open", "blocked") and not clause.has("supposition"):
@@ -230,62 +214,3 @@ def _from_trails(clause: Clause) -> Iterator[Stance]:
     for place, piece in enumerate(pieces):
         if piece.has("separated") and not negation_of(pieces, place).is_negated:
             yield Stance(True, clause, is_firm=False)
-
-
-def _is_elliptical(clause: Clause) -> bool:
-    """ "They are", or "it is not"."""
-    words = [piece.text.lower() for piece in clause.pieces if not piece.has("negation")]
-    return len(words) == 2 and words[0] in ("they", "it") and words[1] in ("are", "is", "does")
-
-
-def stances(clauses: Sequence[Clause], asks: str, statement: Separation | None) -> list[Stance]:
-    """`asks` is the property in question, and `statement` the independence, if it is one."""
-    found: list[Stance] = []
-    for number, clause in enumerate(clauses):
-        if not clause.is_live:
-            continue
-        pieces = clause.pieces
-        if len(clauses) == len(pieces) == 1 and pieces[0].text in _SIGNS:
-            return [Stance(_SIGNS[pieces[0].text], clause)]
-        for place, piece in enumerate(pieces):
-            is_a_letter = len(piece.text) == 1 and piece.text.isascii()
-            says = piece.text.lower() in ("y", "t") if is_a_letter else piece.has("yes")
-            denies = piece.text.lower() in ("n", "f") if is_a_letter else piece.has("no")
-            if (
-                (says or denies)
-                and _stands_alone(pieces, place)
-                and not (is_a_letter and len(clause.words) + len(clauses) > 2)
-            ) and not (
-                piece.has("negation") and at(pieces, place + 1).has("truth", "falsehood") and not piece.text.isascii()
-            ):
-                found.append(Stance(says, clause))
-        if clause.polarity == "asked":
-            found = [each for each in found if each.clause is not clause or len(clause.words) == 1]
-            continue
-        if _is_elliptical(clause) and number == 0:
-            found.append(Stance(not clause.has("negation"), clause))
-        if clause.role == "aside":
-            continue
-        earlier = clauses[number - 1] if number else clause
-        opens_the_sentence = (
-            earlier is not clause and earlier.sentence == clause.sentence and earlier.has("conditioning")
-        )
-        has_own_statement = earlier.has("independent", "dependent", "separated", "connected", "open", "blocked")
-        found += _statements(
-            clause,
-            asks,
-            statement,
-            earlier.pieces
-            if opens_the_sentence
-            and not has_own_statement
-            and not clause.has("conditioning")
-            and clause.role != "conclusion"
-            else [],
-        )
-        if (
-            statement
-            and not clause.has("independent", "dependent")
-            and (asks == "independent" or not clause.has("separated", "connected"))
-        ):
-            found += _from_trails(clause)
-    return [each for each in found if each.is_firm] or found

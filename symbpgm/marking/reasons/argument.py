@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 
 from symbpgm.model.model import Model
 from symbpgm.notation.statements import Statement
+from symbpgm.notation.tree import Node, Row, Var
 from symbpgm.proof.checker import check_claim
 from symbpgm.proof.context import Context
 from symbpgm.proof.outcomes import Budget, Refuted
 from symbpgm.reading.arguments import Passage
+from symbpgm.reading.walks import BACKWARD, FORWARD, Walk
 from symbpgm.support.wording import Text
 
 _BUDGET = 200_000
@@ -16,6 +18,8 @@ _BUDGET = 200_000
 
 @dataclass
 class Argument:
+    """A student's reason for a yes or a no. The judge for the kind of question fills in what it finds."""
+
     model: Model
     passages: Sequence[Passage]
     says_yes: bool
@@ -36,6 +40,7 @@ class Argument:
         return bool(self.steps) and all(self.steps)
 
     def holds(self, fact: Statement) -> bool:
+        """Whether the proof checker accepts the fact of this model."""
         try:
             check_claim(fact, self.context)
         except Refuted:
@@ -47,3 +52,19 @@ class Argument:
 
     def fault(self, passage: Passage, why: Text) -> None:
         self.faults.append((passage.line, why))
+
+
+def walk_node(walk: Walk) -> Row:
+    """A walk as the feedback shows it, with one spelling for each kind of edge."""
+    parts: list[Node | str] = [Var(walk.nodes[0])]
+    for sign, name in zip(walk.signs, walk.nodes[1:], strict=True):
+        parts += [_shown(sign), Var(name)]
+    return Row(tuple(parts))
+
+
+def _shown(sign: str) -> str:
+    if sign in FORWARD:
+        return "→"
+    if sign in BACKWARD:
+        return "←"
+    return "—"

@@ -3,70 +3,59 @@
 from collections.abc import Sequence
 
 from symbpgm.answers.base import CORRECT, Judgement, incorrect
-from symbpgm.marking.reasons import separation, structure, witnesses
+from symbpgm.marking.reasons import chordality, equivalence, numbers, satisfying, separation
 from symbpgm.marking.reasons.argument import Argument
 from symbpgm.marking.work import Work
 from symbpgm.questions.question import Proposition
 from symbpgm.reading.arguments import passages
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import Mention
+from symbpgm.reading.pieces import Mention, Piece
 from symbpgm.support.wording import catalogue, say
 
 # The words in which an answer is only restated.
-_RESTATING = [
-    "yes",
-    "no",
-    "truth",
-    "falsehood",
-    "negation",
-    "glue",
-    "answer",
-    "reason",
-    "conditioning",
-    "independent",
-    "dependent",
-    "separated",
-    "connected",
-    "chordal",
-    "equivalent",
-    "satisfiable",
-    "not-satisfiable",
-    "dag",
-    "imap",
-    "marginally",
-]
+_RESTATING = (
+    *("yes", "no", "truth", "falsehood", "negation", "glue", "answer", "reason", "conditioning", "marginally"),
+    *("independent", "dependent", "separated", "connected"),
+    *("chordal", "equivalent", "satisfiable", "not-satisfiable", "dag", "imap"),
+)
+_SIGNS_OF_A_WALK = ("-", "->", "→", "—", "<-", "←", "--")
 
 
 def argument_in(clauses: Sequence[Clause], work: Work, proposition: Proposition, says_yes: bool) -> Argument:
+    """Reads the reason that a text gives, and has it checked by the judge for that kind of proposition."""
     argument = Argument(work.model, passages(clauses, work.setting), says_yes)
     if proposition.statement:
         separation.judge_separation(argument, proposition.statement, proposition.trails())
     if proposition.property == "independent" and proposition.statement:
+        # Separation proves independence, but an open trail does not prove dependence: that takes numbers.
         is_separated = says_yes and argument.is_sufficient and argument.context.graph.separates(*proposition.statement)
-        argument.steps = [is_separated or witnesses.shows_by_numbers(work, proposition.statement, says_yes)]
+        argument.steps = [is_separated or numbers.shows_by_numbers(work, proposition.statement, says_yes)]
         argument.lack = None
     elif proposition.property == "chordal":
-        structure.judge_chordality(argument)
+        chordality.judge_chordality(argument)
     elif proposition.other_graph:
-        structure.judge_equivalence(argument, proposition.other_graph)
+        equivalence.judge_equivalence(argument, proposition.other_graph)
     elif proposition.cnf:
-        witnesses.judge_satisfying(argument, clauses, proposition.cnf)
+        satisfying.judge_satisfying(argument, clauses, proposition.cnf)
     return argument
 
 
 def _is_bare(clauses: Sequence[Clause]) -> bool:
+    """Whether the text only restates its answer, as "no, A and B are dependent" does."""
     words = (piece for clause in clauses if clause.is_live for piece in clause.words)
-    has_walks = any(
-        piece.is_sign("-", "->", "→", "—", "<-", "←", "--") for clause in clauses for piece in clause.pieces
-    )
-    return not has_walks and all(
-        piece.has(*_RESTATING) or (isinstance(piece, Mention) and not piece.state) for piece in words
-    )
+    has_walks = any(piece.is_sign(*_SIGNS_OF_A_WALK) for clause in clauses for piece in clause.pieces)
+    return not has_walks and all(map(_only_restates, words))
+
+
+def _only_restates(piece: Piece) -> bool:
+    is_a_bare_name = isinstance(piece, Mention) and not piece.state
+    return is_a_bare_name or piece.has(*_RESTATING)
 
 
 def judge_argument(
     argument: Argument, clauses: Sequence[Clause], proposition: Proposition, is_required: bool
 ) -> Judgement:
+    """A false reason always spoils a right answer. A missing or incomplete one does so only where one is required."""
     if argument.faults:
         return incorrect(say("right-but-reason"), argument.faults[0][1], diagnoses=["false-reason"])
     if argument.doubts:

@@ -1,0 +1,8 @@
+"""Finding an answer that is names, edges, an assignment, or anything else in a notation of its own, among prose."""
+
+from symbpgm.marking.members.assignments import find_assignment
+from symbpgm.marking.members.edges import find_edges
+from symbpgm.marking.members.names import find_names
+from symbpgm.marking.members.own_notation import find_in_own_notation
+
+__all__ = ["find_assignment", "find_edges", "find_in_own_notation", "find_names"]

@@ -1,0 +1,200 @@
+"""Finding the assignment that a text gives as the most likely one."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from symbpgm.answers.best import Best, WrittenAssignment
+from symbpgm.marking.found import Found
+from symbpgm.marking.members.over_time import states_over_time
+from symbpgm.marking.members.own_notation import find_in_own_notation
+from symbpgm.marking.single_value import has_a_term, written_value
+from symbpgm.marking.standing import values_of
+from symbpgm.marking.work import Work
+from symbpgm.notation import tree
+from symbpgm.questions.question import Question
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.lists import has_alternatives, is_a_side_remark
+from symbpgm.reading.pieces import Maths, Mention, at
+from symbpgm.reading.setting import Setting
+from symbpgm.support.errors import TextError
+from symbpgm.support.wording import Text, say
+
+_MOST_EARLIER_CLAUSES = 60
+
+
+class _Candidate(NamedTuple):
+    """A state for every wanted variable, with the clauses that give them."""
+
+    states: dict[str, str]
+    clauses: list[Clause]
+
+    @property
+    def reading(self) -> WrittenAssignment:
+        return WrittenAssignment((self.states,))
+
+
+def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause], work: Work) -> Found:
+    """The assignment that a text settles on, among all that it writes out.
+
+    It is looked for in this order: told by days, as states of named variables, in the question's own notation,
+    and inside a probability that is called the largest.
+    """
+    wanted = list(answer.assignments[0])
+    live = [clause for clause in clauses if clause.is_live and not is_a_side_remark(clause)]
+    with_values = {each.chain.clause for each in work.checked if values_of(each) and len(each.chain.sides) > 1}
+    candidates, is_conflicting = _candidates(live, wanted, with_values)
+    in_notation = find_in_own_notation(question, clauses, work.setting)
+    by_days = _by_days(live, wanted, work.setting, has_notation=bool(in_notation.answers))
+    if by_days:
+        return by_days
+    if not candidates and in_notation.answers:
+        in_notation.doubt = None
+        if len(in_notation.other_readings) == 1:
+            in_notation.unsure = None
+        return in_notation
+    if not candidates:
+        return _by_its_probability(work, wanted) or _name_what_is_missing(live, wanted)
+
+    announced = [each for each in candidates if any(map(_announces, each.clauses))]
+    chosen = _chosen(candidates, announced, with_values)
+    own = [clause for each in chosen for clause in each.clauses]
+    found = Found([each.reading for each in chosen], line=own[-1].segment.line, clauses=own)
+    if not announced:
+        found.other_readings = [each.reading for each in candidates] + in_notation.answers
+    sentences = {clause.sentence for clause in own}
+    around = [clause for clause in live if clause.sentence in sentences]
+    found.objection = _objection(chosen, around, is_conflicting)
+    _add_its_probability(found, chosen, around, work)
+    return found
+
+
+def _announces(clause: Clause) -> bool:
+    """As "so", "answer" and "most likely" do."""
+    return clause.role == "conclusion" or clause.has("answer", "best")
+
+
+def _states_in(clause: Clause, wanted: Sequence[str]) -> Iterator[tuple[str, str]]:
+    pieces = clause.pieces
+    for place, piece in enumerate(pieces):
+        if not isinstance(piece, Mention) or piece.variable not in wanted:
+            continue
+        # In y1 = y2 = 0 the state comes at the end.
+        state, end = piece.state, place
+        while state is None and at(pieces, end + 1).is_sign("="):
+            end += 2
+            following = at(pieces, end)
+            if not isinstance(following, Mention):
+                break
+            state = following.state
+        if state:
+            yield piece.variable, state
+
+
+def _candidates(
+    clauses: Sequence[Clause], wanted: Sequence[str], with_values: set[Clause]
+) -> tuple[list[_Candidate], bool]:
+    """Each whole assignment in the text, and whether a variable is given two states within one."""
+    found: list[_Candidate] = []
+    states: dict[str, str] = {}
+    own: list[Clause] = []
+    is_conflicting = False
+    for clause in clauses:
+        said = list(_states_in(clause, wanted))
+        if said and _announces(clause) and len(states) == len(wanted):
+            states, own = {}, []
+        for name, state in said:
+            is_whole = len(states) == len(wanted)
+            if is_whole and (states[name] != state or len(wanted) == 1):
+                states, own = {}, []
+            elif is_whole:
+                found.pop()  # It is only repeated, and comes back below with this clause too.
+            if states.get(name, state) != state and clause not in with_values:
+                is_conflicting = True
+            states[name] = state
+            own = [*own[-_MOST_EARLIER_CLAUSES:], clause]
+            if len(states) == len(wanted):
+                found.append(_Candidate(states, own))
+    return found, is_conflicting
+
+
+def _chosen(candidates: list[_Candidate], announced: list[_Candidate], with_values: set[Clause]) -> list[_Candidate]:
+    """The last that is announced, or else those that stand without a number, as mere rivals in a comparison do not.
+
+    Any that follows without a number is asserted too.
+    """
+
+    def has_a_number(clause: Clause) -> bool:
+        return clause in with_values or any(isinstance(piece, Maths) for piece in clause.pieces)
+
+    def without_numbers(some: list[_Candidate]) -> list[_Candidate]:
+        return [each for each in some if not any(map(has_a_number, each.clauses))]
+
+    chosen = announced[-1:] or without_numbers(candidates) or candidates
+    later = candidates[candidates.index(chosen[-1]) + 1 :]
+    return chosen + without_numbers(later)
+
+
+def _objection(chosen: Sequence[_Candidate], around: Sequence[Clause], is_conflicting: bool) -> Text | None:
+    """`around` are the clauses of their sentences. An "or" between two whole assignments may be a tie."""
+    is_hedged = any(clause.polarity != "asserted" for clause in around)
+    offers_a_choice = len(chosen) == 1 and any(map(has_alternatives, around))
+    if is_hedged or offers_a_choice:
+        return say("is-hedged")
+    if is_conflicting:
+        return say("two-answers")
+    if any(clause.has("negation") for each in chosen for clause in each.clauses):
+        return say("is-denied")
+    return None
+
+
+def _add_its_probability(found: Found, chosen: Sequence[_Candidate], around: Sequence[Clause], work: Work) -> None:
+    """A single number beside a single assignment is taken for its probability, unless it is a whole number."""
+    clauses = set(around)
+    with contextlib.suppress(TextError):
+        nearby = [each for each in work.checked if each.chain.clause in clauses and values_of(each)]
+        bare = [each for each in nearby if not has_a_term(each) and not each.reading.is_vector]
+        numbers = [written_value(each, work.setting) for each in bare]
+        fractions = [number for number in numbers if not number.value.is_Integer]
+        if len(fractions) == 1 and len(chosen) == 1:
+            found.answers = [WrittenAssignment((chosen[0].states,), fractions[0])]
+            found.other_readings.append(chosen[0].reading)
+
+
+def _by_days(clauses: list[Clause], wanted: Sequence[str], setting: Setting, has_notation: bool) -> Found | None:
+    """As in "rain on days 1 and 2". Such a reading is loose, so it may be accepted but is never called wrong."""
+    mentions = [piece for clause in clauses for piece in clause.pieces if isinstance(piece, Mention)]
+    names_days = any(clause.has("ordinal") for clause in clauses)
+    says_every_day = not has_notation and any(clause.has("every") for clause in clauses)
+    if not (names_days or says_every_day) or not all(mention.is_worded for mention in mentions):
+        return None
+    states = states_over_time(clauses, wanted, setting)
+    if not states:
+        return None
+    found = Found([WrittenAssignment((states,))], line=clauses[-1].segment.line, clauses=clauses)
+    found.unsure = say("no-answer-found")
+    if any(clause.polarity != "asserted" for clause in clauses):
+        found.objection = say("is-hedged")
+    return found
+
+
+def _by_its_probability(work: Work, wanted: Sequence[str]) -> Found | None:
+    """As in "the largest is P(c, ¬s, r, w) = 0.324"."""
+    for checked in reversed(work.checked):
+        head = checked.reading.formulas[0]
+        states = tree.states_of(head.events) if isinstance(head, tree.Probability) else {}
+        clause = checked.chain.clause
+        is_called_best = clause.polarity == "asserted" and clause.has("answer", "best") and not clause.has("negation")
+        if is_called_best and states.keys() >= set(wanted):
+            assignment = WrittenAssignment(({name: states[name] for name in wanted},))
+            return Found([assignment], line=checked.chain.line, clauses=[clause])
+    return None
+
+
+def _name_what_is_missing(clauses: Sequence[Clause], wanted: Sequence[str]) -> Found:
+    """No answer, but an objection where the text gives states to only some of the variables."""
+    named = {name for clause in clauses for name, _ in _states_in(clause, wanted)}
+    missing = [name for name in wanted if name not in named]
+    if named and missing:
+        return Found(objection=say("missing-entry", entry=tree.Var(missing[0])))
+    return Found()

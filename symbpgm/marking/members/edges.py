@@ -1,0 +1,130 @@
+"""Finding a set of edges: those of a whole graph, or those that are added to the model's."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from symbpgm.marking.found import Found
+from symbpgm.marking.members.listings import Listing, find_empty_answer, found_in, gathered
+from symbpgm.notation import tree
+from symbpgm.notation.edges import Link
+from symbpgm.questions.question import Question
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.edge_lists import edges_in
+from symbpgm.reading.lists import is_a_side_remark
+from symbpgm.reading.pieces import Mention, at
+from symbpgm.reading.setting import Setting
+from symbpgm.reading.walks import EDGE_SIGNS, walks
+from symbpgm.support.wording import say
+
+Listings = list[Listing[Link]]
+Pairs = set[frozenset[str]]
+"""Edges without their directions."""
+
+
+def find_edges(question: Question, every_clause: Sequence[Clause], setting: Setting) -> Found:
+    """The edges that a text gives outside its reasons, asides and suppositions.
+
+    Where added edges are asked for, the model's own are passed over, unless the text lists the whole new graph.
+    """
+    clauses = [clause for clause in every_clause if clause.is_live]
+    old = {frozenset(edge) for edge in question.model.edges} if question.form == "added edges" else set()
+    everything, denied = _edges_by_clause(question, every_clause, old, setting)
+    plain = [each for each in everything if _is_stated(each.clause) and not each.clause.has("supposition")]
+    new = _only_new(plain, old)
+    is_the_whole_graph = _lists_most_of(old, plain)
+    main = _without_old_arrows(plain, old) if is_the_whole_graph else new
+    if not main:
+        empty = find_empty_answer(clauses)
+        if denied and not empty.answers:
+            return Found(objection=say("is-denied"))
+        empty.other_readings = [gathered(everything)]
+        return empty
+
+    found = found_in(main, everything, clauses)
+    if not is_the_whole_graph:
+        found.other_readings.append(gathered(new))
+    if denied & _pairs(found.answers[0]):
+        found.objection = say("two-answers")
+    alone = [name for each in main for name in _names_without_an_edge(each.clause)]
+    if alone:
+        found.objection = say("name-alone", name=tree.Var(alone[-1]))
+    _note_unread_edges(found, clauses, everything, setting)
+    return found
+
+
+def _pair(link: Link) -> frozenset[str]:
+    return frozenset((link.tail, link.head))
+
+
+def _pairs(links: Iterable[Link]) -> Pairs:
+    return set(map(_pair, links))
+
+
+def _is_stated(clause: Clause) -> bool:
+    return clause.is_live and not is_a_side_remark(clause)
+
+
+def _edges_by_clause(
+    question: Question, clauses: Sequence[Clause], old: Pairs, setting: Setting
+) -> tuple[Listings, Pairs]:
+    """What each clause lists, and all that the text refuses, as in "do not add A–B"."""
+    listings = []
+    denied: Pairs = set()
+    for clause in clauses:
+        links, refused = edges_in(clause, setting, directed=question.form == "arrows")
+        if _is_stated(clause) and clause.has("joining") and not clause.has("copula"):
+            denied |= _pairs(refused)
+        is_background = question.form == "added edges" and _describes_the_old_graph(clause, links, old)
+        if links and not is_background:
+            listings.append(Listing(clause, links))
+    return listings, denied
+
+
+def _describes_the_old_graph(clause: Clause, links: Sequence[Link], old: Pairs) -> bool:
+    """As "A–B–C–D–A is a cycle" does, or the model's own "B → A ← E"."""
+    if clause.has("cycle", "collider", "trail") and not clause.has("joining"):
+        return True
+    return any(link.directed for link in links) and _pairs(links) <= old
+
+
+def _only_new(listings: Listings, old: Pairs) -> Listings:
+    new = [Listing(each.clause, [link for link in each.items if _pair(link) not in old]) for each in listings]
+    return [each for each in new if each.items]
+
+
+def _without_old_arrows(listings: Listings, old: Pairs) -> Listings:
+    def is_an_old_arrow(link: Link) -> bool:
+        return link.directed and _pair(link) in old
+
+    return [Listing(each.clause, [link for link in each.items if not is_an_old_arrow(link)]) for each in listings]
+
+
+def _lists_most_of(old: Pairs, listings: Listings) -> bool:
+    """Whether over half of the old edges are listed without arrows, other than to describe a cycle."""
+    links = gathered([each for each in listings if not each.clause.has("cycle")])
+    listed = _pairs(link for link in links if not link.directed)
+    return 2 * len(listed & old) > len(old)
+
+
+def _names_without_an_edge(clause: Clause) -> Iterator[str]:
+    """The C of "A–B, C"."""
+    for walk in walks(clause.pieces):
+        comma, name, following = (at(clause.pieces, walk.last + step) for step in (1, 2, 3))
+        if comma.is_sign(",") and isinstance(name, Mention) and not following.is_sign(*EDGE_SIGNS):
+            yield name.variable
+
+
+def _note_unread_edges(found: Found, clauses: Sequence[Clause], everything: Listings, setting: Setting) -> None:
+    """A clause such as "also marry the parents of D" may give edges that were not read."""
+    in_edges = {name for link in gathered(everything) for name in _pair(link)}
+    for clause in clauses:
+        if not clause.has("joining") or clause.has("nothing", "negation"):
+            continue
+        given, denied = edges_in(clause, setting, directed=False)
+        if given or denied:
+            continue
+        names = {piece.variable for piece in clause.pieces if isinstance(piece, Mention)}
+        has_a_new_name = not names <= in_edges
+        if has_a_new_name or clause.has("member"):
+            found.unsure = say("no-answer-found")
+        if has_a_new_name and len(names) > 1 and not is_a_side_remark(clause):
+            found.doubt = say("no-answer-found")

@@ -1,0 +1,98 @@
+"""Finding a set or an order of variables."""
+
+from collections.abc import Sequence
+
+from symbpgm.marking.found import Found
+from symbpgm.marking.members.listings import Listing, concluding, find_empty_answer, found_in
+from symbpgm.questions.question import Question
+from symbpgm.reading import lists
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.pieces import Mention, Piece, Word, at
+from symbpgm.reading.setting import Setting
+from symbpgm.support.wording import say
+
+Listings = list[Listing[str]]
+
+
+def find_names(question: Question, every_clause: Sequence[Clause], setting: Setting) -> Found:
+    """The variables that a text gives as its answer: those of its conclusion, or else all outside its explanations.
+
+    The answer is in doubt if the text also denies one of them, or lists a member that the conclusion leaves out.
+    """
+    clauses = [clause for clause in every_clause if clause.is_live]
+    everything, denied = _names_by_clause(every_clause, set(question.own_variables), setting)
+    plain = _without_explanations([each for each in everything if each.clause.is_live])
+    if not plain:
+        return find_empty_answer(clauses)
+    if question.form == "order":
+        complete = [each for each in plain if len(each.items) == len(setting.model.variables)]
+        main = complete[-1:] or plain
+    else:
+        main = concluding(plain, clauses, ("blanket", "order"))
+    if _only_adds(main):
+        main = [each for each in everything if not lists.only_explains(each.clause)]
+
+    found = found_in(main, everything, clauses)
+    answer = set(found.answers[0])
+    members = {name for each in plain if _lists_members(each) for name in each.items}
+    if answer & denied or members - answer:
+        found.doubt = say("two-answers")
+    unknown = lists.unknown_item([clause for clause in clauses if clause.role != "aside"])
+    if unknown:
+        found.objection = say("name-not-known", name=unknown.text)
+    elif any(_looks_like_a_name(piece, setting) for clause in clauses for piece in clause.pieces[1:]):
+        found.unsure = say("no-answer-found")
+    return found
+
+
+def _names_by_clause(clauses: Sequence[Clause], own: set[str], setting: Setting) -> tuple[Listings, set[str]]:
+    """What each clause lists, and all that the text denies. `own` are the variables that the question is about."""
+    listings = []
+    denied: set[str] = set()
+    for clause in clauses:
+        names, refused = lists.names_in(clause, setting)
+        is_a_bare_list = len(clause.words) == len(names) and not clause.has("copula")
+        lists_its_own = (is_a_bare_list and len(names) > len(own)) or _lists_itself(clause, own)
+        if not lists_its_own:
+            names = [name for name in names if name not in own]
+        if names:
+            listings.append(Listing(clause, names))
+        if clause.is_live and not lists.only_explains(clause):
+            denied.update(refused)
+    return listings, denied
+
+
+def _lists_itself(clause: Clause, own: set[str]) -> bool:
+    """Whether the question's own variable stands in a list with others, and not as its subject."""
+    if len(own) != 1:
+        return False
+    for place, piece in enumerate(clause.pieces):
+        if isinstance(piece, Mention) and piece.variable in own:
+            before, after = at(clause.pieces, place - 1), at(clause.pieces, place + 1)
+            opens_a_list = after.is_sign(",") and not before.has("reference", "filler")
+            if opens_a_list or before.is_sign(",", "{"):
+                return True
+    return False
+
+
+def _without_explanations(listings: Listings) -> Listings:
+    """Where every clause explains, as "A blocks the trail" does, the first must serve as the answer."""
+    plain = [each for each in listings if not lists.only_explains(each.clause)]
+    return plain or [each for each in listings if not lists.is_a_side_remark(each.clause)][:1]
+
+
+def _only_adds(listings: Listings) -> bool:
+    """Whether they add to what came before, as "I forgot E" does, and draw no conclusion of their own."""
+    adds = any(each.clause.has("addition") for each in listings)
+    return adds and not any(each.clause.role == "conclusion" for each in listings)
+
+
+def _lists_members(listing: Listing[str]) -> bool:
+    """As "the parents are B and E" does, or a clause of names alone."""
+    return listing.clause.has("member") or len(listing.clause.words) == len(listing.items)
+
+
+def _looks_like_a_name(piece: Piece, setting: Setting) -> bool:
+    """Whether it is an unknown word with a capital, which may be the student's name for a variable."""
+    is_unknown = isinstance(piece, Word) and not piece.cues
+    return is_unknown and piece.text[0].isupper() and not lists.letters(piece, setting)

@@ -1,0 +1,137 @@
+"""Reasons about the equivalence of two graphs: their skeletons and their immoralities."""
+
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from symbpgm.marking.reasons.argument import Argument, walk_node
+from symbpgm.proof.plain_graph import PlainGraph
+from symbpgm.reading.arguments import Passage
+from symbpgm.reading.pieces import any_has
+from symbpgm.reading.roles import roles_in
+from symbpgm.reading.walks import Walk
+from symbpgm.support.wording import say
+
+_REACH_BEFORE_A_WALK = 12
+_REACH_AFTER_A_WALK = 6
+Immorality = tuple[frozenset[str], str]
+"""Two parents, and their child."""
+
+
+class _Pattern(NamedTuple):
+    """What two equivalent graphs have in common."""
+
+    skeleton: set[frozenset[str]]
+    immoralities: set[Immorality]
+
+    def immoralities_at(self, node: str) -> set[Immorality]:
+        return {(parents, child) for parents, child in self.immoralities if child == node}
+
+
+class _Presence(NamedTuple):
+    """Which of the two graphs have an edge, or an immorality."""
+
+    in_first: bool
+    in_second: bool
+
+
+def judge_equivalence(argument: Argument, other: PlainGraph) -> None:
+    """A no needs an edge or an immorality that only one graph has. A yes must speak of both skeletons and colliders."""
+    first, second = _pattern(argument.context.graph), _pattern(other)
+    shows_a_difference = False
+    for passage in argument.passages:
+        if passage.walk and not passage.is_listed:
+            parts = _parts_of(passage, passage.walk, first, second)
+            _check_walk(passage, passage.walk, parts, argument)
+            if any(part.in_first != part.in_second for part in parts):
+                shows_a_difference = True
+        if _names_a_difference(passage, first, second):
+            shows_a_difference = True
+        if argument.says_yes and first.immoralities and _denies_any_collider(passage):
+            argument.doubts.append(say("has-an-immorality"))
+    if argument.says_yes:
+        _judge_sameness(argument)
+    else:
+        argument.steps = [shows_a_difference]
+
+
+def _pattern(graph: PlainGraph) -> _Pattern:
+    return _Pattern(set(graph.skeleton), set(graph.immoralities()) if graph.directed else set())
+
+
+def _colliders_claimed(passage: Passage, walk: Walk) -> list[Immorality]:
+    """Each A → B ← C of the walk, if the passage speaks of colliders."""
+    if not passage.has("collider"):
+        return []
+    arrows = [(a, b) for a, b in itertools.pairwise(walk.links) if a.directed and b.directed]
+    return [(frozenset((a.tail, b.tail)), a.head) for a, b in arrows if a.head == b.head]
+
+
+def _parts_of(passage: Passage, walk: Walk, first: _Pattern, second: _Pattern) -> list[_Presence]:
+    """Where the walk's colliders are found, or else its edges."""
+    colliders = _colliders_claimed(passage, walk)
+    if colliders:
+        return [_Presence(each in first.immoralities, each in second.immoralities) for each in colliders]
+    edges = [frozenset((link.tail, link.head)) for link in walk.links]
+    return [_Presence(each in first.skeleton, each in second.skeleton) for each in edges]
+
+
+def _check_walk(passage: Passage, walk: Walk, parts: Sequence[_Presence], argument: Argument) -> None:
+    is_asserted = not passage.is_denied and not any_has(passage.clause, "negation")
+    is_in_neither = any(not part.in_first and not part.in_second for part in parts)
+    is_in_both = all(part.in_first and part.in_second for part in parts)
+    if is_asserted and is_in_neither:
+        argument.fault(passage, say("in-neither-graph", part=walk_node(walk)))
+    elif _is_misplaced(passage, parts):
+        argument.fault(passage, say("not-in-that-graph", part=walk_node(walk)))
+    elif is_in_both and not argument.says_yes and _calls_a_collider_different(passage, walk):
+        argument.fault(passage, say("in-both-graphs", part=walk_node(walk)))
+
+
+def _is_misplaced(passage: Passage, parts: Sequence[_Presence]) -> bool:
+    """Whether it plainly says "the second graph has A → B ← C" of a graph that does not."""
+    nearby = passage.before[-_REACH_BEFORE_A_WALK:] or passage.after[:_REACH_AFTER_A_WALK]
+    names_the_first, names_the_second = any_has(nearby, "first-graph"), any_has(nearby, "second-graph")
+    up_to_and = [*passage.before, *itertools.takewhile(lambda piece: not piece.has("conjunction"), passage.after)]
+    own_words = [piece for piece in passage.clause if piece in up_to_and]
+    if names_the_first == names_the_second or any_has(own_words, "negation", "different", "supposition"):
+        return False
+    if names_the_first:
+        return not all(part.in_first for part in parts)
+    return not all(part.in_second for part in parts)
+
+
+def _calls_a_collider_different(passage: Passage, walk: Walk) -> bool:
+    """As "the v-structure A → B ← C is new" does."""
+    says_different = any_has(passage.clause, "different") or passage.has("negation")
+    return says_different and not passage.has("same") and bool(_colliders_claimed(passage, walk))
+
+
+def _names_a_difference(passage: Passage, first: _Pattern, second: _Pattern) -> bool:
+    """In words: "B is a collider", or "A and C are adjacent", where the graphs differ in that."""
+    colliders = [claim.node for claim in roles_in(passage.pieces) if claim.role == "collider"]
+    if any(first.immoralities_at(node) != second.immoralities_at(node) for node in colliders):
+        return True
+    pair = frozenset(passage.names)
+    names_an_edge = passage.has("joining", "edge") and len(pair) == 2
+    return names_an_edge and (pair in first.skeleton) != (pair in second.skeleton)
+
+
+def _denies_any_collider(passage: Passage) -> bool:
+    """As "there are no v-structures" does, but not "no new" or "no other" ones."""
+    is_general = not passage.names and not passage.walk
+    says_other = any(piece.has("every") and not piece.has("any") for piece in passage.pieces)
+    is_qualified = passage.has("different") or says_other
+    return passage.has("collider") and passage.has("negation") and is_general and not is_qualified
+
+
+def _judge_sameness(argument: Argument) -> None:
+    """A half is certainly missing only where nothing in the text could stand for it."""
+    has_skeletons, has_colliders = argument.has("skeleton"), argument.has("collider")
+    argument.steps = [has_skeletons, has_colliders]
+    if has_skeletons == has_colliders or any(passage.walk for passage in argument.passages):
+        return
+    if has_skeletons and not any(passage.names for passage in argument.passages):
+        argument.lack = say("immoralities-missing")
+    elif has_colliders and not argument.has("edge"):
+        argument.lack = say("skeletons-missing")

@@ -1,0 +1,62 @@
+"""Reasons for and against an independence that are worked out in probabilities."""
+
+from collections.abc import Iterable, Sequence
+
+from symbpgm.graphs.separation import Separation
+from symbpgm.marking.work import Checked, Work, terms
+from symbpgm.notation import tree
+
+_MOST_COMPARED = 20
+
+
+def shows_by_numbers(work: Work, statement: Separation, says_yes: bool) -> bool:
+    """Whether true lines hold P(x, y) against P(x) P(y), or P(x | y) against P(x).
+
+    A yes needs them equal for all states. For a no, one choice of states at which they differ is enough.
+    """
+    sound = [each for each in work.checked if _is_sound(each)]
+    if says_yes:
+        return any(_factorizes_for_all_states(each, statement) for each in sound)
+    formulas = [formula for each in sound for formula in each.reading.formulas]
+    at_states = [formula for formula in formulas if not tree.free_variables(formula)]
+    if len(_terms_of(at_states)) < 2:
+        return False
+    joints = [each for each in at_states if isinstance(each, tree.Probability) and _is_of_both_sides(each, statement)]
+    return any(work.links.equal(each, _factorized(each, statement)) != "exact" for each in joints[:_MOST_COMPARED])
+
+
+def _is_sound(checked: Checked) -> bool:
+    is_true = bool(checked.links) and all(link.truth in ("exact", "rounded") for link in checked.links)
+    return is_true and checked.chain.clause.polarity == "asserted"
+
+
+def _terms_of(formulas: Iterable[tree.Node]) -> set[tree.Node]:
+    return {term for formula in formulas for term in terms(formula)}
+
+
+def _is_of_both_sides(term: tree.Node, statement: Separation) -> bool:
+    """Whether it mentions both sides and all the evidence, as P(x, y | z) and P(x | y, z) do."""
+    named = set(tree.mentioned(term))
+    has_both = not named.isdisjoint(statement.left) and not named.isdisjoint(statement.right)
+    return has_both and named >= set(statement.given)
+
+
+def _factorizes_for_all_states(checked: Checked, statement: Separation) -> bool:
+    """As the line P(X, Y) = P(X) P(Y) does."""
+    formulas = checked.reading.formulas
+    if not tree.free_variables(formulas[0]) or len(checked.entries) < 2:
+        return False
+    begins_with_a_joint = any(_is_of_both_sides(term, statement) for term in _terms_of(formulas[:2]))
+    has_a_factor = not all(_is_of_both_sides(term, statement) for term in _terms_of(formulas))
+    return begins_with_a_joint and has_a_factor
+
+
+def _factorized(joint: tree.Probability, statement: Separation) -> tree.Node:
+    """What independence would make of it: P(x | z) P(y | z) of P(x, y | z), and P(x | z) of P(x | y, z)."""
+
+    def about(names: Sequence[str], events: Sequence[tree.Node]) -> tuple[tree.Node, ...]:
+        return tuple(event for event in events if set(tree.mentioned(event)) <= set(names))
+
+    condition = about(statement.given, joint.given)
+    sides = [about(statement.left, joint.events), about(statement.right, joint.events)]
+    return tree.product([tree.Probability(events, condition) for events in sides if events])

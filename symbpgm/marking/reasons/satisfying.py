@@ -1,0 +1,138 @@
+"""The reason that a formula is satisfiable: an assignment that satisfies it."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from symbpgm.marking.reasons.argument import Argument
+from symbpgm.model.cnf import Cnf
+from symbpgm.notation import tree
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.function_words import is_word
+from symbpgm.reading.pieces import Maths, Mention, Piece, at
+from symbpgm.support.wording import say
+
+Assignment = dict[str, bool]
+Disjunction = Sequence[tuple[str, bool]]
+"""A clause of the formula: each variable, with the value that satisfies it."""
+_LONGEST_SWEEPING_CLAIM = 4
+
+
+def judge_satisfying(argument: Argument, clauses: Sequence[Clause], cnf: Cnf) -> None:
+    """A yes needs values that make every clause of the formula true. Values that make one false are a fault."""
+    argument.steps = [False]
+    if not argument.says_yes:
+        return
+    is_always_true = all(any(-literal in clause for literal in clause) for clause in cnf.clauses)
+    for clause in clauses:
+        if not is_always_true and _says_any_assignment_works(clause):
+            argument.doubts.append(say("not-every-assignment"))
+    disjunctions = [cnf.literals(clause) for clause in cnf.clauses]
+    for line, values in _assignments(clauses, cnf):
+        broken = next((each for each in disjunctions if _is_falsified(each, values)), None)
+        if broken is not None:
+            argument.faults.append((line, say("clause-is-false", clause=_shown(broken))))
+        elif all(_is_satisfied(each, values) for each in disjunctions):
+            argument.steps = [True]
+
+
+def _is_satisfied(disjunction: Disjunction, values: Assignment) -> bool:
+    return any(values.get(name) is sign for name, sign in disjunction)
+
+
+def _is_falsified(disjunction: Disjunction, values: Assignment) -> bool:
+    return all(name in values and values[name] != sign for name, sign in disjunction)
+
+
+def _shown(disjunction: Disjunction) -> tree.Or:
+    return tree.Or(tuple(tree.Var(name) if sign else tree.Row(("¬", tree.Var(name))) for name, sign in disjunction))
+
+
+def _says_any_assignment_works(clause: Clause) -> bool:
+    pairs = itertools.pairwise(clause.pieces)
+    is_of_all = any(first.has("every") and second.has("assignment") for first, second in pairs)
+    is_bare = not clause.has_claims and len(clause.words) <= _LONGEST_SWEEPING_CLAIM
+    return is_of_all and is_bare and clause.polarity == "asserted" and not clause.has("negation", "check")
+
+
+def _quotes_the_formula(clause: Clause) -> bool:
+    return any(piece.is_sign("∨", "|") for piece in clause.pieces)
+
+
+def _assignments(clauses: Sequence[Clause], cnf: Cnf) -> Iterator[tuple[int, Assignment]]:
+    """Each with its line. A new one begins where a variable gets another value."""
+    values: Assignment = {}
+    line = 0
+    for clause in clauses:
+        only_quotes = _quotes_the_formula(clause) and not any("=" in piece.text for piece in clause.pieces)
+        if only_quotes or clause.polarity != "asserted" or clause.has("supposition", "negation"):
+            continue
+        for name, value in _values_in(clause):
+            if values.get(name, value) != value:
+                yield line, values
+                values = {}
+            values[name] = value
+            line = clause.segment.line
+        for_the_rest = _value_for_all(clause)
+        if for_the_rest is not None:
+            values = dict.fromkeys(cnf.names, for_the_rest) | values
+            line = clause.segment.line
+    if values:
+        yield line, values
+
+
+def _value_for_all(clause: Clause) -> bool | None:
+    """The value in "set all the others to false". "All clauses are true" gives none."""
+    truths = [each for each in clause.pieces if each.has("truth", "falsehood") or each.text in ("0", "1", "= 0", "= 1")]
+    is_of_the_formula = clause.has("outcome") or any(is_word(piece, "part-of-a-formula") for piece in clause.pieces)
+    if not clause.has("every") or len(truths) != 1 or is_of_the_formula:
+        return None
+    value = truths[0]
+    if value.has("falsehood") or value.text.endswith("0"):
+        return False
+    # "Holds" and "correct" are verdicts, and not values.
+    if is_word(value, "value-true") or value.text.endswith("1"):
+        return True
+    return None
+
+
+def _values_in(clause: Clause) -> Iterator[tuple[str, bool]]:
+    """As in "a = 1, b = 0", "a and b are true", "a, ¬b" and "(a, b) = (1, 0)"."""
+    waiting: list[str] = []
+    quotes_the_formula = _quotes_the_formula(clause)
+    for place, piece in enumerate(clause.pieces):
+        if isinstance(piece, Maths):
+            yield from _paired_with_digits(waiting, piece)
+            waiting = []
+        if not isinstance(piece, Mention):
+            continue
+        if quotes_the_formula and (piece.state is None or "=" not in piece.text):
+            continue
+        if piece.state is None:
+            waiting.append(piece.variable)
+            continue
+        is_true = piece.state == "1"
+        if _shares_its_value(at(clause.pieces, place - 1), piece):
+            yield from ((name, is_true) for name in (*waiting, piece.variable))
+        else:
+            yield piece.variable, is_true
+            if _is_a_literal(piece):
+                yield from ((name, True) for name in waiting)
+        waiting = []
+
+
+def _shares_its_value(before: Piece, mention: Mention) -> bool:
+    """The last name of "a = b = 1" and of "a and b are true" does, but not that of "a and ¬b"."""
+    has_its_own_value = "=" in mention.text or mention.text[0] in "¬~!"
+    return before.is_sign("=") or (before.has("conjunction") and not has_its_own_value)
+
+
+def _is_a_literal(mention: Mention) -> bool:
+    """As ¬b is. The bare names before it are then literals too."""
+    return mention.end - mention.start <= len(mention.variable) + 1 and "=" not in mention.text
+
+
+def _paired_with_digits(names: Sequence[str], maths: Piece) -> list[tuple[str, bool]]:
+    digits = [character for character in maths.text if character.isalnum()]
+    if len(digits) != len(names) or not set(digits) <= {"0", "1"}:
+        return []
+    return [(name, digit == "1") for name, digit in zip(names, digits, strict=True)]

@@ -1,0 +1,154 @@
+"""Whether what a passage says of a trail and its nodes is true of the graph."""
+
+import itertools
+from collections.abc import Sequence
+
+from symbpgm.graphs.separation import Separation
+from symbpgm.marking.reasons.argument import Argument, walk_node
+from symbpgm.notation import facts
+from symbpgm.notation.edges import Link
+from symbpgm.notation.names import Words
+from symbpgm.notation.tree import Row, Var
+from symbpgm.proof.plain_graph import PlainGraph
+from symbpgm.reading.arguments import ROLES, Passage
+from symbpgm.reading.pieces import any_has
+from symbpgm.reading.roles import RoleClaim, blockers_in, observations_in, roles_in
+from symbpgm.reading.walks import FORWARD, Walk
+from symbpgm.support.wording import say
+
+_ROLE_BY_ARROWS_IN = ("fork", "chain", "collider")
+
+
+def check_passage(passage: Passage, statement: Separation, trails: Sequence[Words], argument: Argument) -> Words | None:
+    """Records each false thing that it says of edges, roles, evidence and blocking.
+
+    `trails` are all those between the two sides. Returns the passage's own, if it is one between them.
+    """
+    walk = passage.walk
+    trail = walk.nodes if walk and _check_walk(passage, walk, argument) else None
+    _check_roles(passage, trail, trails, argument)
+    for node, is_observed in observations_in(passage.pieces):
+        if is_observed != (node in statement.given):
+            argument.fault(passage, say("is-not-observed" if is_observed else "is-observed", node=Var(node)))
+    if walk is None or trail is None:
+        return None
+    if len(trail) > 2:
+        _check_blocking(passage, walk, statement, argument)
+    return trail if joins_the_sides(trail, statement) else None
+
+
+def joins_the_sides(trail: Words, statement: Separation) -> bool:
+    ends = {trail[0], trail[-1]}
+    return not ends.isdisjoint(statement.left) and not ends.isdisjoint(statement.right)
+
+
+def blockers_of(trail: Words, given: Words, argument: Argument) -> set[str]:
+    """The inner nodes at which the trail is blocked."""
+    graph = argument.context.graph
+    inner = trail[1:-1]
+    return {node for node in inner if argument.holds(facts.BlockedTrail(trail, given, node, _role(trail, node, graph)))}
+
+
+def denies_any_trail(passage: Passage) -> bool:
+    """As in "there is no trail", with no word that it means an open one, or one that avoids something."""
+    pairs = itertools.pairwise(passage.pieces)
+    is_denied = any(first.has("negation") and second.has("trail") for first, second in pairs)
+    says_more = passage.has("open", "blocked", "observed", "conditioning", "removal", "moral", "except", *ROLES)
+    return is_denied and not says_more and len(passage.names) <= 2
+
+
+def _role(trail: Sequence[str], node: str, graph: PlainGraph) -> str:
+    if not graph.directed:
+        return "node"
+    place = trail.index(node)
+    arrows_in = len(graph.parents[node] & {trail[place - 1], trail[place + 1]})
+    return _ROLE_BY_ARROWS_IN[arrows_in]
+
+
+def _check_walk(passage: Passage, walk: Walk, argument: Argument) -> bool:
+    """Whether the walk is a trail of the graph. One that leaves its edges is a fault, unless it is denied."""
+    if passage.is_denied and not passage.has("open", "blocked"):
+        return False
+    missing = [link for link in walk.links if link.head not in argument.context.graph.neighbours[link.tail]]
+    is_a_trail = not missing and len(set(walk.nodes)) == len(walk.nodes)
+    if passage.is_listed or any_has(passage.clause, "supposition"):
+        return is_a_trail and passage.has("trail")
+    if missing:
+        _check_missing_edge(passage, missing[0], argument)
+    else:
+        _check_arrows(passage, walk, argument)
+    return is_a_trail
+
+
+def _check_missing_edge(passage: Passage, link: Link, argument: Argument) -> None:
+    """A bare "A–B" may only name a pair, and the moral graph has edges that the model lacks."""
+    claims_an_edge = len(passage.nodes) > 2 or passage.has("edge") or link.directed
+    if claims_an_edge and not passage.is_denied and not argument.has("moral"):
+        argument.fault(passage, say("no-such-edge", a=Var(link.tail), b=Var(link.head)))
+
+
+def _check_arrows(passage: Passage, walk: Walk, argument: Argument) -> None:
+    graph = argument.context.graph
+    if not graph.directed:
+        return
+    against = [link for link in walk.links if link.directed and link.head not in graph.children[link.tail]]
+    if not against:
+        return
+    why = say("arrow-reversed", edge=Row((Var(against[0].tail), "→", Var(against[0].head))))
+    # Arrows that all point one way may only show the way that the trail is walked.
+    if all(sign in FORWARD for sign in walk.signs):
+        argument.doubts.append(why)
+    else:
+        argument.fault(passage, why)
+
+
+def _check_roles(passage: Passage, own: Words | None, trails: Sequence[Words], argument: Argument) -> None:
+    """A node's role is judged on the passage's own trail, or else on all the trails through it."""
+    graph = argument.context.graph
+    if not graph.directed:
+        return
+    claims = list(roles_in(passage.pieces))
+    if own and passage.shape:
+        claims.append(RoleClaim(own[1], passage.shape))
+    for claim in claims:
+        if own and claim.node in own[1:-1]:
+            through = [own]
+        else:
+            through = [trail for trail in trails if claim.node in trail[1:-1]]
+        if _is_false(claim, through, graph):
+            key = "role-is" if claim.is_denied else "role-is-not"
+            argument.fault(passage, say(key, node=Var(claim.node), role=say(f"role-{claim.role}")))
+
+
+def _is_false(claim: RoleClaim, through: Sequence[Words], graph: PlainGraph) -> bool:
+    """Whether it is false of each of those trails. With none, whether the node cannot play that role at all."""
+    meant = {"chain", "fork"} if claim.role == "non-collider" else {claim.role}
+    played = {_role(trail, claim.node, graph) for trail in through}
+    if claim.is_denied:
+        return bool(played) and played <= meant
+    return meant.isdisjoint(played or _possible_roles(claim.node, graph))
+
+
+def _possible_roles(node: str, graph: PlainGraph) -> set[str]:
+    roles = {"chain"}
+    if len(graph.parents[node]) > 1:
+        roles.add("collider")
+    if len(graph.children[node]) > 1:
+        roles.add("fork")
+    return roles
+
+
+def _check_blocking(passage: Passage, walk: Walk, statement: Separation, argument: Argument) -> None:
+    """Whether the trail is open or blocked as the passage says, and blocked where it says."""
+    blockers = blockers_of(walk.nodes, statement.given, argument)
+    is_open = not blockers
+    says_open = passage.is_open
+    if says_open is None:
+        return
+    if says_open != is_open and joins_the_sides(walk.nodes, statement):
+        key = "trail-is-not-open" if says_open else "trail-is-not-blocked"
+        argument.fault(passage, say(key, trail=walk_node(walk)))
+    elif not says_open:
+        passable = set(walk.nodes[1:-1]) - blockers
+        for node in set(blockers_in(passage.pieces)) & passable:
+            argument.fault(passage, say("does-not-block", node=Var(node), trail=walk_node(walk)))

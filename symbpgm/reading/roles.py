@@ -1,0 +1,113 @@
+"""What an argument says of single nodes: that one is a collider, is observed, or blocks a trail."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from symbpgm.reading.arguments import ROLES, clauses_in, role_named_by
+from symbpgm.reading.function_words import is_word
+from symbpgm.reading.negation import negation_of
+from symbpgm.reading.pieces import Mention, Piece, any_has, at
+
+_REACH_OF_BLOCKED = 5
+
+
+class RoleClaim(NamedTuple):
+    node: str
+    role: str
+    is_denied: bool = False
+
+
+def roles_in(pieces: Sequence[Piece]) -> Iterator[RoleClaim]:
+    """Each role that a node is given or denied: "A is not a collider", or "the collider at A"."""
+    for clause in clauses_in(pieces):
+        if any_has(clause, "supposition"):
+            continue
+        for place, piece in enumerate(clause):
+            role = role_named_by(piece)
+            if role is None:
+                continue
+            subject = _subject_of(clause, place)
+            following = at(clause, place + 1)
+            if is_word(following, "locating", "node") or following.is_sign(":", "("):
+                following = at(clause, place + 2)
+            if subject is not None:
+                yield RoleClaim(subject, role, negation_of(clause, place).is_negated)
+            elif isinstance(following, Mention) and not any_has(clause[:place], "negation"):
+                yield RoleClaim(following.variable, role)
+
+
+def _subject_of(clause: Sequence[Piece], place: int) -> str | None:
+    """The A of "A is not an unobserved collider"."""
+    index = place - 1
+    while _may_follow_a_subject(at(clause, index)):
+        index -= 1
+    subject = at(clause, index)
+    if not isinstance(subject, Mention) or _is_an_object(clause, index):
+        return None
+    has_verb = any_has(clause[index + 1 : place], "copula", "negation")
+    # Chinese needs no verb.
+    is_chinese = any(not piece.text.isascii() for piece in clause[index + 1 : place + 1])
+    return subject.variable if has_verb or is_chinese else None
+
+
+def _may_follow_a_subject(piece: Piece) -> bool:
+    if isinstance(piece, Mention):
+        return False
+    return is_word(piece, "before-a-role") or piece.has("copula", "negation", "observed", "unobserved")
+
+
+def _is_an_object(clause: Sequence[Piece], place: int) -> bool:
+    """As B is in "the child of B", in "A → B" and in "between A and B"."""
+    before = at(clause, place - 1)
+    if is_word(before, "before-an-object") or before.is_sign("-", "->", "→", "<-", "←", "—"):
+        return True
+    is_second_of_a_pair = before.has("conjunction") and isinstance(at(clause, place - 2), Mention)
+    return is_second_of_a_pair and is_word(at(clause, place - 3), "before-a-pair")
+
+
+def observations_in(pieces: Sequence[Piece]) -> Iterator[tuple[str, bool]]:
+    """Each node that is said to be observed, or not to be. "Only when A is observed" says neither."""
+    for clause in clauses_in(pieces):
+        if any_has(clause, "supposition") or any(is_word(piece, "restricting") for piece in clause):
+            continue
+        for place, piece in enumerate(clause):
+            if not _is_said_of_a_subject(clause, place):
+                continue
+            negation = negation_of(clause, place)
+            # The reach of "neither A nor B", or of any second denial, is not to be trusted.
+            denials = sum(each.has("negation") for each in clause[:place])
+            if not negation.is_clear or denials > 1 or any_has(clause[:place], "alternative"):
+                continue
+            subject = _subject_of(clause, place)
+            if subject is not None:
+                yield subject, piece.has("observed") != negation.is_negated
+
+
+def _is_said_of_a_subject(clause: Sequence[Piece], place: int) -> bool:
+    """As "given" is in "A is given", but not in "given A"."""
+    piece = clause[place]
+    if not piece.has("observed", "unobserved") or is_word(piece, "noun-for-observed"):
+        return False
+    return not isinstance(at(clause, place + 1), Mention)
+
+
+def blockers_in(pieces: Sequence[Piece]) -> Iterator[str]:
+    """The A of "blocked at A" and of "A blocks"."""
+    for clause in clauses_in(pieces):
+        if any_has(clause, "supposition", "negation"):
+            continue
+        for place, piece in enumerate(clause):
+            if not piece.has("blocked"):
+                continue
+            after = clause[place + 1 : place + 1 + _REACH_OF_BLOCKED]
+            words = [each for each in after if not _describes_a_node(each)]
+            subject, preposition, agent = at(clause, place - 1), at(words, 0), at(words, 1)
+            if is_word(preposition, "before-a-blocker") and isinstance(agent, Mention):
+                yield agent.variable
+            elif isinstance(subject, Mention) and not is_word(piece, "passive-of-block"):
+                yield subject.variable
+
+
+def _describes_a_node(piece: Piece) -> bool:
+    """As each word of "the unobserved collider node" does."""
+    return piece.has(*ROLES, "observed", "unobserved") or is_word(piece, "article", "node")
