@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 from sympy import Expr
@@ -21,7 +21,9 @@ from symbpgm.proof.outcomes import Budget, CannotCheck
 from symbpgm.support.errors import LimitError
 
 BUDGET = 600_000
+_GENERIC_BUDGET = BUDGET // 20
 _MOST_GENERIC_VARIABLES = 12
+_SIGNS_OF_RIGHT_MINUS_LEFT = {"<": {1}, "≤": {0, 1}, ">": {-1}, "≥": {0, -1}}
 Truth = Literal["exact", "rounded", "false"]
 Entries = Sequence[Node]
 """A side of a chain: a formula for each entry of a vector, or just one."""
@@ -31,7 +33,8 @@ def same_term(left: Node, right: Node | None) -> bool:
     """Equal but for the order of events. Z(e) and P̃(e) are one number."""
     if isinstance(left, tree.Probability) and isinstance(right, tree.Probability):
         letters = {left.letter.replace("Z", "P̃"), right.letter.replace("Z", "P̃")}
-        return len(letters) == 1 and (set(left.events), set(left.given)) == (set(right.events), set(right.given))
+        have_the_same_events = set(left.events) == set(right.events) and set(left.given) == set(right.given)
+        return len(letters) == 1 and have_the_same_events
     return left == right
 
 
@@ -41,6 +44,8 @@ def normalized(entries: Entries) -> list[Node]:
 
 @dataclass
 class Links:
+    """Compares formulas in one model: exactly first, and failing that, to the digits that they show."""
+
     model: Model
     formulas: Sequence[Node]
     """All those of the work. On a graph with no numbers they decide how many states a proof needs."""
@@ -66,7 +71,7 @@ class Links:
         is_small = len(model.variables) <= _MOST_GENERIC_VARIABLES and not model.supports
         with contextlib.suppress(CannotCheck):
             if model.has_numbers and model.kind in ("bayesian", "markov") and is_small:
-                return GraphJudge(model, self.formulas, BUDGET // 20)
+                return GraphJudge(model, self.formulas, _GENERIC_BUDGET)
         return None
 
     @cached_property
@@ -79,9 +84,19 @@ class Links:
     def in_model(self, model: Model) -> "Links":
         return replace(self, model=model, known={})
 
+    def is_table_entry(self, term: Node) -> bool:
+        """Whether one of the model's tables holds it, as one may hold P(a | b, e)."""
+        return isinstance(term, tree.Probability) and bool(self.evaluator.table_for(term))
+
+    def is_given_entry(self, term: Node) -> bool:
+        """Whether a student can copy its value from the model."""
+        return self.model.has_numbers and self.is_table_entry(term)
+
     def _with_known(self, node: Node) -> Node:
         if isinstance(node, tree.Probability):
-            return next((tree.Exact(value) for term, value in self.known.items() if same_term(node, term)), node)
+            for term, value in self.known.items():
+                if same_term(node, term):
+                    return tree.Exact(value)
         return node
 
     def value(self, node: Node, states: Bindings | None = None) -> Expr | None:
@@ -89,25 +104,26 @@ class Links:
         return None if found is None else rational(found)
 
     def value_if_any(self, node: Node) -> Expr | None:
+        """None where it has free variables, needs numbers that the model lacks, or cannot be found."""
+        needs_missing_numbers = not self.model.has_numbers and not tree.is_arithmetic(node)
+        if needs_missing_numbers or tree.free_variables(node):
+            return None
         with contextlib.suppress(CannotCheck, LimitError):
-            if not tree.free_variables(node) and (self.model.has_numbers or tree.is_arithmetic(node)):
-                return self.value(node)
+            return self.value(node)
         return None
 
     def equal(self, left: Node, right: Node, is_rough: bool = False) -> Truth:
+        """They must agree at every state of their free variables. `is_rough` is for ≈."""
         left, right = self._with_known(left), self._with_known(right)
         evaluator = self._evaluator_for(left, right)
         if evaluator.difference(left, right) is None:
             return "exact"
-        if evaluator is not self._arithmetic and not self.model.has_numbers:
+        has_digits_to_round = evaluator is self._arithmetic or self.model.has_numbers
+        if not has_digits_to_round:
             return "false"
-        exact = self.exact
         for states in evaluator.assignments(tree.free_variables(tree.Row((left, right)))):
-
-            def value_of(node: Node, states: Bindings = states) -> Expr | None:
-                return self.value(node, states)
-
-            if not closeness.are_close(left, right, value_of, exact, self.rounded, is_rough):
+            value_of = partial(self.value, states=states)
+            if not closeness.are_close(left, right, value_of, self.exact, self.rounded, is_rough):
                 return "false"
         return "rounded"
 
@@ -132,11 +148,11 @@ class Links:
     def is_ordered(self, left: Node, right: Node, relation: str) -> bool:
         """For <, ≤, >, ≥ and ≠."""
         evaluator = self._evaluator_for(left, right)
-        if tree.is_arithmetic(tree.Row((left, right))) and any(
-            isinstance(part, tree.Parameter) for part in tree.Row((left, right)).walk()
-        ):
+        both = tree.Row((left, right))
+        has_parameters = any(isinstance(part, tree.Parameter) for part in both.walk())
+        if has_parameters and tree.is_arithmetic(both):
             return True  # a condition on the parameters, such as β > 0, is no claim
         if relation == "≠":
             return evaluator.difference(left, right) is not None
         signs = {evaluator.sign(b - a) for _, a, b in evaluator.pairs(left, right, {})}
-        return signs <= {"<": {1}, "≤": {0, 1}, ">": {-1}, "≥": {0, -1}}[relation]
+        return signs <= _SIGNS_OF_RIGHT_MINUS_LEFT[relation]

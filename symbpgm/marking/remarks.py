@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from sympy import Expr
+from sympy import Basic, Expr
 
 from symbpgm.marking.closeness import approximate
-from symbpgm.marking.standing import values_of
+from symbpgm.marking.standing import last_value, values_of
 from symbpgm.marking.work import Checked, Work
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Var
@@ -22,6 +22,7 @@ from symbpgm.reading.pieces import Maths, Mention, any_has, says_little
 from symbpgm.support.wording import Text, say
 
 _MOST_STATES_COMPARED = 20
+_LONGEST_LABEL_AFTER = 3
 
 
 class FalseRemark(NamedTuple):
@@ -42,6 +43,7 @@ class Remarks:
         return PlainGraph.of(self.work.model)
 
     def first_false(self) -> FalseRemark | None:
+        """Remarks on the graph are checked beside any answer, and those on probabilities beside a numerical one."""
         proposition = self.question.proposition
         is_about_another_graph = bool(proposition and not proposition.statement) or self.question.form == "arrows"
         if is_about_another_graph:
@@ -52,8 +54,12 @@ class Remarks:
             checks.append(self._absent_parameters())
         return next(itertools.chain(*checks), None)
 
+    def _after_their_predecessors(self) -> Iterator[tuple[Clause | None, Clause]]:
+        return zip([None, *self.clauses], self.clauses, strict=False)
+
     def _kinships(self) -> Iterator[FalseRemark]:
-        for before, clause in zip([None, *self.clauses], self.clauses, strict=False):
+        """As in "A is a parent of B"."""
+        for before, clause in self._after_their_predecessors():
             earlier = before if before and before.sentence == clause.sentence else None
             for relative, relation, of in assertions.kinships(clause, earlier):
                 if self.graph.directed and relative not in self._relatives(relation, of):
@@ -70,17 +76,19 @@ class Remarks:
             law = assertions.rule_of_trails(clause)
             if law is None:
                 continue
-            is_true = law.is_observed is not None and law.is_open == (law.is_observed == law.is_of_colliders)
-            if not is_true:
+            should_be_open = law.is_observed == law.is_of_colliders
+            if law.is_observed is None or law.is_open != should_be_open:
                 yield FalseRemark(clause.segment.line, say("law-is-false"))
 
     def _independences(self) -> Iterator[FalseRemark]:
-        for before, clause in zip([None, *self.clauses], self.clauses, strict=False):
+        """A bare "A and B are independent" may be meant with the question's evidence or without it."""
+        for before, clause in self._after_their_predecessors():
             claim = assertions.independence(clause)
             has_its_condition_before = before is not None and before.has("conditioning")
             if claim is None or has_its_condition_before:
                 continue
-            evidence = [each.variable for each in self.setting.evidence if each.variable not in claim[:2]]
+            pair = (claim.left, claim.right)
+            evidence = [each.variable for each in self.setting.evidence if each.variable not in pair]
             conditions = [(), evidence] if claim.given is None else [claim.given]
             separations = [self.graph.separates([claim.left], [claim.right], given) for given in conditions]
             if all(is_separated == claim.is_denied for is_separated in separations):
@@ -94,33 +102,34 @@ class Remarks:
         if not isinstance(subject, tree.Probability) or len(self.setting.asked) != 1:
             return
         (asked,) = self.setting.asked
-        states = self.work.model.variables[asked]
-        for clause in self.clauses if len(states) <= _MOST_STATES_COMPARED else ():
+        if len(self.work.model.variables[asked]) > _MOST_STATES_COMPARED:
+            return
+        for clause in self.clauses:
             if not clause.has("best") or clause.has("negation", "prior", "supposition"):
                 continue
             named = {each.state for each in clause.pieces if isinstance(each, Mention) and each.variable == asked}
-            terms = {state: tree.Probability((Is(asked, state),), subject.given) for state in states}
-            chances = {state: approximate(self.work.links.value_if_any(term)) or 0 for state, term in terms.items()}
-            likeliest = {state for state in states if chances[state] == max(chances.values())}
+            likeliest = self._likeliest(asked, subject.given)
             if named - {None} and named.isdisjoint(likeliest):
                 yield FalseRemark(clause.segment.line, say("likeliest-in-doubt"))
 
+    def _likeliest(self, name: str, given: tuple[tree.Node, ...]) -> set[str]:
+        chances = {}
+        for state in self.work.model.variables[name]:
+            term = tree.Probability((Is(name, state),), given)
+            chances[state] = approximate(self.work.links.value_if_any(term)) or 0
+        return {state for state, chance in chances.items() if chance == max(chances.values())}
+
     def _equal_terms(self) -> Iterator[FalseRemark]:
         """As in "0.374, which is the same as P(A=t | B=t)"."""
+        links = self.work.links
         for earlier, checked in itertools.pairwise(self.work.checked):
-            chain, term = checked.chain, checked.reading.formulas[0]
-            words = [*chain.before, *chain.after]
-            is_a_lone_term = (
-                len(chain.sides) == 1 and isinstance(term, tree.Probability) and not tree.free_variables(term)
-            )
-            says_only_that = all(says_little(piece) or piece.has("same", "prior", "quantity") for piece in words)
-            is_equated = says_only_that and (any_has(chain.before, "copula") or any_has(words, "same"))
-            follows_a_value = chain.clause.sentence == earlier.chain.clause.sentence and values_of(earlier)
-            is_alone = sum(isinstance(piece, Maths) for piece in chain.clause.pieces) == 1
-            if is_a_lone_term and is_equated and follows_a_value and is_alone and not earlier.reading.is_vector:
-                value = values_of(earlier)[-1][0][0]
-                if self.work.links.value_if_any(term) is not None and self.work.links.equal(term, value) == "false":
-                    yield FalseRemark(chain.line, say("not-that-value", term=term, value=value))
+            is_in_its_sentence = checked.chain.clause.sentence == earlier.chain.clause.sentence
+            is_a_single_value = bool(values_of(earlier)) and not earlier.reading.is_vector
+            if not (is_in_its_sentence and is_a_single_value and _is_a_term_equated_in_words(checked)):
+                continue
+            term, value = checked.head, last_value(earlier)
+            if links.value_if_any(term) is not None and links.equal(term, value) == "false":
+                yield FalseRemark(checked.chain.line, say("not-that-value", term=term, value=value))
 
     def _counts(self) -> Iterator[FalseRemark]:
         """Those of single tables, and that of the full joint, with or without its one fixed entry."""
@@ -129,36 +138,51 @@ class Remarks:
         yield from miscounted_tables(self.question, self.work)
         cells = math.prod(self.work.model.sizes.values())
         for checked in self.work.checked:
-            is_of_the_joint = any_has([*checked.chain.before, *checked.chain.after[:3]], "other-model")
-            count = _last_value(checked, self.work)
-            if (
-                is_of_the_joint
-                and count is not None
-                and count not in (cells, cells - 1)
-                and not checked.chain.after[3:]
-            ):
+            count = _asserted_value(checked, self.work)
+            is_miscounted = count is not None and count not in (cells, cells - 1)
+            if is_miscounted and _is_of_the_full_joint(checked):
                 yield FalseRemark(checked.chain.line, say("value-unexplained", value=tree.Exact(count)))
 
     def _absent_parameters(self) -> Iterator[FalseRemark]:
         """That a formula "does not depend on" something must be said of a symbol that it lacks."""
         answer = self.question.answer.marked.value
-        symbols = {str(symbol) for symbol in getattr(answer, "free_symbols", ())}
-        for clause in self.clauses if symbols else ():
+        if not isinstance(answer, Basic) or not answer.free_symbols:
+            return
+        symbols = {str(symbol) for symbol in answer.free_symbols}
+        for clause in self.clauses:
+            denies_dependence = clause.has("dependent") and clause.has("negation")
             is_about_variables = any(isinstance(piece, Mention) for piece in clause.pieces)
-            if clause.has("dependent") and clause.has("negation") and not is_about_variables:
+            if denies_dependence and not is_about_variables:
                 named = {piece.text for piece in clause.pieces if isinstance(piece, Maths)}
                 if not named or named & symbols:
                     yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
+
+
+def _is_a_term_equated_in_words(checked: Checked) -> bool:
+    """Whether its clause says no more than "which is P(A=t)" or "the same as P(A=t)"."""
+    chain, term = checked.chain, checked.head
+    if not checked.is_lone or not isinstance(term, tree.Probability) or tree.free_variables(term):
+        return False
+    words = [*chain.before, *chain.after]
+    is_equated = any_has(chain.before, "copula") or any_has(words, "same")
+    says_only_that = all(says_little(piece) or piece.has("same", "prior", "quantity") for piece in words)
+    return is_equated and says_only_that and sum(isinstance(piece, Maths) for piece in chain.clause.pieces) == 1
+
+
+def _is_of_the_full_joint(checked: Checked) -> bool:
+    """As in "31 for the full joint". More words after the number may make it something else."""
+    chain = checked.chain
+    return len(chain.after) <= _LONGEST_LABEL_AFTER and any_has([*chain.before, *chain.after], "other-model")
 
 
 def _has_everyday_words(clause: Clause) -> bool:
     return any(isinstance(piece, Mention) and piece.is_worded for piece in clause.pieces)
 
 
-def _last_value(checked: Checked, work: Work) -> Expr | None:
-    values = values_of(checked)
-    is_asserted = checked.chain.clause.polarity == "asserted"
-    return work.links.value_if_any(values[-1][0][0]) if values and is_asserted else None
+def _asserted_value(checked: Checked, work: Work) -> Expr | None:
+    if checked.chain.clause.polarity != "asserted" or not values_of(checked):
+        return None
+    return work.links.value_if_any(last_value(checked))
 
 
 def _table_counted(checked: Checked) -> str | None:
@@ -176,14 +200,17 @@ def _table_counted(checked: Checked) -> str | None:
 def miscounted_tables(question: Question, work: Work) -> Iterator[FalseRemark]:
     """The tables to which a count of parameters gives a number, and never the right one."""
     true = question.counts_by_variable
+    if not true:
+        return
     given: dict[str, list[tuple[int, Expr]]] = {}
-    for checked in work.checked if true else ():
-        name, count = _table_counted(checked), _last_value(checked, work)
-        if name in true and name is not None and count is not None:
+    for checked in work.checked:
+        name, count = _table_counted(checked), _asserted_value(checked, work)
+        if name is not None and name in true and count is not None:
             given.setdefault(name, []).append((checked.chain.line, count))
     for name, counts in given.items():
         if all(count != true[name] for _, count in counts):
-            yield FalseRemark(counts[0][0], say("table-miscounted", name=Var(name)))
+            first_line, _ = counts[0]
+            yield FalseRemark(first_line, say("table-miscounted", name=Var(name)))
 
 
 def misstated_fraction(work: Work) -> Iterator[FalseRemark]:
@@ -195,14 +222,22 @@ def misstated_fraction(work: Work) -> Iterator[FalseRemark]:
         "numerator": tree.Probability(subject.events + subject.given, (), "P̃"),
         "denominator": tree.Probability(subject.given, (), "P̃"),
     }
-    is_right: dict[str, tuple[int, bool]] = {}
+    lines: dict[str, int] = {}
+    is_right: dict[str, bool] = {}
     for checked in work.checked:
-        names = [name.name for name in checked.names if isinstance(name, tree.Apply)]
         for kind, term in terms.items():
-            is_called_so = any_has(checked.chain.label, kind) or any(kind in kinds_of(name) for name in names)
-            if is_called_so and _last_value(checked, work) is not None and work.links.value_if_any(term) is not None:
-                is_right[kind] = checked.chain.line, work.links.is_near(term, values_of(checked)[-1][0][0])
-    wrong = [(line, kind) for kind, (line, holds) in is_right.items() if not holds]
+            if not _is_called(checked, kind) or _asserted_value(checked, work) is None:
+                continue
+            if work.links.value_if_any(term) is not None:
+                lines[kind] = checked.chain.line
+                is_right[kind] = work.links.is_near(term, last_value(checked))
+    wrong = [kind for kind, holds in is_right.items() if not holds]
     if len(is_right) == len(terms) and len(wrong) == 1:
-        line, kind = wrong[0]
-        yield FalseRemark(line, say(f"is-not-the-{kind}"))
+        (kind,) = wrong
+        yield FalseRemark(lines[kind], say(f"is-not-the-{kind}"))
+
+
+def _is_called(checked: Checked, kind: str) -> bool:
+    """In words, as in "the numerator is 0.2", or by a name, as in "num = 0.2"."""
+    names = (name.name for name in checked.names if isinstance(name, tree.Apply))
+    return any_has(checked.chain.label, kind) or any(kind in kinds_of(name) for name in names)

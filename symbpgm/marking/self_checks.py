@@ -22,16 +22,17 @@ _ROUNDING_OF_A_SUM = Fraction(1, 50)
 
 
 def self_check(question: Question, given: Reading) -> Text:
+    """The check that fits the form of the answer, or else the one for this kind of question."""
     answer = question.answer.marked
-    subject = getattr(answer, "subject", None)
-    is_probability = isinstance(subject, tree.Probability) and subject.letter == "P"
     if isinstance(given, WrittenNormal):
         return say("check-normal")
     if isinstance(given, WrittenTable) and isinstance(answer, Distribution) and not answer.up_to_scale:
         return _of_a_table(given, answer)
-    if isinstance(given, Written) and isinstance(answer, Value) and is_probability and not question.model.supports:
-        assert isinstance(subject, tree.Probability)
-        return _of_a_probability(question, subject, given, answer)
+    if isinstance(given, Written) and isinstance(answer, Value):
+        subject = answer.subject
+        is_discrete = not question.model.supports
+        if isinstance(subject, tree.Probability) and subject.letter == "P" and is_discrete:
+            return _of_a_probability(question, subject, given, answer)
     if isinstance(given, WrittenAssignment):
         return say("check-assignment")
     own = f"check-{question.names[0]}"
@@ -55,14 +56,21 @@ def _of_a_probability(question: Question, subject: tree.Probability, given: Writ
     value, true = approximate(given.value), approximate(answer.exact)
     if value is not None and not 0 <= value <= 1:
         return say("check-range")
-    with contextlib.suppress(SymbpgmError):
-        before = tree.Probability(subject.events if subject.given else subject.events[:1])
-        prior = approximate(probability(question.model, before.events, (), question.free_strategy))
-        if value is not None and true is not None and prior is not None and before != subject:
-            if not subject.given and value > prior:
-                return say("check-joint-too-large", part=before)
-            if subject.given and true < prior < value:
-                return say("check-evidence-against", prior=before)
-            if subject.given and value < prior < true:
-                return say("check-evidence-for", prior=before)
+    # A conditional is held against its prior, and a joint against its first event alone.
+    simpler = tree.Probability(subject.events if subject.given else subject.events[:1])
+    prior = _prior(question, simpler)
+    if value is None or true is None or prior is None or simpler == subject:
+        return say("check-opposite")
+    if not subject.given and value > prior:
+        return say("check-joint-too-large", part=simpler)
+    if subject.given and true < prior < value:
+        return say("check-evidence-against", prior=simpler)
+    if subject.given and value < prior < true:
+        return say("check-evidence-for", prior=simpler)
     return say("check-opposite")
+
+
+def _prior(question: Question, term: tree.Probability) -> Fraction | None:
+    with contextlib.suppress(SymbpgmError):
+        return approximate(probability(question.model, term.events, (), question.free_strategy))
+    return None

@@ -44,6 +44,7 @@ class Slips:
     _terms: dict[Node, Node] = field(default_factory=dict)
 
     def add(self, term: Node, written: Node, true: Expr | None) -> None:
+        """Note that `written` was given for `term`, whose value is `true`. One minus it is then wrong too."""
         if len(self._terms) + len(self._numbers) > _MOST_KEPT:
             return
         if isinstance(term, tree.Probability | tree.Apply) and term != written:
@@ -54,6 +55,7 @@ class Slips:
             self._numbers[wrong] = true
 
     def miscopy(self, entry: tree.Probability, written: Node) -> None:
+        """Note that an entry of one of the model's tables was taken to be `written`."""
         value = number_in(written, self.model)
         if value is not None and 0 < value < 1:
             with contextlib.suppress(SymbpgmError):
@@ -61,28 +63,28 @@ class Slips:
                 self.believed = model.parametrize({"miscopied": text(entry)}).subs({"miscopied": value})
 
     def with_their_terms(self, node: Node) -> Node:
+        """The formula with the student's own wrong values in place of the terms that have them."""
         for term, value in self._terms.items():
             node = tree.replaced(node, term, value)
         return node
 
     def mended(self, node: Node) -> Iterator[Node]:
         """The formula with right numbers for wrong ones. A number may be the wrong one in one place and not in another."""
-        places = self._places(node)[:_MOST_PLACES]
+        places = range(min(self._count_wrong(node), _MOST_PLACES))
         for count in range(len(places), 0, -1):
-            for chosen in itertools.combinations(range(len(places)), count):
-                yield self._with(node, set(chosen), itertools.count())
+            for chosen in itertools.combinations(places, count):
+                yield self._mended_at(node, set(chosen), itertools.count())
 
-    def _places(self, node: Node) -> list[Node]:
+    def _count_wrong(self, node: Node) -> int:
         if number_in(node, self.model) in self._numbers:
-            return [node]
-        return [place for child in node.children() for place in self._places(child)]
+            return 1
+        return sum(map(self._count_wrong, node.children()))
 
-    def _with(self, node: Node, chosen: set[int], numbers: Iterator[int]) -> Node:
+    def _mended_at(self, node: Node, chosen: set[int], places: Iterator[int]) -> Node:
+        """`places` numbers the wrong numbers from the left, as they are met."""
         wrong = number_in(node, self.model)
         if wrong is not None and wrong in self._numbers:
-            return tree.Exact(self._numbers[wrong]) if next(numbers) in chosen else node
-        return (
-            node
-            if isinstance(node, tree.Number)
-            else tree.mapped(node, lambda child: self._with(child, chosen, numbers))
-        )
+            return tree.Exact(self._numbers[wrong]) if next(places) in chosen else node
+        if isinstance(node, tree.Number):
+            return node
+        return tree.mapped(node, lambda child: self._mended_at(child, chosen, places))

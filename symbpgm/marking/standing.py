@@ -1,16 +1,25 @@
 """What part a value plays in an answer, by the words around it: the answer, a step on the way, or a remark."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from typing import NamedTuple
 
 from symbpgm.answers.value import decimal_of
-from symbpgm.marking.work import Checked
+from symbpgm.marking.checked import Checked
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
 from symbpgm.reading.chains import EQUALITIES, Chain
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, says_little
+from symbpgm.reading.pieces import NOTHING, Maths, Mention, Piece, Word, any_has, at, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import Text, say
+
+# How many pieces away from a value a word may stand and still bear on it.
+_REACH_OF_A_VERB = 2
+_REACH_OF_A_LATER_DENIAL = 2
+_REACH_OF_A_LATER_LABEL = 3
+_REACH_OF_AN_ALTERNATIVE = 4
+_REACH_OF_A_HEADING = 4
+_REACH_OF_A_RESULT = 20
 
 
 class Standing(Enum):
@@ -31,20 +40,41 @@ class Standing(Enum):
     """"Day 3", or "20 minutes"."""
 
 
-def values_of(checked: Checked) -> list[tuple[Sequence[Node], str]]:
-    """The sides that are numbers or formulas in the parameters, each with the relation before it."""
+class ValueSide(NamedTuple):
+    entries: Sequence[Node]
+    relation: str
+    """The sign before it."""
+
+
+def values_of(checked: Checked) -> list[ValueSide]:
+    """The sides that are numbers or formulas in the parameters, up to the first inequality."""
     sides = checked.chain.sides
-    end = next((place for place, side in enumerate(sides) if side.relation not in ("", *EQUALITIES)), len(sides))
+    inequalities = (place for place, side in enumerate(sides) if side.relation not in ("", *EQUALITIES))
+    end = next(inequalities, len(sides))
     return [
-        (entries, sides[place].relation)
+        ValueSide(entries, sides[place].relation)
         for place, entries in checked.entries.items()
-        if place < end
-        and not any(
-            isinstance(part, tree.Probability | tree.Apply | tree.Expectation | tree.Sum)
-            for entry in entries
-            for part in entry.walk()
-        )
+        if place < end and all(map(_is_worked_out, entries))
     ]
+
+
+def last_value(checked: Checked) -> Node:
+    """For a chain that has values. Of a vector it is the first entry."""
+    return values_of(checked)[-1].entries[0]
+
+
+def _is_worked_out(formula: Node) -> bool:
+    unfinished = tree.Probability | tree.Apply | tree.Expectation | tree.Sum
+    return not any(isinstance(part, unfinished) for part in formula.walk())
+
+
+def _last(pieces: Sequence[Piece]) -> Piece:
+    return at(pieces, len(pieces) - 1)
+
+
+def _telling(pieces: Sequence[Piece]) -> list[Piece]:
+    """Without signs and words such as "the" and "is"."""
+    return [piece for piece in pieces if not says_little(piece)]
 
 
 def _since_the_verb(words: list[Piece]) -> list[Piece]:
@@ -53,126 +83,166 @@ def _since_the_verb(words: list[Piece]) -> list[Piece]:
     return words[verbs[-1] + 1 :] if verbs else words
 
 
-def _is_incidental(chain: Chain) -> bool:
-    shown = decimal_of(chain.sides[0].formula)
-    if len(chain.sides) > 1 or chain.opens_with_relation or not shown or shown.places > 1:
-        return False
-    before = [piece for piece in chain.before if not piece.is_sign("#", ".")]
-    after = [piece for piece in chain.after if not piece.is_sign("-")]
-    is_numbered = at(before, len(before) - 1).has("ordinal") and shown.places == 0
-    return is_numbered or (at(after, 0).has("unit") and shown.places == 0)
-
-
-def _resumes(words: list[Piece]) -> bool:
-    """In "higher than the prior: 0.284" and "higher than the prior, at 0.284", the comparison is over."""
-    return any(piece.is_sign(":", "=") for piece in words[-2:]) or at(words, len(words) - 1).text == "at"
-
-
-def _is_an_input(chain: Chain) -> bool:
-    """As both numbers before the verb are in "dividing 0.46 by 0.65 gives 0.71"."""
-    pieces = chain.clause.pieces
-    rest = pieces[chain.place + 1 : chain.place + 20]
-    verb = next((place for place, piece in enumerate(rest) if piece.has("outcome")), len(rest))
-    return any(isinstance(piece, Maths) for piece in rest[verb:])
-
-
 def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standing:
-    before = [piece for piece in chain.before if not says_little(piece)]
+    """The cases that set a value aside are tried first. What is left is judged by the first noun of its label."""
     if _is_incidental(chain):
         return Standing.INCIDENTAL
     if any(side.relation in ("<", ">", "≤", "≥") for side in chain.sides[:2]):
         return Standing.REMARK
-    if any_has(chain.before[-4:], "alternative"):
+    if any_has(chain.before[-_REACH_OF_AN_ALTERNATIVE:], "alternative"):
         return Standing.GUESS
     label = _since_the_verb(chain.label)
-    noun = next((piece for piece in label if piece.has("answer", "quantity", "prior", "other-quantity")), None)
-    is_compared = (
-        at(before, len(before) - 1).has("preposition") and not any_has(chain.before[-2:], "outcome") and not is_vector
-    )
-    # The 8 of "4 of the 8 assignments".
-    is_compared |= [piece.text.lower() for piece in chain.before] in (["of"], ["of", "the"]) and chain.before[
-        0
-    ] is not chain.clause.pieces[0]
-    is_compared |= (
-        any_has(_since_the_verb(chain.before), "comparison")
-        and not (noun and noun.has("answer"))
-        and not _resumes(chain.before)
-    )
-    is_compared |= (
-        any(piece.text.lower() == "between" for piece in chain.clause.pieces)
-        and chain.before[-1:] != []
-        and chain.before[-1].has("conjunction")
-    )
-    if (
-        noun
-        and noun.has("prior")
-        and setting.evidence
-        and not any_has(label[label.index(noun) + 1 :][:1], "other-quantity")
-    ):
+    nouns = (piece for piece in label if piece.has("answer", "quantity", "prior", "other-quantity"))
+    noun = next(nouns, NOTHING)
+    # With no evidence, the prior is what is asked for.
+    is_called_prior = noun.has("prior") and bool(setting.evidence)
+    # A "prior prediction" is a prediction.
+    if is_called_prior and not at(label, label.index(noun) + 1).has("other-quantity"):
         return Standing.PRIOR
-    if is_compared or any_has(label, "other-model") or any_has(chain.after[:3], "other-model"):
-        return Standing.REMARK
-    if (
-        chain.clause.role in ("reason", "aside")
-        and not all(map(says_little, chain.clause.pieces[:1] + chain.before + chain.after))
-        and (chain.before or chain.after)
-    ):
+    if _is_compared(chain, noun, is_vector) or _is_of_another_model(chain, label) or _is_an_aside(chain):
         return Standing.REMARK
     if _is_an_input(chain):
         return Standing.OTHER_QUANTITY
-    if noun and noun.has("answer"):
+    if noun.has("answer"):
         return Standing.ANNOUNCED
-    if noun and (noun.has("other-quantity") or (noun.has("prior") and setting.evidence)):
+    if noun.has("other-quantity") or is_called_prior:
         return Standing.OTHER_QUANTITY
-    is_named = isinstance(chain.sides[0].formula, tree.Apply) and len(chain.sides) > 1
-    has_other_words = any(not says_little(piece) and not piece.has("quantity") for piece in label)
-    return Standing.NAMED if has_other_words or (is_named and not noun) else Standing.PLAIN
+    return Standing.NAMED if _is_named(chain, label, noun) else Standing.PLAIN
+
+
+def _is_incidental(chain: Chain) -> bool:
+    """A whole number that numbers something or has a unit: "day 3", "20 minutes"."""
+    shown = decimal_of(chain.sides[0].formula)
+    is_alone = len(chain.sides) == 1 and not chain.opens_with_relation
+    if not is_alone or not shown or shown.places != 0:
+        return False
+    before = [piece for piece in chain.before if not piece.is_sign("#", ".")]
+    after = [piece for piece in chain.after if not piece.is_sign("-")]
+    return _last(before).has("ordinal") or at(after, 0).has("unit")
+
+
+def _is_compared(chain: Chain, noun: Piece, is_vector: bool) -> bool:
+    """Whether the value is only what another is measured against."""
+    if _follows_a_preposition(chain) and not is_vector:
+        return True
+    if _is_the_whole(chain) or _ends_a_range(chain):
+        return True
+    follows_a_comparison = any_has(_since_the_verb(chain.before), "comparison") and not _resumes(chain.before)
+    return follows_a_comparison and not noun.has("answer")
+
+
+def _follows_a_preposition(chain: Chain) -> bool:
+    """As in "dividing by 0.65", but not in "dividing by it gives 0.71"."""
+    follows_a_verb = any_has(chain.before[-_REACH_OF_A_VERB:], "outcome")
+    return _last(_telling(chain.before)).has("preposition") and not follows_a_verb
+
+
+def _is_the_whole(chain: Chain) -> bool:
+    """As the 8 is in "4 of the 8 assignments"."""
+    first = at(chain.before, 0)
+    if not first.has("part-of") or first is chain.clause.pieces[0]:
+        return False
+    rest = chain.before[1:]
+    return not rest or (len(rest) == 1 and rest[0].has("before-the-whole"))
+
+
+def _ends_a_range(chain: Chain) -> bool:
+    """As the 1 does in "between 0 and 1"."""
+    return _last(chain.before).has("conjunction") and any_has(chain.clause.pieces, "range-opening")
+
+
+def _resumes(words: list[Piece]) -> bool:
+    """In "higher than the prior: 0.284" and "higher than the prior, at 0.284", the comparison is over."""
+    return any(piece.is_sign(":", "=") for piece in words[-2:]) or _last(words).has("after-a-comparison")
+
+
+def _is_of_another_model(chain: Chain, label: list[Piece]) -> bool:
+    """As in "the full joint needs 31" and "31 for the full joint"."""
+    return any_has([*label, *chain.after[:_REACH_OF_A_LATER_LABEL]], "other-model")
+
+
+def _is_an_aside(chain: Chain) -> bool:
+    """As in "because the alarm has 0.94". A number with no words, as in "(0.284)", is none."""
+    words = chain.before + chain.after
+    if chain.clause.role not in ("reason", "aside") or not words:
+        return False
+    return bool(_telling(chain.clause.pieces[:1] + words))
+
+
+def _is_an_input(chain: Chain) -> bool:
+    """As both numbers before the verb are in "dividing 0.46 by 0.65 gives 0.71"."""
+    rest = chain.clause.pieces[chain.place + 1 : chain.place + _REACH_OF_A_RESULT]
+    verb = next((place for place, piece in enumerate(rest) if piece.has("outcome")), len(rest))
+    return any(isinstance(piece, Maths) for piece in rest[verb:])
+
+
+def _is_named(chain: Chain, label: list[Piece], noun: Piece) -> bool:
+    """Whether it is called something more than "the probability"."""
+    has_other_words = any(not piece.has("quantity") for piece in _telling(label))
+    has_a_symbol = isinstance(chain.sides[0].formula, tree.Apply) and len(chain.sides) > 1
+    return has_other_words or (has_a_symbol and noun is NOTHING)
 
 
 def mentioned_states(chain: Chain) -> list[Mention]:
     """Those of the words nearest to the value that mention any."""
-    is_last = not chain.after or chain.after[-1] is chain.clause.pieces[-1]
-    opens_its_clause = chain.clause.pieces and not any(
-        isinstance(piece, Word | Mention) and not says_little(piece) and not piece.has("quantity")
-        for piece in _opening(chain)
-    )
-    # Where values come first, the words before a later one belong to the one before it.
-    own_opening = chain.before if len(chain.before) == chain.place else []
-    order = (chain.after, own_opening) if opens_its_clause else (chain.before, chain.after if is_last else [])
-    for words in (*order, chain.context):
+    for words in (*_own_words(chain), chain.context):
         if found := [piece for piece in words if isinstance(piece, Mention) and piece.state]:
             return found
     return []
 
 
-def _opening(chain: Chain) -> list[Piece]:
-    """The words of its clause before any mathematics."""
-    words = []
+def _own_words(chain: Chain) -> list[list[Piece]]:
+    """Words between two values belong to the first in "0.3 rain, 0.7 sun", and to the second in "rain 0.3, sun 0.7"."""
+    if _values_come_first(chain):
+        is_first = len(chain.before) == chain.place
+        return [chain.after, chain.before] if is_first else [chain.after]
+    is_last = not chain.after or chain.after[-1] is chain.clause.pieces[-1]
+    return [chain.before, chain.after] if is_last else [chain.before]
+
+
+def _values_come_first(chain: Chain) -> bool:
+    """Whether its clause comes to mathematics before any word that could say what that is about."""
     for piece in chain.clause.pieces:
-        if not isinstance(piece, Word | Mention) and not says_little(piece):
-            break
-        words.append(piece)
-    return words
+        if says_little(piece) or piece.has("quantity"):
+            continue
+        return not isinstance(piece, Word | Mention)
+    return bool(chain.clause.pieces)
 
 
 def objection_to(chain: Chain) -> Text | None:
     """Why a value, though it stands as the answer, is not plainly asserted."""
     if chain.clause.polarity != "asserted" or any_has(chain.context, "hedge"):
         return say("is-hedged")
-    before = [piece for piece in chain.before if not says_little(piece)]
-    after = [piece for piece in chain.after if not says_little(piece)]
-    if (
-        any_has(_since_and(chain.before), "negation")
-        or any_has(after[:2], "negation")
-        or (not before and any_has(chain.context[-4:], "negation") and any_has(chain.context[-4:], "answer", "truth"))
-    ):
+    before, after = _telling(chain.before), _telling(chain.after)
+    is_denied_before = any_has(_since_and(chain.before), "negation")
+    is_denied_after = any_has(after[:_REACH_OF_A_LATER_DENIAL], "negation")
+    is_denied_above = not before and _denies_the_answer(chain.context[-_REACH_OF_A_HEADING:])
+    if is_denied_before or is_denied_after or is_denied_above:
         return say("is-denied")
-    if at(before, len(before) - 1).has("modifier") or at(after, 0).has("modifier"):
+    if _last(before).has("modifier") or at(after, 0).has("modifier"):
         return say("is-modified")
     return None
 
 
+def first_objection(chains: Iterable[Chain]) -> Text | None:
+    """For an answer that is spread over several chains."""
+    for chain in chains:
+        objection = say("is-denied") if chain.is_denied else objection_to(chain)
+        if objection:
+            return objection
+    return None
+
+
+def _denies_the_answer(heading: list[Piece]) -> bool:
+    """As "not the answer:" does."""
+    return any_has(heading, "negation") and any_has(heading, "answer", "truth")
+
+
 def _since_and(words: list[Piece]) -> list[Piece]:
+    """In "it is not rare and the answer is 0.3", the "not" does not reach the value."""
     joints = [place for place, piece in enumerate(words) if piece.has("conjunction") or piece.is_sign(":")]
-    is_new_clause = joints and any_has(words[joints[-1] :], "answer", "quantity", "outcome")
-    return words[joints[-1] :] if is_new_clause else words
+    if not joints:
+        return words
+    last_part = words[joints[-1] :]
+    is_a_new_clause = any_has(last_part, "answer", "quantity", "outcome")
+    return last_part if is_a_new_clause else words

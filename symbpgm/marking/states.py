@@ -55,6 +55,7 @@ def _usual_states(names: Collection[str], setting: Setting) -> list[States]:
 
 
 def rows_over(names: Sequence[str], setting: Setting) -> tuple[States, ...]:
+    """Every assignment to these variables, in the model's order of states."""
     choices = (setting.model.variables[name] for name in names)
     return tuple(dict(zip(names, row, strict=True)) for row in itertools.product(*choices))
 
@@ -63,39 +64,69 @@ def _axes(free: Sequence[Var], length: int | None, setting: Setting) -> Iterator
     """The variables over which a vector may run: those asked about, or else those in capitals, or else any one."""
     names = list(dict.fromkeys(variable.name for variable in free))
     asked = tuple(name for name in setting.asked if name in names)
-    capitals = tuple(dict.fromkeys(each.name for each in free if not each.lower and each.name not in setting.stated))
-    single = [(name,) for name in sorted(names, key=lambda name: name in setting.stated)]
-    for axis in dict.fromkeys([asked, capitals, *single] if length else [asked]):
-        size = math.prod(setting.model.sizes[name] for name in axis)
-        if axis and 0 < size <= _MOST_ROWS and length in (None, size):
+    axes = [asked]
+    if length:
+        capitals = (each.name for each in free if not each.lower and each.name not in setting.stated)
+        axes.append(tuple(dict.fromkeys(capitals)))
+        axes += [(name,) for name in names if name not in setting.stated]
+        axes += [(name,) for name in names if name in setting.stated]
+    for axis in dict.fromkeys(axes):
+        size = _size(axis, setting)
+        fits_the_vectors = length is None or length == size
+        if axis and 0 < size <= _MOST_ROWS and fits_the_vectors:
             yield axis
+
+
+def _size(names: Sequence[str], setting: Setting) -> int:
+    return math.prod(setting.model.sizes[name] for name in names)
 
 
 def interpretations(
     formulas: Sequence[Node], length: int | None, is_scaled: bool, setting: Setting
 ) -> list[Interpretation]:
-    """The likeliest first. `length` is that of the line's vectors, and `is_scaled` whether it has ∝ or α."""
-    free = tree.free_variables(tree.Row(tuple(formulas)))
-    names = {variable.name for variable in free}
+    """The ways to read a line, the likeliest first: as vectors, as a law for all states, or at the usual states.
 
-    def reading(states: States, rows: tuple[States, ...] = ({},), is_vector: bool = False) -> Interpretation:
-        return Interpretation(tuple(pinned(each, states, setting) for each in formulas), rows, is_vector)
-
-    of_vectors = []
-    if length or is_scaled:
-        for axis in _axes(free, length, setting):
-            rows = rows_over(axis, setting)
-            for states in (*_usual_states(names - set(axis), setting), {}):
-                of_vectors.append(reading(states, rows, is_vector=True))
-            if length == 2 and axis != setting.asked:
-                of_vectors.append(reading(_usual_states(names - set(axis), setting)[0], rows[::-1], is_vector=True))
+    `length` is that of the line's vectors, and `is_scaled` whether it has ∝ or α.
+    """
+    names = {variable.name for variable in tree.free_variables(tree.Row(tuple(formulas)))}
+    of_vectors = list(_as_vectors(formulas, length, setting)) if length or is_scaled else []
     if length:
-        fits_the_question = math.prod(setting.model.sizes[name] for name in setting.asked) == length
-        rows = rows_over(setting.asked, setting) if fits_the_question else ({},) * length
-        return of_vectors or [reading(_usual_states(names, setting)[0], rows, is_vector=True)]
+        return of_vectors or [_as_vectors_with_no_axis(formulas, names, length, setting)]
 
-    in_shorthand = [reading(states) for states in _usual_states(names, setting)] if names else []
+    as_a_law = Interpretation(_all_pinned(formulas, {}, setting))
+    usual_states = _usual_states(names, setting) if names else []
+    in_shorthand = [Interpretation(_all_pinned(formulas, states, setting)) for states in usual_states]
     has_a_number = any(tree.is_arithmetic(each) and each != tree.ONE for each in formulas)
     if has_a_number:
-        return [*in_shorthand, reading({})]
-    return [*of_vectors, reading({}), *in_shorthand]
+        return [*in_shorthand, as_a_law]
+    return [*of_vectors, as_a_law, *in_shorthand]
+
+
+def _all_pinned(formulas: Sequence[Node], states: States, setting: Setting) -> tuple[Node, ...]:
+    return tuple(pinned(formula, states, setting) for formula in formulas)
+
+
+def _as_vectors(formulas: Sequence[Node], length: int | None, setting: Setting) -> Iterator[Interpretation]:
+    free = tree.free_variables(tree.Row(tuple(formulas)))
+    names = {variable.name for variable in free}
+    for axis in _axes(free, length, setting):
+        rows = rows_over(axis, setting)
+        usual_states = _usual_states(names - set(axis), setting)
+        for states in (*usual_states, {}):
+            yield Interpretation(_all_pinned(formulas, states, setting), rows, is_vector=True)
+        # A pair that is only a step on the way may be written in either order.
+        if length == 2 and axis != setting.asked:
+            yield Interpretation(_all_pinned(formulas, usual_states[0], setting), rows[::-1], is_vector=True)
+
+
+def _as_vectors_with_no_axis(
+    formulas: Sequence[Node], names: Collection[str], length: int, setting: Setting
+) -> Interpretation:
+    """A bare ⟨0.3, 0.7⟩ runs over the variables that are asked about, if it is as long as their table."""
+    rows: tuple[States, ...]
+    if _size(setting.asked, setting) == length:
+        rows = rows_over(setting.asked, setting)
+    else:
+        rows = tuple({} for _ in range(length))
+    states = _usual_states(names, setting)[0]
+    return Interpretation(_all_pinned(formulas, states, setting), rows, is_vector=True)

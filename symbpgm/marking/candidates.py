@@ -1,0 +1,171 @@
+"""The single values of a text, and how likely each is to be the answer."""
+
+from enum import IntEnum
+from fractions import Fraction
+
+from symbpgm.answers.value import Written, decimal_of
+from symbpgm.marking.checked import Checked
+from symbpgm.marking.closeness import given_numbers
+from symbpgm.marking.slips import number_in
+from symbpgm.marking.standing import Standing, last_value, mentioned_states, standing, values_of
+from symbpgm.marking.work import Work
+from symbpgm.marking.written_values import has_a_term, written_value
+from symbpgm.notation import tree
+from symbpgm.notation.names import spelling
+from symbpgm.notation.tree import Is, Node
+from symbpgm.reading.pieces import Mention
+
+_NEVER_THE_ANSWER = (Standing.PRIOR, Standing.REMARK, Standing.INCIDENTAL, Standing.GUESS)
+
+
+class Rank(IntEnum):
+    """How likely a value with no written subject is to be the answer."""
+
+    IN_PASSING = 0
+    INTERMEDIATE = 1
+    OTHER_QUANTITY = 2
+    LIKELY = 3
+
+
+def numbers_used(work: Work) -> dict[Fraction, int]:
+    """Each number that stands inside a formula, with the place of the last chain that has it."""
+    used: dict[Fraction, int] = {}
+    for place, checked in enumerate(work.checked):
+        formulas = (entry for entries in checked.entries.values() for entry in entries)
+        for formula in formulas:
+            is_a_decimal = number_in(formula, work.model) is not None and not isinstance(formula, tree.Quotient)
+            if not is_a_decimal:
+                numbers = (number_in(part, work.model) for part in formula.walk() if part is not formula)
+                used |= {number: place for number in numbers if number is not None}
+    return used
+
+
+class Candidates:
+    def __init__(self, work: Work, subject: Node | None) -> None:
+        self.work = work
+        self.setting = work.setting
+        self.subject = subject
+        self.used = numbers_used(work)
+        self.place = {checked: place for place, checked in enumerate(work.checked)}
+        live = [each for each in work.checked if each.chain.clause.is_live and not each.reading.is_vector]
+        self.denied = [each for each in live if each.chain.is_denied]
+        self.valued = [each for each in live if self._has_a_value(each) and not each.chain.is_denied]
+        self.standing = {each: standing(each.chain, self.setting) for each in self.valued}
+
+    def _has_a_value(self, checked: Checked) -> bool:
+        if not values_of(checked) or checked.is_scaled:
+            return False
+        last = last_value(checked)
+        return not isinstance(last, tree.Var) and all(name in self.setting.values for name in tree.mentioned(last))
+
+    def number(self, checked: Checked) -> Fraction | None:
+        return number_in(last_value(checked), self.work.model)
+
+    def written(self, checked: Checked) -> Written:
+        return written_value(checked, self.setting)
+
+    def comes_after(self, checked: Checked, other: Checked) -> bool:
+        return self.place[checked] > self.place[other]
+
+    def is_about_the_subject(self, checked: Checked) -> bool:
+        """Whether the chain has the very term that is asked for."""
+        subject = self.subject
+        # The w of a weight is also the name of each partial product.
+        is_a_bare_name = isinstance(subject, tree.Apply) and not subject.arguments
+        if checked.has_side(subject) and not is_a_bare_name:
+            return True
+        names = (spelling(name.name) for name in checked.names if isinstance(name, tree.Apply) and name.arguments)
+        return isinstance(subject, tree.Apply) and spelling(subject.name) in names
+
+    def _events_asked_and_named(self, checked: Checked) -> tuple[set[Node], set[Node]]:
+        """The events of the question, and those that the chain's words name of the same variables."""
+        if not self.setting.is_probability or not isinstance(self.subject, tree.Probability):
+            return set(), set()
+        wanted = tree.states_of(self.subject.events)
+        mentions = (each for each in mentioned_states(checked.chain) if each.variable in wanted)
+        return set(tree.events_of(wanted)), {Is(each.variable, each.state or "") for each in mentions}
+
+    def names_the_event(self, checked: Checked) -> bool:
+        """As "a burglary has 0.284" does, where a burglary is asked about."""
+        asked, named = self._events_asked_and_named(checked)
+        return bool(asked) and asked <= named
+
+    def names_the_opposite(self, checked: Checked) -> bool:
+        """As "no burglary has 0.716" does."""
+        asked, named = self._events_asked_and_named(checked)
+        return bool(named - asked) and not asked <= named
+
+    def is_of_other_variables(self, checked: Checked) -> bool:
+        """Whether its words name a variable that is not in the question."""
+        mentions = (piece.variable for piece in checked.chain.label if isinstance(piece, Mention))
+        return any(name not in self.setting.stated and name not in self.setting.asked for name in mentions)
+
+    def rank(self, checked: Checked) -> Rank | None:
+        """None is for a value that is plainly something else."""
+        kind = self.standing[checked]
+        if has_a_term(checked) or kind in _NEVER_THE_ANSWER or self.names_the_opposite(checked):
+            return None
+        if self._is_a_count_in_passing(checked) or self._is_a_check(checked):
+            return Rank.IN_PASSING
+        if self._is_intermediate(checked):
+            return Rank.INTERMEDIATE
+        is_of_another_event = self.is_of_other_variables(checked) and not self.names_the_event(checked)
+        if kind is Standing.OTHER_QUANTITY or is_of_another_event:
+            return Rank.OTHER_QUANTITY
+        return Rank.LIKELY
+
+    def _is_a_count_in_passing(self, checked: Checked) -> bool:
+        """A whole number or a lone symbol in a sentence is seldom a probability or a formula."""
+        if not checked.is_lone or self.standing[checked] is Standing.ANNOUNCED:
+            return False
+        formula = checked.chain.sides[0].formula
+        if isinstance(formula, tree.Parameter):
+            return True
+        shown = decimal_of(formula)
+        is_whole = shown is not None and shown.places == 0
+        answer_may_be_whole = not self.setting.is_probability and not self.setting.vocabulary.parameters
+        return is_whole and not answer_may_be_whole
+
+    def _is_a_check(self, checked: Checked) -> bool:
+        """As "0.284 + 0.716 = 1" is."""
+        return self.setting.is_probability and self.number(checked) == 1 and len(checked.entries) > 1
+
+    def _is_intermediate(self, checked: Checked) -> bool:
+        """Whether a later formula uses the number, and is more than a check or a remark."""
+        number = self.number(checked)
+        if number is None or number not in self.used:
+            return False
+        user = self.work.checked[self.used[number]]
+        if not self.comes_after(user, checked):
+            return False
+        if user not in self.standing:
+            return True
+        is_a_remark = self.standing[user] in (Standing.REMARK, Standing.PRIOR)
+        return not is_a_remark and not self._is_a_check(user)
+
+    def is_a_rival(self, checked: Checked, answer: Checked) -> bool:
+        """Whether it is a second answer, and no step or remark."""
+        kind = self.standing[checked]
+        if kind is Standing.GUESS:
+            return not self._is_a_count_in_passing(checked) or self._is_a_count_in_passing(answer)
+        if self.rank(checked) is not Rank.LIKELY:
+            return False
+        if kind is Standing.ANNOUNCED or checked.chain.clause.polarity == "hedged":
+            return True
+        if self.comes_after(checked, answer):
+            return kind is Standing.PLAIN or self.names_the_event(checked)
+        is_given = self.number(checked) in given_numbers(self.work.model)
+        is_copied = is_given and len(checked.chain.clause.words) > 1
+        if is_copied or not checked.is_lone:
+            return False
+        return kind is Standing.PLAIN or self._is_described_alike(checked, answer)
+
+    def _is_described_alike(self, checked: Checked, answer: Checked) -> bool:
+        """The "0.001 for a burglary" that comes before "0.284 for a burglary given the calls" is not."""
+        if not self.names_the_event(checked) or self.is_of_other_variables(checked):
+            return False
+        return _variables_in_words(checked) == _variables_in_words(answer)
+
+
+def _variables_in_words(checked: Checked) -> set[str]:
+    return {mention.variable for mention in mentioned_states(checked.chain)}

@@ -1,0 +1,193 @@
+"""Which rows of a table the values of a text belong to: by their terms, by their words, or by their order."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from symbpgm.answers.distribution import Distribution
+from symbpgm.answers.value import Written
+from symbpgm.marking.checked import Checked
+from symbpgm.marking.links import same_term
+from symbpgm.marking.standing import Standing, mentioned_states, standing, values_of
+from symbpgm.marking.work import Work
+from symbpgm.marking.written_values import has_a_term, written_value
+from symbpgm.notation import tree
+from symbpgm.notation.names import Words
+from symbpgm.reading.pieces import Maths, Mention, any_has
+
+_MOST_ENTRIES_BY_TERM = 4_096
+
+
+class Plainness(IntEnum):
+    """How plainly a value is meant as an entry of the answer."""
+
+    BY_ORDER = 0
+    OTHER_QUANTITY = 1
+    STATED = 2
+    EXPLICIT = 3
+    """With the very term that is asked for."""
+
+
+@dataclass(frozen=True, eq=False)
+class Said:
+    """What one chain says of the table: all of it, or one entry."""
+
+    checked: Checked
+    cells: dict[Words, Written]
+    plainness: Plainness
+
+
+def ends_in_values(checked: Checked) -> bool:
+    """Whether it arrives at numbers, or at formulas with no variable in them."""
+    values = values_of(checked)
+    return bool(values) and not tree.mentioned(*values[-1].entries)
+
+
+class TableReader:
+    def __init__(self, work: Work, answer: Distribution) -> None:
+        self.work = work
+        self.setting = work.setting
+        self.answer = answer
+        self.rows = list(answer.cells)
+        is_small = len(self.rows) <= _MOST_ENTRIES_BY_TERM
+        self._terms = {row: answer.entry(row) for row in self.rows} if is_small else {}
+
+    def all_that_is_said(self) -> list[Said]:
+        """First the values that say where they belong, and then those that can be placed only beside the others."""
+        labelled: list[Said] = []
+        unlabelled: list[Checked] = []
+        for checked in self.work.checked:
+            if not ends_in_values(checked) or not checked.chain.clause.is_live:
+                continue
+            if checked.reading.is_vector:
+                is_explicit = checked.has_side(self.answer.subject)
+                plainness = Plainness.EXPLICIT if is_explicit else self._plainness_in_words(checked)
+                cells = self.cells_of_vector(checked)
+            elif checked.is_scaled:
+                continue
+            else:
+                plainness, rows = self._rows_of_value(checked)
+                is_in_words = plainness not in (None, Plainness.EXPLICIT)
+                if is_in_words and (not rows or self._is_in_a_list(checked)):
+                    unlabelled.append(checked)
+                    continue
+                cells = dict.fromkeys(rows, written_value(checked, self.setting))
+            if plainness is not None and cells:
+                labelled.append(Said(checked, cells, plainness))
+        return [*labelled, *self._by_elimination(labelled, unlabelled), *self._by_order(unlabelled)]
+
+    def cells_of_vector(self, checked: Checked) -> dict[Words, Written]:
+        """Its entries are in the model's order, unless its sentence names every row."""
+        if len(checked.reading.rows) != len(self.rows):
+            return {}
+        named = self._rows_in_the_sentence(checked)
+        rows = named if len(named) == len(self.rows) else self.rows
+        return {row: written_value(checked, self.setting, place) for place, row in enumerate(rows)}
+
+    def _plainness_in_words(self, checked: Checked) -> Plainness | None:
+        if has_a_term(checked):
+            return None
+        kind = standing(checked.chain, self.setting, checked.reading.is_vector)
+        if kind in (Standing.ANNOUNCED, Standing.PLAIN, Standing.NAMED, Standing.GUESS):
+            return Plainness.STATED
+        if kind is Standing.OTHER_QUANTITY:
+            return Plainness.OTHER_QUANTITY
+        return None
+
+    def _rows_of_value(self, checked: Checked) -> tuple[Plainness | None, list[Words]]:
+        """A single value is for one row, or for all of them as in "1/2 each"."""
+        plainness: Plainness | None = Plainness.EXPLICIT
+        row = self._row_by_term(checked)
+        if not row:
+            plainness = self._plainness_in_words(checked)
+            row = self._row_by_label(checked)
+        if plainness is not None and any_has([*checked.chain.before, *checked.chain.after], "each"):
+            return plainness, self.rows
+        return plainness, [row] if row else []
+
+    def _is_in_a_list(self, checked: Checked) -> bool:
+        """As in "rain and sun have 0.3 and 0.7 respectively"."""
+        return any(clause.has("respectively") for clause in self.work.clauses_of(checked.chain.clause.sentence))
+
+    def _row_by_term(self, checked: Checked) -> Words | None:
+        for formula in (*checked.reading.formulas, *checked.synonyms):
+            if not isinstance(formula, tree.Probability | tree.Apply):
+                continue
+            for row, term in self._terms.items():
+                if same_term(formula, term):
+                    return row
+        return None
+
+    def _row_by_label(self, checked: Checked) -> Words | None:
+        """By the student's own name for it, as in "m(t) = 0.3", or else by its words."""
+        for name in checked.names:
+            if isinstance(name, tree.Apply) and name.arguments:
+                bare_states = [each.text for each in name.arguments if isinstance(each, tree.State)]
+                by_place = dict(zip(self.answer.variables, bare_states, strict=False))
+                return self._row(by_place | tree.states_of(name.arguments))
+        mentions = mentioned_states(checked.chain)
+        rows = self._rows_named(mentions)
+        if mentions and not rows:
+            return self._row_with_the_heading(checked, mentions)
+        return rows[0] if len(rows) == 1 else None
+
+    def _row_with_the_heading(self, checked: Checked, own: Sequence[Mention]) -> Words | None:
+        """In "S=t: C=t 1/6, C=f 5/6", the line's first label holds for all of its values."""
+        opening = self.work.clauses_of(checked.chain.clause.sentence)[0].pieces
+        heading = itertools.takewhile(lambda piece: not isinstance(piece, Maths), opening)
+        mentions = (piece for piece in (*heading, *own) if isinstance(piece, Mention))
+        return self._row({each.variable: each.state for each in mentions if each.state})
+
+    def _row(self, states: Mapping[str, str]) -> Words | None:
+        row = tuple(states.get(name, "") for name in self.answer.variables)
+        return row if row in self.answer.cells else None
+
+    def _rows_named(self, mentions: Sequence[Mention]) -> list[Words]:
+        """The rows that the mentions name, one after another."""
+        rows = []
+        states: dict[str, str] = {}
+        for mention in mentions:
+            if mention.variable in self.answer.variables and mention.state:
+                states[mention.variable] = mention.state
+                if row := self._row(states):
+                    rows.append(row)
+                    states = {}
+        return list(dict.fromkeys(rows))
+
+    def _rows_in_the_sentence(self, checked: Checked) -> list[Words]:
+        pieces = list(checked.chain.context)
+        for clause in self.work.clauses_of(checked.chain.clause.sentence):
+            pieces += clause.pieces
+        return self._rows_named([piece for piece in pieces if isinstance(piece, Mention)])
+
+    def _by_elimination(self, labelled: Sequence[Said], unlabelled: Sequence[Checked]) -> Iterator[Said]:
+        """In "28% that it rains and 72% that it does not", one row is left for one value."""
+        single = [said for said in labelled if len(said.cells) == 1]
+        if len(self.rows) != 2 or len(single) != 1 or len(unlabelled) != 1:
+            return
+        (placed,), (checked,) = single, unlabelled
+        (row_left,) = (row for row in self.rows if row not in placed.cells)
+        value = written_value(checked, self.setting)
+        other = written_value(placed.checked, self.setting)
+        if _share_a_sentence(checked, placed.checked) and value.value + other.value == 1:
+            yield Said(checked, {row_left: value}, Plainness.STATED)
+
+    def _by_order(self, unlabelled: Sequence[Checked]) -> Iterator[Said]:
+        """A last sentence with a value for each row gives them in order, if it names all the rows or none."""
+        last_sentence = [each for each in unlabelled if _share_a_sentence(each, unlabelled[-1])]
+        if len(last_sentence) != len(self.rows):
+            return
+        named = self._rows_in_the_sentence(last_sentence[0])
+        if len(named) == len(self.rows):
+            rows, plainness = named, Plainness.STATED
+        elif not named:
+            rows, plainness = self.rows, Plainness.BY_ORDER
+        else:
+            return
+        for row, checked in zip(rows, last_sentence, strict=True):
+            yield Said(checked, {row: written_value(checked, self.setting)}, plainness)
+
+
+def _share_a_sentence(one: Checked, other: Checked) -> bool:
+    return one.chain.clause.sentence == other.chain.clause.sentence
