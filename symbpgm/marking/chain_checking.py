@@ -4,6 +4,7 @@ import itertools
 from dataclasses import dataclass
 
 from symbpgm.marking.checked import Checked, Link
+from symbpgm.marking.closeness import approximate
 from symbpgm.marking.links import Entries, Links, Truth, normalized
 from symbpgm.marking.own_names import ALPHA, OwnNames
 from symbpgm.marking.states import Interpretation, interpretations, pinned, rows_over
@@ -156,10 +157,11 @@ class ChainChecker:
         if not tree.is_arithmetic(first[0]):
             checked.is_scaled = False
             return self.links.all_equal(first, checked.entries[right])
-        # A chain that begins with numbers does not say what α is, so α may be anything.
+        # A chain that begins with numbers does not say what α is, so it may end in any probability.
         if self.names.has_unknown_scale(checked.chain.sides[left].formula):
             checked.is_scaled = False
-            return "rounded"
+            result = approximate(self.links.value_if_any(checked.entries[right][0]))
+            return "false" if self.setting.is_probability and result is not None and result > 1 else "rounded"
         return "false"
 
     def _truth_of_proportion(self, left: Node, right: Node) -> Truth:

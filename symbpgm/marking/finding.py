@@ -12,6 +12,7 @@ from symbpgm.answers.value import Value
 from symbpgm.marking import members, single_value, value_table
 from symbpgm.marking.asked import shape_of, subject_of
 from symbpgm.marking.found import Found
+from symbpgm.marking.normal_value import find_normal
 from symbpgm.marking.work import Work
 from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Question
@@ -55,7 +56,7 @@ def _one_part(answer: Answer, work: Work, is_one_of_several: bool = False) -> Fo
 
 def _density(answer: Analytic, work: Work) -> Found:
     """A normal by its moments, or else a formula. A bare number is only a step on the way."""
-    normal = value_table.find_normal(work, answer)
+    normal = find_normal(work, answer)
     if normal.answers or normal.objection:
         return normal
     found = single_value.find_value(work, answer.subject)

@@ -7,10 +7,11 @@ from typing import Literal
 from symbpgm.document.blocks import ShownStep
 from symbpgm.document.claims import shown_claims
 from symbpgm.marking.asked import setting_of
+from symbpgm.marking.checked import terms
 from symbpgm.marking.closeness import given_numbers
 from symbpgm.marking.slips import number_in
 from symbpgm.marking.texts import read_text
-from symbpgm.marking.work import Work, terms
+from symbpgm.marking.work import Work
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.statements import At, Definition, Relation

@@ -26,6 +26,8 @@ from symbpgm.support.wording import LANGUAGES, say
 
 # The bracket of 0.708 (70.8%) is no factor, and 0.707... is not 0.707.
 _NEEDS_A_CLOSER_LOOK = re.compile(r"[\d%]\s+\([^()]*\)\.?$|\d\.\.\.")
+# In a table, "hard — 0.6" has no minus.
+_DASH_AFTER_A_LABEL = re.compile(r"(?:[^\W\d] -|\w —) \.?\d")
 _LONGEST_BARE_ANSWER = 8
 
 
@@ -88,8 +90,9 @@ def _as_one_claim(question: Question, lines: Sequence[Segment]) -> Reading:
     shape = shape_of(question)
     has_a_table = any(line.is_from_table for line in lines)
     has_a_doubtful_number = isinstance(shape, Value | Distribution) and _NEEDS_A_CLOSER_LOOK.search(text)
+    has_a_dash = isinstance(shape, Distribution) and not question.model.parameters and _DASH_AFTER_A_LABEL.search(text)
     has_lines_of_work = isinstance(shape, Value | Function) and len(lines) > 1
-    if question.proposition or has_a_table or has_a_doubtful_number or has_lines_of_work:
+    if question.proposition or has_a_table or has_a_doubtful_number or has_a_dash or has_lines_of_work:
         raise _not_one_claim()
     return question.read(text)
 

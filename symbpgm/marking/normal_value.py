@@ -10,7 +10,9 @@ from symbpgm.marking.found import Found
 from symbpgm.marking.standing import Standing, first_objection, standing, values_of
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import as_written, has_a_term, written_value
+from symbpgm.notation.tree import Apply
 from symbpgm.notation.values import NoValue
+from symbpgm.reading.cues import kinds_of
 from symbpgm.reading.pieces import says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import NamedNormal
@@ -75,12 +77,13 @@ def _as_normal(normal: NamedNormal, answer: Analytic, work: Work) -> WrittenNorm
 
 
 def _moment_named(checked: Checked) -> str | None:
-    """The last word for a moment in its label decides."""
+    """The last word for a moment in its label decides, or else one in its name, as in post_mean."""
     for piece in reversed(checked.chain.label):
         for kind in _MOMENTS:
             if piece.has(kind):
                 return kind
-    return None
+    words = (word for name in checked.names if isinstance(name, Apply) for word in name.name.split("_"))
+    return next((kind for word in words for kind in _MOMENTS if kind in kinds_of(word)), None)
 
 
 def _offered_whole(said: _Statements, setting: Setting) -> list[WrittenNormal]:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from sympy import Basic, Expr
 
+from symbpgm.marking.checked import Checked
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.standing import last_value, values_of
-from symbpgm.marking.work import Checked, Work
+from symbpgm.marking.work import Work
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Var
 from symbpgm.proof.plain_graph import PlainGraph, closure
@@ -139,7 +140,7 @@ class Remarks:
         cells = math.prod(self.work.model.sizes.values())
         for checked in self.work.checked:
             count = _asserted_value(checked, self.work)
-            is_miscounted = count is not None and count not in (cells, cells - 1)
+            is_miscounted = count is not None and count not in (cells, cells - 1, len(self.work.model.sizes))
             if is_miscounted and _is_of_the_full_joint(checked):
                 yield FalseRemark(checked.chain.line, say("value-unexplained", value=tree.Exact(count)))
 

@@ -5,11 +5,12 @@ from fractions import Fraction
 
 from symbpgm.answers.base import Judgement, Reading, incorrect
 from symbpgm.answers.value import decimal_of
+from symbpgm.marking.checked import terms
 from symbpgm.marking.closeness import approximate, given_numbers
 from symbpgm.marking.reasons.verdicts import argument_in, judge_argument
 from symbpgm.marking.slips import number_in
 from symbpgm.marking.texts import ReadText, read_text
-from symbpgm.marking.work import Work, terms
+from symbpgm.marking.work import Work
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Question

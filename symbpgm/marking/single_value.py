@@ -9,13 +9,11 @@ from symbpgm.marking.found import Found
 from symbpgm.marking.other_values import is_accounted_for, is_also_denied
 from symbpgm.marking.standing import Standing, objection_to
 from symbpgm.marking.work import Work
-from symbpgm.marking.written_values import as_written, has_a_term, written_value
+from symbpgm.marking.written_values import has_a_term
 from symbpgm.notation.tree import Node
 from symbpgm.reading.pieces import Mention
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import Text, say
-
-__all__ = ["as_written", "find_value", "has_a_term", "written_value"]
 
 
 def find_value(work: Work, subject: Node | None) -> Found:

@@ -12,20 +12,22 @@ from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value
 from symbpgm.marking.asked import shape_of
+from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.finding import find_answer
 from symbpgm.marking.found import Found
 from symbpgm.marking.marks import Mark
-from symbpgm.marking.single_value import as_written
-from symbpgm.marking.work import Checked, Work, terms
+from symbpgm.marking.work import Work
+from symbpgm.marking.written_values import as_written
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Question
 from symbpgm.reading.chains import Chain, Unread, read_chains
 from symbpgm.reading.clauses import Clause, clauses, is_in_doubt
 from symbpgm.reading.number_words import opening_numbers, put_in_figures
-from symbpgm.reading.pieces import Maths, Word
+from symbpgm.reading.pieces import Maths, Mention, Word, at, is_word
 from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
+from symbpgm.reading.shorthand import NamedNormal
 from symbpgm.support.wording import say
 
 _MOST_KNOWN_ENTRIES = 64
@@ -51,7 +53,21 @@ class ReadText:
 
     @property
     def is_in_doubt(self) -> bool:
-        return is_in_doubt(self.clauses) or self._ends_in_a_denial
+        return is_in_doubt(self.clauses) or self._ends_in_a_denial or self._has_a_way_out
+
+    @property
+    def _has_a_way_out(self) -> bool:
+        """As "0.3, unless I have them swapped" has, or "9 (18 if both columns count)"."""
+        if self.question.proposition or not self.found.clauses:
+            return False
+        last = self.found.clauses[-1]
+        later = [clause for clause in self.clauses[self.clauses.index(last) :] if clause.is_live]
+        if any(clause.has("unless") for clause in later):
+            return True
+        others = set(later) - set(self.found.clauses)
+        lone_values = (each.chain for each in self.work.checked if each.is_lone and each.chain.clause in others)
+        conditional = (chain for chain in lone_values if is_word(at(chain.after, 0), "if"))
+        return any(not any(isinstance(piece, Mention) for piece in chain.after) for chain in conditional)
 
     @property
     def _ends_in_a_denial(self) -> bool:
@@ -75,7 +91,8 @@ class ReadText:
         is_checked = all(mark.status != "unknown" for mark in marks)
         has_code = any(mark.status == "remark" and mark.text.lstrip().startswith((">>>", "In")) for mark in marks)
         is_asserted = all(clause.polarity == "asserted" for clause in self.clauses)
-        return speaks_of_the_model and is_checked and is_asserted and not has_code
+        has_a_loose_result = any(map(_may_be_a_result, self.work.checked[-1:]))
+        return speaks_of_the_model and is_checked and is_asserted and not has_code and not has_a_loose_result
 
     @cached_property
     def formula_reached(self) -> Node | None:
@@ -96,6 +113,12 @@ class ReadText:
         return all(
             self.work.links.evaluator.table_for(term) or (may_use_z and term == tree.Z) for term in probabilities
         )
+
+
+def _may_be_a_result(checked: Checked) -> bool:
+    """Whether it ends in a normal, or in a value that is not said to be anything."""
+    is_unnamed = not checked.names and not any(map(terms, checked.reading.formulas))
+    return any(isinstance(name, NamedNormal) for name in checked.names) or (is_unnamed and bool(checked.entries))
 
 
 def _is_a_bare_denial(clause: Clause) -> bool:

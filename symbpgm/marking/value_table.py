@@ -10,7 +10,6 @@ from symbpgm.answers.value import Written, is_match
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.found import Found
-from symbpgm.marking.normal_value import find_normal
 from symbpgm.marking.standing import Standing, first_objection, mentioned_states, standing, values_of
 from symbpgm.marking.table_entries import Plainness, Said, TableReader, ends_in_values
 from symbpgm.marking.work import Work
@@ -19,8 +18,6 @@ from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import say
-
-__all__ = ["find_normal", "find_table"]
 
 _MOST_SCALARS = 30
 _ROUNDING_OF_A_SUM = 0.02

@@ -95,6 +95,8 @@ class Weighing:
         reason = for_a_student(error.reason)
         if len(self.marks) > 1:
             reason = say("on-line", line=first.clause.segment.line, reason=reason)
+        if first.clause.segment.line == self.found.line:
+            self.found = Found()  # a part of a formula is not what was meant
         return self._to_a_person(reason, error.pointer)
 
     def _is_wrong_whatever_is_unread(self) -> bool:

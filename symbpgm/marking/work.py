@@ -9,7 +9,7 @@ from sympy import Expr
 
 from symbpgm.answers.value import decimal_of
 from symbpgm.marking.chain_checking import ChainChecker
-from symbpgm.marking.checked import Checked, terms
+from symbpgm.marking.checked import Checked
 from symbpgm.marking.line_marking import LineMarker
 from symbpgm.marking.links import Entries, Links
 from symbpgm.marking.marks import Mark
@@ -24,8 +24,6 @@ from symbpgm.reading.chains import Chain
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Mention, Piece
 from symbpgm.reading.setting import Setting
-
-__all__ = ["Checked", "Work", "terms"]
 
 
 class Work:

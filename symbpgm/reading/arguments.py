@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.function_words import is_word
 from symbpgm.reading.lists import letters
 from symbpgm.reading.negation import back_to_the_colon, negation_of
-from symbpgm.reading.pieces import Mention, Piece, Sign, any_has, at, says_little
+from symbpgm.reading.pieces import Mention, Piece, Sign, any_has, at, is_word, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.walks import Walk, walks
 

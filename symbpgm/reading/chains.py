@@ -122,6 +122,8 @@ def _split(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _are_close(left: Node, right: Node) -> bool:
+    if any(isinstance(part, tree.Parameter) for side in (left, right) for part in side.walk()):
+        return False
     try:
         one, other = (estimate(to_sympy(node, Vocabulary())) for node in (left, right))
     except NoValue:

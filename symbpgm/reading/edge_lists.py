@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from symbpgm.notation.edges import Link
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.function_words import is_word
 from symbpgm.reading.lists import letters
 from symbpgm.reading.negation import is_denied
-from symbpgm.reading.pieces import Mention, Piece, any_has, at, says_little
+from symbpgm.reading.pieces import Mention, Piece, any_has, at, is_word, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.walks import walks
 
@@ -99,7 +98,7 @@ def _end_of_names(pieces: Sequence[Piece], first: int, taken: set[int]) -> int:
 
 
 def _links_names(piece: Piece) -> bool:
-    return piece.is_sign(",") or piece.has("conjunction") or is_word(piece, "pairing", "article")
+    return piece.is_sign(",") or piece.has("conjunction") or is_word(piece, "pairing", "definite-article")
 
 
 def _says_joined(pieces: Sequence[Piece], start: int) -> bool:

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.function_words import is_word
 from symbpgm.reading.negation import is_denied
-from symbpgm.reading.pieces import Mention, Piece, Word, at
+from symbpgm.reading.pieces import Mention, Piece, Word, at, is_word
 from symbpgm.reading.setting import Setting
 
 _EXPLAINS = ("independent", "dependent", "separated", "connected", "blocked", "open", "trail")

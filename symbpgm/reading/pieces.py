@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from symbpgm.reading.cues import HAN
+from symbpgm.reading.cues import HAN, grammar_words
 
 RELATIONS = ("==", ":=", "=", "≈", "~=", "∝", "≠", "!=", "<=", ">=", "<", ">", "≤", "≥", "~")
 ARROWS = ("-->", "->", "→", "—>", "=>>", "=>")
@@ -108,6 +108,15 @@ def partners(pieces: Sequence[Piece]) -> dict[int, int]:
 
 def any_has(pieces: Iterable[Piece], *kinds: str) -> bool:
     return any(piece.has(*kinds) for piece in pieces)
+
+
+def is_word(piece: Piece, *roles: str) -> bool:
+    """Whether a piece is spelt as a word with one of those roles in the cue files' [grammar] table, whatever its cues.
+
+    >>> is_word(Piece("By", 0, 2), "before-a-blocker")
+    True
+    """
+    return any(piece.text.lower() in grammar_words(role) for role in roles)
 
 
 def says_little(piece: Piece) -> bool:

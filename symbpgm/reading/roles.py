@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symbpgm.reading.arguments import ROLES, clauses_in, role_named_by
-from symbpgm.reading.function_words import is_word
 from symbpgm.reading.negation import negation_of
-from symbpgm.reading.pieces import Mention, Piece, any_has, at
+from symbpgm.reading.pieces import Mention, Piece, any_has, at, is_word
 
 _REACH_OF_BLOCKED = 5
 
@@ -110,4 +109,4 @@ def blockers_in(pieces: Sequence[Piece]) -> Iterator[str]:
 
 def _describes_a_node(piece: Piece) -> bool:
     """As each word of "the unobserved collider node" does."""
-    return piece.has(*ROLES, "observed", "unobserved") or is_word(piece, "article", "node")
+    return piece.has(*ROLES, "observed", "unobserved") or is_word(piece, "definite-article", "node")

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from symbpgm.graphs.separation import Separation
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.function_words import is_word
 from symbpgm.reading.negation import MOST_GLUE, back_to_the_colon, negation_of
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, says_little
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, is_word, says_little
 from symbpgm.reading.scope import Scope, scope_of
 
 # For each property that a question may ask about, the cues that affirm it and those that deny it.

@@ -74,6 +74,8 @@ def test_the_line_of_the_slip_is_the_only_wrong_one(problem, work, line):
         (("diagnostic-test", "P(T=pos)"), "ps + (1-p)(1-c), where $1-c$ is the false positive rate"),
         (("umbrella", "filter(t)"), "下雨:不下雨 = 9:2，所以下雨概率为9/11，不下雨概率为2/11"),
         (("sprinkler", "P(R | S=t)"), "There's a 70% chance there was no rain and a 30% chance there was some."),
+        (("student", "P(D | G=C)"), "* *hard* — 62.9%\n* *easy* — 37.1%"),
+        (("noisy-sensor", "P(x | y=2, S=sound)"), "post_mean = 1.0\npost_var = 0.5"),
         (("four-friends", "mpe()"), "Bob and Charles are 1, Alice and Debbie are 0."),
         (("sprinkler", "P(C | S)"), "Given S=t: C=t 1/6, C=f 5/6.\nGiven S=f: C=t 9/14, C=f 5/14."),
         (("sprinkler", "P(S, R)"), "R S P\nt t 0.09\nt f 0.41\nf t 0.21\nf f 0.29"),
@@ -90,6 +92,21 @@ def test_the_line_of_the_slip_is_the_only_wrong_one(problem, work, line):
 def test_a_right_answer_is_accepted(problem, answer):
     verdict = check(problem, answer)
     assert verdict.accepted, verdict.feedback
+
+
+@pytest.mark.parametrize(
+    ("problem", "answer"),
+    [
+        (("student", "P(I | S=high)"), "low 0.127, high 0.873, unless I have them swapped"),
+        (("sprinkler", "parameters"), "9 (18 if both columns count)"),
+        (("burglary", "P(B=t | J=t, M=t)"), "α * 0.00059 = 7\n0.284"),
+        (("sprinkler", "separated(C; W | S, R)"), "是。C已经被观测。"),
+        (("student", "mpe(L=strong)"), "so D = I=low, G=A, S=low"),
+        (("diagnostic-test", "P(T=neg)"), "So it is 1 (1-s)"),
+    ],
+)
+def test_an_answer_with_a_way_out_or_a_false_part_is_not_accepted(problem, answer):
+    assert not check(problem, answer).accepted
 
 
 def test_a_number_taken_from_the_wrong_place_is_named():

@@ -1,17 +1,18 @@
 """Finding the assignment that a text gives as the most likely one."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from symbpgm.answers.best import Best, WrittenAssignment
 from symbpgm.marking.found import Found
 from symbpgm.marking.members.over_time import states_over_time
 from symbpgm.marking.members.own_notation import find_in_own_notation
-from symbpgm.marking.single_value import has_a_term, written_value
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.work import Work
+from symbpgm.marking.written_values import has_a_term, written_value
 from symbpgm.notation import tree
+from symbpgm.notation.names import Words
 from symbpgm.questions.question import Question
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.lists import has_alternatives, is_a_side_remark
@@ -40,12 +41,12 @@ def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause],
     It is looked for in this order: told by days, as states of named variables, in the question's own notation,
     and inside a probability that is called the largest.
     """
-    wanted = list(answer.assignments[0])
+    wanted = {name: work.model.variables[name] for name in answer.assignments[0]}
     live = [clause for clause in clauses if clause.is_live and not is_a_side_remark(clause)]
     with_values = {each.chain.clause for each in work.checked if values_of(each) and len(each.chain.sides) > 1}
     candidates, is_conflicting = _candidates(live, wanted, with_values)
     in_notation = find_in_own_notation(question, clauses, work.setting)
-    by_days = _by_days(live, wanted, work.setting, has_notation=bool(in_notation.answers))
+    by_days = _by_days(live, list(wanted), work.setting, has_notation=bool(in_notation.answers))
     if by_days:
         return by_days
     if not candidates and in_notation.answers:
@@ -54,7 +55,7 @@ def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause],
             in_notation.unsure = None
         return in_notation
     if not candidates:
-        return _by_its_probability(work, wanted) or _name_what_is_missing(live, wanted)
+        return _by_its_probability(work, list(wanted)) or _name_what_is_missing(live, wanted)
 
     announced = [each for each in candidates if any(map(_announces, each.clauses))]
     chosen = _chosen(candidates, announced, with_values)
@@ -74,7 +75,7 @@ def _announces(clause: Clause) -> bool:
     return clause.role == "conclusion" or clause.has("answer", "best")
 
 
-def _states_in(clause: Clause, wanted: Sequence[str]) -> Iterator[tuple[str, str]]:
+def _states_in(clause: Clause, wanted: Mapping[str, Words]) -> Iterator[tuple[str, str]]:
     pieces = clause.pieces
     for place, piece in enumerate(pieces):
         if not isinstance(piece, Mention) or piece.variable not in wanted:
@@ -86,13 +87,13 @@ def _states_in(clause: Clause, wanted: Sequence[str]) -> Iterator[tuple[str, str
             following = at(pieces, end)
             if not isinstance(following, Mention):
                 break
-            state = following.state
+            state = following.state if following.state in wanted[piece.variable] else None
         if state:
             yield piece.variable, state
 
 
 def _candidates(
-    clauses: Sequence[Clause], wanted: Sequence[str], with_values: set[Clause]
+    clauses: Sequence[Clause], wanted: Mapping[str, Words], with_values: set[Clause]
 ) -> tuple[list[_Candidate], bool]:
     """Each whole assignment in the text, and whether a variable is given two states within one."""
     found: list[_Candidate] = []
@@ -191,7 +192,7 @@ def _by_its_probability(work: Work, wanted: Sequence[str]) -> Found | None:
     return None
 
 
-def _name_what_is_missing(clauses: Sequence[Clause], wanted: Sequence[str]) -> Found:
+def _name_what_is_missing(clauses: Sequence[Clause], wanted: Mapping[str, Words]) -> Found:
     """No answer, but an objection where the text gives states to only some of the variables."""
     named = {name for clause in clauses for name, _ in _states_in(clause, wanted)}
     missing = [name for name in wanted if name not in named]

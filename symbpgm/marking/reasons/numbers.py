@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from symbpgm.graphs.separation import Separation
-from symbpgm.marking.work import Checked, Work, terms
+from symbpgm.marking.checked import Checked, terms
+from symbpgm.marking.work import Work
 from symbpgm.notation import tree
 
 _MOST_COMPARED = 20

@@ -7,8 +7,7 @@ from symbpgm.marking.reasons.argument import Argument
 from symbpgm.model.cnf import Cnf
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.function_words import is_word
-from symbpgm.reading.pieces import Maths, Mention, Piece, at
+from symbpgm.reading.pieces import Maths, Mention, Piece, at, is_word
 from symbpgm.support.wording import say
 
 Assignment = dict[str, bool]

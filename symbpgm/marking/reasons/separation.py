@@ -95,6 +95,7 @@ def _judge_blocking(argument: Argument, statement: Separation, trails: Sequence[
     covers_the_unlisted = speaks_of_trails and (argument.has("every") or not listed)
     parts = [each.nodes for each in argument.passages if each.walk and not joins_the_sides(each.nodes, statement)]
 
+    in_written = {node for trail in written for node in trail}
     leaves_some_out = False
     for trail in trails:
         blockers = blockers_of(trail, statement.given, argument)
@@ -105,7 +106,7 @@ def _judge_blocking(argument: Argument, statement: Separation, trails: Sequence[
             is_shown = names_its_blocker or len(trail) == 3
         else:
             is_shown = names_its_blocker and covers_the_unlisted
-            if listed or not names_its_blocker:
+            if not names_its_blocker or (listed and blockers.isdisjoint(named - in_written)):
                 leaves_some_out = True
         argument.steps.append(says_why and (is_shown or is_shown_by_a_part))
     may_speak_of_all = argument.has("every", "blanket", "local-markov", "moral")

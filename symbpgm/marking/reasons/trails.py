@@ -150,5 +150,5 @@ def _check_blocking(passage: Passage, walk: Walk, statement: Separation, argumen
         argument.fault(passage, say(key, trail=walk_node(walk)))
     elif not says_open:
         passable = set(walk.nodes[1:-1]) - blockers
-        for node in set(blockers_in(passage.pieces)) & passable:
+        for node in sorted(set(blockers_in(passage.pieces)) & passable):
             argument.fault(passage, say("does-not-block", node=Var(node), trail=walk_node(walk)))
