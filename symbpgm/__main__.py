@@ -1,5 +1,6 @@
 """Starts the command. Ctrl-C ends it cleanly even while its libraries are still being imported."""
 
+import errno
 import gc
 import sys
 
@@ -13,7 +14,14 @@ def run() -> None:
         sys.exit(130)
     gc.freeze()
     gc.enable()
-    main(prog_name="symbpgm")
+    try:
+        main(prog_name="symbpgm")
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
+            raise
+        sys.stdout = None  # or Python would try to flush it again as it ends
+        print(f"error: the output cannot be written: {error.strerror}.", file=sys.stderr)
+        sys.exit(2)
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ def _with_logarithms_apart(value: Expr) -> Expr:
     """Each logarithm as a sum over its argument's irreducible factors, with a symbol for that of each factor's size."""
     logarithms = sorted(value.atoms(sympy.log), key=sympy.default_sort_key)
     ring = Ring([each.args[0] for each in logarithms], _TERMS)
-    factored = {each: [factors(side) for side in ring.quotient(each.args[0])] for each in logarithms}
+    factored = {each: [factors(side, ring) for side in ring.quotient(each.args[0])] for each in logarithms}
     base = coprime_base({abs(content) for sides in factored.values() for content, _ in sides} - {0})
     symbols: dict[Expr, Expr] = defaultdict(sympy.Dummy)
     for place in ring.exponentials:

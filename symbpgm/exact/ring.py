@@ -14,6 +14,7 @@ from symbpgm.support.limits import DEFAULT, NUMBER_DIGITS, amount
 Ratio = tuple[Polynomial, Polynomial]
 # FLINT's gcd and factoring work on dense images, whose size is the degree.
 _DENSE_DEGREE = 2_000
+_HIGH_DEGREE = 200
 _ORDER = functools.cmp_to_key(sympy.Basic.compare)
 _HYPERBOLIC = (sympy.cosh, sympy.sinh, sympy.tanh)
 
@@ -163,13 +164,33 @@ class Ring:
             raise LimitError(f"an expression expands to {amount(terms)} terms, and the limit is {self._terms:,}.")
 
 
+def has_high_exponentials(ring: Ring, *polynomials: Polynomial) -> bool:
+    """Whether a decimal in an exponent has made a high power: exp(1.291) is the 1,291st of exp(0.001).
+
+    Such a polynomial has few terms, and its factors have hundreds. It is added and multiplied, but never factored.
+    """
+    degrees = (polynomial.degrees()[place] for polynomial in polynomials for place in ring.exponentials)
+    return any(degree > _HIGH_DEGREE for degree in degrees)
+
+
 def is_dense_enough(*polynomials: Polynomial) -> bool:
     return all(degree <= _DENSE_DEGREE for polynomial in polynomials for degree in polynomial.degrees())
 
 
 def cancel(top: Polynomial, bottom: Polynomial) -> Ratio:
-    """The quotient in lowest terms. Where the degrees are very high, only a common monomial is cancelled."""
-    common = top.gcd(bottom) if is_dense_enough(top, bottom) else top.term_content().gcd(bottom.term_content())
+    """The quotient in lowest terms. Where the degrees are very high, only what is plain to see is cancelled."""
+    return _without(top.gcd(bottom), top, bottom) if is_dense_enough(top, bottom) else cancel_plainly(top, bottom)
+
+
+def cancel_plainly(top: Polynomial, bottom: Polynomial) -> Ratio:
+    """Without a common monomial, or without all else where that is the same above and below."""
+    above, below = top.term_content(), bottom.term_content()
+    if not top.is_zero() and top / above == bottom / below:
+        top, bottom = above, below
+    return _without(above.gcd(below), top, bottom)
+
+
+def _without(common: Polynomial, top: Polynomial, bottom: Polynomial) -> Ratio:
     return top / common, bottom / common
 
 

@@ -42,7 +42,7 @@ def nonzero_conditions(value: Expr, domain: Domain) -> list[Expr]:
     if not value.free_symbols:
         return []
     ring = Ring([value])
-    parts = [part for polynomial in ring.quotient(value) for part, _ in factors(polynomial)[1]]
+    parts = [part for polynomial in ring.quotient(value) for part, _ in factors(polynomial, ring)[1]]
     doubtful = [oriented(part, ring, domain)[1] for part in parts if not _never_zero(part, ring, domain)]
     return [sympy.Ne(part, 0, evaluate=False) for part in dict.fromkeys(doubtful)]
 
@@ -56,7 +56,7 @@ def _product_of_signs(signs: list[int | None]) -> int | None:
 def _factored_sign(polynomial: Polynomial, ring: Ring, domain: Domain) -> int | None:
     if found := _polynomial_sign(polynomial, ring, domain):
         return found
-    content, parts = factors(polynomial)
+    content, parts = factors(polynomial, ring)
     signs = [_polynomial_sign(part, ring, domain) for part, power in parts if power % 2]
     return _product_of_signs([1 if content > 0 else -1, *signs])
 

@@ -6,10 +6,11 @@ from sympy import Expr
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.intervals import sign_at
 from symbpgm.exact.polynomials import Polynomial
-from symbpgm.exact.ring import Ring, cancel, is_dense_enough
+from symbpgm.exact.ring import Ring, cancel, cancel_plainly, has_high_exponentials, is_dense_enough
 
 # Past these numbers of terms nobody reads the result, and looking for a shorter form only costs time.
 _FACTOR_TERMS = 300
+_MOST_FACTORED_POWER = 16
 _SPLIT_TERMS = 16
 _SPLIT_AGAIN_TERMS = 8
 
@@ -24,7 +25,26 @@ def tidy(value: Expr, domain: Domain) -> Expr:
     if value.is_Rational or value.has(sympy.oo, -sympy.oo):
         return value
     ring = Ring([value])
+    parts = [
+        part.as_base_exp() if part.is_Pow and part.exp.is_Integer else (part, 1) for part in sympy.Mul.make_args(value)
+    ]
+    sums = [base for base, _ in parts if base.is_Add]
+    if len(sums) > 2 and has_high_exponentials(ring, *(side for each in sums for side in ring.quotient(each))):
+        # Multiplied out, it could not be factored again.
+        return sympy.Mul(*(tidy(base, domain) ** power for base, power in parts))
     return lift_quotient(*ring.quotient(value), ring, domain)
+
+
+def factored(value: Expr) -> Expr:
+    """`sympy.factor`, which would take exp(529/400) for the 529th power of exp(1/400), and never end."""
+    exponentials = sorted(value.atoms(sympy.exp), key=sympy.default_sort_key)
+    coefficients = [
+        number for each in exponentials for number in sympy.expand(each.args[0]).as_coefficients_dict().values()
+    ]
+    if all(abs(number.p) <= _MOST_FACTORED_POWER for number in coefficients):
+        return sympy.factor(value)
+    opaque = {each: sympy.Symbol(f"exp {place}", positive=True) for place, each in enumerate(exponentials)}
+    return sympy.factor(value.xreplace(opaque)).xreplace({symbol: each for each, symbol in opaque.items()})
 
 
 def lift_quotient(top: Polynomial, bottom: Polynomial, ring: Ring, domain: Domain) -> Expr:
@@ -35,24 +55,32 @@ def lift_quotient(top: Polynomial, bottom: Polynomial, ring: Ring, domain: Domai
         (top, bottom), _ = ring.lower(values)
     if top.is_zero():
         return sympy.S.Zero
-    top, bottom = cancel(top, bottom)
+    top, bottom = _in_lowest_terms(top, bottom, ring)
     if (logit := _logit(top, bottom, ring)) is not None:
         return 1 / (1 + sympy.exp(-logit))
     if len(top) + len(bottom) > _FACTOR_TERMS:
         return ring.lift(top, bottom) if len(bottom) == 1 else ring.lift(top) / ring.lift(bottom)
-    factored = sympy.powsimp(sympy.Mul(*_parts(top, 1, ring, domain), *_parts(bottom, -1, ring, domain)), combine="exp")
+    product = sympy.powsimp(sympy.Mul(*_parts(top, 1, ring, domain), *_parts(bottom, -1, ring, domain)), combine="exp")
     if len(bottom) > 1:
-        return factored
+        return product
     expanded = ring.lift(top, bottom)
-    if _length(expanded) == _length(factored):
-        return expanded if ring.exponentials else factored
-    return min(expanded, factored, key=_length)
+    if _length(expanded) == _length(product):
+        return expanded if ring.exponentials else product
+    return min(expanded, product, key=_length)
 
 
-def factors(polynomial: Polynomial) -> tuple[int, list[tuple[Polynomial, int]]]:
+def _in_lowest_terms(top: Polynomial, bottom: Polynomial, ring: Ring) -> tuple[Polynomial, Polynomial]:
+    """With high powers of an exponential, lowest terms may be far longer, and are then not taken."""
+    lowest = cancel(top, bottom)
+    if has_high_exponentials(ring, top, bottom) and sum(map(len, lowest)) > len(top) + len(bottom):
+        return cancel_plainly(top, bottom)
+    return lowest
+
+
+def factors(polynomial: Polynomial, ring: Ring) -> tuple[int, list[tuple[Polynomial, int]]]:
     """The content and the irreducible factors. A very large polynomial only gives up its common monomial."""
     rest = []
-    if len(polynomial) > _FACTOR_TERMS or not is_dense_enough(polynomial):
+    if len(polynomial) > _FACTOR_TERMS or not is_dense_enough(polynomial) or has_high_exponentials(ring, polynomial):
         rest = [(polynomial / polynomial.term_content(), 1)]
         polynomial = polynomial.term_content()
     content, parts = polynomial.factor()
@@ -72,11 +100,11 @@ def oriented(polynomial: Polynomial, ring: Ring, domain: Domain) -> tuple[int, E
 
 
 def _parts(polynomial: Polynomial, exponent: int, ring: Ring, domain: Domain) -> list[Expr]:
-    content, irreducibles = factors(polynomial)
+    content, irreducibles = factors(polynomial, ring)
     # 1 + e⁶ is better left alone than written as (1 + e²)(1 - e² + e⁴).
     whole = polynomial / polynomial.term_content()
     if ring.exponentials and len(whole) < sum(len(part) for part, _ in irreducibles if len(part) > 1):
-        content, irreducibles = factors(polynomial.term_content())
+        content, irreducibles = factors(polynomial.term_content(), ring)
         irreducibles.append((whole, 1))
     parts = []
     for part, power in irreducibles:

@@ -17,6 +17,8 @@ from symbpgm.model.factor import Factor
 from symbpgm.model.located import at, placed
 from symbpgm.model.model import Model
 from symbpgm.notation.names import is_word, quoted
+from symbpgm.runtime import deadlines
+from symbpgm.support.limits import DEFAULT
 
 _BODY = {"bayesian": "conditionals", "markov": "factors", "energy": "energy", "joint": "joint"}
 _PLAIN = re.compile(r"-?[\w(][\w()|.,/*+'<>=  -]*(?<! )")
@@ -97,7 +99,11 @@ def _table(factor: Factor, decimals: bool) -> tuple[str, _Row | dict[str, _Row]]
     rows: Sequence[_Row] = words
     axes = factor.axes
     if isinstance(factor, NormalConditional):
-        moments = ((sympy.expand(mean), sympy.cancel(variance)) for mean, variance in factor.normals)
+        moments = deadlines.within(
+            DEFAULT.seconds,
+            f"writing {factor!r}",
+            lambda: [(sympy.expand(mean), sympy.cancel(variance)) for mean, variance in factor.normals],
+        )
         rows = [f"normal({_number(mean, decimals)}, {_number(variance, decimals)})" for mean, variance in moments]
     elif factor.child:
         size = len(factor.variables[factor.child])

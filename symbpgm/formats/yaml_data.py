@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import yaml
 
-from symbpgm.model.located import PlacedError, PlacedLimitError, placed
+from symbpgm.model.located import PlacedError, PlacedLimitError, as_typed, placed
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.limits import NESTING
 
@@ -106,6 +106,6 @@ def _node(event: yaml.Event, events: Iterator[yaml.Event], source: str, depth: i
         if not isinstance(key, str | tuple):
             raise PlacedError(f"{place}: a key must be text or a list of states.")
         if key in pairs:
-            raise PlacedError(f"{getattr(key, 'place', place)}: '{key}' is repeated.")
+            raise PlacedError(f"{getattr(key, 'place', place)}: '{as_typed(key)}' is repeated.")
         pairs[key] = value
     return pairs

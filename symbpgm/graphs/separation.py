@@ -153,6 +153,20 @@ def minimal_separator(graph: nx.Graph, left: Nodes, right: Nodes) -> Nodes | Non
     return basics.in_order(graph, nx.node_boundary(flat, reachable(flat, right, beside)))
 
 
+def separator_among(graph: nx.Graph, left: Nodes, right: Nodes, allowed: Collection[str]) -> Nodes | None:
+    """A minimal separating set of allowed nodes only. The others count as part of whichever side reaches them.
+
+    >>> separator_among(nx.Graph(["ab", "bc", "cd"]), ("a",), ("d",), allowed="acd")
+    ('c',)
+    """
+    flat = moral_ancestral_graph(graph, left + right)
+    near = reachable(flat, left, set(allowed) - {*left, *right})
+    if not near.isdisjoint(right):
+        return None
+    beside = nx.node_boundary(flat, near)
+    return basics.in_order(graph, nx.node_boundary(flat, reachable(flat, right, beside)))
+
+
 def smallest_separator(graph: nx.Graph, left: Nodes, right: Nodes) -> Nodes | None:
     """A separating set with the fewest nodes, by a minimum cut."""
     minimal = minimal_separator(graph, left, right)

@@ -35,6 +35,11 @@ def place_of(item: object) -> str:
     return item.place if isinstance(item, Scalar) else ""
 
 
+def as_typed(key: object) -> str:
+    """A key for a message. One that is a list, such as [t, f], is held as a tuple."""
+    return ", ".join(map(as_typed, key)) if isinstance(key, tuple) else str(key)
+
+
 @contextlib.contextmanager
 def at(item: object, what: object = "") -> Iterator[None]:
     """Put the item's line, and what was being read, before the message of any error."""
@@ -60,7 +65,7 @@ def mapping(item: object, what: str, keys: Collection[str] | None = None) -> Key
     for key in item:
         if keys is not None and key not in keys:
             with at(key):
-                raise SymbpgmError(unknown("key", str(key), keys))
+                raise SymbpgmError(unknown("key", as_typed(key), keys))
     return item
 
 
@@ -78,9 +83,12 @@ def scalar(item: object, what: str) -> str:
     return "".join([str(item), ""])  # joining gives a plain str, whatever subclass of it the item is
 
 
-def whole_number(item: object, what: str, least: int = 0, most: int = 10**9) -> int:
+def whole_number(item: object, what: str, least: int = 0, most: int = 10**9, is_a_limit: bool = False) -> int:
+    """With `is_a_limit`, a larger number would make sense, and is only more than symbpgm takes."""
     text = scalar(item, what)
-    if not (text.isascii() and text.isdigit() and len(text) < 30 and least <= int(text) <= most):
+    number = int(text) if text.isascii() and text.isdigit() and len(text) < 30 else None
+    if number is None or not least <= number <= most:
+        error = LimitError if is_a_limit and number is not None and number > most else SymbpgmError
         with at(item):
-            raise SymbpgmError(f"{what} must be a whole number from {least} to {most:,}, not '{clipped(text)}'.")
-    return int(text)
+            raise error(f"{what} must be a whole number from {least} to {most:,}, not '{clipped(text)}'.")
+    return number

@@ -54,7 +54,7 @@ def hmm(data: Keys) -> Model:
         _require(body, "observed", "emission")
     if ("initial" in body) == ("prior" in body):
         raise SymbpgmError("give either 'initial', the distribution at time 1, or 'prior', that at time 0.")
-    steps = whole_number(body["steps"], "steps", 1, STEPS)
+    steps = whole_number(body["steps"], "steps", 1, STEPS, is_a_limit=True)
     start_key = "initial" if "initial" in body else "prior"
     start = 1 if "initial" in body else 0
     x, states = _series(body, "hidden")
@@ -166,7 +166,10 @@ def _layer(body: Keys, key: str, letter: str, count: int) -> list[str]:
     given = body.get(key, count)
     if isinstance(given, list | tuple):
         return list(read_state_list(given))
-    return [f"{letter}{i + 1}" for i in range(whole_number(given, f"the number of {key} units", 1, WEIGHTS))]
+    return [
+        f"{letter}{i + 1}"
+        for i in range(whole_number(given, f"the number of {key} units", 1, WEIGHTS, is_a_limit=True))
+    ]
 
 
 def _finished(reader: TableReader, model: Model) -> Model:

@@ -20,7 +20,7 @@ from symbpgm.model.conditionals import Normal, NormalConditional, bare_condition
 from symbpgm.model.declarations import Variables, distinct
 from symbpgm.model.entries import Entry, evaluated, read_entry
 from symbpgm.model.factor import BarePotential, Expert, Factor, JointFactor
-from symbpgm.model.located import Keys, at, scalar, sequence
+from symbpgm.model.located import Keys, as_typed, at, scalar, sequence
 from symbpgm.notation import tree
 from symbpgm.notation.events import EventReader, find_state
 from symbpgm.notation.names import Vocabulary, Words, is_word
@@ -155,7 +155,7 @@ class TableReader:
     def _labelled(self, body: Keys, axes: Words, read: Callable[[object, Words], T]) -> list[T]:
         found = {}
         for label, given in body.items():
-            with at(label, f"the row '{label}'"):
+            with at(label, f"the row '{as_typed(label)}'"):
                 row = self._label(label, axes)
                 if row in found:
                     raise SymbpgmError("it is repeated.")

@@ -178,7 +178,11 @@ class Parser(EventReader):
                 found, text = decimal, decimal[0].replace(",", ".")
             elif grouped:
                 found, text = grouped, grouped[0].replace(",", "")
-        if len(text) > NUMBER_DIGITS or re.search(r"[eE][+-]?[0-9]{5}", text):
+        exponent = re.search(r"[eE][+-]?([0-9]+)", text)
+        is_too_large = exponent is not None and (
+            len(exponent[1]) > len(str(NUMBER_DIGITS)) or int(exponent[1]) > NUMBER_DIGITS
+        )
+        if len(text) > NUMBER_DIGITS or is_too_large:
             self.fail(say("number-too-large", limit=NUMBER_DIGITS), start, PastLimit)
         self.at = found.end()
         return Number("".join(text.split()))

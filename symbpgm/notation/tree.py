@@ -39,9 +39,11 @@ class Number(Node):
     @cached_property
     def scaled(self) -> tuple[int, int]:
         """(n, k), where the value is n / 10^k and k is the place of the last digit shown."""
-        parts = scaled(self.text.removesuffix("%"))
+        mantissa, _, exponent = self.text.removesuffix("%").lower().partition("e")
+        parts = scaled(mantissa)
         assert parts is not None
         count, places = parts
+        places -= int(exponent or 0)
         if self.text.endswith("%"):
             places += 2
         return count, places

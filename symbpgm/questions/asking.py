@@ -2,6 +2,7 @@
 
 import copy
 import re
+import warnings
 from collections.abc import Sequence
 
 from symbpgm.graphs.elimination import HEURISTICS
@@ -13,7 +14,7 @@ from symbpgm.notation.events import hint
 from symbpgm.notation.parser import Parser
 from symbpgm.questions import registry
 from symbpgm.questions.question import Question, Setup
-from symbpgm.support.errors import SymbpgmError, clipped, unknown
+from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, clipped, unknown
 from symbpgm.support.limits import Limits
 from symbpgm.support.wording import say
 
@@ -46,6 +47,9 @@ def ask(
         data = read_data(data, model, limits, counts)
     elif counts is not None:
         raise SymbpgmError("--counts names a column of the data, and there are no data.")
+    if order is not None and method == "messages":
+        message = "the order is not used, since messages follow the tree. To choose one, use --method elimination."
+        warnings.warn(message, SymbpgmWarning, stacklevel=3)
     question = kind.parse(Setup(model, strategy, data), name, parser)
     parser.take("?")
     parser.finish()

@@ -3,6 +3,7 @@
 import contextlib
 import multiprocessing
 import multiprocessing.context
+import os
 import signal
 import sys
 import threading
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
     from pebble import ProcessPool
 
 T = TypeVar("T")
+_STANDARD_OUTPUT = 1
 _starting = threading.Lock()
+_redirecting = threading.Lock()
 
 
 class _SpawnedProcess(multiprocessing.context.SpawnProcess):
@@ -94,3 +97,16 @@ def apart(seconds: int, what: str, work: Callable[[], T]) -> T:
             raise deadlines.past_deadline(what, seconds) from None
         except ProcessExpired:
             raise LimitError(f"{what} ended without a result. It may have run out of memory.") from None
+
+
+@contextlib.contextmanager
+def output_discarded() -> Iterator[None]:
+    """For native code, which writes to the process's standard output and not to `sys.stdout`."""
+    with _redirecting, open(os.devnull, "wb") as nowhere:
+        own = os.dup(_STANDARD_OUTPUT)
+        os.dup2(nowhere.fileno(), _STANDARD_OUTPUT)
+        try:
+            yield
+        finally:
+            os.dup2(own, _STANDARD_OUTPUT)
+            os.close(own)

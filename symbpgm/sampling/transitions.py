@@ -9,7 +9,7 @@ import sympy
 from sympy import Expr
 
 from symbpgm.exact.tidy import tidy
-from symbpgm.inference.discrete.marginal import Strategy
+from symbpgm.inference.discrete.marginal import Strategy, rows_of
 from symbpgm.inference.discrete.posterior import Posterior
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
@@ -31,6 +31,11 @@ class GibbsChain:
         self.scan = [self.free.index(name) for name in dict.fromkeys((*scan, *self.free)) if name in self.free]
         joint = Posterior(model, tuple(map(tree.Var, self.free)), tree.events_of(evidence), Strategy(limits=limits))
         self.target = {state: chance for state, chance in joint.values.items() if chance != 0}
+        # An update needs no Z, and a large one is dear to cancel.
+        table = joint.numerator.table
+        self._weights = dict(
+            zip(rows_of(model, table.scope), map(joint.numerator.value, table.cells.flat), strict=True)
+        )
 
     @cached_property
     def lines(self) -> dict[tuple[int, ChainState], list[ChainState]]:
@@ -52,8 +57,8 @@ class GibbsChain:
     def update(self, place: int, state: ChainState) -> dict[ChainState, Expr]:
         """Where the chain goes when one variable is drawn again, given the others."""
         line = self.lines[place, state[:place] + state[place + 1 :]]
-        total = sympy.Add(*(self.target[each] for each in line))
-        return {each: tidy(self.target[each] / total, self.model.domain) for each in line}
+        total = sympy.Add(*(self._weights[each] for each in line))
+        return {each: tidy(self._weights[each] / total, self.model.domain) for each in line}
 
     def matrix(self, at_random: bool) -> dict[tuple[ChainState, ChainState], Expr]:
         """The probability of each move, in one sweep or in the update of one variable picked at random."""

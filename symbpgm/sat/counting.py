@@ -139,9 +139,11 @@ def _ganak(cnf: Cnf) -> int:
         import pyganak
     except ImportError:
         raise LimitError("the extra 'count' installs pyganak, which can count much larger formulas.") from None
-    counter = pyganak.Counter()
-    counter.new_vars(len(cnf.names))
-    counter.add_clauses([list(clause) for clause in cnf.clauses])
-    if cnf.shown is not None:
-        counter.set_sampling_set(list(cnf.shown))
-    return int(counter.count())
+    # It prints a remark on an unsatisfiable formula, which would spoil our own output.
+    with processes.output_discarded():
+        counter = pyganak.Counter()
+        counter.new_vars(len(cnf.names))
+        counter.add_clauses([list(clause) for clause in cnf.clauses])
+        if cnf.shown is not None:
+            counter.set_sampling_set(list(cnf.shown))
+        return int(counter.count())

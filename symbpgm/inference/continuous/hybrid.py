@@ -2,9 +2,10 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import sympy
 from sympy import Expr, Symbol
@@ -12,6 +13,7 @@ from sympy import Expr, Symbol
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.intervals import sign_at
 from symbpgm.exact.numbers import number, rational
+from symbpgm.exact.tidy import factored
 from symbpgm.graphs import basics
 from symbpgm.inference.continuous.integrals import Integral, IntegralNotFound, apart, integrate
 from symbpgm.inference.discrete.marginal import Marginal, Strategy, rows_of
@@ -22,10 +24,12 @@ from symbpgm.model.kinds import MarkovNetwork
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
+from symbpgm.runtime import deadlines
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.limits import Limits
 
 _POINTS_TRIED = 12
+T = TypeVar("T")
 _CELLS_PER_INTEGRAL = 100_000
 
 
@@ -66,14 +70,23 @@ def require_non_negative(model: Model) -> None:
                     raise SymbpgmError(f"{factor!r} is negative at {where}, and no potential can be.")
 
 
-def plain(value: Expr, domain: Domain) -> Expr:
+def simplifying(limits: Limits, work: Callable[[], T]) -> T:
+    """sympy's factoring has no bound of its own."""
+    return deadlines.within(limits.seconds, "simplifying the result", work)
+
+
+def plain(value: Expr, domain: Domain, limits: Limits) -> Expr:
     """The value with its roots and exponentials gathered, for which sympy must know the signs."""
     signed = domain.signed(sorted(value.free_symbols, key=str))
-    value = sympy.powsimp(value.xreplace(signed), combine="exp")
-    if not value.is_Add:
-        coefficient, exponent = apart(value)
-        value = sympy.factor_terms(coefficient) * sympy.exp(sympy.factor(exponent))
-    return value.xreplace({dummy: symbol for symbol, dummy in signed.items()})
+
+    def gathered() -> Expr:
+        joined = sympy.powsimp(value.xreplace(signed), combine="exp")
+        if joined.is_Add:
+            return joined
+        coefficient, exponent = apart(joined)
+        return sympy.factor_terms(coefficient) * sympy.exp(factored(exponent))
+
+    return simplifying(limits, gathered).xreplace({dummy: symbol for symbol, dummy in signed.items()})
 
 
 @dataclass(frozen=True)
@@ -164,7 +177,7 @@ class HybridMarginal:
         elif sympy.oo in parts:
             value = sympy.oo
         else:
-            value = plain(sympy.Mul(*parts), self.domain)
+            value = plain(sympy.Mul(*parts), self.domain, self.limits)
         return Case(states, weight, integrand, tuple(integrals), value)
 
     @cached_property

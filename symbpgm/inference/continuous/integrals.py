@@ -9,6 +9,7 @@ from sympy import Expr, Symbol
 
 from symbpgm.exact.domain import Domain, real_dummy
 from symbpgm.exact.sign import nonzero_conditions, sign
+from symbpgm.exact.tidy import factored
 from symbpgm.inference.discrete.energy_terms import expanded
 from symbpgm.notation.printing import text
 from symbpgm.notation.values import from_sympy
@@ -58,11 +59,10 @@ def integrate(integrand: Expr, x: Symbol, support: Range, domain: Domain, limits
         low, high = support
         length = high - low
         return Integral(x, support, integrand, integrand * length if length.is_finite else sympy.oo)
-    found = _gaussian(integrand, x, domain) if support == REALS else None
-    if found is not None:
+    what = f"the integral of {text(from_sympy(integrand))[:200]} over {x}"
+    if support == REALS and (found := deadlines.within(limits.seconds, what, lambda: _gaussian(integrand, x, domain))):
         return found
     constant, rest = sympy.expand_power_exp(integrand).as_independent(x, as_Add=False)
-    what = f"the integral of {text(from_sympy(integrand))[:200]} over {x}"
     outcome = deadlines.within(limits.seconds, what, lambda: _by_sympy(rest, x, support, dict(domain.kinds)))
     if outcome is None:
         raise IntegralNotFound(f"{what} could not be done: no closed form was found. It may still exist.")
@@ -84,7 +84,7 @@ def square_of(exponent: Expr, x: Symbol) -> Square | None:
     if not exponent.is_polynomial(x) or sympy.degree(exponent, x) != 2:
         return None
     a, b, c = sympy.Poly(exponent, x).all_coeffs()
-    return Square(sympy.factor(-2 * a), sympy.factor(-b / (2 * a)), sympy.factor(c - b**2 / (4 * a)))
+    return Square(factored(-2 * a), factored(-b / (2 * a)), factored(c - b**2 / (4 * a)))
 
 
 def _gaussian(integrand: Expr, x: Symbol, domain: Domain) -> Integral | None:
@@ -120,7 +120,7 @@ def _normal_expectation(polynomial: Expr, x: Symbol, square: Square) -> Expr:
     coefficients = sympy.Poly(polynomial, x).all_coeffs()[::-1]
     for k in range(2, len(coefficients)):
         moments.append(expanded(square.mean * moments[-1] + (k - 1) * moments[-2] / square.precision))
-    return sympy.factor(sum(c * moment for c, moment in zip(coefficients, moments, strict=False)))
+    return factored(sum(c * moment for c, moment in zip(coefficients, moments, strict=False)))
 
 
 def _by_sympy(

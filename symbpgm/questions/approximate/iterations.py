@@ -68,7 +68,8 @@ class MeanField(Question):
 
     def validate(self) -> None:
         if self.sweeps is not None and not 1 <= self.sweeps <= fixed_points.MOST_SWEEPS:
-            raise SymbpgmError(f"the number of sweeps is from 1 to {fixed_points.MOST_SWEEPS}.")
+            error = LimitError if self.sweeps > 0 else SymbpgmError
+            raise error(f"the number of sweeps is from 1 to {fixed_points.MOST_SWEEPS}.")
         if isinstance(self.strategy.order, str):
             raise SymbpgmError("the order of the updates is a list of variables.")
         if not self.free:

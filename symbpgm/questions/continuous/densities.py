@@ -16,7 +16,8 @@ from symbpgm.document.blocks import Block, Display, Equation, Inline, Paragraph,
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.equality import is_zero
 from symbpgm.exact.sign import sign
-from symbpgm.inference.continuous.hybrid import Case, HybridMarginal, as_parameters, plain
+from symbpgm.exact.tidy import factored
+from symbpgm.inference.continuous.hybrid import Case, HybridMarginal, as_parameters, plain, simplifying
 from symbpgm.inference.continuous.integrals import (
     REALS,
     Integral,
@@ -263,7 +264,7 @@ class Density(_Continuous, ProbabilityQuestion):
         if len(self.runs) > 1:
             totals = self.totals(self.runs[1])
         cells = {
-            row: plain(weight / totals[row[: len(context)]], self.domain)
+            row: plain(weight / totals[row[: len(context)]], self.domain, self.strategy.limits)
             for row, weight in weights.items()
             if row[: len(context)] in totals
         }
@@ -274,10 +275,11 @@ class Density(_Continuous, ProbabilityQuestion):
             return density
         x = Symbol(wanted[0])
         coefficient, exponent = apart(density.exact)
-        square = None if coefficient.has(x) else square_of(exponent, x)
+        limits = self.strategy.limits
+        square = None if coefficient.has(x) else simplifying(limits, lambda: square_of(exponent, x))
         if square is None:
             return replace(density, variable=x.name)
-        normal = Normal(square.mean, sympy.factor(1 / square.precision))
+        normal = Normal(square.mean, simplifying(limits, lambda: factored(1 / square.precision)))
         return replace(density, exact=normal.density(x), variable=x.name, moments=normal)
 
     def claims(self) -> Iterable[Claim]:
@@ -329,7 +331,9 @@ class ContinuousExpectation(_Continuous, ExpectationQuestion):
         top, bottom = self.runs
         total = self.totals(bottom)[()]
         if not top.values[()].has(sympy.oo, -sympy.oo, sympy.nan):
-            return self.analytic(sympy.factor(plain(top.values[()] / total, self.domain)))
+            limits = self.strategy.limits
+            mean = plain(top.values[()] / total, self.domain, limits)
+            return self.analytic(simplifying(limits, lambda: factored(mean)))
         if sign(self.function, self.domain) != 1:
             raise SymbpgmError("the expectation does not exist: its integral diverges.")
         return self.analytic(sympy.oo)

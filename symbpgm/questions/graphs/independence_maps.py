@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import warnings
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -36,7 +37,7 @@ from symbpgm.questions.graphs.graph_question import GraphQuestion, TypedGraph, g
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Form, Mistake, Proposition, Setup
 from symbpgm.questions.trails import cycle_node, edge_nodes, open_trail_claims, open_witness, statement_node
-from symbpgm.support.errors import LimitError, SymbpgmError
+from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning
 from symbpgm.support.wording import Text, say
 
 MOST_EXHAUSTIVE = 10
@@ -161,9 +162,12 @@ class IsMap(_MapQuestion):
         return None
 
     def solve(self) -> Answer:
-        if self.objection:
-            return YesNo(False, say(f"is-not-{self.name}"))
-        return YesNo(True, say(f"is-{self.name}"))
+        sentence = say(f"is-not-{self.name}" if self.objection else f"is-{self.name}")
+        if self.typed is None:
+            note = say("own-graph-taken", name=self.name)
+            warnings.warn(str(note), SymbpgmWarning, stacklevel=2)
+            sentence = say("sentences", first=sentence, second=note)
+        return YesNo(not self.objection, sentence)
 
     def claims(self) -> Iterable[Claim]:
         fact = facts.PerfectMap if self.must_be_perfect else facts.IMap

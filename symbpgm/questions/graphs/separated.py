@@ -2,6 +2,7 @@
 
 import functools
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,7 +33,8 @@ from symbpgm.questions.graphs.graph_question import GraphQuestion, groups, requi
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Form, Mistake, Proposition, Setup
 from symbpgm.questions.trails import edge_nodes, open_trail_claims, open_witness, statement_node, why_blocked, why_open
-from symbpgm.support.errors import LimitError
+from symbpgm.render.common import inline
+from symbpgm.support.errors import LimitError, SymbpgmWarning
 from symbpgm.support.limits import Limits
 from symbpgm.support.wording import Text, say
 
@@ -333,7 +335,21 @@ class Separator(GraphQuestion):
         else:
             key = "empty-separator"
         text = say(key, left=names(self.left), right=names(self.right), nodes=tree.braced(self.found or ()))
-        return Stated(None if self.found is None else list(self.found), [Paragraph(text)])
+        return Stated(None if self.found is None else list(self.found), [Paragraph(text), self._note_on_latent()])
+
+    def _note_on_latent(self) -> Paragraph | None:
+        latent = [node for node in self.found or () if node in self.model.latent]
+        if not latent:
+            return None
+        observed = separation.separator_among(self.graph, self.left, self.right, self.model.visible)
+        other = (
+            say("no-observed-separator")
+            if observed is None
+            else say("observed-separator-is", nodes=tree.braced(observed))
+        )
+        note = say("sentences", first=say("separator-has-latent", latent=names(latent)), second=other)
+        warnings.warn(inline(note, "en"), SymbpgmWarning, stacklevel=2)
+        return Paragraph(note)
 
     def _inseparable(self) -> Text:
         flat = separation.moral_ancestral_graph(self.graph, self.left + self.right)

@@ -23,6 +23,7 @@ from symbpgm.formats import own_yaml
 from symbpgm.inference.discrete.posterior import Posterior
 from symbpgm.learning import estimation
 from symbpgm.learning.estimation import Fit
+from symbpgm.model.kinds import HiddenMarkovModel
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
@@ -39,7 +40,7 @@ from symbpgm.questions import overview
 from symbpgm.questions.folding import MOST_ROWS, is_readable, some
 from symbpgm.questions.question import Mistake, Question, Setup, label
 from symbpgm.render.common import inline
-from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, listed
+from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning, listed
 from symbpgm.support.wording import say
 
 _MOST_STEPS = 10_000
@@ -93,6 +94,8 @@ class FitTables(Question):
             parser.separated(read_argument, ";", ",")
             parser.expect(")")
         prior, steps = settings.values()
+        if steps.is_Integer and steps > _MOST_STEPS:
+            raise LimitError(f"EM may take at most {_MOST_STEPS:,} steps.")
         if not (steps.is_Integer and 1 <= steps <= _MOST_STEPS and prior.is_Rational and prior >= 0):
             raise SymbpgmError(f"steps is a whole number from 1 to {_MOST_STEPS:,}, and prior a number from 0 up.")
         return cls(setup, tuple(events), fraction(prior), int(steps))
@@ -167,7 +170,10 @@ class FitTables(Question):
         notes = []
         if fit.is_rounded:
             notes.append(Paragraph(say("em-rounded", digits=estimation.EXACT_DIGITS, places=estimation.ROUNDED_PLACES)))
-            warnings.warn(str(notes[0].text), SymbpgmWarning, stacklevel=2)
+        if isinstance(self.model, HiddenMarkovModel):
+            notes.append(Paragraph(say("tables-untied")))
+        for note in notes:
+            warnings.warn(str(note.text), SymbpgmWarning, stacklevel=2)
         if self.child:
             part = self.of(fit)
             return Stated(part.value, [*part.blocks(), *notes], part.data(), part)

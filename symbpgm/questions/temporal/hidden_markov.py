@@ -1,10 +1,10 @@
 """Hidden Markov models: `filter`, `predict`, `smooth`, `likelihood`, `viterbi` and `stationary`."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 from sympy import Expr
 
@@ -37,7 +37,13 @@ from symbpgm.support.wording import say
 _MOST_POINTERS = 40
 
 
-def read_observations(parser: Parser, chain: Chain) -> dict[str, str]:
+class Observed(NamedTuple):
+    states: dict[str, str]
+    now: int
+    """The place in the chain of the last observation, even where that is a gap."""
+
+
+def read_observations(parser: Parser, chain: Chain) -> Observed:
     """The observations in order from the first, with ? for a gap, or else each by its name."""
     outputs = list(chain.emitted.values())
     start = parser.skip()
@@ -47,19 +53,19 @@ def read_observations(parser: Parser, chain: Chain) -> dict[str, str]:
         states = read_states(parser)
         if strays := states.keys() - set(outputs):
             raise SymbpgmError(f"{min(strays)} is hidden. To condition on it, ask P(...).")
-        return {name: states[name] for name in outputs if name in states}
+        return Observed({name: states[name] for name in outputs if name in states}, last_seen(chain, states))
     states = {}
     for name in outputs:
         if not parser.take("?"):
             states[name] = parser.state(name)
         if not parser.take(","):
-            return states
+            return Observed(states, last_seen(chain, [name]))
     raise SymbpgmError(
         f"the model has room for {len(outputs)} observations, and the question gives more. Raise its steps."
     )
 
 
-def last_seen(chain: Chain, evidence: Mapping[str, str]) -> int:
+def last_seen(chain: Chain, evidence: Collection[str]) -> int:
     return max((time for time, name in enumerate(chain.hidden) if chain.emitted.get(name) in evidence), default=0)
 
 
@@ -92,10 +98,10 @@ class Belief(ProbabilityQuestion):
             if "|" in re.sub(r'"[^"]*"', "", parser.text):
                 parser.events()
                 raise not_one_variable
-        evidence = read_observations(parser, chain) if not names_its_target or parser.take("|") else {}
+        has_observations = not names_its_target or parser.take("|")
+        evidence, time = read_observations(parser, chain) if has_observations else Observed({}, 0)
         parser.expect(")")
         if not names_its_target:
-            time = last_seen(chain, evidence)
             if name == "predict":
                 time += 1
             if name == "smooth" or time >= len(chain.hidden):
@@ -170,7 +176,7 @@ class Likelihood(ProbabilityQuestion):
     @classmethod
     def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
         chain = chains.chain_of(setup.model)
-        return cls(setup, tree.events_of(bracketed(parser, lambda: read_observations(parser, chain))))
+        return cls(setup, tree.events_of(bracketed(parser, lambda: read_observations(parser, chain)).states))
 
     def validate(self) -> None:
         if not self.events:
@@ -189,19 +195,19 @@ class Likelihood(ProbabilityQuestion):
 
 
 class Viterbi(MaximumQuestion):
-    """The most probable states from the first time that can be observed to the last that is."""
+    """The most probable states from the first time that can be observed to that of the last observation or gap."""
 
     names = ("viterbi",)
     methods = ()
     takes_order = False
 
     @classmethod
-    def of(cls, setup: Setup, observed: Mapping[str, str]) -> Self:
-        if not observed:
+    def of(cls, setup: Setup, observed: Observed) -> Self:
+        if not observed.states:
             raise SymbpgmError("viterbi needs at least one observation.")
         chain = chains.chain_of(setup.model)
         first = chain.hidden.index(next(iter(chain.emitted)))
-        return cls(setup, chain.hidden[first : last_seen(chain, observed) + 1], tree.events_of(observed))
+        return cls(setup, chain.hidden[first : observed.now + 1], tree.events_of(observed.states))
 
     @classmethod
     def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
