@@ -117,6 +117,8 @@ class _TableParser(Parser):
             term = self._term()
             if not isinstance(term, tree.Probability) or set(term.events) != set(self.subject.events):
                 self.expected(self.subject)
+            elif any(isinstance(event, tree.Is) and event not in self.subject.given for event in term.given):
+                self.expected(self.subject)  # it is given other evidence
         else:
             word = self.word() or self.expected(say("a-value"))
             if self.take("("):

@@ -31,6 +31,8 @@ class LineMarker:
 
     def mark(self, checked: Checked) -> None:
         """Each step is marked on the line of its right side. What the chain got wrong is kept for later lines."""
+        if checked.chain.sets_a_parameter:
+            return
         defines_a_formula = bool(checked.names) and any(terms(entries[0]) for entries in checked.entries.values())
         if checked.links or defines_a_formula:
             self.marks[checked.chain.sides[0].segment.line].add("right")
@@ -70,6 +72,9 @@ class LineMarker:
 
     def _excuse(self, checked: Checked, link: Link, mark: Mark) -> bool:
         """Mark a false step that is not to be called wrong, and return whether it is one."""
+        if checked.chain.is_a_fragment:
+            mark.add("unknown", say("line-unchecked", reason=say("cannot-read-all")))
+            return True
         if following.follows_from_a_slip(checked, link, self.slips, self.links):
             note = say("follows-from", line=self.slips.line) if self.slips.line != mark.line else None
             mark.add("follows", note)

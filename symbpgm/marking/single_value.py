@@ -43,6 +43,9 @@ def find_value(work: Work, subject: Node | None) -> Found:
         is_a_poor_choice = ranks[answer] < Rank.LIKELY and len(values.valued) > 1
         if is_a_poor_choice and not any(each.is_false for each in values.valued):
             found.unsure = say("no-answer-found")
+    elif not explicit:
+        # "In all there are 26 numbers, which leaves 15 free."
+        found.other_readings = [values.written(each) for each in values.valued if values.comes_after(each, answer)]
     _add_reservations(found, answer, chosen, values)
     return found
 

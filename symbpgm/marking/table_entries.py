@@ -81,9 +81,15 @@ class TableReader:
         """Its entries are in the model's order, unless its sentence names every row."""
         if len(checked.reading.rows) != len(self.rows):
             return {}
-        named = self._rows_in_the_sentence(checked)
+        named = self._rows_of_terms(checked) or self._rows_in_the_sentence(checked)
         rows = named if len(named) == len(self.rows) else self.rows
         return {row: written_value(checked, self.setting, place) for place, row in enumerate(rows)}
+
+    def _rows_of_terms(self, checked: Checked) -> list[Words]:
+        """Those of a vector of terms, as in "(P(high), P(low)) = (0.9, 0.1)"."""
+        first = checked.first_entries
+        rows = [row for entry in first for row, term in self._terms.items() if same_term(entry, term)]
+        return list(dict.fromkeys(rows))
 
     def _plainness_in_words(self, checked: Checked) -> Plainness | None:
         if has_a_term(checked):

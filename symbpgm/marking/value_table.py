@@ -1,5 +1,6 @@
 """Finding the answer among the values of a text, where a distribution or a message is asked for."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 import sympy
@@ -19,6 +20,7 @@ from symbpgm.notation.names import Words
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import say
 
+_LABEL_BEFORE_A_VECTOR = re.compile(r"(?<![\d./])\d{1,3} +[\[(<]")
 _MOST_SCALARS = 30
 _ROUNDING_OF_A_SUM = 0.02
 
@@ -104,10 +106,26 @@ def _fill_in(found: Found, by_row: Mapping[Words, Said], rivals: Sequence[Said],
     plainness = chosen[0].plainness
     is_pieced_together = any(said.plainness is not plainness for said in chosen)
     is_a_poor_choice = plainness < Plainness.STATED and len(work.checked) > len(chosen)
-    if is_pieced_together or is_a_poor_choice:
+    # In "t=2 [0.9, 0.1]" the 2 is a label, and no factor.
+    may_have_a_label = any(_LABEL_BEFORE_A_VECTOR.search(said.checked.chain.clause.segment.text) for said in chosen)
+    if is_pieced_together or is_a_poor_choice or may_have_a_label:
         found.unsure = say("no-answer-found")
     if plainness is Plainness.EXPLICIT:
         found.other_readings = []
+    elif _has_other_numbers_that_fit(cells, reader):
+        found.unsure = say("two-answers")
+
+
+def _has_other_numbers_that_fit(cells: Mapping[Words, Written], reader: TableReader) -> bool:
+    """Whether the text has every right entry, though some that were picked for the table are none of those."""
+    domain = reader.work.model.domain
+    scalars = (each for each in reader.work.checked if ends_in_values(each) and not each.reading.is_vector)
+    written = [written_value(each, reader.setting) for each in scalars][-_MOST_SCALARS:]
+    true = list(reader.answer.cells.values())
+    if len(true) > len(written):
+        return False
+    picks_a_stray = any(not any(is_match(cell, each, domain) for each in true) for cell in cells.values())
+    return picks_a_stray and all(any(is_match(value, each, domain) for value in written) for each in true)
 
 
 def _as_table(cells: dict[Words, Written], last: Checked, answer: Distribution) -> WrittenTable:

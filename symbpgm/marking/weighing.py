@@ -7,6 +7,7 @@ from symbpgm.answers.base import CORRECT, Judgement, Reading, incorrect, worst
 from symbpgm.answers.value import Written
 from symbpgm.exact.rounding import Rounding
 from symbpgm.marking import requirements
+from symbpgm.marking.bearing import doubts_in_words
 from symbpgm.marking.diagnosing import diagnosed, for_a_student, is_too_coarse, with_a_check
 from symbpgm.marking.found import Found
 from symbpgm.marking.read_as import read_as
@@ -167,7 +168,12 @@ class Weighing:
             text.work.marks[remark.line].add("wrong", remark.why)
             return incorrect(say("right-but-reason"), remark.why, diagnoses=["false-reason"])
         argued = requirements.of_the_text(self.question, self.given, result, self.require, text)
-        return Judgement("undecided", (remark.why,)) if remark and argued.accepted else argued
+        if not argued.accepted:
+            return argued
+        if remark:
+            return Judgement("undecided", (remark.why,))
+        doubt = next(doubts_in_words(text), None)
+        return _unreadable(doubt) if doubt else argued
 
 
 def _on_the_answers(question: Question, answers: Sequence[Reading], rounding: Rounding) -> tuple[Judgement, Reading]:

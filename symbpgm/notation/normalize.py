@@ -25,8 +25,9 @@ _COMMANDS = {
     **{"neg": "¬", "lnot": "¬", "sim": "~", "wedge": "∧", "land": "∧", "vee": "∨", "lor": "∨", "ne": "≠", "neq": "≠"},
     **{"sqrt": "√", "langle": "<", "rangle": ">", "to": "→", "rightarrow": "→", "leftarrow": "←", "gets": "←"},
     **{"perp": "⊥", "approx": "≈", "propto": "∝", "infty": "∞", "emptyset": "∅", "varnothing": "∅", "int": "∫"},
-    **dict.fromkeys(("nonumber", "notag", "hline", "mathbf", "boldsymbol", "bm", "middle", "item"), ""),
+    **dict.fromkeys(("nonumber", "notag", "hline", "mathbf", "mathcal", "boldsymbol", "bm", "middle", "item"), ""),
     **{"in": "∈", "cap": "∩", "cup": "∪", "dots": "...", "ldots": "...", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥"},
+    **{"gg": ">", "gt": ">", "ll": "<", "lt": "<"},
     **{"therefore": "∴", "implies": "∴", "Rightarrow": "∴", "mapsto": "→", "simeq": "≈", "not": "¬", "indep": "⊥"},
     **{"{": "{", "}": "}", "%": "%", "_": "_", "\\": ";"},
 }

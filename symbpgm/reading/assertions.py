@@ -79,6 +79,9 @@ def _predicate(pieces: Sequence[Piece]) -> tuple[str, str] | None:
 
 def _subjects(before: Sequence[Piece], earlier: Clause | None) -> list[str]:
     """The variables before the verb, where they are all that the clause has so far."""
+    colons = [place for place, piece in enumerate(before) if piece.is_sign(":")]
+    if colons:
+        before = before[colons[-1] + 1 :]
     others = [piece for piece in before if not isinstance(piece, Mention) and not piece.has("reason")]
     if not all(map(says_little, others)) or any_has(others, "genitive", "possessive", "reference", "copula"):
         return []

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from symbpgm.exact.intervals import estimate
 from symbpgm.notation import tree
 from symbpgm.notation.names import Vocabulary
+from symbpgm.notation.normalize import FRACTION
+from symbpgm.notation.parser import FUNCTIONS
 from symbpgm.notation.scanner import PastLimit
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import NoValue, to_sympy
@@ -70,6 +72,22 @@ class Chain:
         if not last_of(self.before).is_sign(":"):
             return {}
         return {piece.variable: piece.state for piece in self.before if isinstance(piece, Mention) and piece.state}
+
+    @property
+    def sets_a_parameter(self) -> bool:
+        """As "at J = 0" does, which supposes a value and claims nothing."""
+        formulas = [side.formula for side in self.sides]
+        return (
+            len(formulas) > 1
+            and all(isinstance(each, tree.Parameter) for each in formulas[:-1])
+            and isinstance(formulas[-1], tree.Number)
+        )
+
+    @property
+    def is_a_fragment(self) -> bool:
+        """Whether signs of mathematics stand beside it, so that it is only a part of what was written."""
+        neighbours = (*self.before[-1:], *self.after[:1])
+        return any(piece.is_sign(FRACTION, "{", "}", "&", "\\", "^", "√") for piece in neighbours)
 
     @property
     def is_denied(self) -> bool:
@@ -200,7 +218,8 @@ class _Reader:
         first = chain.sides[0]
         name = last_of(chain.before)
         follows_own_name = isinstance(name, Word | Mention) and name.text in self.names
-        if follows_own_name and first.relation in EQUALITIES:
+        is_an_argument = at(chain.before, len(chain.before) - 2).text in FUNCTIONS  # as Z is in "ln Z = 15.8"
+        if follows_own_name and not is_an_argument and first.relation in EQUALITIES:
             chain.sides.insert(0, Side(self._term_called(name.text), "", first.segment))
         else:
             chain.opens_with_relation = bool(first.relation)

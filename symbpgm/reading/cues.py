@@ -119,3 +119,9 @@ def grammar_words(role: str) -> tuple[str, ...]:
     words = tuple(word for word, key in _rows("grammar") if key == role)
     assert words, f"no language has words for {role}"
     return words
+
+
+@functools.cache
+def plain_words() -> frozenset[str]:
+    """Those that say nothing to the reader, and can do no harm beside an answer."""
+    return frozenset(word for word, _ in _rows("plain-words"))

@@ -88,9 +88,20 @@ def rows_of_latex(line: str, whole_answer: str) -> list[str]:
     rows = [row.strip() for row in line.split("\\\\")]
     if "{tabular}" in whole_answer or "{array}" in whole_answer:
         return [_with_bars(row) for row in rows]
+    if "{cases}" in whole_answer:
+        return [part for row in rows for part in _with_its_case_first(row)]
     if "\\begin" in whole_answer:
         return [row.replace("&", " ") for row in rows]  # & only aligns
     return rows
+
+
+def _with_its_case_first(row: str) -> list[str]:
+    """`P(B) = \\begin{cases} 0.3 & B=t` becomes the heading `P(B):` and the line `B=t: 0.3`."""
+    heading, _, rest = row.replace("\\end{cases}", "").rpartition("\\begin{cases}")
+    value, _, case = rest.partition("&")
+    case = re.sub(r"^\W*(?:text\{\s*)?(?:if|for)\b\s*\}?", "", case).strip(" $,.")
+    parts = [f"{heading.rstrip('= ')}:"] if heading.strip(" $") else []
+    return [*parts, f"{case}: {value.strip(' ,')}" if case else value]
 
 
 def _with_bars(row: str) -> str:

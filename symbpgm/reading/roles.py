@@ -70,6 +70,8 @@ def observations_in(pieces: Sequence[Piece]) -> Iterator[tuple[str, bool]]:
         if any_has(clause, "supposition") or any(is_word(piece, "restricting") for piece in clause):
             continue
         for place, piece in enumerate(clause):
+            if observed := _object_of_we_observed(clause, place):
+                yield observed, True
             if not _is_said_of_a_subject(clause, place):
                 continue
             negation = negation_of(clause, place)
@@ -80,6 +82,18 @@ def observations_in(pieces: Sequence[Piece]) -> Iterator[tuple[str, bool]]:
             subject = _subject_of(clause, place)
             if subject is not None:
                 yield subject, piece.has("observed") != negation.is_negated
+
+
+def _object_of_we_observed(clause: Sequence[Piece], place: int) -> str | None:
+    """The A of "we have observed A"."""
+    if (
+        not clause[place].has("observed")
+        or not is_word(at(clause, place - 1), "observer")
+        or any_has(clause, "negation")
+    ):
+        return None
+    named = [piece for piece in clause[place + 1 :] if not is_word(piece, "definite-article")]
+    return named[0].variable if len(named) == 1 and isinstance(named[0], Mention) else None
 
 
 def _is_said_of_a_subject(clause: Sequence[Piece], place: int) -> bool:

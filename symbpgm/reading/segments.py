@@ -12,6 +12,8 @@ _CODE = re.compile(
     r"\s*(?:>>>|\.\.\.:? |In ?\[\d*\]:|import \w|from \S+ import|print\(|def \w+\(|(?:Name: .*)?dtype: )"
 )
 _HEADING = re.compile(r"\s*(?:#{1,6} |> (?!\.?\d)|[①-⑳•◦▪]\s*)")
+_TICKED = re.compile(r"^\s*(?:[-*] )?(?:\[[xX✓]\]|[☑☒])\s+")
+_UNTICKED = re.compile(r"\s*(?:[-*] )?(?:\[ \]|☐)\s+\S")
 _BULLET = re.compile(r"\s*[-*]\s+(?=\S)")
 _NUMBERING = re.compile(
     r"\s*(?:[(（]?(?:[1-9]\d?|[a-h]|i{1,3}|iv)[)）]\s+|[(（][1-9][)）]|[1-9]\d?(?:\.\s+|、))(?=[^\s+*/·-])"
@@ -75,7 +77,8 @@ def _without_markers(lines: Sequence[Segment], setting: Setting) -> Iterator[Seg
     may_be_continued = False
     for line in lines:
         text = line.text.rstrip()
-        if _CODE.match(text):
+        text = _TICKED.sub("", text)
+        if _CODE.match(text) or _UNTICKED.match(text) or not text:
             yield replace(line, text="")
         elif may_be_continued and _continues_a_formula(text):
             yield replace(line, text=_CONTINUED + text.strip())

@@ -98,6 +98,21 @@ def test_a_right_answer_is_accepted(problem, answer):
     ("problem", "answer"),
     [
         (("student", "P(I | S=high)"), "low 0.127, high 0.873, unless I have them swapped"),
+        (ALARMED, "The house is safe with probability 0.374."),
+        (ALARMED, "One is tempted to write 0.374, but that would be a fallacy."),
+        (ALARMED, "0.374 is only the numerator."),
+        (ALARMED, "The odds are 0.374."),
+        (ALARMED, "地震的概率是 0.374。"),
+        (ALARMED, r"$P(b \mid a) \gg 0.374$"),
+        (COUNT, "15 for each table"),
+        (("student", "P(G | L=weak)"), "P(G | L=strong) = (0.0727, 0.2318, 0.6955)"),
+        (("sprinkler", "P(R | S=t)"), "(0.3, 0.7), listing no rain first."),
+        (("burglary", "blanket(B)"), "A and E, together with the two who phone."),
+        (("student", "blanket(I)"), "The blanket of L is {D, G, S}."),
+        (("burglary", "mpe(J=t, M=t)"), "The least likely explanation is B=f, E=f, A=t."),
+        (("burglary", "B ⊥ E"), "It's a myth that B and E are d-separated."),
+        (("burglary", "B ⊥ E"), "[ ] Yes\n[x] No"),
+        (("four-friends", "A ⊥ C | B, D"), "Yes. B is a collider on A–B–C."),
         (("sprinkler", "parameters"), "9 (18 if both columns count)"),
         (("burglary", "P(B=t | J=t, M=t)"), "α * 0.00059 = 7\n0.284"),
         (("sprinkler", "separated(C; W | S, R)"), "是。C已经被观测。"),
@@ -107,6 +122,23 @@ def test_a_right_answer_is_accepted(problem, answer):
 )
 def test_an_answer_with_a_way_out_or_a_false_part_is_not_accepted(problem, answer):
     assert not check(problem, answer).accepted
+
+
+@pytest.mark.parametrize(
+    ("problem", "answer"),
+    [
+        (("ising", "Z"), "Z = 12 + 4cosh(4J). Sanity check: at J = 0 this is 16 = 2^4."),
+        (("umbrella", "filter(t)"), "The umbrella has likelihoods 0.9 and 0.2, so dry = 2/11 and rain = 9/11."),
+        (COUNT, "表中共有 26 个数，减去 11 个归一化约束，剩 15 个自由参数。"),
+        (("student", "blanket(I)"), "子节点 G、S，配偶节点 D；L 是 G 的孩子，不算在内。"),
+        (("student", "P(I | S=high)"), "(P(I=high | S=high), P(I=low | S=high)) = (48/55, 7/55)"),
+        (("sprinkler", "C ⊥ W | S, R"), "Yes: neither C → S → W nor C → R → W is active."),
+        (("sprinkler", "P(R | S=t)"), r"$P(R \mid S=t)=\begin{cases}0.7 & R=f\\ 0.3 & R=t\end{cases}$"),
+    ],
+)
+def test_a_right_answer_that_is_hard_to_read_is_not_called_wrong(problem, answer):
+    verdict = check(problem, answer)
+    assert verdict.verdict != "incorrect", verdict.feedback
 
 
 def test_a_number_taken_from_the_wrong_place_is_named():

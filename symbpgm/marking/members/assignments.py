@@ -61,7 +61,9 @@ def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause],
     chosen = _chosen(candidates, announced, with_values)
     own = [clause for each in chosen for clause in each.clauses]
     found = Found([each.reading for each in chosen], line=own[-1].segment.line, clauses=own)
-    if not announced:
+    if announced:
+        found.other_readings = [each.reading for each in announced]  # the last may be the "second best"
+    else:
         found.other_readings = [each.reading for each in candidates] + in_notation.answers
     sentences = {clause.sentence for clause in own}
     around = [clause for clause in live if clause.sentence in sentences]

@@ -43,6 +43,8 @@ def found_in(main: Sequence[Listing[T]], everything: Sequence[Listing[T]], claus
     """The items of `main` as the answer. The student may also have meant everything, or any one clause."""
     found = Found([gathered(main)], line=main[-1].clause.segment.line, clauses=[each.clause for each in main])
     found.other_readings = [gathered(everything), *(each.items for each in everything[-MOST_READINGS:])]
+    # A later clause may name what is left out, in words that were not understood.
+    found.other_readings += [gathered(main[:end]) for end in range(1, min(len(main), MOST_READINGS))]
     sentences = {each.clause.sentence for each in main}
     with_items = {each.clause for each in everything}
     relevant = [clause for clause in clauses if clause.sentence in sentences or clause in with_items]

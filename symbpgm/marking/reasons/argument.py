@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from symbpgm.model.model import Model
 from symbpgm.notation.statements import Statement
@@ -10,6 +11,7 @@ from symbpgm.proof.checker import check_claim
 from symbpgm.proof.context import Context
 from symbpgm.proof.outcomes import Budget, Refuted
 from symbpgm.reading.arguments import Passage
+from symbpgm.reading.pieces import any_has
 from symbpgm.reading.walks import BACKWARD, FORWARD, Walk
 from symbpgm.support.wording import Text
 
@@ -34,6 +36,11 @@ class Argument:
 
     def __post_init__(self) -> None:
         self.context = Context(self.model, Budget(_BUDGET))
+
+    @cached_property
+    def has_nor(self) -> bool:
+        """Whether a denial stands between two trails, as in "neither … nor … is open"."""
+        return any(passage.walk and any_has(passage.after[-1:], "negation") for passage in self.passages[:-1])
 
     @property
     def is_sufficient(self) -> bool:

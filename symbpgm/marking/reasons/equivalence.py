@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from symbpgm.marking.reasons.argument import Argument, walk_node
+from symbpgm.notation.tree import Var
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.arguments import Passage
 from symbpgm.reading.pieces import any_has
@@ -47,12 +48,20 @@ def judge_equivalence(argument: Argument, other: PlainGraph) -> None:
                 shows_a_difference = True
         if _names_a_difference(passage, first, second):
             shows_a_difference = True
+        for claim in roles_in(passage.pieces):
+            is_in_neither = not _is_a_collider(claim.node, argument.context.graph, other)
+            if claim.role == "collider" and not claim.is_denied and is_in_neither:
+                argument.doubts.append(say("role-is-not", node=Var(claim.node), role=say("role-collider")))
         if argument.says_yes and first.immoralities and _denies_any_collider(passage):
             argument.doubts.append(say("has-an-immorality"))
     if argument.says_yes:
         _judge_sameness(argument)
     else:
         argument.steps = [shows_a_difference]
+
+
+def _is_a_collider(node: str, *graphs: PlainGraph) -> bool:
+    return any(len(graph.parents[node]) > 1 for graph in graphs)
 
 
 def _pattern(graph: PlainGraph) -> _Pattern:

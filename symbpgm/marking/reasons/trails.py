@@ -11,7 +11,7 @@ from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Row, Var
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.arguments import ROLES, Passage
-from symbpgm.reading.pieces import any_has
+from symbpgm.reading.pieces import any_has, at
 from symbpgm.reading.roles import RoleClaim, blockers_in, observations_in, roles_in
 from symbpgm.reading.walks import FORWARD, Walk
 from symbpgm.support.wording import say
@@ -105,9 +105,11 @@ def _check_arrows(passage: Passage, walk: Walk, argument: Argument) -> None:
 def _check_roles(passage: Passage, own: Words | None, trails: Sequence[Words], argument: Argument) -> None:
     """A node's role is judged on the passage's own trail, or else on all the trails through it."""
     graph = argument.context.graph
-    if not graph.directed:
-        return
     claims = list(roles_in(passage.pieces))
+    if not graph.directed:
+        if any(claim.role == "collider" and not claim.is_denied for claim in claims):
+            argument.doubts.append(say("no-colliders-here"))
+        return
     if own and passage.shape:
         claims.append(RoleClaim(own[1], passage.shape))
     for claim in claims:
@@ -138,6 +140,14 @@ def _possible_roles(node: str, graph: PlainGraph) -> set[str]:
     return roles
 
 
+def _has_a_loose_denial(passage: Passage) -> bool:
+    """As in "neither … nor … is active", or "the first is blocked, but this is not". Its reach cannot be told."""
+    words = [piece for piece in passage.clause if not piece.has("no")]
+    return any(
+        piece.has("negation") and not at(words, place + 1).has("open", "blocked") for place, piece in enumerate(words)
+    )
+
+
 def _check_blocking(passage: Passage, walk: Walk, statement: Separation, argument: Argument) -> None:
     """Whether the trail is open or blocked as the passage says, and blocked where it says."""
     blockers = blockers_of(walk.nodes, statement.given, argument)
@@ -147,8 +157,14 @@ def _check_blocking(passage: Passage, walk: Walk, statement: Separation, argumen
         return
     if says_open != is_open and joins_the_sides(walk.nodes, statement):
         key = "trail-is-not-open" if says_open else "trail-is-not-blocked"
-        argument.fault(passage, say(key, trail=walk_node(walk)))
+        if argument.has_nor or _has_a_loose_denial(passage):
+            argument.doubts.append(say(key, trail=walk_node(walk)))
+        else:
+            argument.fault(passage, say(key, trail=walk_node(walk)))
     elif not says_open:
         passable = set(walk.nodes[1:-1]) - blockers
+        named = set(blockers_in(passage.clause))
+        if named and named.isdisjoint(walk.nodes) and joins_the_sides(walk.nodes, statement):
+            argument.doubts.append(say("does-not-block", node=Var(min(named)), trail=walk_node(walk)))
         for node in sorted(set(blockers_in(passage.pieces)) & passable):
             argument.fault(passage, say("does-not-block", node=Var(node), trail=walk_node(walk)))

@@ -1,0 +1,146 @@
+"""Whether the words around a right answer leave it standing. They must be understood, or it goes to a person."""
+
+from collections.abc import Iterator, Sequence
+
+from symbpgm.marking.texts import ReadText
+from symbpgm.notation import tree
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at
+from symbpgm.reading.strange_words import strange_words
+from symbpgm.support.wording import Text, say
+
+_MOST_STATES = 200
+
+
+def doubts_in_words(text: ReadText) -> Iterator[Text]:
+    own = list(dict.fromkeys(text.found.clauses))
+    if not own:
+        return
+    later = [clause for clause in text.clauses[text.clauses.index(own[-1]) + 1 :] if clause.is_live]
+    names = _names(text)
+    strange = [strange_words(clause.pieces, names) for clause in own]
+    # One plain yes or no is enough, whatever words its reason has.
+    opens_with_yes_or_no = any(
+        clause.pieces[0].has("yes", "no") and at(clause.pieces, 1).is_sign(":") for clause in own
+    )
+    is_unclear = (all(strange) and not opens_with_yes_or_no) if text.question.proposition else any(strange)
+    if is_unclear:
+        yield say("word-not-understood", word=next(filter(None, strange))[0])
+    if any(_takes_it_back(clause, text, names) for clause in later):
+        yield say("seems-taken-back")
+    if text.work.setting.wants_numbers:
+        if any(map(_works_on_the_value, own)):
+            yield say("is-modified")
+        if any(_is_of_something_else(clause, text) for clause in own):
+            yield say("seems-of-something-else")
+        if _orders_a_vector_otherwise(text):
+            yield say("order-in-doubt")
+    elif not text.question.proposition:
+        if any(map(_changes_the_list, [*own, *later])):
+            yield say("list-in-words")
+        if any(_is_anothers_blanket(clause, text) for clause in own):
+            yield say("seems-of-something-else")
+
+
+def _names(text: ReadText) -> set[str]:
+    variables = text.work.model.variables
+    states = {state for each in variables.values() for state in each[:_MOST_STATES]}
+    defined = {name.name for checked in text.work.checked for name in checked.names if isinstance(name, tree.Apply)}
+    return {*variables, *states, *defined}
+
+
+def _has_maths(pieces: Sequence[Piece]) -> bool:
+    return any(isinstance(piece, Maths) for piece in pieces)
+
+
+def _takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
+    """As "but that would be a fallacy" does. In a reason, and before another number, "but" is ordinary."""
+    if text.question.proposition:
+        return clause.has("contrast") and clause.has("only") and clause.has("conditioning")
+    if clause.has("supposition") and _has_maths(clause.pieces) and not any(map(_is_a_mention, clause.pieces)):
+        return clause.has("negation", "falsehood", "disowning")  # "if that is wrong, take 0.57"
+    if _has_maths(clause.pieces) or clause.has("comparison", "prior"):
+        return False
+    is_strange = bool(strange_words(clause.pieces, names))
+    if clause.has("contrast"):
+        # "But not S" says what it leaves out.
+        return is_strange or (not clause.has_claims and clause.has("negation", "removal", "falsehood", "supposition"))
+    if clause.pieces[0].has("operator", "modifier") or clause.has("reversal"):
+        return text.work.setting.has_states
+    is_a_side_remark = clause.role in ("reason", "aside") or clause.has_claims or not text.work.setting.has_states
+    return not is_a_side_remark and is_strange and clause.has("negation", "answer", "different")
+
+
+def _is_a_mention(piece: Piece) -> bool:
+    return isinstance(piece, Mention)
+
+
+def _works_on_the_value(clause: Clause) -> bool:
+    """As the words do in "10 for each node", "0.65 is only the numerator" and "the odds are 0.7"."""
+    last = max((place for place, piece in enumerate(clause.pieces) if isinstance(piece, Maths)), default=-1)
+    after = clause.pieces[last + 1 :]
+    is_a_mere_part = any_has(after, "only") and any_has(after, "other-quantity")
+    is_odds = clause.has("odds") and not clause.has("quantity")
+    return is_odds or is_a_mere_part or any_has(after, "operator", "modifier", "distributing")
+
+
+def _is_of_something_else(clause: Clause, text: ReadText) -> bool:
+    """Whether its words name another variable in place of the one asked about, or the opposite of the evidence."""
+    setting = text.work.setting
+    has_a_term = any(isinstance(piece, Maths) and "(" in piece.text for piece in clause.pieces)
+    if not setting.is_probability or has_a_term:
+        return False
+    events = [piece for piece in clause.pieces if isinstance(piece, Mention) and piece.is_worded and piece.state]
+    evidence = {each.variable: each.state for each in setting.evidence}
+    contradicts = any(evidence.get(each.variable, each.state) != each.state for each in events)
+    named = {each.variable for each in events}
+    is_of_another = named - {*setting.stated, *setting.asked} and named.isdisjoint(setting.asked)
+    return contradicts or bool(is_of_another and not clause.has("summing"))
+
+
+def _orders_a_vector_otherwise(text: ReadText) -> bool:
+    """As "(0.3, 0.7), listing no rain first" does, or a comment with the order of the states."""
+    setting = text.work.setting
+    own = set(text.found.clauses)
+    vectors = [each for each in text.work.checked if each.reading.is_vector and each.chain.clause in own]
+    if not vectors or len(setting.asked) != 1:
+        return False
+    (asked,) = setting.asked
+    sentence = vectors[-1].chain.clause.sentence
+    states: dict[int, list[str]] = {}
+    for clause in text.clauses:
+        named = (each.state for each in clause.pieces if isinstance(each, Mention) and each.variable == asked)
+        states.setdefault(clause.sentence, []).extend(filter(None, named))
+    if len(set(states[sentence])) == setting.model.sizes[asked]:
+        return False  # its own sentence has labelled every entry
+    orders = (states[clause.sentence] for clause in text.clauses if clause.is_live and clause.has("listing"))
+    return any(order and order[0] != setting.model.variables[asked][0] for order in orders)
+
+
+def _changes_the_list(clause: Clause) -> bool:
+    """As "and their parents as well" does, or "then delete the edges into A"."""
+    if clause.role in ("reason", "aside") or clause.has("negation", "nothing", "arrows"):
+        return False
+    if any(
+        piece.is_sign("∪") and not at(clause.pieces, place + 1).is_sign("{")
+        for place, piece in enumerate(clause.pieces)
+    ):
+        return True
+    if clause.has("addition", "itself"):
+        # "Plus the other parent R" names what it adds, and "plus the parents of R" does not.
+        names = [piece for piece in _after_the_last_joint(clause.pieces) if _is_a_mention(piece)]
+        is_by_relation = clause.has("itself") or (clause.has("member") and not _is_a_mention(clause.words[-1]))
+        return is_by_relation or not names
+    return clause.has("removal") and clause.has("edge")
+
+
+def _after_the_last_joint(pieces: Sequence[Piece]) -> Sequence[Piece]:
+    joints = [place for place, piece in enumerate(pieces[:-1]) if piece.has("conjunction")]
+    return pieces[joints[-1] :] if joints else pieces
+
+
+def _is_anothers_blanket(clause: Clause, text: ReadText) -> bool:
+    """As in "the blanket of L is …", where that of I is asked for."""
+    triples = zip(clause.pieces, clause.pieces[1:], clause.pieces[2:], strict=False)
+    owners = (owner for noun, link, owner in triples if noun.has("blanket") and link.has("genitive"))
+    return any(isinstance(owner, Mention) and owner.variable not in text.question.own_variables for owner in owners)

@@ -1,0 +1,45 @@
+"""The words of a clause that the reader does not understand, and that may therefore change what its answer means."""
+
+import functools
+import itertools
+from collections.abc import Sequence
+
+from symbpgm.reading.cues import is_chinese, plain_words
+from symbpgm.reading.pieces import Piece, Word
+
+_ENDINGS = ("s", "es", "d", "ed", "ing", "ly")
+_LONGEST_CHINESE_WORD = 6
+
+
+def strange_words(pieces: Sequence[Piece], names: set[str]) -> list[str]:
+    """Those that are no cue, no plain word and no symbol. `names` are the student's own, and the model's states."""
+    found = []
+    for is_strange, run in itertools.groupby(pieces, lambda piece: isinstance(piece, Word) and not piece.cues):
+        words = [piece.text for piece in run if piece.text not in names] if is_strange else []
+        found += [word for word in words if not is_chinese(word) and not _is_plain(word)]
+        chinese = "".join(filter(is_chinese, words))
+        if chinese and not _is_plain_chinese(chinese):
+            found.append(chinese)
+    return found
+
+
+@functools.lru_cache(maxsize=4_096)
+def _is_plain(word: str) -> bool:
+    """
+    >>> [_is_plain(word) for word in ("Resampling", "f2", "BD", "innocent")]
+    [True, True, True, False]
+    """
+    is_a_symbol = len(word) <= 2 or not word.isalpha() or not word.isascii() or (word.isupper() and len(word) <= 3)
+    word = word.lower()
+    stems = [word, *(word.removesuffix(ending) for ending in _ENDINGS), word.removesuffix("ing") + "e"]
+    return is_a_symbol or not plain_words().isdisjoint(stems)
+
+
+def _is_plain_chinese(run: str) -> bool:
+    """Whether the run can be cut into plain words. One character of a word may have been taken by a cue beside it."""
+    can_end_at = {0}
+    for end in range(1, len(run) + 1):
+        starts = range(max(0, end - _LONGEST_CHINESE_WORD), end)
+        if any(start in can_end_at and run[start:end] in plain_words() for start in starts):
+            can_end_at.add(end)
+    return len(run) in can_end_at or any(run in word for word in plain_words() if len(word) == len(run) + 1 > 2)
