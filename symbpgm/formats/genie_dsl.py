@@ -34,9 +34,8 @@ def read(text: str, source: str, strict: bool) -> Model:
 
 def _nodes(net: braces.Block) -> Iterator[tuple[str, braces.Block]]:
     """Those of its submodels too. OBSERVATION_COST repeats the nodes, and is not entered."""
-    yield from net.called("node")
-    for _, submodel in net.called("submodel"):
-        yield from _nodes(submodel)
+    inside = [each for _, submodel in net.called("submodel") for each in _nodes(submodel)]
+    yield from sorted([*net.called("node"), *inside], key=lambda each: each[1].position)
 
 
 def _definition(name: str, node: braces.Block) -> braces.Block:

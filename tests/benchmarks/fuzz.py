@@ -22,6 +22,11 @@ import every_question  # noqa: E402
 FILES = [*(TESTS / "formats" / "samples").iterdir(), *(TESTS.parent / "symbpgm" / "bundled").glob("*.yaml")]
 SEEDS = [(path.suffix, path.read_bytes()) for path in sorted(FILES)]
 SEEDS += [(".cnf", b"c t wmc\np cnf 3 2\nc p weight 1 0.3 0\nc p weight -1 0.7 0\n1 2 3 0\n-1 2 0\n%\n0\n")]
+SEEDS += [
+    (".dagitty", b'dag { a [latent,pos="1,2"]; a -> {b c}; b <-> c }'),
+    (".dot", b'digraph G { node [shape=box]; {a b} -> c [dir=back]; subgraph s { "d e" -> a } }'),
+    (".txt", b"[a][c|a:b][b]"),
+]
 ODD = [
     *"()[]{}<>|;,:=\"'\\%#&*^-_/!.\n\t\0 ０²é¬Σ",
     "1e999",

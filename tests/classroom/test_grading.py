@@ -175,3 +175,56 @@ def test_grading_a_latecomer_alone_keeps_the_earlier_grades(grade, homework, tab
     assert earlier == [["01", "2", "1", "3"], ["02", "0", "0", "0"]]
     assert "earlier-grades-1.csv" in grade("student,q1,q2\n2,0.284,no\n")[0]
     assert table("out/earlier-grades-1.csv") == earlier
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Homework 3; section 2\n\nstudent,q1,q2\n007,0.284,no\n",
+        "Course,CS 228\nStudent,all\nstudent,q1,q2\n007,0.284,no\n",
+        "sep=;\nstudent;q1;q2\n007;0,284;no\n",
+        '"student" "q1" "q2"\n"1" "007" "0.284" "no"\n',
+    ],
+)
+def test_the_header_is_found_below_other_rows(grade, text):
+    assert grade(text)[1] == RIGHT
+
+
+@pytest.mark.parametrize("row", ["x,Total,1,1", "x,    Points Possible,2,1", "Overall average,,0.5,0.5", ",平均分,1,1"])
+def test_a_row_of_totals_is_no_student(grade, row):
+    output, rows = grade(f"name,student,q1,q2\n{row}\nAda,007,0.284,no\n")
+    assert rows == RIGHT
+    assert "on line 2, is no student's" in output
+
+
+def test_a_roster_leaves_out_its_row_of_points_and_an_enrolled_mean_is_graded(grade, homework):
+    Path("roster.csv").write_text("Spring term\nStudent,Section\n    Points Possible,\n007,a\n")
+    plain = homework.read_text()
+    homework.write_text(plain + "students: roster.csv\n")
+    output, rows = grade("student,q1,q2\n7,0.284,no\n")
+    assert rows == RIGHT
+    assert "no students, and are left out: Points Possible" in output
+    homework.write_text(plain + "students: [Mean]\n")
+    assert grade("student,q1,q2\nmean,0.284,no\n")[1] == [["Mean", "2", "1", "3"]]
+
+
+def test_007_and_7_on_one_roster_are_two_students(grade, homework, run):
+    homework.write_text(
+        homework.read_text().replace("points: 2", "vary: tables, points: 2") + 'students: ["007", "7"]\n'
+    )
+    run("sheet", homework, "-o", "sheets")
+    assert {path.name for path in Path("sheets/key").iterdir()} == {"007-solutions.html", "7-solutions.html"}
+    output, rows = grade("student,q1,q2\n7,,no\n")
+    assert rows == [["7", "0", "1", "1"], ["007", "0", "0", "0"]]
+    assert "007" in output
+    with open("out/review.csv", "a", encoding="utf-8") as review:
+        review.write("007,q1,*,,1.5\n")
+    assert grade("student,q1,q2\n7,,no\n007,,no\n")[1] == [["7", "0", "1", "1"], ["007", "1.5", "1", "2.5"]]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
+def test_grading_again_keeps_the_permissions(grade):
+    grade("student,q1,q2\n007,0.284,no\n")
+    Path("out/grades.csv").chmod(0o600)
+    grade("student,q1,q2\n007,0.5,no\n")
+    assert Path("out/grades.csv").stat().st_mode & 0o777 == 0o600

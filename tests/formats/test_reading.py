@@ -7,7 +7,7 @@ from sympy import Rational
 import symbpgm
 
 SAMPLES = Path(__file__).parent / "samples"
-EXTENSIONS = ["yaml", "bif", "net", "xmlbif", "xdsl", "uai"]
+EXTENSIONS = ["yaml", "bif", "net", "xmlbif", "xdsl", "uai", "dne", "dsc", "dsl"]
 TENTHS = [[1, 9], [2.5, 2.5, 5], [1, 9, 2, 8, 3, 7, 4, 6, 5, 5, 6, 4], [10, 0, 10, 0, 0, 10, 10, 0]]
 
 
