@@ -18,7 +18,8 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
         return
     later = [clause for clause in text.clauses[text.clauses.index(own[-1]) + 1 :] if clause.is_live]
     names = _names(text)
-    strange = [strange_words(clause.pieces, names) for clause in own]
+    is_unlabelled = any(each.reading.is_vector and each.chain.clause in own for each in text.work.checked)
+    strange = [strange_words(clause.pieces if is_unlabelled else _after_its_heading(clause), names) for clause in own]
     # One plain yes or no is enough, whatever words its reason has.
     opens_with_yes_or_no = any(
         clause.pieces[0].has("yes", "no") and at(clause.pieces, 1).is_sign(":") for clause in own
@@ -46,7 +47,19 @@ def _names(text: ReadText) -> set[str]:
     variables = text.work.model.variables
     states = {state for each in variables.values() for state in each[:_MOST_STATES]}
     defined = {name.name for checked in text.work.checked for name in checked.names if isinstance(name, tree.Apply)}
-    return {*variables, *states, *defined}
+    phrases = (each for words in text.work.model.words.values() for each in words)
+    everyday = {word for each in (*phrases, text.work.model.title) for word in each.lower().split()}
+    return {*variables, *states, *defined, *everyday}
+
+
+def _after_its_heading(clause: Clause) -> Sequence[Piece]:
+    """A heading such as "Nearly a coin flip:" cannot change a value, though it can change the order of a vector."""
+    for place, piece in enumerate(clause.pieces):
+        if isinstance(piece, Maths) or piece.has("yes", "no"):
+            break
+        if piece.is_sign(":"):
+            return clause.pieces[place:]
+    return clause.pieces
 
 
 def _has_maths(pieces: Sequence[Piece]) -> bool:
@@ -56,7 +69,9 @@ def _has_maths(pieces: Sequence[Piece]) -> bool:
 def _takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
     """As "but that would be a fallacy" does. In a reason, and before another number, "but" is ordinary."""
     if text.question.proposition:
-        return clause.has("contrast") and clause.has("only") and clause.has("conditioning")
+        is_conditional = clause.has("only") and clause.has("conditioning")
+        is_vague = not clause.has_claims and (clause.has("supposition") or bool(strange_words(clause.pieces, names)))
+        return clause.has("contrast") and (is_conditional or is_vague)
     if clause.has("supposition") and _has_maths(clause.pieces) and not any(map(_is_a_mention, clause.pieces)):
         return clause.has("negation", "falsehood", "disowning")  # "if that is wrong, take 0.57"
     if _has_maths(clause.pieces) or clause.has("comparison", "prior"):
@@ -66,7 +81,7 @@ def _takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
         # "But not S" says what it leaves out.
         return is_strange or (not clause.has_claims and clause.has("negation", "removal", "falsehood", "supposition"))
     if clause.pieces[0].has("operator", "modifier") or clause.has("reversal"):
-        return text.work.setting.has_states
+        return text.work.setting.has_states or text.work.setting.wants_numbers
     is_a_side_remark = clause.role in ("reason", "aside") or clause.has_claims or not text.work.setting.has_states
     return not is_a_side_remark and is_strange and clause.has("negation", "answer", "different")
 

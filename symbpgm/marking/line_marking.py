@@ -129,15 +129,13 @@ class LineMarker:
     def _is_idle(self, checked: Checked, link: Link) -> bool:
         """Whether a true step does nothing: it is bare arithmetic, copies an entry of a table, or keeps every term."""
         head = checked.head
-        left, right = checked.entries[link.left][0], checked.entries[link.right][0]
+        left = checked.entries[link.left][0]
         if tree.is_arithmetic(head):
             return True
         defines_an_entry = isinstance(head, Apply) and bool(head.arguments)
         if checked.names and tree.is_arithmetic(left) and not defines_an_entry:
             return True
         if not self.counts and self.links.is_table_entry(head):
-            return True
-        if all(number_in(side, self.links.model) is not None for side in (left, right)):
             return True
         terms_before = terms(checked.reading.formulas[link.left])
         terms_after = terms(checked.reading.formulas[link.right])
@@ -186,4 +184,6 @@ def _has_conditions_in_words(chain: Chain) -> bool:
     has_a_short_heading = sum(not says_little(piece) for piece in chain.context) <= _WORDS_OF_A_SHORT_HEADING
     heading = chain.context if has_a_short_heading else []
     is_unnormalized = any_has([*heading, *own_words], "unnormalized")
-    return is_conditioned or is_qualified or is_unnormalized
+    # The row of a table may say which day it is about.
+    has_a_row_label = chain.clause.segment.is_from_table and chain.place > 1 and not chain.states
+    return is_conditioned or is_qualified or is_unnormalized or has_a_row_label

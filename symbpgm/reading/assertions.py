@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symbpgm.reading.clauses import Clause
+from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at, says_little
 
 KINSHIPS = ("parent-of", "child-of", "ancestor-of", "descendant-of")
@@ -50,7 +51,7 @@ def kinships(clause: Clause, earlier: Clause | None) -> Iterator[Kinship]:
     `earlier` is the clause before it in its sentence, to whose variables "they" refers.
     """
     pieces = clause.pieces
-    if not _is_plain(clause) or clause.has("negation", "respectively"):
+    if not _is_plain(clause) or any_has(back_to_the_colon(pieces), "negation", "respectively"):
         return
     for verb, piece in enumerate(pieces):
         if not piece.has("copula"):

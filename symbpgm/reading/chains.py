@@ -57,11 +57,13 @@ class Chain:
     opens_with_relation: bool = False
     may_end_in_remark: bool = False
     """Whether a bracket at its end was read as a factor, though it may be a remark."""
+    shared_label: list[Piece] = field(default_factory=list)
+    """That of the value before it, where only "and" or a colon parts them, as in "the eigenvalues are 2 and 3"."""
 
     @property
     def label(self) -> list[Piece]:
         """The words that say what it is. They come first, unless it opens its clause, as in "28% burglary"."""
-        for words in (self.before, self.after, self.context):
+        for words in (self.before, self.shared_label, self.after, self.context):
             if not all(map(says_little, words)):
                 return words
         return []
@@ -211,6 +213,9 @@ class _Reader:
             return _continued(previous, chain, relation or "≈")
         if not previous and self._open and _goes_on_with(self._open, chain):
             return _continued(self._open, chain, relation or "=")
+        is_only_joined = all(piece.has("conjunction") or piece.is_sign(":") for piece in chain.before)
+        if previous and chain.before and is_only_joined:
+            chain.shared_label = previous.shared_label or previous.before
         self._begin(chain)
         return chain
 

@@ -12,10 +12,10 @@ _LONGEST_CHINESE_WORD = 6
 
 
 def strange_words(pieces: Sequence[Piece], names: set[str]) -> list[str]:
-    """Those that are no cue, no plain word and no symbol. `names` are the student's own, and the model's states."""
+    """Those that are no cue, no plain word and no symbol. `names` are the student's own, and the model's words."""
     found = []
     for is_strange, run in itertools.groupby(pieces, lambda piece: isinstance(piece, Word) and not piece.cues):
-        words = [piece.text for piece in run if piece.text not in names] if is_strange else []
+        words = [piece.text for piece in run if not {piece.text, *_stems(piece.text)} & names] if is_strange else []
         found += [word for word in words if not is_chinese(word) and not _is_plain(word)]
         chinese = "".join(filter(is_chinese, words))
         if chinese and not _is_plain_chinese(chinese):
@@ -30,9 +30,13 @@ def _is_plain(word: str) -> bool:
     [True, True, True, False]
     """
     is_a_symbol = len(word) <= 2 or not word.isalpha() or not word.isascii() or (word.isupper() and len(word) <= 3)
+    return is_a_symbol or not plain_words().isdisjoint(_stems(word))
+
+
+def _stems(word: str) -> list[str]:
     word = word.lower()
-    stems = [word, *(word.removesuffix(ending) for ending in _ENDINGS), word.removesuffix("ing") + "e"]
-    return is_a_symbol or not plain_words().isdisjoint(stems)
+    respelled = [word.removesuffix("ing") + "e", word.removesuffix("ies") + "y", word.removesuffix("ied") + "y"]
+    return [word, *(word.removesuffix(ending) for ending in _ENDINGS), *respelled]
 
 
 def _is_plain_chinese(run: str) -> bool:

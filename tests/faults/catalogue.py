@@ -75,7 +75,7 @@ INFERENCE = [
     *_in(
         "inference/continuous/integrals.py",
         ("a Gaussian integral is doubled", "normalizer = sympy.sqrt(", "normalizer = 2 * sympy.sqrt("),
-        ("the completed square has the wrong mean", "factor(-b / (2 * a))", "factor(b / (2 * a))"),
+        ("the completed square has the wrong mean", "factored(-b / (2 * a))", "factored(b / (2 * a))"),
         ("the completed square loses its constant", "c - b**2 / (4 * a)", "c"),
         ("a second moment has no variance", " + (k - 1) * moments[-2] / square.precision", ""),
         ("an integral by sympy is doubled", "powsimp(constant * value", "powsimp(2 * constant * value"),

@@ -136,7 +136,8 @@ def _denies_any_collider(passage: Passage) -> bool:
 
 def _judge_sameness(argument: Argument) -> None:
     """A half is certainly missing only where nothing in the text could stand for it."""
-    has_skeletons, has_colliders = argument.has("skeleton"), argument.has("collider")
+    shares_edges = any(passage.walk and passage.has("edge") and passage.has("same") for passage in argument.passages)
+    has_skeletons, has_colliders = argument.has("skeleton") or shares_edges, argument.has("collider")
     argument.steps = [has_skeletons, has_colliders]
     if has_skeletons == has_colliders or any(passage.walk for passage in argument.passages):
         return

@@ -32,6 +32,9 @@ def judge_satisfying(argument: Argument, clauses: Sequence[Clause], cnf: Cnf) ->
             argument.faults.append((line, say("clause-is-false", clause=_shown(broken))))
         elif all(_is_satisfied(each, values) for each in disjunctions):
             argument.steps = [True]
+            # Those before it may have been tries that were given up.
+            argument.doubts += [why for _, why in argument.faults]
+            argument.faults.clear()
 
 
 def _is_satisfied(disjunction: Disjunction, values: Assignment) -> bool:
