@@ -87,7 +87,7 @@ INFERENCE = [
     ),
     *_in(
         "sampling/transitions.py",
-        ("a Gibbs update is not normalized", "tidy(self.target[each] / total,", "tidy(self.target[each],"),
+        ("a Gibbs update is not normalized", "tidy(self._weights[each] / total,", "tidy(self._weights[each],"),
         ("a sweep runs backwards", "One}\n                for place in self.scan:", "One}\n                for place in self.scan[::-1]:"),
     ),
     *_in(
