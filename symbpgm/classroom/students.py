@@ -61,7 +61,9 @@ class ClassList:
 
     def find(self, written: str) -> str | None:
         """The id as the class spells it, or None where it is nobody's or may be either of two."""
-        alike = self._spellings.get(identity(written), {})
+        # A data frame with a gap in its column of ids writes 7 as 7.0.
+        whole = re.sub(r"^([0-9]+)\.0$", r"\1", written)
+        alike = self._spellings.get(identity(written)) or self._spellings.get(identity(whole), {})
         return next(iter(alike.values())) if len(alike) == 1 else alike.get(folded(written))
 
     def key(self, written: str) -> str:

@@ -1,5 +1,6 @@
 """Graphviz's DOT, through pydot. Only the nodes and edges count, and not how they are drawn."""
 
+import html
 import itertools
 import re
 import threading
@@ -17,7 +18,10 @@ from symbpgm.support.limits import DEFAULT
 
 Parsed = Mapping[str, Any]
 """A graph, a node or an edge as pydot keeps it, which is how it hands over a subgraph at the end of an edge."""
-MOST_CHARACTERS = 200_000
+# pydot reads slowly, and takes twice as long for each level of braces.
+MOST_CHARACTERS = 50_000
+MOST_NESTING = 6
+_BRACED_LIST = re.compile(rf"{STRING}|(?P<list>\{{(?:\s*+(?:{STRING}|[\w.]++)\s*+,?+)++\s*+\}})", re.DOTALL)
 _DEFAULTS = ("node", "edge", "graph")
 _parsing = threading.Lock()  # pydot's parser is not safe for threads
 
@@ -25,7 +29,8 @@ _parsing = threading.Lock()  # pydot's parser is not safe for threads
 def read(text: str, source: str, strict: bool) -> Model:
     if len(text) > MOST_CHARACTERS:
         raise LimitError(f"{source}: a DOT file may have {MOST_CHARACTERS:,} characters, and this has {len(text):,}.")
-    parsed = _parse(text, source)
+    _require_shallow(text, source)
+    parsed = _parse(_BRACED_LIST.sub(_without_commas, text), source)
     reader = _Reader(is_directed=parsed["type"] == "digraph")
     graph = BareGraph(source)
     with at(placed(source)):
@@ -38,6 +43,20 @@ def read(text: str, source: str, strict: bool) -> Model:
     return graph.model(directed=reader.is_directed)
 
 
+def _require_shallow(text: str, source: str) -> None:
+    braces = re.findall(r"[{}]", re.sub(STRING, "", text, flags=re.DOTALL))
+    depths = itertools.accumulate(1 if brace == "{" else -1 for brace in braces)
+    if max(depths, default=0) > MOST_NESTING:
+        raise LimitError(f"{source}: the graph is nested more than {MOST_NESTING} deep, which is the limit for DOT.")
+
+
+def _without_commas(found: re.Match[str]) -> str:
+    """Graphviz takes `a -> {b, c}`, and pydot only `a -> {b c}`."""
+    if not found["list"]:
+        return found[0]
+    return re.sub(rf"({STRING})|,", lambda part: part[1] or " ", found[0], flags=re.DOTALL)
+
+
 def _parse(text: str, source: str) -> Parsed:
     from pydot.dot_parser import graphparser
     from pyparsing import ParseBaseException
@@ -48,7 +67,8 @@ def _parse(text: str, source: str) -> Parsed:
                 DEFAULT.seconds, f"{source}: reading the graph", lambda: graphparser.parse_string(text, parse_all=True)
             )
     except ParseBaseException as error:
-        raise SymbpgmError(f"{source}:{error.lineno}: this is not valid DOT, at column {error.column}.") from None
+        hint = " Write several nodes in braces, as in a -> {b c}." if error.line[error.column - 1 :][:1] == "," else ""
+        raise SymbpgmError(f"{source}:{error.lineno}: this is not valid DOT, at column {error.column}.{hint}") from None
     except RecursionError:
         raise LimitError(f"{source}: the graph is nested too deeply.") from None
     if len(graphs) != 1:
@@ -57,7 +77,9 @@ def _parse(text: str, source: str) -> Parsed:
 
 
 def _plain(word: str) -> str:
-    """Without its quotation marks, or the port after a colon."""
+    """Without its quotation marks or markup, or the port after a colon."""
+    if word.startswith("<"):  # a label in HTML
+        return html.unescape(re.sub(r"<[^<>]*>", "", word[1:-1])).strip()
     quoted = re.match(STRING, word, re.DOTALL)
     return quoted[0][1:-1].replace('\\"', '"') if quoted else word.partition(":")[0]
 
@@ -100,6 +122,8 @@ class _Reader:
         direction = attributes.get("dir", "forward" if self.is_directed else "none")
         if attributes.get("style") == "invis":
             return  # it only guides the layout
+        if direction == "forward" and attributes.get("arrowhead") == "none":
+            direction = "none"
         if direction == "both":
             raise SymbpgmError(f"the edge between {tail} and {head} points both ways. Give them a common parent.")
         ends = (head, tail) if direction == "back" else (tail, head)

@@ -15,18 +15,25 @@ def read(text: str, source: str, strict: bool) -> Model:
         raise SymbpgmError(f"{source}: a .dne file needs one 'bnet NAME {{ ... }};', but this has {len(nets)}.")
     title, net = nets[0]
     network = Network(source, strict)
-    for name, node in net.called("node"):
+    parents = {parent for _, node in net.called("node") for parent in node.values("parents") or []}
+    # Netica keeps a caption on the canvas as a constant that nothing depends on.
+    nodes = [(name, node) for name, node in net.called("node") if name in parents or _kind(node) != "constant"]
+    for name, node in nodes:
         with node.reading():
-            kind = node.value("kind", "NATURE").lower()
+            kind = _kind(node)
             if kind != "nature":
                 raise not_modelled(kind, name)
             if node.values("delays"):
                 raise SymbpgmError(f"{name} has links with a time delay. Expand the network over time in Netica first.")
             network.declare(name, _states(name, node))
-    for name, node in net.called("node"):
+    for name, node in nodes:
         with node.reading(f"the table of {name}"):
             _add_table(name, node, network)
     return network.model(net.value("title", title))
+
+
+def _kind(node: braces.Block) -> str:
+    return node.value("kind", "NATURE").lower()
 
 
 def _states(name: str, node: braces.Block) -> list[str]:
@@ -45,6 +52,8 @@ def _states(name: str, node: braces.Block) -> list[str]:
 def _add_table(name: str, node: braces.Block, network: Network) -> None:
     parents = node.values("parents") or []
     if (numbers := node.values("probs")) is not None:
+        if not {"@imposs", "@undef", "*"}.isdisjoint(numbers):
+            raise SymbpgmError("a row is marked impossible or is left open. Give it probabilities in Netica.")
         network.add(name, parents, numbers)
     elif (results := node.values("functable")) is not None:
         by_place = {f"#{place}": state for place, state in enumerate(network.variables[name])}

@@ -1,6 +1,7 @@
 """Data for a model: how often each row occurs. An empty cell, ?, NA and the like are missing values."""
 
 import os
+import re
 import unicodedata
 import warnings
 from collections import defaultdict
@@ -24,6 +25,7 @@ Observation = tuple[str | None, ...]
 NO_COUNTS = "none"
 _MISSING = ("", "?", "？")
 _MISSING_UNLESS_A_STATE = ("na", "nan", "n/a", "#n/a", "<na>", "null", "*")
+_DECIMAL_COMMA = re.compile(r"0,\d+|\d+,\d\d?")  # but 1,000 may be a thousand
 _COUNTS = ("count", "weight")
 # As R, Netica and pgmpy head the column. Taking these too would change what older data files mean.
 _LIKE_COUNTS = ("freq", "frequency", "numcases", "_weight", "counts", "weights", "n", "频数", "次数", *_COUNTS)
@@ -177,13 +179,19 @@ def _from_rows(sheet: Sheet, source: str, model: Model, counts_title: str | None
         if count:
             observation = tuple(states.get(name) for name in model.variables)
             counts[observation] += count
+    nothing_seen = (None,) * len(model.variables)
+    ends_with_its_sum = count_column is not None and list(counts)[-1:] == [nothing_seen]
+    if ends_with_its_sum and 2 * counts[nothing_seen] == sum(counts.values()):
+        _warn(source, "the row with no states holds the sum of the counts, and is left out.")
+        del counts[nothing_seen]
     if not counts:
         raise SymbpgmError(f"{source}: there are no rows of data.")
     return Data(tuple(model.variables), dict(counts))
 
 
 def _count(cell: str, source: str, line: int) -> Fraction:
-    count = number(unicodedata.normalize("NFKC", cell[:1_000]))
+    text = unicodedata.normalize("NFKC", cell[:1_000])
+    count = number(text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text)
     if count is None or count < 0:
         raise SymbpgmError(f"{source}:{line}: a count is a number such as 3 or 0.5, not '{clipped(cell)}'.")
     return count

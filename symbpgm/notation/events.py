@@ -10,7 +10,7 @@ from symbpgm.notation.tree import And, Is, Node, Not, Or, Var, mentioned
 from symbpgm.support.errors import clipped, listed, nearest
 from symbpgm.support.wording import Text, say
 
-_STATE = re.compile(r"[+-]?\.?\w+(?:[./]\d+)*'*|[+-]")
+_STATE = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)[eE][+-]?\d+(?![\w./'])|[+-]?\.?\w+(?:[./]\d+)*'*|[+-]")
 _PLAIN = re.compile(r'\s*(?:([A-Za-z]\w*)|"([^"\\]+)")(?:\s*=\s*(?:(\w+)|"([^"\\]+)"))?(?=\s*[,|)])', re.ASCII)
 _RAISED_STATE = re.compile(r"\^\s*[({]?(\w+)(?:(?<=[({]\w)[)}])?")
 _RANGE = re.compile(r"([^\W\d_]+)_?\{?(\d{1,6}):(\d{1,6})\}?")

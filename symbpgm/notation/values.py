@@ -255,12 +255,17 @@ def _factor_order(factor: Expr) -> tuple[bool, bool, str]:
     return is_compound, factor.has(sympy.Add), sympy_text(factor)
 
 
+def _in_order(factors: list[Expr]) -> list[Expr]:
+    # The key of a long sum is dear, and a lone factor needs none.
+    return sorted(factors, key=_factor_order) if len(factors) > 1 else factors
+
+
 def _product(factors: list[Expr], decimals: bool) -> Node:
     coefficient = math.prod((fraction(part) for part in factors if part.is_Rational), start=Fraction(1))
-    rest = sorted((part for part in factors if not part.is_Rational), key=_factor_order)
+    rest = [part for part in factors if not part.is_Rational]
     under = [part for part in rest if part.is_Pow and _is_negative(part.exp)]
-    above = [from_sympy(part, decimals) for part in rest if part not in under]
-    below = [from_sympy(part.base**-part.exp, decimals) for part in under]
+    above = [from_sympy(part, decimals) for part in _in_order([part for part in rest if part not in under])]
+    below = [from_sympy(part.base**-part.exp, decimals) for part in _in_order(under)]
     if decimals and not below and coefficient != 1 and (text := decimal(coefficient)):
         return tree.product([Number(text), *above])
     if coefficient.numerator != 1:

@@ -12,17 +12,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symbpgm.runtime import files
-from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, printable
+from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning, printable
 from symbpgm.support.limits import Limits
 
 _OPENING_LENGTH = 100_000
 _LATEST_HEADER = 50
 _SEP_LINE = re.compile(r'"?sep=(?P<delimiter>[^\r\n"])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_ONE_COLUMN_FROM_R = re.compile(r'"[^"\n]*"\r?\n"1" [^,;\t]')
 _SUMMARIES = (
     *("total", "totals", "grand total", "subtotal", "sum", "average", "avg", "mean", "median", "maximum", "minimum"),
     *("class average", "overall average", "group average", "standard deviation", "points possible", "max points"),
+    *("all", "manual posting", "muted"),
     *("合计", "总计", "总分", "小计", "平均", "平均分", "平均值", "满分"),
 )
+_MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+_MOST_MERGED = 200_000
 _NUMBER = re.compile(r"[+-]?[0-9]+(?:\.[0-9]+)?")
 
 
@@ -92,7 +96,7 @@ def _delimited(text: str, path: Path, recognized: Recognizer) -> list[SheetRow]:
     else:
         delimiter = _delimiter(text[:_OPENING_LENGTH], path, recognized)
     rows = list(_split(text, delimiter, path, strict=True))
-    is_from_r = delimiter == " " or text.startswith('"')
+    is_from_r = delimiter in " \t" or text.startswith('"')
     if is_from_r and _has_row_names(rows, must_be_numbers=delimiter != " "):
         rows[0].cells.insert(0, "")
     return rows
@@ -100,6 +104,8 @@ def _delimited(text: str, path: Path, recognized: Recognizer) -> list[SheetRow]:
 
 def _delimiter(opening: str, path: Path, recognized: Recognizer) -> str:
     """The one that brings out most of the titles, or else the commonest in the first line."""
+    if _ONE_COLUMN_FROM_R.match(opening):
+        return " "
     first_line = re.sub(r'"[^"]*"', "", opening).lstrip().partition("\n")[0]
     commonest_first = sorted(",;\t", key=first_line.count, reverse=True)
     titles = {
@@ -149,14 +155,45 @@ def _worksheets(path: Path, limits: Limits) -> Iterator[list[SheetRow]]:
     try:
         size = sum(member.file_size for member in zipfile.ZipFile(content).infolist())
         limits.require("file_bytes", size, f"{path}: the workbook unpacks to {{}} bytes")
+        merged = _merged_ranges(content, path)
         for sheet in openpyxl.load_workbook(content, read_only=True).worksheets:
             sheet.reset_dimensions()
-            shown = ([_shown(cell.value, cell.number_format or "") for cell in cells] for cells in sheet.iter_rows())
+            shown = [[_shown(cell.value, cell.number_format or "") for cell in cells] for cells in sheet.iter_rows()]
+            for column, top, bottom in merged.get(sheet.title, ()):
+                _fill_down(shown[top - 1 : bottom], column - 1)
             yield [SheetRow(line, cells) for line, cells in enumerate(shown, 1) if any(cells)]
     except SymbpgmError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise SymbpgmError(f"{path}: this is not a workbook that can be read: {error}.") from None
+
+
+def _merged_ranges(content: io.BytesIO, path: Path) -> dict[str, list[tuple[int, int, int]]]:
+    """The column and the first and last rows of each, by sheet. Only openpyxl's slow way of reading gives them."""
+    import openpyxl
+    from openpyxl.utils import range_boundaries
+
+    archive = zipfile.ZipFile(content)
+    area = 0
+    for name in archive.namelist():
+        for found in _MERGE.finditer(archive.read(name)):
+            left, top, right, bottom = (bound or 1 for bound in range_boundaries(found[1].decode()))
+            area += (abs(right - left) + 1) * (abs(bottom - top) + 1)
+    if area > _MOST_MERGED:
+        raise LimitError(f"{path}: more than {_MOST_MERGED:,} cells are merged, which is the limit. Save it as CSV.")
+    sheets = openpyxl.load_workbook(content).worksheets if area else []
+    return {
+        sheet.title: [(each.min_col, each.min_row, each.max_row) for each in sheet.merged_cells.ranges]
+        for sheet in sheets
+    }
+
+
+def _fill_down(rows: list[list[str]], column: int) -> None:
+    value = rows[0][column] if rows and column < len(rows[0]) else ""
+    for cells in rows[1:]:
+        if any(cells):
+            cells += [""] * (column + 1 - len(cells))
+            cells[column] = value
 
 
 def _shown(value: object, layout: str) -> str:

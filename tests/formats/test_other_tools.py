@@ -140,6 +140,7 @@ def test_other_compressions(suffix, library, tmp_path):
         ("dne", "node B { kind = NATURE", "node B { kind = DECISION", ":7: 'B' is a decision node"),
         ("dne", "(0.25, 0.25, 0.5)", "(0.5, 0.5)", "table of B.*2 numbers, but needs 3"),
         ("dne", "functable = ((d0, d0), (#1, d0))", 'equation = "D(A) = A"', "neither 'probs' nor 'functable'"),
+        ("dne", "(0.25, 0.25, 0.5)", "(@imposs, @imposs, @imposs)", "table of B.*marked impossible"),
         ("dne", "d0)); };\n};", "d0)); };", "ends before its last"),
         ("dsc", "(1, 2) :", "(1, 3) :", r"table of C.*the row \(1, 3\)"),
         ("dsc", "(1, 2) :", "(1, 1) :", "repeated"),
@@ -170,6 +171,8 @@ def test_other_kinds_of_formula_are_refused_by_name(text, message):
         "// made by hand\ndigraph G { rankdir=LR; node [shape=box]; {a b} -> c -> d; a:n -> d [color=red] }",
         'strict digraph { subgraph cluster_0 { label="x"; "a" -> c } c -> b [dir=back]; {a c} -> d; b -> d [style=invis] }',
         'digraph { 0 [label="a"]; 1 [label="b"]; 2 [label="c"]; 3 [label="d"]; 0 -> 2; 1 -> 2; 0 -> 3; 2 -> 3 }',
+        'digraph { {a, b} -> c; {"a", c} -> d [label="{x, y}"] }',
+        "digraph { n0 [label=<<b>a</b>>]; n1 [label=b]; n2 [label=c]; n3 [label=d]; {n0 n1} -> n2; {n0 n2} -> n3 }",
         "[d|a:c][a][b]\n[c|a:b]",
     ],
 )
@@ -190,6 +193,11 @@ def test_dot_from_networkx_comes_back(graph):
     assert (set(model.variables), symbpgm.to_networkx(model).is_directed()) == (set(graph), graph.is_directed())
 
 
+def test_a_caption_of_netica_is_no_variable():
+    captioned = sample("dne").replace("node B {", 'node TITLE1 { kind = CONSTANT; title = "Gate"; };\nnode B {')
+    assert tables(symbpgm.loads(captioned)) == tables(symbpgm.loads(sample("dne")))
+
+
 def test_a_double_arrow_of_dagitty_is_a_latent_common_cause():
     model = symbpgm.loads("dag { x -> m -> y; x <-> y; m [latent] }")
     assert model.latent == ("m", "U_x_y")
@@ -204,6 +212,9 @@ def test_a_double_arrow_of_dagitty_is_a_latent_common_cause():
         ("pag { a -> b }", "class of graphs"),
         ("digraph {\n a -> -> b }", "not valid DOT"),
         ("digraph { a -> b [dir=both] }", "both ways"),
+        ("digraph { a, b -> c }", "several nodes in braces"),
+        ("digraph { a -> b -> c; c -> d [arrowhead=none] }", "both arrows and undirected"),
+        ("digraph {" + "subgraph {" * 11 + "a" + "}" * 12, "nested more than"),
         ("[a][b|c]", "'c', a parent of b"),
         ("[a][a]", "listed twice"),
     ],

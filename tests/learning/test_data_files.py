@@ -31,6 +31,7 @@ def fitted(tmp_path):
         "sep=|\r\nOven|Burnt\r\n" + ROWS.replace(",", "|"),
         '"Oven" "Burnt"\n"1" "gas" "yes"\n"2" "gas" "no"\n"5" "gas" "no"\n',
         '"Oven","Burnt"\n"1","gas","yes"\n"2","gas","no"\n"3","gas","no"\n',
+        "Oven\tBurnt\n1\tgas\tyes\n2\tgas\tno\n3\tgas\tno\n",
         "Oven  Burnt\n" + ROWS.replace(",", "   "),
         f"Oven,Burnt\n{ROWS}Oven,Burnt\n{ROWS}",
         f"```csv\nOven,Burnt\n{ROWS}```\n",
@@ -51,6 +52,20 @@ def test_other_layouts_give_the_same_estimate(fitted, text):
 def test_rows_that_are_no_data_are_left_out_and_named(fitted, text, warning):
     with pytest.warns(symbpgm.SymbpgmWarning, match=warning):
         assert fitted(text) == Rational(1, 3)
+
+
+def test_a_decimal_comma_and_an_unlabelled_sum_among_the_counts(fitted):
+    with pytest.warns(symbpgm.SymbpgmWarning, match="sum of the counts"):
+        assert fitted("Oven;Burnt;count\ngas;yes;1,5\ngas;no;3\n;;4,5\n") == Rational(1, 3)
+
+
+def test_cells_merged_down_a_column_hold_their_value_in_every_row(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Oven", "Burnt"], ["gas", "yes"], [None, "no"], [None, "no"], ["wood", "yes"]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A4")
+    book.save(tmp_path / "data.xlsx")
+    assert symbpgm.solve(MODEL, QUESTION, data=tmp_path / "data.xlsx").value == Rational(1, 3)
 
 
 def test_the_sheet_with_the_data_is_found(tmp_path):
