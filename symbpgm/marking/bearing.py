@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at
+from symbpgm.reading.cues import lexicon
+from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at, is_word
 from symbpgm.reading.strange_words import strange_words
 from symbpgm.support.wording import Text, say
 
@@ -32,7 +33,7 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
     if text.work.setting.wants_numbers:
         if any(map(_works_on_the_value, own)):
             yield say("is-modified")
-        if any(_is_of_something_else(clause, text) for clause in own):
+        if any(_is_of_something_else(clause, text) or _is_reversed(clause, text) for clause in own):
             yield say("seems-of-something-else")
         if _orders_a_vector_otherwise(text):
             yield say("order-in-doubt")
@@ -76,6 +77,8 @@ def _takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
         return clause.has("negation", "falsehood", "disowning")  # "if that is wrong, take 0.57"
     if _has_maths(clause.pieces) or clause.has("comparison", "prior"):
         return False
+    if text.work.setting.wants_numbers and _ends_in_a_spelled_number(clause):
+        return True
     is_strange = bool(strange_words(clause.pieces, names))
     if clause.has("contrast"):
         # "But not S" says what it leaves out.
@@ -84,6 +87,12 @@ def _takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
         return text.work.setting.has_states or text.work.setting.wants_numbers
     is_a_side_remark = clause.role in ("reason", "aside") or clause.has_claims or not text.work.setting.has_states
     return not is_a_side_remark and is_strange and clause.has("negation", "answer", "different")
+
+
+def _ends_in_a_spelled_number(clause: Clause) -> bool:
+    """As "I make it twelve" does. "One" is as often a pronoun."""
+    is_main = clause.role not in ("reason", "aside") and not any(map(_is_a_mention, clause.pieces[1:]))
+    return is_main and bool(clause.words) and lexicon().numerals.get(clause.words[-1].text.lower(), 0) > 2
 
 
 def _is_a_mention(piece: Piece) -> bool:
@@ -107,10 +116,38 @@ def _is_of_something_else(clause: Clause, text: ReadText) -> bool:
         return False
     events = [piece for piece in clause.pieces if isinstance(piece, Mention) and piece.is_worded and piece.state]
     evidence = {each.variable: each.state for each in setting.evidence}
-    contradicts = any(evidence.get(each.variable, each.state) != each.state for each in events)
+    conditions = [*events, *_opening_events(clause, text)]
+    contradicts = any(evidence.get(each.variable, each.state) != each.state for each in conditions)
     named = {each.variable for each in events}
     is_of_another = named - {*setting.stated, *setting.asked} and named.isdisjoint(setting.asked)
     return contradicts or bool(is_of_another and not clause.has("summing"))
+
+
+def _opens_a_condition(piece: Piece) -> bool:
+    return piece.has("conditioning") or is_word(piece, "before-a-condition")
+
+
+def _opening_events(clause: Clause, text: ReadText) -> list[Mention]:
+    """Those of "For an easy course," where a sentence begins so."""
+    opening = next(each for each in text.clauses if each.sentence == clause.sentence)
+    if opening is clause or _has_maths(opening.pieces) or not _opens_a_condition(opening.pieces[0]):
+        return []
+    return [piece for piece in opening.pieces if isinstance(piece, Mention) and piece.is_worded and piece.state]
+
+
+def _is_reversed(clause: Clause, text: ReadText) -> bool:
+    """Whether what is asked is put as the condition: "60% of those with a cavity have a toothache"."""
+    setting = text.work.setting
+    observed = {each.variable for each in setting.evidence}
+    mentions = [(place, each.variable) for place, each in enumerate(clause.pieces) if isinstance(each, Mention)]
+    if not setting.is_probability or observed.isdisjoint(name for _, name in mentions):
+        return False
+    for place, piece in enumerate(clause.pieces):
+        is_a_share_of = piece.has("genitive") and piece.text.isascii() and _has_maths([at(clause.pieces, place - 1)])
+        if is_a_share_of or _opens_a_condition(piece):
+            condition = next((name for later, name in mentions if later > place), None)
+            return condition in {*setting.stated, *setting.asked} - observed
+    return False
 
 
 def _orders_a_vector_otherwise(text: ReadText) -> bool:

@@ -27,6 +27,8 @@ def roles_in(pieces: Sequence[Piece]) -> Iterator[RoleClaim]:
                 continue
             subject = _subject_of(clause, place)
             following = at(clause, place + 1)
+            if isinstance(following, Mention):
+                subject = None  # "J 是对撞节点 A 的后代" calls A a collider, and not J
             if is_word(following, "locating", "node") or following.is_sign(":", "("):
                 following = at(clause, place + 2)
             if subject is not None:

@@ -228,3 +228,10 @@ def test_grading_again_keeps_the_permissions(grade):
     Path("out/grades.csv").chmod(0o600)
     grade("student,q1,q2\n007,0.5,no\n")
     assert Path("out/grades.csv").stat().st_mode & 0o777 == 0o600
+
+
+def test_ids_as_a_data_frame_and_a_gradebook_write_them(grade, homework):
+    Path("roster.txt").write_text('"student"\n"1" "007"\n"2" "8"\n')
+    homework.write_text(homework.read_text() + "students: roster.txt\n")
+    _, rows = grade("student,q1,q2\n,,Manual Posting\n7.0,0.284,no\n8.0,0.5,no\n")
+    assert rows == [["007", "2", "1", "3"], ["8", "0", "1", "1"]]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from symbpgm.marking.reasons.argument import Argument, walk_node
 from symbpgm.notation.tree import Var
 from symbpgm.proof.plain_graph import PlainGraph
-from symbpgm.reading.arguments import Passage
+from symbpgm.reading.arguments import Passage, clauses_in
+from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import any_has
 from symbpgm.reading.roles import roles_in
 from symbpgm.reading.walks import Walk
@@ -52,6 +53,8 @@ def judge_equivalence(argument: Argument, other: PlainGraph) -> None:
             is_in_neither = not _is_a_collider(claim.node, argument.context.graph, other)
             if claim.role == "collider" and not claim.is_denied and is_in_neither:
                 argument.doubts.append(say("role-is-not", node=Var(claim.node), role=say("role-collider")))
+        if _gives_a_graph_a_collider_that_it_lacks(passage, first, second):
+            argument.doubts.append(say("collider-in-the-other-graph"))
         if argument.says_yes and first.immoralities and _denies_any_collider(passage):
             argument.doubts.append(say("has-an-immorality"))
     if argument.says_yes:
@@ -103,11 +106,26 @@ def _is_misplaced(passage: Passage, parts: Sequence[_Presence]) -> bool:
     names_the_first, names_the_second = any_has(nearby, "first-graph"), any_has(nearby, "second-graph")
     up_to_and = [*passage.before, *itertools.takewhile(lambda piece: not piece.has("conjunction"), passage.after)]
     own_words = [piece for piece in passage.clause if piece in up_to_and]
-    if names_the_first == names_the_second or any_has(own_words, "negation", "different", "supposition"):
+    is_qualified = any_has(back_to_the_colon(own_words), "negation", "different", "supposition")
+    if names_the_first == names_the_second or is_qualified:
         return False
     if names_the_first:
         return not all(part.in_first for part in parts)
     return not all(part.in_second for part in parts)
+
+
+def _gives_a_graph_a_collider_that_it_lacks(passage: Passage, first: _Pattern, second: _Pattern) -> bool:
+    """As "the original has a v-structure at B" does, where only the other graph has one there."""
+    for clause in clauses_in(passage.pieces):
+        before = list(itertools.takewhile(lambda piece: not piece.has("collider"), clause))
+        names_the_first, names_the_second = any_has(before, "first-graph"), any_has(before, "second-graph")
+        if names_the_first == names_the_second or any_has(before, "negation", "different", "removal", "comparison"):
+            continue
+        named, other = (first, second) if names_the_first else (second, first)
+        nodes = [claim.node for claim in roles_in(clause) if claim.role == "collider" and not claim.is_denied]
+        if any(other.immoralities_at(node) and not named.immoralities_at(node) for node in nodes):
+            return True
+    return False
 
 
 def _calls_a_collider_different(passage: Passage, walk: Walk) -> bool:
