@@ -61,7 +61,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_ci_runs_the_test_command_of_the_readme():
-    assert (ROOT / ".ci" / "run").read_text().splitlines()[-1] in PAGES[0].read_text(encoding="utf-8").splitlines()
+    [command] = [line for line in PAGES[0].read_text(encoding="utf-8").splitlines() if line.endswith("bin/pytest")]
+    assert command in (ROOT / ".ci" / "run").read_text().splitlines()
 
 
 def test_each_command_of_the_syllabus_runs(run, tmp_path):
