@@ -144,18 +144,18 @@ def _question(quiz: ET.Element, variant: Variant, name: str, language: str) -> s
     else:
         blocks += rules(variant)
     # A brace in a user's text must not open a gap.
-    text = web.unstyled(blocks, language).replace("{", "&#123;")
+    text = web.unstyled(blocks, language, str).replace("{", "&#123;")
     if kind == "cloze":
         assert isinstance(answer, Distribution)
         for row in answer.cells:
             choices = _choices(variant, functools.partial(_cell, row), language)
-            label = web.unstyled([Paragraph(answer.entry(row))], language).replace("{", "&#123;")
+            label = web.unstyled([Paragraph(answer.entry(row))], language, str).replace("{", "&#123;")
             text += label.replace("</p>", f" = {_gap(choices)}</p>")
     element = ET.SubElement(quiz, "question", type=kind)
     _texted(element, "name", name)
     _texted(element, "questiontext", text, format="html")
     solution = Solution(question)._document("steps").blocks
-    _texted(element, "generalfeedback", web.unstyled(solution, language), format="html")
+    _texted(element, "generalfeedback", web.unstyled(solution, language, str), format="html")
     ET.SubElement(element, "defaultgrade").text = points_text(variant.problem.points)
     if kind == "numerical":
         for choice in _choices(variant, lambda each: each.value, language):

@@ -1,7 +1,8 @@
 """The parts of a document. A step also holds its rule and its claims, which `proof` checks."""
 
+import hashlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from symbpgm.notation.tree import Node, Var
 from symbpgm.proof.steps import Claim, Rule
@@ -9,6 +10,20 @@ from symbpgm.support.wording import Text, catalogue
 
 # Wording, a formula, a user's own text, a count, or a list or tuple of those.
 Inline = object
+MEDIA_TYPES = {"png": "image/png", "jpg": "image/jpeg", "svg": "image/svg+xml"}
+
+
+@dataclass(frozen=True)
+class Styled:
+    """A user's own words, with their emphasis."""
+
+    text: str
+    is_bold: bool = False
+    is_italic: bool = False
+    is_code: bool = False
+
+    def __str__(self) -> str:
+        return self.text
 
 
 @dataclass(frozen=True)
@@ -85,6 +100,25 @@ class TextTable(Block):
 
 
 @dataclass(frozen=True)
+class Picture(Block):
+    """A user's image. `name` is made from its content, and so is safe in any format."""
+
+    name: str
+    media_type: str
+    content: bytes = field(repr=False, compare=False)
+    source: str = ""
+    """The path by which the user named it."""
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Space(Block):
+    """Room to write in."""
+
+    lines: int
+
+
+@dataclass(frozen=True)
 class Group(Block):
     blocks: tuple[Block, ...]
 
@@ -103,12 +137,31 @@ class Result(Group):
 
 
 @dataclass(frozen=True)
+class Item(Group):
+    """A member of a list, or a part of a problem."""
+
+    marker: str
+
+
+@dataclass(frozen=True)
+class Together(Group):
+    """What stays on one page, if one page can hold it."""
+
+
+@dataclass(frozen=True)
+class Beside(Group):
+    """Its first block is a figure, and the others stand next to that where there is room."""
+
+
+@dataclass(frozen=True)
 class Document:
     title: Inline
     blocks: tuple[Block, ...]
     subtitle: Inline = None
     is_reply: bool = False
     """Whether the title only repeats what was just typed, so that a terminal leaves it out."""
+    footer: Inline = None
+    """What each page of a handout says beside its number. A handout is set more tightly."""
 
 
 def step(rule: Rule, sentence: Text, *blocks: Block | None, claims: Iterable[Claim] = ()) -> ShownStep:
@@ -134,6 +187,15 @@ def flattened(blocks: Iterable[Block]) -> Iterator[Block]:
         yield block
         if isinstance(block, Group):
             yield from flattened(block.blocks)
+
+
+def picture(content: bytes, extension: str, source: str = "", description: str = "") -> Picture:
+    name = f"{hashlib.sha256(content).hexdigest()[:16]}.{extension}"
+    return Picture(name, MEDIA_TYPES[extension], content, source, description)
+
+
+def pictures_in(blocks: Iterable[Block]) -> list[Picture]:
+    return list({block.name: block for block in flattened(blocks) if isinstance(block, Picture)}.values())
 
 
 def without_arithmetic(block: Block) -> Block:

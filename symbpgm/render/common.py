@@ -1,11 +1,13 @@
 """What all output formats do alike."""
 
+import base64
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rich.cells import cell_len
 
-from symbpgm.document.blocks import Equation, Inline, TextTable, Values
+from symbpgm.document.blocks import Equation, Inline, Picture, Styled, TextTable, Values
+from symbpgm.document.tex import Tex
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node
@@ -17,11 +19,32 @@ _LONGEST_GHOST = 27
 
 
 def inline(
-    item: Inline, language: str, prose: Callable[[str], str] = str, formula: Callable[[Node], str] = text
+    item: Inline,
+    language: str,
+    prose: Callable[[str], str] = str,
+    formula: Callable[[Node], str] = text,
+    marked_up: Callable[[Styled | Tex], str] | None = None,
 ) -> str:
-    """Wording or a formula as one line, with `prose` escaping all text and `formula` printing all mathematics."""
-    parts = spans("" if item is None else item, language)
-    return "".join(formula(p) if isinstance(p, Node) else prose(printable(str(p)).replace("\n", " ")) for p in parts)
+    """Wording or a formula as one line, with `prose` escaping all text and `formula` printing all mathematics.
+
+    Without `marked_up`, a user's emphasis and TeX are plain text too.
+    """
+
+    def printed(part: object) -> str:
+        if isinstance(part, Node):
+            return formula(part)
+        if marked_up and isinstance(part, Tex):
+            return marked_up(part)
+        line = printable(str(part)).replace("\n", " ")
+        if marked_up and isinstance(part, Styled):
+            return marked_up(replace(part, text=line))
+        return prose(line)
+
+    return "".join(map(printed, spans("" if item is None else item, language)))
+
+
+def data_address(picture: Picture) -> str:
+    return f"data:{picture.media_type};base64,{base64.b64encode(picture.content).decode()}"
 
 
 def chain(equation: Equation) -> tree.Row:
@@ -73,12 +96,20 @@ def ghost(equation: Equation) -> Node | None:
     return first if equation.continues and len(text(first)) <= _LONGEST_GHOST else None
 
 
+def _column_widths(table: Grid, language: str) -> list[int]:
+    rows = [[cell_len(inline(cell, language)) for cell in row] for row in (table.header, *table.rows) if row]
+    return [max(column) for column in zip(*rows, strict=True)]
+
+
+def characters_across(table: Grid, language: str) -> int:
+    return sum(width + 3 for width in _column_widths(table, language))
+
+
 def column_shares(table: Grid, language: str) -> list[float] | None:
     """Each column's share of the page, for a table whose cells must wrap to fit it."""
-    rows = [[cell_len(inline(cell, language)) for cell in row] for row in (table.header, *table.rows) if row]
-    widths = [max(column) for column in zip(*rows, strict=True)]
-    if sum(widths) + 3 * len(widths) <= _PAGE_CHARACTERS:
+    if characters_across(table, language) <= _PAGE_CHARACTERS:
         return None
+    widths = _column_widths(table, language)
     # A narrow column cannot wrap, so it gets its whole width before the wide ones share the rest.
     weights = [min(size, 14 + size / 3) + 2.5 for size in widths]
     return [weight / sum(weights) for weight in weights]

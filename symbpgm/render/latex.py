@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator
 
 from symbpgm.document import blocks as b
 from symbpgm.document.figures import Figure
+from symbpgm.document.tex import Tex
 from symbpgm.notation.printing import BREAK
 from symbpgm.notation.tree import Node
 from symbpgm.render.charts import scene_of
 from symbpgm.render.common import Grid, chain, column_shares, ghost, grid, inline
 from symbpgm.render.latex_math import LatexMath, escape
 from symbpgm.render.scene import Box, Label, Path, Pen, Spot, short
+from symbpgm.render.tex_math import as_latex
 from symbpgm.support.errors import printable
+from symbpgm.support.wording import say
 
 PACKAGES = r"\usepackage{amsmath,amssymb,array,booktabs,longtable,tikz}"
 _WIDTH, _HEIGHT = 400.0, 520.0
@@ -65,13 +68,23 @@ def _prose(words: str) -> str:
     return r"\allowbreak{}".join(map(escape, breakable.split(BREAK)))
 
 
+def _marked_up(span: b.Styled | Tex) -> str:
+    if isinstance(span, Tex):
+        return as_latex(span)
+    printed = _prose(span.text)
+    for command, applies in (("texttt", span.is_code), ("emph", span.is_italic), ("textbf", span.is_bold)):
+        if applies:
+            printed = rf"\{command}{{{printed}}}"
+    return printed
+
+
 class _LatexPage:
     def __init__(self, language: str) -> None:
         self.language = language
         self.steps = 0
 
     def inline(self, item: b.Inline) -> str:
-        return inline(item, self.language, _prose, _math)
+        return inline(item, self.language, _prose, _math, _marked_up)
 
     def parts(self, blocks: Iterable[b.Block]) -> Iterator[str]:
         for block in blocks:
@@ -80,6 +93,18 @@ class _LatexPage:
                     self.steps += 1
                     yield rf"\begin{{itemize}}\item[\textbf{{{self.steps}.}}] {self.inline(block.title)}\par\nopagebreak"
                     yield from (*self.parts(block.blocks), r"\end{itemize}")
+                case b.Item():
+                    yield rf"\begin{{itemize}}\item[{{{self.inline(block.marker)}}}]"
+                    yield from (*self.parts(block.blocks), r"\end{itemize}")
+                case b.Together():
+                    # TeX may end the page here at no cost, which it does if what follows would not fit.
+                    yield from (r"\par\filbreak", *self.parts(block.blocks), r"\par\filbreak")
+                case b.Beside():
+                    yield from self.parts(block.blocks)
+                case b.Space():
+                    yield rf"\par\nopagebreak\vspace*{{{block.lines * 7}mm}}"
+                case b.Picture():
+                    yield self._picture(block)
                 case b.Group():
                     rule = r"\noindent\rule[0.5ex]{\linewidth}{0.4pt}\par"
                     yield from (rule + r"\nopagebreak", *self.parts(block.blocks), r"\medskip")
@@ -108,6 +133,13 @@ class _LatexPage:
                     yield r"\begin{minipage}{\linewidth}\centering"
                     yield from _tikz(block)
                     yield rf"\par{{\small {self.inline(block.caption)}\par}}\end{{minipage}}\par"
+
+    def _picture(self, picture: b.Picture) -> str:
+        """The file lies beside the document. TeX reads no SVG, so a line names that."""
+        if picture.name.endswith(".svg"):
+            return self.inline(say("see-picture", what=picture.description, file=picture.name)) + r"\par"
+        size = r"width=0.8\linewidth, height=60mm, keepaspectratio"
+        return rf"{{\centering\includegraphics[{size}]{{{picture.name}}}\par}}"
 
     def _table(self, table: Grid) -> Iterator[str]:
         shares = column_shares(table, self.language)

@@ -1,14 +1,16 @@
 """Markdown as GitHub renders it, with its mathematics and Mermaid pictures."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 
 from symbpgm.document import blocks as b
 from symbpgm.document.figures import Diagram
+from symbpgm.document.tex import Tex
 from symbpgm.notation import tree
 from symbpgm.notation.printing import BREAK, Printer, text
 from symbpgm.notation.tree import Node
-from symbpgm.render.common import Grid, chain, grid, inline
+from symbpgm.render.common import Grid, chain, data_address, grid, inline
 from symbpgm.render.latex_math import LatexMath
 from symbpgm.support.errors import printable
 
@@ -26,6 +28,21 @@ def render(document: b.Document, language: str) -> str:
 def escape(words: str) -> str:
     marked = re.sub(r"[\\`*_\[\]<>|#~&!$@]|^[-+=]|(?<=\d)[.)](?= |$)|:(?=//)|(?<=www)\.", r"\\\g<0>", words)
     return marked.replace(r"\$", "<span>$</span>").replace(r"\<", "&lt;")
+
+
+def _marked_up(span: b.Styled | Tex) -> str:
+    if isinstance(span, Tex):
+        source = span.source.replace("`", "'").replace("|", r"\vert ").replace(r"\\vert ", r"\Vert ")
+        return _fenced("math", source) if span.is_display else f"$`{source}`$"
+    printed = escape(span.text)
+    stars = "*" * (2 * span.is_bold + span.is_italic)
+    if not span.is_code and re.fullmatch(r"\w(?:.*\w)?", span.text):
+        return stars + printed + stars
+    # Stars do not mark a run that begins or ends with a space or a sign, and these elements do.
+    for tag, applies in (("code", span.is_code), ("em", span.is_italic), ("strong", span.is_bold)):
+        if applies:
+            printed = f"<{tag}>{printed}</{tag}>"
+    return printed
 
 
 def _is_typeset(node: Node) -> bool:
@@ -46,7 +63,7 @@ class _MarkdownPage:
         self.steps = 0
 
     def inline(self, item: b.Inline) -> str:
-        return inline(item, self.language, escape, self._formula)
+        return inline(item, self.language, escape, self._formula, _marked_up)
 
     def _formula(self, node: Node) -> str:
         if not _is_typeset(node) or isinstance(node, tree.State | tree.Number):
@@ -60,6 +77,12 @@ class _MarkdownPage:
                     self.steps += 1
                     yield f"**{self.steps}.** {self.inline(block.title)}"
                     yield from self.parts(block.blocks)
+                case b.Item():
+                    yield self._item(block)
+                case b.Together() | b.Beside():
+                    yield from self.parts(block.blocks)
+                case b.Picture():
+                    yield f"![{self.inline(block.description)}]({data_address(block)})"
                 case b.Group():
                     yield from ("---", *self.parts(block.blocks))
                 case b.Heading():
@@ -82,6 +105,16 @@ class _MarkdownPage:
                     yield _fenced("mermaid", "\n".join(_mermaid(block)))
                     if block.caption:
                         yield self.inline(block.caption)
+
+    def _item(self, item: b.Item) -> str:
+        body = "\n\n".join(self.parts(item.blocks))
+        if not item.marker:
+            return textwrap.indent(body, "> ", lambda _: True)
+        if item.marker == "•" or re.fullmatch(r"[0-9]+\.", item.marker):
+            marker = item.marker.replace("•", "-") + " "
+            return marker + textwrap.indent(body, " " * len(marker))[len(marker) :]
+        begins_with_words = bool(item.blocks) and isinstance(item.blocks[0], b.Paragraph) and not body.startswith("```")
+        return f"**{self.inline(item.marker)}**" + (" " if begins_with_words else "\n\n") + body
 
     def _table(self, table: Grid) -> str:
         count = len(table.header or table.rows[0])

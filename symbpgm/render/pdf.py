@@ -1,10 +1,12 @@
 """PDF, through Typst."""
 
 import functools
+import io
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
-from symbpgm.document.blocks import Document
+from symbpgm.document.blocks import Document, pictures_in
 from symbpgm.render.typst_source import source
 from symbpgm.support.errors import SymbpgmError
 
@@ -26,11 +28,12 @@ def render(document: Document, language: str) -> bytes:
         raise SymbpgmError(
             "a PDF needs the extra 'pdf'. Run pip install typst, or write HTML or LaTeX instead."
         ) from None
+    # Typst takes several files as a dict, which its type stubs do not say.
+    project: Any = {picture.name: picture.content for picture in pictures_in(document.blocks)}
+    project["main.typ"] = source(document, language).encode()
     try:
         # Under PDF/A a character with no glyph is an error, where Typst would otherwise print an empty box.
-        return typst.compile(
-            source(document, language).encode(), font_paths=_fonts(), pdf_standards=["a-2b"], timestamp=0
-        )
+        return typst.compile(project, font_paths=_fonts(), pdf_standards=["a-2b"], timestamp=0)
     except typst.TypstError as error:
         if "displayed" not in str(error):
             raise SymbpgmError(f"the PDF could not be made: {error}") from None
@@ -42,3 +45,19 @@ def render(document: Document, language: str) -> bytes:
         raise SymbpgmError(
             f"no installed font has a character of this document: {error}. Install one, such as Noto."
         ) from None
+
+
+def joined(documents: Iterable[bytes], duplex: bool) -> bytes:
+    """One PDF of many. With `duplex`, each begins on a new sheet of paper."""
+    try:
+        import pypdf
+    except ImportError:
+        raise SymbpgmError("one PDF for the class needs the extra 'pdf'. Run pip install pypdf.") from None
+    writer = pypdf.PdfWriter()
+    for document in documents:
+        writer.append(io.BytesIO(document), import_outline=False)
+        if duplex and len(writer.pages) % 2:
+            writer.add_blank_page()
+    whole = io.BytesIO()
+    writer.write(whole)
+    return whole.getvalue()

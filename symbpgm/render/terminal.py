@@ -11,6 +11,7 @@ from symbpgm.notation.printing import BREAK, Printer, text
 from symbpgm.notation.tree import Node
 from symbpgm.render.common import Grid, grid, inline
 from symbpgm.support.errors import printable
+from symbpgm.support.wording import say
 
 WIDTH = 100
 _UNBROKEN = "\x01"  # a space at which no line may break
@@ -43,6 +44,14 @@ class _TextPage:
                     yield from self._prose(block.title, indent + number, indent + " " * len(number))
                     yield from self.lines(block.blocks, indent + " " * len(number))
                     yield ""
+                case b.Item():
+                    yield from self._item(block, indent)
+                case b.Together() | b.Beside():
+                    yield from self.lines(block.blocks, indent)
+                case b.Picture():
+                    yield from self._prose(
+                        say("see-picture", what=block.description, file=block.source), indent, indent
+                    )
                 case b.Group():
                     yield from ("", *self.lines(block.blocks, indent), "")
                 case b.Heading():
@@ -67,6 +76,11 @@ class _TextPage:
                     yield from self._table(grid(block), deeper)
                     if not indent:
                         yield ""
+
+    def _item(self, item: b.Item, indent: str) -> Iterator[str]:
+        marker = f"{indent}{printable(item.marker)} "
+        first, *rest = list(self.lines(item.blocks, " " * len(marker))) or [""]
+        yield from (marker + first[len(marker) :], *rest)
 
     def _prose(self, item: b.Inline, first: str, rest: str) -> Iterator[str]:
         line = inline(item, self.language, formula=_kept_together)

@@ -5,17 +5,18 @@ from collections.abc import Iterable, Iterator
 
 from symbpgm.document import blocks as b
 from symbpgm.document.figures import Figure
+from symbpgm.document.tex import Tex
 from symbpgm.notation.printing import BREAK
 from symbpgm.notation.tree import Node
 from symbpgm.render.charts import scene_of
-from symbpgm.render.common import Grid, chain, column_shares, ghost, grid, inline
+from symbpgm.render.common import Grid, chain, characters_across, column_shares, ghost, grid, inline
 from symbpgm.render.scene import ACCENT, Box, Label, Path, Pen, Spot, short
+from symbpgm.render.tex_math import as_typst
 from symbpgm.render.typeset import Typesetter
 from symbpgm.support.errors import printable
 
 _FONTS = '("New Computer Modern", "Noto Serif CJK SC", "Source Han Serif SC", "Songti SC", "SimSun")'
-_PREAMBLE = f"""#set page(paper: "a4", margin: 24mm, numbering: "1")
-#show math.equation: set text(font: ("New Computer Modern Math", ..{_FONTS}))
+_PREAMBLE = f"""#show math.equation: set text(font: ("New Computer Modern Math", ..{_FONTS}))
 #set par(spacing: 0.9em, leading: 0.6em)
 #show heading: set text(size: 12pt)
 #show heading: set block(above: 1.6em, below: 0.9em)
@@ -28,8 +29,21 @@ _PREAMBLE = f"""#set page(paper: "a4", margin: 24mm, numbering: "1")
   pad(left: 1em, par(hanging-indent: 2em, leading: 0.8em, body))
 }}
 #let result(body) = block(width: 100%, above: 1.4em, inset: 9pt, fill: rgb("f7f5f1"), stroke: (left: 2pt + rgb("{ACCENT}")), body)
+#let item(marker, body) = grid(columns: (auto, 1fr), column-gutter: 0.6em, [#box(width: 0.4em)#marker], body)
+#let together(body) = context {{
+  let height = measure(block(width: page.width - 2 * page.margin, body)).height
+  block(width: 100%, above: 1.4em, breakable: height > page.height - 2 * page.margin, body)
+}}
+#let picture(name, description) = layout(room => {{
+  let size = measure(image(name))
+  let scale = calc.min(0.75, room.width / size.width, 170pt / size.height)
+  align(center, image(name, alt: description, width: size.width * scale))
+}})
 """
 _WIDTH, _HEIGHT = 420.0, 560.0
+_HANDOUT_SCALE = 0.75
+_WIDEST_BESIDE = 190.0
+_WIDEST_TABLE_BESIDE = 64
 
 
 def literal(text: str) -> str:
@@ -93,13 +107,32 @@ def _prose(words: str) -> str:
     return "#h(0pt);".join(f"#{literal(words[start : start + size])};" for start in range(0, len(words), size))
 
 
+def _marked_up(span: b.Styled | Tex) -> str:
+    if isinstance(span, Tex):
+        return as_typst(span, literal)
+    printed = f"#raw({literal(span.text)});" if span.is_code else _prose(span.text)
+    for function, applies in (("emph", span.is_italic), ("strong", span.is_bold)):
+        if applies:
+            printed = f"#{function}[{printed}];"
+    return printed
+
+
 def source(document: b.Document, language: str) -> str:
-    page = _TypstPage(language)
+    is_handout = document.footer is not None
+    page = _TypstPage(language, _HANDOUT_SCALE if is_handout else 1.0)
     top = [
         f"#set document(title: {literal(inline(document.title, language))})",
-        f'#set text(font: {_FONTS}, size: 10.5pt, lang: "{language}")',
-        _PREAMBLE + f"#text(size: 15pt){page.inline(document.title)}",
+        f'#set text(font: {_FONTS}, size: {10 if is_handout else 10.5}pt, lang: "{language}")',
+        f'#set page(paper: "a4", margin: {18 if is_handout else 24}mm, numbering: "1")',
+        _PREAMBLE,
     ]
+    if is_handout:
+        footer = f'{page.inline(document.footer)} + h(1fr) + counter(page).display("1 / 1", both: true)'
+        top.append(f"#set page(footer: context text(size: 8pt, luma(90), {footer}))")
+        top.append(
+            "#show heading: set text(size: 11pt)\n#show heading: set block(below: 0.8em)\n#set par(spacing: 0.75em)"
+        )
+    top.append(f"#text(size: 15pt){page.inline(document.title)}")
     if document.subtitle:
         top.append(f"#text(luma(90)){page.inline(document.subtitle)}")
     top.append("#line(length: 100%, stroke: 0.5pt + luma(190))")
@@ -107,12 +140,13 @@ def source(document: b.Document, language: str) -> str:
 
 
 class _TypstPage:
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, figure_scale: float) -> None:
+        self.figure_scale = figure_scale
         self.language = language
         self.steps = 0
 
     def inline(self, item: b.Inline) -> str:
-        return f"[{inline(item, self.language, _prose, _math)}]"
+        return f"[{inline(item, self.language, _prose, _math, _marked_up)}]"
 
     def body(self, blocks: Iterable[b.Block]) -> str:
         parts: list[str] = []
@@ -134,6 +168,18 @@ class _TypstPage:
                 case b.ShownStep():
                     self.steps += 1
                     yield f'#step("{self.steps}.", {self.inline(block.title)})[{self.body(block.blocks)}]'
+                case b.Item():
+                    yield f"#item({self.inline(block.marker)})[{self.body(block.blocks)}]"
+                case b.Together():
+                    yield f"#together[{self.body(block.blocks)}]"
+                case b.Beside():
+                    yield self._beside(*block.blocks)
+                case b.Space():
+                    yield f"#block(height: {block.lines * 7}mm)"
+                case b.Picture():
+                    yield f"#picture({literal(block.name)}, {literal(printable(block.description))})"
+                case b.Paragraph(text=Tex() as formula) if formula.is_display:
+                    yield _marked_up(formula)
                 case b.Group():
                     yield f"#result[{self.body(block.blocks)}]"
                 case b.Heading():
@@ -157,7 +203,14 @@ class _TypstPage:
                     yield self._table(grid(block))
                 case Figure():
                     caption = f"#text(size: 9pt, luma(90)){self.inline(block.caption)}" if block.caption else ""
-                    yield f"#align(center, block(breakable: false)[{_drawn(block)}\n\n{caption}])"
+                    yield f"#align(center, block(breakable: false)[{_drawn(block, self.figure_scale)}\n\n{caption}])"
+
+    def _beside(self, figure: b.Block, *others: b.Block) -> str:
+        is_narrow = isinstance(figure, Figure) and scene_of(figure).width * self.figure_scale <= _WIDEST_BESIDE
+        tables = (block for block in others if isinstance(block, b.TextTable))
+        if not is_narrow or any(characters_across(grid(each), self.language) > _WIDEST_TABLE_BESIDE for each in tables):
+            return self.body([figure, *others])
+        return f"#grid(columns: (1fr, auto), column-gutter: 1em, [{self.body(others)}], [{self.body([figure])}])"
 
     def _table(self, table: Grid) -> str:
         shares = column_shares(table, self.language)
@@ -167,7 +220,7 @@ class _TypstPage:
         if table.header:
             header = f"table.header({', '.join(map(self.inline, table.header))}, table.hline(stroke: 0.4pt)), "
         cells = "".join(f"{self.inline(cell)}, " for row in table.rows for cell in row)
-        options = f"columns: {columns}, stroke: none, align: horizon, inset: (x: {3 if shares else 6}pt, y: 4pt)"
+        options = f"columns: {columns}, stroke: none, align: horizon, inset: (x: {3 if shares else 6}pt, y: {short(4 * self.figure_scale)}pt)"
         rule = "table.hline(stroke: 0.8pt)"
         content = f"text(size: {8.5 if shares else 10}pt, table({options}, {rule}, {header}{cells}{rule}))"
         breakable = "true" if len(table.rows) > 8 else "false"
@@ -181,9 +234,9 @@ def _stroke(pen: Pen | None, scale: float) -> str:
     return f'(paint: rgb("{pen.colour}"), thickness: {short(pen.width * max(scale, 0.5))}pt{dashes})'
 
 
-def _drawn(figure: Figure) -> str:
+def _drawn(figure: Figure, largest_scale: float) -> str:
     scene = scene_of(figure)
-    scale = min(1.0, _WIDTH / scene.width, _HEIGHT / scene.height)
+    scale = min(largest_scale, _WIDTH / scene.width, _HEIGHT / scene.height)
 
     def length(value: float) -> str:
         return f"{short(value * scale)}pt"

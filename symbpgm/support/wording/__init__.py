@@ -31,6 +31,13 @@ class Translated:
     by_language: Mapping[str, str]
 
 
+@dataclass(frozen=True)
+class Joined:
+    """Pieces that follow one another with nothing between them."""
+
+    parts: tuple[object, ...]
+
+
 def say(key: str, /, **slots: object) -> Text:
     return Text(key, slots)
 
@@ -58,6 +65,9 @@ def spans(item: object, language: str) -> Iterator[object]:
             yield from spans(item.slots[part] if index % 2 else part, language)
     elif isinstance(item, Translated):
         yield item.by_language[language]
+    elif isinstance(item, Joined):
+        for part in item.parts:
+            yield from spans(part, language)
     elif isinstance(item, list | tuple):
         if not item:
             yield from spans(say("none"), language)
