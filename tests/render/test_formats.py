@@ -113,7 +113,7 @@ def test_the_latex_compiles_with_nothing_off_the_page(lang, engine, tmp_path):
 @needs("chromium")
 def test_the_page_fetches_nothing_and_fits_a_phone_and_a_desktop(tmp_path):
     page = output.render(everything(), "html", "en")
-    assert not re.search(r"<script|@import|url\(|(?:src|href)=\"(?!data:)", page)
+    assert not re.search(r"<script|@import|url\((?!data:)|(?:src|href)=\"(?!data:)", page)
     (tmp_path / "page.html").write_text(page, encoding="utf-8")
     frames = "".join(f'<iframe src="page.html" width="{width}"></iframe>' for width in (360, 1280))
     (tmp_path / "index.html").write_text(
