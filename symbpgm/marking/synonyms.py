@@ -26,6 +26,12 @@ def _ask_of_the_same_variables(one: Probability, other: Probability) -> bool:
     return are_normalized and set(tree.mentioned(*one.events)) == set(tree.mentioned(*other.events))
 
 
+def has_part_of_the_evidence(written: Node, subject: Node | None) -> bool:
+    if not isinstance(written, Probability) or not isinstance(subject, Probability):
+        return False
+    return set(written.events) == set(subject.events) and set(written.given) < set(subject.given)
+
+
 def _other_evidence_is_as_good(written: Probability, meant: Probability, links: Links) -> bool:
     """As P(j | a) is for P(j | a, b), where the alarm screens off the burglary."""
     has_other_evidence = bool(written.given) and set(written.given) != set(meant.given)

@@ -92,7 +92,13 @@ class ReadText:
         has_code = any(mark.status == "remark" and mark.text.lstrip().startswith((">>>", "In")) for mark in marks)
         is_asserted = all(clause.polarity == "asserted" for clause in self.clauses)
         has_a_loose_result = any(map(_may_be_a_result, self.work.checked[-1:]))
+        has_a_loose_result |= any(self._is_glossed(each) for each in self.work.checked)
         return speaks_of_the_model and is_checked and is_asserted and not has_code and not has_a_loose_result
+
+    def _is_glossed(self, checked: Checked) -> bool:
+        """Whether it is a lone formula whose every term gets a value elsewhere, as in "2/Z, where Z = 5"."""
+        valued = {each.head for each in self.work.checked if not each.is_lone}
+        return checked.is_lone and bool(terms(checked.head)) and terms(checked.head) <= valued
 
     @cached_property
     def formula_reached(self) -> Node | None:

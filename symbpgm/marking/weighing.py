@@ -3,17 +3,21 @@
 import itertools
 from collections.abc import Sequence
 
+from symbpgm.answers.analytic import Analytic
 from symbpgm.answers.base import CORRECT, Judgement, Reading, incorrect, worst
 from symbpgm.answers.value import Written
 from symbpgm.exact.rounding import Rounding
 from symbpgm.marking import requirements
+from symbpgm.marking.asked import shape_of
 from symbpgm.marking.bearing import doubts_in_words
 from symbpgm.marking.diagnosing import diagnosed, for_a_student, is_too_coarse, with_a_check
 from symbpgm.marking.found import Found
 from symbpgm.marking.read_as import read_as
 from symbpgm.marking.remarks import Remarks, miscounted_tables, misstated_fraction
+from symbpgm.marking.synonyms import has_part_of_the_evidence
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.verdict import Verdict
+from symbpgm.marking.written_values import written_value
 from symbpgm.questions.question import Question
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
@@ -58,6 +62,8 @@ class Weighing:
             return self._to_a_person(reason)
         if self.text.unread and not self._is_wrong_whatever_is_unread():
             return self._on_what_is_unread()
+        if self._may_be_mislabelled():
+            return self._to_a_person(say("seems-of-something-else"))
         if self.wrong_lines:
             return self._as_verdict(self._on_a_wrong_line())
         if self.result is None:
@@ -107,6 +113,19 @@ class Weighing:
             return bool(self.wrong_lines) and last_unread < self.wrong_lines[0].line
         ends_in_its_answer = not self.found.other_readings and last_unread < (self.found.line or 0)
         return self._result_is_wrong and (bool(self.wrong_lines) or ends_in_its_answer)
+
+    def _may_be_mislabelled(self) -> bool:
+        """Whether the right density ends the text, under a label that leaves out a part of the evidence."""
+        work = self.text.work
+        if self.found.answers or len(self.wrong_lines) != 1 or not isinstance(shape_of(self.question), Analytic):
+            return False
+        last = next((each for each in work.checked[-1:] if each.is_false), None)
+        if last is None or not has_part_of_the_evidence(last.head, work.setting.subject):
+            return False
+        try:
+            return self.question.judge(written_value(last, work.setting), self.rounding).accepted
+        except TextError:
+            return False
 
     def _on_no_answer(self) -> Verdict:
         question = self.question

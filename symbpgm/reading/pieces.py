@@ -110,6 +110,10 @@ def any_has(pieces: Iterable[Piece], *kinds: str) -> bool:
     return any(piece.has(*kinds) for piece in pieces)
 
 
+def has_maths(pieces: Iterable[Piece]) -> bool:
+    return any(isinstance(piece, Maths) for piece in pieces)
+
+
 def is_word(piece: Piece, *roles: str) -> bool:
     """Whether a piece is spelt as a word with one of those roles in the cue files' [grammar] table, whatever its cues.
 

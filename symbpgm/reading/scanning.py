@@ -188,6 +188,8 @@ class _Scanner:
             return "after-the-pronoun" in kinds_of(following)
         if word not in grammar_words("one-letter-article"):
             return False
+        if self._at(place - 1).is_sign("+", "¬") and touch(self._at(place - 1), self._at(place)):
+            return False
         opens_a_sentence = not self._found or self._found[-1].is_sign(".", "!", "?")
         if word.isupper() and not opens_a_sentence:
             return False

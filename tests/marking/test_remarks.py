@@ -173,3 +173,38 @@ def test_a_posterior_written_without_its_evidence_goes_to_a_person():
 )
 def test_a_hint_goes_on_from_the_work(problem, work, hint):
     assert hint in check(problem, work, hint=True).to_dict()["hint"]
+
+
+@pytest.mark.parametrize(
+    ("problem", "plain", "turned"),
+    [
+        (ALARMED, "0.3736.", "0.3736. The burglary probability is one minus that."),
+        (ALARMED, "If the alarm rings we get 0.3736.", "If it mattered we would get 0.3736."),
+        (COUNT, "15, by the tables.", "15, so double it."),
+        (SPRINKLED, "Given that the sprinkler is on, 30%.", "Given that it rains, 30%."),
+        (
+            ("student", "P(S=high)"),
+            "27.5% get a high SAT score.",
+            "Among intelligent students, 27.5% get a high SAT score.",
+        ),
+        (("sprinkler", "moralize"), "S — R is the edge we must add.", "S — R is the edge we must not add."),
+        (("student", "moralize"), "Marry D - I.", "Marry D - I. Then do the same for G and S."),
+        (("sprinkler", "dag"), "Yes, it is acyclic.", "Yes it is directed, but acyclic it is not."),
+        (("sprinkler", "mpe(W=t)"), "C=t, S=f, R=t.", "C=t, S=f, R=t. The winner is the clear day."),
+    ],
+)
+def test_words_that_turn_a_right_answer_keep_it_from_being_accepted(problem, plain, turned):
+    assert check(problem, plain).accepted
+    assert not check(problem, turned).accepted
+
+
+@pytest.mark.parametrize(
+    ("problem", "text"),
+    [
+        (("ising", "P(s1=1, s2=1, s3=1, s4=1)"), "exp(4J)/Z where Z = 12 + 4cosh(4J)"),
+        (("noisy-sensor", "P(x | y=2, S=sound)"), "p(x | y=2) = exp(-(x-1)^2) / sqrt(pi)"),
+        (("burglary", "mpe(J=t, M=t)"), "-b, -e, +a  i.e. a false alarm"),
+    ],
+)
+def test_a_loosely_put_right_answer_is_not_called_wrong(problem, text):
+    assert check(problem, text).verdict != "incorrect"

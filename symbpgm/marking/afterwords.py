@@ -1,0 +1,87 @@
+"""Whether what follows a right answer takes it back, or goes on to change it."""
+
+from collections.abc import Sequence
+
+from symbpgm.marking.texts import ReadText
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.cues import lexicon
+from symbpgm.reading.pieces import Maths, Mention, Piece, at, has_maths
+from symbpgm.reading.strange_words import strange_words
+
+
+def takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
+    """As "but that would be a fallacy" does. In a reason, and before another number, "but" is ordinary."""
+    if text.question.proposition:
+        is_conditional = clause.has("only") and clause.has("conditioning")
+        is_vague = not clause.has_claims and (clause.has("supposition") or bool(strange_words(clause.pieces, names)))
+        return clause.has("contrast") and (is_conditional or is_vague)
+    if clause.has("supposition") and has_maths(clause.pieces) and not any(map(_is_a_mention, clause.pieces)):
+        return clause.has("negation", "falsehood", "disowning")  # "if that is wrong, take 0.57"
+    if _works_on_it(clause, text) or _names_another_answer(clause, text):
+        return True
+    if has_maths(clause.pieces) or clause.has("comparison", "prior"):
+        return False
+    if text.work.setting.wants_numbers and _ends_in_a_spelled_number(clause):
+        return True
+    is_strange = bool(strange_words(clause.pieces, names))
+    if clause.has("contrast"):
+        # "But not S" says what it leaves out.
+        return is_strange or (not clause.has_claims and clause.has("negation", "removal", "falsehood", "supposition"))
+    if clause.pieces[0].has("operator", "modifier") or clause.has("reversal"):
+        return text.work.setting.has_states or text.work.setting.wants_numbers
+    is_a_side_remark = clause.role in ("reason", "aside") or clause.has_claims or not text.work.setting.has_states
+    return not is_a_side_remark and is_strange and clause.has("negation", "answer", "different")
+
+
+def _ends_in_a_spelled_number(clause: Clause) -> bool:
+    """As "I make it twelve" does. "One" is as often a pronoun."""
+    is_main = clause.role not in ("reason", "aside") and not any(map(_is_a_mention, clause.pieces[1:]))
+    return is_main and bool(clause.words) and lexicon().numerals.get(clause.words[-1].text.lower(), 0) > 2
+
+
+def changes_the_list(clause: Clause) -> bool:
+    """As "and their parents as well" does, or "then delete the edges into A"."""
+    if clause.role in ("reason", "aside") or clause.has("negation", "nothing", "arrows"):
+        return False
+    if any(
+        piece.is_sign("∪") and not at(clause.pieces, place + 1).is_sign("{")
+        for place, piece in enumerate(clause.pieces)
+    ):
+        return True
+    if clause.has("addition", "itself"):
+        # "Plus the other parent R" names what it adds, and "plus the parents of R" does not.
+        names = [piece for piece in _after_the_last_joint(clause.pieces) if _is_a_mention(piece)]
+        is_by_relation = clause.has("itself") or (clause.has("member") and not _is_a_mention(clause.words[-1]))
+        return is_by_relation or not names
+    return clause.has("removal") and clause.has("edge")
+
+
+def _after_the_last_joint(pieces: Sequence[Piece]) -> Sequence[Piece]:
+    joints = [place for place, piece in enumerate(pieces[:-1]) if piece.has("conjunction")]
+    return pieces[joints[-1] :] if joints else pieces
+
+
+def _works_on_it(clause: Clause, text: ReadText) -> bool:
+    """As "so double it" does: it has an operation in words, and no formula that shows what comes of it."""
+    formulas = [piece for piece in clause.pieces if isinstance(piece, Maths) and len(piece.text) > 1]
+    if formulas or clause.role == "reason":
+        return False
+    is_an_operation = text.work.setting.wants_numbers and clause.has("operator", "modifier") and clause.role != "aside"
+    return is_an_operation or clause.has("reversal")
+
+
+def _names_another_answer(clause: Clause, text: ReadText) -> bool:
+    """As "the winner is the clear day" does, "so the list is empty", and "then do the same for G and S"."""
+    if text.work.setting.wants_numbers or clause.role in ("reason", "aside") or has_maths(clause.pieces):
+        return False
+    is_the_subject = any(
+        piece.has("best", "answer") and at(clause.pieces, place + 1).has("copula") and place + 2 < len(clause.pieces)
+        for place, piece in enumerate(clause.pieces)
+    )
+    is_empty_after_all = clause.has("nothing") and not clause.has("negation") and any(text.found.answers)
+    repeats_it_elsewhere = clause.has("same") and clause.has_claims and not clause.has("copula")
+    return is_the_subject or (clause.role == "conclusion" and (is_empty_after_all or repeats_it_elsewhere))
+
+
+def _is_a_mention(piece: Piece) -> bool:
+    return isinstance(piece, Mention)

@@ -1,0 +1,66 @@
+"""Whether the words beside a probability tell of the event that is asked about, under the evidence that is given."""
+
+from collections.abc import Sequence
+
+from symbpgm.marking.texts import ReadText
+from symbpgm.notation import tree
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.pieces import Maths, Mention, Piece, at, has_maths, is_word
+
+
+def is_of_something_else(clause: Clause, text: ReadText) -> bool:
+    setting = text.work.setting
+    if not setting.is_probability:
+        return False
+    has_a_term = any(isinstance(piece, Maths) and "(" in piece.text for piece in clause.pieces)
+    if has_a_term:
+        return _is_reversed(clause, text)
+    checks = (_names_another_event, _has_another_condition, _is_reversed)
+    return any(check(clause, text) for check in checks)
+
+
+def _worded_events(pieces: Sequence[Piece]) -> list[Mention]:
+    return [piece for piece in pieces if isinstance(piece, Mention) and piece.is_worded and piece.state]
+
+
+def _names_another_event(clause: Clause, text: ReadText) -> bool:
+    """Another variable in place of the one asked about, another state of that one, or the opposite of the evidence."""
+    setting = text.work.setting
+    events = _worded_events(clause.pieces)
+    contradicts = any(setting.stated.get(each.variable, each.state) != each.state for each in events)
+    agreeing = {each.variable for each in events if setting.stated.get(each.variable) == each.state}
+    named = {each.variable for each in events}
+    is_of_another = named - {*setting.stated, *setting.asked} and named.isdisjoint(setting.asked)
+    is_plain_event = all(isinstance(each, tree.Is) for each in setting.subject.children()) if setting.subject else False
+    is_the_opposite = contradicts and is_plain_event and not agreeing.issuperset(named & set(setting.stated))
+    return is_the_opposite or bool(is_of_another and not clause.has("summing"))
+
+
+def _has_another_condition(clause: Clause, text: ReadText) -> bool:
+    """Whether its sentence opens with a condition that is not the evidence, as "For an easy course," may."""
+    setting = text.work.setting
+    opening = next(each for each in text.clauses if each.sentence == clause.sentence)
+    if opening is clause or has_maths(opening.pieces) or not _opens_a_condition(opening.pieces[0]):
+        return False
+    evidence = set(setting.subject.walk()) if setting.subject else set()
+    given = {part for part in evidence if isinstance(part, tree.Is) and part.variable not in setting.asked}
+    return any(tree.Is(each.variable, each.state or "") not in given for each in _worded_events(opening.pieces))
+
+
+def _opens_a_condition(piece: Piece) -> bool:
+    return piece.has("conditioning") or is_word(piece, "before-a-condition")
+
+
+def _is_reversed(clause: Clause, text: ReadText) -> bool:
+    """Whether what is asked is put as the condition: "60% of those with a cavity have a toothache"."""
+    setting = text.work.setting
+    observed = {each.variable for each in setting.evidence}
+    mentions = [(place, each.variable) for place, each in enumerate(clause.pieces) if isinstance(each, Mention)]
+    if observed.isdisjoint(name for _, name in mentions):
+        return False
+    for place, piece in enumerate(clause.pieces):
+        is_a_share_of = piece.has("genitive") and piece.text.isascii() and has_maths([at(clause.pieces, place - 1)])
+        if is_a_share_of or _opens_a_condition(piece):
+            condition = next((name for later, name in mentions if later > place), None)
+            return condition in {*setting.stated, *setting.asked} - observed
+    return False
