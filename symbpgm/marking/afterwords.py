@@ -5,8 +5,13 @@ from collections.abc import Sequence
 from symbpgm.marking.texts import ReadText
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import lexicon
-from symbpgm.reading.pieces import Maths, Mention, Piece, at, has_maths
-from symbpgm.reading.strange_words import strange_words
+from symbpgm.reading.pieces import Maths, Mention, Piece, at, has_maths, is_word
+from symbpgm.reading.strange_words import is_a_method_word, strange_words
+
+_CHECKED_REMARKS = (
+    *("independent", "dependent", "separated", "connected", "comparison", "prior", "other-model", "best"),
+    *("parent-of", "child-of", "descendant-of", "ancestor-of", "arrows", "open"),
+)
 
 
 def takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
@@ -31,6 +36,38 @@ def takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
         return text.work.setting.has_states or text.work.setting.wants_numbers
     is_a_side_remark = clause.role in ("reason", "aside") or clause.has_claims or not text.work.setting.has_states
     return not is_a_side_remark and is_strange and clause.has("negation", "answer", "different")
+
+
+def is_unaccounted(clause: Clause, text: ReadText) -> bool:
+    """Whether it goes on after the answer, and says what no check has covered. It may say anything, so a person reads it.
+
+    A reason or an aside is exempt, since it cannot replace the answer, and so is what the remarks are checked for.
+    """
+    if text.question.proposition or not clause.words:
+        return False
+    if clause.polarity == "hedged" and not any(map(_is_a_mention, clause.pieces)):
+        return True
+    gives_a_ground = clause.role in ("reason", "aside") or is_word(clause.pieces[0], "opens-a-ground")
+    if gives_a_ground or clause.polarity == "hedged" or clause.has(*_CHECKED_REMARKS):
+        return False
+    has_a_relation = any(each.chain.clause is clause and not each.is_lone for each in text.work.checked)
+    if has_a_relation:
+        return False
+    if has_maths(clause.pieces):
+        return clause.role == "conclusion" and not clause.has("approximation", "quantity") and _is_a_bare_count(clause)
+    denies_a_member = (
+        clause.has("negation") and (clause.has_claims or clause.has("joining")) and not text.work.setting.wants_numbers
+    )
+    return not denies_a_member and not all(map(_is_about_the_method, clause.words))
+
+
+def _is_a_bare_count(clause: Clause) -> bool:
+    """As in "so it is simply 12"."""
+    return [piece.text.isdecimal() for piece in clause.words] == [True]
+
+
+def _is_about_the_method(piece: Piece) -> bool:
+    return isinstance(piece, Mention) or piece.has("answer", "working", "order", "edge") or is_a_method_word(piece.text)
 
 
 def _ends_in_a_spelled_number(clause: Clause) -> bool:

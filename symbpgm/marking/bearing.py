@@ -3,13 +3,13 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from symbpgm.marking.afterwords import changes_the_list, takes_it_back
+from symbpgm.marking.afterwords import changes_the_list, is_unaccounted, takes_it_back
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.worded_events import is_of_something_else
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words
-from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at, is_word, last_of
+from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at, has_maths, is_word, last_of
 from symbpgm.reading.strange_words import strange_words
 from symbpgm.support.wording import Text, say
 
@@ -24,6 +24,9 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
     names = _names(text)
     is_unlabelled = any(each.reading.is_vector and each.chain.clause in own for each in text.work.checked)
     strange = [strange_words(clause.pieces if is_unlabelled else _after_its_heading(clause), names) for clause in own]
+    if text.work.setting.is_probability:
+        conditions = [each for each in text.before(own[-1]) if not has_maths(each.pieces) and each.has_claims]
+        strange += [strange_words(clause.pieces, names) for clause in conditions if clause.role != "reason"]
     # One plain yes or no is enough, whatever words its reason has.
     opens_with_yes_or_no = any(
         clause.pieces[0].has("yes", "no") and at(clause.pieces, 1).is_sign(":") for clause in own
@@ -33,7 +36,9 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
         yield say("word-not-understood", word=next(filter(None, strange))[0])
     if any(takes_it_back(clause, text, names) for clause in later):
         yield say("seems-taken-back")
-    if any(map(_is_supposed, own)):
+    if any(is_unaccounted(clause, text) for clause in later):
+        yield say("goes-on-after")
+    if any(_is_supposed(clause, text) for clause in own):
         yield say("is-hedged")
     if text.question.proposition and any(map(_objects_to_its_own_yes, own[1:])):
         yield say("seems-taken-back")
@@ -42,12 +47,14 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
             yield say("is-modified")
         if any(is_of_something_else(clause, text) for clause in own):
             yield say("seems-of-something-else")
+        if any(_names_another_moment(clause, text) for clause in own):
+            yield say("seems-of-something-else")
         if _orders_a_vector_otherwise(text):
             yield say("order-in-doubt")
     elif not text.question.proposition:
         if any(map(changes_the_list, [*own, *later])):
             yield say("list-in-words")
-        if any(map(_refuses_its_own_list, own)):
+        if any(_refuses_its_own_list(clause, text) for clause in own):
             yield say("is-denied")
         if any(_is_anothers_blanket(clause, text) for clause in own):
             yield say("seems-of-something-else")
@@ -78,7 +85,8 @@ def _works_on_the_value(clause: Clause) -> bool:
     after = clause.pieces[last + 1 :]
     is_a_mere_part = any_has(after, "only") and any_has(after, "other-quantity")
     is_odds = clause.has("odds") and not clause.has("quantity")
-    return is_odds or is_a_mere_part or any_has(after, "operator", "modifier", "distributing")
+    is_a_part = clause.has("numerator", "denominator") and len(clause.words) == 2
+    return is_odds or is_a_part or is_a_mere_part or any_has(after, "operator", "modifier", "distributing")
 
 
 def _orders_a_vector_otherwise(text: ReadText) -> bool:
@@ -107,11 +115,16 @@ def _is_anothers_blanket(clause: Clause, text: ReadText) -> bool:
     return any(isinstance(owner, Mention) and owner.variable not in text.question.own_variables for owner in owners)
 
 
-def _is_supposed(clause: Clause) -> bool:
-    """As the value is in "if it mattered we would get 0.6", and in "as if it were 0.6"."""
-    spelled = [piece.text.lower() for piece in clause.pieces]
-    opens_a_condition = any(is_word(piece, "if") for piece in clause.pieces)
-    return opens_a_condition and any(phrase in " ".join(spelled) for phrase in grammar_words("contrary-to-fact"))
+def _is_supposed(clause: Clause, text: ReadText) -> bool:
+    """As the value is in "if it mattered we would get 0.6", "if this is smoothing, 0.6" and "0 only when J = 0"."""
+    spelled = " ".join(piece.text.lower() for piece in clause.pieces)
+    has_an_if = any(is_word(piece, "if") for piece in clause.pieces)
+    is_contrary_to_fact = has_an_if and any(phrase in spelled for phrase in grammar_words("contrary-to-fact"))
+    if is_contrary_to_fact or text.question.proposition:
+        return is_contrary_to_fact
+    is_restricted = any(a.has("only") and b.has("conditioning") for a, b in itertools.pairwise(clause.pieces))
+    before = text.before(clause)
+    return is_restricted or any(is_word(each.pieces[0], "if") and not each.has_claims for each in before)
 
 
 def _objects_to_its_own_yes(clause: Clause) -> bool:
@@ -120,8 +133,23 @@ def _objects_to_its_own_yes(clause: Clause) -> bool:
     return clause.has("contrast") and last_of(before_a_colon).has("negation")
 
 
-def _refuses_its_own_list(clause: Clause) -> bool:
-    """As "S — R is the edge that we must not add" does."""
-    pairs = itertools.pairwise(clause.pieces)
+def _refuses_its_own_list(clause: Clause, text: ReadText) -> bool:
+    """As "S — R is the edge that we must not add" does, "anything but G", and "G fails"."""
+    pairs = list(itertools.pairwise(clause.pieces))
     has_refusal = any(first.has("negation") and second.has("joining") for first, second in pairs)
-    return has_refusal and isinstance(clause.pieces[0], Mention)
+    is_turned = clause.has("reversal", "falsehood") and not text.work.setting.has_states
+    is_excepted = clause.pieces[0].has("except") and text.work.setting.has_states
+    is_a_choice = any(first.has("alternative") and isinstance(second, Maths) for first, second in pairs)
+    is_removed = text.question.form == "added edges" and any(
+        a.has("removal") and b.has("edge") for a, b in itertools.pairwise(clause.words)
+    )
+    return (
+        (has_refusal and isinstance(clause.pieces[0], Mention)) or is_turned or is_excepted or is_a_choice or is_removed
+    )
+
+
+def _names_another_moment(clause: Clause, text: ReadText) -> bool:
+    """As "the variance is 0.18" does, where the mean is asked for."""
+    subject = text.work.setting.subject
+    asks_for_a_mean = isinstance(subject, tree.Expectation) and isinstance(subject.body, tree.Var)
+    return asks_for_a_mean and clause.has("variance", "deviation", "precision")

@@ -42,6 +42,11 @@ class ReadText:
     found: Found
     unread: list[Unread]
 
+    def before(self, clause: Clause) -> list[Clause]:
+        """The earlier clauses of its sentence."""
+        place = self.clauses.index(clause)
+        return [each for each in self.clauses[:place] if each.sentence == clause.sentence and each.is_live]
+
     @property
     def has_prose(self) -> bool:
         words = (piece.text for clause in self.clauses for piece in clause.pieces if isinstance(piece, Word))

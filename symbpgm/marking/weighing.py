@@ -1,6 +1,7 @@
 """The verdict on a text that has been read. Where the reading is in doubt, it is neither accepted nor called wrong."""
 
 import itertools
+import re
 from collections.abc import Sequence
 
 from symbpgm.answers.analytic import Analytic
@@ -64,6 +65,8 @@ class Weighing:
             return self._on_what_is_unread()
         if self._may_be_mislabelled():
             return self._to_a_person(say("seems-of-something-else"))
+        if word := self._word_for_several_times():
+            return self._to_a_person(say("word-not-understood", word=word))
         if self.wrong_lines:
             return self._as_verdict(self._on_a_wrong_line())
         if self.result is None:
@@ -126,6 +129,13 @@ class Weighing:
             return self.question.judge(written_value(last, work.setting), self.rounding).accepted
         except TextError:
             return False
+
+    def _word_for_several_times(self) -> str | None:
+        """Before a right result, "P(rain) = 0.82" may be true of an earlier day."""
+        if not self.wrong_lines or not (self.result and self.result.accepted):
+            return None
+        words = re.findall(r"\w+", self.wrong_lines[0].text.lower())
+        return next(filter(self.text.work.setting.stands_for_several, words), None)
 
     def _on_no_answer(self) -> Verdict:
         question = self.question

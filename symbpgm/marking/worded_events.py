@@ -1,5 +1,7 @@
 """Whether the words beside a probability tell of the event that is asked about, under the evidence that is given."""
 
+import itertools
+import re
 from collections.abc import Sequence
 
 from symbpgm.marking.texts import ReadText
@@ -15,7 +17,13 @@ def is_of_something_else(clause: Clause, text: ReadText) -> bool:
     has_a_term = any(isinstance(piece, Maths) and "(" in piece.text for piece in clause.pieces)
     if has_a_term:
         return _is_reversed(clause, text)
-    checks = (_names_another_event, _has_another_condition, _is_reversed)
+    checks = (
+        _names_another_event,
+        _names_another_time,
+        _gives_the_chance_of_the_evidence,
+        _has_another_condition,
+        _is_reversed,
+    )
     return any(check(clause, text) for check in checks)
 
 
@@ -24,16 +32,30 @@ def _worded_events(pieces: Sequence[Piece]) -> list[Mention]:
 
 
 def _names_another_event(clause: Clause, text: ReadText) -> bool:
-    """Another variable in place of the one asked about, another state of that one, or the opposite of the evidence."""
+    """A variable that is not in the question, the opposite of the evidence, or only another state of the one asked."""
     setting = text.work.setting
+    assert setting.subject is not None
     events = _worded_events(clause.pieces)
-    contradicts = any(setting.stated.get(each.variable, each.state) != each.state for each in events)
+    is_foreign = any(each.variable not in tree.mentioned(setting.subject) for each in events)
+    differing = {each.variable for each in events if setting.stated.get(each.variable, each.state) != each.state}
     agreeing = {each.variable for each in events if setting.stated.get(each.variable) == each.state}
-    named = {each.variable for each in events}
-    is_of_another = named - {*setting.stated, *setting.asked} and named.isdisjoint(setting.asked)
-    is_plain_event = all(isinstance(each, tree.Is) for each in setting.subject.children()) if setting.subject else False
-    is_the_opposite = contradicts and is_plain_event and not agreeing.issuperset(named & set(setting.stated))
-    return is_the_opposite or bool(is_of_another and not clause.has("summing"))
+    return bool(differing - agreeing) or (is_foreign and not clause.has("summing"))
+
+
+def _names_another_time(clause: Clause, text: ReadText) -> bool:
+    """As "on day 3 the probability of rain" does, where that of day 2 is asked for."""
+    pairs = itertools.pairwise(clause.pieces)
+    times = {number.text for word, number in pairs if is_word(word, "unit-of-time") and number.text.isdecimal()}
+    asked = {digits for name in text.work.setting.asked for digits in re.findall(r"[0-9]+", name)}
+    return bool(times and asked) and times.isdisjoint(asked)
+
+
+def _gives_the_chance_of_the_evidence(clause: Clause, text: ReadText) -> bool:
+    """As in "with a burglary, the probability that both call is 0.28", where the calls are the evidence."""
+    asked = set(text.work.setting.asked)
+    named = {each.variable for each in _worded_events(clause.pieces)}
+    named_before = {each.variable for earlier in text.before(clause) for each in _worded_events(earlier.pieces)}
+    return clause.has("quantity") and bool(named) and named.isdisjoint(asked) and bool(named_before & asked)
 
 
 def _has_another_condition(clause: Clause, text: ReadText) -> bool:

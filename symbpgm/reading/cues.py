@@ -122,6 +122,6 @@ def grammar_words(role: str) -> tuple[str, ...]:
 
 
 @functools.cache
-def plain_words() -> frozenset[str]:
+def plain_words(group: str | None = None) -> frozenset[str]:
     """Those that say nothing to the reader, and can do no harm beside an answer."""
-    return frozenset(word for word, _ in _rows("plain-words"))
+    return frozenset(word for word, kind in _rows("plain-words") if group in (None, kind))

@@ -110,6 +110,11 @@ class Setting:
         likeliest = asked or stated or called
         return Meaning(likeliest[-1], meaning.state)
 
+    def stands_for_several(self, word: str) -> bool:
+        """Whether it is an everyday word for a variable of which a chain has one at each time."""
+        meaning = _everyday(self.model).get((word,))
+        return meaning is not None and len(variables_called(meaning.variable, self.model.variables)) > 1
+
     def state_of(self, variable: str, word: str) -> str | None:
         """The state that a word gives a variable: by its name, in everyday words, or as on, off, + or -."""
         states = self.model.variables[variable]

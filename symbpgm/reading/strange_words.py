@@ -33,6 +33,11 @@ def _is_plain(word: str) -> bool:
     return is_a_symbol or not plain_words().isdisjoint(_stems(word))
 
 
+def is_a_method_word(word: str) -> bool:
+    """Whether it tells how the work was done, as "enumerated" does, or is a courtesy."""
+    return not plain_words("methods").isdisjoint(_stems(word))
+
+
 def _stems(word: str) -> list[str]:
     word = word.lower()
     respelled = [word.removesuffix("ing") + "e", word.removesuffix("ies") + "y", word.removesuffix("ied") + "y"]

@@ -208,3 +208,21 @@ def test_words_that_turn_a_right_answer_keep_it_from_being_accepted(problem, pla
 )
 def test_a_loosely_put_right_answer_is_not_called_wrong(problem, text):
     assert check(problem, text).verdict != "incorrect"
+
+
+@pytest.mark.parametrize(
+    ("problem", "text"),
+    [
+        (COUNT, "15, and the same again for the other entries."),
+        (COUNT, "I found 15, there are probably more."),
+        (("sprinkler", "moralize"), "Moralizing removes the edge S — R."),
+        (("burglary", "P(A=t)"), "The alarm goes off with no burglar present with probability 0.002516."),
+        (("umbrella", "P(R2=t | U1=t, U2=t)"), "On day 3 the probability of rain is 0.883."),
+        (("umbrella", "P(R1=t | U1=t, U2=t)"), "If this is filtering, 0.818. If it's smoothing, 0.883."),
+        (("burglary", "P(B=t | J=t, M=t)"), "发生盗窃时，John和Mary都打电话的概率是0.2842。"),
+        (("four-friends", "expectation(A)"), "The variance of A is 0.1806."),
+        (("student", "map(G | L=weak)"), "Anything but G=C."),
+    ],
+)
+def test_words_that_no_check_covers_send_a_right_value_to_a_person(problem, text):
+    assert check(problem, text).verdict == "unreadable"

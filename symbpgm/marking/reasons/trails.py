@@ -157,7 +157,7 @@ def _check_blocking(passage: Passage, walk: Walk, statement: Separation, argumen
         return
     if says_open != is_open and joins_the_sides(walk.nodes, statement):
         key = "trail-is-not-open" if says_open else "trail-is-not-blocked"
-        if argument.has_nor or _has_a_loose_denial(passage):
+        if argument.has_nor or _has_a_loose_denial(passage) or passage.has("concession"):
             argument.doubts.append(say(key, trail=walk_node(walk)))
         else:
             argument.fault(passage, say(key, trail=walk_node(walk)))
