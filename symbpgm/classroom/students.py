@@ -1,20 +1,25 @@
 """Students' ids: when two are the same, the roster, and file names that are safe to make from them."""
 
+import functools
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from symbpgm.runtime.spreadsheets import is_summary, read_sheet
+from symbpgm.runtime.spreadsheets import SheetRow, is_summary, read_sheet
 from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, listed
 from symbpgm.support.limits import Limits
 
 # As our own files, Canvas, Moodle and Google Forms head the column, the likeliest first.
 _TITLES = (
-    *("student id", "student number", "学号", "sis user id", "sis_id", "sid", "id number", "student", "id"),
-    *("email address", "email", "username", "电子邮件地址", "学生"),
+    *("student id", "student number", "学号", "sis user id", "sis_id", "sisid", "sid", "id number", "student", "id"),
+    *("email address", "email", "username", "sis login id", "电子邮件地址", "学生"),
 )
+_TEST_STUDENTS = ("student, test", "test student")
+Details = Mapping[str, str]
+"""A student's row of a spreadsheet, by the folded titles of its columns."""
 
 
 def folded(text: str) -> str:
@@ -32,23 +37,18 @@ def identity(student: str) -> str:
 
 def id_columns(header: Sequence[str]) -> list[int]:
     titles = [folded(title) for title in header]
-    return [titles.index(title) for title in _TITLES if title in titles]
+    # In a Canvas gradebook, "Student" holds the names.
+    is_from_canvas = titles[:2] == ["student", "id"] and "section" in titles
+    return [titles.index(title) for title in _TITLES if title in titles and not (is_from_canvas and title == "student")]
 
 
-def read_roster(path: Path, limits: Limits) -> tuple[str, ...]:
-    """A spreadsheet with a column of ids, or a plain list with one on each line."""
-    header, rows = read_sheet(path, limits, lambda cells: len(id_columns(cells)))
-    columns = id_columns(header.cells)
-    if not columns:
-        rows = [header, *rows]
-        if any(any(row.cells[1:]) for row in rows):
-            raise SymbpgmError(f"{path}:{header.line}: no column holds the students' ids. Head that column 'student'.")
-    ids = {row.line: row.cell(columns[0] if columns else 0) for row in rows}
-    if blank := [str(line) for line, student in ids.items() if not student]:
-        warnings.warn(f"{path}: these lines have no id, and are left out: {listed(blank)}.", SymbpgmWarning, 2)
-    if summaries := list(filter(is_summary, ids.values())):
-        warnings.warn(f"{path}: these rows are no students, and are left out: {listed(summaries)}.", SymbpgmWarning, 2)
-    return roster(student for student in ids.values() if student and not is_summary(student))
+def details_of(header: Sequence[str], row: SheetRow) -> Details:
+    return {folded(title): row.cell(place) for place, title in enumerate(header)}
+
+
+def is_test_student(details: Details) -> bool:
+    """Canvas adds one to each course whose teacher has tried the students' view."""
+    return "id" in details and any(folded(details.get(title, "")) in _TEST_STUDENTS for title in ("student", "name"))
 
 
 class ClassList:
@@ -72,13 +72,67 @@ class ClassList:
         return folded(written) if is_shared else identity(written)
 
 
-def roster(students: Iterable[str]) -> tuple[str, ...]:
+@dataclass(frozen=True)
+class Roster:
+    ids: tuple[str, ...] = ()
+    details: Mapping[str, Details] = field(default_factory=dict)
+    titles: Sequence[str] = ()
+    """Of the columns of the file that it came from."""
+
+    @functools.cached_property
+    def _class_list(self) -> ClassList:
+        return ClassList(self.ids)
+
+    @functools.cached_property
+    def _by_address(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for student, details in self.details.items():
+            for address in {folded(cell) for title, cell in details.items() if title in _TITLES and "@" in cell}:
+                found.setdefault(address, []).append(student)
+        return found
+
+    def find(self, written: str) -> str | None:
+        """The student whose id this is, or whose email address."""
+        owners = self._by_address.get(folded(written), [])
+        return self._class_list.find(written) or (owners[0] if len(owners) == 1 else None)
+
+
+def read_roster(path: Path, limits: Limits) -> Roster:
+    """A spreadsheet with a column of ids, or a plain list with one on each line."""
+    header, rows = read_sheet(path, limits, lambda cells: len(id_columns(cells)))
+    titles = header.cells
+    if not id_columns(titles):
+        rows, titles = [header, *rows], ["student"]
+        if any(any(row.cells[1:]) for row in rows):
+            raise SymbpgmError(f"{path}:{header.line}: no column holds the students' ids. Head that column 'student'.")
+    columns = id_columns(titles)
+    students: list[tuple[str, Details]] = []
+    blank, others = [], []
+    for row in rows:
+        details = details_of(titles, row)
+        # Where the id is missing, as Moodle's "ID number" often is, the next column that tells people apart stands in.
+        student = next(filter(None, map(row.cell, columns)), "")
+        label = student or next(filter(None, row.cells))
+        if is_summary(label) or is_test_student(details):
+            others.append(row.cell(0) or label)
+        elif student:
+            students.append((student, details))
+        else:
+            blank.append(str(row.line))
+    if blank:
+        warnings.warn(f"{path}: these lines have no id, and are left out: {listed(blank)}.", SymbpgmWarning, 2)
+    if others:
+        warnings.warn(f"{path}: these rows are no students, and are left out: {listed(others)}.", SymbpgmWarning, 2)
+    return Roster(listed_students(student for student, _ in students).ids, dict(reversed(students)), titles)
+
+
+def listed_students(students: Iterable[str]) -> Roster:
     found: dict[str, str] = {}
     for student in students:
         if folded(student) in found:
             warnings.warn(f"the student '{student}' is listed more than once.", SymbpgmWarning, 2)
         found.setdefault(folded(student), student)
-    return tuple(found.values())
+    return Roster(tuple(found.values()))
 
 
 def file_names(students: Iterable[str]) -> list[str]:

@@ -106,8 +106,6 @@ class Picture(Block):
     name: str
     media_type: str
     content: bytes = field(repr=False, compare=False)
-    source: str = ""
-    """The path by which the user named it."""
     description: str = ""
 
 
@@ -150,7 +148,7 @@ class Together(Group):
 
 @dataclass(frozen=True)
 class Beside(Group):
-    """Its first block is a figure, and the others stand next to that where there is room."""
+    """The other blocks stand next to its first figure, where there is room."""
 
 
 @dataclass(frozen=True)
@@ -162,6 +160,8 @@ class Document:
     """Whether the title only repeats what was just typed, so that a terminal leaves it out."""
     footer: Inline = None
     """What each page of a handout says beside its number. A handout is set more tightly."""
+    is_wide: bool = False
+    """Whether its pages lie on their side."""
 
 
 def step(rule: Rule, sentence: Text, *blocks: Block | None, claims: Iterable[Claim] = ()) -> ShownStep:
@@ -189,9 +189,9 @@ def flattened(blocks: Iterable[Block]) -> Iterator[Block]:
             yield from flattened(block.blocks)
 
 
-def picture(content: bytes, extension: str, source: str = "", description: str = "") -> Picture:
+def picture(content: bytes, extension: str, description: str = "") -> Picture:
     name = f"{hashlib.sha256(content).hexdigest()[:16]}.{extension}"
-    return Picture(name, MEDIA_TYPES[extension], content, source, description)
+    return Picture(name, MEDIA_TYPES[extension], content, description)
 
 
 def pictures_in(blocks: Iterable[Block]) -> list[Picture]:

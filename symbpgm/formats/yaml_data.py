@@ -30,7 +30,7 @@ _FULL_WIDTH = {
 }
 # Quoted text and prose keep their own punctuation.
 _SIGN = re.compile(r'"(?:[^"\\]|\\.)*"|' + r"(?<![\w'])'[^']*'|" + "|".join(_FULL_WIDTH))
-_PROSE = re.compile(r"([ -]*)(title|text) *[:：] *(.*)")
+_PROSE = re.compile(r"([ -]*)(title|text|essay|course) *[:：] *(.*)")
 
 
 def parse(text: str, source: str) -> object:
@@ -44,7 +44,7 @@ def parse(text: str, source: str) -> object:
         opened = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
         raise PlacedError(
             f"{source}:{line}: this is not valid YAML: {error.problem}{opened}. "
-            "Check the indentation and the brackets, and put quotes around text that has a colon."
+            "Check the indentation and the brackets, and put single quotes around text that has a colon or begins with a sign."
         ) from None
     except (yaml.YAMLError, UnicodeError) as error:
         raise PlacedError(f"{source}: this is not valid YAML: {str(error).splitlines()[0]}.") from None

@@ -8,6 +8,7 @@ from symbpgm.reading.cues import lexicon
 from symbpgm.reading.pieces import Maths, Mention, Piece, at, has_maths, is_word
 from symbpgm.reading.strange_words import is_a_method_word, strange_words
 
+_LONGEST_NAME = 3
 _CHECKED_REMARKS = (
     *("independent", "dependent", "separated", "connected", "comparison", "prior", "other-model", "best"),
     *("parent-of", "child-of", "descendant-of", "ancestor-of", "arrows", "open"),
@@ -43,10 +44,16 @@ def is_unaccounted(clause: Clause, text: ReadText) -> bool:
 
     A reason or an aside is exempt, since it cannot replace the answer, and so is what the remarks are checked for.
     """
-    if text.question.proposition or not clause.words:
+    if not clause.words:
         return False
+    if text.question.proposition:
+        return clause.has("supposition") and clause.has("answer")  # "if the answer is yes, I meant yes"
     if clause.polarity == "hedged" and not any(map(_is_a_mention, clause.pieces)):
         return True
+    if clause.has("concession") and clause.has("negation") and not clause.has_claims:
+        return True
+    if clause.has("farewell") or any(each.has("farewell") for each in text.before(clause)):
+        return has_maths(clause.pieces) or clause.has_claims or len(clause.words) > _LONGEST_NAME
     gives_a_ground = clause.role in ("reason", "aside") or is_word(clause.pieces[0], "opens-a-ground")
     if gives_a_ground or clause.polarity == "hedged" or clause.has(*_CHECKED_REMARKS):
         return False
@@ -88,7 +95,14 @@ def changes_the_list(clause: Clause) -> bool:
     if clause.has("addition", "itself"):
         # "Plus the other parent R" names what it adds, and "plus the parents of R" does not.
         names = [piece for piece in _after_the_last_joint(clause.pieces) if _is_a_mention(piece)]
-        is_by_relation = clause.has("itself") or (clause.has("member") and not _is_a_mention(clause.words[-1]))
+        ends_in_words = not _is_a_mention(clause.words[-1])
+        last_addition = max(place for place, piece in enumerate(clause.pieces) if piece.has("addition", "itself"))
+        adds_no_name = (
+            ends_in_words
+            and not any(map(_is_a_mention, clause.pieces[last_addition:]))
+            and clause.words[-1] is not clause.pieces[last_addition]
+        )
+        is_by_relation = clause.has("itself") or (clause.has("member") and ends_in_words) or adds_no_name
         return is_by_relation or not names
     return clause.has("removal") and clause.has("edge")
 

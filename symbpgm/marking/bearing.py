@@ -136,16 +136,14 @@ def _objects_to_its_own_yes(clause: Clause) -> bool:
 def _refuses_its_own_list(clause: Clause, text: ReadText) -> bool:
     """As "S — R is the edge that we must not add" does, "anything but G", and "G fails"."""
     pairs = list(itertools.pairwise(clause.pieces))
-    has_refusal = any(first.has("negation") and second.has("joining") for first, second in pairs)
+    has_refusal = any(first.has("negation") and second.has("joining", "separated") for first, second in pairs)
     is_turned = clause.has("reversal", "falsehood") and not text.work.setting.has_states
     is_excepted = clause.pieces[0].has("except") and text.work.setting.has_states
     is_a_choice = any(first.has("alternative") and isinstance(second, Maths) for first, second in pairs)
     is_removed = text.question.form == "added edges" and any(
         a.has("removal") and b.has("edge") for a, b in itertools.pairwise(clause.words)
     )
-    return (
-        (has_refusal and isinstance(clause.pieces[0], Mention)) or is_turned or is_excepted or is_a_choice or is_removed
-    )
+    return (has_refusal and _begins_with_its_list(clause)) or is_turned or is_excepted or is_a_choice or is_removed
 
 
 def _names_another_moment(clause: Clause, text: ReadText) -> bool:
@@ -153,3 +151,8 @@ def _names_another_moment(clause: Clause, text: ReadText) -> bool:
     subject = text.work.setting.subject
     asks_for_a_mean = isinstance(subject, tree.Expectation) and isinstance(subject.body, tree.Var)
     return asks_for_a_mean and clause.has("variance", "deviation", "precision")
+
+
+def _begins_with_its_list(clause: Clause) -> bool:
+    before_a_denial = itertools.takewhile(lambda piece: not piece.has("negation"), clause.pieces)
+    return any(isinstance(piece, Mention) for piece in before_a_denial) and not clause.has("nothing")

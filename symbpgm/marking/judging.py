@@ -10,6 +10,7 @@ from symbpgm.answers.value import Value
 from symbpgm.exact.rounding import Rounding
 from symbpgm.marking import requirements
 from symbpgm.marking.asked import setting_of, shape_of
+from symbpgm.marking.bearing import doubts_in_words
 from symbpgm.marking.diagnosing import diagnosed, for_a_student, with_a_check
 from symbpgm.marking.read_as import read_as
 from symbpgm.marking.texts import read_text
@@ -22,7 +23,7 @@ from symbpgm.questions.question import Question
 from symbpgm.questions.solution import Solution
 from symbpgm.reading.segments import Segment, segments
 from symbpgm.support.errors import LimitError, SymbpgmError, TextError
-from symbpgm.support.wording import LANGUAGES, say
+from symbpgm.support.wording import LANGUAGES, Text, say
 
 # The bracket of 0.708 (70.8%) is no factor, and 0.707... is not 0.707.
 _NEEDS_A_CLOSER_LOOK = re.compile(r"[\d%]\s+\([^()]*\)\.?$|\d\.\.\.")
@@ -77,7 +78,15 @@ def _mark(question: Question, source: str, rounding: Rounding, require: str | No
             return by_line
     if judgement.accepted and require:
         judgement = requirements.of_a_bare_answer(question, given, judgement, require, lines, setting)
-    return Verdict(question, with_a_check(question, given, judgement), understood=read_as(question, given))
+    return Verdict(question, with_a_check(question, given, judgement), understood=read_as(question, given), given=given)
+
+
+def around_the_answer(question: Question, source: str) -> tuple[Text | None, bool]:
+    """What would keep the final answer from being accepted if it were right, and whether work is shown."""
+    setting = setting_of(question)
+    text = read_text(question, segments(source, setting), setting)
+    doubt = text.found.doubt or next(doubts_in_words(text), None)
+    return doubt, text.has_work
 
 
 def _not_one_claim() -> TextError:

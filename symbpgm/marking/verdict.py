@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from symbpgm.answers.base import Judgement, Outcome
+from symbpgm.answers.base import Judgement, Outcome, Reading
 from symbpgm.document.blocks import Block, Document, Inline, Marked, Paragraph, Result, Verbatim
 from symbpgm.marking.marks import Mark
 from symbpgm.questions.question import Question
@@ -32,7 +32,10 @@ class Verdict(Presentable):
         pointer: str = "",
         understood: Inline = None,
         shows_lines: bool = True,
+        given: Reading = None,
     ) -> None:
+        self._given = given
+        """The final answer as it was read, if one was found."""
         self._question = question
         self._judgement = judgement
         self._marks = tuple(marks) if shows_lines else ()

@@ -67,6 +67,8 @@ class Weighing:
             return self._to_a_person(say("seems-of-something-else"))
         if word := self._word_for_several_times():
             return self._to_a_person(say("word-not-understood", word=word))
+        if self._may_have_misread_a_table():
+            return self._to_a_person(say("table-in-doubt"))
         if self.wrong_lines:
             return self._as_verdict(self._on_a_wrong_line())
         if self.result is None:
@@ -77,7 +79,8 @@ class Weighing:
 
     def _as_verdict(self, judgement: Judgement, pointer: str = "") -> Verdict:
         understood = read_as(self.question, self.given) if self.found.answers else self.text.formula_reached
-        return Verdict(self.question, judgement, self.marks, pointer, understood, shows_lines=self._has_lines)
+        given = self.given if self.found.answers else None
+        return Verdict(self.question, judgement, self.marks, pointer, understood, self._has_lines, given)
 
     def _to_a_person(self, reason: Text, pointer: str = "") -> Verdict:
         """No line is called wrong where the answer as a whole is not."""
@@ -129,6 +132,12 @@ class Weighing:
             return self.question.judge(written_value(last, work.setting), self.rounding).accepted
         except TextError:
             return False
+
+    def _may_have_misread_a_table(self) -> bool:
+        """Before a right result, the rows of a table of work may run over other variables than those we took."""
+        rows = {clause.segment.line for clause in self.text.clauses if clause.segment.is_from_table}
+        is_right = self.result is not None and self.result.accepted and self.found.line not in rows
+        return is_right and len(self.wrong_lines) > 1 and all(mark.line in rows for mark in self.wrong_lines)
 
     def _word_for_several_times(self) -> str | None:
         """Before a right result, "P(rain) = 0.82" may be true of an earlier day."""

@@ -1,5 +1,6 @@
 """A model as a document: its picture, its factorization and its tables."""
 
+import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -23,6 +24,7 @@ from symbpgm.support.wording import Text, Translated, say
 
 _MOST_TABLE_ROWS = 100
 _MOST_COLUMNS = 8
+_MOST_KINDS_IN_A_SENTENCE = 6
 
 
 def factorization(model: Model) -> Node:
@@ -51,8 +53,13 @@ def blocks(model: Model, headed: bool = False, tables: bool = True, scopes: bool
     alike: dict[Node, list[Node]] = {}
     for name in model.variables:
         alike.setdefault(_states(model, name), []).append(Var(name))
-    rows = ((tuple(names), states) for states, names in alike.items())
-    yield table(map(say, ("column-variable", "column-states")), rows)
+    rows = [(tuple(names), states) for states, names in alike.items()]
+    if headed or len(rows) > _MOST_KINDS_IN_A_SENTENCE:
+        yield table(map(say, ("column-variable", "column-states")), rows)
+    else:
+        yield Paragraph(
+            say("states-are", list=_parted([say("has-states", names=names, states=states) for names, states in rows]))
+        )
     if model.words:
         yield Paragraph(
             say("words-are", list=tuple(_in_words(meaning, words) for meaning, words in model.words.items() if words))
@@ -73,13 +80,20 @@ def blocks(model: Model, headed: bool = False, tables: bool = True, scopes: bool
             yield Heading(say("heading-tables"))
         # A table that several factors share is shown once.
         tied = Counter(factor.entries for factor in model.factors)
+        shared = []
         for factor in model.factors:
             if count := tied.pop(factor.entries, 0):
                 yield from factor_blocks(factor, model.decimals)
                 if count > 1:
-                    yield Paragraph(say("every-step"))
+                    shared.append(factor.node())
+        if shared:
+            yield Paragraph(say("every-step", tables=shared, n=len(shared)))
     elif model.factors and not model.directed and not headed and scopes:
         yield Paragraph(say("factors-are", factors=tuple(factor.node() for factor in model.factors)))
+
+
+def _parted(items: Sequence[Text]) -> Text:
+    return functools.reduce(lambda first, second: say("semicolon", first=first, second=second), items)
 
 
 def data_table(data: Data) -> Block:

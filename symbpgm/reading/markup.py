@@ -22,6 +22,9 @@ _BRACE_WITH_LABEL = re.compile(r"\\(?:under|over)brace\{((?:[^{}]|\{[^{}]*\})*)\
 _THIN_SPACE_IN_NUMBER = re.compile(r"(?<=\d)\\,(?=\d{3}(?![\d.]))")
 _QUOTED = re.compile(r"""(?<![\w)])'([^'\n]{1,60})'(?!\w)|"([^"\\\n]{1,200})\"""")
 _SIGMA_SQUARED = re.compile(r"(?:σ|sigma)\^(?:2|\(2\)|\{2\})(?= ?(?:[=≈:]|is))")
+_SMALL_TILDE = re.compile(r"\bp[~\u0303](?=\()")
+_AND_BETWEEN_SETS = re.compile(r"(?<=\}) ?& ?(?=\{)")
+_LONE_EMPTY_SET = re.compile(r"^\s*(?:∅|\{ ?\})(?=\s*[,.(—-])")
 _CONTRACTIONS = {
     r"\b[Cc]an(?:'t|not)\b": "can not",
     r"\b[Ww]on't\b": "will not",
@@ -51,6 +54,9 @@ def plain(text: str, model: Model) -> str:
     text = _without_contractions(text)
     text = _QUOTED.sub(lambda found: _quoted_if_needed(found[1] or found[2], model), text)
     text = text.replace("⊥⊥", "⊥")
+    text = _SMALL_TILDE.sub("P̃", text)
+    text = _AND_BETWEEN_SETS.sub(", ", text)
+    text = _LONE_EMPTY_SET.sub("none", text)
     text = _SIGMA_SQUARED.sub("σ2", text)
     return numbers.with_plain_numbers(text).rstrip()
 

@@ -11,7 +11,7 @@ _RULE = re.compile(r"\s*(?:```\w*|~~~|[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*|[|: ]*-[-|
 _CODE = re.compile(
     r"\s*(?:>>>|\.\.\.:? |In ?\[\d*\]:|import \w|from \S+ import|print\(|def \w+\(|(?:Name: .*)?dtype: )"
 )
-_HEADING = re.compile(r"\s*(?:#{1,6} |> (?!\.?\d)|[①-⑳•◦▪]\s*)")
+_HEADING = re.compile(r"\s*(?:#{1,6} |> (?!\.?\d)|[①-⑳•◦▪]\s*|Q ?\d{1,2} ?\([a-h]\)[:.]\s*)")
 _TICKED = re.compile(r"^\s*(?:[-*] )?(?:\[[xX✓]\]|[☑☒])\s+")
 _UNTICKED = re.compile(r"\s*(?:[-*] )?(?:\[ \]|☐)\s+\S")
 _BULLET = re.compile(r"\s*[-*]\s+(?=\S)")

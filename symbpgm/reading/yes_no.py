@@ -199,7 +199,8 @@ def _is_about_the_question(pieces: Sequence[Piece], verdict: int) -> bool:
     if not isinstance(following, Word | Mention):
         return True
     is_a_mere_adverb = pieces[verdict].has("glue")
-    return following.has("filler", "glue", *_ANSWERS) and not is_a_mere_adverb
+    ends_in_its_ground = is_word(following, "opens-a-ground") and all(map(says_little, pieces[verdict + 1 :]))
+    return ends_in_its_ground or (following.has("filler", "glue", *_ANSWERS) and not is_a_mere_adverb)
 
 
 def _from_trails(clause: Clause) -> Iterator[Stance]:

@@ -32,7 +32,7 @@ def render(document: b.Document, language: str) -> str:
         f"% !TeX program = {engine}",
         r"\documentclass[11pt,a4paper]{article}",
         fonts,
-        r"\usepackage[margin=25mm]{geometry}",
+        rf"\usepackage[margin=25mm{',landscape' if document.is_wide else ''}]{{geometry}}",
         PACKAGES,
     ]
     # A character that the font lacks stops TeX, instead of vanishing from the page.

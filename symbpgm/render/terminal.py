@@ -49,9 +49,7 @@ class _TextPage:
                 case b.Together() | b.Beside():
                     yield from self.lines(block.blocks, indent)
                 case b.Picture():
-                    yield from self._prose(
-                        say("see-picture", what=block.description, file=block.source), indent, indent
-                    )
+                    yield from self._prose(say("see-picture", what=block.description, file=block.name), indent, indent)
                 case b.Group():
                     yield from ("", *self.lines(block.blocks, indent), "")
                 case b.Heading():

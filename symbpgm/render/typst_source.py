@@ -1,10 +1,10 @@
 """A document as Typst source. Every piece of text is a string literal, so none of it is ever markup or code."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from symbpgm.document import blocks as b
-from symbpgm.document.figures import Figure
+from symbpgm.document.figures import Diagram, Figure
 from symbpgm.document.tex import Tex
 from symbpgm.notation.printing import BREAK
 from symbpgm.notation.tree import Node
@@ -42,8 +42,12 @@ _PREAMBLE = f"""#show math.equation: set text(font: ("New Computer Modern Math",
 """
 _WIDTH, _HEIGHT = 420.0, 560.0
 _HANDOUT_SCALE = 0.75
-_WIDEST_BESIDE = 190.0
-_WIDEST_TABLE_BESIDE = 64
+# In points.
+_A4_WIDTH, _MILLIMETRE = 595.0, 2.835
+_LEAST_BESIDE = 290.0
+_LEAST_FOR_A_CAPTION = 100.0
+_CHARACTER_WIDTH = 5.4
+_STEP_INDENT = 21.0
 
 
 def literal(text: str) -> str:
@@ -119,11 +123,12 @@ def _marked_up(span: b.Styled | Tex) -> str:
 
 def source(document: b.Document, language: str) -> str:
     is_handout = document.footer is not None
-    page = _TypstPage(language, _HANDOUT_SCALE if is_handout else 1.0)
+    margin = 18 if is_handout else 24
+    page = _TypstPage(language, _HANDOUT_SCALE if is_handout else 1.0, _A4_WIDTH - 2 * margin * _MILLIMETRE)
     top = [
         f"#set document(title: {literal(inline(document.title, language))})",
         f'#set text(font: {_FONTS}, size: {10 if is_handout else 10.5}pt, lang: "{language}")',
-        f'#set page(paper: "a4", margin: {18 if is_handout else 24}mm, numbering: "1")',
+        f'#set page(paper: "a4", margin: {margin}mm, numbering: "1", flipped: {str(document.is_wide).lower()})',
         _PREAMBLE,
     ]
     if is_handout:
@@ -140,7 +145,8 @@ def source(document: b.Document, language: str) -> str:
 
 
 class _TypstPage:
-    def __init__(self, language: str, figure_scale: float) -> None:
+    def __init__(self, language: str, figure_scale: float, line_width: float) -> None:
+        self.line_width = line_width
         self.figure_scale = figure_scale
         self.language = language
         self.steps = 0
@@ -167,13 +173,13 @@ class _TypstPage:
             match block:
                 case b.ShownStep():
                     self.steps += 1
-                    yield f'#step("{self.steps}.", {self.inline(block.title)})[{self.body(block.blocks)}]'
+                    yield f'#step("{self.steps}.", {self.inline(block.title)})[{self._beside(block.blocks, _STEP_INDENT)}]'
                 case b.Item():
                     yield f"#item({self.inline(block.marker)})[{self.body(block.blocks)}]"
                 case b.Together():
                     yield f"#together[{self.body(block.blocks)}]"
                 case b.Beside():
-                    yield self._beside(*block.blocks)
+                    yield self._beside(block.blocks)
                 case b.Space():
                     yield f"#block(height: {block.lines * 7}mm)"
                 case b.Picture():
@@ -205,12 +211,20 @@ class _TypstPage:
                     caption = f"#text(size: 9pt, luma(90)){self.inline(block.caption)}" if block.caption else ""
                     yield f"#align(center, block(breakable: false)[{_drawn(block, self.figure_scale)}\n\n{caption}])"
 
-    def _beside(self, figure: b.Block, *others: b.Block) -> str:
-        is_narrow = isinstance(figure, Figure) and scene_of(figure).width * self.figure_scale <= _WIDEST_BESIDE
-        tables = (block for block in others if isinstance(block, b.TextTable))
-        if not is_narrow or any(characters_across(grid(each), self.language) > _WIDEST_TABLE_BESIDE for each in tables):
-            return self.body([figure, *others])
-        return f"#grid(columns: (1fr, auto), column-gutter: 1em, [{self.body(others)}], [{self.body([figure])}])"
+    def _beside(self, blocks: Sequence[b.Block], indent: float = 0) -> str:
+        """The one graph among the blocks stands to their right, if that leaves room for every table."""
+        figures = [block for block in blocks if isinstance(block, Diagram)]
+        others = [block for block in blocks if not isinstance(block, Diagram)]
+        if len(figures) != 1 or not others:
+            return self.body(blocks)
+        width = max(scene_of(figures[0]).width * self.figure_scale, _LEAST_FOR_A_CAPTION if figures[0].caption else 0)
+        room = self.line_width - indent - width
+        tables = (grid(block) for block in others if isinstance(block, b.TextTable | b.Values))
+        widest = max((characters_across(table, self.language) for table in tables), default=0)
+        if room < max(_LEAST_BESIDE, widest * _CHARACTER_WIDTH):
+            return self.body(blocks)
+        columns = f"columns: (1fr, {short(width)}pt), column-gutter: 0.8em"
+        return f"#grid({columns}, [{self.body(others)}], [{self.body(figures)}])"
 
     def _table(self, table: Grid) -> str:
         shares = column_shares(table, self.language)

@@ -14,8 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from symbpgm.classroom.assignment import read_assignment
-from symbpgm.classroom.variants import variant_for
+from symbpgm.classroom.assignment_file import read_assignment
+from symbpgm.classroom.variants.choosing import variant_for
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "class"
 STUDENTS = [f"{number:05}" for number in range(1000)]
@@ -28,21 +28,25 @@ ALL_DRAWN = [
 ]
 
 
-def answer(problem, student, samples, chance):
-    question = variant_for(problem, student).question
-    if not getattr(question.answer.value, "is_Rational", False):
-        return chance.choice(samples)[problem.id]
+def answer(task, samples, chance):
+    question = getattr(task, "question", None)
+    if question is None or not getattr(question.answer.value, "is_Rational", False):
+        return chance.choice(samples)[task.part.id]
     value = chance.choice([question.answer, chance.choice(question.wrong_answers)[1]]).value
     return chance.choice([str(value), f"{float(value):.4f}"])
 
 
 def measure(folder, name):
-    chance, problems = random.Random(0), read_assignment(folder / name).problems
+    chance, assignment = random.Random(0), read_assignment(folder / name)
+    problems = assignment.problems
     with (EXAMPLE / "answers.csv").open(encoding="utf-8") as file:
         samples = list(csv.DictReader(file))
     with (folder / "answers.csv").open("w", encoding="utf-8", newline="") as file:
-        rows = ([student, *(answer(each, student, samples, chance) for each in problems)] for student in STUDENTS)
-        csv.writer(file).writerows([["student", *(each.id for each in problems)], *rows])
+        writer = csv.writer(file)
+        writer.writerow(["student", *(part.id for part in assignment.parts)])
+        for student in STUDENTS:
+            tasks = (task for problem in problems for task in variant_for(problem, student).tasks)
+            writer.writerow([student, *(answer(task, samples, chance) for task in tasks)])
     start = time.perf_counter()
     subprocess.run([sys.executable, "-m", "symbpgm", "grade", name, "answers.csv", "-o", "out"], cwd=folder, check=True)
     print(f"{name}: {len(STUDENTS):,} students, {len(problems)} problems, {time.perf_counter() - start:.1f} s")

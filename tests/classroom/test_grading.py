@@ -10,7 +10,7 @@ import openpyxl
 import pypdf
 import pytest
 
-from symbpgm.classroom import grading, report
+from symbpgm.classroom.grading import marker, report
 from symbpgm.runtime import processes
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "class"
@@ -20,9 +20,15 @@ RIGHT = [["007", "2", "1", "3"]]
 def test_the_example_class(run, table):
     assert run("grade", EXAMPLE / "homework.yaml", EXAMPLE / "answers.csv", "-o", "out").exit_code == 0
     grades = {row[0]: row[1:] for row in table("out/grades.csv")}
-    assert grades["001"] == ["1", "2", "3", "1", "1", "1", "1", "2", "2", "2", "16"]
-    assert grades["002"] == ["0", "2", "1.5", "1", "0", "0", "0", "2", "0", "2", "8.5"]
-    assert [row[:3] for row in table("out/review.csv")] == [["004", "q2", "3-Jan"], ["006", "q9", "1/2w"]]
+    assert grades["001"] == ["1", "2", "1", "1", "1", "", "1", "1", "1", "1", "2", "2", "2", "16"]
+    assert grades["002"] == ["0", "2", "0", "1", "1", "0", "0", "0", "0", "0", "2", "0", "2", "8"]
+    assert [row[:2] for row in table("out/review.csv")] == [
+        ["004", "q2"],
+        ["001", "q3d"],
+        ["003", "q3d"],
+        ["006", "q9"],
+    ]
+    assert table("out/classmates.csv") == [["007", "q3a", "0.681", "003"], ["007", "q3b", "0.512", "003"]]
     assert "k counted for k − 1" in Path("out/report.html").read_text(encoding="utf-8")
     assert len(list(Path("out/feedback").iterdir())) == 8
 
@@ -89,22 +95,12 @@ def test_ids_stay_text_and_inside_the_folder(grade, table, tmp_path):
     assert not any("<script" in page.read_text(encoding="utf-8") for page in [*pages, Path("out/report.html")])
 
 
-def test_points_from_a_person_are_used_and_kept(grade):
-    answers = "student,q1,q2\n007,about a quarter,no\n"
-    assert grade(answers)[1] == [["007", "", "1", "1"]]
-    review = Path("out/review.csv")
-    review.write_bytes(review.read_bytes().rstrip() + b"1.5\r\n")
-    assert grade(answers)[1] == grade(answers)[1] == [["007", "1.5", "1", "2.5"]]
-    assert grade(answers.replace("a quarter", "half"))[1] == [["007", "", "1", "1"]]
-    assert b"1.5" in review.read_bytes()
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="the planted fault must reach the workers")
 def test_an_answer_that_stalls_or_crashes_costs_only_itself(grade, monkeypatch):
-    real = grading.score
+    real = marker.score
     monkeypatch.setattr(processes, "_context", lambda: multiprocessing.get_context("fork"))
     faults = {"stall": lambda: time.sleep(600), "crash": lambda: os._exit(1), "bug": lambda: 1 / 0}
-    monkeypatch.setattr(grading, "score", lambda v, answer: faults[answer]() if answer in faults else real(v, answer))
+    monkeypatch.setattr(marker, "score", lambda v, answer: faults[answer]() if answer in faults else real(v, answer))
     _, rows = grade("student,q1,q2\na,stall,no\nb,0.284,crash\nc,bug,no\n007,0.284,no\n", "--limit", "seconds=3")
     assert rows == [["a", "", "1", "1"], ["b", "2", "", "2"], ["c", "", "1", "1"], *RIGHT]
 
@@ -156,19 +152,6 @@ def test_credit_for_work_goes_to_real_steps_however_the_lines_are_broken(grade):
     assert [row[1] for row in rows] == ["0.8", "0.8", "0", "0"]
 
 
-def test_a_person_can_overrule_any_mark_and_keep_notes(grade, table):
-    answers = "student,q1,q2\n007,maybe,yes\n"
-    grade(answers)
-    Path("out/review.csv").write_text(
-        "student,problem,answer,reason,points,comment\n7,q1,maybe,,1.5,asked in person\n7,q2,*,,1\n8,q2,*,,1,left\n"
-    )
-    for _ in range(2):
-        output, rows = grade(answers)
-        assert rows == [["007", "1.5", "1", "2.5"]]
-        assert "not used: 8 q2" in output
-        assert [row[4:] for row in table("out/review.csv")] == [["1.5", "asked in person"], ["1"], ["1", "left"]]
-
-
 def test_grading_a_latecomer_alone_keeps_the_earlier_grades(grade, homework, table):
     homework.write_text(homework.read_text() + "students: ['01', '02']\n")
     earlier = grade("student,q1,q2\n1,0.284,no\n")[1]
@@ -213,7 +196,7 @@ def test_007_and_7_on_one_roster_are_two_students(grade, homework, run):
         homework.read_text().replace("points: 2", "vary: tables, points: 2") + 'students: ["007", "7"]\n'
     )
     run("sheet", homework, "-o", "sheets")
-    assert {path.name for path in Path("sheets/key").iterdir()} == {"007-solutions.html", "7-solutions.html"}
+    assert {path.name for path in Path("sheets/key").glob("*-*")} == {"007-solutions.html", "7-solutions.html"}
     output, rows = grade("student,q1,q2\n7,,no\n")
     assert rows == [["7", "0", "1", "1"], ["007", "0", "0", "0"]]
     assert "007" in output

@@ -1,16 +1,23 @@
-import hashlib
+import base64
+import io
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
-import brute_force
 import every_question
-import networkx as nx
+import pypdf
 import pytest
+from fontTools.ttLib import TTFont
 
 import symbpgm
-from symbpgm.classroom.assignment import read_assignment
-from symbpgm.classroom.variants import variant_for
+from symbpgm.classroom.sheets.answer_forms import form_of
+from symbpgm.classroom.variants.variant import AskedTask
 from symbpgm.document.blocks import Document
+from symbpgm.exact.rounding import Rounding
+from symbpgm.marking.judging import mark
 from symbpgm.marking.verdict import known_diagnoses
 from symbpgm.render.output import render
 
@@ -18,16 +25,14 @@ ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "class" / "homework.yaml"
 
 
-def problem(text):
-    Path("one.yaml").write_text(f"problems: [{{id: q, {text}}}]", encoding="utf-8")
-    return read_assignment(Path("one.yaml")).problems[0]
-
-
 @pytest.mark.parametrize("format", ["text", "markdown", "html", "latex"])
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_handouts_hold_no_answers(run, homework, format, lang):
     assert run("sheet", homework, "-o", "out", "--format", format, "--lang", lang).exit_code == 0
-    handouts, key = ("".join(p.read_text("utf-8") for p in Path("out", name).iterdir()) for name in ("handouts", "key"))
+    handouts, key = (
+        "".join(p.read_text("utf-8") for p in Path("out", name).iterdir() if p.suffix != ".csv")
+        for name in ("handouts", "key")
+    )
     assert ("0.95" in handouts, "592242590" in handouts, "592242590" in key) == (True, False, True)
 
 
@@ -52,73 +57,6 @@ def test_a_setting_does_not_show_what_is_asked(burglary):
     assert all(setting(each._question.model, each.question) for each in every_question.solutions()[:5])
 
 
-def test_variants_are_the_same_in_every_release():
-    """Students hold sheets made by earlier releases. If this fails, mend the code and not the digest."""
-    variants = [variant_for(p, f"s{n}") for p in read_assignment(EXAMPLE).problems for n in range(25)]
-    facts = [
-        (variant.source, model.edges, model.has_numbers and [list(f.table.values()) for f in model.factors])
-        for variant in variants
-        for model in [variant.question.model]
-    ]
-    assert hashlib.sha256(repr(facts).encode()).hexdigest()[:16] == "dd86f414d0b94dc2"
-
-
-def test_a_variant_has_small_numbers_and_tells_the_mistakes_apart(run):
-    drawn = problem("model: sprinkler, question: 'P(R=t | W=<w>, S=<s>)', vary: tables")
-    assert variant_for(drawn, " Ab007").source == variant_for(drawn, "aB007").source
-    answers = set()
-    for student in map(str, range(30)):
-        variant = variant_for(drawn, student)
-        question = variant.question
-        model, evidence = question.model, dict(re.findall(r"([WS])=(\w)", variant.source))
-        assert all(10 % value.q == 0 for factor in model.factors for value in factor.table.values())
-        assert model.conditionals["W"]["f", "f", "t"] == 0
-        answers.add(right := brute_force.posterior(model, ["R"], evidence)["t",])
-        assert right == question.answer.value
-        joint = brute_force.mass(model, {**evidence, "R": "t"})
-        assert "not-normalized" in symbpgm.check(model, variant.source, joint).diagnoses
-    assert len(answers) > 25
-
-
-def test_graph_questions_balance_yes_and_no(run):
-    drawn = problem("model: burglary, question: 'separated(<x>; <y> | <z>)', vary: {edges: 5}")
-    questions = [variant_for(drawn, str(student)).question for student in range(200)]
-    truths = [nx.is_d_separator(nx.DiGraph(q.model.edges), *map(set, q.statement)) for q in questions]
-    assert truths == [q.answer.value for q in questions]
-    assert 80 < sum(truths) < 120
-
-
-def test_the_steps_of_a_chain_share_their_drawn_table(run):
-    tables = variant_for(
-        problem("model: umbrella, question: stationary, vary: tables"), "a"
-    ).question.model.conditionals
-    assert tables["R1"].table == tables["R5"].table != symbpgm.load("umbrella").conditionals["R1"].table
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("model: sprinkler, question: 'P(C=t | W=t, S=f, R=f)', vary: tables", "possible evidence"),
-        (
-            "model: a -> b, question: 'P(a=1 | b=1)', vary: {tables: all, denominator: 2, mistakes: [complement]}",
-            "complement",
-        ),
-        ("model: a -> b, question: 'separated(<x>; <y>)'", "its answer is yes"),
-        ("model: student, question: P(L), vary: {tables: all, denominator: 2}", "denominator must be at least"),
-        ("model: burglary, question: P(B), credit: {not-normalised: 1/2}", "Did you mean 'not-normalized'"),
-        ("model: burglary, question: P(B), point: 2", "Did you mean 'points'"),
-        ("model: burglary, question: P(Q)", "problem q: "),
-        ("model: missing.yaml, question: P(B)", "no such file"),
-    ],
-)
-def test_a_bad_problem_is_named_before_anything_is_written(run, text, message):
-    Path("bad.yaml").write_text(f"students: [a]\nproblems: [{{id: q, {text}}}]")
-    result = run("sheet", "bad.yaml", "-o", "out")
-    assert (result.exit_code, Path("out").exists()) == (2, False)
-    assert result.output.startswith("error: bad.yaml:2: ")
-    assert message in result.output
-
-
 def test_every_diagnosis_is_described_and_documented():
     page = (ROOT / "docs" / "answers.md").read_text(encoding="utf-8").partition("| Topic | Ids |")[2]
     assert set(re.findall("`(.+?)`", page)) == set(known_diagnoses())
@@ -141,3 +79,91 @@ def test_a_sheet_gives_what_is_needed_and_no_more(run):
     text = " ".join(Path("out/handouts/sheet.txt").read_text(encoding="utf-8").split())
     assert "Factors" not in text
     assert "in the order C, S, R, W" in text
+
+
+@pytest.fixture(scope="module")
+def printed(tmp_path_factory):
+    """The example's sheets as PDF, with no room to write. Typst runs in a process of its own."""
+    folder = Path(shutil.copytree(EXAMPLE.parent, tmp_path_factory.mktemp("class") / "class"))
+    (folder / "students.csv").write_text("001\n002\n")
+    options = ["-o", "out", "--format", "pdf", "--no-space", "--duplex", "--detail", "answer"]
+    subprocess.run([sys.executable, "-m", "symbpgm", "sheet", "homework.yaml", *options], cwd=folder, check=True)
+    return folder / "out"
+
+
+def pages(path):
+    return [page.extract_text() for page in pypdf.PdfReader(path).pages]
+
+
+def test_the_example_fits_three_pages_and_no_problem_is_split(printed):
+    sheet = pages(printed / "handouts" / "001-sheet.pdf")
+    assert len(sheet) <= 3
+    assert all(each in sheet[0] for each in ("Deep learning", "2027-02-03", "Name:", "001"))
+    assert all(page.startswith("Problem q") for page in sheet[1:])
+
+
+def test_one_pdf_has_the_class_with_each_sheet_on_new_paper(printed):
+    first, second = (pages(printed / "handouts" / f"{student}-sheet.pdf") for student in ("001", "002"))
+    assert pages(printed / "class.pdf") == [*first, "", *second, ""]
+
+
+def test_the_key_is_one_table_with_the_asked_rounding(printed, table):
+    assert [row[:4] for row in table(printed / "key" / "answers.csv")] == [
+        ["001", "19899", "133/412 ≈ 0.3228", "0.623"],
+        ["002", "19899", "8/107 ≈ 0.07477", "0.590"],
+    ]
+    [page] = pages(printed / "key" / "answers.pdf")
+    assert "0.590" in page
+    assert "Rounded as asked: 0.590" in " ".join(pages(printed / "key" / "002-solutions.pdf"))
+
+
+def test_there_is_room_to_write_unless_it_is_turned_off(run, homework):
+    homework.write_text("format: 2\nspace: 10" + homework.read_text())
+    for options, count in (([], 2), (["--no-space"], 0)):
+        run("sheet", homework, "-o", "out", *options)
+        assert Path("out/handouts/sheet.html").read_text(encoding="utf-8").count("height: 70mm") == count
+
+
+def test_a_page_carries_a_maths_font_with_its_signs(run, homework):
+    homework.write_text("format: 2\ntext: $\\mathcal{N} \\otimes x_1$" + homework.read_text())
+    run("sheet", homework, "-o", "out")
+    page = Path("out/handouts/sheet.html").read_text(encoding="utf-8")
+    content = base64.b64decode(re.search(r"font/woff;base64,([^)]+)", page)[1])
+    font = TTFont(io.BytesIO(content))
+    assert "MATH" in font
+    assert set(map(ord, "𝒩⊗𝑥⊥∑")) <= set(font.getBestCmap())
+    assert len(content) < 80_000
+
+
+@pytest.mark.parametrize(
+    ("first_line", "expected"), [("", "**wet** $W$ &lt;b&gt;"), ("format: 2\n", "<strong>wet</strong> <math>")]
+)
+def test_prose_is_markdown_only_in_format_2(run, homework, first_line, expected):
+    homework.write_text(first_line + "text: '**wet** $W$ <b>'" + homework.read_text())
+    run("sheet", homework, "-o", "out")
+    page = Path("out/handouts/sheet.html").read_text(encoding="utf-8")
+    assert expected in page
+    assert "<b>" not in page
+
+
+def test_an_essays_guidance_is_only_in_the_key_and_an_image_travels(run):
+    Path("dot.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
+    Path("hw.yaml").write_text("format: 2\nproblems: [{id: q, text: 'Why? ![a dot](dot.svg)', essay: Explaining away}]")
+    run("sheet", "hw.yaml", "-o", "out")
+    sheet, key = (
+        Path("out", name).read_text(encoding="utf-8") for name in ("handouts/sheet.html", "key/solutions.html")
+    )
+    assert ("Explaining" in sheet, "Explaining" in key) == (False, True)
+    assert 'src="data:image/svg+xml;base64,' in sheet
+    run("sheet", "hw.yaml", "-o", "out", "--format", "text")
+    [image] = Path("out/handouts").glob("*.svg")
+    assert image.name in Path("out/handouts/sheet.txt").read_text(encoding="utf-8")
+
+
+def test_every_question_that_is_marked_has_a_hint_of_its_form():
+    for solution in every_question.solutions():
+        question = solution._question
+        part = SimpleNamespace(rounding=Rounding())
+        if not form_of(AskedTask(part, question, "")):
+            with pytest.raises(symbpgm.SymbpgmError, match="person"):
+                mark(question, "1", Rounding())

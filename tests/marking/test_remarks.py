@@ -226,3 +226,17 @@ def test_a_loosely_put_right_answer_is_not_called_wrong(problem, text):
 )
 def test_words_that_no_check_covers_send_a_right_value_to_a_person(problem, text):
     assert check(problem, text).verdict == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("problem", "text"),
+    [
+        (("student", "D ⊥ I | G"), "Not guaranteed by the graph"),
+        (("burglary", "separator(B; E)"), "∅ (they're already d-separated)"),
+        (("a -- b -- c -- d -- a, a -- c", "cliques"), "two maximal cliques: {a,b,c} & {a,c,d}"),
+        (("sprinkler", "map(S, R | W=t)"), "(s,r): .0891\n(¬s,r): .369\n(¬s,¬r): 0\nso MAP is S=f, R=t"),
+        (("burglary", "P(A=t | J=t)"), "Q4(c): I got 0.04344. Thanks, Priya"),
+    ],
+)
+def test_everyday_ways_to_give_a_right_answer_are_accepted(problem, text):
+    assert check(problem, text).accepted

@@ -104,7 +104,8 @@ def _candidates(
     is_conflicting = False
     for clause in clauses:
         said = list(_states_in(clause, wanted))
-        if said and _announces(clause) and len(states) == len(wanted):
+        differs = any(states.get(name, state) != state for name, state in said)
+        if said and (_announces(clause) or differs) and len(states) == len(wanted):
             states, own = {}, []
         for name, state in said:
             is_whole = len(states) == len(wanted)

@@ -1,0 +1,1 @@
+"""Points, feedback, the review and the report."""

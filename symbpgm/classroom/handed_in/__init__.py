@@ -1,0 +1,1 @@
+"""Reading what a class has handed in."""

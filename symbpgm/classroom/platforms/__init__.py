@@ -1,0 +1,1 @@
+"""What Gradescope, Moodle and Canvas import."""

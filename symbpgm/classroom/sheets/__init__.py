@@ -1,0 +1,1 @@
+"""What is handed out, with its key, and the record of it."""

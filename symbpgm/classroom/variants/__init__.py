@@ -1,0 +1,1 @@
+"""Drawing a variant of a problem for each student."""
