@@ -1,5 +1,6 @@
 """A plan of elimination, made from scopes and sizes alone, with its cost."""
 
+import functools
 import math
 import random
 from collections import defaultdict
@@ -15,6 +16,7 @@ Scope = tuple[str, ...]
 # Another try at ordering one variable takes a small part of the time of working through this many cells.
 _CELLS_PER_VARIABLE = 60_000
 _QUICK_CELLS = 400
+_MOST_REMEMBERED_SCOPES = 12
 _OUT_OF_REACH = 10**13
 _HOPELESS = 2**80
 
@@ -89,7 +91,17 @@ def make_plan(
 def cheapest_plan(
     scopes: Sequence[Scope], summed: Scope, maximized: Scope, keep: Scope, sizes: Mapping[str, int]
 ) -> Plan:
+    """A small plan is remembered, since the variants of a problem differ in their numbers and not in their scopes."""
+    is_small = len(scopes) <= _MOST_REMEMBERED_SCOPES
+    search = _remembered_search if is_small else _search
+    return search(tuple(scopes), summed, maximized, keep, tuple(sizes.items()))
+
+
+def _search(
+    scopes: tuple[Scope, ...], summed: Scope, maximized: Scope, keep: Scope, sized: tuple[tuple[str, int], ...]
+) -> Plan:
     """The best of several greedy orders. The search goes on while it costs little beside the plan, or may avert a refusal."""
+    sizes = dict(sized)
     count = len(summed) + len(maximized)
     best = list(summed + maximized)
     least_cost = _HOPELESS
@@ -105,6 +117,9 @@ def cheapest_plan(
         if count == 0 or is_cheap_enough or is_out_of_reach:
             break
     return make_plan(scopes, best, keep, sizes, set(maximized))
+
+
+_remembered_search = functools.lru_cache(maxsize=1_000)(_search)
 
 
 def quick_plan(

@@ -50,6 +50,8 @@ def is_unaccounted(clause: Clause, text: ReadText) -> bool:
         return clause.has("supposition") and clause.has("answer")  # "if the answer is yes, I meant yes"
     if clause.polarity == "hedged" and not any(map(_is_a_mention, clause.pieces)):
         return True
+    if clause.has("gloss") and clause.has("deviation", "precision"):
+        return True
     if clause.has("concession") and clause.has("negation") and not clause.has_claims:
         return True
     if clause.has("farewell") or any(each.has("farewell") for each in text.before(clause)):
@@ -57,8 +59,7 @@ def is_unaccounted(clause: Clause, text: ReadText) -> bool:
     gives_a_ground = clause.role in ("reason", "aside") or is_word(clause.pieces[0], "opens-a-ground")
     if gives_a_ground or clause.polarity == "hedged" or clause.has(*_CHECKED_REMARKS):
         return False
-    has_a_relation = any(each.chain.clause is clause and not each.is_lone for each in text.work.checked)
-    if has_a_relation:
+    if clause in text.with_a_relation:
         return False
     if has_maths(clause.pieces):
         return clause.role == "conclusion" and not clause.has("approximation", "quantity") and _is_a_bare_count(clause)

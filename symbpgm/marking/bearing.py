@@ -3,7 +3,9 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
+from symbpgm.answers.analytic import Analytic
 from symbpgm.marking.afterwords import changes_the_list, is_unaccounted, takes_it_back
+from symbpgm.marking.asked import shape_of
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.worded_events import is_of_something_else
 from symbpgm.notation import tree
@@ -22,7 +24,8 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
         return
     later = [clause for clause in text.clauses[text.clauses.index(own[-1]) + 1 :] if clause.is_live]
     names = _names(text)
-    is_unlabelled = any(each.reading.is_vector and each.chain.clause in own for each in text.work.checked)
+    with_vectors = {each.chain.clause for each in text.work.checked if each.reading.is_vector}
+    is_unlabelled = not with_vectors.isdisjoint(own)
     strange = [strange_words(clause.pieces if is_unlabelled else _after_its_heading(clause), names) for clause in own]
     if text.work.setting.is_probability:
         conditions = [each for each in text.before(own[-1]) if not has_maths(each.pieces) and each.has_claims]
@@ -86,7 +89,17 @@ def _works_on_the_value(clause: Clause) -> bool:
     is_a_mere_part = any_has(after, "only") and any_has(after, "other-quantity")
     is_odds = clause.has("odds") and not clause.has("quantity")
     is_a_part = clause.has("numerator", "denominator") and len(clause.words) == 2
-    return is_odds or is_a_part or is_a_mere_part or any_has(after, "operator", "modifier", "distributing")
+    before = clause.pieces[: max(last, 0)]
+    is_a_change = last_of(before).is_sign("±", "∓") or is_word(last_of(before), "before-an-amount")
+    is_of_a_function = any_has(before, "modifier") and not has_maths(before) and not any_has(before, "comparison")
+    return (
+        is_a_change
+        or is_of_a_function
+        or is_odds
+        or is_a_part
+        or is_a_mere_part
+        or any_has(after, "operator", "modifier", "distributing")
+    )
 
 
 def _orders_a_vector_otherwise(text: ReadText) -> bool:
@@ -124,7 +137,12 @@ def _is_supposed(clause: Clause, text: ReadText) -> bool:
         return is_contrary_to_fact
     is_restricted = any(a.has("only") and b.has("conditioning") for a, b in itertools.pairwise(clause.pieces))
     before = text.before(clause)
-    return is_restricted or any(is_word(each.pieces[0], "if") and not each.has_claims for each in before)
+    ends_in_an_if = any(is_word(piece, "if") for piece in clause.pieces[1:][-2:]) and not isinstance(
+        clause.pieces[-1], Mention | Maths
+    )
+    return (
+        is_restricted or ends_in_an_if or any(is_word(each.pieces[0], "if") and not each.has_claims for each in before)
+    )
 
 
 def _objects_to_its_own_yes(clause: Clause) -> bool:
@@ -147,10 +165,11 @@ def _refuses_its_own_list(clause: Clause, text: ReadText) -> bool:
 
 
 def _names_another_moment(clause: Clause, text: ReadText) -> bool:
-    """As "the variance is 0.18" does, where the mean is asked for."""
+    """As "the variance is 0.18" does where the mean is asked for, or "uniform with mean 1" beside a normal."""
     subject = text.work.setting.subject
     asks_for_a_mean = isinstance(subject, tree.Expectation) and isinstance(subject.body, tree.Var)
-    return asks_for_a_mean and clause.has("variance", "deviation", "precision")
+    is_of_another_family = isinstance(shape_of(text.question), Analytic) and clause.has("other-family")
+    return is_of_another_family or (asks_for_a_mean and clause.has("variance", "deviation", "precision"))
 
 
 def _begins_with_its_list(clause: Clause) -> bool:

@@ -111,8 +111,9 @@ def _add_reservations(found: Found, answer: Checked, chosen: Sequence[Checked], 
         found.unsure = say("ambiguous-bracket")
     if is_also_denied(values.written(answer), values):
         found.objection = say("two-answers")
+    taken = set(chosen)
     for checked in values.valued:
-        if checked not in chosen and not is_accounted_for(checked, answer, values):
+        if checked not in taken and not is_accounted_for(checked, answer, values):
             found.doubt = say("value-unexplained", value=values.written(checked).node)
 
 

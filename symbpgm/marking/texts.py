@@ -1,5 +1,6 @@
 """A whole text, read for one question: its clauses, its checked work, its answer, and what could not be read."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,8 +45,19 @@ class ReadText:
 
     def before(self, clause: Clause) -> list[Clause]:
         """The earlier clauses of its sentence."""
-        place = self.clauses.index(clause)
-        return [each for each in self.clauses[:place] if each.sentence == clause.sentence and each.is_live]
+        earlier = itertools.takewhile(lambda each: each is not clause, self._sentences[clause.sentence])
+        return [each for each in earlier if each.is_live]
+
+    @cached_property
+    def _sentences(self) -> dict[int, list[Clause]]:
+        sentences: dict[int, list[Clause]] = {}
+        for clause in self.clauses:
+            sentences.setdefault(clause.sentence, []).append(clause)
+        return sentences
+
+    @cached_property
+    def with_a_relation(self) -> set[Clause]:
+        return {each.chain.clause for each in self.work.checked if not each.is_lone}
 
     @property
     def has_prose(self) -> bool:
@@ -97,13 +109,14 @@ class ReadText:
         has_code = any(mark.status == "remark" and mark.text.lstrip().startswith((">>>", "In")) for mark in marks)
         is_asserted = all(clause.polarity == "asserted" for clause in self.clauses)
         has_a_loose_result = any(map(_may_be_a_result, self.work.checked[-1:]))
-        has_a_loose_result |= any(self._is_glossed(each) for each in self.work.checked)
+        has_a_loose_result |= self._has_a_glossed_formula
         return speaks_of_the_model and is_checked and is_asserted and not has_code and not has_a_loose_result
 
-    def _is_glossed(self, checked: Checked) -> bool:
-        """Whether it is a lone formula whose every term gets a value elsewhere, as in "2/Z, where Z = 5"."""
+    @property
+    def _has_a_glossed_formula(self) -> bool:
+        """Whether every term of a lone formula gets a value elsewhere, as in "2/Z, where Z = 5"."""
         valued = {each.head for each in self.work.checked if not each.is_lone}
-        return checked.is_lone and bool(terms(checked.head)) and terms(checked.head) <= valued
+        return any(each.is_lone and terms(each.head) and terms(each.head) <= valued for each in self.work.checked)
 
     @cached_property
     def formula_reached(self) -> Node | None:

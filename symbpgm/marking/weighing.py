@@ -23,6 +23,7 @@ from symbpgm.questions.question import Question
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
 
+_NUMBERED_LABEL = re.compile(r"[a-z]{2} [a-z] ?= ?[0-9]{1,2} =")
 _MOST_ANSWERS = 20
 _MOST_OTHER_READINGS = 40
 _FAULTS_OF_A_TABLE = ("missing-entry", "wrong-count", "repeated-entry")
@@ -67,6 +68,8 @@ class Weighing:
             return self._to_a_person(say("seems-of-something-else"))
         if word := self._word_for_several_times():
             return self._to_a_person(say("word-not-understood", word=word))
+        if self._begins_in_a_label():
+            return self._to_a_person(say("no-answer-found"))
         if self._may_have_misread_a_table():
             return self._to_a_person(say("table-in-doubt"))
         if self.wrong_lines:
@@ -132,6 +135,12 @@ class Weighing:
             return self.question.judge(written_value(last, work.setting), self.rounding).accepted
         except TextError:
             return False
+
+    def _begins_in_a_label(self) -> bool:
+        """In "the sum at t=2 = 0.31 + 0.04", the 2 is no side of the equation."""
+        false = [each for each in self.text.work.checked if each.is_false]
+        is_right = self.result is not None and self.result.accepted
+        return is_right and len(false) == 1 and bool(_NUMBERED_LABEL.search(false[0].chain.clause.segment.text))
 
     def _may_have_misread_a_table(self) -> bool:
         """Before a right result, the rows of a table of work may run over other variables than those we took."""

@@ -54,14 +54,15 @@ def _gives_the_chance_of_the_evidence(clause: Clause, text: ReadText) -> bool:
     """As in "with a burglary, the probability that both call is 0.28", where the calls are the evidence."""
     asked = set(text.work.setting.asked)
     named = {each.variable for each in _worded_events(clause.pieces)}
-    named_before = {each.variable for earlier in text.before(clause) for each in _worded_events(earlier.pieces)}
-    return clause.has("quantity") and bool(named) and named.isdisjoint(asked) and bool(named_before & asked)
+    is_a_condition = any(map(_opens_a_condition, clause.pieces)) or clause.has("reason")
+    names_only_the_evidence = bool(named) and named.isdisjoint(asked) and not is_a_condition
+    return clause.has("quantity") and names_only_the_evidence
 
 
 def _has_another_condition(clause: Clause, text: ReadText) -> bool:
     """Whether its sentence opens with a condition that is not the evidence, as "For an easy course," may."""
     setting = text.work.setting
-    opening = next(each for each in text.clauses if each.sentence == clause.sentence)
+    opening = next(iter(text.before(clause)), clause)
     if opening is clause or has_maths(opening.pieces) or not _opens_a_condition(opening.pieces[0]):
         return False
     evidence = set(setting.subject.walk()) if setting.subject else set()

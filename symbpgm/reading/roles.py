@@ -54,7 +54,7 @@ def _subject_of(clause: Sequence[Piece], place: int) -> str | None:
 def _may_follow_a_subject(piece: Piece) -> bool:
     if isinstance(piece, Mention):
         return False
-    return is_word(piece, "before-a-role") or piece.has("copula", "negation", "observed", "unobserved")
+    return is_word(piece, "before-a-role") or piece.has("copula", "plural", "negation", "observed", "unobserved")
 
 
 def _is_an_object(clause: Sequence[Piece], place: int) -> bool:

@@ -1,6 +1,7 @@
 """Working through many tasks on every core, where no part of one task can stall or crash the run."""
 
 import functools
+import gc
 import math
 import os
 import time
@@ -22,6 +23,7 @@ Guard = Callable[[str], bool]
 """Called with a name before each risky part of a task. It is false for a part that must be left out."""
 
 _MOST_PROCESSES = 8
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # In a worker process, the work that it was started for. It is sent once, and not with each task.
 _held: dict[str, Callable[..., object]] = {}
 
@@ -48,6 +50,9 @@ def _attempt(work: Callable[[T, Guard], R], task: T, allowed: frozenset[str] | N
 
 def _hold(work: Callable[..., object]) -> None:
     _held["work"] = work
+    # What a worker starts with lives as long as it does, and need not be searched for garbage again and again.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _attempt_held(task: object, allowed: frozenset[str] | None) -> _Attempt[object]:

@@ -11,14 +11,13 @@ from collections import Counter
 from pathlib import Path
 
 import symbpgm
+from symbpgm.formats.loading import load_or_typed
 
 QUESTION = "P(B=t | J=t, M=t)"
 REPEATED = {"prose": "the alarm rang again and ", "lines of work": "P(B=t) = 0.001\n", "numbers": "0.284, "}
 
 
-@functools.cache
-def model(name):
-    return symbpgm.load(name) if name in symbpgm.examples() else symbpgm.loads(name)
+model = functools.cache(load_or_typed)
 
 
 def rates(path):

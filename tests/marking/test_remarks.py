@@ -222,6 +222,11 @@ def test_a_loosely_put_right_answer_is_not_called_wrong(problem, text):
         (("burglary", "P(B=t | J=t, M=t)"), "发生盗窃时，John和Mary都打电话的概率是0.2842。"),
         (("four-friends", "expectation(A)"), "The variance of A is 0.1806."),
         (("student", "map(G | L=weak)"), "Anything but G=C."),
+        (("student", "P(I=high | G=C)"), "It goes down by 0.0789."),
+        (("noisy-sensor", "expectation(x | y=3, S=sound)"), "±1.5"),
+        (("noisy-sensor", "P(x | y=2, S=sound)"), "Uniform with mean 1 and variance 1/2"),
+        (("umbrella", "P(R1=t | U1=t, U2=t)"), "0.818 if filtering, 0.883 if smoothing"),
+        (("umbrella", "P(U1=t, U2=t)"), "the sum of the alphas at t=2 = 0.3105 + 0.041 = 0.3515"),
     ],
 )
 def test_words_that_no_check_covers_send_a_right_value_to_a_person(problem, text):
@@ -235,7 +240,7 @@ def test_words_that_no_check_covers_send_a_right_value_to_a_person(problem, text
         (("burglary", "separator(B; E)"), "∅ (they're already d-separated)"),
         (("a -- b -- c -- d -- a, a -- c", "cliques"), "two maximal cliques: {a,b,c} & {a,c,d}"),
         (("sprinkler", "map(S, R | W=t)"), "(s,r): .0891\n(¬s,r): .369\n(¬s,¬r): 0\nso MAP is S=f, R=t"),
-        (("burglary", "P(A=t | J=t)"), "Q4(c): I got 0.04344. Thanks, Priya"),
+        (("burglary", "P(A=t | J=t)"), "Q4(c): I got 0.04344. Thanks for reading"),
     ],
 )
 def test_everyday_ways_to_give_a_right_answer_are_accepted(problem, text):

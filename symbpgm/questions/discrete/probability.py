@@ -151,10 +151,20 @@ class ProbabilityQuestion(Question):
 
     def _cells(self, node: tree.Probability, variables: Sequence[str], model: Model | None = None) -> ValuesByRow:
         """Another probability, at each row of the given variables."""
-        other = Posterior(model or self.model, node.events, node.given, self.free_strategy)
+        other = Posterior(model, node.events, node.given, self.free_strategy) if model else self._side_posterior(node)
         places = [variables.index(name) for name in other.variables]
         keys = {row: tuple(row[place] for place in places) for row in rows_of(self.model, variables)}
         return {row: other.values.get(key, sympy.S.Zero) for row, key in keys.items()}
+
+    @cached_property
+    def _side_posteriors(self) -> dict[tree.Probability, Posterior]:
+        return {}
+
+    def _side_posterior(self, node: tree.Probability) -> Posterior:
+        """Several mistakes need the same one."""
+        if node not in self._side_posteriors:
+            self._side_posteriors[node] = Posterior(self.model, node.events, node.given, self.free_strategy)
+        return self._side_posteriors[node]
 
     def _like(self, *nodes: tree.Probability, model: Model | None = None) -> Answer:
         """The product of some other probabilities, in the shape of the answer."""
