@@ -15,9 +15,10 @@ EVERY_RELEASE = pytest.mark.parametrize("record", RECORDS.values(), ids=RECORDS)
 
 
 def broken(then, now, place=()):
-    """What was there and is now gone or different. A mapping may gain keys."""
+    """What was there and is now gone or different. A mapping may gain keys, and an option may cease to be required."""
     if not (isinstance(then, dict) and isinstance(now, dict)):
-        return [] if then == now else [(*place, then, now)]
+        is_made_optional = place[-1:] == ("required",) and not now
+        return [] if then == now or is_made_optional else [(*place, then, now)]
     gone = [(*place, key, "is gone") for key in then if key not in now]
     return gone + [each for key in then if key in now for each in broken(then[key], now[key], (*place, key))]
 
@@ -28,6 +29,7 @@ def as_json(value):
 
 def test_an_addition_is_allowed_and_a_change_or_a_loss_is_not():
     assert broken({"a": {"b": 1}}, {"a": {"b": 1, "c": 2}}) == []
+    assert broken({"required": False}, {"required": True}) == [("required", False, True)]
     assert broken({"a": {"b": 1}, "c": 2}, {"a": {"b": 3}}) == [("c", "is gone"), ("a", "b", 1, 3)]
 
 
