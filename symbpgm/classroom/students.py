@@ -84,17 +84,27 @@ class Roster:
         return ClassList(self.ids)
 
     @functools.cached_property
-    def _by_address(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
+    def _by_other_ids(self) -> dict[tuple[str, str], set[str]]:
+        found: dict[tuple[str, str], set[str]] = {}
         for student, details in self.details.items():
-            for address in {folded(cell) for title, cell in details.items() if title in _TITLES and "@" in cell}:
-                found.setdefault(address, []).append(student)
+            for title, cell in details.items():
+                if title in _TITLES and cell:
+                    found.setdefault(_other_id(title, cell), set()).add(student)
         return found
+
+    def find_by(self, title: str, written: str) -> str | None:
+        """The student who has this in the roster's column of that title, as Canvas's own id is under ID."""
+        owners = self._by_other_ids.get(_other_id(title, written), set())
+        return next(iter(owners)) if len(owners) == 1 else None
 
     def find(self, written: str) -> str | None:
         """The student whose id this is, or whose email address."""
-        owners = self._by_address.get(folded(written), [])
-        return self._class_list.find(written) or (owners[0] if len(owners) == 1 else None)
+        return self._class_list.find(written) or self.find_by("", written)
+
+
+def _other_id(title: str, cell: str) -> tuple[str, str]:
+    """An address is the same under any title."""
+    return "" if "@" in cell else title, folded(cell)
 
 
 def read_roster(path: Path, limits: Limits) -> Roster:

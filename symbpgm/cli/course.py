@@ -116,7 +116,12 @@ def _named_columns(assignment: "Assignment", columns: tuple[str, ...]) -> Mappin
     type=click.Choice(("latest", "first", "best", "each")),
     help="Which of a student's submissions counts, in place of the assignment's rule.",
 )
-@click.option("--gradebook", type=click.Choice(("canvas", "moodle")), help="Also write the totals for its gradebook.")
+@click.option(
+    "--gradebook",
+    type=click.Choice(("canvas", "moodle")),
+    multiple=True,
+    help="Also write the totals for its gradebook.",
+)
 def grade(
     assignment: "Assignment",
     answers: Path,
@@ -126,7 +131,7 @@ def grade(
     columns: tuple[str, ...],
     reveal: bool,
     attempts: str | None,
-    gradebook: str | None,
+    gradebook: tuple[str, ...],
 ) -> None:
     """Mark ANSWERS, which is a CSV file, a workbook, or a folder with a file for each student.
 
@@ -147,12 +152,12 @@ def grade(
         warnings.warn(clipped(str(note), 400), SymbpgmWarning, stacklevel=1)
     marker = Marker(assignment, format, lang, reveal)
     results = grade_class(marker, batch, output)
-    totals = gradebooks.gradebook(gradebook, assignment, results.counted) if gradebook else None
+    totals = {platform: gradebooks.gradebook(platform, assignment, results.counted) for platform in gradebook}
     write_results(marker, results, output)
     _tell(f"Students graded: {len(results.counted):,}. The grades are in {output / 'grades.csv'}.")
-    if totals:
-        files.write(output / f"{gradebook}-grades.csv", b"".join(csv_lines(totals)))
-        _tell(f"For the gradebook: {output / f'{gradebook}-grades.csv'}.")
+    for platform, rows in totals.items():
+        files.write(output / f"{platform}-grades.csv", b"".join(csv_lines(rows)))
+        _tell(f"For the gradebook: {output / f'{platform}-grades.csv'}.")
     if results.matches:
         _tell(
             f"Wrong answers that are right for a classmate's variant: {len(results.matches):,}. "
@@ -182,7 +187,7 @@ def grade(
 )
 def export(assignment: "Assignment", output: Path, to: str | None, lang: str, variants: int, visibility: str) -> None:
     """Hand ASSIGNMENT over to Gradescope as an autograder, to Moodle as a question bank, or to Canvas as a quiz."""
-    from symbpgm.classroom.platforms import canvas, gradescope, moodle
+    from symbpgm.classroom.platforms import canvas, gradescope, moodle, quiz
 
     extensions = {"gradescope": ".zip", "moodle": ".xml", "canvas": ".zip"}
     platform = to or next((name for name, each in extensions.items() if each == output.suffix.lower()), None)
@@ -190,7 +195,7 @@ def export(assignment: "Assignment", output: Path, to: str | None, lang: str, va
         raise SymbpgmError(f"{output}: name a .zip file for Gradescope or Canvas, or an .xml file for Moodle.")
     if platform == "gradescope":
         files.write(output, gradescope.autograder(assignment, lang, visibility))
-    elif platform == "moodle":
-        files.write(output, moodle.quiz_xml(assignment, variants, lang))
-    else:
-        files.write(output, canvas.package(assignment, variants, lang))
+        return
+    write_quiz = moodle.quiz_xml if platform == "moodle" else canvas.package
+    files.write(output, write_quiz(assignment, variants, lang))
+    quiz.record_quiz(assignment, variants)

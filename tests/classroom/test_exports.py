@@ -15,7 +15,13 @@ import pytest
 
 from symbpgm.classroom.platforms import gradescope
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "class" / "homework.yaml"
+EXAMPLE = Path("class", "homework.yaml")
+
+
+@pytest.fixture(autouse=True)
+def example(run):
+    """A copy, since an export leaves its record beside the assignment."""
+    shutil.copytree(Path(__file__).parents[2] / "examples" / "class", "class")
 
 
 @pytest.mark.skipif(not shutil.which("bash") or os.name == "nt", reason="the scripts need bash")
@@ -238,3 +244,24 @@ def test_responses_are_marked_against_the_variant_that_the_platform_drew(run, gr
     csv.writer(text).writerows(rows)
     assert first != second
     assert grade(text.getvalue())[1] == [["a", "1", "1"], ["b", "0", "0"]]
+    homework.write_text("seed: 2\n" + homework.read_text())
+    assert "'seed' has changed" in run("grade", homework, "answers.csv", "-o", "out").output
+
+
+@pytest.mark.parametrize(
+    ("problem", "right", "wrong"),
+    [
+        ("model: sprinkler, question: 'P(R=t | W=t)', rounding: exact", "0.708", "0.71"),
+        ("model: sprinkler, question: 'P(R=t | W=t)', rounding: 2 decimals truncated", "0.70", "0.71"),
+        ("model: four-friends, question: Z", "7200000", "7300000"),
+        ("model: sprinkler, question: 'P(R | W=t)'", "part 1: 0.708", "part 1: 0.292"),
+    ],
+)
+def test_what_the_quiz_accepts_is_accepted_from_its_responses(run, grade, homework, problem, right, wrong):
+    homework.write_text(f"problems: [{{id: q1, {problem}}}]")
+    rows = grade(f"ID number,Question 1,Response 1\na,Problem q1: Find,{right}\nb,Problem q1: Find,{wrong}\n")[1]
+    assert [row[1] for row in rows] == ["1", "0"]
+    run("export", homework, "-o", "bank.xml")
+    for answer in ET.parse("bank.xml").iterfind(".//answer[@fraction='100']"):
+        value, tolerance = float(answer.findtext("text")), float(answer.findtext("tolerance"))
+        assert abs(float(right) - value) <= tolerance < abs(float(wrong) - value)

@@ -141,3 +141,21 @@ def test_a_gradebook_takes_one_row_for_each_student(run, homework):
     Path("answers.csv").write_text("student,q1,q2\na,0.9,no\na,0.284,no\n")
     result = run("grade", homework, "answers.csv", "-o", "out", "--gradebook", "moodle")
     assert (result.exit_code, Path("out").exists(), "--attempts" in result.output) == (2, False, True)
+
+
+def test_an_export_with_only_canvass_own_id_finds_the_student(grade, homework):
+    Path("roster.csv").write_text(GRADEBOOK)
+    homework.write_text("students: roster.csv\n" + TABLE)
+    assert grade('name,id,"71: q1",1.0,"72: q2",1.0\nA K,11,"0.708,0.292",0,True,0\n')[1][0] == ["k1", "1", "1", "2"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>",
+        "<iframe src=a></iframe>",
+        "<span style=text-decoration:line-through>yes</span>",
+    ],
+)
+def test_html_that_says_more_than_its_text_goes_to_a_person(grade, html):
+    assert grade(f"student,q1,q2\na,<p>{html}</p>,no\n")[1] == [["a", "", "1", "1"]]

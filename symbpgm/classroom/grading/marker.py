@@ -7,7 +7,14 @@ from fractions import Fraction
 from symbpgm.classroom.assignment import Assignment, Part, Problem, points_text
 from symbpgm.classroom.grading.classmates import Likeness, likeness
 from symbpgm.classroom.grading.review import Aid, Review, ReviewCase, ReviewEntry
-from symbpgm.classroom.grading.scoring import Score, for_review, quoted_answer, score, with_follow_through
+from symbpgm.classroom.grading.scoring import (
+    Score,
+    as_the_quiz_asked,
+    for_review,
+    quoted_answer,
+    score,
+    with_follow_through,
+)
 from symbpgm.classroom.handed_in.submission import Submission
 from symbpgm.classroom.sheets.short_forms import key_line, question_line
 from symbpgm.classroom.variants.choosing import variant_for
@@ -109,12 +116,12 @@ class Marker:
             return for_review(answer, say("review-stalled"))
         task = variant.task(part)
         own = score(task, answer)
-        if not isinstance(task, AskedTask) or task.part.uses is None:
+        if isinstance(task, AskedTask) and part.id in submission.drawn_for:
+            own = as_the_quiz_asked(task, answer, own)
+        is_drawn_apart = variant.problem.variation is not None and bool(submission.drawn_for)
+        if not isinstance(task, AskedTask) or task.part.uses is None or is_drawn_apart:
             return own
         used = [each for each in variant.asked if each.part.label in task.part.uses.labels]
-        is_one_variant = all(_variant(variant.problem, each.part, submission) is variant for each in used)
-        if not is_one_variant:
-            return own
         return with_follow_through(variant, task, answer, own, {each: before[each.part] for each in used})
 
     def _reviewed(self, variant: Variant, part: Part, submission: Submission, found: Score) -> Graded:

@@ -46,7 +46,10 @@ def grade_class(marker: Marker, batch: Batch, folder: Path) -> Results:
     """Nothing is written here, so an interruption costs nothing."""
     assignment = marker.assignment
     students = [each.student for each in batch.submissions]
-    require_as_handed_out(assignment, [each.student for each in batch.submissions if not each.drawn_for])
+    owners = (
+        name for each in batch.submissions if not each.is_empty for name in each.drawn_for.values() or [each.student]
+    )
+    require_as_handed_out(assignment, list(dict.fromkeys(owners)))
     prepare(assignment)
     marker = replace(marker, review=read_review(assignment, folder / "review.csv", ClassList(students)))
     # A missing extra or font shows at once. It is tried in another process, as Typst's threads do not survive a fork.

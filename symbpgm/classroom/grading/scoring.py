@@ -10,6 +10,7 @@ from fractions import Fraction
 from symbpgm.answers.value import Value
 from symbpgm.classroom.assignment import LINES, AskedPart
 from symbpgm.classroom.grading.following import follows
+from symbpgm.classroom.platforms.tolerances import as_the_quiz_marks
 from symbpgm.classroom.variants.variant import AskedTask, EssayTask, Task, Variant
 from symbpgm.document.blocks import Block, Inline, Marked, Paragraph, Result, Verbatim
 from symbpgm.exact.numbers import nearest_count
@@ -101,6 +102,18 @@ def score(task: Task, answer: str) -> Score:
         return Score(verdict.verdict, None, blocks, reason=reason, understood=understood)
     points = _points(part, Fraction(1) if verdict.accepted else _share(part, verdict))
     return Score(verdict.verdict, points, blocks, tuple(verdict.diagnoses), None, verdict._understood, verdict=verdict)
+
+
+def as_the_quiz_asked(task: AskedTask, answer: str, own: Score) -> Score:
+    """A quiz asks for decimals whatever the rule is, and may leave out a table's last entry. What it accepts is right."""
+    is_right = None if own.status in ("correct", "rounded") else as_the_quiz_marks(task, answer)
+    if is_right is None or not (is_right or own.status == "unreadable"):
+        return own
+    status = "rounded" if is_right else "incorrect"
+    sentence = say("verdict-rounded") if is_right else say("wrong-gap")
+    return Score(
+        status, task.part.points if is_right else Fraction(0), (*quoted_answer(answer), Result((Paragraph(sentence),)))
+    )
 
 
 def with_follow_through(

@@ -3,12 +3,15 @@
 import re
 from html.parser import HTMLParser
 
-_HTML = re.compile(r"<(?:p|div|ul|ol|table|pre|span|h[1-6])(?:\s[^<>]*)?>.*</\w+>", re.DOTALL | re.IGNORECASE)
-_CLOZE_PART = re.compile(r"(?:^|; )(?:part|部分|第) ?[0-9]+ ?(?:部分)?[:：] ?", re.IGNORECASE)
+_HTML = re.compile(
+    r"<(?:p|div|ul|ol|table|pre|span|h[1-6]|math|iframe)(?:\s[^<>]*)?>.*</\w+>", re.DOTALL | re.IGNORECASE
+)
+_CLOZE_PART = re.compile(r"(?:^|; )(?:part|teil|partie|parte|部分|第) ?[0-9]+ ?(?:部分)?[:：] ?", re.IGNORECASE)
 _OPENINGS = {"sup": "^(", "sub": "_", "s": "~~", "del": "~~", "strike": "~~", "br": "\n", "td": "| ", "th": "| "}
 _CLOSINGS = {"sup": ")", "s": "~~", "del": "~~", "strike": "~~", "td": " ", "th": " ", "tr": "|\n"}
 _CLOSINGS |= dict.fromkeys(("p", "div", "li", "pre", "h1", "h2", "h3", "h4", "h5", "h6"), "\n")
-PICTURE = "[image]"
+_NOT_TEXT = ("img", "math", "svg", "iframe", "video", "audio", "object", "embed")
+PICTURE = "[not text]"
 
 
 class _Typed(HTMLParser):
@@ -21,9 +24,11 @@ class _Typed(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.in_table |= tag == "table"
-        if tag == "img":
-            formula = dict(attrs).get("data-equation-content")
-            self.pieces.append(f"${formula}$" if formula else PICTURE)
+        formula = dict(attrs).get("data-equation-content")
+        if formula:
+            self.pieces.append(f"${formula}$")
+        elif tag in _NOT_TEXT or "line-through" in (dict(attrs).get("style") or ""):
+            self.pieces.append(PICTURE)
         self.pieces.append(_OPENINGS.get(tag, ""))
 
     def handle_endtag(self, tag: str) -> None:

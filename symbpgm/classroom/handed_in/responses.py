@@ -28,6 +28,8 @@ _PLATFORMS_OWN = re.compile(
 
 
 def read_responses(assignment: Assignment, path: Path, named: Mapping[str, str]) -> Batch:
+    if path.suffix.lower() == ".zip":
+        raise SymbpgmError(f"{path}: unpack it, and name the spreadsheet or the folder that it holds.")
     sheet = read_sheet(path, assignment.limits, functools.partial(_titles_known, assignment, named))
     try:
         layout = _Layout(assignment, sheet, named)
@@ -42,6 +44,8 @@ def read_responses(assignment: Assignment, path: Path, named: Mapping[str, str])
         if not layout.student(row):
             notes.append(say("note-no-id", line=str(row.line)))
         submissions.append(layout.submission(row))
+    if unfinished := [each.student for each in submissions if _is_unfinished(each) and not each.is_empty]:
+        notes.append(say("note-unfinished", students=tuple(dict.fromkeys(unfinished))))
     varied = [part.id for part in assignment.varied_parts]
     untagged = [
         key for key in varied if any(each.answers.get(key) and key not in each.drawn_for for each in submissions)
@@ -65,6 +69,7 @@ class _Layout:
 
     def __init__(self, assignment: Assignment, sheet: Sheet, named: Mapping[str, str]) -> None:
         self.assignment = assignment
+        self.varied = {part.id for part in assignment.varied_parts}
         self.header = header = sheet.header.cells
         self.titles = titles = [folded(title) for title in header]
         self.owners = self._id_columns(sheet, named)
@@ -121,9 +126,12 @@ class _Layout:
             )
 
     def student(self, row: SheetRow) -> str:
-        """Where the chief column is blank for this student, another column of ids stands in."""
+        """Where the chief column does not tell who it is, another column of ids stands in."""
         own, *others = (row.cell(place) for place in self.owners)
         roster = self.assignment.roster
+        by_other_ids = (roster.find_by(self.titles[place], row.cell(place)) for place in self.owners)
+        if not roster.find(own) and (known := next(filter(None, by_other_ids), None)):
+            return known
         return own or next((each for each in others if each and (roster.find(each) or not roster.ids)), "")
 
     def label_of_no_student(self, row: SheetRow) -> str | None:
@@ -139,7 +147,11 @@ class _Layout:
         """In Moodle, the column before a response may hold its question, which we have begun with its part and variant."""
         ids = {part.id for part in self.assignment.parts}
         tags = ((place, read_tag(row.cell(place - 1))) for place in self.responses if place - 1 not in self.responses)
-        return {tag.part: (place, tag.variant) for place, tag in tags if tag and tag.part in ids}
+        return {
+            tag.part: (place, tag.variant or 1)
+            for place, tag in tags
+            if tag and tag.part in ids and (tag.variant or tag.part not in self.varied)
+        }
 
     def _sources(self, row: SheetRow) -> dict[str, tuple[int, int | None]]:
         """For each part, the column with this row's answer, and the number of its variant if the platform chose one."""
@@ -149,7 +161,8 @@ class _Layout:
         for key, places in self.answers.items():
             place = next((place for place in places if row.cell(place)), places[0])
             tag = read_tag(self.header[place])
-            sources[key] = place, tag.variant if tag else None
+            is_ours = tag is not None and (tag.variant is not None or (self.is_from_canvas and key not in self.varied))
+            sources[key] = place, (tag.variant or 1) if tag and is_ours else None
         return sources
 
     def submission(self, row: SheetRow) -> Submission:
@@ -180,3 +193,8 @@ class _Layout:
 
 def _is_the_platforms_own(title: str) -> bool:
     return title in _TIME_TITLES or _PLATFORMS_OWN.fullmatch(title) is not None
+
+
+def _is_unfinished(submission: Submission) -> bool:
+    states = (submission.details.get(title, "") for title in ("status", "state", "状态"))
+    return any(folded(state) in ("in progress", "never submitted", "overdue", "进行中", "从未提交") for state in states)

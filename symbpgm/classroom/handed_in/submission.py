@@ -15,7 +15,7 @@ class Submission:
     doubts: Mapping[str, Text] = field(default_factory=dict)
     """Why a person must look at a part, where that is clear before it is marked."""
     drawn_for: Mapping[str, str] = field(default_factory=dict)
-    """Where a platform has chosen a part's variant, the name under which that was drawn."""
+    """For each part that was asked by a quiz of ours, the name under which its variant was drawn."""
     attempt: str = ""
     time: str = ""
     details: Details = field(default_factory=dict)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from symbpgm.classroom.assignment import Assignment, points_text
 from symbpgm.classroom.platforms.archives import zipped
-from symbpgm.classroom.platforms.quiz import QuizQuestion, as_decimal, as_number, question_groups, tolerance, warn
+from symbpgm.classroom.platforms.quiz import QuizQuestion, as_decimal, question_groups, warn
+from symbpgm.classroom.platforms.tolerances import as_number, target
 from symbpgm.classroom.preparing import prepare
 from symbpgm.classroom.variants.variant import AskedTask, digest
 from symbpgm.document.blocks import Block, Picture
@@ -64,8 +65,8 @@ class _Quiz:
         if kind == _ESSAY:
             self.essays[task.part.id] = None
         elif task.side is None:
-            value = as_number(task.question.answer.marked.value) or Fraction(0)
-            numbers = [value, value - tolerance(task, value), value + tolerance(task, value)]
+            value, tolerance = target(task, as_number(task.question.answer.marked.value) or Fraction(0))
+            numbers = [value, value - tolerance, value + tolerance]
         solution = self.html(question.solution())
         return Item(identifier, question.name, kind, text, solution, task.side, list(map(as_decimal, numbers)))
 

@@ -33,9 +33,7 @@ def gradebook(platform: str, assignment: Assignment, marked: Sequence[MarkedSubm
     if strangers:
         _warn(f"these are not on the roster, and are left out of the gradebook: {listed(strangers)}.")
     if waiting := [each.student for each in known if each.is_waiting]:
-        _warn(
-            f"these wait for a person, so their grade in the gradebook is blank, which erases any that is there: {listed(waiting)}."
-        )
+        _warn(f"these wait for a person, so their grade in the gradebook is blank: {listed(waiting)}.")
     return list(_for_canvas(assignment, known) if platform == "canvas" else _for_moodle(assignment, known))
 
 

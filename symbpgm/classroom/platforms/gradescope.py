@@ -6,7 +6,7 @@ import importlib.metadata
 import json
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import resources
 from pathlib import Path
@@ -71,11 +71,10 @@ def _members_of_the_group(assignment: Assignment, root: Path) -> list[str]:
     return members
 
 
-def _submissions(assignment: Assignment, root: Path) -> list[Submission]:
+def _submissions(assignment: Assignment, root: Path, found: Mapping[str, Submission]) -> list[Submission]:
     """The one file, as each member's. A group may have worked on any member's sheet."""
-    found = [read_answer_file(assignment, path, "") for path in handed_in(root / "submission")]
     nothing = Submission("", {}, {part.id: say("review-no-file") for part in assignment.parts})
-    fullest = max(found, key=_answered_count, default=nothing)
+    fullest = max(found.values(), key=_answered_count, default=nothing)
     of_a_stranger = replace(fullest, student="", doubts={**stranger_doubts(assignment), **fullest.doubts})
     members = _members_of_the_group(assignment, root)
     # Of equal totals the first counts, so the member whom the file names goes first.
@@ -116,7 +115,8 @@ def results(root: Path) -> dict[str, object]:
     language = settings["language"]
     limits = Limits(**settings["limits"])
     assignment = read_assignment(source / "assignment.yaml", limits, functools.partial(_unpacked, source))
-    submissions = _submissions(assignment, root)
+    found = {path.name: read_answer_file(assignment, path, "") for path in handed_in(root / "submission")}
+    submissions = _submissions(assignment, root, found)
     marked = dict(workers.each("Grading", functools.partial(_graded, Marker(assignment)), submissions, limits.seconds))
     best = max(sorted(marked), key=lambda place: total_of(marked[place]))
     student = submissions[best].student
@@ -125,7 +125,11 @@ def results(root: Path) -> dict[str, object]:
         _test(problem, part, graded, student, language) | {"number": str(number), "visibility": settings["visibility"]}
         for number, ((problem, part), graded) in enumerate(zip(owners, marked[best], strict=True), 1)
     ]
-    return {"output": "\n".join(_summary(assignment, marked[best], language)), "output_format": "text", "tests": tests}
+    summary = _summary(assignment, marked[best], language)
+    if sum(not each.is_empty for each in found.values()) > 1:
+        fullest = max(found, key=lambda name: _answered_count(found[name]))
+        summary.insert(0, inline(say("one-file-only", file=fullest), language))
+    return {"output": "\n".join(summary), "output_format": "text", "tests": tests}
 
 
 def _unpacked(source: Path, name: str) -> Path:

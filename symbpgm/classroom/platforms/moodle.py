@@ -14,7 +14,8 @@ from sympy import Expr
 from symbpgm.answers.base import Answer
 from symbpgm.answers.distribution import Distribution
 from symbpgm.classroom.assignment import Assignment, points_text
-from symbpgm.classroom.platforms.quiz import QuizQuestion, as_decimal, as_number, question_groups, tolerance, warn
+from symbpgm.classroom.platforms.quiz import QuizQuestion, as_decimal, question_groups, warn
+from symbpgm.classroom.platforms.tolerances import as_number, target
 from symbpgm.classroom.preparing import prepare
 from symbpgm.classroom.variants.variant import AskedTask
 from symbpgm.document.blocks import Block, Paragraph, pictures_in
@@ -107,7 +108,7 @@ class _Bank:
             value = as_number(pick(answer))
             if value is None:
                 continue
-            near = next((other for other in found if abs(other - value) <= tolerance(task, other)), value)
+            near = next((other for other in found if target(task, other).holds(value)), value)
             if near != right:
                 credit = task.part.credit.get(mistake.id, Fraction(0))
                 if abs(Fraction(grade(credit)) - 100 * credit) > _LAST_DIGIT:
@@ -117,8 +118,8 @@ class _Bank:
         return [
             Choice(
                 grade(share),
-                as_decimal(value),
-                as_decimal(tolerance(task, value)),
+                as_decimal(target(task, value).value),
+                as_decimal(target(task, value).tolerance),
                 html.escape(" ".join(dict.fromkeys(texts)), quote=False),
             )
             for value, (share, texts) in found.items()
@@ -171,6 +172,8 @@ def quiz_xml(assignment: Assignment, count: int, language: str) -> bytes:
         f"$course$/{assignment.title.replace('/', '//')}/{part.id}": list(map(bank.question, questions))
         for part, questions in question_groups(assignment, count, "Moodle")
     }
+    if assignment.text.text:
+        warn("a question bank has no place for the assignment's own text. Paste it into the quiz's description.")
     if bank.essays:
         warn(f"Moodle cannot mark these, so they are essay questions, which grade can mark: {listed(bank.essays)}.")
     if bank.too_few_points:

@@ -7,28 +7,24 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from sympy import Expr
-
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.value import Value
 from symbpgm.classroom.assignment import Assignment, Part, Problem
 from symbpgm.classroom.platforms.tags import drawn_for, tag
+from symbpgm.classroom.platforms.tolerances import THREE_DIGITS, as_number, rule_of
+from symbpgm.classroom.sheets import record
 from symbpgm.classroom.sheets.answer_forms import requirements
 from symbpgm.classroom.sheets.documents import worked
 from symbpgm.classroom.sheets.statements import asking, instructions, run_on, setting
 from symbpgm.classroom.variants.choosing import variant_for
 from symbpgm.classroom.variants.variant import AskedTask, Task, Variant
 from symbpgm.document.blocks import Block, Paragraph
-from symbpgm.exact.intervals import estimate
-from symbpgm.exact.numbers import magnitude, rounded
-from symbpgm.exact.rounding import Rounding
+from symbpgm.exact.numbers import rounded
 from symbpgm.support import progress
 from symbpgm.support.errors import SymbpgmWarning, listed
 from symbpgm.support.wording import say
 
 Shape = Literal["yes or no", "number", "table", "text"]
-# A platform knows only a tolerance, so this stands in where the assignment leaves the digits free or wants none.
-_DIGITS = Rounding("significant", Fraction(3))
 _MOST_CELLS = 32
 
 
@@ -65,7 +61,7 @@ class QuizQuestion:
             return blocks
         if is_typed_freely:
             rules = instructions(task)
-        elif task.question.answer.marked.has_decimals and _rule(task) is _DIGITS:
+        elif task.question.answer.marked.has_decimals and rule_of(task) is THREE_DIGITS:
             rules = [say("moodle-digits")]
         else:
             rules = requirements(task)
@@ -90,6 +86,16 @@ def question_groups(assignment: Assignment, count: int, platform: str) -> Iterat
         warn(f"{platform} gives no follow-through: {listed(following)}.")
 
 
+def record_quiz(assignment: Assignment, count: int) -> None:
+    """So that the responses are never graded against other questions than these."""
+    names = map(drawn_for, range(1, (count if assignment.varies else 1) + 1))
+    owners = [(problem, part) for problem in assignment.problems for part in problem.parts]
+    quizzes = {
+        name: {part.id: variant_for(problem, name).fingerprint(part) for problem, part in owners} for name in names
+    }
+    record.write_record(assignment, record.read_record(assignment), quizzes)
+
+
 def warn(message: str) -> None:
     warnings.warn(message, SymbpgmWarning, stacklevel=2)
 
@@ -100,32 +106,6 @@ def _variants(problem: Problem, part: Part, count: int) -> list[QuizQuestion]:
         variant = variant_for(problem, drawn_for(number or 1))
         found.setdefault(variant.fingerprint(part), QuizQuestion(variant, variant.task(part), number))
     return list(found.values())
-
-
-def _rule(task: AskedTask) -> Rounding:
-    return _DIGITS if task.part.rounding.kind in ("default", "exact") else task.part.rounding
-
-
-def tolerance(task: AskedTask, value: Fraction) -> Fraction:
-    """How far from the value an answer may be, and still be that value under the rule."""
-    answer, rule = task.question.answer.marked, _rule(task)
-    if isinstance(answer, Value) and answer.is_count:
-        return Fraction(0)
-    if rule.kind == "absolute":
-        return rule.amount
-    if rule.kind == "relative":
-        return rule.amount * abs(value)
-    places = int(rule.amount)
-    if rule.kind == "significant":
-        if value == 0:
-            return Fraction(0)
-        places -= magnitude(value) + 1
-    unit = Fraction(10) ** -places
-    return unit if rule.truncated else unit / 2
-
-
-def as_number(value: Expr) -> Fraction | None:
-    return None if value.free_symbols or not value.is_finite else estimate(value)
 
 
 def as_decimal(value: Fraction) -> str:

@@ -26,6 +26,10 @@ def read_tag(text: str) -> Tag | None:
     return Tag(found[1], int(found[2]) if found[2] else None) if found else None
 
 
+def is_of_a_quiz(name: str) -> bool:
+    return re.fullmatch("variant [0-9]+", name) is not None
+
+
 def drawn_for(variant: int) -> str:
     """What stands in for a student's id in the draw. Variants count from 1."""
     return f"variant {variant - 1}"

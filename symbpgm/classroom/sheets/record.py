@@ -7,6 +7,7 @@ from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 
 from symbpgm.classroom.assignment import Assignment, Problem
+from symbpgm.classroom.platforms.tags import is_of_a_quiz
 from symbpgm.classroom.students import identity
 from symbpgm.classroom.variants.choosing import variant_for
 from symbpgm.classroom.variants.variant import data_digest, digest, model_digest
@@ -79,8 +80,7 @@ def write_record(assignment: Assignment, earlier: Sequence[Printing], sheets: Ma
     replaced: list[str] = []
     printings = []
     for printing in earlier:
-        # One sheet for all replaces every sheet, and is replaced by any.
-        gone = [each for each in printing.sheets if each in new or _EVERYONE in (each, *new)]
+        gone = [each for each in printing.sheets if _is_replaced(each, sheets, new)]
         replaced += [each for each in gone if not printing.sheets[each].items() <= new.get(each, {}).items()]
         kept = {student: parts for student, parts in printing.sheets.items() if student not in gone}
         if printing.keys == keys:
@@ -89,8 +89,8 @@ def write_record(assignment: Assignment, earlier: Sequence[Printing], sheets: Ma
             printings.append(Printing(printing.keys, printing.parts, kept))
     printings.append(Printing(keys, {each.id: [part.id for part in each.parts] for each in assignment.problems}, new))
     if replaced:
-        whose = "" if _EVERYONE in replaced else f" for {listed(replaced)}"
-        message = f"these sheets differ from those made earlier{whose}. Grading will go by these, so hand out these."
+        whose = "" if _EVERYONE in replaced or is_of_a_quiz(replaced[0]) else f" for {listed(replaced)}"
+        message = f"these problems differ from those made earlier{whose}. Grading will go by these, so hand out these."
         warnings.warn(message, SymbpgmWarning, stacklevel=2)
     content = json.dumps({"format": _FORMAT, "printings": list(map(asdict, printings))}, indent=1, ensure_ascii=False)
     try:
@@ -99,21 +99,32 @@ def write_record(assignment: Assignment, earlier: Sequence[Printing], sheets: Ma
         warnings.warn(f"{error} So grading cannot tell whether the assignment has changed since.", SymbpgmWarning, 2)
 
 
+def _is_replaced(owner: str, sheets: Mapping[str, Fingerprints], by_identity: Mapping[str, Fingerprints]) -> bool:
+    """One sheet for all replaces every sheet, and is replaced by any. A quiz and the sheets leave each other alone."""
+    if is_of_a_quiz(owner) != is_of_a_quiz(next(iter(sheets))):
+        return False
+    return owner in by_identity or owner == _EVERYONE or _EVERYONE in sheets
+
+
 def require_as_handed_out(assignment: Assignment, students: Sequence[str]) -> None:
     """Stop where one of these students would be marked against anything but the sheet that was made for them."""
     printings = read_record(assignment)
-    spellings = {identity(student): student for student in (_EVERYONE, *students)}
+    spellings = {identity(student): student for student in students}
+    if not all(map(is_of_a_quiz, students)):
+        spellings[_EVERYONE] = _EVERYONE
     for printing in printings:
         sheets = {spellings[key]: parts for key, parts in printing.sheets.items() if key in spellings}
         changes = list(_changes(assignment, printing, sheets)) if sheets else []
         if changes:
             raise SymbpgmError(
-                f"{changes[0]}. These problems are no longer those on the sheets, so right answers would be marked wrong. "
-                f"Put it back as it was. If the students have had the new problems, run sheet again, or delete {path_of(assignment)}."
+                f"{changes[0]}. These problems are no longer those that the students had, so right answers would be marked wrong. "
+                f"Put it back as it was. If the students have had the new problems, run sheet or export again, or delete {path_of(assignment)}."
             )
-    recorded = {key for printing in printings for key in printing.sheets}
-    has_sheets_by_student = bool(printings) and assignment.varies and _EVERYONE not in recorded
-    enrolled = [each for each in students if assignment.roster.find(each) or not assignment.students]
+    recorded = {key for printing in printings for key in printing.sheets if not is_of_a_quiz(key)}
+    has_sheets_by_student = bool(recorded) and assignment.varies and _EVERYONE not in recorded
+    enrolled = [
+        each for each in students if assignment.roster.find(each) or not (assignment.students or is_of_a_quiz(each))
+    ]
     without = [student for student in enrolled if has_sheets_by_student and identity(student) not in recorded]
     if without:
         warnings.warn(f"no sheet is on record for these students: {listed(dict.fromkeys(without))}.", SymbpgmWarning, 2)
@@ -140,7 +151,7 @@ def _changes(assignment: Assignment, printing: Printing, sheets: Mapping[str, Fi
                 if causes == ["seed"]
                 else f"{problem.place}: problem {problem.id}: the key"
             )
-            yield f"{where} {names} has changed since the sheets were made"
+            yield f"{where} {names} has changed since the problems were handed out"
 
 
 def _former_id(keys: Fingerprints, gone: Sequence[str], printing: Printing) -> str | None:
