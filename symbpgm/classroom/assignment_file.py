@@ -2,6 +2,7 @@
 
 import functools
 import re
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -22,7 +23,7 @@ from symbpgm.model.builder import from_data
 from symbpgm.model.located import Keys, at, mapping, place_of, placed, scalar, sequence, whole_number
 from symbpgm.model.model import Model
 from symbpgm.runtime import files
-from symbpgm.support.errors import SymbpgmError, clipped, unknown
+from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, clipped, unknown
 from symbpgm.support.limits import DEFAULT, Limits
 from symbpgm.support.wording import LANGUAGES
 
@@ -34,13 +35,17 @@ _PROBLEM_KEYS = ("id", "text", "model", "vary", "parts", "essay", "points", *_OF
 _PART_KEYS = ("id", "text", "essay", "points", "uses", *_OF_A_QUESTION)
 _SINCE_FORMAT_2 = ("course", "due", "lang", "attempts", "parts", "essay", "space", *LATER_KEYS)
 _MOST_LINES = 36
+_CUT_BY_A_COMMENT = re.compile(r"""[ -]*(?:text|essay|title): [^'"|>#][^#]* #\w""")
+_OTHER_DELIMITERS = re.compile(r"\\\((?=[^()]*\\\))|\\\[(?=[^][]*\\\])")
 _EATEN_COMMAND = re.compile(r"[\t\a\x08\f\v\r\x1b][a-z]|(?<=[^.\s]) ?\n(?:eq?|eg|abla|otin)\b[^\n$]*\$")
 Locate = Callable[[str], Path]
 
 
 def read_assignment(path: Path, limits: Limits = DEFAULT, locate: Locate | None = None) -> Assignment:
     """`locate` finds a file that the assignment names. By default it lies beside the assignment."""
-    given = yaml_data.parse(files.read_text(path, limits), str(path))
+    source = files.read_text(path, limits)
+    given = yaml_data.parse(source, str(path))
+    _warn_of_cut_prose(source, path)
     with at(placed(str(path))):
         reader = _Reader(mapping(given, "an assignment"), limits, locate or path.parent.joinpath)
         data = reader.keys(given, "an assignment", _KEYS)
@@ -64,6 +69,15 @@ def read_assignment(path: Path, limits: Limits = DEFAULT, locate: Locate | None 
             reopen=functools.partial(read_assignment, path, limits, locate),
             named_files=reader.named_files,
         )
+
+
+def _warn_of_cut_prose(source: str, path: Path) -> None:
+    for place, line in enumerate(source.splitlines(), 1):
+        if _CUT_BY_A_COMMENT.match(line[:2_000]):
+            message = (
+                f"{path}:{place}: YAML takes all from the # for a comment. To keep it, put the text in single quotes."
+            )
+            warnings.warn(message, SymbpgmWarning, stacklevel=3)
 
 
 def _placed_key(data: Keys, key: str) -> object:
@@ -174,6 +188,12 @@ class _Reader:
         self.format = int(str(top.get("format", "1")))
 
     def keys(self, given: object, what: str, known: Sequence[str]) -> Keys:
+        for key, value in mapping(given, what).items():
+            if re.search(r"[ =|)]", str(key)) and value == "":
+                with at(key):
+                    raise SymbpgmError(
+                        f"a comma before '{clipped(str(key))}' has ended a value. Put that value in quotes."
+                    )
         data = mapping(given, what, [*known, *_INHERITED])
         self._require_format_for(data)
         return data
@@ -205,6 +225,8 @@ class _Reader:
                 raise SymbpgmError(
                     "in double quotes, YAML takes the \\t of \\theta for a tab, and so on. Use single quotes."
                 )
+            if self.format > 1 and _OTHER_DELIMITERS.search(prose.text):
+                raise SymbpgmError("write mathematics between $ and $, and not between \\( and \\), or \\[ and \\].")
             prose.blocks()  # bad TeX or a missing image must fail here
         return prose
 

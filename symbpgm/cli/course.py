@@ -11,7 +11,7 @@ import click
 from symbpgm.cli import options
 from symbpgm.render.output import FORMATS, PICTURES, render
 from symbpgm.runtime import files
-from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, clipped, printable, unknown
+from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, clipped, listed, printable, unknown
 from symbpgm.support.wording import LANGUAGES
 
 if TYPE_CHECKING:
@@ -84,6 +84,9 @@ def sheet(
         return
     if output is None:
         raise SymbpgmError("name the folder with -o DIR, or try the assignment with --dry-run.")
+    if strangers := [each for each in students if assignment.students and not assignment.roster.find(each)]:
+        message = f"add these students to the roster, or their answers will go to a person: {listed(strangers)}."
+        warnings.warn(message, SymbpgmWarning, stacklevel=1)
     style = Style(format, lang, detail, has_space=not no_space, duplex=duplex)
     count = write_sheets(assignment, chosen, output, style, is_whole_class=not students)
     _tell(f"Sheets: {count:,} in {output / 'handouts'}. Solutions: {output / 'key'}.")

@@ -145,6 +145,9 @@ class Item(Group):
 class Together(Group):
     """What stays on one page, if one page can hold it."""
 
+    leads_on: bool = False
+    """Whether what follows must begin on that page too."""
+
 
 @dataclass(frozen=True)
 class Beside(Group):

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode
 
 _LONGEST = 20_000
+# Markdown would not end the emphasis of **注意：** before a Chinese word.
+_BOLD_WITH_ITS_SIGN = re.compile(r"\*\*(\w[^*\n]{0,99}?)([：，。；！？])\*\*")
 _CHINESE = "[\u2e80-\u9fff\uff00-\uffef]"
 
 
@@ -42,7 +44,7 @@ def _parsed(text: str) -> "SyntaxTreeNode":
 
     if len(text) > _LONGEST:
         raise SymbpgmError(f"the text has {len(text):,} characters, and the limit is {_LONGEST:,}.")
-    return SyntaxTreeNode(_parser().parse(text))
+    return SyntaxTreeNode(_parser().parse(_BOLD_WITH_ITS_SIGN.sub(r"**\1**\2", text)))
 
 
 _cached_tex = functools.lru_cache(maxsize=1_000)(read_tex)

@@ -1,29 +1,23 @@
 """The verdict on a text that has been read. Where the reading is in doubt, it is neither accepted nor called wrong."""
 
 import itertools
-import re
 from collections.abc import Sequence
 
-from symbpgm.answers.analytic import Analytic
 from symbpgm.answers.base import CORRECT, Judgement, Reading, incorrect, worst
 from symbpgm.answers.value import Written
 from symbpgm.exact.rounding import Rounding
-from symbpgm.marking import requirements
-from symbpgm.marking.asked import shape_of
+from symbpgm.marking import misread_lines, requirements
 from symbpgm.marking.bearing import doubts_in_words
 from symbpgm.marking.diagnosing import diagnosed, for_a_student, is_too_coarse, with_a_check
 from symbpgm.marking.found import Found
 from symbpgm.marking.read_as import read_as
 from symbpgm.marking.remarks import Remarks, miscounted_tables, misstated_fraction
-from symbpgm.marking.synonyms import has_part_of_the_evidence
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.verdict import Verdict
-from symbpgm.marking.written_values import written_value
 from symbpgm.questions.question import Question
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
 
-_NUMBERED_LABEL = re.compile(r"[a-z]{2} [a-z] ?= ?[0-9]{1,2} =")
 _MOST_ANSWERS = 20
 _MOST_OTHER_READINGS = 40
 _FAULTS_OF_A_TABLE = ("missing-entry", "wrong-count", "repeated-entry")
@@ -64,14 +58,8 @@ class Weighing:
             return self._to_a_person(reason)
         if self.text.unread and not self._is_wrong_whatever_is_unread():
             return self._on_what_is_unread()
-        if self._may_be_mislabelled():
-            return self._to_a_person(say("seems-of-something-else"))
-        if word := self._word_for_several_times():
-            return self._to_a_person(say("word-not-understood", word=word))
-        if self._begins_in_a_label():
-            return self._to_a_person(say("no-answer-found"))
-        if self._may_have_misread_a_table():
-            return self._to_a_person(say("table-in-doubt"))
+        if self.wrong_lines and (reason := self._why_it_may_be_misread()):
+            return self._to_a_person(reason)
         if self.wrong_lines:
             return self._as_verdict(self._on_a_wrong_line())
         if self.result is None:
@@ -123,37 +111,10 @@ class Weighing:
         ends_in_its_answer = not self.found.other_readings and last_unread < (self.found.line or 0)
         return self._result_is_wrong and (bool(self.wrong_lines) or ends_in_its_answer)
 
-    def _may_be_mislabelled(self) -> bool:
-        """Whether the right density ends the text, under a label that leaves out a part of the evidence."""
-        work = self.text.work
-        if self.found.answers or len(self.wrong_lines) != 1 or not isinstance(shape_of(self.question), Analytic):
-            return False
-        last = next((each for each in work.checked[-1:] if each.is_false), None)
-        if last is None or not has_part_of_the_evidence(last.head, work.setting.subject):
-            return False
-        try:
-            return self.question.judge(written_value(last, work.setting), self.rounding).accepted
-        except TextError:
-            return False
-
-    def _begins_in_a_label(self) -> bool:
-        """In "the sum at t=2 = 0.31 + 0.04", the 2 is no side of the equation."""
-        false = [each for each in self.text.work.checked if each.is_false]
-        is_right = self.result is not None and self.result.accepted
-        return is_right and len(false) == 1 and bool(_NUMBERED_LABEL.search(false[0].chain.clause.segment.text))
-
-    def _may_have_misread_a_table(self) -> bool:
-        """Before a right result, the rows of a table of work may run over other variables than those we took."""
-        rows = {clause.segment.line for clause in self.text.clauses if clause.segment.is_from_table}
-        is_right = self.result is not None and self.result.accepted and self.found.line not in rows
-        return is_right and len(self.wrong_lines) > 1 and all(mark.line in rows for mark in self.wrong_lines)
-
-    def _word_for_several_times(self) -> str | None:
-        """Before a right result, "P(rain) = 0.82" may be true of an earlier day."""
-        if not self.wrong_lines or not (self.result and self.result.accepted):
-            return None
-        words = re.findall(r"\w+", self.wrong_lines[0].text.lower())
-        return next(filter(self.text.work.setting.stands_for_several, words), None)
+    def _why_it_may_be_misread(self) -> Text | None:
+        if self.result is None:
+            return misread_lines.without_an_answer(self.text, self.wrong_lines, self.rounding)
+        return misread_lines.before_a_right_answer(self.text, self.wrong_lines) if self.result.accepted else None
 
     def _on_no_answer(self) -> Verdict:
         question = self.question

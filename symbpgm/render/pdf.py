@@ -1,13 +1,15 @@
 """PDF, through Typst."""
 
+import contextlib
 import functools
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from symbpgm.document.blocks import Document, pictures_in
 from symbpgm.render.typst_source import source
+from symbpgm.runtime import files
 from symbpgm.support.errors import SymbpgmError
 
 if TYPE_CHECKING:
@@ -21,6 +23,18 @@ def _fonts() -> "typst.Fonts":
     return typst.Fonts()
 
 
+@contextlib.contextmanager
+def _project(document: Document, language: str) -> Iterator[Any]:
+    """The source itself, or its path in a folder with the images, which Typst takes only from files."""
+    text = source(document, language).encode()
+    pictures = pictures_in(document.blocks)
+    if not pictures:
+        yield text
+        return
+    with files.scratch({"main.typ": text} | {each.name: each.content for each in pictures}) as folder:
+        yield str(folder / "main.typ")
+
+
 def render(document: Document, language: str) -> bytes:
     try:
         import typst
@@ -28,12 +42,10 @@ def render(document: Document, language: str) -> bytes:
         raise SymbpgmError(
             "a PDF needs the extra 'pdf'. Run pip install typst, or write HTML or LaTeX instead."
         ) from None
-    # Typst takes several files as a dict, which its type stubs do not say.
-    project: Any = {picture.name: picture.content for picture in pictures_in(document.blocks)}
-    project["main.typ"] = source(document, language).encode()
     try:
-        # Under PDF/A a character with no glyph is an error, where Typst would otherwise print an empty box.
-        return typst.compile(project, font_paths=_fonts(), pdf_standards=["a-2b"], timestamp=0)
+        with _project(document, language) as main:
+            # Under PDF/A a character with no glyph is an error, where Typst would otherwise print an empty box.
+            return typst.compile(main, font_paths=_fonts(), pdf_standards=["a-2b"], timestamp=0)
     except typst.TypstError as error:
         if "displayed" not in str(error):
             raise SymbpgmError(f"the PDF could not be made: {error}") from None

@@ -30,9 +30,9 @@ _PREAMBLE = f"""#show math.equation: set text(font: ("New Computer Modern Math",
 }}
 #let result(body) = block(width: 100%, above: 1.4em, inset: 9pt, fill: rgb("f7f5f1"), stroke: (left: 2pt + rgb("{ACCENT}")), body)
 #let item(marker, body) = grid(columns: (auto, 1fr), column-gutter: 0.6em, [#box(width: 0.4em)#marker], body)
-#let together(body) = context {{
+#let together(sticky, body) = context {{
   let height = measure(block(width: page.width - 2 * page.margin, body)).height
-  block(width: 100%, above: 1.4em, breakable: height > page.height - 2 * page.margin, body)
+  block(width: 100%, above: 1.4em, sticky: sticky, breakable: height > page.height - 2 * page.margin, body)
 }}
 #let picture(name, description) = layout(room => {{
   let size = measure(image(name))
@@ -46,7 +46,7 @@ _HANDOUT_SCALE = 0.75
 _A4_WIDTH, _MILLIMETRE = 595.0, 2.835
 _LEAST_BESIDE = 290.0
 _LEAST_FOR_A_CAPTION = 100.0
-_CHARACTER_WIDTH = 5.4
+_CHARACTER_WIDTH, _NARROW_CHARACTER = 5.4, 4.8
 _STEP_INDENT = 21.0
 
 
@@ -128,9 +128,15 @@ def source(document: b.Document, language: str) -> str:
     top = [
         f"#set document(title: {literal(inline(document.title, language))})",
         f'#set text(font: {_FONTS}, size: {10 if is_handout else 10.5}pt, lang: "{language}")',
-        f'#set page(paper: "a4", margin: {margin}mm, numbering: "1", flipped: {str(document.is_wide).lower()})',
+        f'#set page(paper: "a4", margin: {margin}mm, numbering: "1")',
         _PREAMBLE,
     ]
+    if document.is_wide:
+        # The page grows with its table, and a printer shrinks it to fit.
+        tables = (grid(block) for block in document.blocks if isinstance(block, b.TextTable))
+        needed = max((characters_across(each, language) for each in tables), default=0) * _NARROW_CHARACTER
+        top.append(f"#set page(height: 210mm, width: calc.max(297mm, {short(needed)}pt + {2 * margin}mm))")
+        page.wraps_tables = False
     if is_handout:
         footer = f'{page.inline(document.footer)} + h(1fr) + counter(page).display("1 / 1", both: true)'
         top.append(f"#set page(footer: context text(size: 8pt, luma(90), {footer}))")
@@ -147,6 +153,7 @@ def source(document: b.Document, language: str) -> str:
 class _TypstPage:
     def __init__(self, language: str, figure_scale: float, line_width: float) -> None:
         self.line_width = line_width
+        self.wraps_tables = True
         self.figure_scale = figure_scale
         self.language = language
         self.steps = 0
@@ -177,7 +184,7 @@ class _TypstPage:
                 case b.Item():
                     yield f"#item({self.inline(block.marker)})[{self.body(block.blocks)}]"
                 case b.Together():
-                    yield f"#together[{self.body(block.blocks)}]"
+                    yield f"#together({str(block.leads_on).lower()})[{self.body(block.blocks)}]"
                 case b.Beside():
                     yield self._beside(block.blocks)
                 case b.Space():
@@ -227,7 +234,7 @@ class _TypstPage:
         return f"#grid({columns}, [{self.body(others)}], [{self.body(figures)}])"
 
     def _table(self, table: Grid) -> str:
-        shares = column_shares(table, self.language)
+        shares = column_shares(table, self.language) if self.wraps_tables else None
         count = len(table.header or table.rows[0])
         columns = "(" + "".join(f"{short(100 * share)}fr, " for share in shares) + ")" if shares else str(count)
         header = ""

@@ -7,9 +7,10 @@ import gzip
 import lzma
 import os
 import shutil
+import tempfile
 import uuid
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO
@@ -76,6 +77,15 @@ def replacing(path: Pathlike) -> Iterator[BinaryIO]:
 def write(path: Pathlike, content: str | bytes) -> None:
     with replacing(path) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextlib.contextmanager
+def scratch(contents: Mapping[str, bytes]) -> Iterator[Path]:
+    """A folder with these files, which is gone afterwards."""
+    with tempfile.TemporaryDirectory() as name:
+        for file, content in contents.items():
+            write(Path(name, file), content)
+        yield Path(name)
 
 
 def is_file(path: Pathlike) -> bool:

@@ -47,6 +47,9 @@ PARTS = "model: sprinkler, parts: [{id: a, question: P(W=t)}, {id: b, question: 
         (r"essay: x, text: '$\input{secret}$'", r"\input is unknown"),
         (r'essay: x, text: "$\theta$"', "Use single quotes"),
         (r'essay: x, text: "$a \neq b$"', "Use single quotes"),
+        (r"essay: x, text: '\(x_1\)'", "between $ and $"),
+        ("model: sprinkler, question: P(R=t, W=t)", "Put that value in quotes"),
+        ("model: sprinkler, question: P(W), vary: {near: 10}", "Write 10%"),
         ("essay: x, text: '![a](missing.png)'", "missing.png: cannot be read"),
         ("essay: x, text: '![a](https://example.org/a.png)'", "is not fetched"),
         ("essay: x, text: '![a](bad.yaml)'", "must be a PNG"),
@@ -109,3 +112,8 @@ def test_a_new_assignment_works_as_it_is_and_overwrites_nothing(run, lang):
 def test_the_dry_run_names_what_makes_a_question_poor(run, text, flaw):
     Path("hw.yaml").write_text(f"format: 2\nproblems: [{{id: q, {text}}}]")
     assert flaw in " ".join(run("sheet", "hw.yaml", "--dry-run").output.split())
+
+
+def test_prose_that_a_comment_cuts_short_is_pointed_out(run, homework):
+    homework.write_text("text: Redo exercise #3 with new numbers." + homework.read_text())
+    assert "hw.yaml:1: YAML takes all from the #" in run("sheet", homework, "--dry-run").output

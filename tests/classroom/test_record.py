@@ -98,3 +98,8 @@ def test_new_sheets_replace_the_old_with_a_warning(run, regrade):
 def test_a_damaged_record_is_named(regrade, content):
     Path("hw.handed-out.json").write_text(content)
     assert "hw.handed-out.json: this record of the sheets is damaged" in regrade().output
+
+
+def test_a_changed_rule_is_pointed_out(regrade):
+    result = regrade("points: 1", "points: 1, rounding: 4 decimals")
+    assert (result.exit_code, "'rounding' has changed" in result.output) == (0, True)

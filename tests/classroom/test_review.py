@@ -136,3 +136,34 @@ def test_a_classmates_answer_is_pointed_out_and_costs_nothing_more(run, grade, h
     if is_found:
         [[student, _, _, classmates]] = table("out/classmates.csv")
         assert (student, other in classmates) == ("a", True)
+
+
+def test_points_that_may_be_read_two_ways_are_refused(grade, run, homework):
+    grade("student,q1,q2\n007,maybe,no\n")
+    enter(0, points="2/2")
+    assert "review.csv:2: 2/2 may be a fraction of a point" in run("grade", homework, "answers.csv", "-o", "out").output
+
+
+def test_a_mark_survives_a_spreadsheet_and_a_change_of_points_is_told(grade, homework):
+    answers = "student,q1,q2\n007,0.500,no\n"
+    grade(answers)
+    with open("out/review.csv", "a", encoding="utf-8") as file:
+        file.write("7,Q1,0.5,,1,,2\n")
+    homework.write_text(homework.read_text().replace("points: 2", "points: 4"))
+    output, rows = grade(answers)
+    assert (rows[0][1], "marked out of other points" in output) == ("1", True)
+
+
+def test_the_best_attempt_waits_while_another_may_become_better(grade):
+    answers = "student,q1,q2\na,0.9,no\na,maybe,yes\n"
+    assert grade(answers, "--attempts", "best")[1] == [["a", "", "0", "0"]]
+    enter(0, points="0.5")
+    assert grade(answers, "--attempts", "best")[1] == [["a", "0", "1", "1"]]
+
+
+def test_an_essay_in_a_file_keeps_its_headings(grade, homework):
+    homework.write_text(ESSAY)
+    Path("in").mkdir()
+    Path("in/a.txt").write_text("# Why?\nProblem q1:\n# Causes\nThey compete.\n\n# The next question\n")
+    grade(Path("in"))
+    assert review()[0]["answer"] == "# Causes\nThey compete."

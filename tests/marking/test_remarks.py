@@ -203,6 +203,10 @@ def test_words_that_turn_a_right_answer_keep_it_from_being_accepted(problem, pla
     [
         (("ising", "P(s1=1, s2=1, s3=1, s4=1)"), "exp(4J)/Z where Z = 12 + 4cosh(4J)"),
         (("noisy-sensor", "P(x | y=2, S=sound)"), "p(x | y=2) = exp(-(x-1)^2) / sqrt(pi)"),
+        (
+            ("sprinkler", "P(R=t | W=t)"),
+            "P(R=t | W=t) = P(R=t, W=t) / P(W=t)\nP(W=t) = 0.6471\n= 0.4581/0.6471 = 0.708",
+        ),
         (("burglary", "mpe(J=t, M=t)"), "-b, -e, +a  i.e. a false alarm"),
     ],
 )

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
+from pathlib import Path
 
 import pypdf
 import pytest
@@ -86,7 +87,8 @@ def test_what_fills_a_gap_is_no_markdown():
 def test_everything_is_typeset_as_pdf(tmp_path):
     """Typst runs in a process of its own, since its threads do not survive the forks of other tests."""
     (tmp_path / "dot.svg").write_bytes(DOT.content)
-    text = "".join(f"\n      {line}" for line in EVERYTHING.replace("(h)", "(dot.svg)").splitlines())
+    shutil.copy(Path(__file__).with_name("dot.png"), tmp_path)
+    text = "".join(f"\n      {line}" for line in EVERYTHING.replace("(h)", "(dot.svg) ![i](dot.png)").splitlines())
     (tmp_path / "hw.yaml").write_text(
         f"format: 2\nproblems:\n  - id: q\n    essay: x\n    text: |{text}\n", encoding="utf-8"
     )

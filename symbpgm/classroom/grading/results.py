@@ -59,7 +59,7 @@ def grade_class(marker: Marker, batch: Batch, folder: Path) -> Results:
     )
     finished = dict(workers.each("Grading", marker, batch.submissions, assignment.limits.seconds))
     marked = [finished[place] for place in range(len(students))]
-    counted = _best_of_each(marked) if batch.attempts == "best" else marked
+    counted = _best_of_each(assignment, marked) if batch.attempts == "best" else marked
     matches = list(_matches(assignment, counted))
     rows = list(_to_review(marker, marked))
     waiting = sum(each.points is None for submission in marked for each in submission.parts)
@@ -67,9 +67,14 @@ def grade_class(marker: Marker, batch: Batch, folder: Path) -> Results:
     return Results(counted, list(marker.review.rows(rows)), waiting, matches, *overview)
 
 
-def _best_of_each(marked: Sequence[MarkedSubmission]) -> list[MarkedSubmission]:
-    """Of equal totals, the later attempt counts."""
-    return [max(reversed(attempts), key=lambda each: each.total) for attempts in by_student(marked)]
+def _best_of_each(assignment: Assignment, marked: Sequence[MarkedSubmission]) -> list[MarkedSubmission]:
+    """Of equal totals the later counts. One that a person may yet make the best is taken, so that the grade waits too."""
+
+    def at_most(attempt: MarkedSubmission) -> Fraction:
+        parts = zip(assignment.parts, attempt.parts, strict=True)
+        return attempt.total + sum(part.points for part, graded in parts if graded.points is None)
+
+    return [max(reversed(attempts), key=at_most) for attempts in by_student(marked)]
 
 
 def _matches(assignment: Assignment, marked: Sequence[MarkedSubmission]) -> Iterator[Match]:

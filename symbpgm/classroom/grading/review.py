@@ -1,6 +1,7 @@
 """review.csv: the answers that wait for a person, and the points, comments and notes that a person has entered there."""
 
 import functools
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,9 +13,10 @@ from symbpgm.classroom.assignment import Assignment, points_text
 from symbpgm.classroom.assignment_file import read_points
 from symbpgm.classroom.students import ClassList, folded
 from symbpgm.classroom.variants.choosing import variant_for
+from symbpgm.exact.numbers import number
 from symbpgm.model.located import at, placed
 from symbpgm.runtime.spreadsheets import read_sheet
-from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, clipped, printable
+from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, clipped, listed, printable
 
 _FIRST_COLUMNS = ("student", "problem", "answer", "reason", "points")
 _LATER_COLUMNS = ("comment", "possible", "question", "key", "read as", "also", "variant")
@@ -26,7 +28,9 @@ _LONGEST_EARLIER_CELL = 2_000
 
 
 def _one_line(answer: str, length: int = _LONGEST_CELL) -> str:
-    return clipped(" ".join(printable(clipped(answer, _LONGEST_CELL)).split()), length)
+    """A spreadsheet that saves the file again drops the last zeros of 0.400."""
+    line = clipped(" ".join(printable(clipped(answer, _LONGEST_CELL)).split()), length)
+    return line.rstrip("0").rstrip(".") if re.fullmatch(r"-?[0-9]+\.[0-9]+", line) else line
 
 
 class ReviewCase(NamedTuple):
@@ -114,13 +118,17 @@ def read_review(assignment: Assignment, path: Path, students: ClassList) -> Revi
     width = max(len(row.cells) for row in (header, *rows))
     ours, theirs = _sorted_columns([header.cell(place) for place in range(width)], path)
     most = {part.id: part.points for part in assignment.parts}
+    spelled = {folded(key): key for key in most}
+    reweighted: dict[str, None] = {}
     entries: dict[ReviewCase, ReviewEntry] = {}
     for row in rows:
         student, problem, answer, _, given = map(row.cell, range(len(_FIRST_COLUMNS)))
+        problem = spelled.get(folded(problem), problem)
         with at(placed(f"{path}:{row.line}")):
-            points = read_points(given) if given else None
-            if points is not None and problem in most and points > most[problem]:
-                raise SymbpgmError(f"problem {problem} has only {points_text(most[problem])} points.")
+            points = _points(given, problem, most.get(problem)) if given else None
+        possible = number(row.cell(ours["possible"]).replace(",", ".")[:50]) if "possible" in ours else None
+        if given and possible is not None and possible != most.get(problem, possible):
+            reweighted[problem] = None
         case = ReviewCase(student, problem, answer)
         comment = row.cell(ours["comment"]) if "comment" in ours else ""
         notes = [row.cell(place) for place in theirs]
@@ -128,7 +136,28 @@ def read_review(assignment: Assignment, path: Path, students: ClassList) -> Revi
         if given or ((comment or any(notes)) and key not in entries):
             variant = row.cell(ours["variant"]) if "variant" in ours else _variant_of(case, assignment, students)
             entries[key] = ReviewEntry(case, points, comment, notes, variant)
+    if reweighted:
+        _warn(
+            f"{path}: these were marked out of other points than they have now, and the marks stay: {listed(reweighted)}."
+        )
+    workbook = path.with_suffix(".xlsx")
+    if workbook.exists() and workbook.stat().st_mtime > path.stat().st_mtime:
+        _warn(f"{workbook} is not read. Save it as CSV in UTF-8, in place of {path.name}.")
     return Review(entries, list(theirs.values()), students)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, SymbpgmWarning, stacklevel=3)
+
+
+def _points(given: str, problem: str, most: Fraction | None) -> Fraction:
+    earned, slash, whole = given.partition("/")
+    if slash and most != 1 and number(whole.strip()[:50]) == most:
+        raise SymbpgmError(f"{given} may be a fraction of a point, or {earned} out of {whole}. Write the points alone.")
+    points = read_points(given)
+    if most is not None and points > most:
+        raise SymbpgmError(f"problem {problem} has only {points_text(most)} points.")
+    return points
 
 
 def _sorted_columns(titles: Sequence[str], path: Path) -> tuple[dict[str, int], dict[int, str]]:
@@ -144,7 +173,7 @@ def _sorted_columns(titles: Sequence[str], path: Path) -> tuple[dict[str, int], 
         message = (
             f"{path}: your column 'comment' is now 'my comment', and stays private. Students read the new 'comment'."
         )
-        warnings.warn(message, SymbpgmWarning, stacklevel=3)
+        _warn(message)
     return ours, {place: f"my {title}" if folded(title) in _LATER_COLUMNS else title for place, title in theirs.items()}
 
 

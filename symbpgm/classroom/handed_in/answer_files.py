@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from symbpgm.classroom.assignment import Assignment, Part, Problem
+from symbpgm.classroom.assignment import Assignment, Essay, Part, Problem
 from symbpgm.classroom.handed_in.submission import Batch, Submission
 from symbpgm.runtime import files
 from symbpgm.runtime.spreadsheets import read_sheet
@@ -73,10 +73,11 @@ def read_answer_file(assignment: Assignment, path: Path, student: str) -> Submis
         student = named[1].strip() or student
     if not sections:
         return Submission(student, {}, dict.fromkeys(ids, say("review-no-headers", file=path.name)))
+    essays = {part.id for part in assignment.parts if isinstance(part, Essay)}
     answers: dict[str, str] = {}
     doubts: dict[str, Text] = {}
     for key, section in sections:
-        answer = re.sub(r"(?m)^[ \t]*#.*\n?", "", section).strip()
+        answer = _without_comments(section, is_essay=key in essays)
         earlier = answers.get(key, "")
         if earlier and answer:
             doubts[key] = say("review-twice")
@@ -85,6 +86,15 @@ def read_answer_file(assignment: Assignment, path: Path, student: str) -> Submis
             answers[key] = earlier or answer
     doubts |= {key: say("review-no-header", file=path.name) for key in ids if key not in answers}
     return Submission(student, answers, doubts)
+
+
+def _without_comments(section: str, is_essay: bool) -> str:
+    """An essay keeps its headings. Only the lines after its end are the next question's."""
+    lines = section.strip().splitlines()
+    words = [place for place, line in enumerate(lines) if line.strip() and not line.lstrip().startswith("#")]
+    if is_essay:
+        return "\n".join(lines[: max(words, default=-1) + 1]).strip()
+    return "\n".join(line for line in lines if not line.lstrip().startswith("#")).strip()
 
 
 def _sections(assignment: Assignment, text: str) -> tuple[str, list[tuple[str, str]]]:

@@ -22,6 +22,7 @@ from symbpgm.render.common import inline
 from symbpgm.support.errors import clipped
 from symbpgm.support.wording import Joined, say
 
+_LONGEST_IN_THE_KEY = 80
 _BETWEEN = "  ·  "
 _BLANK = "_" * 32
 _LINES_FOR_A_WORD = 1
@@ -109,14 +110,19 @@ def worked(variant: Variant, task: Task, detail: str | None) -> list[Block]:
 def solutions(assignment: Assignment, variants: Sequence[Variant], student: str | None, detail: str | None) -> Document:
     blocks: list[Block] = []
     for variant, statement in statements(variants):
-        blocks.append(Together((heading(variant.problem.id, variant.problem.points), *with_picture_beside(statement))))
+        opening = [heading(variant.problem.id, variant.problem.points), *statement]
         for task in variant.tasks:
             if task.part.label:
-                blocks.append(heading(task.part.id, task.part.points))
-            blocks += task.part.text.blocks(variant.gaps)
+                blocks += [Together((opening[0], *with_picture_beside(opening[1:])))] if opening else []
+                opening = [heading(task.part.id, task.part.points)]
+            opening += task.part.text.blocks(variant.gaps)
             if isinstance(task, AskedTask):
-                blocks.append(Paragraph(run_on(asking(task))))
-            blocks += worked(variant, task, detail)
+                opening.append(Paragraph(run_on(asking(task))))
+            blocks += [
+                Together((opening[0], *with_picture_beside(opening[1:])), leads_on=True),
+                *worked(variant, task, detail),
+            ]
+            opening = []
     title = say("solutions-to", title=assignment.title)
     return Document(title, tuple(blocks), _subtitle(assignment, student), footer=_footer(title, student))
 
@@ -130,8 +136,13 @@ def key_table(assignment: Assignment, answers: Mapping[str | None, Sequence[Inli
         whole = table(map(say, ("report-problem", "report-points", "column-answer")), rows)
         return Document(title, (whole,), _subtitle(assignment))
     header = [say("column-student"), *(part.id for part in parts)]
-    whole = table(header, ((student, *row) for student, row in answers.items()))
+    whole = table(header, ((student, *map(_short, row)) for student, row in answers.items()))
     return Document(title, (whole,), _subtitle(assignment), is_wide=True)
+
+
+def _short(answer: Inline) -> Inline:
+    """The whole of a long answer is in the solutions, and in the spreadsheet."""
+    return clipped(answer, _LONGEST_IN_THE_KEY) if isinstance(answer, str) else answer
 
 
 def blank_answers(variants: Sequence[Variant], student: str | None, language: str) -> str:

@@ -16,6 +16,8 @@ from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, listed
 
 _FORMAT = 1
 _EVERYONE = ""
+_RULES = ("rounding", "require")
+"""These are printed on a sheet, and leave its variant alone."""
 Fingerprints = Mapping[str, str]
 
 
@@ -46,6 +48,8 @@ def _keys(problem: Problem) -> Fingerprints:
         "method": digest([part.method for part in parts if part.method]),
         "data": digest([data_digest(part.data) for part in parts if part.data]),
         "format": digest(problem.format),
+        "rounding": digest([repr(astuple(part.rounding)) for part in parts]),
+        "require": digest([part.require for part in parts]),
     }
 
 
@@ -139,6 +143,11 @@ def _changes(assignment: Assignment, printing: Printing, sheets: Mapping[str, Fi
             warnings.warn(f"problem {problem.id} is on no sheet that is on record.", SymbpgmWarning, stacklevel=3)
             continue
         changed = [key for key in keys if printing.keys[former].get(key) != keys[key]]
+        rules = [key for key in changed if key in _RULES and "parts" not in changed]
+        if rules:
+            message = f"problem {problem.id}: '{rules[0]}' has changed, so it is marked by another rule than the students read."
+            warnings.warn(message, SymbpgmWarning, stacklevel=3)
+        changed = [key for key in changed if key not in _RULES]
         if "parts" in changed:
             changed = [key for key in changed if key != "question"]
         if former != problem.id:

@@ -164,6 +164,8 @@ def _near(given: object, model: Model) -> Near:
     amount = number(text.removesuffix("%").strip()[:50])
     if amount is None or amount <= 0:
         raise SymbpgmError(f"'near' is a distance such as 0.1, or a share such as 20%, not '{clipped(text)}'.")
+    if amount >= 1 and model.normalized and not text.endswith("%"):
+        raise SymbpgmError(f"every probability is within {text} of every other. Write {text}% for a share.")
     if not model.has_numbers:
         raise SymbpgmError("the model has no numbers to stay near.")
     return Near(amount / 100, True) if text.endswith("%") else Near(amount, False)
