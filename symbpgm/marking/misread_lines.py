@@ -9,6 +9,7 @@ from symbpgm.exact.rounding import Rounding
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.marks import Mark
+from symbpgm.marking.standing import values_of
 from symbpgm.marking.synonyms import has_part_of_the_evidence
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.written_values import written_value
@@ -48,6 +49,8 @@ def without_an_answer(text: ReadText, wrong: Sequence[Mark], rounding: Rounding)
 
 
 def _ends_in_the_right_value(checked: Checked, text: ReadText, rounding: Rounding) -> bool:
+    if not values_of(checked):
+        return False
     try:
         return text.question.judge(written_value(checked, text.work.setting), rounding).accepted
     except TextError:
