@@ -249,3 +249,7 @@ def test_words_that_no_check_covers_send_a_right_value_to_a_person(problem, text
 )
 def test_everyday_ways_to_give_a_right_answer_are_accepted(problem, text):
     assert check(problem, text).accepted
+
+
+def test_an_addition_to_nothing_is_not_accepted():
+    assert not check(("student", "descendants(I)"), ", plus L via G").accepted

@@ -30,7 +30,7 @@ def find_names(question: Question, every_clause: Sequence[Clause], setting: Sett
     else:
         main = concluding(plain, clauses, ("blanket", "order"))
     if _only_adds(main):
-        main = [each for each in everything if not lists.only_explains(each.clause)]
+        main = [each for each in everything if not lists.only_explains(each.clause)] or main
 
     found = found_in(main, everything, clauses)
     answer = set(found.answers[0])
