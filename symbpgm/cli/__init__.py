@@ -4,7 +4,7 @@ import warnings
 
 import click
 
-from symbpgm.cli import bars, course, datasets, models, solving
+from symbpgm.cli import bars, course, datasets, models, page, solving
 from symbpgm.support import progress
 from symbpgm.support.errors import LimitError, SymbpgmError, printable
 
@@ -55,7 +55,7 @@ def main() -> None:
     """
 
 
-for _module in (solving, models, datasets, course):
+for _module in (solving, models, datasets, course, page):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             main.add_command(_command)

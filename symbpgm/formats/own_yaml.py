@@ -32,7 +32,11 @@ def read(text: str, source: str, strict: bool) -> Model:
 
 
 def write(model: Model) -> str:
-    return "".join(f"{line}\n" for line in _lines(as_data(model), ""))
+    return from_keys(as_data(model))
+
+
+def from_keys(data: Mapping[str, object]) -> str:
+    return "".join(f"{line}\n" for line in _lines(data, ""))
 
 
 def as_data(model: Model) -> dict[str, object]:
@@ -42,21 +46,21 @@ def as_data(model: Model) -> dict[str, object]:
     data["parameters"] = {symbol.name: kind for symbol, kind in model.domain.kinds.items()}
     data["latent"] = list(model.latent)
     data["positions"] = {
-        name: [_number(rational(x), decimals=True) for x in place] for name, place in model.positions.items()
+        name: [typed_number(rational(x), decimals=True) for x in place] for name, place in model.positions.items()
     }
     data["words"] = {str(meaning): list(phrases) for meaning, phrases in model.words.items()}
     data = {key: value for key, value in data.items() if value}
     if not model.has_numbers and not model.directed and model.factors:
-        scopes = (", ".join(map(_name, factor.scope)) for factor in model.factors)
+        scopes = (", ".join(map(typed_name, factor.scope)) for factor in model.factors)
         return data | {"factorization": " ".join(f"phi{i}({scope})" for i, scope in enumerate(scopes, 1))}
     if not model.has_numbers:
         arrow = "->" if model.directed else "--"
-        return data | {"graph": [f"{_name(a)} {arrow} {_name(b)}" for a, b in model.edges]}
+        return data | {"graph": [f"{typed_name(a)} {arrow} {typed_name(b)}" for a, b in model.edges]}
     tables = dict(_table(factor.as_written, model.decimals) for factor in model.factors)
     return data | {_BODY[model.kind]: tables}
 
 
-def _name(name: str) -> str:
+def typed_name(name: str) -> str:
     return name if is_word(name) else quoted(name)
 
 
@@ -73,28 +77,28 @@ def _states(model: Model, name: str) -> str | list[str]:
     return list(states)
 
 
-def _number(value: Expr, decimals: bool) -> str:
+def typed_number(value: Expr, decimals: bool) -> str:
     if value.is_Rational:
         as_decimal = decimal(fraction(value)) if decimals else None
         return as_decimal or sympy_text(value)
-    return sympy_text(value.xreplace({symbol: sympy.Symbol(_name(symbol.name)) for symbol in value.free_symbols}))
+    return sympy_text(value.xreplace({symbol: sympy.Symbol(typed_name(symbol.name)) for symbol in value.free_symbols}))
 
 
-def _header(factor: Factor) -> str:
-    names = [_name(name) for name in factor.scope]
+def header_of(factor: Factor) -> str:
+    names = [typed_name(name) for name in factor.scope]
     if not factor.child:
-        return f"{_name(factor.name)}({', '.join(names)})"
+        return f"{typed_name(factor.name)}({', '.join(names)})"
     *parents, child = names
     return f"P({child} | {', '.join(parents)})" if parents else f"P({child})"
 
 
 def _table(factor: Factor, decimals: bool) -> tuple[str, _Row | dict[str, _Row]]:
     """The factor's header, with its formula, its only row, or its rows by their labels."""
-    header = _header(factor)
+    header = header_of(factor)
     values = factor.entries.values()
     if isinstance(factor.entries, FormulaCells):
-        return header, _number(factor.entries.formula, decimals)
-    known = {value: _number(value, decimals) for value in set(values)}
+        return header, typed_number(factor.entries.formula, decimals)
+    known = {value: typed_number(value, decimals) for value in set(values)}
     words = [known[value] for value in values]
     rows: Sequence[_Row] = words
     axes = factor.axes
@@ -104,7 +108,9 @@ def _table(factor: Factor, decimals: bool) -> tuple[str, _Row | dict[str, _Row]]
             f"writing {factor!r}",
             lambda: [(sympy.expand(mean), sympy.cancel(variance)) for mean, variance in factor.normals],
         )
-        rows = [f"normal({_number(mean, decimals)}, {_number(variance, decimals)})" for mean, variance in moments]
+        rows = [
+            f"normal({typed_number(mean, decimals)}, {typed_number(variance, decimals)})" for mean, variance in moments
+        ]
     elif factor.child:
         size = len(factor.variables[factor.child])
         rows = [words[start : start + size] for start in range(0, len(words), size)]
@@ -112,11 +118,11 @@ def _table(factor: Factor, decimals: bool) -> tuple[str, _Row | dict[str, _Row]]
     if not axes:
         return header, rows[0]
     assignments = itertools.product(*(factor.variables[name] for name in axes))
-    labels = (", ".join(map(_label, states)) for states in assignments)
+    labels = (", ".join(map(typed_state, states)) for states in assignments)
     return header, dict(zip(labels, rows, strict=True))
 
 
-def _label(state: str) -> str:
+def typed_state(state: str) -> str:
     return state if re.fullmatch(r"[\w.+<>/'-]+", state) else quoted(state)
 
 

@@ -29,16 +29,22 @@ Shape = frozenset[tuple[frozenset[str], frozenset[str]]]
 
 
 def hint_for(question: Question, source: str) -> Text:
+    return hints_for(question, source)[0]
+
+
+def hints_for(question: Question, source: str) -> list[Text]:
+    """The next step, and then each of those after it."""
     if question.proposition:
         # Which rule comes next would itself tell yes from no.
         key = f"check-{question.proposition.property}"
-        return say(key if key in catalogue() else "check-yes-or-no")
+        return [say(key if key in catalogue() else "check-yes-or-no")]
     try:
         setting = setting_of(question)
         work = read_text(question, segments(source, setting), setting).work
     except (SymbpgmError, CannotCheck, NoValue, RecursionError):
-        return _next_step(question, [])
-    return _step_to_redo(work) or _next_step(question, list(_sound_sides(work)))
+        return _next_steps(question, [])
+    redo = _step_to_redo(work)
+    return [redo] if redo else _next_steps(question, list(_sound_sides(work)))
 
 
 def _step_to_redo(work: Work) -> Text | None:
@@ -67,11 +73,11 @@ def _sound_sides(work: Work) -> Iterator[Node]:
             return
 
 
-def _next_step(question: Question, sound: Sequence[Node]) -> Text:
+def _next_steps(question: Question, sound: Sequence[Node]) -> list[Text]:
     shown = (block for block in question.explain() if isinstance(block, ShownStep))
     steps = [step for step in shown if f"hint-{step.rule.id}" in catalogue()]
     if not steps:
-        return say("check-by-definition")
+        return [say("check-by-definition")]
 
     # The student's own fraction will do for the one with which we begin.
     has_a_fraction = any(isinstance(each, tree.Quotient) and len(_shape(each)) > 1 for each in sound)
@@ -82,7 +88,7 @@ def _next_step(question: Question, sound: Sequence[Node]) -> Text:
             upcoming = max(upcoming, place + 1)
         elif progress == "begun":
             upcoming = max(upcoming, place)
-    return _hint_at(steps[upcoming]) if upcoming < len(steps) else say("hint-finish")
+    return list(map(_hint_at, steps[upcoming:])) or [say("hint-finish")]
 
 
 def _progress(step: ShownStep, sound: Sequence[Node], model: Model) -> Literal["not begun", "begun", "done"]:

@@ -28,6 +28,10 @@ def for_page(html: str) -> str | None:
     return _subset(_USUAL.union(_CHINESE.sub("", formulas)))
 
 
+def usual() -> str:
+    return _subset(_USUAL)
+
+
 @functools.lru_cache(maxsize=20)
 def _subset(characters: frozenset[str]) -> str:
     """Nearly all pages need only the usual characters, so a class's worth of them shares one subset."""

@@ -37,13 +37,14 @@ _KINDS = (
 )
 
 
-def render(document: b.Document, language: str) -> str:
+def render(document: b.Document, language: str, font: str | None = None) -> str:
+    """`font` is a subset that was made beforehand, for where none can be made."""
     article = fragment(document, language)
     return template("symbpgm.render", "page.html").render(
         language=language,
         title=common.inline(document.title, language),
         article=Markup(article),
-        font=math_font.for_page(article),
+        font=font or math_font.for_page(article),
     )
 
 
@@ -54,6 +55,10 @@ def fragment(document: b.Document, language: str = "en") -> str:
         document=document,
         has_steps=sum(isinstance(block, b.ShownStep) for block in document.blocks) > 1,
     )
+
+
+def line(item: b.Inline, language: str) -> str:
+    return str(_WebPage(language).inline(item))
 
 
 def unstyled(blocks: Iterable[b.Block], language: str, address: Address, draws_inline: bool = True) -> str:

@@ -13,6 +13,7 @@ from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import Text, say
 
 _STUDENT = re.compile(r"^[ \t]*(?:student|学号)[ \t]*[:：](.*)$", re.IGNORECASE | re.MULTILINE)
+_PRACTICE = re.compile(r"^practice:(.*)$", re.MULTILINE)
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 _COPY = re.compile(r"(?P<student>.*?)(?:-answers(?: ?\((?P<number>\d+)\))?)?", re.DOTALL)
 
@@ -84,6 +85,8 @@ def read_answer_file(assignment: Assignment, path: Path, student: str) -> Submis
             answers[key] = f"{earlier}\n{answer}"
         else:
             answers[key] = earlier or answer
+    if practised := _PRACTICE.search(before):
+        doubts |= {key: say("review-practice") for key in map(str.strip, practised[1].split(",")) if answers.get(key)}
     doubts |= {key: say("review-no-header", file=path.name) for key in ids if key not in answers}
     return Submission(student, answers, doubts)
 

@@ -1,0 +1,1 @@
+"""The page. One function answers it, over HTTP or inside the browser."""

@@ -1,0 +1,78 @@
+# The built-in drills. The title of each is the sentence drill-ID of the wording.
+format: 2
+problems:
+  - id: bayes
+    model: diagnostic-test
+    question: P(D=yes | T=<t>)
+    vary: {values: {p: 0.01..0.2, s: 0.7..0.99, c: 0.7..0.99}}
+  - id: elimination
+    model: sprinkler
+    vary: {near: 0.2, denominator: 10}
+    parts:
+      - {id: a, question: "P(W=t)"}
+      - {id: b, question: "P(R=t, W=t)"}
+      - {id: c, question: "P(R=t | W=t)", uses: [a, b]}
+  - id: table
+    model: {variables: {A: [t, f], B: [t, f], C: [t, f]}, graph: "A -> B -> C"}
+    question: P(A | C=<c>)
+    vary: {tables: all, distinct: true}
+  - id: mpe
+    model: {variables: {A: [t, f], B: [t, f], C: [t, f]}, graph: "A -> C <- B"}
+    question: mpe(C=<c>)
+    vary: tables
+  - id: factorization
+    model: {variables: [a, b, c, d, e], graph: []}
+    question: factorization
+    vary: {edges: 5}
+  - id: parameters
+    model: {variables: {a: [0, 1], b: [0, 1, 2], c: [0, 1], d: [0, 1, 2], e: [0, 1]}, graph: []}
+    question: parameters
+    vary: {edges: 5}
+  - id: separation
+    model: {variables: [a, b, c, d, e, f], graph: []}
+    question: separated(<x>; <y> | <z>)
+    vary: {edges: 6, collider: true}
+  - id: blanket
+    model: {variables: [a, b, c, d, e, f, g], graph: []}
+    question: blanket(<x>)
+    vary: {edges: 8}
+  - id: moralize
+    model: {variables: [a, b, c, d, e, f], graph: []}
+    question: moralize
+    vary: {edges: 8}
+  - id: triangulate
+    model: {variables: [a, b, c, d, e, f, g], graph: "a -- b"}
+    question: triangulate
+    vary: {edges: 9}
+  - id: partition
+    model: {variables: [a, b, c], factors: {"phi1(a, b)": table, "phi2(b, c)": table}}
+    vary: {tables: all, denominator: 6}
+    parts:
+      - {id: a, question: Z}
+      - {id: b, question: "P(a=1)", uses: [a]}
+  - id: energy
+    model:
+      variables: {s1: [-1, 1], s2: [-1, 1]}
+      parameters: {w: real, h: real}
+      energy: {"E(s1, s2)": -w*s1*s2 - h*s1}
+    question: P(s1=1 | s2=<s>)
+    vary: {values: {w: -9..9, h: 1..9}}
+  - id: filtering
+    model: umbrella
+    question: filter(<u>, <v>)
+    vary: {near: 0.2, denominator: 10, values: {u: [t, f], v: [t, f]}}
+  - id: gibbs
+    model: sprinkler
+    question: gibbs(R | C=<c>, S=t, W=<w>)
+    vary: {near: 0.2, denominator: 10}
+  - id: weighting
+    model: sprinkler
+    question: weight(C=<c>, R=<r> | S=t, W=t)
+    vary: {near: 0.2, denominator: 10}
+  - id: gaussian
+    model:
+      variables: {x: real, y: real}
+      parameters: {m: real, v: positive}
+      conditionals: {P(x): "normal(m, v)", P(y | x): "normal(x, 1)"}
+    question: P(x | y=<o>)
+    vary: {values: {m: 0..5, v: 1..4, o: 1..9}}

@@ -1,0 +1,1 @@
+"""`symbpgm site`: the page with its engine, as files for any static host."""

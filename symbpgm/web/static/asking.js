@@ -1,0 +1,137 @@
+// The question box, and the derivation that answers it.
+import { button, complaint, download, html, labelled, typeset } from "./dom.js";
+import { ask, latestOnly } from "./engine.js";
+import { recall, remember, say, start } from "./settings.js";
+
+const FIRST_QUESTION = "P(B=t | J=t, M=t)";
+const METHODS = ["", "elimination", "enumeration", "messages", "junction-tree"];
+const MOST_OFFERED = 12;
+
+function menu() {
+  const element = html("select", {}, html("option", { value: "" }, say("choose")));
+  const chief = start.menu.filter((kind) => kind.chief);
+  for (const topic of new Set(chief.map((kind) => kind.topic))) {
+    const options = chief.filter((kind) => kind.topic === topic).map((kind) => html("option", {}, kind.name));
+    element.append(html("optgroup", { label: say(`topic-${topic}`).replace("topic-", "") }, ...options));
+  }
+  return element;
+}
+
+/** @param {() => string} model @param {() => string[]} evidence */
+export function asker(model, evidence) {
+  /** @type {string[]} */
+  let names = [];
+  const offers = html("datalist", { id: "completions" });
+  const first = start.has_own_model ? "" : recall("question", FIRST_QUESTION);
+  const box = html("input", {
+    type: "text",
+    class: "code",
+    list: offers.id,
+    value: first,
+    autocomplete: "off",
+    spellcheck: "false",
+    oninput: complete,
+  });
+  const kinds = menu();
+  const order = html("input", { type: "text", class: "code" });
+  const method = html("select", {}, ...METHODS.map((each) => html("option", { value: each }, each || "—")));
+  const data = html("textarea", { class: "code", rows: 4 });
+  const result = html("div", { class: "answer" }, html("p", { class: "note" }, say("ask-something")));
+  const extra = html("div", { "aria-live": "polite" });
+  const askLatest = latestOnly();
+
+  /** Offers the text with its last word finished: a question's name at the start, and after that the model's names. */
+  function complete() {
+    remember("question", box.value);
+    const word = /[^\s(),;|]*$/.exec(box.value)?.[0] ?? "";
+    const before = box.value.slice(0, box.value.length - word.length);
+    const known = before ? names : [...start.menu.map((kind) => kind.name), ...names];
+    const fitting = known.filter((each) => each !== word && each.toLowerCase().startsWith(word.toLowerCase()));
+    offers.replaceChildren(...fitting.slice(0, MOST_OFFERED).map((each) => html("option", { value: before + each })));
+  }
+
+  kinds.addEventListener("change", () => {
+    if (!kinds.value) return;
+    const given = kinds.value === "P" && evidence().length ? ` | ${evidence().join(", ")}` : "";
+    box.value = `${kinds.value}(${given})`;
+    box.setSelectionRange(kinds.value.length + 1, kinds.value.length + 1);
+  });
+
+  /** @param {string} action @param {object} fields @param {(reply: Record<string, any>) => Node | void} shown */
+  async function more(action, fields, shown) {
+    const reply = await ask(action, fields);
+    extra.replaceChildren((reply.error ? complaint(reply.error) : shown(reply)) ?? "");
+  }
+
+  async function solve() {
+    const needsData = start.menu.some((kind) => kind.data && box.value.trim().startsWith(kind.name));
+    const fields = {
+      model: model(),
+      question: box.value,
+      order: order.value,
+      method: method.value,
+      data: needsData ? data.value : "",
+    };
+    const reply = await askLatest("solve", fields);
+    if (!reply) return;
+    extra.replaceChildren();
+    if (reply.error) return result.replaceChildren(html("div", { role: "alert" }, complaint(reply.error)));
+    const verified = (/** @type {Record<string, any>} */ { text, complete }) =>
+      html("p", { class: `verdict ${complete ? "right" : ""}` }, text);
+    const tools = html(
+      "div",
+      { class: "row" },
+      button(say("verify"), () => more("verify", fields, verified)),
+      reply.has_costs &&
+        button(say("costs"), () => more("costs", { ...fields, order: order.value }, (costs) => typeset(costs.html))),
+      button(say("save-derivation"), () => more("save", fields, (page) => download("derivation.html", page.html))),
+    );
+    const notes = reply.warnings.map((/** @type {string} */ each) => html("p", { class: "note" }, each));
+    result.replaceChildren(tools, extra, ...notes, typeset(reply.html));
+  }
+
+  const form = html(
+    "form",
+    {
+      onsubmit: (/** @type {Event} */ event) => {
+        event.preventDefault();
+        solve();
+      },
+    },
+    html(
+      "div",
+      { class: "row" },
+      labelled(say("kinds"), kinds),
+      html("div", { class: "grow" }, labelled(say("question"), box)),
+      html("button", { class: "main" }, say("solve")),
+      offers,
+    ),
+    html(
+      "details",
+      {},
+      html("summary", {}, say("options")),
+      html("div", { class: "row" }, labelled(say("order"), order), labelled(say("method"), method)),
+      labelled(say("data"), data),
+    ),
+  );
+  return {
+    element: html(
+      "section",
+      { class: "card", "aria-label": say("question") },
+      html("h2", {}, say("question")),
+      form,
+      result,
+    ),
+    text: () => box.value,
+    put(/** @type {string} */ question) {
+      box.value = question;
+      if (question) solve();
+    },
+    know(/** @type {import("./settings.js").View} */ { graph, parameters }) {
+      const events = graph.nodes.flatMap((node) =>
+        node.states.slice(0, MOST_OFFERED).map((state) => `${node.typed}=${state}`),
+      );
+      names = [...graph.nodes.map((node) => node.typed), ...events, ...parameters];
+    },
+  };
+}
