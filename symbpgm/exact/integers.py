@@ -9,8 +9,11 @@ from types import ModuleType
 
 import sympy
 
+from symbpgm.runtime import IN_A_BROWSER
+
 # Python's own `str` and `int` refuse more than 4,300 digits.
 _SHORT_DIGITS = 4_000
+_SMALL_BITS = 64
 
 
 @functools.cache
@@ -19,6 +22,11 @@ def optional_flint() -> ModuleType | None:
         return importlib.import_module("flint")
     except ImportError:
         return None
+
+
+def flint_for(is_small: bool) -> ModuleType | None:
+    """A browser has to download FLINT first, which takes longer than small work does without it."""
+    return None if is_small and IN_A_BROWSER else optional_flint()
 
 
 def digits(number: int) -> str:
@@ -38,7 +46,7 @@ def from_digits(text: str) -> int:
 
 
 def is_prime(number: int) -> bool:
-    flint = optional_flint()
+    flint = flint_for(is_small=number.bit_length() <= _SMALL_BITS)
     return bool(flint.fmpz(number).is_prime() if flint else sympy.isprime(number))
 
 
@@ -48,7 +56,7 @@ def prime_factors(number: int) -> tuple[tuple[int, int], ...]:
     >>> prime_factors(360)
     ((2, 3), (3, 2), (5, 1))
     """
-    flint = optional_flint()
+    flint = flint_for(is_small=number.bit_length() <= _SMALL_BITS)
     factors = flint.fmpz(number).factor() if flint else sympy.factorint(number).items()
     return tuple((int(prime), int(power)) for prime, power in factors)
 

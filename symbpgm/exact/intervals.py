@@ -13,7 +13,7 @@ from mpmath.ctx_iv import MPIntervalContext
 from mpmath.libmp import from_man_exp
 from sympy import Expr, Symbol
 
-from symbpgm.exact.integers import optional_flint
+from symbpgm.exact.integers import flint_for
 from symbpgm.exact.numbers import fraction
 
 Point = Mapping[Symbol, Expr]
@@ -41,7 +41,8 @@ class Enclosure(NamedTuple):
 
 def enclosure(value: Expr, point: Point | None = None, bits: int = 128) -> Enclosure | None:
     """The value at the point, or None where it is undefined, not real, or cannot be evaluated."""
-    enclose = _by_flint if optional_flint() else _by_mpmath
+    is_small = bits <= _MOST_MPMATH_BITS and not value.has(sympy.erf, sympy.erfc, sympy.atan)
+    enclose = _by_flint if flint_for(is_small) else _by_mpmath
     return enclose(value, point or {}, bits)
 
 

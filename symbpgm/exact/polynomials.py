@@ -8,9 +8,10 @@ from typing import Protocol, cast
 import sympy
 from sympy.polys.rings import PolyElement, PolyRing
 
-from symbpgm.exact.integers import optional_flint
+from symbpgm.exact.integers import flint_for
 
 Powers = tuple[int, ...]
+_FEW_GENERATORS = 8
 
 
 class Polynomial(Protocol):
@@ -47,7 +48,7 @@ class PolynomialRing(Protocol):
 
 
 def polynomial_ring(generators: int) -> PolynomialRing:
-    if (flint := optional_flint()) is not None:
+    if (flint := flint_for(is_small=generators <= _FEW_GENERATORS)) is not None:
         return cast(PolynomialRing, flint.fmpz_mpoly_ctx.get(("x", generators), "lex"))
     return _SympyRing(PolyRing(f"x:{generators}", sympy.ZZ, "lex"))
 

@@ -133,6 +133,6 @@ def _shape(formula: Node) -> Shape:
 def _hint_at(step: ShownStep) -> Text:
     hint = say(f"hint-{step.rule.id}")
     definition = next((each for each in _relations(step) if isinstance(each, Definition)), None)
-    if definition and isinstance(definition.right, tree.Sum):
+    if step.rule.id == "sum-out" and definition and isinstance(definition.right, tree.Sum):
         return say("sentences", first=hint, second=say("hint-over", variables=list(definition.right.variables)))
     return hint

@@ -13,6 +13,7 @@ from symbpgm.render.scene import short
 from symbpgm.render.typeset import Typesetter
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.templates import template
+from symbpgm.support.wording import say
 
 PIXELS_PER_POINT = 1.45
 _SPACED = "=≠≈+−·|→←—"
@@ -87,7 +88,7 @@ def drawn(figure: Figure, language: str) -> str:
     written = template("symbpgm.render", "figure.svg").render(
         scene=scene_of(figure),
         scale=PIXELS_PER_POINT,
-        title=inline(figure.caption, language),
+        title=inline(figure.caption or say("the-graph"), language),
         spans=_spans,
         short=short,
     )

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable
 
 from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, printable, unknown
-from symbpgm.web import asking, editing, observing, practice, viewing
+from symbpgm.web import asking, editing, examples, observing, practice, viewing
 from symbpgm.web.requests import Host, Reply, Request
 
 _ACTIONS: dict[str, Callable[[Request], Reply]] = {
@@ -14,6 +14,7 @@ _ACTIONS: dict[str, Callable[[Request], Reply]] = {
     "open": viewing.open_file,
     "edit": editing.edit,
     "observe": observing.observe,
+    "example": examples.example,
     "solve": asking.solve,
     "verify": asking.verify,
     "costs": asking.costs,

@@ -17,7 +17,7 @@ from symbpgm.support.wording import say
 from symbpgm.web.requests import Reply, Request
 
 
-def _data(request: Request) -> Data | None:
+def data_of(request: Request) -> Data | None:
     if not request.text("data"):
         return None
     with files.scratch({"data.csv": request.text("data").encode(errors="replace")}) as folder:
@@ -29,7 +29,12 @@ def _data(request: Request) -> Data | None:
 
 def _question(request: Request, order: str) -> Question:
     return ask(
-        request.model, request.text("question"), order or None, request.text("method") or None, DEFAULT, _data(request)
+        request.model,
+        request.text("question"),
+        order or None,
+        request.text("method") or None,
+        DEFAULT,
+        data_of(request),
     )
 
 

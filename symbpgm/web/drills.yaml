@@ -55,8 +55,14 @@ problems:
       variables: {s1: [-1, 1], s2: [-1, 1]}
       parameters: {w: real, h: real}
       energy: {"E(s1, s2)": -w*s1*s2 - h*s1}
-    question: P(s1=1 | s2=<s>)
     vary: {values: {w: -9..9, h: 1..9}}
+    parts:
+      - {id: a, question: "P(s1=1 | s2=<s>)"}
+      - {id: b, question: "free_energy(s1=1)"}
+  - id: message
+    model: {variables: [a, b, c], factors: {"f(a)": table, "g(a, b)": table, "h(b, c)": table}}
+    question: message(h -> c)
+    vary: {tables: all, denominator: 6}
   - id: filtering
     model: umbrella
     question: filter(<u>, <v>)
@@ -76,3 +82,15 @@ problems:
       conditionals: {P(x): "normal(m, v)", P(y | x): "normal(x, 1)"}
     question: P(x | y=<o>)
     vary: {values: {m: 0..5, v: 1..4, o: 1..9}}
+  - id: mean-field
+    model: {variables: [a, b], factors: {"f(a)": table, "g(a, b)": table}}
+    question: mean_field(1)
+    vary: {tables: all, denominator: 9}
+  - id: elbo
+    model: {variables: {H: [t, f], V: [t, f]}, latent: [H], graph: "H -> V"}
+    question: "elbo(H: [1/2, 1/2] | V=<v>)"
+    vary: tables
+  - id: count
+    text: '$(a \lor \neg b \lor c) \land (\neg a \lor d) \land (b \lor \neg d \lor e) \land (\neg c \lor \neg e)$'
+    model: "(a | ~b | c) & (~a | d) & (b | ~d | e) & (~c | ~e)"
+    question: Z(<x>=<s>, <y>=<t>)

@@ -137,7 +137,7 @@ def _with_cells(model: Model, title: str, typed: Sequence[str]) -> dict[str, obj
     if factor.child and len(factor.variables[factor.child]) == 2:
         for place, cell in enumerate(typed):
             other = place ^ 1
-            if cell != before[place] and typed[other] == before[other]:
+            if not _is_the_same(cell, before[place]) and _is_the_same(typed[other], before[other]):
                 cells[other] = _complement(cell.strip())
     table.cells = dict(zip(table.cells, cells, strict=True))
     data = own_yaml.as_data(model)
@@ -145,6 +145,11 @@ def _with_cells(model: Model, title: str, typed: Sequence[str]) -> dict[str, obj
     assert isinstance(body, dict)
     body[title] = _written(table, factor.child is not None)[1]
     return data
+
+
+def _is_the_same(typed: str, stored: str) -> bool:
+    value = number(typed[:50])
+    return typed == stored or (value is not None and value == number(stored[:50]))
 
 
 def _complement(cell: str) -> str:

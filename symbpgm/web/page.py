@@ -34,7 +34,8 @@ def _problems(host: Host) -> dict[str, object]:
         {
             "id": each.id,
             "varies": each.variation is not None,
-            "parts": {part.id: points_text(part.points) for part in each.parts},
+            # An essay waits for a person, so it is no part of the practice score.
+            "parts": {part.id: points_text(part.points) if part in each.asked_parts else "0" for part in each.parts},
         }
         for each in assignment.problems
     ]

@@ -14,6 +14,7 @@ from symbpgm.classroom.sheets.statements import asking, instructions, run_on, se
 from symbpgm.classroom.variants.choosing import variant_for
 from symbpgm.classroom.variants.variant import AskedTask, Task, Variant
 from symbpgm.document.blocks import Paragraph
+from symbpgm.document.figures import Figure
 from symbpgm.formats.own_yaml import typed_name, typed_state
 from symbpgm.marking.hints import hints_for
 from symbpgm.render.common import inline
@@ -98,8 +99,13 @@ def _parts(request: Request, variant: Variant) -> Iterator[Reply]:
 
 def problem(request: Request) -> Reply:
     variant = _variant(request)
-    statement = with_picture_beside([*variant.problem.text.blocks(variant.gaps), *setting(variant, variant.tasks)])
-    return {"html": request.html(*statement), "parts": list(_parts(request, variant))}
+    parts = list(_parts(request, variant))
+    model = setting(variant, variant.tasks)
+    first_entry_is_the_picture = bool(parts[0].get("graph")) and parts[0]["entry"] != "arrows"
+    if first_entry_is_the_picture:
+        model = [block for block in model if not isinstance(block, Figure)]
+    statement = with_picture_beside([*variant.problem.text.blocks(variant.gaps), *model])
+    return {"html": request.html(*statement), "parts": parts}
 
 
 def _score(request: Request) -> Score:

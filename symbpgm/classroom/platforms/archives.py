@@ -5,12 +5,12 @@ import zipfile
 from collections.abc import Iterable
 
 
-def zipped(members: Iterable[tuple[str, bytes]]) -> bytes:
+def zipped(members: Iterable[tuple[str, bytes]], method: int = zipfile.ZIP_DEFLATED) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, member in members:
             info = zipfile.ZipInfo(name)
             mode = 0o100755 if member.startswith(b"#!") else 0o100644
             info.external_attr = mode << 16
-            archive.writestr(info, member, zipfile.ZIP_DEFLATED)
+            archive.writestr(info, member, method)
     return content.getvalue()

@@ -26,6 +26,7 @@ _LIBRARIES = (
 )
 _RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide-lock.json")
 _STANDARD = "python_stdlib.zip"
+_MODULE = "pyodide.asm.wasm"
 _UNNEEDED = re.compile(
     r"(?:^|/)(?:tests|benchmarks|__pycache__|f2py|include|\.\.)/|\.(?:pyi|pxd|a|c|h|pyd)$|/(?:RECORD|direct_url\.json)$"
 )
@@ -69,7 +70,7 @@ def _compiled(runtime: Files, libraries: Files, ours: Files) -> tuple[Files, Fil
     Only Pyodide's own Python writes bytecode that it reads, so node runs that. The libraries' is kept for the next time.
     """
     kept = programs.cache() / f"compiled-{digest(downloads.PYODIDE, downloads.NUMPY, sorted(libraries))}.zip"
-    inputs = runtime | {"ours.zip": zipped(ours.items())}
+    inputs = runtime | {"ours.zip": zipped(ours.items(), zipfile.ZIP_STORED)}
     if files.is_file(kept):
         inputs["libraries-compiled.zip"] = files.read_bytes(kept)
     else:
@@ -91,10 +92,17 @@ def _compiled(runtime: Files, libraries: Files, ours: Files) -> tuple[Files, Fil
     return standard, every | {name: own.read(name) for name in own.namelist()}, set(json.loads(results["first.json"]))
 
 
+def _end_to_end(members: Files) -> bytes:
+    """A line of JSON with each name and size, and then the contents. The page splits this far faster than Python unzips."""
+    names = sorted(members)
+    sizes = json.dumps([(name, len(members[name])) for name in names])
+    return b"".join([sizes.encode(), b"\n", *(members[name] for name in names)])
+
+
 def engine_files(folder: Path | None, own_files: Mapping[str, bytes]) -> Files:
     """`own_files` go into the engine's home folder. `folder` may hold what would else be downloaded."""
     with tarfile.open(fileobj=io.BytesIO(downloads.content_of(downloads.PYODIDE, folder))) as archive:
-        members = {name: archive.extractfile(f"package/{name}") for name in (*_RUNTIME, _STANDARD, "pyodide.asm.wasm")}
+        members = {name: archive.extractfile(f"package/{name}") for name in (*_RUNTIME, _STANDARD, _MODULE)}
         runtime = {name: member.read() for name, member in members.items() if member}
     libraries = dict(_installed()) | _unzipped(downloads.content_of(downloads.NUMPY, folder))
     later = {each.name: _unzipped(downloads.content_of(each, folder)) for each in (downloads.FLINT, downloads.SAT)}
@@ -106,7 +114,7 @@ def engine_files(folder: Path | None, own_files: Mapping[str, bytes]) -> Files:
     }
     if programs.is_installed("node"):
         standard, every, first = _compiled(runtime, libraries, _our_own())
-        runtime[_STANDARD] = zipped(standard.items())
+        runtime[_STANDARD] = zipped(standard.items(), zipfile.ZIP_STORED)
         is_later = {
             name
             for name in every
@@ -122,10 +130,12 @@ def engine_files(folder: Path | None, own_files: Mapping[str, bytes]) -> Files:
         module: f"{bundle}.zip" for bundle, members in later.items() for name in members if (module := _module(name))
     }
     every |= {"later.json": json.dumps(homes).encode(), **own_files}
-    site = {name: runtime[name] for name in (*_RUNTIME, _STANDARD)}
-    # A static host may not compress, so the page unpacks this itself.
-    site["pyodide.wasm.bin"] = gzip.compress(runtime["pyodide.asm.wasm"], mtime=0)
-    site |= {f"{bundle}.zip": zipped(sorted(members.items())) for bundle, members in {"first": every, **later}.items()}
+    site = {name: runtime[name] for name in _RUNTIME}
+    at_once = {name: runtime[name] for name in (_MODULE, _STANDARD)}
+    at_once["first"] = _end_to_end(every)
+    # A static host may not compress, so the page unpacks these itself. A host might serve a .gz as something else.
+    site |= {f"{name}.bin": gzip.compress(content, 6, mtime=0) for name, content in at_once.items()}
+    site |= {f"{bundle}.zip": zipped(sorted(members.items())) for bundle, members in later.items()}
     notice = (resources.files("symbpgm.web.site") / "notice.txt").read_bytes()
     site["licences.txt"] = b"\n\n".join(
         [notice, *(name.encode() + b"\n\n" + text for name, text in sorted(licences.items()))]

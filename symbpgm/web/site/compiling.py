@@ -8,6 +8,7 @@ import warnings
 import zipfile
 from pathlib import Path
 
+_USUAL_DRILLS = ("bayes", "table", "moralize", "partition")
 _WITHOUT_DOCSTRINGS = 2
 # After the magic number, a compiled file has room for the time and the size of its source, which is not shipped.
 _NO_SOURCE = bytes(12)
@@ -24,18 +25,28 @@ def compile_archive(source: Path, target: Path, optimize: int) -> None:
 
 
 def modules_of_a_first_verdict() -> list[str]:
-    from symbpgm.web import api, requests
+    """With those that are only tried, such as PyYAML's extension."""
+    tried: set[str] = set()
+    sys.addaudithook(lambda event, details: tried.add(details[0]) if event == "import" else None)
+    from symbpgm.formats.loading import example_text
+    from symbpgm.web import api, practice, requests
 
-    host = requests.Host(font="")
-    model = "variables: {A: [t, f], B: [t, f]}\nconditionals: {P(A=t): 0.1, P(B=t | A): {t: 0.8, f: 0.3}}"
-    drill = {"problem": "bayes", "part": "bayes", "answers": {"bayes": "It is 0.5"}}
-    for action in ("view", "observe", "solve", "problem", "check"):
-        reply = json.loads(
-            api.respond(host, json.dumps({"action": action, "model": model, "question": "P(A | B=t)", **drill}))
-        )
+    def ask(action: str, **fields: object) -> None:
+        reply = json.loads(api.respond(requests.Host(font=""), json.dumps({"action": action, **fields})))
         if "error" in reply:
             raise RuntimeError(reply["error"])
-    return sorted(sys.modules)
+
+    for action in ("view", "observe", "solve", "verify"):
+        ask(action, model=example_text("burglary"), question="P(B=t | J=t)", between=["B", "J"])
+    for name in ("four-friends", "student", "umbrella"):
+        ask("view", model=example_text(name))
+        ask("observe", model=example_text(name))
+    for problem in practice.drills().problems:
+        if problem.id in _USUAL_DRILLS:
+            part = problem.parts[0].id
+            for action in ("problem", "check", "hint", "solution"):
+                ask(action, problem=problem.id, part=part, answers={part: "It is **0.5**"})
+    return sorted({*sys.modules, *tried})
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Run under Pyodide in the page's worker. It opens what the site was built with, and fetches libraries as they are imported."""
 
 import functools
+import gc
 import importlib
 import importlib.abc
 import importlib.machinery
@@ -40,4 +41,6 @@ def start(unpack: Callable[[str], None]) -> Callable[[str], str]:
     settings = json.loads((HOME / "settings.json").read_text())
     path, stored = HOME / "assignment.yaml", settings["files"]
     assignment = read_assignment(path, locate=lambda name: HOME / stored.get(name, "none")) if path.exists() else None
+    gc.freeze()
+    gc.enable()
     return functools.partial(respond, Host(settings["font"], assignment, settings["hides_the_seed"]))

@@ -17,7 +17,8 @@ function firstView() {
 
 let current = firstView() in VIEWS ? firstView() : "workbench";
 
-function engineStatus() {
+/** @param {HTMLElement} offline */
+function engineStatus(offline) {
   const bar = html("progress", { max: 1, "aria-label": say("loading") });
   const words = html("span");
   const stopper = button(say("stop"), stop);
@@ -26,6 +27,7 @@ function engineStatus() {
     const isLoading = state.loaded < 1;
     status.hidden = !isLoading && state.pending === 0;
     stopper.hidden = isLoading;
+    offline.hidden = !state.worksOffline;
     words.textContent = say(isLoading ? "loading" : "working");
     if (isLoading) bar.value = state.loaded;
     else bar.removeAttribute("value");
@@ -78,7 +80,10 @@ function draw() {
       button("◐", switchTheme, { "aria-label": say("theme"), title: say("theme") }),
     ),
   );
-  document.body.replaceChildren(header, main, engineStatus());
+  const offline = html("span", { class: "offline" }, say("works-offline"));
+  const licences = start.engine === "browser" && html("a", { href: "engine/licences.txt" }, say("licences"));
+  const footer = html("footer", { class: "note" }, say("private"), offline, licences);
+  document.body.replaceChildren(header, main, footer, engineStatus(offline));
   tabs.show(current);
   open(current);
 }

@@ -17,7 +17,7 @@ function menu() {
   return element;
 }
 
-/** @param {() => string} model @param {() => string[]} evidence */
+/** @param {() => string} model @param {() => Record<string, string>} evidence */
 export function asker(model, evidence) {
   /** @type {string[]} */
   let names = [];
@@ -50,11 +50,23 @@ export function asker(model, evidence) {
     offers.replaceChildren(...fitting.slice(0, MOST_OFFERED).map((each) => html("option", { value: before + each })));
   }
 
-  kinds.addEventListener("change", () => {
-    if (!kinds.value) return;
-    const given = kinds.value === "P" && evidence().length ? ` | ${evidence().join(", ")}` : "";
-    box.value = `${kinds.value}(${given})`;
-    box.setSelectionRange(kinds.value.length + 1, kinds.value.length + 1);
+  const askForExample = latestOnly();
+  const remark = html("p", { class: "note", "aria-live": "polite" });
+  /** @param {string} question */
+  const dataFor = (question) =>
+    start.menu.some((kind) => kind.data && question.trim().startsWith(kind.name)) ? data.value : "";
+
+  kinds.addEventListener("change", async () => {
+    const kind = kinds.value;
+    if (!kind) return;
+    box.value = kind;
+    const reply = await askForExample("example", { model: model(), kind, evidence: evidence(), data: dataFor(kind) });
+    const wasTypedOver = box.value !== kind;
+    if (!reply || wasTypedOver) return;
+    box.value = reply.question ?? kind;
+    const needsData = start.menu.some((each) => each.name === kind && each.data) && !data.value;
+    remark.textContent = needsData ? say("needs-data") : (reply.note ?? "");
+    options.open ||= needsData;
   });
 
   /** @param {string} action @param {object} fields @param {(reply: Record<string, any>) => Node | void} shown */
@@ -64,13 +76,13 @@ export function asker(model, evidence) {
   }
 
   async function solve() {
-    const needsData = start.menu.some((kind) => kind.data && box.value.trim().startsWith(kind.name));
+    remark.textContent = "";
     const fields = {
       model: model(),
       question: box.value,
       order: order.value,
       method: method.value,
-      data: needsData ? data.value : "",
+      data: dataFor(box.value),
     };
     const reply = await askLatest("solve", fields);
     if (!reply) return;
@@ -82,12 +94,25 @@ export function asker(model, evidence) {
       "div",
       { class: "row" },
       button(say("verify"), () => more("verify", fields, verified)),
-      reply.has_costs &&
-        button(say("costs"), () => more("costs", { ...fields, order: order.value }, (costs) => typeset(costs.html))),
+      reply.has_costs && button(say("costs"), () => compareOrders(fields)),
       button(say("save-derivation"), () => more("save", fields, (page) => download("derivation.html", page.html))),
     );
     const notes = reply.warnings.map((/** @type {string} */ each) => html("p", { class: "note" }, each));
     result.replaceChildren(tools, extra, ...notes, typeset(reply.html));
+  }
+
+  const options = html(
+    "details",
+    {},
+    html("summary", {}, say("options")),
+    html("div", { class: "row" }, labelled(say("order"), order), labelled(say("method"), method)),
+    labelled(say("data"), data),
+  );
+
+  /** @param {object} fields */
+  function compareOrders(fields) {
+    options.open = true;
+    more("costs", { ...fields, order: order.value }, (costs) => typeset(costs.html));
   }
 
   const form = html(
@@ -106,13 +131,8 @@ export function asker(model, evidence) {
       html("button", { class: "main" }, say("solve")),
       offers,
     ),
-    html(
-      "details",
-      {},
-      html("summary", {}, say("options")),
-      html("div", { class: "row" }, labelled(say("order"), order), labelled(say("method"), method)),
-      labelled(say("data"), data),
-    ),
+    remark,
+    options,
   );
   return {
     element: html(

@@ -165,6 +165,7 @@ export function canvas() {
     const nodes = graph.nodes.map(nodeShape);
     drawEdges();
     element.setAttribute("viewBox", frameOf(graph.nodes));
+    element.style.setProperty("--tall", String(element.viewBox.baseVal.height));
     element.setAttribute("aria-label", drawing.label);
     element.replaceChildren(edges, ...nodes);
     element.onclick = (event) => event.target === element && drawing.onSpace?.(pointAt(event).x, pointAt(event).y);

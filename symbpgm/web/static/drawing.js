@@ -158,8 +158,7 @@ export function drawingBoard(model, edit) {
       observed.clear();
       take(chosen);
     },
-    evidence: () =>
-      graph.nodes.filter((node) => observed.has(node.name)).map((node) => `${node.typed}=${observed.get(node.name)}`),
+    evidence: () => Object.fromEntries(observed),
     positions: () => Object.fromEntries(graph.nodes.map((node) => [node.name, `${node.x} ${-node.y}`])),
   };
 }

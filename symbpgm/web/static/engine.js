@@ -4,7 +4,7 @@ import { language, say, start } from "./settings.js";
 /** @typedef {Record<string, any>} Reply */
 
 /** `loaded` runs from 0 to 1, and `pending` counts the requests that wait. */
-export const state = { loaded: start.engine === "server" ? 1 : 0, pending: 0, changed: () => {} };
+export const state = { loaded: start.engine === "server" ? 1 : 0, pending: 0, worksOffline: false, changed: () => {} };
 
 /** @param {string} path @param {object} fields @returns {Promise<Reply>} */
 export async function post(path, fields) {
@@ -29,6 +29,17 @@ function endWorker(error) {
   for (const resolve of waiting.splice(0)) resolve({ error });
 }
 
+/** Keeping the site for offline use fetches all of it, which must not slow a first answer. */
+const BEFORE_KEEPING = 3000;
+
+async function keepForOffline() {
+  const registered = await navigator.serviceWorker?.register("offline.js").catch(() => null);
+  if (!registered) return;
+  await navigator.serviceWorker.ready;
+  state.worksOffline = true;
+  state.changed();
+}
+
 function runningWorker() {
   if (worker) return worker;
   worker = new Worker("worker.js", { type: "module" });
@@ -41,7 +52,7 @@ function runningWorker() {
   worker.onmessage = ({ data }) => {
     if ("reply" in data) waiting.shift()?.(JSON.parse(data.reply));
     else state.loaded = data.loaded;
-    if (data.loaded === 1) navigator.serviceWorker?.register("offline.js").catch(() => {});
+    if (data.loaded === 1) setTimeout(keepForOffline, BEFORE_KEEPING);
     state.changed();
   };
   return worker;

@@ -127,7 +127,7 @@ export function practice() {
       buttons[place].setAttribute("aria-current", String(problem === chosen()));
       buttons[place].replaceChildren(
         nameOf(problem),
-        points >= most ? html("span", { role: "img", "aria-label": say("solved") }, "✓") : "",
+        most > 0 && points >= most ? html("span", { role: "img", "aria-label": say("solved") }, "✓") : "",
       );
     }
   }

@@ -1,7 +1,7 @@
 // The engine under Pyodide, off the page's own thread.
 
 const engine = new URL("engine/", import.meta.url).href;
-const STEPS = 5;
+const STEPS = 6;
 let done = 0;
 
 /** @template T @param {T} result */
@@ -12,32 +12,52 @@ function step(result) {
 }
 
 const plainFetch = fetch;
-const packed = plainFetch(`${engine}pyodide.wasm.bin`).then(step);
-// Pyodide asks for its module by name, and the site holds that compressed.
+
+/** The site holds its large files compressed. @param {string} name */
+async function unpacked(name) {
+  const response = await plainFetch(`${engine}${name}.bin`);
+  if (!response.ok) throw new Error(`${name}: ${response.status}`);
+  return step(await new Response(response.body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+}
+
+/** Pyodide asks for these two by name. */
+const ownFiles = new Map(["pyodide.asm.wasm", "python_stdlib.zip"].map((name) => [engine + name, unpacked(name)]));
 globalThis.fetch = async (address, options) => {
-  if (!String(address).endsWith("pyodide.asm.wasm")) return plainFetch(address, options);
-  const unpacked = (await packed).body?.pipeThrough(new DecompressionStream("gzip"));
-  return new Response(unpacked, { headers: { "Content-Type": "application/wasm" } });
+  const content = ownFiles.get(String(address));
+  if (!content) return plainFetch(address, options);
+  ownFiles.delete(String(address));
+  return new Response(await content, { headers: { "Content-Type": "application/wasm" } });
 };
 
+/** The first line lists the files, with their sizes. @param {any} disk @param {Uint8Array} bytes */
+function writeAll(disk, bytes) {
+  let place = bytes.indexOf("\n".charCodeAt(0)) + 1;
+  for (const [name, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, place)))) {
+    const path = `/engine/${name}`;
+    disk.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    disk.writeFile(path, bytes.subarray(place, place + size), { canOwn: true });
+    place += size;
+  }
+}
+
 async function started() {
-  const first = plainFetch(`${engine}first.zip`).then(async (response) => step(await response.arrayBuffer()));
+  const first = unpacked("first");
+  await Promise.all([first, ...ownFiles.values()]);
   const { loadPyodide } = await import(`${engine}pyodide.mjs`);
   const pyodide = step(
     await loadPyodide({ indexURL: engine, env: { SYMPY_GROUND_TYPES: "python", PYTHONPATH: "/engine" } }),
   );
-  /** @param {ArrayBuffer} archive */
-  const unpack = (archive) => pyodide.unpackArchive(archive, "zip", { extractDir: "/engine" });
-  step(unpack(await first));
+  step(writeAll(pyodide.FS, new Uint8Array(await first)));
   // An import cannot wait for a promise.
   const fetchNow = (/** @type {string} */ name) => {
     const request = new XMLHttpRequest();
     request.open("GET", engine + name, false);
     request.responseType = "arraybuffer";
     request.send();
-    unpack(request.response);
+    pyodide.unpackArchive(request.response, "zip", { extractDir: "/engine" });
   };
-  pyodide.runPython("import importlib; importlib.invalidate_caches()");
+  // Imports leave no garbage, and looking for it would slow them.
+  pyodide.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches()");
   return step(pyodide.pyimport("symbpgm.web.site.starting").start(fetchNow));
 }
 

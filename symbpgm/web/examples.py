@@ -1,0 +1,61 @@
+"""For the menu: a question of the chosen kind that fits the model at hand, for the user to change."""
+
+from collections.abc import Iterator
+
+from symbpgm.formats.own_yaml import typed_name, typed_state
+from symbpgm.model.model import Model
+from symbpgm.questions.asking import ask
+from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.limits import DEFAULT
+from symbpgm.web.asking import data_of
+from symbpgm.web.requests import Reply, Request
+
+_MOST_NAMED = 12
+
+
+def _arguments(model: Model, observed: dict[str, str]) -> Iterator[str]:
+    """The usual shapes of what follows a question's name. The question's own parser picks among them."""
+
+    def event(name: str) -> str:
+        states = model.variables[name]
+        return f"{typed_name(name)}={typed_state(observed.get(name, states[0])) if states else 1}"
+
+    names = list(model.variables)
+    seen = [name for name in observed if name in model.variables] or names[1:][-1:]
+    free = [name for name in names if name not in seen] or names
+    first, last = typed_name(free[0]), typed_name(free[-1])
+    evidence, others = ", ".join(map(event, seen)), ", ".join(map(event, free[:_MOST_NAMED]))
+    visible = [name for name in names if name not in model.latent] or names
+    readings = [typed_state(state) for state in model.variables[visible[0]][:2]]
+    sign = "->" if model.directed else "--"
+    edges = [f"{typed_name(a)} {sign} {typed_name(b)}" for a, b in model.edges[:_MOST_NAMED]]
+    uniforms = [f"0.{3 * place % 8 + 1}5" for place in range(len(names[:_MOST_NAMED]))]
+    row = "".join(model.variables[name][0] for name in visible[:_MOST_NAMED] if model.variables[name])
+
+    yield from (f"({', '.join(items)})" for items in (edges, uniforms, readings) if items)
+    yield f"({first}; {last} | {', '.join(map(typed_name, seen))})"
+    yield f"({first} | {evidence})"
+    yield f"({first}; {last})"
+    yield f"({first} | {', '.join(readings)})"
+    yield ""
+    yield f"({first})"
+    yield f"({evidence})"
+    yield f"({others} | {evidence})"
+    yield f"(f_{first} -> {first})"
+    yield from (f"({typed_name(each.name)} -> {typed_name(each.scope[0])})" for each in model.factors[:1] if each.scope)
+    yield f"({first}: [1/2, 1/2] | {evidence})"
+    yield from (f"({row})", f"(?{row[1:]})", f"({row}; flip=1/4)")
+
+
+def example(request: Request) -> Reply:
+    """Where no shape fits, the reply has the bare name, and why that is not enough."""
+    name, model, data = request.text("kind"), request.model, data_of(request)
+    complaints = {}
+    for arguments in _arguments(model, request.pairs("evidence")):
+        try:
+            ask(model, name + arguments, None, None, DEFAULT, data)
+        except SymbpgmError as error:
+            complaints[arguments] = str(error)
+        else:
+            return {"question": name + arguments}
+    return {"question": name, "note": complaints[""]}
