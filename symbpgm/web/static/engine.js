@@ -24,6 +24,8 @@ let worker = null;
 
 /** @param {string} error */
 function endWorker(error) {
+  // A worker may still report while it is being ended, and that must not reach the next one's requests.
+  if (worker) worker.onerror = worker.onmessage = null;
   worker?.terminate();
   worker = null;
   for (const resolve of waiting.splice(0)) resolve({ error });
