@@ -95,7 +95,7 @@ def _progress(step: ShownStep, sound: Sequence[Node], model: Model) -> Literal["
     """A step is done when the work has the last number that it finds or, if it finds none, its formula."""
     written = _worked_out(sound, model)
     formulas = [relation.right for relation in _relations(step)]
-    results = _worked_out(formulas, model)
+    results = results_of(step, model)
     is_found = [any(abs(each - result) <= abs(result) * _ROUNDING for each in written) for result in results]
     shapes = set(map(_shape, formulas))
     has_its_formula = any(len(_shape(each)) > 1 and _shape(each) in shapes for each in sound)
@@ -107,6 +107,10 @@ def _progress(step: ShownStep, sound: Sequence[Node], model: Model) -> Literal["
     if is_done:
         return "done"
     return "begun" if any(is_found) or has_its_formula else "not begun"
+
+
+def results_of(step: ShownStep, model: Model) -> list[Fraction]:
+    return _worked_out([relation.right for relation in _relations(step)], model)
 
 
 def _worked_out(formulas: Sequence[Node], model: Model) -> list[Fraction]:

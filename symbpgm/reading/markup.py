@@ -27,6 +27,7 @@ _AND_BETWEEN_SETS = re.compile(r"(?<=\}) ?& ?(?=\{)")
 _LONE_EMPTY_SET = re.compile(r"^\s*(?:∅|\{ ?\})(?=\s*[,.(—-])")
 _CONTRACTIONS = {
     r"\b[Cc]an(?:'t|not)\b": "can not",
+    r"\bw\.p\.": "with probability",
     r"\b[Ww]on't\b": "will not",
     r"(?<=[a-z])n't\b|(?:(?<=\bis)|(?<=\bare)|(?<=\bdoes)|(?<=\bdo))nt\b": " not",
     r"(?:(?<=\b[Ii]t)|(?<=\b[Tt]hat)|(?<=\b[Tt]here)|(?<=\b[Hh]ere)|(?<=\b[Ww]hat))'s\b": " is",

@@ -210,3 +210,16 @@ def test_a_networkx_graph_is_an_answer(burglary):
     graph = symbpgm.to_networkx(burglary)
     assert symbpgm.check(burglary, "moralize", nx.moral_graph(graph))
     assert symbpgm.check(burglary, "moralize", graph.to_undirected()).diagnoses == ["parents-unmarried"]
+
+
+@pytest.mark.parametrize(
+    ("model", "question", "work", "verdict"),
+    [
+        ("sprinkler", "P(R=t | S=t)", "0.1 + 0.2 = 0.3", "undecided"),
+        ("sprinkler", "P(R=t | S=t)", "0.09 / (0.09 + 0.21) = 0.3", "correct"),
+        ("four-friends", "Z(A=1, B=1)", "10 * (1 + 10000 + 10000 + 10000) = 300010", "correct"),
+        ("four-friends", "Z(A=1, B=1)", "10 * (1 + 7000 + 11000 + 12000) = 300010", "undecided"),
+    ],
+)
+def test_required_work_must_draw_on_the_model(model, question, work, verdict):
+    assert symbpgm.check(symbpgm.load(model), question, work, require="work").verdict == verdict

@@ -1,0 +1,140 @@
+"""Whether a calculation draws on the model, and is not just any arithmetic that ends in the right number."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from symbpgm.answers.value import decimal_of
+from symbpgm.document.blocks import ShownStep
+from symbpgm.exact.numbers import fraction
+from symbpgm.marking.checked import terms
+from symbpgm.marking.closeness import approximate, given_numbers
+from symbpgm.marking.hints import results_of
+from symbpgm.marking.slips import number_in
+from symbpgm.marking.work import Work
+from symbpgm.model.conditionals import NormalConditional
+from symbpgm.notation import tree
+from symbpgm.notation.tree import Node
+from symbpgm.questions.question import Question
+from symbpgm.reading.setting import Setting
+
+_SMALL_COUNTS = (1, 2, 3, 4)
+_ROUNDING = Fraction(1, 100)
+_MOST_MULTIPLIED = 60
+# Two numbers that make the answer are easily found by trying. Three or more that are all products of entries are not.
+_FEWEST_PRODUCTS = 3
+
+
+def calculations_in(work: Work) -> list[Node]:
+    """The asserted formulas that combine two or more things."""
+    formulas: list[Node] = []
+    for checked in work.checked:
+        if checked.chain.clause.polarity == "asserted":
+            for entries in checked.entries.values():
+                formulas += entries
+    return [formula for formula in formulas if len(_operands(formula)) > 1]
+
+
+def _operands(formula: Node) -> list[Node]:
+    """Its terms, symbols and numbers. A fraction of whole numbers is one number, and so is 2.8·10⁻¹."""
+    is_a_fraction = isinstance(formula, tree.Quotient) and all(map(_is_whole, formula.children()))
+    is_a_term = isinstance(formula, tree.Probability | tree.Apply | tree.Parameter | tree.Expectation)
+    if decimal_of(formula) or is_a_fraction or is_a_term:
+        return [formula]
+    return [operand for child in formula.children() for operand in _operands(child)]
+
+
+def _is_whole(node: Node) -> bool:
+    shown = decimal_of(node)
+    return shown is not None and shown.places == 0
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Where the numbers of honest work come from."""
+
+    question: Question
+    work: Work
+
+    def lead_to(self, formula: Node) -> bool:
+        """Whether it combines two or more of the model's own terms or numbers, or of values that follow from them."""
+        operands = _operands(formula)
+        symbolic = [each for each in operands if isinstance(each, tree.Parameter) or terms(each)]
+        numbers = list(self._telling_numbers(operands))
+        found = [each for each in numbers if _is_among(each, self._established)]
+        entries = [each for each in numbers if each in self._entries and each not in found]
+        # Entries are multiplied before they are added, unless there is only one table.
+        only_adds = not any(isinstance(part, tree.Product | tree.Quotient | tree.Power) for part in formula.walk())
+        entries_count = not only_adds or len(self.work.model.factors) == 1 or bool(self.work.counts)
+        known = len(symbolic) + len(found) + (len(entries) if entries_count else 0)
+        if len(terms(formula)) > 1 or known > 1:
+            return True
+        others = [each for each in numbers if each not in self._entries and each not in found]
+        if known + sum(_is_among(each, self._results) for each in others) > 1:
+            return True
+        return len(numbers) >= _FEWEST_PRODUCTS and bool(others) and set(others) <= self._products
+
+    def _telling_numbers(self, operands: list[Node]) -> Iterator[Fraction]:
+        """Any answer can be padded with "· 1 + 0"."""
+        is_one_telling = bool(self.work.counts or self.work.model.supports)
+        for operand in operands:
+            number = None if terms(operand) else number_in(operand, self.work.model)
+            if number and (number != 1 or is_one_telling):
+                yield number
+
+    @cached_property
+    def _entries(self) -> set[Fraction]:
+        normals = (each for each in self.work.model.factors if isinstance(each, NormalConditional))
+        variances = {
+            fraction(each.variance) for factor in normals for each in factor.normals if each.variance.is_Rational
+        }
+        return given_numbers(self.work.model) | variances | {1 / each for each in variances}
+
+    @cached_property
+    def _established(self) -> list[Fraction]:
+        return _established_numbers(self.work)
+
+    @cached_property
+    def _results(self) -> list[Fraction]:
+        """What our own derivation finds on the way. Its last result is the answer, which shows nothing."""
+        steps = (block for block in self.question.explain() if isinstance(block, ShownStep))
+        results = [number for step in steps for number in results_of(step, self.work.model)]
+        answer = approximate(self.work.links.value_if_any(self.question.subject)) if self.question.subject else None
+        return [each for each in results if each != answer]
+
+    @cached_property
+    def _products(self) -> set[Fraction]:
+        entries = sorted(self._entries)[:_MOST_MULTIPLIED]
+        return {a * b for a, b in itertools.combinations_with_replacement(entries, 2)}
+
+
+def _is_among(number: Fraction, values: list[Fraction]) -> bool:
+    return any(abs(number - each) <= abs(each) * _ROUNDING for each in values)
+
+
+def _established_numbers(work: Work) -> list[Fraction]:
+    """The true values of the terms that the work finds on the way, and of the parts of Bayes' rule for the question."""
+    formulas = []
+    for checked in work.checked:
+        is_a_step = checked.links and terms(checked.head) and not checked.has_side(work.setting.subject)
+        if is_a_step and checked.entries:
+            formulas.append(checked.first_entries[0])
+    formulas += _parts_of_the_question(work.setting)
+    values = (approximate(work.links.value_if_any(formula)) for formula in formulas)
+    numbers = [value for value in values if value]
+    if work.counts:
+        numbers += map(Fraction, _SMALL_COUNTS)
+        for size in work.model.sizes.values():
+            numbers += [Fraction(size), Fraction(size - 1)]
+    return numbers
+
+
+def _parts_of_the_question(setting: Setting) -> list[Node]:
+    subject = setting.subject
+    if not isinstance(subject, tree.Probability) or not subject.given or tree.free_variables(subject):
+        return []
+    opposite = (tree.Not(tree.And(subject.events)),)
+    joint = [tree.Probability(events + subject.given, (), "P̃") for events in (subject.events, opposite, ())]
+    return [*joint, tree.Probability(subject.given, subject.events), tree.Probability(subject.given, opposite)]
