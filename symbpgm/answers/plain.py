@@ -11,6 +11,7 @@ from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.edges import Link, read_links
 from symbpgm.notation.parser import Parser
+from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import Text, say
 
 _NOTHING = re.compile(
@@ -57,8 +58,8 @@ def read_group(parser: Parser, separators: Sequence[str] = (",", ";", "->", "→
     return names
 
 
-def read_edges(source: str, model: Model, directed: bool = False) -> list[Link]:
-    """`directed` says that the question asks for arrows."""
+def read_edges(source: str, model: Model, directed: bool = False, may_stand_alone: bool = False) -> list[Link]:
+    """`directed` says that the question asks for arrows, and `may_stand_alone` that a node may have lost its edges."""
     parser = Parser(source, model.vocabulary)
     if says_nothing(parser):
         return []
@@ -74,6 +75,8 @@ def read_edges(source: str, model: Model, directed: bool = False) -> list[Link]:
 
     names, links = parser.attempt(wrapped) or read_links(parser, parser.name, directed)
     parser.finish()
+    if may_stand_alone:
+        return links
     if not links:
         parser.fail(say("expected", what=say("an-edge"), found=source.strip()[:12]), 0)
     # In A -> B, C the arrow may be meant to reach C as well.
@@ -102,6 +105,23 @@ class YesNo(Answer):
 
     def judge(self, given: bool, rounding: Rounding) -> Judgement:
         return CORRECT if given == self.holds else incorrect()
+
+
+class Unsettled(Answer):
+    """A claim that was neither proved nor refuted."""
+
+    @property
+    def value(self) -> None:
+        return None
+
+    def data(self) -> None:
+        return None
+
+    def blocks(self) -> Iterable[Block]:
+        return [Paragraph(say("not-settled"))]
+
+    def read(self, source: str) -> bool:
+        raise SymbpgmError("this claim was neither proved nor refuted, so a person must mark the answer.")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import click
 from symbpgm.formats import own_yaml, yaml_data
 from symbpgm.formats.loading import example_text, examples, extension_of, load_or_typed
 from symbpgm.runtime import files
-from symbpgm.support.errors import printable
+from symbpgm.support.errors import SymbpgmError, printable
 
 
 def _is_our_yaml(argument: str) -> bool:
@@ -18,7 +18,7 @@ def _is_our_yaml(argument: str) -> bool:
 
 def _is_an_assignment(argument: str) -> bool:
     data = yaml_data.parse(files.read_text(Path(argument)), argument) if _is_our_yaml(argument) else None
-    return isinstance(data, Mapping) and "problems" in data
+    return isinstance(data, Mapping) and not {"problems", "problem", "course", "students", "seed"}.isdisjoint(data)
 
 
 def _model_text(argument: str) -> str:
@@ -43,6 +43,8 @@ def serve(start: str | None, port: int | None, no_browser: bool, review: Path | 
     from symbpgm.web import server
     from symbpgm.web.requests import Host
 
+    if start and files.is_file(Path(start, "review.csv")):
+        raise SymbpgmError(f"{start} is a folder of grades. To mark its answers, write --review {start}.")
     assignment = read_assignment(Path(start)) if start and _is_an_assignment(start) else None
     if assignment:
         prepare(assignment)
@@ -71,5 +73,9 @@ def site(assignment: Path | None, output: Path, runtime: Path | None) -> None:
     from symbpgm.classroom.assignment_file import read_assignment
     from symbpgm.web.site.building import write_site
 
+    if assignment and _is_our_yaml(str(assignment)) and not _is_an_assignment(str(assignment)):
+        raise SymbpgmError(
+            f"{assignment} has no problems. A site is made from an assignment; `symbpgm new` starts one."
+        )
     size = write_site(read_assignment(assignment) if assignment else None, output, runtime)
     click.echo(printable(f"Wrote {output}, of {size // 10**6} MB."))

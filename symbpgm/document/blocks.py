@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from symbpgm.model.model import Model
 from symbpgm.notation.tree import Node, Var
 from symbpgm.proof.steps import Claim, Rule
 from symbpgm.support.wording import Text, catalogue
@@ -71,6 +72,8 @@ class Equation(Block):
     approximation: Node | None = None
     continues: bool = False
     defines: bool = False
+    head: Node | None = None
+    """The formula with which its chain began, where that is not its own first side."""
 
 
 @dataclass(frozen=True)
@@ -127,6 +130,8 @@ class ShownStep(Group):
     rule: Rule
     claims: tuple[Claim, ...] = ()
     """What its sentences and pictures assert. Its equations and tables of values are claims too."""
+    about: Model | None = None
+    """The model of which it speaks, where that is not the question's own."""
 
 
 @dataclass(frozen=True)
@@ -173,6 +178,12 @@ def step(rule: Rule, sentence: Text, *blocks: Block | None, claims: Iterable[Cla
     if sentence.key not in catalogue():
         raise ValueError(f"there is no sentence '{sentence.key}'. Put it in a catalogue, or call add_sentence")
     return ShownStep(tuple(block for block in blocks if block is not None), sentence, rule, tuple(claims))
+
+
+def in_model(model: Model, blocks: Iterable[Block]) -> Iterator[Block]:
+    """The steps, as said of another model than the question's."""
+    for block in blocks:
+        yield replace(block, about=block.about or model) if isinstance(block, ShownStep) else block
 
 
 def equation(*sides: Node, approximation: Node | None = None, continues: bool = False) -> Equation:

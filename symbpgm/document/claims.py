@@ -6,7 +6,7 @@ from symbpgm.document.blocks import Block, Display, Equation, ShownStep, Values,
 from symbpgm.notation import tree
 from symbpgm.notation.statements import Approximately, At, Definition, Equal, Relation, Statement, equal_chain
 from symbpgm.notation.tree import Node
-from symbpgm.proof.steps import Claim, Step, linked
+from symbpgm.proof.steps import Claim, InModel, Step, linked
 
 
 def shown_claims(blocks: Iterable[Block]) -> Iterator[Claim]:
@@ -50,4 +50,9 @@ def about_a_label(claim: Claim) -> bool:
 
 def proof_steps(blocks: Iterable[Block]) -> list[Step]:
     shown = (block for block in blocks if isinstance(block, ShownStep))
-    return linked((each.rule, [*each.claims, *shown_claims(each.blocks)]) for each in shown)
+    return linked((each.rule, _claims_of(each)) for each in shown)
+
+
+def _claims_of(step: ShownStep) -> list[Claim]:
+    claims = [*step.claims, *shown_claims(step.blocks)]
+    return claims if step.about is None else [InModel(step.about, claim) for claim in claims]

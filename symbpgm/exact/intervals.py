@@ -26,6 +26,7 @@ _flint_precision = threading.Lock()
 _MOST_MPMATH_BITS = 4_096
 # A power of two past this is too long to write as a fraction.
 _MOST_EXPONENT = 10**7
+_BITS_OF_A_ROOT = 400
 
 
 class Enclosure(NamedTuple):
@@ -53,11 +54,21 @@ def _evaluated(value: Expr, point: Point, operate: Callable[[Expr, list[N]], N])
         if part not in known:
             if part in point:
                 known[part] = visit(point[part])
+            elif isinstance(part, sympy.CRootOf):
+                known[part] = operate(part, [visit(end) for end in _bracket(part)])
             else:
                 known[part] = operate(part, [visit(each) for each in part.args])
         return known[part]
 
     return visit(value)
+
+
+@functools.lru_cache(maxsize=64)
+def _bracket(root: Expr) -> tuple[Expr, Expr]:
+    """Two rationals between which a real root of a polynomial lies."""
+    error = sympy.Rational(1, 2**_BITS_OF_A_ROOT)
+    close = root.eval_rational(error, error)
+    return close - error, close + error
 
 
 def _binary(mantissa: int, exponent: int) -> mpmath.mpf:
@@ -80,6 +91,8 @@ def _by_flint(value: Expr, point: Point, bits: int) -> Enclosure | None:
             return inside[0] ** (int(part.exp) if part.exp.is_Integer else inside[1])
         if isinstance(part, sympy.Abs):
             return abs(inside[0])
+        if isinstance(part, sympy.CRootOf):
+            return inside[0].union(inside[1])
         name = type(part).__name__
         return getattr(inside[0], name)() if name in _FUNCTIONS else arb.nan()
 
@@ -113,6 +126,8 @@ def _by_mpmath(value: Expr, point: Point, bits: int) -> Enclosure | None:
             return inside[0] ** (int(part.exp) if part.exp.is_Integer else inside[1])
         if isinstance(part, sympy.Abs):
             return abs(inside[0])
+        if isinstance(part, sympy.CRootOf):
+            return context.mpf([inside[0].a, inside[1].b])
         if isinstance(part, sympy.cosh | sympy.sinh | sympy.tanh):
             return _evaluated(part.rewrite(sympy.exp), point, operate)
         if isinstance(part, sympy.exp | sympy.log | sympy.gamma | sympy.sin | sympy.cos):

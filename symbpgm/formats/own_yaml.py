@@ -14,8 +14,10 @@ from symbpgm.model.builder import FORMAT, from_data
 from symbpgm.model.cells import FormulaCells
 from symbpgm.model.conditionals import NormalConditional
 from symbpgm.model.factor import Factor
+from symbpgm.model.kinds import BlanketGraph
 from symbpgm.model.located import at, placed
 from symbpgm.model.model import Model
+from symbpgm.model.short_tables import Deterministic, NoisyOr
 from symbpgm.notation.names import is_word, quoted
 from symbpgm.runtime import deadlines
 from symbpgm.support.limits import DEFAULT
@@ -50,6 +52,8 @@ def as_data(model: Model) -> dict[str, object]:
     }
     data["words"] = {str(meaning): list(phrases) for meaning, phrases in model.words.items()}
     data = {key: value for key, value in data.items() if value}
+    if isinstance(model, BlanketGraph):
+        return data | {"blankets": {name: list(members) for name, members in model.blankets.items()}}
     if not model.has_numbers and not model.directed and model.factors:
         scopes = (", ".join(map(typed_name, factor.scope)) for factor in model.factors)
         return data | {"factorization": " ".join(f"phi{i}({scope})" for i, scope in enumerate(scopes, 1))}
@@ -95,6 +99,11 @@ def header_of(factor: Factor) -> str:
 def _table(factor: Factor, decimals: bool) -> tuple[str, _Row | dict[str, _Row]]:
     """The factor's header, with its formula, its only row, or its rows by their labels."""
     header = header_of(factor)
+    if isinstance(factor, Deterministic):
+        return header, factor.source
+    if isinstance(factor, NoisyOr):
+        strengths = ", ".join(typed_number(each, decimals) for each in factor.strengths)
+        return header, f"noisy_or({strengths}; leak={typed_number(factor.leak, decimals)})"
     values = factor.entries.values()
     if isinstance(factor.entries, FormulaCells):
         return header, typed_number(factor.entries.formula, decimals)

@@ -7,15 +7,22 @@ from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.function import Function
 from symbpgm.answers.several import Several
+from symbpgm.answers.solutions import Solutions
 from symbpgm.answers.value import Value
+from symbpgm.marking.links import BUDGET
+from symbpgm.marking.reasons.implications import graph_for
 from symbpgm.model.kinds import UndirectedGraph
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Node
 from symbpgm.proof.generic import with_drawn_tables
+from symbpgm.proof.outcomes import Budget
+from symbpgm.proof.plain_graph import with_potentials
 from symbpgm.questions.question import Question
 from symbpgm.reading.setting import Setting
+
+_WITH_EVIDENCE = (tree.Probability, tree.Expectation, tree.Statistic)
 
 
 def shape_of(question: Question) -> Answer:
@@ -32,9 +39,11 @@ def setting_of(question: Question) -> Setting:
     answer = shape_of(question)
     model = _model_read_against(question, answer)
     subject = question.subject or subject_of(answer)
-    stated = tree.states_of(subject.children()) if isinstance(subject, tree.Probability | tree.Expectation) else {}
+    stated = tree.states_of(subject.children()) if isinstance(subject, _WITH_EVIDENCE) else {}
     setting = Setting(model, model.vocabulary, subject, stated=stated, has_states=False)
 
+    if isinstance(answer, Solutions):
+        return replace(setting, subject=tree.Parameter(answer.parameter), wants_numbers=True, has_states=True)
     if isinstance(answer, Best):
         evidence = tree.states_of(answer.evidence)
         return replace(setting, asked=tuple(answer.assignments[0]), stated=evidence, has_states=True)
@@ -52,8 +61,13 @@ def setting_of(question: Question) -> Setting:
 def _model_read_against(question: Question, answer: Answer) -> Model:
     if isinstance(answer, Distribution) and not set(answer.variables) <= set(question.model.variables):
         return answer.model
-    if isinstance(question.model, UndirectedGraph) and question.subject:
-        return with_drawn_tables(question.model)
+    proposition = question.proposition
+    if proposition and proposition.supposed:
+        return graph_for(question.model, proposition.supposed)
+    if isinstance(question.model, UndirectedGraph) and (question.subject or (proposition and proposition.sides)):
+        return (
+            with_drawn_tables(question.model) if question.subject else with_potentials(question.model, Budget(BUDGET))
+        )
     return question.model
 
 
@@ -70,6 +84,8 @@ def _for_one_value(setting: Setting, answer: Value, question: Question) -> Setti
         values = tuple(name for name in tree.mentioned(*tree.free_variables(subject)) if name in model.supports)
     elif isinstance(subject, tree.Expectation):
         values = tree.mentioned(subject.body)
+    elif isinstance(subject, tree.Variance | tree.Covariance):
+        values = tuple(name for name in tree.mentioned(subject) if name not in tree.mentioned(*subject.given))
     symbols = {name: symbol for name, symbol in answer.vocabulary.parameters.items() if name not in model.supports}
     counts_on_the_graph = answer.is_count and not (model.has_numbers and question.needs_numbers)
     vocabulary = replace(model.vocabulary, parameters=symbols)

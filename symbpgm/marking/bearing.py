@@ -46,7 +46,8 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
     if text.question.proposition and any(map(_objects_to_its_own_yes, own[1:])):
         yield say("seems-taken-back")
     if text.work.setting.wants_numbers:
-        if any(map(_works_on_the_value, own)):
+        asks_for_a_ratio = isinstance(text.work.setting.subject, tree.Quotient)
+        if any(_works_on_the_value(clause, asks_for_a_ratio) for clause in own):
             yield say("is-modified")
         if any(is_of_something_else(clause, text) for clause in own):
             yield say("seems-of-something-else")
@@ -82,12 +83,12 @@ def _after_its_heading(clause: Clause) -> Sequence[Piece]:
     return clause.pieces
 
 
-def _works_on_the_value(clause: Clause) -> bool:
+def _works_on_the_value(clause: Clause, asks_for_a_ratio: bool) -> bool:
     """As the words do in "10 for each node", "0.65 is only the numerator" and "the odds are 0.7"."""
     last = max((place for place, piece in enumerate(clause.pieces) if isinstance(piece, Maths)), default=-1)
     after = clause.pieces[last + 1 :]
     is_a_mere_part = any_has(after, "only") and any_has(after, "other-quantity")
-    is_odds = clause.has("odds") and not clause.has("quantity")
+    is_odds = clause.has("odds") and not clause.has("quantity") and not asks_for_a_ratio
     is_a_part = clause.has("numerator", "denominator") and len(clause.words) == 2
     before = clause.pieces[: max(last, 0)]
     is_a_change = last_of(before).is_sign("±", "∓") or is_word(last_of(before), "before-an-amount")
@@ -169,6 +170,8 @@ def _names_another_moment(clause: Clause, text: ReadText) -> bool:
     subject = text.work.setting.subject
     asks_for_a_mean = isinstance(subject, tree.Expectation) and isinstance(subject.body, tree.Var)
     is_of_another_family = isinstance(shape_of(text.question), Analytic) and clause.has("other-family")
+    if isinstance(subject, tree.Variance) and clause.has("deviation", "precision"):
+        return True
     return is_of_another_family or (asks_for_a_mean and clause.has("variance", "deviation", "precision"))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from symbpgm.marking.links import Entries, Truth, same_term
 from symbpgm.marking.states import Interpretation
 from symbpgm.notation import tree
-from symbpgm.notation.tree import Apply, Node
+from symbpgm.notation.tree import Node
 from symbpgm.notation.values import NoValue
 from symbpgm.proof.outcomes import CannotCheck
 from symbpgm.reading.chains import Chain
@@ -74,4 +74,4 @@ class Checked:
 
 def terms(node: Node) -> set[Node]:
     """The probabilities, factors and expectations in a formula."""
-    return {part for part in node.walk() if isinstance(part, tree.Probability | Apply | tree.Expectation)}
+    return {part for part in node.walk() if tree.is_a_term(part)}

@@ -13,6 +13,7 @@ from symbpgm.marking import members, single_value, value_table
 from symbpgm.marking.asked import shape_of, subject_of
 from symbpgm.marking.found import Found
 from symbpgm.marking.normal_value import find_normal
+from symbpgm.marking.reasons import proofs
 from symbpgm.marking.work import Work
 from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Question
@@ -29,11 +30,14 @@ _WORDS_OF_A_SHORT_CLAUSE = 4
 def find_answer(question: Question, clauses: Sequence[Clause], work: Work) -> Found:
     answer, setting = shape_of(question), work.setting
     if proposition := question.proposition:
-        return _yes_or_no(yes_no.stances(clauses, proposition.property, proposition.statement))
+        found = _yes_or_no(yes_no.stances(clauses, proposition.property, proposition.statement))
+        return proofs.with_the_proof(found, clauses, work, proposition) if proposition.is_to_be_proved else found
     if question.form in ("names", "order"):
         return _in_words(clauses, "none-exists", question) or members.find_names(question, clauses, setting)
-    if question.form in ("edges", "arrows", "added edges"):
+    if question.form in ("edges", "arrows", "added edges", "mixed edges"):
         return members.find_edges(question, clauses, setting)
+    if question.form == "solutions":
+        return members.find_solutions(clauses, work)
     if isinstance(answer, Best):
         return members.find_assignment(question, answer, clauses, work)
     if isinstance(answer, Several):

@@ -40,7 +40,7 @@ def calculations_in(work: Work) -> list[Node]:
 def _operands(formula: Node) -> list[Node]:
     """Its terms, symbols and numbers. A fraction of whole numbers is one number, and so is 2.8·10⁻¹."""
     is_a_fraction = isinstance(formula, tree.Quotient) and all(map(_is_whole, formula.children()))
-    is_a_term = isinstance(formula, tree.Probability | tree.Apply | tree.Parameter | tree.Expectation)
+    is_a_term = tree.is_a_term(formula) or isinstance(formula, tree.Parameter)
     if decimal_of(formula) or is_a_fraction or is_a_term:
         return [formula]
     return [operand for child in formula.children() for operand in _operands(child)]

@@ -9,16 +9,19 @@ from typing import Literal
 
 from sympy import Expr
 
+from symbpgm.exact.intervals import Point
 from symbpgm.exact.numbers import rational
 from symbpgm.marking import closeness
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
+from symbpgm.notation.values import NoValue
 from symbpgm.proof.context import Context
 from symbpgm.proof.evaluator import Bindings, Evaluator
 from symbpgm.proof.generic import GraphJudge
 from symbpgm.proof.outcomes import Budget, CannotCheck
 from symbpgm.support.errors import LimitError
+from symbpgm.support.wording import say
 
 BUDGET = 600_000
 _GENERIC_BUDGET = BUDGET // 20
@@ -54,6 +57,10 @@ class Links:
     exact: set[Fraction] = field(default_factory=set)
     rounded: set[Fraction] = field(default_factory=set)
     """The numbers that earlier lines have shown to be exact, and to be rounded."""
+    supposed: Sequence[Point] | None = None
+    """Where the work solves an equation, its roots. A line is then true if it holds at one of them."""
+    skips_the_impossible: bool = False
+    """Whether even a table's own row is passed over, where its parents' states have probability 0."""
 
     def __post_init__(self) -> None:
         self.exact |= closeness.given_numbers(self.model)
@@ -62,7 +69,9 @@ class Links:
     def evaluator(self) -> Evaluator:
         if not self.model.has_numbers:
             return GraphJudge(self.model, self.formulas, BUDGET)
-        return Context(self.model, Budget(BUDGET)).evaluator
+        evaluator = Context(self.model, Budget(BUDGET)).evaluator
+        evaluator.reads_every_row = not self.skips_the_impossible
+        return evaluator
 
     @cached_property
     def generic(self) -> GraphJudge | None:
@@ -114,6 +123,28 @@ class Links:
 
     def equal(self, left: Node, right: Node, is_rough: bool = False) -> Truth:
         """They must agree at every state of their free variables. `is_rough` is for ≈."""
+        truth = self._equal_always(left, right, is_rough)
+        if truth != "false" or self.supposed is None or tree.free_variables(tree.Row((left, right))):
+            return truth
+        if not self.supposed:
+            raise CannotCheck(say("cannot-decide"))
+        for point in self.supposed:
+            with contextlib.suppress(NoValue):
+                truth = self._equal_always(self._at(left, point), self._at(right, point), is_rough)
+            if truth != "false":
+                break
+        return truth
+
+    def _at(self, formula: Node, point: Point) -> Node:
+        """Its decimals stay as written, so that they may still be rounded ones."""
+        if isinstance(formula, tree.Parameter | tree.Sum) or tree.is_a_term(formula):
+            value = self.value(formula)
+            return formula if value is None else tree.Exact(value.xreplace(dict(point)))
+        return (
+            formula if isinstance(formula, tree.Number) else tree.mapped(formula, lambda child: self._at(child, point))
+        )
+
+    def _equal_always(self, left: Node, right: Node, is_rough: bool) -> Truth:
         left, right = self._with_known(left), self._with_known(right)
         evaluator = self._evaluator_for(left, right)
         if evaluator.difference(left, right) is None:

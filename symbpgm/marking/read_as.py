@@ -18,6 +18,7 @@ from symbpgm.notation.edges import Link
 from symbpgm.notation.factorizations import Factorization
 from symbpgm.notation.tree import Node, Var
 from symbpgm.questions.folding import some
+from symbpgm.questions.graphs.story_answers import Built
 from symbpgm.questions.question import Question
 from symbpgm.questions.trails import edge_nodes, statement_node
 from symbpgm.support.wording import say
@@ -62,6 +63,8 @@ def _shown(given: Reading, answer: Answer, is_ordered: bool = False) -> Inline:
             return tree.Row(("(", tree.joined(tree.events_of(given)), ")"))
         case Link():
             return edge_nodes([(given.tail, given.head)], given.directed)[0]
+        case Built():
+            return some(given.shown) or say("no-edges")
         case Separation():
             return statement_node(given)
         case JunctionTree():

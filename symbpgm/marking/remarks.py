@@ -46,7 +46,10 @@ class Remarks:
     def first_false(self) -> FalseRemark | None:
         """Remarks on the graph are checked beside any answer, and those on probabilities beside a numerical one."""
         proposition = self.question.proposition
-        is_about_another_graph = bool(proposition and not proposition.statement) or self.question.form == "arrows"
+        is_about_another_graph = bool(proposition and not proposition.statement) or self.question.form in (
+            "arrows",
+            "mixed edges",
+        )
         if is_about_another_graph:
             return None
         checks = [self._kinships(), self._laws()]

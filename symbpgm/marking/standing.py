@@ -64,7 +64,7 @@ def last_value(checked: Checked) -> Node:
 
 
 def _is_worked_out(formula: Node) -> bool:
-    unfinished = tree.Probability | tree.Apply | tree.Expectation | tree.Sum
+    unfinished = tree.Probability | tree.Apply | tree.Expectation | tree.Statistic | tree.Sum
     return not any(isinstance(part, unfinished) for part in formula.walk())
 
 

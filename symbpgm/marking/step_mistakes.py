@@ -167,7 +167,7 @@ def _in_the_models_order(statement: Separation, events: set[str], model: Model) 
 
 def _loose(node: Node, variable: tree.Var) -> Node:
     """The factor in which the variable stands free."""
-    if isinstance(node, Probability | tree.Apply | tree.Var | tree.Indicator | tree.Expectation):
+    if tree.is_a_term(node) or isinstance(node, tree.Var | tree.Indicator):
         return node
     return _loose(next(child for child in node.children() if variable in tree.free_variables(child)), variable)
 

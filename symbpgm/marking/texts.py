@@ -16,7 +16,9 @@ from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.finding import find_answer
 from symbpgm.marking.found import Found
+from symbpgm.marking.links import Links
 from symbpgm.marking.marks import Mark
+from symbpgm.marking.reasons.proofs import with_the_sides
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import as_written
 from symbpgm.notation import tree
@@ -152,6 +154,8 @@ def _is_a_bare_denial(clause: Clause) -> bool:
 
 def read_text(question: Question, lines: Sequence[Segment], setting: Setting) -> ReadText:
     answer = shape_of(question)
+    if question.proposition and question.proposition.sides:
+        lines = [with_the_sides(line, question.proposition.sides) for line in lines]
     said = clauses(lines, setting, is_yes_or_no=question.proposition is not None)
     spelled = [clause for clause in said if put_in_figures(clause)] if _may_spell_its_answer(said, setting) else []
     chains, unread = read_chains(said, setting)
@@ -161,7 +165,10 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
     marks = {line.line: Mark(line.line, line.source) for line in lines}
     known = _known_values(answer) if question.model.has_numbers and not setting.values else {}
     is_a_count = isinstance(answer, Value) and answer.is_count and question.subject is None
-    work = Work(setting, chains, marks, known, is_a_count or question.needs_data, said)
+    formulas = [side.formula for chain in chains for side in chain.sides]
+    is_a_proof = question.proposition is not None and question.proposition.is_to_be_proved
+    links = Links(setting.model, formulas, known, supposed=question.supposed, skips_the_impossible=is_a_proof)
+    work = Work(setting, chains, marks, links, is_a_count or question.needs_data, said)
 
     found = find_answer(question, said, work)
     if isinstance(answer, Value):

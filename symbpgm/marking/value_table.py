@@ -8,6 +8,7 @@ import sympy
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.table_reading import WrittenTable
 from symbpgm.answers.value import Written, is_match
+from symbpgm.exact.numbers import fixed
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.found import Found
@@ -138,7 +139,7 @@ def complement(given: Written) -> Written:
     """One minus the value, with as many decimals, so that it is rounded alike."""
     shown = given.decimal
     if shown and 0 <= shown.value <= 1:
-        return Written(tree.Number(f"{10**shown.places - shown.count}e{-shown.places}"), 1 - given.value)
+        return Written(tree.Number(fixed(10**shown.places - shown.count, shown.places)), 1 - given.value)
     return Written(tree.minus(tree.ONE, given.node), 1 - given.value)
 
 

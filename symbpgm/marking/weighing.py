@@ -129,7 +129,8 @@ class Weighing:
         """A wrong line outweighs a right result."""
         of_the_line, result = self.wrong_lines[0].diagnoses, self.result
         if result and result.accepted and self.question.proposition:
-            return incorrect(say("right-but-reason"), diagnoses=["false-reason", *of_the_line])
+            notes = [] if self._has_lines else self.wrong_lines[0].notes
+            return incorrect(say("right-but-reason"), *notes, diagnoses=["false-reason", *of_the_line])
         if result and result.diagnoses:
             is_only_rounding = "rounding" in result.diagnoses or is_too_coarse(result)
             if not (is_only_rounding and of_the_line):

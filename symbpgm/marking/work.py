@@ -5,8 +5,6 @@ import copy
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from sympy import Expr
-
 from symbpgm.answers.value import decimal_of
 from symbpgm.marking.chain_checking import ChainChecker
 from symbpgm.marking.checked import Checked
@@ -38,7 +36,7 @@ class Work:
         setting: Setting,
         chains: Sequence[Chain],
         marks: Mapping[int, Mark],
-        known: Mapping[Node, Expr],
+        links: Links,
         counts: bool,
         clauses: Sequence[Clause],
     ) -> None:
@@ -47,7 +45,7 @@ class Work:
         self.model = setting.model
         self.marks = marks
         self.counts = counts
-        self.links = Links(self.model, [side.formula for chain in chains for side in chain.sides], known)
+        self.links = links
         self.names = OwnNames(setting)
         self.slips = Slips(self.model)
         self._sentences: dict[int, list[Clause]] = {}

@@ -29,7 +29,7 @@ def written_value(checked: Checked, setting: Setting, place: int = 0) -> Written
 def has_a_term(checked: Checked) -> bool:
     """Whether one of its sides says which quantity of the model it is about, as in "P(a) = 0.3" and "φ(a) = 2"."""
     sides = [checked.reading.formulas[place] for place in checked.entries]
-    if any(isinstance(side, tree.Probability | tree.Expectation) for side in sides):
+    if any(isinstance(side, tree.Probability | tree.Expectation | tree.Statistic) for side in sides):
         return True
     if len(sides) <= 1:
         return False

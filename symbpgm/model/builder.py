@@ -1,6 +1,7 @@
 """Building a model from plain data, which a model file and a Python call spell in the same way."""
 
 import graphlib
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -13,14 +14,22 @@ from symbpgm.model.conditionals import bare_conditional
 from symbpgm.model.declarations import BINARY, Variables, distinct, read_graph, read_parameters, read_variables
 from symbpgm.model.everyday import read_words
 from symbpgm.model.factor import BarePotential, Factor
-from symbpgm.model.kinds import BayesianNetwork, BooleanFormula, EnergyModel, JointTable, MarkovNetwork, UndirectedGraph
+from symbpgm.model.kinds import (
+    BayesianNetwork,
+    BlanketGraph,
+    BooleanFormula,
+    EnergyModel,
+    JointTable,
+    MarkovNetwork,
+    UndirectedGraph,
+)
 from symbpgm.model.located import Keys, at, mapping, scalar, sequence
 from symbpgm.model.model import Model
 from symbpgm.model.table_reader import TableReader
 from symbpgm.notation.events import EventReader
 from symbpgm.notation.factorizations import read_factorization
 from symbpgm.notation.names import Vocabulary
-from symbpgm.support.errors import SymbpgmError, listed, unknown
+from symbpgm.support.errors import LimitError, SymbpgmError, listed, unknown
 
 FORMAT = 1
 _KINDS: dict[str, type[Model]] = {
@@ -29,9 +38,10 @@ _KINDS: dict[str, type[Model]] = {
     "energy": EnergyModel,
     "joint": JointTable,
 }
-_BODIES = (*_KINDS, "graph", "factorization", "hmm", "rbm")
+_BODIES = (*_KINDS, "graph", "factorization", "blankets", "hmm", "rbm")
 KEYS = ("format", "title", "variables", "parameters", *_BODIES, "latent", "positions", "words")
 _FARTHEST = 1000
+_MOST_WITHOUT_A_BLANKET = 200
 
 
 def build(**keys: object) -> Model:
@@ -51,7 +61,13 @@ def from_data(given: object) -> Model:
         with at(bodies[1:]):
             found = f", but this one has {' and '.join(bodies)}" if bodies else ""
             raise SymbpgmError(f"a model has exactly one of the keys {listed(_BODIES)}{found}.")
-    readers = {"graph": _graph, "factorization": _product, "hmm": short_forms.hmm, "rbm": short_forms.rbm}
+    readers = {
+        "graph": _graph,
+        "factorization": _product,
+        "blankets": _blankets,
+        "hmm": short_forms.hmm,
+        "rbm": short_forms.rbm,
+    }
     (body,) = bodies
     with at(body):
         model = _tables(data, body) if body in _KINDS else readers[body](data)
@@ -107,6 +123,38 @@ def _graph(data: Keys) -> Model:
     variables, links = read_graph(data["graph"], declared)
     edges = [(link.tail, link.head) for link in links]
     return replace(graph_model(variables, edges, all(link.directed for link in links)), supports=supports)
+
+
+def _blankets(data: Keys) -> Model:
+    given = mapping(data["blankets"], "blankets")
+    blankets = {}
+    for key, members in given.items():
+        with at(key):
+            names = (scalar(member, "a variable") for member in sequence(members, "a blanket"))
+            blankets[scalar(key, "a variable")] = distinct(names, "in a blanket, the variable")
+    mentioned = [*blankets, *(member for members in blankets.values() for member in members)]
+    variables, supports = (
+        read_variables(data["variables"]) if "variables" in data else (dict.fromkeys(mentioned, BINARY), {})
+    )
+    for key, (name, members) in zip(given, blankets.items(), strict=True):
+        with at(key):
+            for member in (name, *members):
+                if member not in variables:
+                    raise SymbpgmError(unknown("variable", member, variables))
+            if name in members:
+                raise SymbpgmError(f"{name} is in its own blanket.")
+            if lopsided := [member for member in members if name not in blankets.get(member, (name,))]:
+                raise SymbpgmError(
+                    f"{lopsided[0]} is in the blanket of {name}, so {name} must be in that of {lopsided[0]}."
+                )
+    if len(variables) - len(blankets) > _MOST_WITHOUT_A_BLANKET:
+        raise LimitError(
+            f"at most {_MOST_WITHOUT_A_BLANKET} variables may have no blanket, since all those are joined."
+        )
+    others = [name for name in variables if name not in blankets]
+    links = [(name, member) for name, members in blankets.items() for member in members]
+    links += itertools.combinations(others, 2)
+    return BlanketGraph(variables=variables, supports=supports, links=tuple(links), blankets=blankets)
 
 
 def _product(data: Keys) -> Model:

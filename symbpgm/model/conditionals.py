@@ -13,6 +13,7 @@ from symbpgm.model.factor import Argument, Factor
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Node, Var
+from symbpgm.notation.values import from_sympy
 
 
 class Conditional(Factor):
@@ -62,6 +63,12 @@ class NormalConditional(Conditional):
 
     def shown(self, assignment: Mapping[str, str], decimals: bool) -> Node:
         return super().shown(assignment, decimals=False)
+
+    def named(self, assignment: Mapping[str, str], decimals: bool) -> Node:
+        """As normal(mean, variance)."""
+        normals = dict(zip(self.rows(), self.normals, strict=True))
+        moments = normals[tuple(assignment[name] for name in self.axes)]
+        return tree.Row((tree.State("normal"), "(", tree.joined(from_sympy(each, decimals) for each in moments), ")"))
 
     def mapped(self, change: Callable[[Expr], Expr]) -> Self:
         return replace(self, normals=tuple(Normal(change(mean), change(variance)) for mean, variance in self.normals))

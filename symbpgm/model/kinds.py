@@ -62,6 +62,13 @@ class UndirectedGraph(MarkovNetwork):
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class BlanketGraph(UndirectedGraph):
+    """Given by the Markov blankets of some variables. Two variables are joined unless a blanket keeps them apart."""
+
+    blankets: Mapping[str, Words]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class BooleanFormula(MarkovNetwork):
     """A formula, with the potentials whose Z counts its satisfying assignments."""
 

@@ -21,6 +21,7 @@ from symbpgm.model.declarations import Variables, distinct
 from symbpgm.model.entries import Entry, evaluated, read_entry
 from symbpgm.model.factor import BarePotential, Expert, Factor, JointFactor
 from symbpgm.model.located import Keys, as_typed, at, scalar, sequence
+from symbpgm.model.short_tables import EQUALS, NOISY_OR, NoisyOr, read_equals, read_noisy_or, true_state
 from symbpgm.notation import tree
 from symbpgm.notation.events import EventReader, find_state
 from symbpgm.notation.names import Vocabulary, Words, is_word
@@ -70,11 +71,34 @@ class TableReader:
         if not states:
             normals = self._by_row(body, axes, lambda given, row: self._normal(given, factor, row))
             return NormalConditional(factor.name, factor.variables, tuple(normals))
+        if isinstance(body, str) and (NOISY_OR.match(body) or EQUALS.match(body)):
+            return self._in_short(body, factor, first)
         if is_fresh(body):
             rows = [self.fresh_row(child, row) for row in self._rows(axes, _GENERATED_CELLS)]
         else:
             rows = self._by_row(body, axes, lambda given, row: self._row(factor, given, row, first))
         return factor.with_cells(_cells(factor, [entry for row in rows for entry in row]))
+
+    def _in_short(self, body: str, bare: Factor, first: str | None) -> Factor:
+        if bare.axes != bare.scope:
+            raise SymbpgmError("noisy_or and equals need discrete parents.")
+        if first is not None and not (
+            NOISY_OR.match(body) and first == true_state(bare.scope[-1], self.variables[bare.scope[-1]])
+        ):
+            raise SymbpgmError(f"this gives the whole table, so write {bare.scope[-1]} with no state before the bar.")
+        self._rows(bare.axes, _GENERATED_CELLS)
+        if EQUALS.match(body):
+            return read_equals(body, bare, self.vocabulary)
+        strengths, leak = read_noisy_or(body, bare, self.vocabulary)
+        return NoisyOr.of(bare, tuple(map(self._chance, strengths)), self._chance(leak))
+
+    def _chance(self, written: tree.Node) -> Expr:
+        entry = Entry(to_sympy(written, self.vocabulary), written)
+        self.notation |= entry.notation
+        if sign(1 - entry.value, Domain(self.kinds)) == -1:
+            raise SymbpgmError(f"the chance {text(written)} is more than 1.")
+        self._remainder([self._non_negative(entry)])
+        return entry.value
 
     def _by_row(self, body: object, axes: Words, read: Callable[[object, Words], T]) -> list[T]:
         """What each row of the discrete parents holds. One formula may stand for them all."""

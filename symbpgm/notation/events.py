@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from symbpgm.exact.numbers import number
 from symbpgm.notation.names import Index, Vocabulary, true_and_false
 from symbpgm.notation.scanner import Scanner
-from symbpgm.notation.tree import And, Is, Node, Not, Or, Var, mentioned
+from symbpgm.notation.tree import And, Is, Node, Not, Or, Var, Xor, mentioned
 from symbpgm.support.errors import clipped, listed, nearest
 from symbpgm.support.wording import Text, say
 
@@ -17,6 +17,7 @@ _RANGE = re.compile(r"([^\W\d_]+)_?\{?(\d{1,6}):(\d{1,6})\}?")
 _PATTERN = re.compile(r"[0-9?+-]{2,}(?:[/\s]+[0-9?+-]+)*")
 _TRUE, _FALSE = ("t", "true", "yes", "真", "是"), ("f", "false", "no", "假", "否")
 _AND = ("&&", "&", "∧", "∩", "and", "AND", "且")
+_XOR = ("⊕", "xor", "XOR", "异或")
 _OR = ("∨", "∪", "or", "OR", "或")
 
 
@@ -136,7 +137,7 @@ class EventReader(Scanner):
         return found
 
     def events(self) -> tuple[Node, ...]:
-        """Events that all hold. A comma binds least, then `or`, then `and`."""
+        """Events that all hold. A comma binds least, then `or`, then `xor`, then `and`."""
         return _conjuncts(self.separated(self._disjunction))
 
     def assigned(self) -> Is:
@@ -167,8 +168,18 @@ class EventReader(Scanner):
         if plain := self._plain():
             return plain
         start = self.skip()
-        options = self.separated(self._conjunction, *_OR)
+        options = self.separated(self._parity, *_OR)
         return options[0] if len(options) == 1 else self._definite(Or(tuple(options)), start)
+
+    def _parity(self) -> Node:
+        start = self.skip()
+        parts = self.separated(self._conjunction, *_XOR)
+        return parts[0] if len(parts) == 1 else self._definite(Xor(tuple(parts)), start)
+
+    def condition(self) -> Node:
+        """One event, in which a bare variable means that it is true."""
+        start = self.skip()
+        return self._definite(self._disjunction(), start)
 
     def _conjunction(self) -> Node:
         parts = self.separated(self.event, *_AND)
@@ -178,7 +189,7 @@ class EventReader(Scanner):
         """Inside `or` and `not` a bare variable can only mean that it is true."""
         if isinstance(event, Var):
             return self._truth(event, True, start)
-        if isinstance(event, Or | And):
+        if isinstance(event, Or | Xor | And):
             return type(event)(tuple(self._definite(part, start) for part in event.events))
         return event
 
@@ -190,6 +201,9 @@ class EventReader(Scanner):
         return Is(variable.name, true if holds else false)
 
     def event(self) -> Node:
+        return self._about_states()
+
+    def _about_states(self) -> Node:
         start = self.skip()
         with self.nested():
             if sign := self.take("+", "-", "¬", "~", "!", "not", "NOT"):

@@ -299,3 +299,66 @@ class Depth(Fact):
     """Of all the latent nodes, the furthest is so many edges from the nearest visible one."""
 
     depth: int
+
+
+@dataclass(frozen=True)
+class OrderedIndependences(Fact):
+    """Each node is independent of the other nodes before it in the order, given its parents."""
+
+    order: Words
+    statements: Triples
+
+
+@dataclass(frozen=True)
+class PairwiseIndependences(Fact):
+    """Two nodes with no edge are independent given all the rest, or in a DAG given the other non-descendants of one."""
+
+    statements: Triples
+
+
+@dataclass(frozen=True)
+class EssentialGraph(Fact):
+    """These arrows are in every DAG that has the graph's independences. Each of the other edges points both ways in some."""
+
+    arrows: Pairs
+    edges: Pairs
+
+
+@dataclass(frozen=True)
+class Compelled(Fact):
+    """These arrows, among others, are in every DAG that has the graph's independences."""
+
+    arrows: Pairs
+
+
+@dataclass(frozen=True)
+class Reduced(Fact):
+    """With some nodes observed or summed out, two others are joined unless all the rest separate them in the moral graph."""
+
+    observed: Words
+    summed: Words
+    edges: Pairs
+
+
+@dataclass(frozen=True)
+class Reversal(Fact):
+    """The arrow is turned round, its two ends get each other's parents, and nothing else changes."""
+
+    arrow: Pair
+    arrows: Pairs
+
+
+@dataclass(frozen=True)
+class WidthAtMost(Fact):
+    """Eliminated in this order, no node has more neighbours than the width."""
+
+    order: Words
+    width: int
+
+
+@dataclass(frozen=True)
+class WidthAtLeast(Fact):
+    """In every order, some node has at least so many neighbours. If groups are given, each is connected and touches so many."""
+
+    width: int
+    groups: Groups

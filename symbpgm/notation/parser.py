@@ -1,11 +1,13 @@
 """The grammar of formulas. It builds a tree and evaluates nothing."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Literal, NoReturn
 
+from symbpgm.exact.numbers import number
 from symbpgm.notation import tree
-from symbpgm.notation.events import EventReader, hint
+from symbpgm.notation.comparisons import ComparisonReader
+from symbpgm.notation.events import hint
 from symbpgm.notation.names import WORD, Index, Vocabulary, spelling
 from symbpgm.notation.normalize import FRACTION
 from symbpgm.notation.scanner import BRACKETS, PastLimit
@@ -19,6 +21,9 @@ FUNCTIONS = {name: name for name in ("exp", "log", "log2", "log10", "sqrt", "cos
 FUNCTIONS |= {"ln": "log", "sigma": "sigmoid", "sigmoid": "sigmoid", "logistic": "sigmoid", "zeta": "softplus"}
 FUNCTIONS |= {"Abs": "abs", "erf": "erf"}
 _CONSTANTS: dict[str, tree.ConstantName] = {"e": "e", "E": "e", "pi": "pi", "oo": "oo", "inf": "oo", "infinity": "oo"}
+STATISTICS = {"variance": "variance", "Var": "variance", "var": "variance", "entropy": "entropy", "H": "entropy"}
+STATISTICS |= dict.fromkeys(("covariance", "Cov", "cov"), "covariance")
+STATISTICS |= dict.fromkeys(("mutual_information", "I", "MI"), "mutual_information")
 _TAIL = r"(?:[eE][+-]?[0-9]+)?(?:\s*%)?"
 _NUMBER = re.compile(rf"(?:[0-9]+\.[0-9]+|\.[0-9]+|[0-9]+(?:\.(?=[eE][+-]?[0-9]|\s*[-+*/)]))?){_TAIL}")
 _THOUSANDS = re.compile(rf"[1-9][0-9]{{0,2}}([, ])[0-9]{{3}}(?:\1[0-9]{{3}})*(?:\.[0-9]+)?(?![0-9]|,[0-9]){_TAIL}")
@@ -33,7 +38,7 @@ class AmbiguousComma(TextError):
     """`1,234` is a whole number to some students and a decimal to others."""
 
 
-class Parser(EventReader):
+class Parser(ComparisonReader):
     """Reads formulas in a model's names.
 
     `values` are the variables that may stand for numbers. With `work`, probabilities, sums and factors may appear.
@@ -58,6 +63,15 @@ class Parser(EventReader):
         self.commas = commas
         self.factors = Index((*vocabulary.factors, *defined) if work else ())
         self._integrals = 0
+        self._inside_functions = 0
+        """How deep it is in a function of the variables, as that of an expectation or a comparison is."""
+
+    def allow_terms(self, factors: Iterable[str] = ()) -> None:
+        """From here on, read probabilities, sums and factors too. A variable with numeric states may be a number."""
+        self.work = True
+        self.factors = Index((*self.vocabulary.factors, *factors))
+        states = self.vocabulary.variables.items()
+        self.values = {name for name, own in states if own and all(number(state) is not None for state in own[:9])}
 
     def whole(self) -> Node:
         node = self.expression()
@@ -108,7 +122,13 @@ class Parser(EventReader):
         if self.done() or (self._integrals and self._at_differential()):
             return False
         character = self.text[self.at]
+        if character in "oax或和" and self.peek("or", "and", "xor", "或", "和") and not self._is_a_name_next():
+            return False
         return character.isalnum() or character in f'([{{"√∞∫∂{FRACTION}' or bool(_NUMBER.match(self.text, self.at))
+
+    def _is_a_name_next(self) -> bool:
+        word = WORD.match(self.text, self.at)
+        return bool(word and self.vocabulary.parameter_index.find(word[0]))
 
     def _at_differential(self) -> bool:
         word = WORD.match(self.text, self.at)
@@ -215,7 +235,8 @@ class Parser(EventReader):
                 variables.append(self.variable())
             return tree.Sum(tuple(variables), body, "integral")
         word = WORD.match(self.text, self.at)
-        if word and self.vocabulary.parameter_index.find(word[0]):
+        is_a_function = self._inside_functions and self.text.startswith("max(", self.at)
+        if is_a_function or (word and self.vocabulary.parameter_index.find(word[0])):
             return None
         found = self.match(_SUM)
         if not found:
@@ -253,15 +274,55 @@ class Parser(EventReader):
 
     def expectation(self) -> tree.Expectation:
         closing = BRACKETS[self.expect(*BRACKETS)]
+        return tree.Expectation(self.of_variables(), self._conditions(closing))
+
+    def of_variables(self) -> Node:
         outside = self.values
         self.values = self.vocabulary.variables
+        self._inside_functions += 1
         try:
-            body = self.expression()
+            return self.expression()
         finally:
             self.values = outside
+            self._inside_functions -= 1
+
+    def _conditions(self, closing: str) -> tuple[Node, ...]:
         given = self.events() if self.take("|") else ()
         self.expect(closing)
-        return tree.Expectation(body, given)
+        return given
+
+    def statistic(self, name: str) -> tree.Statistic:
+        closing = BRACKETS[self.expect(*BRACKETS)]
+        if name == "variance":
+            return tree.Variance(self.of_variables(), self._conditions(closing))
+        if name == "covariance":
+            first = self.of_variables()
+            self.expect(",", ";")
+            return tree.Covariance(first, self.of_variables(), self._conditions(closing))
+        left = self._some_variables()
+        if name == "entropy":
+            return tree.Entropy(left, self._conditions(closing))
+        if len(left) == 2 and not self.peek(";"):
+            return tree.Information(left[:1], left[1:], self._conditions(closing))
+        self.expect(";")
+        return tree.Information(left, self._some_variables(), self._conditions(closing))
+
+    def _some_variables(self) -> tuple[Var, ...]:
+        return tuple(map(Var, self.names() or self.expected(say("a-variable"))))
+
+    def _statistic_called(self, word: str) -> Node | None:
+        """A letter such as H or I may also be a variable, which a bracket then multiplies."""
+        if word not in STATISTICS:
+            return None
+        if self.vocabulary.variable(word):
+            return self.attempt(lambda: self.statistic(STATISTICS[word]))
+        return self.statistic(STATISTICS[word])
+
+    def _extreme(self, function: str) -> Node:
+        self.expect("(")
+        arguments = self.separated(self.expression)
+        self.expect(")")
+        return tree.Extreme(function, tuple(arguments))
 
     def arguments(self) -> tuple[Node, ...]:
         """The arguments of a factor: variables, `A=t`, `+a`, or states in the order of its variables."""
@@ -296,6 +357,10 @@ class Parser(EventReader):
                     return probability
             elif word == "expectation" or (word == "E" and self.peek("[") and not parameter):
                 return self.expectation()
+            elif word == "E" and not parameter and not variable and (mean := self.attempt(self.expectation)):
+                return mean
+            elif not parameter and (statistic := self._statistic_called(word)):
+                return statistic
         if parameter:
             return tree.Parameter(parameter)
         factor = self.factors.find(word)
@@ -304,13 +369,15 @@ class Parser(EventReader):
             if self.text.startswith("(", self.at):
                 return tree.Apply(factor, self.arguments())
             return tree.Apply(factor, self.attempt(self.arguments) or ())
-        if self.work and word == "Z":
+        if self.work and word == "Z" and not (variable and self._inside_functions):
             if self.text.startswith("(", self.at):
                 return self.attempt(lambda: self.probability("Z")) or tree.Z
             return tree.Z
         if variable and variable.name in self.values and not (word == "e" and self._is_euler(variable)):
             return variable
         plain = spelling(word)
+        if plain in ("max", "min") and self.values and self.peek("("):
+            return self._extreme(plain)
         if plain in FUNCTIONS and (self._starts_operand() or self.peek("^", "-")):
             return self._call(FUNCTIONS[plain])
         if plain in _CONSTANTS:

@@ -79,9 +79,20 @@ class Printer:
                 return self.variable(event.variable) + self.equals("≠") + self.state(event.state)
             case tree.Not():
                 return self.sign("¬") + self.bracket(self.print(node.event), node.event)
-            case tree.Or() | tree.And():
-                connective = self.sign("∨" if isinstance(node, tree.Or) else "∧")
+            case tree.Or() | tree.Xor() | tree.And():
+                connective = self.sign({tree.Or: "∨", tree.Xor: "⊕", tree.And: "∧"}[type(node)])
                 return (BREAK + connective).join(map(self._connected, node.events))
+            case tree.NumberOf():
+                return self.variable(node.variable)
+            case tree.Compare():
+                later = (
+                    self.sign(sign) + self.print(side) for sign, side in zip(node.signs, node.sides[1:], strict=True)
+                )
+                return self.print(node.sides[0]) + "".join(later)
+            case tree.Statistic():
+                return self._statistic(node)
+            case tree.Extreme():
+                return self.state(node.function) + self._arguments(node.arguments)
             case tree.Indicator():
                 return self.sign("[") + self.print(node.event) + self.sign("]")
             case tree.Probability():
@@ -114,6 +125,19 @@ class Printer:
                 return "".join(map(self._row_part, node.parts)).removeprefix(BREAK + " ")
         raise AssertionError(node)
 
+    def _statistic(self, node: tree.Statistic) -> str:
+        match node:
+            case tree.Variance():
+                return self.state("Var") + self._arguments((node.body,), node.given)
+            case tree.Covariance():
+                return self.state("Cov") + self._arguments((node.first, node.second), node.given)
+            case tree.Entropy():
+                return self.letter("H") + self._arguments(node.variables, node.given)
+            case tree.Information():
+                sides = tree.joined([tree.joined(node.left), tree.joined(node.right)], ";")
+                return self.letter("I") + self._arguments((sides,), node.given)
+        raise AssertionError(node)
+
     def level(self, node: Node) -> int:
         if isinstance(node, tree.Add | tree.Negative):
             return ADDITIVE
@@ -131,7 +155,7 @@ class Printer:
 
     def _connected(self, event: Node) -> str:
         printed = self.print(event)
-        return self.bracket(printed, event) if isinstance(event, tree.Or | tree.And) else printed
+        return self.bracket(printed, event) if isinstance(event, tree.Or | tree.Xor | tree.And) else printed
 
     def _row_part(self, part: Node | str) -> str:
         if isinstance(part, Node):

@@ -1,7 +1,7 @@
 """The formula tree. It is immutable, and never simplifies or reorders: a step stays as it was written."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal
@@ -99,8 +99,30 @@ class Or(Node):
 
 
 @dataclass(frozen=True)
+class Xor(Node):
+    """An odd number of the events hold."""
+
+    events: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
 class And(Node):
     events: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class NumberOf(Node):
+    """The number that a variable takes, inside a comparison. Unlike a bare variable, it stands for no state in turn."""
+
+    variable: str
+
+
+@dataclass(frozen=True)
+class Compare(Node):
+    """An event such as 1 < x + y ≤ 2. Each sign stands between two of the sides."""
+
+    sides: tuple[Node, ...]
+    signs: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -126,6 +148,41 @@ class Expectation(Node):
 
 
 @dataclass(frozen=True)
+class Statistic(Node):
+    """One number that describes a distribution."""
+
+
+@dataclass(frozen=True)
+class Variance(Statistic):
+    body: Node
+    given: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True)
+class Covariance(Statistic):
+    first: Node
+    second: Node
+    given: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True)
+class Entropy(Statistic):
+    """In nats. It is averaged over the states of each bare variable after the bar."""
+
+    variables: tuple[Var, ...]
+    given: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True)
+class Information(Statistic):
+    """The mutual information, in nats."""
+
+    left: tuple[Var, ...]
+    right: tuple[Var, ...]
+    given: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True)
 class Apply(Node):
     """A named factor at some arguments. It is one of the model's, or one that an earlier line defined."""
 
@@ -137,6 +194,14 @@ class Apply(Node):
 class Call(Node):
     function: str
     argument: Node
+
+
+@dataclass(frozen=True)
+class Extreme(Node):
+    """max(a, b) or min(a, b)."""
+
+    function: str
+    arguments: tuple[Node, ...]
 
 
 @dataclass(frozen=True)
@@ -247,22 +312,40 @@ def free_variables(node: Node) -> tuple[Var, ...]:
         return (node,)
     if isinstance(node, Indicator):
         return tuple(map(Var, mentioned(node)))
-    if isinstance(node, Expectation):
+    if isinstance(node, Expectation | Variance | Covariance):
         return free_variables(Row(node.given))
+    if isinstance(node, Statistic):
+        return ()
     found = dict.fromkeys(variable for child in node.children() for variable in free_variables(child))
     bound = node.variables if isinstance(node, Sum) else ()
     return tuple(variable for variable in found if variable not in bound)
 
 
+def is_a_term(node: Node) -> bool:
+    """Whether it takes the model to give it a value: a probability, a factor, an expectation or a statistic."""
+    return isinstance(node, Probability | Apply | Expectation | Statistic)
+
+
 def is_arithmetic(node: Node) -> bool:
     """Whether the formula is made of numbers and parameters alone."""
-    kinds = (Probability, Apply, Expectation, Sum, Var, Indicator)
+    kinds = (Probability, Apply, Expectation, Statistic, Sum, Var, Indicator)
     return not any(isinstance(part, kinds) for part in node.walk())
+
+
+def at_states(term: Node, states: Mapping[Var, str]) -> Node:
+    """A term with each of its free variables set to its state, as P(a | B=t) is in P(A=f | B=t)."""
+
+    def pinned(event: Node) -> Node:
+        return Is(event.name, states[event]) if isinstance(event, Var) and event in states else event
+
+    if isinstance(term, Expectation | Variance | Covariance):
+        return replace(term, given=tuple(map(pinned, term.given)))
+    return term if isinstance(term, Statistic) else mapped(term, pinned)
 
 
 def mentioned(*nodes: Node) -> tuple[str, ...]:
     """The names of all the variables in the nodes, in order of appearance."""
-    parts = (part for node in nodes for part in node.walk() if isinstance(part, Var | Is))
+    parts = (part for node in nodes for part in node.walk() if isinstance(part, Var | Is | NumberOf))
     return tuple(dict.fromkeys(part.name if isinstance(part, Var) else part.variable for part in parts))
 
 

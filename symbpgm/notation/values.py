@@ -55,6 +55,8 @@ def to_sympy(node: Node, vocabulary: Vocabulary) -> Expr:
             return vocabulary.parameters[part.name]
         if isinstance(part, tree.Var):
             return sympy.Symbol(part.name + "'" * part.primes)
+        if isinstance(part, tree.NumberOf):
+            return sympy.Symbol(part.variable)
         return operate(part, [value(child) for child in part.children()])
 
     return within_limits(value(node))
@@ -83,6 +85,8 @@ def operate(node: Node, parts: list[Expr]) -> Expr:
             return sympy.Add(*parts) if isinstance(node, tree.Add) else sympy.Mul(*parts)
         case tree.Power():
             return _power(*parts)
+        case tree.Extreme():
+            return sympy.Max(*parts) if node.function == "max" else sympy.Min(*parts)
         case tree.Call(function="sqrt"):
             return _power(parts[0], sympy.S.Half)
         case tree.Call() if node.function in _FUNCTIONS:
@@ -189,6 +193,8 @@ def from_sympy(value: Expr, decimals: bool = False) -> Node:
         if constant and rest and not isinstance(lead := from_sympy(rest, decimals), tree.Negative):
             leading = lead.terms if isinstance(lead, tree.Add) else (lead,)
             return tree.Call("exp", tree.Add((*leading, from_sympy(constant, decimals))))
+    if isinstance(value, sympy.Max | sympy.Min):
+        return tree.Extreme(type(value).__name__.lower(), tuple(from_sympy(each, decimals) for each in value.args))
     if isinstance(value, sympy.Function) and len(value.args) == 1:
         return tree.Call(type(value).__name__.lower(), from_sympy(value.args[0], decimals))
     return tree.Exact(value)

@@ -13,11 +13,11 @@ from symbpgm.notation.statements import At, Definition, Denied, DistributedAs, I
 from symbpgm.notation.tree import Var
 from symbpgm.notation.values import NoValue
 from symbpgm.proof.context import Context
-from symbpgm.proof.graph_checks import check_fact
 from symbpgm.proof.map_checks import check_other_graph
 from symbpgm.proof.outcomes import Budget, CannotCheck, Refuted, require
 from symbpgm.proof.relations import check_distribution, check_relation, is_independent
 from symbpgm.proof.steps import Claim, Finding, InModel, Step
+from symbpgm.proof.structure_checks import check_any_fact
 from symbpgm.support.errors import LimitError, clipped
 from symbpgm.support.limits import Limits
 from symbpgm.support.wording import Text, say, spans
@@ -63,7 +63,7 @@ def _dispatch(claim: Claim, context: Context) -> None:
         case facts.OtherGraph():
             check_other_graph(claim, context)
         case facts.Fact():
-            check_fact(claim, context)
+            check_any_fact(claim, context)
         case _:
             raise CannotCheck(say("cannot-label"))
 

@@ -65,6 +65,8 @@ class Context:
     def forget_definitions(self) -> None:
         if "evaluator" in vars(self):
             self.evaluator.definitions.clear()
+        for other in self._others.values():
+            other.forget_definitions()
 
     def value(self, node: Node, states: Mapping[str, str] | None = None) -> Quantity:
         found = self.evaluator.value(node, {Var(name): state for name, state in (states or {}).items()})

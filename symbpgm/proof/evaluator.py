@@ -23,6 +23,7 @@ from symbpgm.notation.names import Words
 from symbpgm.notation.parser import FUNCTIONS
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import NoValue, operate
+from symbpgm.proof import statistics
 from symbpgm.proof.event_sets import happens
 from symbpgm.proof.outcomes import Budget, CannotCheck
 from symbpgm.proof.peaks import largest_weight
@@ -73,6 +74,8 @@ class Evaluator:
         self.domain = model.domain
         self.weights = Weights(model, budget)
         self.definitions: dict[str, NamedFactor] = {}
+        self.reads_every_row = True
+        """Whether a table defines its entries even where its parents' states are impossible."""
         self._tables: dict[tuple[Words, frozenset[Node]], dict[Words, Quantity]] = {}
 
     def define(self, head: tree.Apply, body: Node) -> None:
@@ -158,6 +161,8 @@ class Evaluator:
                 return self._probability(node, states)
             case tree.Expectation():
                 return self._expectation(node, states)
+            case tree.Statistic():
+                return self._statistic(node, states)
             case tree.Apply():
                 return self._apply(node, states)
             case tree.Derivative():
@@ -186,6 +191,13 @@ class Evaluator:
             return self.value(by_linearity, states)
         chance = tree.Probability(inside, with_states(node.given, states))
         return self.value(tree.summed(inside, tree.product([node.body, chance])), states)
+
+    def _statistic(self, node: tree.Statistic, states: Bindings) -> Quantity | None:
+        def mean_of(expectation: tree.Expectation) -> Node:
+            mean = self.value(expectation, states)
+            return expectation if mean is None else tree.Exact(rational(mean))
+
+        return self.value(statistics.definition(node, mean_of), states)
 
     def _over_states(self, node: tree.Sum, states: Bindings) -> Quantity | None:
         body = node.body
@@ -334,8 +346,7 @@ class Evaluator:
         return table if table is not None and set(table.parents) == set(parents) else None
 
     def _probability(self, node: tree.Probability, states: Bindings) -> Quantity | None:
-        # A table defines its entries even where its parents' states are impossible.
-        if table := self.table_for(node):
+        if self.reads_every_row and (table := self.table_for(node)):
             events = with_states(node.events + node.given, states)
             return self._entry(table, {Var(each.variable): each.state for each in events if isinstance(each, tree.Is)})
         if node.letter != "P" or (self.model.normalized and not node.given):

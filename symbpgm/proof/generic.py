@@ -19,6 +19,7 @@ from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Node
+from symbpgm.proof.congruence import is_equal_in_parts
 from symbpgm.proof.evaluator import Bindings, Difference, Evaluator, by_name
 from symbpgm.proof.outcomes import Budget, CannotCheck
 from symbpgm.proof.plain_graph import with_potentials
@@ -194,6 +195,8 @@ class GraphJudge(Evaluator):
 
     def difference(self, left: Node, right: Node, bound: Bindings | None = None) -> Difference | None:
         found = super().difference(left, right, bound)
-        if found is None and not (self._prover and self._prover.proves(left, right, bound or {})):
+        if found is not None or is_equal_in_parts(left, right, self):
+            return found
+        if not (self._prover and self._prover.proves(left, right, bound or {})):
             raise CannotCheck(say("cannot-prove"))
-        return found
+        return None

@@ -234,15 +234,15 @@ def _blanket(fact: facts.Blanket, context: Context) -> None:
         require(not _separates(fact.nodes, [member], others - {member}, context), f"{member} is not needed")
 
 
-def _unordered(left: Iterable[str], right: Iterable[str], given: Iterable[str]) -> Hashable:
+def unordered(left: Iterable[str], right: Iterable[str], given: Iterable[str]) -> Hashable:
     return frozenset(_sets([left, right])), frozenset(given)
 
 
 @check_fact.register
 def _local_independences(fact: facts.LocalIndependences, context: Context) -> None:
     context.budget.spend(len(context.graph.nodes) ** 2 // 10)
-    found = {_unordered([node], rest, given) for node, rest, given in context.graph.local_statements()}
-    require_same((_unordered(*each) for each in fact.statements), found, "the local statements")
+    found = {unordered([node], rest, given) for node, rest, given in context.graph.local_statements()}
+    require_same((unordered(*each) for each in fact.statements), found, "the local statements")
 
 
 def subsets(nodes: Sequence[str], budget: Budget) -> Iterator[Words]:
@@ -259,8 +259,8 @@ def pair_statements(nodes: Words, budget: Budget) -> Iterator[tuple[str, str, Wo
 @check_fact.register
 def _pair_independences(fact: facts.PairIndependences, context: Context) -> None:
     candidates = pair_statements(context.graph.nodes, context.budget)
-    found = [_unordered([a], [b], given) for a, b, given in candidates if _separates([a], [b], given, context)]
-    require_same((_unordered(*each) for each in fact.statements), found, "the separations")
+    found = [unordered([a], [b], given) for a, b, given in candidates if _separates([a], [b], given, context)]
+    require_same((unordered(*each) for each in fact.statements), found, "the separations")
 
 
 @check_fact.register

@@ -49,7 +49,15 @@ class _Atom(NamedTuple):
 
 def is_rearrangement(left: Node, right: Node, states: Bindings, evaluator: Evaluator) -> bool:
     """True is a proof that the two are equal wherever both are defined. False says nothing."""
-    writer = _Writer(evaluator)
+    return _have_one_form(left, right, states, _Writer(evaluator))
+
+
+def is_same_product(left: Node, right: Node, states: Bindings, evaluator: Evaluator) -> bool:
+    """The same, with each probability taken as a factor of its own, and not written out."""
+    return _have_one_form(left, right, states, _Writer(evaluator, writes_out=False))
+
+
+def _have_one_form(left: Node, right: Node, states: Bindings, writer: "_Writer") -> bool:
     try:
         return _normal_form(writer.atoms(left, states)) == _normal_form(writer.atoms(right, states))
     except _NoForm:
@@ -59,6 +67,7 @@ def is_rearrangement(left: Node, right: Node, states: Bindings, evaluator: Evalu
 @dataclass(frozen=True)
 class _Writer:
     evaluator: Evaluator
+    writes_out: bool = True
 
     def atoms(self, node: Node, meaning: _Meaning) -> list[_Atom]:
         self.evaluator.budget.spend(1)
@@ -110,6 +119,8 @@ class _Writer:
     def _probability(self, node: tree.Probability, meaning: _Meaning) -> list[_Atom]:
         if table := self.evaluator.table_for(node):
             return [_Atom(table, _arguments(node.events + node.given, table.scope, meaning))]
+        if not self.writes_out:
+            return [_as_it_stands(node, meaning)]
         above = self._weight(node.events + node.given, meaning)
         if node.letter != "P" or (self.evaluator.model.normalized and not node.given):
             return above
@@ -136,6 +147,13 @@ class _Writer:
         atoms = [_Atom(factor, tuple(terms[name] for name in factor.scope)) for factor in model.factors]
         atoms += [_Atom(event, tuple(terms[name] for name in tree.mentioned(event))) for event in conditions]
         return atoms + [_Atom(_RANGE, (dummy,)) for dummy in dummies]
+
+
+def _as_it_stands(term: tree.Probability, meaning: _Meaning) -> _Atom:
+    sides = (tuple(sorted(tree.mentioned(*side))) for side in (term.events, term.given))
+    events, given = (tuple(map(Var, names)) for names in sides)
+    names = [variable.name for variable in events + given]
+    return _Atom(tree.Probability(events, given, term.letter), _arguments(term.events + term.given, names, meaning))
 
 
 def _meant(variable: Var, meaning: _Meaning) -> _Term:

@@ -23,6 +23,7 @@ from symbpgm.notation.statements import (
     Unequal,
 )
 from symbpgm.notation.tree import Node, Var
+from symbpgm.proof.congruence import is_equal_in_parts
 from symbpgm.proof.context import Context, shown
 from symbpgm.proof.evaluator import Bindings, Difference
 from symbpgm.proof.generic import GraphJudge
@@ -69,6 +70,8 @@ def _difference(left: Node, right: Node, states: Bindings, context: Context) -> 
         return None
     if context.model.has_numbers or (tree.is_arithmetic(left) and tree.is_arithmetic(right)):
         return evaluator.difference(left, right, states)
+    if is_equal_in_parts(left, right, evaluator):
+        return None
     bodies = [each.body for each in evaluator.definitions.values() if each.body]
     judge = GraphJudge(context.model, [left, right, *bodies], context.budget.left // 10)
     for name, each in evaluator.definitions.items():

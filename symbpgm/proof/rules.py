@@ -4,9 +4,10 @@ from symbpgm.proof.steps import Rule
 
 # Probability
 CONDITIONAL_PROBABILITY = Rule(
-    "conditional-probability", ("by-definition", "by-definition-z", "density-is-quotient", "derive-conditionals")
+    "conditional-probability",
+    ("by-definition", "by-definition-z", "density-is-quotient", "derive-conditionals", "proof-definition"),
 )
-BAYES = Rule("bayes", ("by-bayes",))
+BAYES = Rule("bayes", ("by-bayes", "new-conditional"))
 CHAIN_RULE = Rule("chain-rule", ("chain-rule",))
 SUM_RULE = Rule(
     "sum-rule",
@@ -19,6 +20,10 @@ SUM_RULE = Rule(
         "z-is-integral",
         "integrate-out",
         "integrate-normalizer",
+        "proof-sum-rule",
+        "proof-written-out",
+        "proof-either",
+        "new-marginal",
     ),
     follows_on=True,
 )
@@ -35,7 +40,37 @@ ZERO_PROBABILITY = Rule(
 EXPECTATION = Rule("expectation", ("by-expectation", "weigh-values", "each-term", "constant-function"), follows_on=True)
 LINEARITY = Rule("linearity", ("by-linearity",))
 PRODUCT_FORM = Rule("product-form", ("product-form", "product-everywhere"))
-COUNTEREXAMPLE = Rule("counterexample", ("one-counterexample",))
+COUNTEREXAMPLE = Rule(
+    "counterexample",
+    (
+        "one-counterexample",
+        "one-case-fails",
+        "take-these-tables",
+        "take-these-conditionals",
+        "take-these-potentials",
+        "take-uniform-conditionals",
+        "take-uniform-potentials",
+        "take-these-rows",
+        "but-it-fails",
+    ),
+)
+
+# Algebra and proofs
+PRODUCT_RULE = Rule("product-rule", ("proof-product-rule",), follows_on=True)
+INDEPENDENCE = Rule("independence", ("proof-independence",), follows_on=True)
+CANCEL = Rule("cancel", ("proof-cancel", "proof-extend"), follows_on=True)
+COMPLEMENT = Rule("complement", ("proof-complement",), follows_on=True)
+TERMS = Rule("terms", ("read-from-tables", "each-by-inference", "that-gives", "rows-not-zero", "from-that-table"))
+SUBSTITUTION = Rule("substitution", ("put-values-in", "both-sides-are"))
+MOMENT = Rule("moment", ("define-variance", "define-covariance"))
+ENTROPY = Rule("entropy", ("define-entropy", "define-information", "inside-the-logarithm", "add-logarithms"))
+ROOTS = Rule(
+    "roots", ("clear-denominators", "unknown-drops-out", "its-roots", "no-roots", "keep-in-range"), follows_on=True
+)
+AXIOMS = {
+    axiom: Rule(axiom, (f"by-{axiom}",), follows_on=True)
+    for axiom in ("symmetry", "decomposition", "weak-union", "contraction")
+} | {"intersection": Rule("intersection", ("holds-if-positive",))}
 
 # Elimination and messages
 FACTORIZATION = Rule(
@@ -53,14 +88,19 @@ FACTORIZATION = Rule(
         "point-weight",
         "case-where",
         "product-at-evidence",
+        "proof-factorization",
     ),
 )
-BARREN = Rule("barren", ("barren", "barren-many"))
-DISTRIBUTE = Rule("distribute", ("push-sums", "push-maxima", "swap-sum-and-product", "sum-larger-layer"))
+NOISY_OR = Rule("noisy-or", ("all-causes-fail",))
+BARREN = Rule("barren", ("barren", "barren-many", "proof-sums-to-one"))
+DISTRIBUTE = Rule(
+    "distribute",
+    ("push-sums", "push-maxima", "swap-sum-and-product", "sum-larger-layer", "proof-distribute", "proof-only-order"),
+)
 _SUM_OF_PRODUCTS = (FACTORIZATION, BARREN, DISTRIBUTE)
 SUM_OUT = Rule("sum-out", ("eliminate", "summary"), builds_on=_SUM_OF_PRODUCTS)
 MAX_OUT = Rule("max-out", ("maximize", "by-max-product"), builds_on=_SUM_OF_PRODUCTS)
-ENUMERATION = Rule("enumeration", ("enumerate",), builds_on=_SUM_OF_PRODUCTS)
+ENUMERATION = Rule("enumeration", ("enumerate", "proof-by-symbols", "state-by-state"), builds_on=_SUM_OF_PRODUCTS)
 MULTIPLY_OUT = Rule("multiply-out", ("then-colon",))
 BACKTRACK = Rule("backtrack", ("backtrack", "pick-largest", "follow-pointers"), follows_on=True)
 CLUSTER_TREE = Rule("cluster-tree", ("sum-product", "max-product", "on-junction-tree"))
@@ -79,7 +119,9 @@ BALANCE = Rule("balance", ("balance", "solve-balance", "target-stationary"))
 ENERGY = Rule("energy", ("energy-is-sum", "energy-is-log", "energy-terms", "define-free-energy", "softplus-form"))
 SIGMOID = Rule("sigmoid", ("sigmoid-form", "as-sigmoid"))
 GRADIENT = Rule("gradient", ("gradient-is-expectation", "gradient-terms"))
-COMPLETE_THE_SQUARE = Rule("complete-the-square", ("complete-square",), builds_on=(FACTORIZATION,))
+COMPLETE_THE_SQUARE = Rule(
+    "complete-the-square", ("complete-square", "complete-square-part"), builds_on=(FACTORIZATION,)
+)
 INTEGRATION = Rule(
     "integration",
     ("integrate-over", "integral-diverges", "integrand-grows"),
@@ -91,30 +133,71 @@ MEAN_FIELD = Rule("mean-field", ("mean-field-updates",))
 ITERATION = Rule("iteration", ("from-uniform",), follows_on=True)
 
 # Graphs
-OPEN_TRAIL = Rule("open-trail", ("trail-open",))
+OPEN_TRAIL = Rule("open-trail", ("trail-open", "claims-independence"))
 D_SEPARATION = Rule(
-    "d-separation", ("list-trails", "no-trail", "remove-observed", "graph-guarantees", "layers-factorize")
+    "d-separation",
+    ("list-trails", "no-trail", "remove-observed", "graph-guarantees", "layers-factorize", "needed-independence"),
 )
 NOT_SEPARATED = Rule("not-separated", ("one-trail-enough",), follows_on=True)
 MARKOV_BLANKET = Rule(
-    "markov-blanket", ("blanket-undirected", "blanket-directed", "only-blanket", "others-cancel", "gibbs-updates")
+    "markov-blanket",
+    (
+        "blanket-undirected",
+        "blanket-directed",
+        "only-blanket",
+        "others-cancel",
+        "gibbs-updates",
+        "edges-from-blankets",
+        "by-the-blanket",
+    ),
 )
 SEPARATOR = Rule(
     "separator",
     ("cut-plain", "cut-ancestral", "is-minimal", "is-smallest", "not-smallest", "joined-by-edge", "joined-by-child"),
 )
 TOPOLOGICAL_ORDER = Rule("topological-order", ("take-ready", "order-shows-acyclic"))
-CYCLE = Rule("cycle", ("has-cycle", "edges-undirected"))
-GRAPH_OF_FACTORS = Rule("graph-of-factors", ("arrows-from-parents", "edges-from-scopes", "square-for-each"))
+CYCLE = Rule("cycle", ("has-cycle", "edges-undirected", "has-a-loop", "has-no-loop"))
+GRAPH_OF_FACTORS = Rule(
+    "graph-of-factors",
+    ("arrows-from-parents", "edges-from-scopes", "square-for-each", "arrows-from-causes", "edges-from-interactions"),
+)
 IMMORALITY = Rule(
-    "immorality", ("define-immorality", "marry-parents", "no-immorality", "immoralities-agree", "immoralities-differ")
+    "immorality",
+    (
+        "define-immorality",
+        "marry-parents",
+        "no-immorality",
+        "immoralities-agree",
+        "immoralities-differ",
+        "keep-the-immoralities",
+        "none-to-keep",
+    ),
 )
 MORALIZATION = Rule("moralization", ("moralize-first", "drop-directions", "lost", "nothing-lost"))
 CHORDALITY = Rule("chordality", ("chordless", "perfect-order", "now-chordal", "already-chordal"))
 FILL_IN = Rule("fill-in", ("eliminate-on-graph",))
 DIRECTING = Rule("directing", ("direct-backwards",), follows_on=True)
 JUNCTION_TREE = Rule("junction-tree", ("cliques-are", "join-cliques", "running-intersection"), follows_on=True)
-SKELETON = Rule("skeleton", ("skeletons-agree", "skeletons-differ"))
+SKELETON = Rule("skeleton", ("skeletons-agree", "skeletons-differ", "keep-the-skeleton"))
+FORCED_ARROW = Rule("forced-arrow", ("others-are-forced", "rest-are-free", "all-are-forced"), follows_on=True)
+CLASS_SIZE = Rule("class-size", ("choose-a-root", "these-are-the-dags"), follows_on=True)
+MARKOV_PROPERTY = Rule(
+    "markov-property",
+    (
+        "local-directed",
+        "local-undirected",
+        "ordered-property",
+        "pairwise-directed",
+        "pairwise-undirected",
+        "hold-against-the-story",
+        "by-the-local-property",
+    ),
+)
+TREEWIDTH = Rule(
+    "treewidth", ("width-at-most", "width-by-clique", "width-by-degree", "width-by-minor", "width-by-search")
+)
+REDUCED_GRAPH = Rule("reduced-graph", ("observed-leave", "sums-join-neighbours"))
+REVERSAL = Rule("arc-reversal", ("share-the-parents",))
 I_MAP = Rule(
     "i-map",
     (
@@ -147,6 +230,7 @@ E_STEP = Rule("e-step", ("e-step",))
 M_STEP = Rule("m-step", ("m-step",), follows_on=True)
 LOG_LIKELIHOOD = Rule("log-likelihood", ("log-by-entry", "log-by-row", "likelihood-rises"))
 SCORE = Rule("score", ("score-by-family",))
+SPANNING_TREE = Rule("spanning-tree", ("rank-the-pairs", "rank-the-pairs-of-data"))
 SEARCH = Rule("search", ("search-greedy", "search-exhaustive", "local-optimum"))
 
 # Formulas
@@ -179,14 +263,16 @@ DEFINITION = Rule(
         "define-equivalent",
         "define-bic",
         "define-bdeu",
-        "local-directed",
-        "local-undirected",
+        "define-polytree",
+        "define-treewidth",
+        "zero-or-one",
         "the-formula",
         "projected",
         "with-latent",
         "ambiguous-clique",
         "no-ambiguous-clique",
         "markov-count",
+        "is-supposed",
     ),
     only_explains=True,
 )
@@ -194,6 +280,12 @@ METHOD = Rule(
     "method",
     (
         "now-denominator",
+        "now-find",
+        "chow-liu-method",
+        "change-variable",
+        "searched-both",
+        "searched-the-numbers",
+        "searched-the-axioms",
         "maximize-joint",
         "maximize-joint-many",
         "messages-folded",

@@ -40,6 +40,8 @@ class Integrator:
     def _signed(self, integrand: Expr, x: Symbol, bounds: Bounds) -> Expr:
         if bounds == (-sympy.oo, sympy.oo) and (found := self._gaussians(integrand, x)) is not None:
             return found
+        if bounds != (-sympy.oo, sympy.oo) and (found := self._part_of_a_gaussian(integrand, x, bounds)) is not None:
+            return found
         # sympy takes roots and absolute values apart only where it knows the signs.
         signed = with_signs(integrand.free_symbols - {x}, self.domain)
         body = integrand.xreplace(signed)
@@ -86,6 +88,22 @@ class Integrator:
                 moment = sympy.expand(moment.diff(b) + moment * peak.diff(b))
             value += (weighted * sympy.sqrt(sympy.pi / a) * sympy.exp(constant + peak)).xreplace({b: slope})
         return value
+
+    def _part_of_a_gaussian(self, integrand: Expr, x: Symbol, bounds: Bounds) -> Expr | None:
+        """Over an interval, the generating function has the rise of erf(√a (x − b/2a)) / 2 as a further factor."""
+        coefficient, exponent = _split_exponential(sympy.powsimp(sympy.factor_terms(integrand), combine="exp"))
+        if not (coefficient.is_polynomial(x) and exponent.is_polynomial(x) and sympy.degree(exponent, x) == 2):
+            return None
+        constant, slope, curvature = (exponent.diff(x, k).subs(x, 0) for k in range(3))
+        a, b = sympy.factor(-curvature / 2), sympy.Dummy()
+        if not self._is_positive(a):
+            return None
+        low, high = (
+            sympy.sign(end) if end.is_infinite else sympy.erf(sympy.sqrt(a) * (end - b / (2 * a))) for end in bounds
+        )
+        generating = sympy.sqrt(sympy.pi / a) * sympy.exp(constant + b**2 / (4 * a)) * (high - low) / 2
+        powers = enumerate(reversed(sympy.Poly(coefficient, x).all_coeffs()))
+        return sympy.Add(*(each * generating.diff(b, k) for k, each in powers)).xreplace({b: slope})
 
     def _divergent(self, polynomial: Expr) -> Expr | None:
         """The exponential does not fall at both ends, so only the polynomial's sign is left to find."""

@@ -75,6 +75,8 @@ def linked(stated: Iterable[tuple[Rule, Sequence[Claim]]]) -> list[Step]:
 
 
 def _relation(claim: Claim) -> Relation | None:
+    if isinstance(claim, InModel):
+        return _relation(claim.claim)
     if isinstance(claim, At):
         return claim.relation
     return claim if isinstance(claim, Relation) else None
@@ -87,6 +89,6 @@ def _term(node: Node) -> Hashable | None:
             return node.name
         case tree.Probability():
             return node.letter, frozenset(tree.mentioned(*node.events)), frozenset(tree.mentioned(*node.given))
-        case tree.Expectation() | tree.Derivative() | tree.Sum():
+        case tree.Expectation() | tree.Statistic() | tree.Derivative() | tree.Sum():
             return node
     return None

@@ -23,7 +23,7 @@ class _WithFormulas(Evaluator):
     """A bare variable stays a symbol."""
 
     def value(self, node: Node, states: Bindings) -> Quantity | None:
-        if isinstance(node, tree.Probability | tree.Expectation | tree.Sum | tree.Indicator):
+        if isinstance(node, tree.Probability | tree.Expectation | tree.Statistic | tree.Sum | tree.Indicator):
             raise CannotCheck(say("cannot-decide"))
         if isinstance(node, Var):
             return Symbol(node.name + "'" * node.primes)

@@ -10,17 +10,23 @@ from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.learning.data import Data, Source, read_data
 from symbpgm.model.declarations import distinct
 from symbpgm.model.model import Model
-from symbpgm.notation.events import hint
-from symbpgm.notation.parser import Parser
+from symbpgm.notation.names import spelling
+from symbpgm.notation.parser import FUNCTIONS, STATISTICS, Parser
 from symbpgm.questions import registry
 from symbpgm.questions.question import Question, Setup
-from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, clipped, unknown
+from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, clipped, nearest, unknown
 from symbpgm.support.limits import Limits
 from symbpgm.support.wording import say
 
 Order = Sequence[str] | str | None
 _NAME = re.compile(r"[^\W\d]\w*(?:-[a-z]+)*")
 _INDEPENDENCE_SIGN = re.compile(r'(?:[^"]|"[^"]*")*?(?:_\|+_|⊥)')
+# A slip of the finger is as like its word as this. Another question, such as `stationary` beside `variance`, is not.
+_LIKENESS = 0.8
+_TERMS = ("P", "p", "Pr", "Z", "E", "expectation", "variance", "covariance", "entropy", "mutual_information")
+_GOES_ON = re.compile(r"\s*[-+*/^—(̃\w]")
+_OPENS_A_FORMULA = re.compile(r"(?:sum|Sum|max)_|Σ|Z-")
+_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*"|[()\[\]{}]')
 
 
 def ask(
@@ -37,12 +43,12 @@ def ask(
     if not isinstance(source, str):
         raise SymbpgmError(f"a question is text, such as 'P(A | B=t)', not {clipped(repr(source))}.")
     parser = Parser(source, model.vocabulary)
-    name = _name(parser)
+    name = "" if _is_a_formula(copy.copy(parser)) else _name(parser)
     strategy = Strategy(_order(model, order), method, limits)
-    kinds = registry.named(name)
+    kinds = registry.named(name or "formula")
     fitting = (kind for kind in kinds if kind.applies(model, strategy) and kind.fits(copy.copy(parser)))
     kind = next(fitting, kinds[0])
-    kind.require_fit(name, model, strategy, has_data=data is not None)
+    kind.require_fit(name or "formula", model, strategy, has_data=data is not None)
     if data is not None and not isinstance(data, Data):
         data = read_data(data, model, limits, counts)
     elif counts is not None:
@@ -56,6 +62,43 @@ def ask(
     return question
 
 
+def _is_a_formula(parser: Parser) -> bool:
+    """Whether it is mathematics, and more than one question: `log(Z)`, `1 - P(A=t)`, `P(A=t) / P(A=f)`."""
+    start = parser.skip()
+    found = parser.match(_NAME)
+    word = found[0] if found else ""
+    if _INDEPENDENCE_SIGN.match(parser.text):
+        return False
+    if word in _TERMS:
+        return bool(_GOES_ON.match(parser.text, _after_the_brackets(parser)))
+    if registry.named(word.replace("-", "_")):
+        return False
+    parser.at = start
+    has_no_name = not word and not parser.done() and not parser.peek("?", '"')
+    return has_no_name or _OPENS_A_FORMULA.match(word) is not None or _is_a_symbol(word.partition("-")[0], parser)
+
+
+def _is_a_symbol(word: str, parser: Parser) -> bool:
+    names = parser.vocabulary
+    is_a_function = spelling(word) in FUNCTIONS or word in STATISTICS
+    return (
+        (is_a_function and not parser.text.strip().isalnum())
+        or word in names.factors
+        or bool(names.parameter_index.find(word))
+    )
+
+
+def _after_the_brackets(parser: Parser) -> int:
+    if not parser.peek("(", "["):
+        return parser.at
+    depth = 0
+    for sign in _BRACKET.finditer(parser.text, parser.at):
+        depth += (sign[0] in "([{") - (sign[0] in ")]}")
+        if depth == 0:
+            return sign.end()
+    return len(parser.text)
+
+
 def _name(parser: Parser) -> str:
     start = parser.skip()
     found = parser.match(_NAME)
@@ -66,7 +109,9 @@ def _name(parser: Parser) -> str:
         return "separated"
     if not registry.named(word):
         known = sorted({kind.names[0] for kind in registry.kinds()}, key=str.lower)
-        parser.fail(say("unknown-question", name=clipped(word), hint=hint(word, known), known=", ".join(known)), start)
+        near = nearest(word, registry.names(), likeness=_LIKENESS)
+        hint = say("did-you-mean", name=near) if near else ""
+        parser.fail(say("unknown-question", name=clipped(word), hint=hint, known=", ".join(known)), start)
     return word
 
 

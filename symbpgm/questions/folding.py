@@ -43,7 +43,11 @@ def is_readable(*nodes: Node) -> bool:
 
 
 def values(
-    variables: tuple[Var, ...], columns: tuple[Node, ...], rows: Sequence[ValueRow], note: Inline = None
+    variables: tuple[Var, ...],
+    columns: tuple[Node, ...],
+    rows: Sequence[ValueRow],
+    note: Inline = None,
+    stands_alone: bool = False,
 ) -> Block:
     """A table of values, without arithmetic that repeats the value or runs too long, and folded if the values do."""
     if not is_readable(*(value for row in rows for value in row.values)):
@@ -54,5 +58,5 @@ def values(
     if not variables and len(columns) == 1 and note is None:
         row = rows[0]
         sides = [row.arithmetic, row.values[0]] if row.arithmetic else [row.values[0]]
-        return equation(columns[0], *sides, continues=True)
+        return equation(columns[0], *sides, continues=not stands_alone)
     return Values(variables, columns, tuple(rows), note)

@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from symbpgm.document.blocks import Block, Display, Document, Equation, Heading, Paragraph, table
 from symbpgm.exact.numbers import rational
@@ -11,9 +11,12 @@ from symbpgm.graphs import basics
 from symbpgm.inference.model_graph import factors_of, graph_of
 from symbpgm.learning.data import Data
 from symbpgm.model.cells import FormulaCells
+from symbpgm.model.conditionals import NormalConditional
 from symbpgm.model.everyday import Meaning
 from symbpgm.model.factor import Factor
+from symbpgm.model.kinds import BlanketGraph
 from symbpgm.model.model import Model
+from symbpgm.model.short_tables import Deterministic, NoisyOr, true_state
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import from_sympy
@@ -48,8 +51,22 @@ def document(model: Model) -> Document:
 
 def blocks(model: Model, headed: bool = False, tables: bool = True, scopes: bool = True) -> Iterator[Block]:
     """Without `headed`, as on a problem sheet, the factorization is left for the student to find."""
-    if drawn := picture(model, always=len(model.variables) <= 200 and len(model.edges) <= 600):
+    is_left_to_draw = isinstance(model, BlanketGraph) and not headed
+    drawn = picture(model, always=len(model.variables) <= 200 and len(model.edges) <= 600)
+    if drawn and not is_left_to_draw:
         yield drawn
+    yield from names_and_states(model, headed)
+    yield from blankets(model)
+    if not is_left_to_draw:
+        yield from _graph_and_tables(model, headed, tables, scopes)
+
+
+def blankets(model: Model) -> Iterator[Block]:
+    for name, members in model.blankets.items() if isinstance(model, BlanketGraph) else ():
+        yield Display(tree.Row((tree.State("MB"), "(", Var(name), ")", "=", tree.braced(members))))
+
+
+def names_and_states(model: Model, headed: bool = False) -> Iterator[Block]:
     alike: dict[Node, list[Node]] = {}
     for name in model.variables:
         alike.setdefault(_states(model, name), []).append(Var(name))
@@ -69,6 +86,9 @@ def blocks(model: Model, headed: bool = False, tables: bool = True, scopes: bool
     if model.parameters:
         kinds = model.domain.kinds.items()
         yield Paragraph(say("parameters-are", list=tuple(say(f"is-{kind}", name=from_sympy(s)) for s, kind in kinds)))
+
+
+def _graph_and_tables(model: Model, headed: bool, tables: bool, scopes: bool) -> Iterator[Block]:
     yield Paragraph(say("edges-are", edges=edge_nodes(model.edges, model.directed)))
     if model.directed and (cycle := basics.cycle(graph_of(model))):
         yield Paragraph(say("has-cycle", cycle=cycle_node(graph_of(model), cycle)))
@@ -86,6 +106,8 @@ def blocks(model: Model, headed: bool = False, tables: bool = True, scopes: bool
                 yield from factor_blocks(factor, model.decimals)
                 if count > 1:
                     shared.append(factor.node())
+        if any(isinstance(factor, NormalConditional) for factor in model.factors):
+            yield Paragraph(say("normal-takes-variance"))
         if shared:
             yield Paragraph(say("every-step", tables=shared, n=len(shared)))
     elif model.factors and not model.directed and not headed and scopes:
@@ -113,12 +135,39 @@ def factor_blocks(whole: Factor, decimals: bool = False) -> Iterator[Block]:
     factor = whole.as_written
     if not factor.has_numbers:
         yield Display(factor.node())
+    elif isinstance(factor, NoisyOr | Deterministic):
+        yield Paragraph(in_short(factor, decimals))
     elif isinstance(factor.entries, FormulaCells) and factor.entries.written_formula:
         yield Display(tree.Row((factor.node(), "=", factor.entries.written_formula)))
     elif not factor.axes:
-        yield Display(tree.Row((factor.node(), "=", factor.shown({}, decimals))))
+        yield Display(tree.Row((factor.node(), "=", _entry(factor, {}, decimals))))
     else:
         yield from _factor_table(factor, decimals)
+
+
+def in_short(factor: NoisyOr | Deterministic, decimals: bool) -> Text:
+    child = factor.scope[-1]
+    if isinstance(factor, Deterministic):
+        if not isinstance(factor.formula, tree.Is | tree.Not | tree.Or | tree.Xor | tree.And | tree.Compare):
+            return say("is-a-function", child=Var(child), formula=factor.formula)
+        return say(
+            "is-true-when", event=tree.Is(child, true_state(child, factor.variables[child])), formula=factor.formula
+        )
+    causes = [
+        say(
+            "cause-has-chance",
+            cause=tree.Is(name, true_state(name, factor.variables[name])),
+            chance=from_sympy(chance, decimals),
+        )
+        for name, chance in zip(factor.parents, factor.strengths, strict=True)
+    ]
+    leak = say("with-a-leak", chance=from_sympy(factor.leak, decimals)) if factor.leak != 0 else say("with-no-leak")
+    effect = tree.Is(child, true_state(child, factor.variables[child]))
+    return say("is-a-noisy-or", table=factor.node(), effect=effect, causes=causes, leak=leak)
+
+
+def _entry(factor: Factor, states: Mapping[str, str], decimals: bool) -> Node:
+    return factor.named(states, decimals) if isinstance(factor, NormalConditional) else factor.shown(states, decimals)
 
 
 def _factor_table(factor: Factor, decimals: bool) -> Iterator[Block]:
@@ -140,7 +189,7 @@ def _factor_table(factor: Factor, decimals: bool) -> Iterator[Block]:
     rows = []
     for row in itertools.islice(every_row, _MOST_TABLE_ROWS):
         states = dict(zip(down, row, strict=True))
-        entries = [factor.shown(states | column, decimals) for column in columns]
+        entries = [_entry(factor, states | column, decimals) for column in columns]
         rows.append([*map(tree.State, row), *entries])
     yield table((*map(Var, down), *heads), rows)
     if next(every_row, None) is not None:

@@ -22,19 +22,21 @@ def picture(
     edges: Iterable[Pair] | None = None,
     directed: bool | None = None,
     added: Iterable[Pair] = (),
+    arrows: Iterable[Pair] = (),
     trail: Sequence[str] = (),
     always: bool = False,
     **marked: Collection[str],
 ) -> Diagram | None:
     """The model's graph, or other `edges` on its nodes. Each keyword such as `observed=` marks some nodes.
 
+    In an undirected picture, `arrows` are the edges that have a direction all the same.
     A graph too large to take in is left out of a derivation, unless `always` is set.
     """
     dashed = dict.fromkeys(added)
     pairs = list(dict.fromkeys([*(model.edges if edges is None else edges), *dashed]))
     if not always and (len(model.variables) > MOST_NODES or max(len(pairs), len(model.edges)) > MOST_EDGES):
         return None
-    arrows = model.directed if directed is None else directed
+    all_directed = model.directed if directed is None else directed
     walked = {frozenset(pair) for pair in itertools.pairwise(trail)}
 
     def stroke(pair: Pair) -> Stroke:
@@ -44,7 +46,8 @@ def picture(
             return "added"
         return ""
 
-    lines = {pair if arrows else frozenset(pair): DrawnEdge(*pair, arrows, stroke(pair)) for pair in pairs}
+    lines = {pair if all_directed else frozenset(pair): DrawnEdge(*pair, all_directed, stroke(pair)) for pair in pairs}
+    lines |= {frozenset(pair): DrawnEdge(*pair, True, stroke(pair)) for pair in sorted(arrows)}
     own_edges = tuple(DrawnEdge(*pair, model.directed) for pair in model.edges)
     frame = Frame(_vertices(model, {}), own_edges, dict(model.positions))
     return Diagram(caption, _vertices(model, marked), tuple(lines.values()), frame)

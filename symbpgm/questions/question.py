@@ -11,6 +11,7 @@ from sympy import Expr
 from symbpgm.answers.base import Answer, Judgement, Reading
 from symbpgm.answers.plain import YesNo
 from symbpgm.document.blocks import Block, Inline
+from symbpgm.exact.intervals import Point
 from symbpgm.exact.rounding import Rounding
 from symbpgm.graphs.separation import Separation
 from symbpgm.inference.discrete.marginal import Strategy
@@ -67,9 +68,16 @@ class Proposition:
     """Those between the statement's two sides, unless there are too many."""
     other_graph: PlainGraph | None = None
     cnf: Cnf | None = None
+    is_to_be_proved: bool = False
+    """Whether a proof that has no word of yes or no is itself a yes."""
+    sides: tuple[Node, Node] | None = None
+    """Those of an identity."""
+    supposed: tuple[Separation, ...] = ()
+    goals: tuple[Separation, ...] = ()
+    """What an implication starts from, and what it concludes."""
 
 
-Form = Literal["own", "notation", "names", "order", "edges", "arrows", "added edges"]
+Form = Literal["own", "notation", "names", "order", "edges", "arrows", "added edges", "mixed edges", "solutions"]
 
 
 @dataclass(frozen=True)
@@ -82,9 +90,13 @@ class Question(Immutable, ABC):
     needs_numbers: ClassVar[bool] = False
     needs_discrete: ClassVar[bool] = False
     needs_data: ClassVar[bool] = False
+    takes_data: ClassVar[bool] = False
+    """Whether it uses data where there are any, and does without them otherwise."""
     allows_cycles: ClassVar[bool] = False
     shows_scopes: ClassVar[bool] = True
     """False where a list of the factors on a problem sheet would give the answer away."""
+    shows_model: ClassVar[bool] = True
+    """False where the model is itself the answer, so that no part of its problem may show it."""
 
     def __post_init__(self) -> None:
         self.require_fit(self.names[0], self.setup.model, self.setup.strategy, self.setup.data is not None)
@@ -123,7 +135,7 @@ class Question(Immutable, ABC):
             )
         if cls.needs_data and not has_data:
             raise SymbpgmError(f"the question '{name}' needs data. Give them with --data FILE.csv.")
-        if has_data and not cls.needs_data:
+        if has_data and not (cls.needs_data or cls.takes_data):
             raise SymbpgmError(f"the question '{name}' takes no data.")
         if not cls.allows_cycles:
             _require_acyclic(model)
@@ -201,6 +213,11 @@ class Question(Immutable, ABC):
     def form(self) -> Form:
         """What to look for in a sentence. "own" goes by the answer's shape, and "notation" leaves all to `read`."""
         return "own"
+
+    @property
+    def supposed(self) -> Sequence[Point] | None:
+        """Where the work solves an equation, the values at any one of which a line may hold."""
+        return None
 
     @property
     def own_variables(self) -> Words:

@@ -22,6 +22,12 @@ _BUILT_IN = {
     "discrete.partition.Partition": "Z",
     "discrete.maximum.MaximumQuestion": "map mpe MAP MPE",
     "discrete.expectation.ExpectationQuestion": "expectation E",
+    "algebra.formula.FormulaQuestion": "formula",
+    "algebra.moments.Moment": "variance covariance",
+    "algebra.information.Uncertainty": "entropy mutual_information",
+    "algebra.solving.SolveFor": "solve_for",
+    "algebra.implication.Implication": "holds",
+    "algebra.identity.Identity": "holds",
     "discrete.messages.Marginals": "marginals",
     "discrete.messages.Message": "message",
     "discrete.tasks.PointDensity": "density",
@@ -48,7 +54,18 @@ _BUILT_IN = {
     "graphs.separated.BlanketQuestion": "blanket markov_blanket",
     "graphs.separated.Separator": "separator minimal_separator smallest_separator",
     "graphs.independence.IndependenceQuestion": "independent",
-    "graphs.independence.Independences": "independences independencies",
+    "graphs.markov_lists.Independences": "independences independencies",
+    "graphs.markov_lists.OrderedMarkov": "ordered_markov",
+    "graphs.markov_lists.LocalMarkov": "local_markov",
+    "graphs.markov_lists.PairwiseMarkov": "pairwise_markov",
+    "graphs.equivalence.Cpdag": "cpdag essential_graph",
+    "graphs.equivalence.EquivalenceClass": "equivalence_class",
+    "graphs.width.IsPolytree": "polytree",
+    "graphs.width.Treewidth": "treewidth",
+    "graphs.reduction.ConditionOn": "condition_on",
+    "graphs.reduction.SumOut": "sum_out",
+    "graphs.reversal.Reverse": "reverse",
+    "graphs.story.BuildTheModel": "model",
     "graphs.moralization.ImmoralitiesQuestion": "immoralities v_structures",
     "graphs.moralization.Moralize": "moralize moralise",
     "graphs.triangulation.IsChordal": "chordal",
@@ -77,6 +94,7 @@ _BUILT_IN = {
     "learning.fitting.LogLikelihood": "log_likelihood",
     "learning.structure.GraphScore": "score",
     "learning.structure.Structure": "structure",
+    "learning.chow_liu.ChowLiu": "chow_liu",
     "sat.formulas.Satisfiable": "satisfiable",
     "sat.formulas.Count": "count",
     "sat.formulas.Reduce": "reduction",
@@ -104,6 +122,11 @@ def _built_in(name: str) -> list[type[Question]]:
 
 def named(name: str) -> list[type[Question]]:
     return [kind for kind in _registered if name in kind.names] + _built_in(name)
+
+
+def names() -> list[str]:
+    built_in = (name for names in _BUILT_IN.values() for name in names.split())
+    return [*(name for kind in _registered for name in kind.names), *built_in]
 
 
 def kinds() -> list[type[Question]]:

@@ -245,7 +245,7 @@ class _Reader:
 
 def _has_terms(formula: Node) -> bool:
     """Whether it has a probability, an expectation or a name such as f(A), and so is more than arithmetic."""
-    return any(isinstance(part, tree.Probability | tree.Apply | tree.Expectation) for part in formula.walk())
+    return any(map(tree.is_a_term, formula.walk()))
 
 
 def _is_equated(previous: Chain, chain: Chain) -> bool:
@@ -297,7 +297,7 @@ def read_chains(clauses: Sequence[Clause], setting: Setting) -> tuple[list[Chain
     goes on from the line above. So "P(B=t) is about 1/1000", with "= 0.001" under it, is one chain of three sides.
     """
     texts = dict.fromkeys(clause.segment.text for clause in clauses)
-    reader = _Reader(setting, own_names(list(texts)))
+    reader = _Reader(setting, own_names(list(texts), setting))
     context: list[Piece] = []
     for clause, following in itertools.zip_longest(clauses, clauses[1:]):
         reader.read(clause, context[-_LONGEST_CONTEXT:])

@@ -76,7 +76,7 @@ def clauses(segments: Sequence[Segment], setting: Setting, is_yes_or_no: bool) -
     Lines are cut at punctuation and at words such as "so". Then a correction withdraws what it corrects, and a word
     such as "maybe" hedges its own clause. In "0.3. Wait, maybe 0.4", the 0.3 is withdrawn and the 0.4 is hedged.
     """
-    names = own_names([segment.text for segment in segments])
+    names = own_names([segment.text for segment in segments], setting)
     found: list[Clause] = []
     for segment in segments:
         first_sentence = found[-1].sentence + 1 if found else 0

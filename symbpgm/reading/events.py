@@ -68,11 +68,12 @@ class StudentEventParser(Parser):
         """Parser's quick way with B and B=t is not taken, since it knows none of the shorthand."""
         return None
 
-    def event(self) -> Node:
+    def _about_states(self) -> Node:
         """A textbook's shorthand is tried first, then the usual grammar, then words."""
-        event = self._state_as_a_sign() or self._in_shorthand() or self.attempt(super().event) or self._in_words()
+        as_usual = super()._about_states
+        event = self._state_as_a_sign() or self._in_shorthand() or self.attempt(as_usual) or self._in_words()
         if event is None:
-            event = super().event()  # for its error
+            event = as_usual()  # for its error
         if self.match(_COMPLEMENT):
             event = self._opposite(event)
         self._mentioned += tree.mentioned(event)

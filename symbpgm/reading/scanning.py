@@ -19,9 +19,12 @@ Found = tuple[Piece, int]
 """A piece, and the place of the lexeme after it."""
 
 
-def own_names(texts: Sequence[str]) -> set[str]:
-    """What the text gives a value to, as `den = 0.226` does."""
-    return {found[1] for text in texts for found in _OWN_NAME.finditer(text)}
+def own_names(texts: Sequence[str], setting: Setting) -> set[str]:
+    """What the text gives a value to, as `den = 0.226` does. In an equation to be solved, `ps = 1 - c` has a product."""
+    names = {found[1] for text in texts for found in _OWN_NAME.finditer(text)}
+    if not isinstance(setting.subject, tree.Parameter):
+        return names
+    return {name for name in names if not all(map(setting.vocabulary.parameter_index.find, name))}
 
 
 def scan(text: str, setting: Setting, names: Collection[str]) -> list[Piece]:

@@ -75,6 +75,10 @@ class Setting:
     def is_probability(self) -> bool:
         return isinstance(self.subject, tree.Probability) and self.subject.letter == "P" and not self.values
 
+    @cached_property
+    def has_statistics(self) -> bool:
+        return self.subject is not None and any(isinstance(part, tree.Statistic) for part in self.subject.walk())
+
     @property
     def has_partition_function(self) -> bool:
         """Whether Z must be the model's own. Where there is evidence, it may be any normalizer."""

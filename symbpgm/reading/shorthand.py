@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from symbpgm.answers.analytic import Spread
 from symbpgm.notation import tree
 from symbpgm.notation.names import spelling
-from symbpgm.notation.parser import FUNCTIONS
+from symbpgm.notation.parser import FUNCTIONS, STATISTICS
 from symbpgm.notation.scanner import BRACKETS
 from symbpgm.notation.tree import Is, Node, Var
 from symbpgm.reading.cues import HAN, kinds_of
@@ -70,7 +70,7 @@ class StudentParser(StudentEventParser):
     def _starts_operand(self) -> bool:
         if self._is_between_entries():
             return False
-        return super()._starts_operand() or bool(self.peek("<"))
+        return super()._starts_operand() or bool(self.peek("<") and not self._inside_functions)
 
     def _is_between_entries(self) -> bool:
         """Whether only spaces part two numbers of a vector, as numpy prints [0.3 0.7]. They are no product."""
@@ -161,6 +161,8 @@ class StudentParser(StudentEventParser):
             return self.attempt(self.probability) or self._opaque(word)
         if word == "E" and self.text.startswith("[", self.at):
             return self.expectation()
+        if not is_the_models and self.peek(*BRACKETS) and (statistic := self._statistic_called(word)):
+            return statistic
         if word == "Z" and is_called and self._takes_parameters():
             return tree.Z
         if word == "Z" and self.setting.has_partition_function:
@@ -178,6 +180,15 @@ class StudentParser(StudentEventParser):
         if found is None and is_called:
             return self.attempt(lambda: tree.Apply(word, self.arguments()))
         return found
+
+    def _statistic_called(self, word: str) -> Node | None:
+        """Unless the question is about one, H(a) is a name of the student's own. D(x) is the variance in Chinese books."""
+        if not self.setting.has_statistics:
+            return None
+        if word == "E":
+            return self.attempt(self.expectation)
+        name = "variance" if word in ("V", "D") else STATISTICS.get(word)
+        return self.attempt(lambda: self.statistic(name)) if name else None
 
     def _is_reserved(self, word: str, is_called: bool) -> bool:
         """Whether it keeps its meaning even if the student defines it, as log, the e of e^2 and the Z of Z(A=1) do."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from symbpgm.notation.names import spelling
 from symbpgm.notation.normalize import FRACTION
-from symbpgm.notation.parser import FUNCTIONS
+from symbpgm.notation.parser import FUNCTIONS, STATISTICS
 from symbpgm.reading.cues import grammar_words, is_chinese, kinds_of
 from symbpgm.reading.formulas import ARITHMETIC
 from symbpgm.reading.pieces import RELATIONS, Maths, Piece, Word, at, touch
@@ -34,7 +34,7 @@ def is_symbol(lexemes: Sequence[Piece], place: int, setting: Setting) -> bool:
 
 def may_be_called(word: str) -> bool:
     """Whether a word that the model does not know may be a function, as in f(A), m_12(B) and Normal(0, 1)."""
-    if word in _DISTRIBUTIONS:
+    if word in _DISTRIBUTIONS or word in STATISTICS:
         return True
     if word.isascii() and not word.isalpha():
         return True

@@ -13,7 +13,10 @@ from symbpgm.reading.scope import Scope, scope_of
 _CUES = {
     "separated": (("separated", "independent"), ("connected", "dependent")),
     "independent": (("independent",), ("dependent",)),
-    **{name: ((name,), (f"not-{name}",)) for name in ("chordal", "equivalent", "satisfiable", "dag", "imap")},
+    **{
+        name: ((name,), (f"not-{name}",))
+        for name in ("chordal", "equivalent", "satisfiable", "dag", "imap", "polytree")
+    },
 }
 _PERPENDICULAR = ("⊥", "_|_", "_||_")
 _STROKES = ("\u0338", "/")

@@ -92,7 +92,7 @@ def grid(block: Values | TextTable) -> Grid:
 
 def ghost(equation: Equation) -> Node | None:
     """The unprinted first side, where it is short enough to leave room for, so that the equals signs line up."""
-    first = equation.sides[0]
+    first = equation.head or equation.sides[0]
     return first if equation.continues and len(text(first)) <= _LONGEST_GHOST else None
 
 

@@ -8,7 +8,7 @@ from symbpgm.render.typeset import Typesetter
 _GREEK = {letter: rf"\{name} " for name, letter in GREEK.items()} | {"ε": r"\varepsilon "}
 GLYPHS = {
     "−": "-", "·": r"\cdot ", "×": r"\times ", "|": r"\mid ", "≈": r"\approx ", "≠": r"\neq ", "≥": r"\geq ",
-    "≤": r"\leq ", "∝": r"\propto ", "¬": r"\neg ", "∨": r"\vee ", "∧": r"\wedge ", "→": r"\rightarrow ",
+    "≤": r"\leq ", "∝": r"\propto ", "¬": r"\neg ", "∨": r"\vee ", "⊕": r"\oplus ", "∧": r"\wedge ", "→": r"\rightarrow ",
     "←": r"\leftarrow ", "—": r"\mathbin{-}", "⊥": r"\perp ", "∅": r"\emptyset ", "∞": r"\infty ", "{": r"\lbrace ",
     "}": r"\rbrace ", "′": r"{}^{\prime}", "𝔼": r"\mathbb{E}", "P̃": r"\tilde{P}", "∈": r"\in ", "…": r"\ldots ",
     "∂": r"\partial ", "✓": r"\checkmark ", "✗": r"\times ", "∩": r"\cap ", "‖": r"\Vert ", "∼": r"\sim ",

@@ -1,6 +1,7 @@
 """Deciding and counting with a SAT solver, with no use of our own inference."""
 
 import functools
+import importlib.util
 import itertools
 import math
 import operator
@@ -131,14 +132,14 @@ def _weight(cnf: Cnf, cube: Sequence[int], free: Sequence[int]) -> Fraction | in
 def count_by_ganak(cnf: Cnf, limits: Limits) -> int:
     if cnf.weights:
         raise LimitError("pyganak gives weighted counts only as floats, so it is not used for them.")
+    if importlib.util.find_spec("pyganak") is None:
+        raise LimitError("the extra 'count' installs pyganak, which can count much larger formulas.")
     return processes.apart(limits.seconds, "pyganak", functools.partial(_ganak, cnf))
 
 
 def _ganak(cnf: Cnf) -> int:
-    try:
-        import pyganak
-    except ImportError:
-        raise LimitError("the extra 'count' installs pyganak, which can count much larger formulas.") from None
+    import pyganak
+
     # It prints a remark on an unsatisfiable formula, which would spoil our own output.
     with processes.output_discarded():
         counter = pyganak.Counter()

@@ -48,9 +48,9 @@ def clipped(text: str, length: int = 60) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def nearest(name: str, known: Iterable[str]) -> str | None:
+def nearest(name: str, known: Iterable[str], likeness: float = 0.5) -> str | None:
     by_case = {candidate.casefold(): candidate for candidate in known}
-    matches = difflib.get_close_matches(name[:100].casefold(), by_case, n=1, cutoff=0.5)
+    matches = difflib.get_close_matches(name[:100].casefold(), by_case, n=1, cutoff=likeness)
     return by_case[matches[0]] if matches else None
 
 

@@ -94,3 +94,4 @@ problems:
     text: '$(a \lor \neg b \lor c) \land (\neg a \lor d) \land (b \lor \neg d \lor e) \land (\neg c \lor \neg e)$'
     model: "(a | ~b | c) & (~a | d) & (b | ~d | e) & (~c | ~e)"
     question: Z(<x>=<s>, <y>=<t>)
+    rounding: exact

@@ -157,6 +157,8 @@ def _complement(cell: str) -> str:
     value = number(cell[:50])
     if value is None:
         return f"1 - ({cell})"
+    if value > 1:
+        raise SymbpgmError(f"{cell} is more than 1, and no probability is.")
     return str(1 - value) if "/" in cell else decimal(1 - value) or "0"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from symbpgm.formats.own_yaml import typed_name, typed_state
 from symbpgm.model.model import Model
 from symbpgm.questions.asking import ask
-from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.errors import SymbpgmError, TextError
 from symbpgm.support.limits import DEFAULT
 from symbpgm.web.asking import data_of
 from symbpgm.web.requests import Reply, Request
@@ -32,6 +32,10 @@ def _arguments(model: Model, observed: dict[str, str]) -> Iterator[str]:
     uniforms = [f"0.{3 * place % 8 + 1}5" for place in range(len(names[:_MOST_NAMED]))]
     row = "".join(model.variables[name][0] for name in visible[:_MOST_NAMED] if model.variables[name])
 
+    one = event(free[0])
+    yield f"(P({one} | {evidence}) / P({one}))"
+    yield f"(P({first} | {', '.join(map(typed_name, seen))}) = P({first}))"
+    yield from (f"({typed_name(name)}; P({one} | {evidence}) = 1/2)" for name in list(model.parameters)[:1])
     yield from (f"({', '.join(items)})" for items in (edges, uniforms, readings) if items)
     yield f"({first}; {last} | {', '.join(map(typed_name, seen))})"
     yield f"({first} | {evidence})"
@@ -42,6 +46,7 @@ def _arguments(model: Model, observed: dict[str, str]) -> Iterator[str]:
     yield f"({evidence})"
     yield f"({others} | {evidence})"
     yield f"(f_{first} -> {first})"
+    yield from (f"({edge})" for edge in edges)
     yield from (f"({typed_name(each.name)} -> {typed_name(each.scope[0])})" for each in model.factors[:1] if each.scope)
     yield f"({first}: [1/2, 1/2] | {evidence})"
     yield from (f"({row})", f"(?{row[1:]})", f"({row}; flip=1/4)")
@@ -55,7 +60,8 @@ def example(request: Request) -> Reply:
         try:
             ask(model, name + arguments, None, None, DEFAULT, data)
         except SymbpgmError as error:
-            complaints[arguments] = str(error)
+            complaints[arguments] = error
         else:
             return {"question": name + arguments}
-    return {"question": name, "note": complaints[""]}
+    causes = (error for error in complaints.values() if not isinstance(error, TextError))
+    return {"question": name, "note": str(next(causes, complaints[""]))}

@@ -5,10 +5,13 @@ import json
 from importlib import resources
 from typing import Literal
 
-from symbpgm.classroom.assignment import points_text
+from symbpgm.classroom.assignment import Assignment, points_text
+from symbpgm.classroom.sheets.documents import subtitle
 from symbpgm.classroom.variants.variant import digest, model_digest
+from symbpgm.document.blocks import Document, Paragraph
 from symbpgm.formats.loading import example_text, examples, loads
 from symbpgm.questions import registry
+from symbpgm.render import web
 from symbpgm.support.wording import LANGUAGES, catalogue
 from symbpgm.web.practice import problems_of
 from symbpgm.web.requests import Host
@@ -24,7 +27,7 @@ def _menu() -> list[dict[str, object]]:
         topic = kind.__module__.split(".")[-2:][0]
         for name in kind.names:
             is_chief = name == kind.names[0] or (name in found and bool(found[name]["chief"]))
-            found[name] = {"name": name, "topic": topic, "chief": is_chief, "data": kind.needs_data}
+            found[name] = {"name": name, "topic": topic, "chief": is_chief, "data": kind.needs_data or kind.takes_data}
     return list(found.values())
 
 
@@ -44,11 +47,20 @@ def _problems(host: Host) -> dict[str, object]:
         for each in assignment.problems
     ]
     # Progress is kept under this key, and so is not carried over to other problems.
-    return {"title": assignment.title if host.assignment else "", "key": digest(asked), "problems": listed}
+    title = assignment.title if host.assignment else ""
+    return {"title": title, "key": digest(asked), "problems": listed, "about": _about(host.assignment)}
+
+
+def _about(assignment: Assignment | None) -> dict[str, str]:
+    """What a sheet says above its problems, in each language."""
+    if assignment is None:
+        return {}
+    blocks = (Paragraph(subtitle(assignment)), *assignment.text.blocks())
+    return {language: web.fragment(Document(None, blocks), language) for language in LANGUAGES}
 
 
 def _words(language: str) -> dict[str, str]:
-    prefixes = ("page-", "drill-", "topic-")
+    prefixes = ("page-", "drill-", "topic-", "menu-")
     return {
         key.removeprefix("page-"): entry[language] for key, entry in catalogue().items() if key.startswith(prefixes)
     }

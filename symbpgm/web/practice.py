@@ -13,7 +13,7 @@ from symbpgm.classroom.sheets.documents import worked
 from symbpgm.classroom.sheets.statements import asking, instructions, run_on, setting, with_picture_beside
 from symbpgm.classroom.variants.choosing import variant_for
 from symbpgm.classroom.variants.variant import AskedTask, Task, Variant
-from symbpgm.document.blocks import Paragraph
+from symbpgm.document.blocks import Inline, Paragraph
 from symbpgm.document.figures import Figure
 from symbpgm.formats.own_yaml import typed_name, typed_state
 from symbpgm.marking.hints import hints_for
@@ -45,7 +45,8 @@ def _problem(request: Request, identifier: str) -> Problem:
 
 def _variant(request: Request) -> Variant:
     """Variant 0 is the student's own, as on a sheet."""
-    student, number = request.text("student"), request.text("variant")
+    typed, number = request.text("student"), request.text("variant")
+    student = problems_of(request.host).roster.find(typed) or typed
     return variant_for(
         _problem(request, request.text("problem")), student if number in ("", "0") else f"{student}/{number}"
     )
@@ -105,7 +106,17 @@ def problem(request: Request) -> Reply:
     if first_entry_is_the_picture:
         model = [block for block in model if not isinstance(block, Figure)]
     statement = with_picture_beside([*variant.problem.text.blocks(variant.gaps), *model])
-    return {"html": request.html(*statement), "parts": parts}
+    return {"html": request.html(*statement), "parts": parts, "note": request.line(_note_on(variant, request))}
+
+
+def _note_on(variant: Variant, request: Request) -> Inline:
+    """Why the numbers may not be those of the student's sheet."""
+    roster = problems_of(request.host).roster
+    if variant.problem.variation is None:
+        return ""
+    if request.host.hides_the_seed:
+        return say("numbers-for-practice")
+    return say("id-not-on-roster") if roster.ids and roster.find(request.text("student")) is None else ""
 
 
 def _score(request: Request) -> Score:

@@ -20,7 +20,9 @@ _saving = threading.Lock()
 def _read(path: Path) -> tuple[list[str], list[list[str]]]:
     header, rows = read_sheet(path, DEFAULT, lambda cells: len(set(cells) & set(_SHOWN)))
     if missing := [title for title in _SHOWN if title not in header.cells]:
-        raise SymbpgmError(f"{path} has no column '{missing[0]}'. Run grade once more, which brings it up to date.")
+        raise SymbpgmError(
+            f"{path} has no column '{missing[0]}'. Name a review.csv, or if it is one, run grade once more."
+        )
     return header.cells, [row.cells + [""] * (len(header.cells) - len(row.cells)) for row in rows]
 
 
@@ -30,7 +32,10 @@ def rows_of(path: Path) -> Reply:
 
 
 def save(path: Path, request: Request) -> Reply:
-    """The file is read again first, so that what a spreadsheet or `grade` has written since is kept."""
+    """The file is read again first, so that what a spreadsheet or `grade` has written since is kept.
+
+    Where that is a mark for this very row, nothing is saved, and the reply has that mark as `changed`.
+    """
     wanted = request.pairs("row")
     with _saving:
         header, rows = _read(path)
@@ -38,6 +43,9 @@ def save(path: Path, request: Request) -> Reply:
         same = [cells for cells in rows if all(cells[place(title)] == wanted.get(title) for title in _IDENTIFYING)]
         if not same:
             raise SymbpgmError(f"{path} no longer has this answer. Load the page again.")
+        marks = {title: same[0][place(title)] for title in ("points", "comment")}
+        if any(wanted.get(title) != cell for title, cell in marks.items()):
+            return {"changed": marks}
         points = _points(request.text("points").strip(), same[0][place("possible")])
         for cells in same:
             cells[place("points")], cells[place("comment")] = points, request.text("comment").strip()

@@ -16,7 +16,7 @@ def _in(file, *faults):
 
 EVENTS = [
     *_in(
-        "inference/events.py",
+        "model/happening.py",
         ("`or` is read as `and`", "return any(holds", "return all(holds"),
         ("`and` is read as `or`", "return all(holds", "return any(holds"),
         ("`not` is ignored", "return not holds", "return holds"),

@@ -141,6 +141,11 @@ def test_each_entry_gives_an_answer_and_progress_survives_a_reload(visit, tmp_pa
         expect(page.get_by_text("Attempts: 1")).to_be_visible()
         expect(page.locator(".score")).to_have_text("Score: 4 / 5")
         assert "= 0.09 / 0.5" in saved(page, "Download my answers")
+        first_id = page.get_by_label("Your student id").input_value()
+        for student, score in (("another", "0"), (first_id, "4")):
+            page.get_by_label("Your student id").fill(student)
+            page.keyboard.press("Tab")
+            expect(page.locator(".score")).to_have_text(f"Score: {score} / 5")
 
 
 def test_marks_are_entered_from_the_keyboard(visit, run):

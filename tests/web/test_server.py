@@ -73,6 +73,7 @@ def test_a_mark_changes_one_row_and_is_counted_by_the_next_grading(run):
         assert "no longer" in post(row=row | {"answer": "another"}, points="1")["error"]
         assert post(row=row, points="0,5", comment="=nearly, 接近") == {"points": "0.5"}
         assert post()["rows"][0]["comment"] == "=nearly, 接近"
+        assert post(row=row, points="1") == {"changed": {"points": "0.5", "comment": "=nearly, 接近"}}
     assert read("review.csv") == [before[0] | {"points": "0.5", "comment": "'=nearly, 接近"}, *before[1:]]
     run(*grading)
     assert next(each for each in read("grades.csv") if each["student"] == before[0]["student"])[row["problem"]] == "0.5"

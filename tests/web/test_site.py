@@ -63,8 +63,8 @@ def test_libraries_come_when_needed_and_a_stop_ends_their_work(visit, site):
 @pytest.mark.usefixtures("site")
 def test_a_package_reports_its_score_and_holds_no_secret(visit, run, from_npm, tmp_path):
     Path("quiz.yaml").write_text(QUIZ)
-    Path("own.yaml").write_text(example_text("sprinkler"))
-    run("site", "quiz.yaml", "-o", "quiz.zip")
+    Path("own.yaml").write_text(example_text("sprinkler") + "# the key is 3/10\n")
+    assert "do not vary" in run("site", "quiz.yaml", "-o", "quiz.zip").output
     with zipfile.ZipFile("quiz.zip") as package:
         package.extractall("package")
         manifest = ElementTree.fromstring(package.read("imsmanifest.xml"))
@@ -73,7 +73,9 @@ def test_a_package_reports_its_score_and_holds_no_secret(visit, run, from_npm, t
         }
         everything = gzip.decompress(package.read("engine/first.bin")) + package.read("start.json")
     assert b"Quiz <1> & more" in everything
-    assert [each for each in (b"918273645", b"zhang3", b"Because of the collider") if each in everything] == []
+    assert [
+        each for each in (b"918273645", b"zhang3", b"Because of the collider", b"the key is 3") if each in everything
+    ] == []
 
     Path("package/scorm.js").write_text(from_npm("scorm-again@3", "dist/scorm12.min.js"), "utf-8")
     Path("package/platform.html").write_text(PLATFORM)
@@ -84,6 +86,14 @@ def test_a_package_reports_its_score_and_holds_no_secret(visit, run, from_npm, t
         press(frame, "Check")
         expect(frame.locator(".verdict.right")).to_be_visible()
         assert page.evaluate("[API.cmi.core.score.raw, API.cmi.core.lesson_status]") == ["100", "completed"]
+
+
+@pytest.mark.usefixtures("site")
+def test_a_page_of_someone_else_is_not_replaced(run):
+    Path("index.html").write_text("mine")
+    assert "would be replaced" in run("site", "-o", ".").output
+    assert Path("index.html").read_text() == "mine"
+    assert not Path("engine").exists()
 
 
 def test_a_runtime_with_another_hash_is_refused(run):

@@ -13,7 +13,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from symbpgm.inference.discrete.marginal import Marginal, Strategy, rows_of
-from symbpgm.inference.events import holds
+from symbpgm.model.happening import holds
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Probability

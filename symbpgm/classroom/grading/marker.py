@@ -134,11 +134,13 @@ class Marker:
         entry = self.review.own_entry(case) or self.review.shared_entry(case, fingerprint)
         if entry is None and found.points is not None:
             return Graded(found, likeness=alike)
+        # The key of another variant would have a right answer marked wrong.
+        is_of_another_variant = found.reason is not None and found.reason.key in ("review-stranger", "review-practice")
         aid = Aid(
             reason=inline(found.reason or say("review-added"), self.language),
             possible=points_text(part.points),
-            question=question_line(variant, task, self.language),
-            key=key_line(variant, task, self.language),
+            question="" if is_of_another_variant else question_line(variant, task, self.language),
+            key="" if is_of_another_variant else key_line(variant, task, self.language),
             read_as=inline(found.understood, self.language),
         )
         return Graded(_with_entry(found, entry, case.answer) if entry else found, entry, aid, fingerprint, alike)

@@ -133,10 +133,11 @@ def with_follow_through(
     doubt, shows_work = around_the_answer(task.question, answer)
     if doubt:
         return replace(for_review(answer, doubt, is_personal=True), understood=own.understood)
-    sentences = [say("follows-own-answers", parts=[each.part.id for each in earlier], n=len(earlier))]
+    labels = [f"({each.part.label})" for each in earlier]
+    sentences = [say("follows-own-answers", parts=labels, n=len(earlier))]
     share = Fraction(1)
     if task.part.require and not shows_work:
-        sentences = [say("follows-without-work", parts=[each.part.id for each in earlier])]
+        sentences = [say("follows-without-work", parts=labels)]
         share = task.part.credit.get("work-missing", Fraction(0))
     sentences.append(say("read-as", what=own.understood))
     blocks = (*quoted_answer(answer), Result(tuple(map(Paragraph, sentences))))

@@ -30,7 +30,7 @@ _LINES_FOR_AN_ANSWER = 4
 _LINES_FOR_AN_ARGUMENT = 7
 
 
-def _subtitle(assignment: Assignment, student: str | None = None) -> Inline:
+def subtitle(assignment: Assignment, student: str | None = None) -> Inline:
     facts = [
         assignment.course,
         say("due-on", date=assignment.due) if assignment.due else "",
@@ -93,7 +93,7 @@ def sheet(assignment: Assignment, variants: Sequence[Variant], student: str | No
         blocks.append(Together(tuple(introduction)))
     for variant, statement in statements(variants):
         blocks += _problem(variant, statement, has_space)
-    return Document(assignment.title, tuple(blocks), _subtitle(assignment), footer=_footer(assignment.title, student))
+    return Document(assignment.title, tuple(blocks), subtitle(assignment), footer=_footer(assignment.title, student))
 
 
 def worked(variant: Variant, task: Task, detail: str | None) -> list[Block]:
@@ -124,7 +124,7 @@ def solutions(assignment: Assignment, variants: Sequence[Variant], student: str 
             ]
             opening = []
     title = say("solutions-to", title=assignment.title)
-    return Document(title, tuple(blocks), _subtitle(assignment, student), footer=_footer(title, student))
+    return Document(title, tuple(blocks), subtitle(assignment, student), footer=_footer(title, student))
 
 
 def key_table(assignment: Assignment, answers: Mapping[str | None, Sequence[Inline]]) -> Document:
@@ -134,10 +134,10 @@ def key_table(assignment: Assignment, answers: Mapping[str | None, Sequence[Inli
     if None in answers:
         rows = ((part.id, points_text(part.points), answer) for part, answer in zip(parts, answers[None], strict=True))
         whole = table(map(say, ("report-problem", "report-points", "column-answer")), rows)
-        return Document(title, (whole,), _subtitle(assignment))
+        return Document(title, (whole,), subtitle(assignment))
     header = [say("column-student"), *(part.id for part in parts)]
     whole = table(header, ((student, *map(_short, row)) for student, row in answers.items()))
-    return Document(title, (whole,), _subtitle(assignment), is_wide=True)
+    return Document(title, (whole,), subtitle(assignment), is_wide=True)
 
 
 def _short(answer: Inline) -> Inline:

@@ -51,6 +51,8 @@ def setting(variant: Variant, tasks: Sequence[Task]) -> list[Block]:
     questions = [task.question for task in tasks if isinstance(task, AskedTask)]
     if not questions:
         return list(overview.blocks(variant.model)) if variant.model else []
+    if secretive := [question for question in questions if not question.shows_model]:
+        return list(secretive[0].setting())
     fullest, *others = sorted((list(question.setting()) for question in questions), key=len, reverse=True)
     for blocks in others:
         fullest += [block for block in blocks if block not in fullest and not _lists_factors(block)]

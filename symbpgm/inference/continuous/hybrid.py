@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
@@ -16,6 +16,7 @@ from symbpgm.exact.numbers import number, rational
 from symbpgm.exact.tidy import factored
 from symbpgm.graphs import basics
 from symbpgm.inference.continuous.integrals import Integral, IntegralNotFound, apart, integrate
+from symbpgm.inference.continuous.regions import Region, regions
 from symbpgm.inference.discrete.marginal import Marginal, Strategy, rows_of
 from symbpgm.inference.model_graph import graph_of
 from symbpgm.model.caching import per_model
@@ -99,6 +100,8 @@ class Case:
     integrand: Expr
     integrals: tuple[Integral, ...]
     value: Expr
+    shifts: Mapping[str, Expr]
+    """Where an event bounds x + y, that sum is called x in the integrals, and y is its shift."""
 
 
 class HybridMarginal:
@@ -114,7 +117,10 @@ class HybridMarginal:
         self.limits = limits
         self.function = function
         self.domain = as_parameters(model).domain
-        self.fixed = _continuous_evidence(model, keep, events)
+        self.bounding = [event for event in events if _bounds_a_continuous_variable(event, model)]
+        self.fixed = _continuous_evidence(model, keep, [event for event in events if event not in self.bounding])
+        if bare := [name for name in tree.mentioned(*self.bounding) if name in keep and name in model.supports]:
+            raise SymbpgmError(f"the continuous {bare[0]} cannot stand both alone and in a comparison.")
 
         in_function = [name for name in model.variables if Symbol(name) in function.free_symbols]
         self.wanted = list(dict.fromkeys([*keep, *tree.mentioned(*events), *in_function]))
@@ -128,7 +134,11 @@ class HybridMarginal:
 
         in_smooth = {name for factor in self.smooth for name in factor.axes}
         self._variables = {name: states for name, states in model.variables.items() if states and name in relevant}
-        self.discrete = [name for name in self._variables if name in (*in_smooth, *keep, *in_function)]
+        self.discrete = [
+            name
+            for name in self._variables
+            if name in (*in_smooth, *keep, *in_function, *tree.mentioned(*self.bounding))
+        ]
         """The variables whose assignments are the cases."""
 
     @cached_property
@@ -138,47 +148,56 @@ class HybridMarginal:
         self.limits.require("cells", count * _CELLS_PER_INTEGRAL, f"{count:,} integrals count as {{}} cells")
         tables = tuple(factor for factor in self.factors if factor.axes == factor.scope)
         rest = replace(as_parameters(model), variables=self._variables, factors=tables)
-        events = [event for event in self.events if not self.fixed.keys() & tree.mentioned(event)]
+        events = [event for event in self.events if not model.supports.keys() & tree.mentioned(event)]
         run = Marginal(rest, self.discrete, events, Strategy(limits=self.limits))
         evidence_is_in_range = all(self._is_in_support(name, state) for name, state in self.fixed.items())
         cases = []
         for row, cell in zip(rows_of(model, self.discrete), run.table.cells.flat, strict=True):
             weight = run.value(cell)
-            if weight != 0 and evidence_is_in_range:
-                cases.append(self._case(dict(zip(self.discrete, row, strict=True)), weight))
+            states = dict(zip(self.discrete, row, strict=True))
+            if weight != 0 and evidence_is_in_range and (allowed := self._regions(states)) is not None:
+                cases.append(self._case(states, weight, allowed))
         return cases
+
+    def _regions(self, states: dict[str, str]) -> dict[str, Region] | None:
+        if not self.bounding:
+            return {}
+        return simplifying(self.limits, lambda: regions(self.bounding, states | self.fixed, self.model.supports))
 
     def _is_in_support(self, name: str, state: str) -> bool:
         low, high = self.model.supports[name]
         return bool(low <= rational(number(state) or 0) <= high)
 
-    def _case(self, states: dict[str, str], weight: Expr) -> Case:
+    def _case(self, states: dict[str, str], weight: Expr, allowed: Mapping[str, Region]) -> Case:
         """Variable elimination with integrals: each one takes only the factors that mention its variable."""
         parts = [evaluated(factor.entries[factor.index(states)], self.fixed) for factor in self.smooth]
         parts.append(evaluated(self.function, states | self.fixed))
         integrand = sympy.powsimp(sympy.Mul(*parts), combine="exp")
-        integrals = []
+        shifts = {name: region.shift for name, region in allowed.items() if region.shift != 0}
+        parts = [part.xreplace({Symbol(name): Symbol(name) - by for name, by in shifts.items()}) for part in parts]
+        integrals: list[Integral] = []
         waiting = self.hidden[::-1]
         while waiting and sympy.oo not in parts and 0 not in parts:
             # A Gaussian integral keeps a closed form, so those go first.
-            name = min(waiting, key=lambda each: bool(self.model.supports[each][0].is_finite))
+            name = min(waiting, key=lambda each: (each in allowed, bool(self.model.supports[each][0].is_finite)))
             waiting.remove(name)
             x = Symbol(name)
             joined = sympy.powsimp(sympy.Mul(*(part for part in parts if part.has(x))), combine="exp")
-            integral = integrate(joined, x, self.model.supports[name], self.domain, self.limits)
-            integrals.append(integral)
-            if any(condition.has(*map(Symbol, waiting)) for condition in integral.conditions):
+            ranges = allowed[name].intervals if name in allowed else [self.model.supports[name]]
+            pieces = [integrate(joined, x, each, self.domain, self.limits, name in allowed) for each in ranges]
+            integrals += pieces
+            if any(condition.has(*map(Symbol, waiting)) for piece in pieces for condition in piece.conditions):
                 raise IntegralNotFound(
                     f"the integral over {name} could not be done: whether it converges depends on another variable."
                 )
-            parts = [*(part for part in parts if not part.has(x)), integral.value]
+            parts = [*(part for part in parts if not part.has(x)), sympy.Add(*(piece.value for piece in pieces))]
         if 0 in parts:
             value = sympy.S.Zero
         elif sympy.oo in parts:
             value = sympy.oo
         else:
             value = plain(sympy.Mul(*parts), self.domain, self.limits)
-        return Case(states, weight, integrand, tuple(integrals), value)
+        return Case(states, weight, integrand, tuple(integrals), value, shifts)
 
     @cached_property
     def values(self) -> dict[tuple[str, ...], Expr]:
@@ -194,11 +213,19 @@ class HybridMarginal:
         return list(itertools.chain.from_iterable(each.conditions for case in self.cases for each in case.integrals))
 
 
+def _bounds_a_continuous_variable(event: Node, model: Model) -> bool:
+    compared = (part for part in event.walk() if isinstance(part, tree.Compare))
+    fixed = (part.variable for part in event.walk() if isinstance(part, tree.Is))
+    return bool(model.supports.keys() & tree.mentioned(*compared)) and model.supports.keys().isdisjoint(fixed)
+
+
 def _continuous_evidence(model: Model, keep: Sequence[str], events: Sequence[Node]) -> dict[str, str]:
     fixed: dict[str, str] = {}
     for event in events:
         if model.supports.keys() & tree.mentioned(event):
             if not isinstance(event, tree.Is) or event.variable in (*fixed, *keep):
-                raise SymbpgmError("a continuous variable may appear once, alone or with one value, as in x=1.")
+                raise SymbpgmError(
+                    "a continuous variable may appear once, alone or with one value, as in x=1, or in comparisons."
+                )
             fixed[event.variable] = event.state
     return fixed

@@ -46,9 +46,13 @@ class Integral:
     conditions: tuple[Expr, ...] = ()
     square: Square | None = None
     by_sympy: bool = False
+    is_restricted: bool = False
+    """Whether an event has cut its range short of the variable's own."""
 
 
-def integrate(integrand: Expr, x: Symbol, support: Range, domain: Domain, limits: Limits) -> Integral:
+def integrate(
+    integrand: Expr, x: Symbol, support: Range, domain: Domain, limits: Limits, is_restricted: bool = False
+) -> Integral:
     """The integral over x, with the conditions on the parameters under which it converges.
 
     >>> x = Symbol("x")
@@ -58,9 +62,11 @@ def integrate(integrand: Expr, x: Symbol, support: Range, domain: Domain, limits
     if not integrand.has(x):
         low, high = support
         length = high - low
-        return Integral(x, support, integrand, integrand * length if length.is_finite else sympy.oo)
+        return Integral(
+            x, support, integrand, integrand * length if length.is_finite else sympy.oo, is_restricted=is_restricted
+        )
     what = f"the integral of {text(from_sympy(integrand))[:200]} over {x}"
-    if support == REALS and (found := deadlines.within(limits.seconds, what, lambda: _gaussian(integrand, x, domain))):
+    if found := deadlines.within(limits.seconds, what, lambda: _gaussian(integrand, x, domain, support, is_restricted)):
         return found
     constant, rest = sympy.expand_power_exp(integrand).as_independent(x, as_Add=False)
     outcome = deadlines.within(limits.seconds, what, lambda: _by_sympy(rest, x, support, dict(domain.kinds)))
@@ -69,7 +75,7 @@ def integrate(integrand: Expr, x: Symbol, support: Range, domain: Domain, limits
     value, conditions = outcome
     if not value.is_infinite:
         value = sympy.powsimp(constant * value, combine="exp")
-    return Integral(x, support, integrand, value, conditions, by_sympy=True)
+    return Integral(x, support, integrand, value, conditions, by_sympy=True, is_restricted=is_restricted)
 
 
 def apart(value: Expr) -> tuple[Expr, Expr]:
@@ -87,8 +93,10 @@ def square_of(exponent: Expr, x: Symbol) -> Square | None:
     return Square(factored(-2 * a), factored(-b / (2 * a)), factored(c - b**2 / (4 * a)))
 
 
-def _gaussian(integrand: Expr, x: Symbol, domain: Domain) -> Integral | None:
-    """The integral over all reals of polynomials times exponentials of quadratics."""
+def _gaussian(integrand: Expr, x: Symbol, domain: Domain, support: Range, is_restricted: bool) -> Integral | None:
+    """The integral of polynomials times exponentials of quadratics, over all reals or over what an event leaves."""
+    if support != REALS and not is_restricted:
+        return None
     groups: dict[Expr, Expr] = defaultdict(int)
     outside, _ = apart(integrand)
     terms = [integrand] if outside.is_polynomial(x) else sympy.Add.make_args(sympy.expand_mul(integrand, deep=False))
@@ -105,13 +113,35 @@ def _gaussian(integrand: Expr, x: Symbol, domain: Domain) -> Integral | None:
         square = square_of(exponent, x)
         if square is None or sign(square.precision, domain) in (-1, 0):
             # In a sum, two terms that diverge could cancel.
-            return Integral(x, REALS, integrand, sympy.oo) if len(groups) == 1 else None
+            return Integral(x, REALS, integrand, sympy.oo) if len(groups) == 1 and support == REALS else None
         if sign(square.precision, domain) is None or nonzero_conditions(square.precision, domain):
             _, primitive = square.precision.as_content_primitive()
             conditions.append(sympy.StrictGreaterThan(primitive, 0, evaluate=False))
         normalizer = sympy.sqrt(2 * sympy.pi / square.precision)
-        total += _normal_expectation(coefficient, x, square) * normalizer * sympy.exp(square.rest)
-    return Integral(x, REALS, integrand, total, tuple(conditions), square if len(groups) == 1 else None)
+        if support == REALS:
+            mean = _normal_expectation(coefficient, x, square)
+        else:
+            mean = _partial_expectation(coefficient, x, square, support)
+        total += mean * normalizer * sympy.exp(square.rest)
+    only_square = square if len(groups) == 1 else None
+    return Integral(x, support, integrand, total, tuple(conditions), only_square, is_restricted=is_restricted)
+
+
+def _partial_expectation(polynomial: Expr, x: Symbol, square: Square, interval: Range) -> Expr:
+    """E[polynomial; x in the interval] for a normal x. Integrating by parts adds the density at the two ends."""
+    scale = sympy.sqrt(square.precision / 2)
+
+    def rise(function: Expr, at_infinity: int) -> Expr:
+        low, high = (sympy.sign(end) * at_infinity if end.is_infinite else function.subs(x, end) for end in interval)
+        return high - low
+
+    density = scale / sympy.sqrt(sympy.pi) * sympy.exp(-square.precision * (x - square.mean) ** 2 / 2)
+    moments = [rise(sympy.erf(scale * (x - square.mean)), at_infinity=1) / 2]
+    coefficients = sympy.Poly(polynomial, x).all_coeffs()[::-1]
+    for k in range(1, len(coefficients)):
+        earlier = (k - 1) * moments[-2] if k > 1 else 0
+        moments.append(square.mean * moments[-1] + (earlier - rise(x ** (k - 1) * density, 0)) / square.precision)
+    return sum(c * moment for c, moment in zip(coefficients, moments, strict=True))
 
 
 def _normal_expectation(polynomial: Expr, x: Symbol, square: Square) -> Expr:

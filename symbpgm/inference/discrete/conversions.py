@@ -63,13 +63,13 @@ def family_posteriors(model: Model, graph: nx.DiGraph, strategy: Strategy) -> li
     return [Posterior(model, [Var(node)], [Var(parent) for parent in graph.pred[node]], strategy) for node in graph]
 
 
+def table_of(model: Model, posterior: Posterior) -> Factor:
+    """P(child | parents) as a table. A row that can never be reached is made uniform."""
+    variables = {name: model.variables[name] for name in posterior.variables}
+    uniform = sympy.Rational(1, model.sizes[posterior.asked[0]])
+    values = [posterior.values.get(row, uniform) for row in rows_of(model, posterior.variables)]
+    return conditional(variables, Cells.of(values, [len(states) for states in variables.values()]))
+
+
 def to_bayesian(model: Model, posteriors: Sequence[Posterior]) -> Model:
-    """The network with these conditionals. A row that can never be reached is made uniform."""
-    factors = []
-    for posterior in posteriors:
-        variables = {name: model.variables[name] for name in posterior.variables}
-        uniform = sympy.Rational(1, model.sizes[posterior.asked[0]])
-        values = [posterior.values.get(row, uniform) for row in rows_of(model, posterior.variables)]
-        shape = [len(states) for states in variables.values()]
-        factors.append(conditional(variables, Cells.of(values, shape)))
-    return model.recast(BayesianNetwork, factors)
+    return model.recast(BayesianNetwork, (table_of(model, posterior) for posterior in posteriors))

@@ -12,7 +12,6 @@ from sympy import Expr
 
 from symbpgm.exact.sign import sign
 from symbpgm.graphs.elimination import greedy_order
-from symbpgm.inference.events import holds
 from symbpgm.inference.model_graph import ancestors, factors_of
 from symbpgm.kernel import executor
 from symbpgm.kernel.affording import require_affordable
@@ -21,6 +20,7 @@ from symbpgm.kernel.tables import Cell, Table, kernel_of
 from symbpgm.kernel.zeros import possible_states
 from symbpgm.model.cells import Array, Cells, array
 from symbpgm.model.factor import EventFactor, Factor
+from symbpgm.model.happening import holds
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text

@@ -11,8 +11,8 @@ from sympy import Expr
 from symbpgm.exact.sign import nonzero_conditions
 from symbpgm.inference.discrete.marginal import Marginal, Strategy, rows_of
 from symbpgm.inference.discrete.propagation import METHODS, marginal
-from symbpgm.inference.events import holds
 from symbpgm.kernel.tables import Cell, Table, kernel_of
+from symbpgm.model.happening import holds
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text

@@ -1,13 +1,17 @@
 """Reasons for and against an independence that are worked out in probabilities."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 
 from symbpgm.graphs.separation import Separation
 from symbpgm.marking.checked import Checked, terms
+from symbpgm.marking.links import same_term
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
+from symbpgm.questions.algebra.terms import closed
 
 _MOST_COMPARED = 20
+_MOST_ASSIGNMENTS = 256
 
 
 def shows_by_numbers(work: Work, statement: Separation, says_yes: bool) -> bool:
@@ -24,6 +28,21 @@ def shows_by_numbers(work: Work, statement: Separation, says_yes: bool) -> bool:
         return False
     joints = [each for each in at_states if isinstance(each, tree.Probability) and _is_of_both_sides(each, statement)]
     return any(work.links.equal(each, _factorized(each, statement)) != "exact" for each in joints[:_MOST_COMPARED])
+
+
+def shows_a_difference(work: Work, sides: tuple[tree.Node, tree.Node]) -> bool:
+    """Whether true lines give each term of the two sides a value, at states where the sides differ."""
+    if not work.model.has_numbers:
+        return False
+    sound = (each for each in work.checked if _is_sound(each))
+    valued = _terms_of(formula for each in sound for formula in each.reading.formulas)
+    variables = tree.free_variables(tree.Row(sides))
+    for states in itertools.islice(work.links.evaluator.assignments(variables), _MOST_ASSIGNMENTS):
+        left, right = (closed(side, states) for side in sides)
+        are_valued = all(any(same_term(term, other) for other in valued) for term in _terms_of([left, right]))
+        if are_valued and work.links.equal(left, right) != "exact":
+            return True
+    return False
 
 
 def _is_sound(checked: Checked) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from symbpgm.answers.base import CORRECT, Judgement, incorrect
-from symbpgm.marking.reasons import chordality, equivalence, numbers, satisfying, separation
+from symbpgm.marking.reasons import chordality, equivalence, numbers, proofs, satisfying, separation
 from symbpgm.marking.reasons.argument import Argument
 from symbpgm.marking.work import Work
 from symbpgm.questions.question import Proposition
@@ -16,7 +16,7 @@ from symbpgm.support.wording import catalogue, say
 _RESTATING = (
     *("yes", "no", "truth", "falsehood", "negation", "glue", "answer", "reason", "conditioning", "marginally"),
     *("independent", "dependent", "separated", "connected"),
-    *("chordal", "equivalent", "satisfiable", "not-satisfiable", "dag", "imap"),
+    *("chordal", "equivalent", "satisfiable", "not-satisfiable", "dag", "imap", "polytree"),
 )
 _SIGNS_OF_A_WALK = ("-", "->", "→", "—", "<-", "←", "--")
 
@@ -37,6 +37,13 @@ def argument_in(clauses: Sequence[Clause], work: Work, proposition: Proposition,
         equivalence.judge_equivalence(argument, proposition.other_graph)
     elif proposition.cnf:
         satisfying.judge_satisfying(argument, clauses, proposition.cnf)
+    if proposition.is_to_be_proved and says_yes and not argument.is_sufficient:
+        if proofs.proves_it(clauses, work, proposition):
+            argument.steps = [True]
+        if work.checked:
+            argument.lack = None
+    elif proposition.sides and not says_yes and numbers.shows_a_difference(work, proposition.sides):
+        argument.steps = [True]
     return argument
 
 

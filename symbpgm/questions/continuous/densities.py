@@ -1,7 +1,7 @@
 """`Z`, `P(...)` and `expectation` where some variables are continuous, so that sums become integrals."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
@@ -22,6 +22,7 @@ from symbpgm.inference.continuous.integrals import (
     REALS,
     Integral,
     IntegralNotFound,
+    Range,
     apart,
     require_convergent,
     square_of,
@@ -137,6 +138,12 @@ class _Continuous(Question):
         for case in run.cases[:_MOST_CASES]:
             if case.states or case.weight != 1 or not case.integrals:
                 yield self._case_step(run, case)
+            for name, shift in case.shifts.items():
+                x = Symbol(name)
+                yield step(
+                    rules.METHOD,
+                    say("change-variable", x=Var(name), new=from_sympy(x + shift), old=from_sympy(x - shift)),
+                )
             yield from map(_integral_step, case.integrals)
         if note := first_shown(len(run.cases), _MOST_CASES):
             yield note
@@ -148,15 +155,16 @@ class _Continuous(Question):
             sentence = say("case-where", states=tree.events_of(case.states), weight=weight)
         product = from_sympy(case.weight * case.integrand)
         known = case.states | run.fixed
+        exact = [event for event in run.events if event not in run.bounding]
         function = tree.Exact(evaluated(run.function, known))
-        joint = weight_of(self.model, (*tree.events_of(case.states), *run.events, *map(Var, run.symbolic)))
+        joint = weight_of(self.model, (*tree.events_of(case.states), *exact, *map(Var, run.symbolic)))
         claim = Equal(tree.product([function, joint]), product)
         return step(rules.FACTORIZATION, sentence, Display(product), claims=[claim])
 
     def definition(self, run: HybridMarginal, inside: Sequence[Node] = ()) -> Node:
         """The integrals and sums that a run does."""
         observed = tree.states_of(run.events)
-        tested = [event for event in run.events if not isinstance(event, tree.Is)]
+        tested = [_with_values(event, run.fixed) for event in run.events if not isinstance(event, tree.Is)]
         for event in run.events:
             if not isinstance(event, tree.Is):
                 continue
@@ -176,10 +184,26 @@ class _Continuous(Question):
         return tree.summed(summed, tree.summed(map(Var, run.hidden), body, "integral"))
 
 
+def _with_values(event: Node, observed: Mapping[str, str]) -> Node:
+    for name, state in observed.items():
+        event = tree.replaced(event, tree.NumberOf(name), from_sympy(state_number(state)))
+    return event
+
+
+def _inside(name: str, interval: Range) -> Node:
+    """The indicator of low < x < high, without an end that is infinite."""
+    low, high = ([from_sympy(end)] if end.is_finite else [] for end in interval)
+    sides = (*low, tree.NumberOf(name), *high)
+    return tree.Indicator(tree.Compare(sides, ("<",) * (len(sides) - 1)))
+
+
 def _integral_step(found: Integral) -> Block:
     x = found.variable
     variable = Var(x.name)
-    result = equation(tree.Sum((variable,), from_sympy(found.integrand), "integral"), from_sympy(found.value))
+    body = from_sympy(found.integrand)
+    if found.is_restricted and found.support != REALS:
+        body = tree.product([_inside(x.name, found.support), body])
+    result = equation(tree.Sum((variable,), body, "integral"), from_sympy(found.value))
     if found.value == sympy.oo:
         sentence = say("integral-diverges" if found.by_sympy else "integrand-grows", x=variable)
         return step(rules.INTEGRATION, sentence, result)
@@ -198,7 +222,12 @@ def _integral_step(found: Integral) -> Block:
     is_news = mean != 0 or rest != 0
     return step(
         rules.COMPLETE_THE_SQUARE,
-        say("complete-square", x=variable, mean=from_sympy(mean), variance=from_sympy(1 / precision)),
+        say(
+            "complete-square-part" if found.support != REALS else "complete-square",
+            x=variable,
+            mean=from_sympy(mean),
+            variance=from_sympy(1 / precision),
+        ),
         Equation((from_sympy(apart(found.integrand)[1]), completed)) if is_news else None,
         result,
         *(Paragraph(say("converges-if", condition=from_sympy(each))) for each in found.conditions),

@@ -20,6 +20,7 @@ from symbpgm.proof import rules
 from symbpgm.proof.findings.probabilities import ValuesAre
 from symbpgm.proof.findings.sizes import EliminationSizes
 from symbpgm.proof.steps import Claim
+from symbpgm.questions.discrete.short_table_steps import short_table_steps
 from symbpgm.questions.folding import MOST_ROWS, MOST_TERMS, is_readable, names, values
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import weight_of
@@ -107,6 +108,7 @@ class Worked:
         if not self.is_small:
             yield from self._summary()
             return
+        yield from short_table_steps(self.model, self.run.factors, self.run.fixed)
         yield from self._opening()
         if self.enumerates:
             yield from self._enumeration()

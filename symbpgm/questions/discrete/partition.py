@@ -10,7 +10,7 @@ import sympy
 
 from symbpgm.answers.base import Answer
 from symbpgm.answers.value import Value
-from symbpgm.document.blocks import Block, equation, step
+from symbpgm.document.blocks import Block, Inline, equation, step
 from symbpgm.inference.discrete.marginal import Marginal, Strategy
 from symbpgm.inference.discrete.posterior import impossible
 from symbpgm.inference.discrete.propagation import marginal
@@ -53,6 +53,16 @@ class Partition(Question):
     @property
     def subject(self) -> Node | None:
         return self.node
+
+    @property
+    def prompt(self) -> Inline:
+        if isinstance(self.model, BooleanFormula) and not self.model.cnf.weights:
+            return say(
+                "ask-z-of-formula",
+                subject=self.node,
+                given=say("with-events", events=self.events) if self.events else "",
+            )
+        return super().prompt
 
     @property
     def strategy(self) -> Strategy:

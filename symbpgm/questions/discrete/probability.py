@@ -21,7 +21,7 @@ from symbpgm.exact.numbers import magnitude, nearest_count
 from symbpgm.inference.discrete import propagation
 from symbpgm.inference.discrete.marginal import Marginal, rows_of
 from symbpgm.inference.discrete.posterior import Posterior
-from symbpgm.inference.events import holds
+from symbpgm.model.happening import holds
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words

@@ -6,16 +6,18 @@ from functools import cached_property
 
 import networkx as nx
 
-from symbpgm.document.blocks import Block, Inline, step
+from symbpgm.document.blocks import Block, Inline, Paragraph, step
 from symbpgm.graphs import basics, moral
 from symbpgm.graphs.elimination import greedy_order
 from symbpgm.inference.model_graph import graph_of
+from symbpgm.model.kinds import BlanketGraph
 from symbpgm.notation import facts
 from symbpgm.notation.edges import read_links
 from symbpgm.notation.facts import Groups, Pairs
 from symbpgm.notation.parser import Parser
 from symbpgm.proof import rules
-from symbpgm.questions.folding import some
+from symbpgm.questions import overview
+from symbpgm.questions.folding import names, some
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Question
 from symbpgm.questions.trails import edge_nodes
@@ -78,6 +80,15 @@ class GraphQuestion(Question):
                 picture(self.model, directed=False, added=added),
                 claims=[facts.MoralGraph(tuple(added), tuple(self.undirected.edges))],
             )
+
+
+def from_blankets(model: BlanketGraph) -> Block:
+    others = [name for name in model.variables if name not in model.blankets]
+    note = Paragraph(say("no-blanket-parts-them", nodes=names(others))) if len(others) > 1 else None
+    claims = [facts.Blanket((name,), members) for name, members in model.blankets.items()]
+    return step(
+        rules.MARKOV_BLANKET, say("edges-from-blankets"), *overview.blankets(model), note, picture(model), claims=claims
+    )
 
 
 @dataclass(frozen=True)

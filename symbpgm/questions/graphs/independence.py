@@ -1,4 +1,4 @@
-"""`independent`, decided from the numbers, and `independences`, the list that a graph implies."""
+"""`independent`, decided from the numbers."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
-from symbpgm.answers.plain import Stated, YesNo, says_nothing
-from symbpgm.document.blocks import Block, Display, Inline, Paragraph, step
-from symbpgm.exact.rounding import Rounding
+from symbpgm.answers.base import Answer
+from symbpgm.answers.plain import YesNo
+from symbpgm.document.blocks import Block, Inline, step
 from symbpgm.graphs import separation
-from symbpgm.graphs.separation import Nodes, Separation
+from symbpgm.graphs.separation import Separation
 from symbpgm.inference.discrete.posterior import Posterior, split
 from symbpgm.inference.discrete.product_test import counterexample
 from symbpgm.notation import facts, tree
@@ -20,24 +19,14 @@ from symbpgm.notation.statements import Events, Independent, Unequal, whether
 from symbpgm.notation.tree import Var
 from symbpgm.proof import rules
 from symbpgm.proof.steps import Claim
-from symbpgm.questions.arguments import as_declared, optional
-from symbpgm.questions.folding import first_shown
+from symbpgm.questions.arguments import as_declared
 from symbpgm.questions.graphs import dependence
 from symbpgm.questions.graphs.graph_question import GraphQuestion, require_disjoint
-from symbpgm.questions.graphs.separated import SeparationQuestion, read_separation
-from symbpgm.questions.pictures import picture
+from symbpgm.questions.graphs.separated import SeparationQuestion
 from symbpgm.questions.question import Mistake, Proposition, Setup
-from symbpgm.questions.trails import open_witness, statement_node
-from symbpgm.support.errors import LimitError
 from symbpgm.support.wording import say
 
-MOST_FOR_ALL = 10
-_MOST_SHOWN = 100
 _MOST_PRODUCT_CELLS = 1_000
-
-
-def statement_data(statement: Separation) -> dict[str, list[str]]:
-    return {key: list(side) for key, side in statement._asdict().items()}
 
 
 @dataclass(frozen=True)
@@ -128,93 +117,3 @@ class IndependenceQuestion(GraphQuestion):
     @property
     def proposition(self) -> Proposition:
         return Proposition("independent", self.variables, lambda: SeparationQuestion(self.setup, self.variables).trails)
-
-
-@dataclass(frozen=True)
-class Independences(GraphQuestion):
-    """The local statements, or with `(all)` every statement about two single variables."""
-
-    all: bool = False
-
-    names = ("independences", "independencies")
-
-    @classmethod
-    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
-        return cls(setup, bool(optional(parser, lambda: parser.expect("all"), "")))
-
-    @property
-    def prompt(self) -> Inline:
-        return say("ask-all-independences" if self.all else "ask-independences")
-
-    @cached_property
-    def statements(self) -> list[Separation]:
-        if not self.all:
-            # A statement and its mirror image are listed once.
-            found: dict[tuple[frozenset[Nodes], Nodes], Separation] = {}
-            for each in separation.local_statements(self.graph):
-                sides = frozenset([each.left, each.right])
-                found.setdefault((sides, each.given), each)
-            return list(found.values())
-        if len(self.graph) > MOST_FOR_ALL:
-            raise LimitError(f"all independences are listed for at most {MOST_FOR_ALL} variables. Leave out '(all)'.")
-        return [each for each in separation.pair_statements(list(self.graph)) if separation.separated(self.graph, each)]
-
-    def solve(self) -> Answer:
-        shown = [
-            Paragraph(say("found-count", n=len(self.statements))),
-            *(Display(statement_node(each)) for each in self.statements[:_MOST_SHOWN]),
-            first_shown(len(self.statements), _MOST_SHOWN),
-        ]
-        return Stated(list(map(statement_data, self.statements)), shown)
-
-    def claims(self) -> Iterable[Claim]:
-        listed = tuple((tuple(each["left"]), tuple(each["right"]), tuple(each["given"])) for each in self.answer.value)
-        return [facts.PairIndependences(listed) if self.all else facts.LocalIndependences(listed)]
-
-    def explain(self) -> Iterable[Block]:
-        if self.all:
-            yield step(rules.METHOD, say("test-all-pairs"), picture(self.model))
-        else:
-            sentence = say("local-directed" if self.model.directed else "local-undirected")
-            yield step(rules.DEFINITION, sentence, picture(self.model))
-
-    def read(self, source: str) -> list[Separation]:
-        if not source.strip():
-            Parser(source, self.model.vocabulary).fail(say("blank"))
-        lines = source.replace("；", ";").replace(";", "\n").splitlines()
-        found = []
-        for line in filter(str.strip, lines):
-            parser = Parser(line, self.model.vocabulary)
-            if not says_nothing(parser):
-                found.append(read_separation(parser))
-            parser.take(",")
-            parser.finish()
-        return found
-
-    def judge(self, given: list[Separation], rounding: Rounding) -> Judgement:
-        for statement in given:
-            mentioned = statement.left + statement.right + statement.given
-            if len(set(mentioned)) < len(mentioned):
-                return incorrect(say("sets-overlap", statement=statement_node(statement)))
-            if witness := open_witness(self.graph, statement):
-                return incorrect(say("not-implied", statement=statement_node(statement)), *witness)
-        covered = all(
-            any(_implies(theirs, a, b, set(ours.given)) for theirs in given)
-            for ours in self.statements
-            for a in ours.left
-            for b in ours.right
-        )
-        return CORRECT if covered else incorrect(say("something-missing"))
-
-
-def _implies(statement: Separation, a: str, b: str, given: set[str]) -> bool:
-    """Whether a ⊥ b | given follows from the statement by symmetry, decomposition and weak union.
-
-    >>> _implies(Separation(("A",), ("B", "C"), ()), "B", "A", {"C"})
-    True
-    """
-    left, right, condition = map(set, statement)
-    apart = (a in left and b in right) or (b in left and a in right)
-    keeps_the_condition = condition <= given
-    adds_only_from_the_sides = given - condition <= left | right
-    return apart and keeps_the_condition and adds_only_from_the_sides

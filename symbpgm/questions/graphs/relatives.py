@@ -13,6 +13,7 @@ from symbpgm.answers.plain import Names, Stated, YesNo, read_edges, read_group, 
 from symbpgm.document.blocks import Block, Display, Inline, Paragraph, ShownStep, step, table
 from symbpgm.exact.rounding import Rounding
 from symbpgm.graphs import basics
+from symbpgm.model.kinds import BlanketGraph
 from symbpgm.model.model import Model
 from symbpgm.notation import facts, tree
 from symbpgm.notation.edges import Link
@@ -25,7 +26,14 @@ from symbpgm.proof.steps import Claim
 from symbpgm.questions import overview
 from symbpgm.questions.arguments import bracketed
 from symbpgm.questions.folding import MOST_LISTED, some
-from symbpgm.questions.graphs.graph_question import GraphQuestion, groups, pairs, require_disjoint, two_sets
+from symbpgm.questions.graphs.graph_question import (
+    GraphQuestion,
+    from_blankets,
+    groups,
+    pairs,
+    require_disjoint,
+    two_sets,
+)
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Form, Mistake, Proposition, Setup
 from symbpgm.questions.trails import cycle_node, edge_nodes, trail_node
@@ -339,6 +347,8 @@ class GraphOfFactors(GraphQuestion):
     allows_cycles = True
 
     def setting(self) -> Iterable[Block]:
+        if isinstance(self.model, BlanketGraph):
+            return overview.blocks(self.model)
         return [Display(tree.Row((overview.joint(self.model), "=", overview.factorization(self.model))))]
 
     def solve(self) -> Answer:
@@ -350,6 +360,9 @@ class GraphOfFactors(GraphQuestion):
         return [facts.EdgesAre(pairs(self.answer.value["edges"]), self.answer.value["directed"])]
 
     def explain(self) -> Iterable[Block]:
+        if isinstance(self.model, BlanketGraph):
+            yield from_blankets(self.model)
+            return
         yield step(
             rules.GRAPH_OF_FACTORS,
             say("arrows-from-parents" if self.model.directed else "edges-from-scopes"),

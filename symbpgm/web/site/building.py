@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import warnings
+import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from symbpgm.formats import yaml_data
 from symbpgm.model.located import as_typed, mapping
 from symbpgm.render import math_font
 from symbpgm.runtime import files
-from symbpgm.support.errors import printable
+from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, listed, printable
 from symbpgm.support.templates import template
 from symbpgm.web.page import page_files
 from symbpgm.web.requests import Host
@@ -21,6 +23,7 @@ from symbpgm.web.site.bundles import engine_files
 
 _PRIVATE_KEYS = ("seed", "students", "columns")
 _FOR_PRACTICE = "practice"
+_OUR_OWN_FILE = "engine/first.bin"
 
 
 def _plain(item: object) -> object:
@@ -28,6 +31,13 @@ def _plain(item: object) -> object:
     if isinstance(item, Mapping):
         return {as_typed(key): "" if key == "essay" else _plain(value) for key, value in item.items()}
     return list(map(_plain, item)) if isinstance(item, list) else item
+
+
+def _without_comments(path: Path) -> bytes:
+    """An instructor may note an answer in a model file."""
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        return path.read_bytes()
+    return json.dumps(_plain(yaml_data.parse(files.read_text(path), str(path))), ensure_ascii=False, indent=1).encode()
 
 
 def _public_files(assignment: Assignment) -> tuple[dict[str, bytes], dict[str, str], bool]:
@@ -45,7 +55,7 @@ def _public_files(assignment: Assignment) -> tuple[dict[str, bytes], dict[str, s
         ).named_files
     stored = {name: f"file-{place}{''.join(path.suffixes[-2:])}" for place, (name, path) in enumerate(needed.items())}
     return (
-        {"assignment.yaml": text} | {stored[name]: path.read_bytes() for name, path in needed.items()},
+        {"assignment.yaml": text} | {stored[name]: _without_comments(path) for name, path in needed.items()},
         stored,
         hides_the_seed,
     )
@@ -73,9 +83,31 @@ def site_files(assignment: Assignment | None, runtime: Path | None) -> dict[str,
     return site
 
 
+def _warn_of_open_keys(assignment: Assignment) -> None:
+    same_for_all = [each.id for each in assignment.problems if each.variation is None and each.asked_parts]
+    if same_for_all and assignment.roster.ids:
+        message = f"these problems do not vary, so the site shows the solutions to your sheets: {listed(same_for_all)}."
+        warnings.warn(message, SymbpgmWarning, stacklevel=3)
+
+
+def _require_no_loss(output: Path, site: Mapping[str, bytes]) -> None:
+    """Only an earlier site is written over."""
+    if output.suffix.lower() == ".zip":
+        is_ours = zipfile.is_zipfile(output) and zipfile.Path(output, _OUR_OWN_FILE).exists()
+        in_the_way = [output] if output.exists() else []
+    else:
+        is_ours = (output / _OUR_OWN_FILE).exists()
+        in_the_way = [output / name for name in sorted(site) if (output / name).exists()]
+    if in_the_way and not is_ours:
+        raise SymbpgmError(f"{in_the_way[0]} would be replaced, and is no part of an earlier site. Choose another -o.")
+
+
 def write_site(assignment: Assignment | None, output: Path, runtime: Path | None) -> int:
     """Gives its size in bytes."""
+    if assignment:
+        _warn_of_open_keys(assignment)
     site = site_files(assignment, runtime)
+    _require_no_loss(output, site)
     if output.suffix.lower() == ".zip":
         title = printable(assignment.title) if assignment else "symbpgm"
         manifest = template("symbpgm.web.site", "imsmanifest.xml").render(title=title, names=sorted(site))
@@ -83,6 +115,6 @@ def write_site(assignment: Assignment | None, output: Path, runtime: Path | None
     else:
         files.folder(output / "engine")
         # The page comes last, so that it never names what is not there yet.
-        for name in sorted(site, key=lambda name: name in ("index.html", "offline.js")):
+        for name in sorted(site, key=lambda name: (name in ("index.html", "offline.js"), name != _OUR_OWN_FILE)):
             files.write(output / name, site[name])
     return sum(map(len, site.values()))

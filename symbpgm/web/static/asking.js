@@ -7,11 +7,17 @@ const FIRST_QUESTION = "P(B=t | J=t, M=t)";
 const METHODS = ["", "elimination", "enumeration", "messages", "junction-tree"];
 const MOST_OFFERED = 12;
 
+/** A kind from outside the package has only its name. @param {{name: string}} kind */
+function option({ name }) {
+  const title = say(`menu-${name}`);
+  return html("option", { value: name }, title === `menu-${name}` ? name : `${title} · ${name}`);
+}
+
 function menu() {
   const element = html("select", {}, html("option", { value: "" }, say("choose")));
   const chief = start.menu.filter((kind) => kind.chief);
   for (const topic of new Set(chief.map((kind) => kind.topic))) {
-    const options = chief.filter((kind) => kind.topic === topic).map((kind) => html("option", {}, kind.name));
+    const options = chief.filter((kind) => kind.topic === topic).map(option);
     element.append(html("optgroup", { label: say(`topic-${topic}`).replace("topic-", "") }, ...options));
   }
   return element;
@@ -21,6 +27,8 @@ function menu() {
 export function asker(model, evidence) {
   /** @type {string[]} */
   let names = [];
+  /** @type {string | null} */
+  let solvedIn = null;
   const offers = html("datalist", { id: "completions" });
   const first = start.has_own_model ? "" : recall("question", FIRST_QUESTION);
   const box = html("input", {
@@ -56,9 +64,10 @@ export function asker(model, evidence) {
   const dataFor = (question) =>
     start.menu.some((kind) => kind.data && question.trim().startsWith(kind.name)) ? data.value : "";
 
-  kinds.addEventListener("change", async () => {
-    const kind = kinds.value;
-    if (!kind) return;
+  kinds.addEventListener("change", () => kinds.value && offerAnExample(kinds.value));
+
+  /** @param {string} kind */
+  async function offerAnExample(kind) {
     box.value = kind;
     const reply = await askForExample("example", { model: model(), kind, evidence: evidence(), data: dataFor(kind) });
     const wasTypedOver = box.value !== kind;
@@ -67,7 +76,7 @@ export function asker(model, evidence) {
     const needsData = start.menu.some((each) => each.name === kind && each.data) && !data.value;
     remark.textContent = needsData ? say("needs-data") : (reply.note ?? "");
     options.open ||= needsData;
-  });
+  }
 
   /** @param {string} action @param {object} fields @param {(reply: Record<string, any>) => Node | void} shown */
   async function more(action, fields, shown) {
@@ -86,6 +95,7 @@ export function asker(model, evidence) {
     };
     const reply = await askLatest("solve", fields);
     if (!reply) return;
+    solvedIn = fields.model;
     extra.replaceChildren();
     if (reply.error) return result.replaceChildren(html("div", { role: "alert" }, complaint(reply.error)));
     const verified = (/** @type {Record<string, any>} */ { text, complete }) =>
@@ -97,6 +107,8 @@ export function asker(model, evidence) {
       reply.has_costs && button(say("costs"), () => compareOrders(fields)),
       button(say("save-derivation"), () => more("save", fields, (page) => download("derivation.html", page.html))),
     );
+    const unused = Object.keys(evidence()).filter((name) => !box.value.includes(name));
+    if (unused.length) remark.textContent = `${say("not-in-question")} ${unused.join(", ")}`;
     const notes = reply.warnings.map((/** @type {string} */ each) => html("p", { class: "note" }, each));
     result.replaceChildren(tools, extra, ...notes, typeset(reply.html));
   }
@@ -142,10 +154,20 @@ export function asker(model, evidence) {
       form,
       result,
     ),
-    text: () => box.value,
-    put(/** @type {string} */ question) {
-      box.value = question;
-      if (question) solve();
+    typed: () => ({ question: box.value, order: order.value, method: method.value }),
+    put(/** @type {Record<string, string>} */ linked) {
+      [box.value, order.value, method.value] = [linked.question ?? "", linked.order ?? "", linked.method ?? ""];
+      if (box.value) solve();
+    },
+    /** A derivation never stays beside another model than its own. */
+    outdate() {
+      if (solvedIn === null || solvedIn === model()) return;
+      solvedIn = null;
+      result.replaceChildren(html("p", { class: "note" }, say("model-changed")));
+    },
+    startAnew() {
+      [box.value, order.value, method.value, remark.textContent] = ["", "", "", ""];
+      if (model()) offerAnExample("P");
     },
     know(/** @type {import("./settings.js").View} */ { graph, parameters }) {
       const events = graph.nodes.flatMap((node) =>

@@ -25,7 +25,7 @@ const NUDGES = { ArrowLeft: [-10, 0], ArrowRight: [10, 0], ArrowUp: [0, -10], Ar
 /** @param {GraphNode} node */
 function halfWidth(node) {
   const wide = [...node.name].reduce((sum, letter) => sum + (letter > "\u2e80" ? 8.5 : 4.6), 0);
-  return Math.max(RADIUS, wide + 8);
+  return Math.max(RADIUS, wide + 13);
 }
 
 /** Where the line towards a point leaves the node. @param {GraphNode} node @param {{x: number, y: number}} towards */
@@ -82,6 +82,13 @@ export function canvas() {
   /** @param {MouseEvent} event */
   const pointAt = (event) =>
     new DOMPoint(event.clientX, event.clientY).matrixTransform(element.getScreenCTM()?.inverse());
+
+  /** @param {GraphNode} node */
+  function isInView(node) {
+    const { x, y } = new DOMPoint(node.x, node.y).matrixTransform(element.getScreenCTM() ?? undefined);
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    return left + RADIUS < x && x < right - RADIUS && top + RADIUS < y && y < bottom - RADIUS;
+  }
 
   /** @param {Graph} graph @param {Drawing} drawing */
   function draw(graph, drawing) {
@@ -164,7 +171,10 @@ export function canvas() {
       : undefined;
     const nodes = graph.nodes.map(nodeShape);
     drawEdges();
-    element.setAttribute("viewBox", frameOf(graph.nodes));
+    // While nodes are being placed, the view holds still.
+    const holdsStill =
+      drawing.onSpace && element.hasAttribute("viewBox") && graph.nodes.length && graph.nodes.every(isInView);
+    if (!holdsStill) element.setAttribute("viewBox", frameOf(graph.nodes));
     element.style.setProperty("--tall", String(element.viewBox.baseVal.height));
     element.setAttribute("aria-label", drawing.label);
     element.replaceChildren(edges, ...nodes);

@@ -154,8 +154,9 @@ export function drawingBoard(model, edit) {
       listed,
     ),
     show,
-    reset(/** @type {string} */ chosen) {
+    reset(/** @type {string} */ chosen, /** @type {Record<string, string>} */ seen = {}) {
       observed.clear();
+      for (const [each, state] of Object.entries(seen)) observed.set(each, state);
       take(chosen);
     },
     evidence: () => Object.fromEntries(observed),

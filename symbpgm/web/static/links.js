@@ -7,12 +7,12 @@ export function base64(bytes) {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
-/** @param {string} model @param {string} question */
-export async function linkTo(model, question) {
+/** @param {string} model @param {Record<string, string>} others */
+export async function linkTo(model, others) {
   const packed = new Blob([model]).stream().pipeThrough(new CompressionStream("deflate"));
   const fields = new URLSearchParams({
     model: base64(new Uint8Array(await new Response(packed).arrayBuffer())),
-    question,
+    ...others,
   });
   return `${location.href.split("#")[0]}#${fields}`;
 }
@@ -33,5 +33,5 @@ export async function fromLink() {
     model += piece.value;
     if (model.length > LONGEST_MODEL) throw new RangeError("the model is too long");
   }
-  return { model, question: fields.get("question") ?? "" };
+  return { model, fields: Object.fromEntries(fields) };
 }

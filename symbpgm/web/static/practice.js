@@ -2,8 +2,8 @@
 import { afterAPause, button, complaint, download, html, labelled, typeset } from "./dom.js";
 import { ask, latestOnly } from "./engine.js";
 import { entry } from "./entries.js";
-import { earn, progress, save, score, workOn } from "./progress.js";
-import { say, start } from "./settings.js";
+import { changeStudent, earn, progress, save, score, workOn } from "./progress.js";
+import { language, say, start } from "./settings.js";
 
 /** @typedef {import("./settings.js").ListedProblem} ListedProblem */
 const { problems, title } = start.practice;
@@ -11,11 +11,15 @@ const { problems, title } = start.practice;
 /** @param {ListedProblem} problem */
 const nameOf = (problem) => (title ? `${say("problem")} ${problem.id}` : say(`drill-${problem.id}`));
 
-/** @param {ListedProblem[]} some */
-function answersTo(some) {
-  return Object.fromEntries(
-    some.flatMap((problem) => Object.keys(problem.parts).map((part) => [part, workOn(problem.id, part).text])),
-  );
+/** @param {ListedProblem} problem @param {string} [variant] */
+function answersTo(problem, variant) {
+  return Object.fromEntries(Object.keys(problem.parts).map((part) => [part, workOn(problem.id, part, variant).text]));
+}
+
+/** The student's own, unless they have answered only a variant for practice. @param {ListedProblem} problem */
+function variantToHandIn(problem) {
+  const hasOwnAnswers = Object.values(answersTo(problem, "0")).some((text) => text.trim());
+  return hasOwnAnswers ? "0" : (progress.variants[problem.id] ?? "0");
 }
 
 /** @param {ListedProblem} problem */
@@ -24,7 +28,7 @@ function about(problem) {
     problem: problem.id,
     student: progress.student,
     variant: progress.variants[problem.id] ?? "0",
-    answers: answersTo([problem]),
+    answers: answersTo(problem),
   };
 }
 
@@ -95,6 +99,7 @@ function partCard(problem, part, scored) {
           button(say("check"), check, { class: "main" }),
           button(say("hint"), hint),
           button(say("solution"), solution),
+          html("span", { class: "note" }, `${say("points")}: ${problem.parts[part.id]}. ${say("solution-costs")}`),
           attempts,
         );
   count();
@@ -160,6 +165,7 @@ export function practice() {
     if (!reply) return;
     if (reply.error) return card.append(complaint(reply.error));
     card.append(
+      reply.note && html("p", { class: "verdict" }, typeset(reply.note, "span")),
       typeset(reply.html),
       ...reply.parts.map((/** @type {import("./entries.js").Part} */ part) => partCard(problem, part, scored)),
     );
@@ -168,8 +174,8 @@ export function practice() {
   async function downloadAnswers() {
     const reply = await ask("answer-file", {
       student: progress.student,
-      variants: progress.variants,
-      answers: answersTo(problems),
+      variants: Object.fromEntries(problems.map((problem) => [problem.id, variantToHandIn(problem)])),
+      answers: Object.assign({}, ...problems.map((problem) => answersTo(problem, variantToHandIn(problem)))),
     });
     if (reply.error) card.append(complaint(reply.error));
     else download("answers.txt", reply.text);
@@ -177,13 +183,14 @@ export function practice() {
 
   const student = html("input", { type: "text", value: progress.student });
   student.addEventListener("change", () => {
-    progress.student = student.value.trim();
+    changeStudent(student.value.trim());
     open(chosen());
   });
   const side = html(
     "section",
     { class: "card side", "aria-label": say("problems") },
     html("h2", {}, title || say("problems")),
+    title && typeset(start.practice.about[language()]),
     title && labelled(say("student"), student),
     html("div", { class: "list" }, ...buttons),
     total,

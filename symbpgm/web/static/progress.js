@@ -48,9 +48,18 @@ export function save() {
   remember(key, progress);
 }
 
-/** @param {string} problem @param {string} part */
-export function workOn(problem, part) {
-  const name = `${part} ${progress.variants[problem] ?? "0"}`;
+/** Each id has numbers of its own, and so answers and points of its own. @param {string} id */
+export function changeStudent(id) {
+  const { student, variants, works, best } = progress;
+  remember(`${key} of ${student.toLowerCase()}`, { variants, works, best });
+  const kept = recall(`${key} of ${id.toLowerCase()}`, { variants: {}, works: {}, best: {} });
+  Object.assign(progress, kept, { student: id });
+  save();
+}
+
+/** @param {string} problem @param {string} part @param {string} [variant] */
+export function workOn(problem, part, variant = progress.variants[problem] ?? "0") {
+  const name = `${part} ${variant}`;
   progress.works[name] ??= { text: "", items: [], attempts: 0, hasSeen: false };
   return progress.works[name];
 }

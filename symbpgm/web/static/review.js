@@ -7,6 +7,10 @@ export function review() {
   /** @type {Record<string, string>[]} */
   let rows = [];
   let place = 0;
+  /** @type {Promise<boolean> | null} */
+  let saving = null;
+  const list = html("select");
+  list.addEventListener("change", () => goTo(list.selectedIndex));
   const heading = html("h2");
   const facts = html("dl");
   const points = html("input", { type: "text", inputmode: "decimal", size: 5 });
@@ -18,6 +22,9 @@ export function review() {
     const row = rows[place];
     const waiting = rows.filter((each) => !each.points).length;
     heading.textContent = `${say("problem")} ${row.problem} · ${place + 1} / ${rows.length} · ${waiting} ${say("waiting")}`;
+    const names = rows.map((each) => `${each.problem} · ${each.student} · ${each.points || say("waiting")}`);
+    list.replaceChildren(...names.map((name) => html("option", {}, name)));
+    list.selectedIndex = place;
     const students = [row.student, row.also].filter(Boolean).join("; ");
     const shown = {
       students,
@@ -40,19 +47,38 @@ export function review() {
   async function save() {
     const row = rows[place];
     const entered = { points: points.value, comment: comment.value };
-    if (entered.points === row.points && entered.comment === row.comment) return true;
+    if (entered.points === row.points && entered.comment.trim() === row.comment) return true;
     const reply = await post("review", { row, ...entered });
-    told.replaceChildren(reply.error ? complaint(reply.error) : html("p", { class: "note" }, say("saved")));
-    if (!reply.error) Object.assign(row, { points: reply.points, comment: entered.comment });
-    return !reply.error;
+    if (reply.changed) {
+      Object.assign(row, reply.changed);
+      show();
+    }
+    const problem = reply.changed ? say("changed-meanwhile") : reply.error;
+    told.replaceChildren(problem ? complaint(problem) : html("p", { class: "note" }, say("saved")));
+    if (problem) points.focus();
+    else Object.assign(row, { points: reply.points, comment: entered.comment.trim() });
+    return !problem;
+  }
+
+  /** Leaving a field and pressing Enter both save. The second waits for the first, and stops if that was refused. */
+  function saveOnce() {
+    saving ??= save().finally(() => {
+      saving = null;
+    });
+    return saving;
+  }
+
+  /** @param {number} wanted */
+  async function goTo(wanted) {
+    const wasSaved = await (saving ?? true);
+    if (!wasSaved || !(await saveOnce())) return;
+    place = Math.min(Math.max(wanted, 0), rows.length - 1);
+    show();
+    if (rows.every((row) => row.points)) told.replaceChildren(html("p", { class: "verdict right" }, say("all-marked")));
   }
 
   /** @param {number} steps */
-  async function move(steps) {
-    if (!(await save())) return;
-    place = Math.min(Math.max(place + steps, 0), rows.length - 1);
-    show();
-  }
+  const move = (steps) => goTo(place + steps);
 
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
@@ -70,7 +96,7 @@ export function review() {
 
   const form = html(
     "form",
-    { onkeydown, onsubmit, onchange: save, hidden: true },
+    { onkeydown, onsubmit, onchange: saveOnce, hidden: true },
     html(
       "div",
       { class: "row" },
@@ -95,6 +121,7 @@ export function review() {
       rows.findIndex((row) => !row.points),
     );
     form.hidden = false;
+    form.after(labelled(say("go-to"), list));
     show();
   });
   return html("section", { class: "card alone", "aria-label": say("review") }, heading, facts, form, told);

@@ -9,7 +9,7 @@
  * @type {{engine: "server" | "browser", lang: string, words: Record<string, Record<string, string>>,
  *   examples: Record<string, string>, menu: {name: string, topic: string, chief: boolean, data: boolean}[],
  *   model: string, has_own_model: boolean, view: View, has_review: boolean,
- *   practice: {title: string, key: string, problems: ListedProblem[]}}}
+ *   practice: {title: string, key: string, problems: ListedProblem[], about: Record<string, string>}}}
  */
 export const start = await (await fetch("start.json")).json();
 

@@ -70,6 +70,7 @@ export function workbench() {
   /** @param {string} model */
   async function load(model) {
     record(model);
+    questions.outdate();
     const reply = await askForView("view", { model });
     if (!reply) return;
     tell(reply);
@@ -89,9 +90,10 @@ export function workbench() {
         positions: board.positions(),
         ...change,
       });
-      if (isTold) tell({ ...reply, line: null });
+      if (isTold || !reply.error) tell({ ...reply, line: null });
       if (reply.error) return reply.error;
       record(reply.model);
+      if (!("change" in change && change.change === "move")) questions.outdate();
       if (reply.graph) show(/** @type {View} */ (reply));
       else await load("");
       return "";
@@ -100,8 +102,11 @@ export function workbench() {
   }
 
   /** @param {number} steps */
-  function travel(steps) {
-    history.place = Math.min(Math.max(history.place + steps, 0), history.texts.length - 1);
+  async function travel(steps) {
+    await editing;
+    // An entry that was refused is not in the model, and is all that Undo takes back.
+    const undoesARefusal = steps < 0 && tables.querySelector(".error");
+    if (!undoesARefusal) history.place = Math.min(Math.max(history.place + steps, 0), history.texts.length - 1);
     load(current());
   }
 
@@ -116,6 +121,7 @@ export function workbench() {
     history.kind = starts.value.replace("empty-", "");
     board.reset(EMPTY.includes(starts.value) ? "add-node" : "observe");
     load(start.examples[starts.value] ?? "");
+    questions.startAnew();
   }
 
   const chooser = html("input", { type: "file", hidden: true, onchange: openFile });
@@ -128,15 +134,16 @@ export function workbench() {
     if (!reply.error) {
       board.reset("observe");
       await load(reply.model);
+      questions.startAnew();
     }
     if (reply.error || reply.warnings.length) tell({ ...reply, line: null });
   }
 
   async function copyLink() {
-    const link = await linkTo(current(), questions.text());
-    window.history.replaceState(null, "", link);
+    const link = await linkTo(current(), { ...questions.typed(), observed: JSON.stringify(board.evidence()) });
     navigator.clipboard?.writeText(link).catch(() => {});
     tell({ warnings: [say("link-copied")] });
+    messages.append(html("input", { type: "text", readonly: true, value: link, "aria-label": say("the-link") }));
   }
 
   async function openLink() {
@@ -145,8 +152,9 @@ export function workbench() {
       if (!linked) return false;
       // Once it is open, a reload must bring back the user's own changes.
       window.history.replaceState(null, "", location.href.split("#")[0]);
+      board.reset("observe", JSON.parse(linked.fields.observed ?? "{}"));
       await load(linked.model);
-      questions.put(linked.question);
+      questions.put(linked.fields);
     } catch {
       tell({ error: say("bad-link") });
     }

@@ -1,0 +1,1 @@
+"""Formulas over probabilities, moments and entropies, equations to solve, and claims to prove."""
