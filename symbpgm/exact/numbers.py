@@ -11,6 +11,8 @@ from symbpgm.exact.integers import digits, from_digits
 
 DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]{1,4}))?")
 
+_MOST_WHOLE_DIGITS = 9
+
 
 def scaled(text: str) -> tuple[int, int] | None:
     """A decimal as (n, k) with the value n / 10^k, or None where the text is no decimal.
@@ -76,6 +78,17 @@ def nearest_count(value: Fraction, places: int) -> int:
     """value · 10^places to the nearest integer, with halves going away from zero as they do by hand."""
     count = int(abs(value) * Fraction(10) ** places + Fraction(1, 2))
     return -count if value < 0 else count
+
+
+def as_by_hand(value: Fraction, significant: int = 4) -> str:
+    """`rounded`, except that a number in the thousands or millions keeps all of its whole part.
+
+    >>> as_by_hand(Fraction(20443, 10)), as_by_hand(Fraction(1234567, 10)), as_by_hand(Fraction(1, 3))
+    ('2044', '123457', '0.3333')
+    """
+    if value and significant - 2 <= magnitude(value) < _MOST_WHOLE_DIGITS and "e" in rounded(value, significant):
+        return fixed(nearest_count(value, 0), 0)
+    return rounded(value, significant)
 
 
 def rounded(value: Fraction, significant: int = 4) -> str:

@@ -55,8 +55,8 @@ def as_data(model: Model) -> dict[str, object]:
     if isinstance(model, BlanketGraph):
         return data | {"blankets": {name: list(members) for name, members in model.blankets.items()}}
     if not model.has_numbers and not model.directed and model.factors:
-        scopes = (", ".join(map(typed_name, factor.scope)) for factor in model.factors)
-        return data | {"factorization": " ".join(f"phi{i}({scope})" for i, scope in enumerate(scopes, 1))}
+        terms = (f"{factor.name}({', '.join(map(typed_name, factor.scope))})" for factor in model.factors)
+        return data | {"factorization": " ".join(terms)}
     if not model.has_numbers:
         arrow = "->" if model.directed else "--"
         return data | {"graph": [f"{typed_name(a)} {arrow} {typed_name(b)}" for a, b in model.edges]}

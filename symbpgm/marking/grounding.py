@@ -99,7 +99,8 @@ class Sources:
     @cached_property
     def _results(self) -> list[Fraction]:
         """What our own derivation finds on the way. Its last result is the answer, which shows nothing."""
-        steps = (block for block in self.question.explain() if isinstance(block, ShownStep))
+        blocks = (*self.question.explain(), *self.question.explain_at_length())
+        steps = (block for block in blocks if isinstance(block, ShownStep))
         results = [number for step in steps for number in results_of(step, self.work.model)]
         answer = approximate(self.work.links.value_if_any(self.question.subject)) if self.question.subject else None
         return [each for each in results if each != answer]

@@ -74,7 +74,8 @@ def _sound_sides(work: Work) -> Iterator[Node]:
 
 
 def _next_steps(question: Question, sound: Sequence[Node]) -> list[Text]:
-    shown = (block for block in question.explain() if isinstance(block, ShownStep))
+    blocks = question.explain_at_length() if sound else question.explain()
+    shown = (block for block in blocks if isinstance(block, ShownStep))
     steps = [step for step in shown if f"hint-{step.rule.id}" in catalogue()]
     if not steps:
         return [say("check-by-definition")]

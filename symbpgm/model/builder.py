@@ -2,7 +2,7 @@
 
 import graphlib
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -27,8 +27,9 @@ from symbpgm.model.located import Keys, at, mapping, scalar, sequence
 from symbpgm.model.model import Model
 from symbpgm.model.table_reader import TableReader
 from symbpgm.notation.events import EventReader
-from symbpgm.notation.factorizations import read_factorization
+from symbpgm.notation.factorizations import Factorization, read_factorization
 from symbpgm.notation.names import Vocabulary
+from symbpgm.notation.parser import FUNCTIONS
 from symbpgm.support.errors import LimitError, SymbpgmError, listed, unknown
 
 FORMAT = 1
@@ -157,6 +158,16 @@ def _blankets(data: Keys) -> Model:
     return BlanketGraph(variables=variables, supports=supports, links=tuple(links), blankets=blankets)
 
 
+def _potential_names(written: Factorization, variables: Collection[str]) -> list[str]:
+    """Those that were typed, unless they name energies or would be mistaken for something else."""
+    terms = written.terms
+    are_told_apart = len({(term.name, frozenset(term.scope)) for term in terms}) == len(terms)
+    is_any_taken = any(term.is_probability or term.name in (*variables, *FUNCTIONS, "E", "Z") for term in terms)
+    if written.is_an_energy or is_any_taken or not are_told_apart:
+        return [f"phi{number}" for number in range(1, len(terms) + 1)]
+    return [term.name for term in terms]
+
+
 def _product(data: Keys) -> Model:
     """The model, without numbers, of a typed factorization."""
     variables, supports = read_variables(data["variables"]) if "variables" in data else ({}, {})
@@ -166,7 +177,8 @@ def _product(data: Keys) -> Model:
         def any_name() -> str:
             return reader.word() or reader.name()
 
-        terms = read_factorization(reader, reader.name if variables else any_name).terms
+        written = read_factorization(reader, reader.name if variables else any_name)
+        terms = written.terms
         for term in terms:
             distinct(term.scope, "in one factor, the variable")
         if not variables:
@@ -175,8 +187,8 @@ def _product(data: Keys) -> Model:
             variables = dict.fromkeys(before_bars + after_bars, BINARY)
         if not all(term.is_probability for term in terms):
             factors = (
-                BarePotential(f"phi{i}", {name: variables[name] for name in term.scope})
-                for i, term in enumerate(terms, 1)
+                BarePotential(own_name, {name: variables[name] for name in term.scope})
+                for own_name, term in zip(_potential_names(written, variables), terms, strict=True)
             )
             return MarkovNetwork(variables=variables, factors=tuple(factors), supports=supports)
         children = distinct((name for term in terms for name in term.children), "before the bar, the variable")

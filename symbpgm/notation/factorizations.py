@@ -13,9 +13,13 @@ _EXPONENTIAL = re.compile(r"(?:exp|e\s*\^)\s*[({\[]\s*-\s*\(?")
 
 
 class Term(NamedTuple):
-    is_probability: bool
+    name: str
     children: tuple[str, ...]
     parents: tuple[str, ...]
+
+    @property
+    def is_probability(self) -> bool:
+        return self.name in ("P", "p", "Pr")
 
     @property
     def scope(self) -> tuple[str, ...]:
@@ -26,6 +30,8 @@ class Factorization(NamedTuple):
     terms: tuple[Term, ...]
     normalized: bool
     """Whether it has 1/Z or a proportionality sign."""
+    is_an_energy: bool
+    """Whether its terms stand in an exponent."""
 
 
 def read_factorization(scanner: Scanner, name: Callable[[], str]) -> Factorization:
@@ -39,7 +45,7 @@ def read_factorization(scanner: Scanner, name: Callable[[], str]) -> Factorizati
             terms.append(_term(scanner, name))
     if not terms:
         scanner.expected(say("a-factor"))
-    return Factorization(tuple(terms), normalized)
+    return Factorization(tuple(terms), normalized, is_an_energy=bool(_EXPONENTIAL.search(scanner.text)))
 
 
 def _skip_grouping(scanner: Scanner) -> bool:
@@ -56,4 +62,4 @@ def _term(scanner: Scanner, name: Callable[[], str]) -> Term:
     children = [] if scanner.peek(")") else scanner.separated(name)
     parents = scanner.separated(name) if scanner.take("|") else []
     scanner.expect(")")
-    return Term(word in ("P", "p", "Pr"), tuple(children), tuple(parents))
+    return Term(word, tuple(children), tuple(parents))

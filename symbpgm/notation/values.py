@@ -9,7 +9,7 @@ from sympy import Expr
 
 from symbpgm.exact.integers import digits
 from symbpgm.exact.intervals import enclosure, estimate, is_at_most
-from symbpgm.exact.numbers import decimal, fraction, rational, rounded, sympy_text
+from symbpgm.exact.numbers import as_by_hand, decimal, fraction, rational, sympy_text
 from symbpgm.exact.ring import Ring
 from symbpgm.notation import tree
 from symbpgm.notation.names import Vocabulary
@@ -214,7 +214,7 @@ def approximation(value: Expr, significant: int = 4) -> Node | None:
     close = None if value.free_symbols else estimate(value)
     if close is None or (value.is_Integer and abs(close) < 10**15):
         return None
-    node = Number(rounded(abs(close), significant))
+    node = Number(as_by_hand(abs(close), significant))
     if value.is_Rational and node.value == abs(close):
         return None
     return tree.Negative(node) if close < 0 else node

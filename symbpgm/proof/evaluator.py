@@ -273,6 +273,9 @@ class Evaluator:
     def _largest(self, values: Sequence[Quantity]) -> Quantity:
         if all(isinstance(value, Fraction) for value in values):
             return max(values)
+        values = [value for value in values if value != -sympy.oo] or values[:1]
+        if len(values) == 1:
+            return values[0]
         for candidate in values:
             if all(sign(rational(candidate - other), self.domain) in (0, 1) for other in values):
                 return candidate

@@ -29,7 +29,14 @@ SUM_RULE = Rule(
 )
 NORMALIZATION = Rule(
     "normalization",
-    ("by-normalizing", "and-normalize", "z-normalizes", "divide-best", "z-is-one", "divide-integrals"),
+    (
+        "by-normalizing",
+        "and-normalize",
+        "z-normalizes",
+        "divide-best",
+        "z-is-one",
+        "divide-integrals",
+    ),
     follows_on=True,
     builds_on=(CONDITIONAL_PROBABILITY, BAYES),
 )
@@ -57,10 +64,13 @@ COUNTEREXAMPLE = Rule(
 
 # Algebra and proofs
 PRODUCT_RULE = Rule("product-rule", ("proof-product-rule",), follows_on=True)
-INDEPENDENCE = Rule("independence", ("proof-independence",), follows_on=True)
+INDEPENDENCE = Rule("independence", ("proof-independence", "evidence-makes-no-difference"), follows_on=True)
 CANCEL = Rule("cancel", ("proof-cancel", "proof-extend"), follows_on=True)
 COMPLEMENT = Rule("complement", ("proof-complement",), follows_on=True)
-TERMS = Rule("terms", ("read-from-tables", "each-by-inference", "that-gives", "rows-not-zero", "from-that-table"))
+TERMS = Rule(
+    "terms",
+    ("read-from-tables", "each-by-inference", "that-gives", "rows-not-zero", "from-that-table", "is-in-the-table"),
+)
 SUBSTITUTION = Rule("substitution", ("put-values-in", "both-sides-are"))
 MOMENT = Rule("moment", ("define-variance", "define-covariance"))
 ENTROPY = Rule("entropy", ("define-entropy", "define-information", "inside-the-logarithm", "add-logarithms"))
@@ -103,7 +113,7 @@ MAX_OUT = Rule("max-out", ("maximize", "by-max-product"), builds_on=_SUM_OF_PROD
 ENUMERATION = Rule("enumeration", ("enumerate", "proof-by-symbols", "state-by-state"), builds_on=_SUM_OF_PRODUCTS)
 MULTIPLY_OUT = Rule("multiply-out", ("then-colon",))
 BACKTRACK = Rule("backtrack", ("backtrack", "pick-largest", "follow-pointers"), follows_on=True)
-CLUSTER_TREE = Rule("cluster-tree", ("sum-product", "max-product", "on-junction-tree"))
+CLUSTER_TREE = Rule("cluster-tree", ("sum-product", "max-product", "max-sum", "on-junction-tree"))
 MESSAGE = Rule("message", ("cycle-first", "cycle-next"), builds_on=(CLUSTER_TREE,))
 BELIEF = Rule("belief", ("beliefs", "outward-pass", "combine-both"), follows_on=True)
 ELIMINATION_ORDER = Rule("elimination-order", ("better-order", "cost-inference"))

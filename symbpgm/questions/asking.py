@@ -53,8 +53,14 @@ def ask(
         data = read_data(data, model, limits, counts)
     elif counts is not None:
         raise SymbpgmError("--counts names a column of the data, and there are no data.")
-    if order is not None and method == "messages":
-        message = "the order is not used, since messages follow the tree. To choose one, use --method elimination."
+    chooses_a_root = (
+        isinstance(strategy.order, tuple) and len(strategy.order) == 1 and (name == "Z" or name not in _TERMS)
+    )
+    if order is not None and method in ("messages", "max-sum") and not chooses_a_root:
+        message = (
+            "messages follow the tree, so an order only chooses the root: its last variable, unless the question "
+            "asks about another. To choose a whole order, use --method elimination."
+        )
         warnings.warn(message, SymbpgmWarning, stacklevel=3)
     question = kind.parse(Setup(model, strategy, data), name, parser)
     parser.take("?")

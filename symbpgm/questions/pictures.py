@@ -2,13 +2,16 @@
 
 import itertools
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from symbpgm.document.blocks import Inline
 from symbpgm.document.figures import Diagram, DrawnEdge, Frame, Highlight, Stroke, Vertex
 from symbpgm.graphs.chordal import JunctionTree
-from symbpgm.model.factor import Factor
+from symbpgm.graphs.moral import Immorality
+from symbpgm.model.factor import Argument, Factor
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
+from symbpgm.notation.tree import Node
 from symbpgm.support.wording import say
 
 MOST_NODES, MOST_EDGES = 60, 150
@@ -61,6 +64,29 @@ def _vertices(model: Model, marked: Mapping[str, Collection[str]]) -> tuple[Vert
     )
 
 
+def immoralities_picture(model: Model, found: Iterable[Immorality], caption: Inline = None) -> Diagram | None:
+    """The skeleton, in which only the edges of these immoralities have their arrows."""
+    arrows = [(parent, each.child) for each in found for parent in (each.first, each.second)]
+    return picture(model, caption or say("caption-immoralities"), directed=False, arrows=arrows)
+
+
+class Square(NamedTuple):
+    """A factor in a picture. `place` names its position, which may be that of a variable that has gone."""
+
+    place: str
+    label: Node
+    scope: Sequence[str]
+
+
+def square_label(factor: Factor, argument: Argument = tree.Var) -> Node:
+    return factor.node(argument) if factor.child or not factor.name else tree.Apply(factor.name)
+
+
+def _factor_graph(circles: Iterable[Vertex], squares: Sequence[Square]) -> Frame:
+    vertices = (*circles, *(Vertex(square.place, square.label, "factor") for square in squares))
+    return Frame(vertices, tuple(DrawnEdge(square.place, name) for square in squares for name in square.scope))
+
+
 def factor_picture(
     model: Model, factors: Sequence[Factor], caption: Inline = None, **marked: Collection[str]
 ) -> Diagram | None:
@@ -69,14 +95,25 @@ def factor_picture(
         return None
     used = {name for factor in factors for name in factor.scope}
     circles = [vertex for vertex in _vertices(model, marked) if vertex.name in used or factors == model.factors]
-    squares = [
-        Vertex(f"\n{index}", factor.node() if factor.child else tree.Apply(factor.name), "factor")
-        for index, factor in enumerate(factors)
-    ]
-    edges = (
-        DrawnEdge(square.name, name) for square, factor in zip(squares, factors, strict=True) for name in factor.scope
-    )
-    return Diagram(caption, (*circles, *squares), tuple(edges))
+    squares = [Square(f"\n{index}", square_label(factor), factor.scope) for index, factor in enumerate(factors)]
+    graph = _factor_graph(circles, squares)
+    return Diagram(caption, graph.vertices, graph.edges)
+
+
+def squares_picture(
+    model: Model, squares: Sequence[Square], first: Sequence[Square], caption: Inline, **marked: Collection[str]
+) -> Diagram | None:
+    """A factor graph that has come from the `first`, and keeps its positions. Constants are left out."""
+
+    def graph_of(factors: Sequence[Square], marks: Mapping[str, Collection[str]]) -> Frame:
+        used = {name for square in factors for name in square.scope}
+        circles = (vertex for vertex in _vertices(model, marks) if vertex.name in used)
+        return _factor_graph(circles, [square for square in factors if square.scope])
+
+    frame, graph = graph_of(first, {}), graph_of(squares, marked)
+    if not graph.edges or len(frame.vertices) > MOST_NODES:
+        return None
+    return Diagram(caption, graph.vertices, graph.edges, frame)
 
 
 def tree_picture(junctions: JunctionTree) -> Diagram | None:

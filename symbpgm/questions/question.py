@@ -191,6 +191,10 @@ class Question(Immutable, ABC):
     @abstractmethod
     def explain(self) -> Iterable[Block]: ...
 
+    def explain_at_length(self) -> Iterable[Block]:
+        """The derivation without its shortcuts, which a student need not have seen."""
+        return self.explain()
+
     def claims(self) -> Iterable[Claim]:
         """What it is for the answer to be right. These are made from the answer's own value, and end the proof."""
         return self.answer.claims()

@@ -161,12 +161,12 @@ class Expansion:
 
     def is_a_table(self, term: Probability) -> bool:
         table = self.model.conditionals.get(tree.mentioned(*term.events)[0]) if len(term.events) == 1 else None
-        return table is not None and _is_plain(term) and set(table.parents) == set(tree.mentioned(*term.given))
+        return table is not None and is_plain(term) and set(table.parents) == set(tree.mentioned(*term.given))
 
     def _is_a_marginal(self, factor: Node) -> bool:
         if not isinstance(factor, Probability) or not factor.events or factor.given:
             return False
-        return _is_plain(factor) and not self.is_a_table(factor)
+        return is_plain(factor) and not self.is_a_table(factor)
 
     def _whole(self, events: tuple[Node, ...]) -> list[str]:
         """The variables over which the factorization of this marginal runs."""
@@ -231,7 +231,7 @@ class Expansion:
         yield from simplified(formula)
 
 
-def _is_plain(term: Probability) -> bool:
+def is_plain(term: Probability) -> bool:
     """Whether it has each variable once, bare or with a state."""
     events = term.events + term.given
     return all(isinstance(event, Var | tree.Is) for event in events) and len(tree.mentioned(term)) == len(events)

@@ -35,7 +35,8 @@ class Maximum:
     def run(self) -> Marginal:
         """Max-product, or the whole table over `over` where enumeration was asked for or the maximum is over one."""
         whole = marginal(self.model, self.over, self.evidence, self.strategy)
-        if self.strategy.method == "enumeration" or len(self.over) == 1:
+        is_one_table = len(self.over) == 1 and self.strategy.method != "max-sum"
+        if self.strategy.method == "enumeration" or is_one_table:
             return whole
         stepwise = marginal(self.model, (), self.evidence, self.strategy, maximize=self.over)
         try:

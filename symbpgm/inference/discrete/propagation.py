@@ -48,7 +48,7 @@ class Propagation(Marginal):
 
     @cached_property
     def _structure(self) -> tuple[list[Cluster], list[Route]]:
-        return self._factor_tree() if self.strategy.method == "messages" else self._junction_tree()
+        return self._factor_tree() if self.strategy.method != "junction-tree" else self._junction_tree()
 
     @property
     def clusters(self) -> list[Cluster]:
@@ -107,8 +107,10 @@ class Propagation(Marginal):
 
     @cached_property
     def roots(self) -> list[int]:
-        """The cluster that is asked about, then one in each other part of the graph."""
-        root = self.home(self.keep or self.free[-1:])
+        """The cluster that is asked about or that the order ends in, then one in each other part of the graph."""
+        named = self.strategy.order if isinstance(self.strategy.order, tuple) else ()
+        in_order = [*self.free, *(name for name in named if name in self.free)]
+        root = self.home(self.keep or in_order[-1:])
         return [root, *(min(part) for part in nx.connected_components(self.graph) if root not in part)]
 
     def towards(self, root: int, beyond: int | None = None) -> list[Route]:
@@ -161,7 +163,7 @@ class Propagation(Marginal):
     def table(self) -> Table:
         if self.maximize and self.hidden:
             raise SymbpgmError(
-                "max-product messages maximize over every variable, and this question sums some out. "
+                "max-product and max-sum messages maximize over every variable, and this question sums some out. "
                 "Ask for mpe, or use --method elimination."
             )
         if not self.clusters:
@@ -184,6 +186,6 @@ def marginal(
     model: Model, keep: Iterable[str], events: Iterable[Node], strategy: Strategy, maximize: Iterable[str] = ()
 ) -> Marginal:
     """A run by the strategy's method."""
-    if strategy.method in METHODS:
+    if strategy.method in (*METHODS, "max-sum"):
         return Propagation(model, keep, events, strategy, maximize)
     return Marginal(model, keep, events, strategy, maximize)

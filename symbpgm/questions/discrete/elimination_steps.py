@@ -5,12 +5,25 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from symbpgm.document.blocks import Block, Equation, Inline, Paragraph, ShownStep, ValueRow, equation, step, table
+from sympy import Expr
+
+from symbpgm.document.blocks import (
+    Block,
+    Equation,
+    Inline,
+    Paragraph,
+    ShownStep,
+    ValueRow,
+    equation,
+    step,
+    table,
+    without_arithmetic,
+)
 from symbpgm.inference.discrete.marginal import MOST_STEPS, Marginal, rows_of
 from symbpgm.inference.discrete.maxima import best_states
 from symbpgm.inference.model_graph import ancestral_order, factors_of
 from symbpgm.kernel.plan import Elimination
-from symbpgm.kernel.tables import Table
+from symbpgm.kernel.tables import Table, kernel_of
 from symbpgm.model.factor import EventFactor, Expert, Factor
 from symbpgm.notation import facts, tree
 from symbpgm.notation.statements import Equal
@@ -20,9 +33,10 @@ from symbpgm.proof import rules
 from symbpgm.proof.findings.probabilities import ValuesAre
 from symbpgm.proof.findings.sizes import EliminationSizes
 from symbpgm.proof.steps import Claim
+from symbpgm.questions.discrete.candidates import MOST_CANDIDATES, Candidate, candidates_table
 from symbpgm.questions.discrete.short_table_steps import short_table_steps
 from symbpgm.questions.folding import MOST_ROWS, MOST_TERMS, is_readable, names, values
-from symbpgm.questions.pictures import picture
+from symbpgm.questions.pictures import Square, picture, square_label, squares_picture
 from symbpgm.questions.question import weight_of
 from symbpgm.support.wording import Text, say
 
@@ -65,12 +79,16 @@ class Worked:
         found = [factor.node(self.argument) for factor in self.run.factors]
         if self.enumerates:
             return found
-        vocabulary = self.model.vocabulary
-        taken = {*vocabulary.factors, *vocabulary.parameters, *vocabulary.variables}
-        for planned in self.run.plan.steps:
-            name = next(f"tau{n}" for n in self._numbers if f"tau{n}" not in taken)
+        for name, planned in zip(self._new_names, self.run.plan.steps, strict=True):
             found.append(tree.Apply(name, tuple(map(self.var, planned.scope))))
         return found
+
+    @cached_property
+    def _new_names(self) -> list[str]:
+        vocabulary = self.model.vocabulary
+        taken = {*vocabulary.factors, *vocabulary.parameters, *vocabulary.variables}
+        unused = (f"tau{n}" for n in self._numbers if f"tau{n}" not in taken)
+        return [next(unused) for _ in self.run.plan.steps]
 
     @property
     def result(self) -> Node:
@@ -157,7 +175,7 @@ class Worked:
         if first == self.subject:
             yield step(rules.FACTORIZATION, title, note, marked, claims=[Equal(self.subject, first)])
         else:
-            yield step(rules.FACTORIZATION, title, equation(self.subject, first), note, marked)
+            yield step(rules.FACTORIZATION, title, marked, note, equation(self.subject, first))
         if barren:
             sums = [
                 Equal(tree.Sum((self.var(name),), model.conditionals[name].node(self.argument)), tree.ONE)
@@ -185,34 +203,35 @@ class Worked:
         head = self.nodes[live[-1]]
         blocks: list[Block | None] = [Equation((head, self._definition(planned, self.nodes)), defines=True)]
         claims = []
-        if self.shows_numbers:
+        if self.shows_numbers and planned.maximize and planned.cells <= MOST_CANDIDATES:
+            blocks += [self._candidates(number, planned), without_arithmetic(self._table(number, planned, head))]
+        elif self.shows_numbers:
             blocks.append(self._table(number, planned, head))
         else:
             blocks.append(Paragraph(say("product-size", cells=planned.cells)))
             claims.append(self.sizes)
         if number + 1 < len(self.run.plan.steps):
             blocks.append(Paragraph(say("left", factors=tuple(self.nodes[held] for held in live))))
-            blocks.append(self._remaining_graph(number, live))
+            blocks.append(self._factor_graph(number, live))
         variable = Var(planned.variable)
         if planned.maximize:
             return step(rules.MAX_OUT, say("maximize", variable=variable), *blocks, claims=claims)
         return step(rules.SUM_OUT, say("eliminate", variable=variable), *blocks, claims=claims)
 
-    def _remaining_graph(self, number: int, live: list[int]) -> Block | None:
-        scopes = [*self.run.scopes, *(planned.scope for planned in self.run.plan.steps)]
-        original = {frozenset(pair) for scope in self.run.scopes for pair in itertools.combinations(scope, 2)}
-        pairs = [pair for held in live for pair in itertools.combinations(scopes[held], 2)]
-        order = self.run.plan.order[: number + 1]
-        return picture(
-            self.model,
-            say("graph-after", variable=Var(order[-1])),
-            edges=pairs,
-            directed=False,
-            added=[pair for pair in pairs if frozenset(pair) not in original],
-            observed=self.run.fixed,
-            asked=self.run.keep,
-            gone=(*order, *self.run.barren),
-        )
+    def _factor_graph(self, number: int, live: list[int]) -> Block | None:
+        """A new factor stands where the variable stood that it replaces."""
+        run = self.run
+        own = [
+            Square(f"\n{held}", square_label(factor, self.argument), run.scopes[held])
+            for held, factor in enumerate(run.factors)
+        ]
+        made = [
+            Square(planned.variable, tree.Apply(name), planned.scope)
+            for name, planned in zip(self._new_names, run.plan.steps, strict=True)
+        ]
+        squares = own + made
+        caption = say("graph-after", variable=Var(run.plan.order[number]))
+        return squares_picture(self.model, [squares[held] for held in live], own, caption, asked=run.keep)
 
     def cell(self, held: int, states: Mapping[str, str]) -> Node:
         if held < len(self.run.factors):
@@ -236,6 +255,25 @@ class Worked:
         rows = [self._eliminated_row(number, planned, states) for states in self._assignments(planned.scope)]
         pointer = say("best-state", variable=self.var(planned.variable)) if planned.maximize else None
         return values(tuple(map(self.var, planned.scope)), (head,), rows, pointer)
+
+    def _candidates(self, number: int, planned: Elimination) -> Block:
+        found = []
+        for kept in self._assignments(planned.scope):
+            winners = best_states(self.run, number, planned, self.indices(kept))
+            for index, chosen in enumerate(self._assignments([planned.variable])):
+                states = kept | chosen
+                arithmetic = tree.product((self.cell(held, states) for held in planned.inputs), dotted=True)
+                value = self.product_at([self.run.trace[held] for held in planned.inputs], states)
+                found.append(
+                    Candidate(kept, chosen, arithmetic, from_sympy(value, self.model.decimals), index in winners)
+                )
+        body = tree.product(self.nodes[held] for held in planned.inputs)
+        return candidates_table(body, tuple(map(self.var, (*planned.scope, planned.variable))), found)
+
+    def product_at(self, tables: Sequence[Table], states: Mapping[str, str]) -> Expr:
+        index = self.indices(states)
+        cell = math.prod(each.at(index) for each in tables)
+        return kernel_of(self.model).value(cell, math.prod(each.denominator for each in tables))
 
     def _eliminated_row(self, number: int, planned: Elimination, states: Mapping[str, str]) -> ValueRow:
         choices = self.model.variables[planned.variable]

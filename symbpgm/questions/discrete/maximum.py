@@ -41,7 +41,7 @@ class MaximumQuestion(Question):
     evidence: tuple[Node, ...] = ()
 
     names: ClassVar[Words] = ("map", "mpe", "MAP", "MPE")
-    methods = METHODS
+    methods = (*METHODS, "max-sum")
     takes_order = needs_numbers = needs_discrete = True
 
     @classmethod

@@ -3,12 +3,22 @@
 import itertools
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from sympy import Expr
 
-from symbpgm.document.blocks import Block, Equation, Paragraph, ShownStep, ValueRow, equation, step, table
+from symbpgm.document.blocks import (
+    Block,
+    Equation,
+    Paragraph,
+    ShownStep,
+    ValueRow,
+    equation,
+    step,
+    table,
+    without_arithmetic,
+)
 from symbpgm.document.figures import Diagram, DrawnEdge, Vertex
 from symbpgm.inference.discrete.marginal import Marginal, rows_of
 from symbpgm.inference.discrete.propagation import Propagation, Route
@@ -22,6 +32,7 @@ from symbpgm.notation.values import approximation, from_sympy
 from symbpgm.proof import rules
 from symbpgm.proof.findings.probabilities import ValuesAre
 from symbpgm.proof.steps import Claim, InModel
+from symbpgm.questions.discrete.candidates import MOST_CANDIDATES, Candidate, candidates_table
 from symbpgm.questions.discrete.elimination_steps import Worked
 from symbpgm.questions.folding import MOST_ROWS, MOST_TERMS, first_shown, is_readable, values
 from symbpgm.questions.pictures import MOST_NODES, tree_picture
@@ -31,11 +42,14 @@ from symbpgm.support.wording import Text, say
 _MOST_MESSAGES = 40
 # A maximum shows only its winning term, so it may have many more terms than a sum that is shown.
 _MOST_SEARCHED = 2_000
+States = Mapping[str, str]
 
 
 def view_of(run: Marginal, numbers: Iterator[int] | None = None) -> Worked:
     """The explanation that suits the run: by messages, or by elimination."""
-    return Passed(run) if isinstance(run, Propagation) and run.clusters else Worked(run, numbers)
+    if not (isinstance(run, Propagation) and run.clusters):
+        return Worked(run, numbers)
+    return PassedInLogs(run) if run.strategy.method == "max-sum" and run.maximize else Passed(run)
 
 
 def normalized(run: Propagation, belief: Table) -> list[Expr]:
@@ -52,6 +66,7 @@ class Passed(Worked):
     """Explains a marginal that was found by passing messages, on a factor tree or on a junction tree."""
 
     run: Propagation
+    closing_key = "multiply-messages"
 
     def __init__(self, run: Propagation) -> None:
         super().__init__(run)
@@ -61,77 +76,107 @@ class Passed(Worked):
     def is_small(self) -> bool:
         return len(self.run.inward) <= _MOST_MESSAGES
 
+    @property
+    def letter(self) -> str:
+        return "delta" if self.on_cliques else "mu"
+
     def head(self, link: Route) -> tree.Apply:
         """The message's name, such as μ_{φ1→B}(b)."""
         source, target = (_with_greek(self.run.clusters[end].name) for end in link)
-        letter = "delta" if self.on_cliques else "mu"
-        name = f"{letter}_{{{source}→{target}}}"
-        return tree.Apply(name, tuple(map(self.var, self.run.separator(link))))
+        return tree.Apply(f"{self.letter}_{{{source}→{target}}}", tuple(map(self.var, self.run.separator(link))))
 
-    def _product(self, cluster: int, keep: Sequence[str], beyond: int | None = None) -> Node:
-        """The cluster's factors times its messages, except the one from `beyond`, summed down to `keep`."""
+    def combined(self, factors: Iterable[Node], messages: Iterable[Node], are_numbers: bool = False) -> Node:
+        return tree.product([*factors, *messages], dotted=are_numbers)
+
+    def number(self, weight: Expr) -> Node:
+        """How a message's entry is written."""
+        return from_sympy(weight, self.model.decimals)
+
+    def _body(self, cluster: int, beyond: int | None = None) -> Node:
+        """The cluster's factors with its messages, except the one from `beyond`."""
         run = self.run
-        parts = [run.factors[held].node(self.argument) for held in run.clusters[cluster].factors]
-        body = tree.product([*parts, *map(self.head, run.incoming(cluster, beyond))])
-        gone = (self.var(name) for name in run.clusters[cluster].scope if name not in keep)
-        return tree.summed(gone, body, "max" if run.maximize else "sum")
+        factors = (run.factors[held].node(self.argument) for held in run.clusters[cluster].factors)
+        return self.combined(factors, map(self.head, run.incoming(cluster, beyond)))
 
-    def _row(self, cluster: int, result: Table, states: Mapping[str, str], beyond: int | None = None) -> ValueRow:
+    def _reduced(self, cluster: int, keep: Sequence[str], beyond: int | None = None) -> Node:
+        gone = (self.var(name) for name in self.run.clusters[cluster].scope if name not in keep)
+        return tree.summed(gone, self._body(cluster, beyond), "max" if self.run.maximize else "sum")
+
+    def _terms(self, cluster: int, result: Table, kept: States, beyond: int | None) -> Iterator[Candidate]:
+        """The terms of one entry's sum, or of its maximum."""
         run = self.run
         held = run.clusters[cluster].factors
         messages = [run.messages[link] for link in run.incoming(cluster, beyond)]
-        gone = [name for name in run.clusters[cluster].scope if name not in states]
-        count = math.prod(self.model.sizes[name] for name in gone)
-        most_choices = _MOST_SEARCHED if run.maximize else MOST_TERMS
-        choices = self._assignments(gone) if count <= most_choices else []
+        tables = [*(run.inputs[each] for each in held), *messages]
+        for chosen in self._assignments([name for name in run.clusters[cluster].scope if name not in kept]):
+            states = {**kept, **chosen}
+            index = self.indices(states)
+            entries = (self.number(self.product_at([message], states)) for message in messages)
+            arithmetic = self.combined((self.cell(each, states) for each in held), entries, are_numbers=True)
+            wins = kernel_of(self.model).is_zero(math.prod(table.at(index) for table in tables) - result.at(index))
+            yield Candidate(kept, chosen, arithmetic, self.number(self.product_at(tables, states)), wins)
 
-        def term(rest: Mapping[str, str]) -> Node:
-            at = {**states, **rest}
-            cells = [*(self.cell(each, at) for each in held), *(self.entry(message, at) for message in messages)]
-            return tree.product(cells, dotted=True)
+    def _row(self, cluster: int, result: Table, kept: States, beyond: int | None = None) -> ValueRow:
+        gone = [name for name in self.run.clusters[cluster].scope if name not in kept]
+        states, value = tuple(kept.values()), (self.number(self.product_at([result], kept)),)
+        if math.prod(self.model.sizes[name] for name in gone) > (_MOST_SEARCHED if self.run.maximize else MOST_TERMS):
+            return ValueRow(states, value)
+        terms = self._terms(cluster, result, kept, beyond)
+        if not (self.run.maximize and gone):
+            return ValueRow(states, value, tree.add(each.arithmetic for each in terms))
+        winner = next(each for each in terms if each.wins)
+        return ValueRow(states, value, winner.arithmetic, note=tree.events_of(winner.chosen))
 
-        def wins(rest: Mapping[str, str]) -> bool:
-            index = self.indices({**states, **rest})
-            weight = math.prod(table.at(index) for table in [*(run.inputs[each] for each in held), *messages])
-            return kernel_of(self.model).is_zero(weight - result.at(index))
+    def _candidates_at(self, cluster: int, result: Table, beyond: int | None = None) -> list[Block]:
+        """The table of candidates, where a maximum is taken over a few."""
+        scope = self.run.clusters[cluster].scope
+        gone = [name for name in scope if name not in result.scope]
+        if not (self.run.maximize and gone) or math.prod(self.model.sizes[name] for name in scope) > MOST_CANDIDATES:
+            return []
+        rows = self._assignments(result.scope)
+        found = (each for kept in rows for each in self._terms(cluster, result, kept, beyond))
+        return [candidates_table(self._body(cluster, beyond), tuple(map(self.var, (*result.scope, *gone))), found)]
 
-        value = (self.entry(result, states),)
-        if not choices:
-            return ValueRow(tuple(states.values()), value)
-        if not (run.maximize and gone):
-            return ValueRow(tuple(states.values()), value, tree.add(map(term, choices)))
-        winner = next(filter(wins, choices))
-        return ValueRow(tuple(states.values()), value, term(winner), note=tree.events_of(winner))
-
-    def _tabulated(self, head: Node, cluster: int, result: Table, beyond: int | None = None) -> Block:
+    def _tabulated(self, head: Node, cluster: int, result: Table, beyond: int | None = None) -> list[Block]:
         if result.cells.size > MOST_ROWS:
-            return Paragraph(say("table-folded", rows=result.cells.size))
+            return [Paragraph(say("table-folded", rows=result.cells.size))]
         rows = [self._row(cluster, result, states, beyond) for states in self._assignments(result.scope)]
         pointer = say("column-pointer") if rows[0].note else None
-        return values(tuple(map(self.var, result.scope)), (head,), rows, pointer)
+        listing = values(tuple(map(self.var, result.scope)), (head,), rows, pointer)
+        candidates = self._candidates_at(cluster, result, beyond)
+        return [*candidates, without_arithmetic(listing) if candidates else listing]
+
+    def _rounds(self, links: Sequence[Route]) -> dict[Route, int]:
+        """A message goes in the round after the last of its inputs."""
+        rounds: dict[Route, int] = {}
+        for link in links:
+            rounds[link] = 1 + max((rounds.get(other, 0) for other in self.run.incoming(*link)), default=0)
+        return rounds
 
     def passing(self, links: Sequence[Route]) -> Iterator[ShownStep]:
-        """A step for each clock cycle, in which go all the messages whose inputs have arrived."""
         run = self.run
-        cycle: dict[Route, int] = {}
         run.send(links)
         if len(links) > _MOST_MESSAGES:
             largest = max(run.messages[link].cells.size for link in links)
             yield step(rules.METHOD, say("messages-folded", count=len(links), cells=largest))
             return
-        for link in links:
-            cycle[link] = 1 + max((cycle.get(other, 0) for other in run.incoming(*link)), default=0)
-        for number in sorted(set(cycle.values())):
+        rounds = self._rounds(links)
+        for number in sorted(set(rounds.values())):
             blocks: list[Block] = []
-            for link in sorted(link for link in links if cycle[link] == number):
+            for link in sorted(link for link in links if rounds[link] == number):
                 source, target = link
                 head = self.head(link)
-                body = self._product(source, run.separator(link), beyond=target)
+                body = self._reduced(source, run.separator(link), beyond=target)
                 blocks.append(Equation((head, body), defines=True))
                 only_passes_on = isinstance(body, tree.Apply) and not run.clusters[source].factors
-                if body != tree.ONE and not only_passes_on:
-                    blocks.append(self._tabulated(head, source, run.messages[link], beyond=target))
-            yield step(rules.MESSAGE, say("cycle-first" if number == 1 else "cycle-next"), *blocks)
+                if not isinstance(body, tree.Number) and not only_passes_on:
+                    blocks += self._tabulated(head, source, run.messages[link], beyond=target)
+            sentence = say("cycle-first") if number == 1 else say("cycle-next", number=str(number))
+            yield step(rules.MESSAGE, sentence, *blocks)
+
+    @property
+    def method_sentence(self) -> Text:
+        return say("max-product" if self.run.maximize else "sum-product")
 
     def setting(self, links: Sequence[Route]) -> ShownStep:
         run = self.run
@@ -139,8 +184,10 @@ class Passed(Worked):
         if run.fixed:
             observed = Paragraph(say("evidence-picks-rows", evidence=list(tree.events_of(run.fixed))))
         if not self.on_cliques:
-            sentence = say("max-product" if run.maximize else "sum-product")
-            return step(rules.CLUSTER_TREE, sentence, observed, self._picture(links), claims=[self._is_a_tree()])
+            has_a_root = links == run.inward and run.free
+            root = Paragraph(say("root-is", root=self._label(run.roots[0]))) if has_a_root else None
+            picture = self._picture(links)
+            return step(rules.CLUSTER_TREE, self.method_sentence, observed, root, picture, claims=[self._is_a_tree()])
         rows = [
             (
                 tree.Apply(each.name),
@@ -171,16 +218,28 @@ class Passed(Worked):
         left = graph_model({name: self.model.variables[name] for name in run.free}, pairs, directed=False)
         return InModel(left, junction_tree_claim(run.junctions))
 
+    def _label(self, cluster: int) -> Node:
+        node = self.run.clusters[cluster]
+        return tree.Apply(node.name) if node.factors else Var(node.name)
+
     def _picture(self, links: Sequence[Route]) -> Block | None:
         clusters = self.run.clusters
-        sent = set(links)
-        vertices = tuple(
-            Vertex(str(i), tree.Apply(each.name), "factor") if each.factors else Vertex(str(i), Var(each.name))
-            for i, each in enumerate(clusters)
+        if len(clusters) > MOST_NODES:
+            return None
+        vertices = (
+            Vertex(str(i), self._label(i), "factor" if each.factors else "variable") for i, each in enumerate(clusters)
         )
-        pairs = ((b, a) if (b, a) in sent else (a, b) for a, b in self.run.graph.edges)
-        edges = tuple(DrawnEdge(str(a), str(b), (a, b) in sent) for a, b in pairs)
-        return Diagram(say("caption-messages"), vertices, edges) if len(clusters) <= MOST_NODES else None
+        rounds = self._rounds(links)
+        edges = []
+        for a, b in self.run.graph.edges:
+            sent = [link for link in rounds if link in ((a, b), (b, a))]
+            tail, head = sent[0] if sent else (a, b)
+            label = tree.joined(tree.Number(str(rounds[link])) for link in sent) if sent else None
+            edges.append(DrawnEdge(str(tail), str(head), directed=bool(sent), label=label))
+        goes_both_ways = len(links) > len(edges)
+        return Diagram(
+            say("caption-both-ways" if goes_both_ways else "caption-messages"), tuple(vertices), tuple(edges)
+        )
 
     def steps(self) -> Iterator[ShownStep]:
         yield self.setting(self.run.inward)
@@ -193,18 +252,26 @@ class Passed(Worked):
 
     def last_lines(self) -> tuple[Text, list[Block]]:
         run = self.run
-        title = say("multiply-messages")
+        title = say(self.closing_key)
         if not self.is_small or run.table.cells.size > MOST_ROWS:
             return title, [Paragraph(say("table-folded", rows=run.table.cells.size))]
         root, *others = run.roots
-        other_trees = [self._product(each, ()) for each in others]
-        formula = equation(self.subject, tree.product([*other_trees, self._product(root, run.keep)]))
-        if not others:
-            return title, [formula, self._tabulated(self.subject, root, run.table)]
+        is_one_tree = not others
+        other_trees = [self._reduced(each, ()) for each in others]
+        formula = equation(self.at_the_root, self.combined((), [*other_trees, self._reduced(root, run.keep)]))
+        if is_one_tree:
+            return title, [formula, *self._tabulated(self.at_the_root, root, run.table)]
         rows = [
-            ValueRow(tuple(states.values()), (self.entry(run.table, states),)) for states in self._assignments(run.keep)
+            ValueRow(tuple(states.values()), (self.number(self.product_at([run.table], states)),))
+            for states in self._assignments(run.keep)
         ]
-        return title, [formula, values(self.variables, (self.subject,), rows)]
+        totals = values(self.variables, (self.at_the_root,), rows)
+        return title, [formula, totals, *self._candidates_at(root, run.belief(root, run.keep))]
+
+    @property
+    def at_the_root(self) -> Node:
+        """What the messages that reach the root give."""
+        return self.subject
 
     def afterwards(self) -> Iterator[ShownStep]:
         run = self.run
@@ -221,3 +288,38 @@ class Passed(Worked):
             if len(rows) <= 2 * MOST_ROWS and is_readable(*(row[1] for row in rows)):
                 marginals = table(("", say("column-posterior")), rows)
                 yield step(rules.BELIEF, say("outward-pass"), marginals, claims=claims)
+
+
+class PassedInLogs(Passed):
+    """Max-sum. Its messages are the logarithms of those of max-product, and so it has the same winners."""
+
+    closing_key = "add-messages"
+
+    @property
+    def letter(self) -> str:
+        return "lambda"
+
+    @property
+    def method_sentence(self) -> Text:
+        return say("max-sum")
+
+    @property
+    def at_the_root(self) -> Node:
+        return tree.log(self.subject)
+
+    def combined(self, factors: Iterable[Node], messages: Iterable[Node], are_numbers: bool = False) -> Node:
+        return tree.add([*map(_logarithm, factors), *messages])
+
+    def number(self, weight: Expr) -> Node:
+        return _logarithm(super().number(weight))
+
+
+def _logarithm(weight: Node) -> Node:
+    match weight:
+        case tree.Call(function="exp"):
+            return weight.argument
+        case tree.ONE:
+            return tree.ZERO
+        case tree.ZERO:
+            return tree.Negative(tree.Constant("oo"))
+    return tree.log(weight)

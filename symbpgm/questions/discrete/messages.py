@@ -78,8 +78,9 @@ class Marginals(Question):
 
     def explain(self) -> Iterable[Block]:
         passed = Passed(self.run)
-        yield passed.setting(self.run.inward)
-        yield from passed.passing([*self.run.inward, *self.run.outward])
+        links = [*self.run.inward, *self.run.outward]
+        yield passed.setting(links)
+        yield from passed.passing(links)
         yield step(rules.BELIEF, say("beliefs"), claims=self.conclusion)
 
     def mistakes(self) -> Iterator[Mistake]:

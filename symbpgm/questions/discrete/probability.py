@@ -30,6 +30,7 @@ from symbpgm.notation.tree import Node, Var
 from symbpgm.questions.arguments import as_declared
 from symbpgm.questions.discrete.misreadings import misreadings
 from symbpgm.questions.discrete.posterior_steps import explain_posterior
+from symbpgm.questions.discrete.shortcuts import explain_briefly
 from symbpgm.questions.question import Mistake, Question, Setup
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
@@ -95,6 +96,9 @@ class ProbabilityQuestion(Question):
         return Distribution(self.model, self.node, self.posterior.asked, cells, self.posterior.context)
 
     def explain(self) -> Iterable[Block]:
+        return explain_briefly(self.posterior, self.node)
+
+    def explain_at_length(self) -> Iterable[Block]:
         return explain_posterior(self.posterior, self.node)
 
     def conditions(self) -> Iterable[Expr]:

@@ -34,7 +34,7 @@ from symbpgm.questions.arguments import bracketed, optional
 from symbpgm.questions.folding import MOST_LISTED, some
 from symbpgm.questions.graphs import dependence
 from symbpgm.questions.graphs.graph_question import GraphQuestion, TypedGraph, groups, pairs
-from symbpgm.questions.pictures import picture
+from symbpgm.questions.pictures import immoralities_picture, picture
 from symbpgm.questions.question import Form, Mistake, Proposition, Setup
 from symbpgm.questions.trails import cycle_node, edge_nodes, open_trail_claims, open_witness, statement_node
 from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning
@@ -340,7 +340,10 @@ class IsEquivalent(_MapQuestion):
         same_skeleton = facts.SameSkeleton(self.typed.edges, self.typed.directed)
         if self.odd_edges:
             sentence = say("skeletons-differ", edge=edge_nodes(self.odd_edges)[0])
-            return [step(rules.SKELETON, sentence, claims=[Denied(same_skeleton)])]
+            skeletons = (
+                picture(self.model, caption, edges=graph.edges, directed=False) for graph, caption in self._both
+            )
+            return [step(rules.SKELETON, sentence, *skeletons, claims=[Denied(same_skeleton)])]
         ours, theirs = self.immoralities
         claims = [facts.Immoralities(groups(ours)), self.about(self.other, facts.Immoralities(groups(theirs)))]
         in_only_one = [each for each in ours + theirs if each not in ours or each not in theirs]
@@ -348,10 +351,19 @@ class IsEquivalent(_MapQuestion):
             sentence = say("immoralities-differ", trail=_collider_node(in_only_one[0]))
         else:
             sentence = say("immoralities-agree", list=some(map(_collider_node, ours)))
+        skeleton = picture(self.model, say("caption-skeleton"), directed=False)
+        drawn = [immoralities_picture(self.model, ours)] if ours else []
+        if in_only_one:
+            captions = (caption for _, caption in self._both)
+            drawn = [immoralities_picture(self.model, *each) for each in zip(self.immoralities, captions, strict=True)]
         return [
-            step(rules.SKELETON, say("skeletons-agree"), claims=[same_skeleton]),
-            step(rules.IMMORALITY, sentence, claims=claims),
+            step(rules.SKELETON, say("skeletons-agree"), skeleton, claims=[same_skeleton]),
+            step(rules.IMMORALITY, sentence, *drawn, claims=claims),
         ]
+
+    @property
+    def _both(self) -> list[tuple[nx.Graph, Text]]:
+        return [(self.graph, say("caption-model")), (self.other, say("caption-other"))]
 
     def solve(self) -> Answer:
         holds = not self.odd_edges and self._same_immoralities()
@@ -361,12 +373,7 @@ class IsEquivalent(_MapQuestion):
         return [whether(self.answer.value, facts.Equivalent(self.typed.edges, self.typed.directed))]
 
     def explain(self) -> Iterable[Block]:
-        yield step(
-            rules.DEFINITION,
-            say("define-equivalent"),
-            self.drawn(self.graph, say("caption-model")),
-            self.drawn(self.other, say("caption-other")),
-        )
+        yield step(rules.DEFINITION, say("define-equivalent"), *(self.drawn(*each) for each in self._both))
         yield from self.comparisons
 
     def mistakes(self) -> Iterator[Mistake]:

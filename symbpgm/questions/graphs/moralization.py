@@ -22,7 +22,7 @@ from symbpgm.proof.steps import Claim
 from symbpgm.questions.folding import MOST_LISTED, some
 from symbpgm.questions.graphs.graph_question import GraphQuestion, groups, pairs
 from symbpgm.questions.graphs.relatives import read_groups
-from symbpgm.questions.pictures import picture
+from symbpgm.questions.pictures import immoralities_picture, picture
 from symbpgm.questions.question import Form
 from symbpgm.questions.trails import edge_nodes, statement_node, trail_node
 from symbpgm.support.wording import say
@@ -91,7 +91,8 @@ class ImmoralitiesQuestion(GraphQuestion):
             for each in itertools.islice(colliders, MOST_LISTED)
         ]
         listing = table((), rows) if rows else None
-        yield step(rules.IMMORALITY, say("define-immorality"), picture(self.model), listing, claims=self.conclusion)
+        pictures = [picture(self.model), immoralities_picture(self.model, self.found) if self.found else None]
+        yield step(rules.IMMORALITY, say("define-immorality"), listing, *pictures, claims=self.conclusion)
 
     def read(self, source: str) -> list[list[str]]:
         given = read_groups(source, self.model, chains=True)

@@ -18,7 +18,7 @@ from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value, read_value
 from symbpgm.document.blocks import Block, Equation, Inline, Paragraph, equation, step, table
 from symbpgm.exact.intervals import estimate
-from symbpgm.exact.numbers import fraction, rational, rounded
+from symbpgm.exact.numbers import as_by_hand, fraction, rational
 from symbpgm.formats import own_yaml
 from symbpgm.inference.discrete.posterior import Posterior
 from symbpgm.learning import estimation
@@ -56,7 +56,7 @@ def brief(value: Fraction | Expr, digits: int = 6) -> Node:
     close = estimate(rational(value))
     if close is None:
         return exact
-    shown = tree.Number(rounded(abs(close), digits))
+    shown = tree.Number(as_by_hand(abs(close), digits))
     return tree.Row(("≈", tree.Negative(shown) if close < 0 else shown))
 
 

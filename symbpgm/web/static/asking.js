@@ -4,7 +4,7 @@ import { ask, latestOnly } from "./engine.js";
 import { recall, remember, say, start } from "./settings.js";
 
 const FIRST_QUESTION = "P(B=t | J=t, M=t)";
-const METHODS = ["", "elimination", "enumeration", "messages", "junction-tree"];
+const METHODS = ["", "elimination", "enumeration", "messages", "max-sum", "junction-tree"];
 const MOST_OFFERED = 12;
 
 /** A kind from outside the package has only its name. @param {{name: string}} kind */
