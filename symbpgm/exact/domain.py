@@ -36,6 +36,11 @@ class Domain:
         """A stand-in for each symbol, from which sympy can tell its sign."""
         return {symbol: real_dummy(is_positive=self.kind(symbol) != "real") for symbol in symbols}
 
+    def by_signs(self, value: Expr) -> Expr:
+        """The value after the laws that need its symbols' signs, such as √(σ²) = σ."""
+        signed = self.signed(sorted(value.free_symbols, key=str))
+        return value.xreplace(signed).xreplace({dummy: symbol for symbol, dummy in signed.items()})
+
     def points(self, symbols: Iterable[Symbol], tries: int) -> Iterator[Point]:
         """Interior points that meet the constraints: always the same ones, and those with small numbers first."""
         wanted = set(symbols)

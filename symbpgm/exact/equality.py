@@ -8,6 +8,7 @@ import sympy
 from sympy import Expr
 
 from symbpgm.exact.domain import Domain
+from symbpgm.exact.gammas import over_lowest_gammas
 from symbpgm.exact.integers import coprime_base
 from symbpgm.exact.intervals import PRECISIONS, Point, sign_at
 from symbpgm.exact.polynomials import Polynomial
@@ -88,6 +89,8 @@ def _is_zero_polynomial(value: Expr) -> bool:
 
 def _vanishes(value: Expr, domain: Domain) -> bool | None:
     """Whether the value is zero everywhere, or None where no normal form tells."""
+    if value.has(sympy.gamma):
+        value = over_lowest_gammas(value)
     ring = Ring([value], _TERMS)
     top = ring.quotient(value)[0]
     if top.is_zero() or ring.is_free:

@@ -19,7 +19,7 @@ from symbpgm.support.wording import say
 Commas = Literal["separate", "either", "decimal", "thousands"]
 FUNCTIONS = {name: name for name in ("exp", "log", "log2", "log10", "sqrt", "cosh", "sinh", "tanh", "abs", "softplus")}
 FUNCTIONS |= {"ln": "log", "sigma": "sigmoid", "sigmoid": "sigmoid", "logistic": "sigmoid", "zeta": "softplus"}
-FUNCTIONS |= {"Abs": "abs", "erf": "erf"}
+FUNCTIONS |= {"Abs": "abs", "erf": "erf", "Gamma": "gamma"}
 _CONSTANTS: dict[str, tree.ConstantName] = {"e": "e", "E": "e", "pi": "pi", "oo": "oo", "inf": "oo", "infinity": "oo"}
 STATISTICS = {"variance": "variance", "Var": "variance", "var": "variance", "entropy": "entropy", "H": "entropy"}
 STATISTICS |= dict.fromkeys(("covariance", "Cov", "cov"), "covariance")

@@ -16,6 +16,7 @@ _KEPT_WHOLE = 32
 ADDITIVE, MULTIPLICATIVE, POWER, ATOM = range(4)
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+FUNCTION_SIGNS = {"sigmoid": "σ", "gamma": "Γ"}
 _TIGHT = {
     ",": ", ",
     ";": "; ",
@@ -232,7 +233,7 @@ class Printer:
         return f"({inside.replace(BREAK, '') if len(inside) <= _KEPT_WHOLE else inside})"
 
     def call(self, node: tree.Call) -> str:
-        return f"{'σ' if node.function == 'sigmoid' else node.function}({self.print(node.argument)})"
+        return f"{FUNCTION_SIGNS.get(node.function, node.function)}({self.print(node.argument)})"
 
     def quotient(self, node: tree.Quotient) -> str:
         level = POWER if isinstance(node.numerator, tree.Quotient) else MULTIPLICATIVE

@@ -20,6 +20,7 @@ from symbpgm.support.errors import LimitError, SymbpgmError, TextError
 from symbpgm.support.wording import Text, say
 
 _BITS = limits.NUMBER_DIGITS * 10 // 3
+_LARGEST_FACTORIAL = 5_000
 _CONSTANTS: dict[tree.ConstantName, Expr] = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo}
 _FUNCTIONS: dict[str, Callable[[Expr], Expr]] = {
     "exp": sympy.exp,
@@ -89,6 +90,10 @@ def operate(node: Node, parts: list[Expr]) -> Expr:
             return sympy.Max(*parts) if node.function == "max" else sympy.Min(*parts)
         case tree.Call(function="sqrt"):
             return _power(parts[0], sympy.S.Half)
+        case tree.Call(function="gamma"):
+            if any(abs(number) > _LARGEST_FACTORIAL for number in parts[0].atoms(sympy.Rational)):
+                raise NoValue(say("number-too-large", limit=limits.NUMBER_DIGITS), past_limit=True)
+            return _real(sympy.gamma(within_limits(parts[0])))
         case tree.Call() if node.function in _FUNCTIONS:
             if not node.function.startswith(("log", "abs")):
                 _require_small_exponent(parts[0])
@@ -266,12 +271,32 @@ def _in_order(factors: list[Expr]) -> list[Expr]:
     return sorted(factors, key=_factor_order) if len(factors) > 1 else factors
 
 
+def _with_roots_gathered(coefficient: Fraction, factors: list[Expr]) -> tuple[Fraction, list[Expr]]:
+    """sympy has √2/(2 √π √v) where a person writes 1/√(2πv), and √2 √π for √(2π)."""
+    half = sympy.S.Half
+    whole = next((part for part in factors if part.is_Pow and part.exp == half and part.base.is_Integer), None)
+    if whole is None:
+        return coefficient, factors
+    goes_below = coefficient.denominator % whole.base == 0
+    side = -half if goes_below else half
+    roots = [part for part in factors if part.is_Pow and part.exp == side and part is not whole]
+    joining = [part for part in roots if not part.free_symbols] + [part for part in roots if part.free_symbols][:1]
+    if not joining:
+        return coefficient, factors
+    radicand = sympy.Mul(whole.base, *(part.base for part in joining), evaluate=False)
+    others = [part for part in factors if part is not whole and part not in joining]
+    return coefficient * int(whole.base if goes_below else 1), [*others, sympy.Pow(radicand, side, evaluate=False)]
+
+
 def _product(factors: list[Expr], decimals: bool) -> Node:
     coefficient = math.prod((fraction(part) for part in factors if part.is_Rational), start=Fraction(1))
     rest = [part for part in factors if not part.is_Rational]
+    coefficient, rest = _with_roots_gathered(coefficient, rest)
     under = [part for part in rest if part.is_Pow and _is_negative(part.exp)]
     above = [from_sympy(part, decimals) for part in _in_order([part for part in rest if part not in under])]
-    below = [from_sympy(part.base**-part.exp, decimals) for part in _in_order(under)]
+    below = [
+        from_sympy(sympy.Pow(part.base, -part.exp, evaluate=part.exp == -1), decimals) for part in _in_order(under)
+    ]
     if decimals and not below and coefficient != 1 and (text := decimal(coefficient)):
         return tree.product([Number(text), *above])
     if coefficient.numerator != 1:

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 
 from symbpgm.notation import tree
 from symbpgm.notation.names import GREEK
-from symbpgm.notation.printing import ATOM, BREAK, MULTIPLICATIVE, POWER, Printer, text
+from symbpgm.notation.printing import ATOM, BREAK, FUNCTION_SIGNS, MULTIPLICATIVE, POWER, Printer, text
 from symbpgm.notation.tree import Node
 from symbpgm.support.errors import printable
 
@@ -156,7 +156,9 @@ class Typesetter(Printer, ABC):
             return self.scripted(self.word("e"), self.script(node.argument), above=True)
         if node.function == "sqrt" and is_short(node.argument):
             return self.root(self.whole(node.argument))
-        head = self.italic("σ") if node.function == "sigmoid" else self.word(node.function)
+        head = (
+            self.symbol(FUNCTION_SIGNS[node.function]) if node.function in FUNCTION_SIGNS else self.word(node.function)
+        )
         return head + self.bracket(self.print(node.argument), node.argument)
 
     def quotient(self, node: tree.Quotient) -> str:

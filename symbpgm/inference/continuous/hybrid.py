@@ -11,6 +11,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from symbpgm.exact.domain import Domain
+from symbpgm.exact.gammas import with_gammas_cancelled
 from symbpgm.exact.intervals import sign_at
 from symbpgm.exact.numbers import number, rational
 from symbpgm.exact.tidy import factored
@@ -81,7 +82,8 @@ def plain(value: Expr, domain: Domain, limits: Limits) -> Expr:
     signed = domain.signed(sorted(value.free_symbols, key=str))
 
     def gathered() -> Expr:
-        joined = sympy.powsimp(value.xreplace(signed), combine="exp")
+        cancelled = with_gammas_cancelled(value) if value.has(sympy.gamma) else value
+        joined = sympy.powsimp(cancelled.xreplace(signed), combine="exp")
         if joined.is_Add:
             return joined
         coefficient, exponent = apart(joined)
@@ -170,7 +172,8 @@ class HybridMarginal:
 
     def _case(self, states: dict[str, str], weight: Expr, allowed: Mapping[str, Region]) -> Case:
         """Variable elimination with integrals: each one takes only the factors that mention its variable."""
-        parts = [evaluated(factor.entries[factor.index(states)], self.fixed) for factor in self.smooth]
+        entries = (factor.entries[factor.index(states)] for factor in self.smooth)
+        parts = [self.domain.by_signs(evaluated(entry, self.fixed)) for entry in entries]
         parts.append(evaluated(self.function, states | self.fixed))
         integrand = sympy.powsimp(sympy.Mul(*parts), combine="exp")
         shifts = {name: region.shift for name, region in allowed.items() if region.shift != 0}

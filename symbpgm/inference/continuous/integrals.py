@@ -1,4 +1,4 @@
-"""Definite integrals: in closed form by completing the square where that works, and otherwise through sympy."""
+"""Definite integrals: in closed form by completing the square or as a gamma or beta integral, and otherwise through sympy."""
 
 import itertools
 from collections import defaultdict
@@ -20,6 +20,7 @@ from symbpgm.support.limits import Limits
 Range = tuple[Expr, Expr]
 REALS = (-sympy.oo, sympy.oo)
 _MOST_DEGREE = 40
+_MOST_FACTORIAL = 5_000
 # So many real parameters at most are taken to be positive, to get an integral to converge.
 _MOST_ASSUMED = 2
 
@@ -69,6 +70,8 @@ def integrate(
     if found := deadlines.within(limits.seconds, what, lambda: _gaussian(integrand, x, domain, support, is_restricted)):
         return found
     constant, rest = sympy.expand_power_exp(integrand).as_independent(x, as_Add=False)
+    if (known := _gamma_or_beta(rest, x, support, domain)) is not None:
+        return Integral(x, support, integrand, constant * known, is_restricted=is_restricted)
     outcome = deadlines.within(limits.seconds, what, lambda: _by_sympy(rest, x, support, dict(domain.kinds)))
     if outcome is None:
         raise IntegralNotFound(f"{what} could not be done: no closed form was found. It may still exist.")
@@ -124,7 +127,9 @@ def _gaussian(integrand: Expr, x: Symbol, domain: Domain, support: Range, is_res
             mean = _partial_expectation(coefficient, x, square, support)
         total += mean * normalizer * sympy.exp(square.rest)
     only_square = square if len(groups) == 1 else None
-    return Integral(x, support, integrand, total, tuple(conditions), only_square, is_restricted=is_restricted)
+    return Integral(
+        x, support, integrand, domain.by_signs(total), tuple(conditions), only_square, is_restricted=is_restricted
+    )
 
 
 def _partial_expectation(polynomial: Expr, x: Symbol, square: Square, interval: Range) -> Expr:
@@ -151,6 +156,29 @@ def _normal_expectation(polynomial: Expr, x: Symbol, square: Square) -> Expr:
     for k in range(2, len(coefficients)):
         moments.append(expanded(square.mean * moments[-1] + (k - 1) * moments[-2] / square.precision))
     return factored(sum(c * moment for c, moment in zip(coefficients, moments, strict=False)))
+
+
+def _gamma_or_beta(integrand: Expr, x: Symbol, support: Range, domain: Domain) -> Expr | None:
+    """∫ x^(a − 1) exp(−b x) dx over the positive numbers, and ∫ x^(a − 1) (1 − x)^(b − 1) dx from 0 to 1."""
+    outside, exponent = apart(integrand)
+    powers: dict[Expr, Expr] = defaultdict(lambda: sympy.S.Zero)
+    for base, power in (part.as_base_exp() for part in sympy.Mul.make_args(outside) if part != 1):
+        powers[base] += power
+    a = powers.pop(x, 0) + sympy.S.One
+    if support == (0, 1) and exponent == 0:
+        b = powers.pop(1 - x, 0) + sympy.S.One
+        value = sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b) if _converges(a, b, x, domain) else None
+    else:
+        b = sympy.expand(-exponent / x)
+        value = sympy.gamma(a) / b**a if support == (0, sympy.oo) and _converges(a, b, x, domain) else None
+    return None if powers else value
+
+
+def _converges(a: Expr, b: Expr, x: Symbol, domain: Domain) -> bool:
+    def is_positive(value: Expr) -> bool:
+        return not value.has(x) and sign(value, domain) == 1 and not nonzero_conditions(value, domain)
+
+    return is_positive(a) and is_positive(b) and not any(each.is_Rational and each > _MOST_FACTORIAL for each in (a, b))
 
 
 def _by_sympy(

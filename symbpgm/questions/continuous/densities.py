@@ -309,7 +309,7 @@ class Density(_Continuous, ProbabilityQuestion):
         if square is None:
             return replace(density, variable=x.name)
         normal = Normal(square.mean, simplifying(limits, lambda: factored(1 / square.precision)))
-        return replace(density, exact=normal.density(x), variable=x.name, moments=normal)
+        return replace(density, exact=self.domain.by_signs(normal.density(x)), variable=x.name, moments=normal)
 
     def claims(self) -> Iterable[Claim]:
         answer = self.answer
