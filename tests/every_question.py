@@ -7,6 +7,14 @@ import symbpgm
 
 DATA = Path(__file__).parents[1] / "examples" / "data"
 SQUARE = "a -- b -- c -- d -- a"
+FEVER = """
+variables: {Cold: [t, f], Flu: [t, f], Fever: [t, f], Both: [t, f]}
+conditionals:
+  P(Cold): [0.2, 0.8]
+  P(Flu): [0.1, 0.9]
+  P(Fever | Cold, Flu): noisy_or(0.4, 0.8; leak=0.01)
+  P(Both | Cold, Flu): equals(Cold and Flu)
+"""
 CASES = [
     *(
         ("burglary", question, {})
@@ -64,6 +72,23 @@ CASES = [
     ("variables: {C: [t, f], S: [t, f], R: [t, f], W: [t, f]}\ngraph: []", "structure", {"data": DATA / "lawn.csv"}),
     ("hidden-cause", "fit(S1; steps=1)", {"data": DATA / "symptoms.csv"}),
     ("diagnostic-test", "P(D=yes | T=pos)", {"method": "enumeration"}),
+    ("burglary", "mpe(J=t)", {"method": "max-sum", "order": ["B"]}),
+    ("burglary", "P(J=t | A=t, B=t)", {}),
+    ("a -> b -> c <- d", "P(b | a, c, d)", {}),
+    *(("burglary", question, {}) for question in ["P(B=t | J=t) / P(B=f | J=t)", "entropy(A | B)"]),
+    *(("four-friends", question, {}) for question in ["covariance(A, B | C=1)", "P(A + B >= 1)", "log(Z)"]),
+    ("sprinkler", "mutual_information(S; R | W=t)", {}),
+    ("noisy-sensor", "P(x > 0 | S=sound)", {}),
+    ("diagnostic-test", "solve_for(p; P(D=yes | T=pos) = 1/2)", {}),
+    *(("a -> b -> c", f"holds(P(c | a, b) = P(c | {given}))", {}) for given in "ab"),
+    *(("sprinkler", f"holds(P(S, R | {given}) = P(S | {given}) P(R | {given}))", {}) for given in "CW"),
+    (SQUARE, "holds(a ⊥ b | c and a ⊥ c => a ⊥ b, c)", {}),
+    (SQUARE, "holds(a ⊥ b and a ⊥ c => a ⊥ b, c)", {}),
+    *(("sprinkler", question, {}) for question in ["cpdag", "equivalence_class", "polytree", "reverse(S -> W)"]),
+    *(("sprinkler", question, {}) for question in ["ordered_markov", "local_markov", "chow_liu", "model"]),
+    *((SQUARE, question, {}) for question in ["treewidth", "condition_on(a)", "sum_out(a)", "pairwise_markov"]),
+    ("blankets: {a: [b], b: [a, c], c: [b]}", "factorization", {}),
+    (FEVER, "P(Cold | Fever=t, Both=f)", {}),
 ]
 
 

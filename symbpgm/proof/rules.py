@@ -204,7 +204,8 @@ MARKOV_PROPERTY = Rule(
     ),
 )
 TREEWIDTH = Rule(
-    "treewidth", ("width-at-most", "width-by-clique", "width-by-degree", "width-by-minor", "width-by-search")
+    "treewidth",
+    ("width-at-most", "width-by-clique", "width-by-degree", "width-by-minor", "width-by-merging", "width-by-search"),
 )
 REDUCED_GRAPH = Rule("reduced-graph", ("observed-leave", "sums-join-neighbours"))
 REVERSAL = Rule("arc-reversal", ("share-the-parents",))

@@ -7,14 +7,15 @@ from symbpgm.support.errors import SymbpgmError
 if importlib.util.find_spec("hypothesis") is None:
     raise SymbpgmError("symbpgm.testing needs Hypothesis. Install the extra 'testing', or pip install hypothesis.")
 
-from symbpgm.testing.laws import (
+from symbpgm.testing.graph_laws import (
     check_blanket,
-    check_elimination,
+    check_cpdag,
+    check_junction_tree,
     check_moralization,
-    check_same_joint,
     check_separation,
     check_triangulation,
 )
+from symbpgm.testing.laws import check_elimination, check_message_passing, check_same_joint
 from symbpgm.testing.strategies import (
     Query,
     bayesian_networks,
@@ -30,7 +31,10 @@ __all__ = [
     "Query",
     "bayesian_networks",
     "check_blanket",
+    "check_cpdag",
     "check_elimination",
+    "check_junction_tree",
+    "check_message_passing",
     "check_moralization",
     "check_same_joint",
     "check_separation",

@@ -108,6 +108,28 @@ def markov_networks(draw: st.DrawFn, max_variables: int = 5, max_states: int = 3
     return model
 
 
+@st.composite
+def factor_trees(draw: st.DrawFn, max_variables: int = 5, max_states: int = 3) -> Model:
+    """A Markov network with Z > 0 whose factor graph has no loop. Each factor brings new variables to at most one old one."""
+    variables = _states(draw, _names(draw(st.integers(1, max_variables))), max_states)
+    placed: list[str] = []
+    waiting = list(variables)
+    scopes = []
+    while waiting:
+        new = waiting[: draw(st.integers(1, 2))]
+        old = [draw(st.sampled_from(placed))] if placed and draw(st.integers(0, 5)) < 5 else []
+        scopes.append(draw(st.permutations(old + new)))
+        placed, waiting = placed + new, waiting[len(new) :]
+    scopes += [[name] for name in variables if draw(st.booleans())]
+    factors = {}
+    for number, scope in enumerate(scopes, 1):
+        rows = itertools.product(*(variables[name] for name in scope))
+        factors[f"phi{number}({', '.join(scope)})"] = {row: draw(_WEIGHTS) for row in rows}
+    model = build(variables=variables, factors=factors)
+    assume(Marginal(model).total() != 0)
+    return model
+
+
 def models(max_variables: int = 5, max_states: int = 3, symbolic: bool = False) -> st.SearchStrategy[Model]:
     """A Bayesian network or a Markov network."""
     return bayesian_networks(max_variables, max_states, symbolic) | markov_networks(max_variables, max_states, symbolic)

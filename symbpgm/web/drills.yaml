@@ -40,6 +40,69 @@ problems:
     model: {variables: [a, b, c, d, e, f], graph: []}
     question: moralize
     vary: {edges: 8}
+  - id: cpdag
+    model: {variables: [a, b, c, d, e], graph: []}
+    vary: {edges: 5}
+    parts:
+      - {id: a, question: cpdag}
+      - {id: b, question: equivalence_class}
+  - id: markov
+    model: {variables: [a, b, c, d, e], graph: []}
+    vary: {edges: 5}
+    parts:
+      - {id: a, question: ordered_markov}
+      - {id: b, question: polytree}
+  - id: reduction
+    model: {variables: [a, b, c, d, e, f], graph: "a -- b"}
+    vary: {edges: 8}
+    parts:
+      - {id: a, question: condition_on(<x>)}
+      - {id: b, question: sum_out(<x>)}
+      - {id: c, question: treewidth}
+  - id: reversal
+    model: {variables: [a, b, c, d, e], graph: []}
+    question: reverse(<x> -> <y>)
+    vary: {edges: 6}
+  - id: story
+    model: sprinkler
+    text: Clouds (C) make rain (R) likelier, and the gardener less likely to use the sprinkler (S). Either one wets the grass (W).
+    question: model
+  - id: odds
+    model: sprinkler
+    question: P(R=t | S=<s>) / P(R=f | S=<s>)
+    vary: {near: 0.2, denominator: 10}
+  - id: moments
+    model: {variables: {x: [0, 1, 2], y: [0, 1]}, graph: "x -> y"}
+    vary: {tables: all, distinct: true}
+    parts:
+      - {id: a, question: "P(x + y >= 2)"}
+      - {id: b, question: "variance(x)"}
+      - {id: c, question: "covariance(x, y)"}
+  - id: information
+    model: {variables: {A: [t, f], B: [t, f]}, graph: "A -> B"}
+    vary: {tables: all, distinct: true}
+    parts:
+      - {id: a, question: "entropy(B | A)"}
+      - {id: b, question: "mutual_information(A; B)"}
+  - id: solving
+    model: diagnostic-test
+    question: solve_for(p; P(D=yes | T=pos) = 1/2)
+    vary: {values: {s: 0.7..0.99, c: 0.7..0.99}}
+  - id: identity
+    model: {variables: [a, b, c, d], graph: []}
+    question: holds(P(<x> | <y>, <z>) = P(<x> | <z>))
+    vary: {edges: 3}
+  - id: noisy-or
+    model:
+      variables: {Cold: [t, f], Flu: [t, f], Fever: [t, f]}
+      parameters: {c: probability, k: probability}
+      conditionals: {P(Cold): [0.2, 0.8], P(Flu): [0.1, 0.9], "P(Fever | Cold, Flu)": "noisy_or(c, k; leak=0.1)"}
+    question: P(Fever=t | Cold=t)
+    vary: {values: {c: 0.2..0.6, k: 0.5..0.9}}
+  - id: chow-liu
+    model: sprinkler
+    question: chow_liu
+    vary: {tables: all, distinct: true}
   - id: triangulate
     model: {variables: [a, b, c, d, e, f, g], graph: "a -- b"}
     question: triangulate

@@ -1,4 +1,6 @@
+import functools
 import itertools
+import math
 import runpy
 from dataclasses import replace
 from pathlib import Path
@@ -66,6 +68,49 @@ def fills_from_the_original_graph(graph):
     return edges
 
 
+def junction_tree(graph, spanning=nx.maximum_spanning_tree, triangulated=True):
+    cliques = nx.find_cliques(nx.complete_to_chordal_graph(graph)[0] if triangulated else graph)
+    clusters = nx.complete_graph(list(map(frozenset, map(sorted, cliques))))
+    for a, b in clusters.edges:
+        clusters[a][b]["weight"] = len(a & b)
+    return spanning(clusters)
+
+
+def immoralities(dag):
+    pairs = ((a, child, b) for child in dag for a, b in itertools.combinations(sorted(dag.pred[child]), 2))
+    return {(a, child, b) for a, child, b in pairs if not dag.has_edge(a, b) and not dag.has_edge(b, a)}
+
+
+def cpdag_by_every_order(dag):
+    members = (
+        nx.DiGraph([sorted(edge, key=order.index) for edge in dag.edges]) for order in itertools.permutations(dag)
+    )
+    return {edge for member in members if immoralities(member) == immoralities(dag) for edge in member.edges}
+
+
+def forgets_forced_arrows(dag):
+    kept = {(parent, child) for a, child, b in immoralities(dag) for parent in (a, b)}
+    return [*dag.edges, *((b, a) for a, b in dag.edges if (a, b) not in kept)]
+
+
+def sum_product(model, evidence, reduce=sum):
+    def to_factor(name, state, factor):
+        others = (each for each in model.factors if name in each.scope and each is not factor)
+        return (evidence.get(name, state) == state) * math.prod(to_variable(each, name, state) for each in others)
+
+    @functools.cache
+    def to_variable(factor, name, state):
+        rows = [dict(zip(factor.scope, row, strict=True)) for row in factor.table]
+        return reduce(
+            factor[tuple(row.values())] * math.prod(to_factor(*item, factor) for item in row.items() if item[0] != name)
+            for row in rows
+            if row[name] == state
+        )
+
+    beliefs = {name: {s: to_factor(name, s, None) for s in states} for name, states in model.variables.items()}
+    return {name: {s: each[s] / sum(each.values()) for s in each} for name, each in beliefs.items()}
+
+
 @pytest.mark.parametrize(
     ("law", "bug"),
     [
@@ -79,6 +124,12 @@ def fills_from_the_original_graph(graph):
         (testing.check_separation, by_trails(lambda node, collider, given, dag: node not in given)),
         (testing.check_separation, by_trails(right_rule, combine=all)),
         (testing.check_triangulation, fills_from_the_original_graph),
+        (testing.check_junction_tree, functools.partial(junction_tree, spanning=nx.minimum_spanning_tree)),
+        (testing.check_junction_tree, functools.partial(junction_tree, triangulated=False)),
+        (testing.check_cpdag, forgets_forced_arrows),
+        (testing.check_cpdag, lambda dag: dag),
+        (testing.check_message_passing, functools.partial(sum_product, reduce=max)),
+        (testing.check_message_passing, lambda model, evidence: sum_product(model, {})),
         (testing.check_blanket, nx.all_neighbors),
         (testing.check_same_joint, lambda model: model.recast(MarkovNetwork, model.factors[1:])),
     ],
@@ -92,3 +143,6 @@ def test_a_planted_bug_is_caught_with_a_loadable_model(law, bug):
 def test_correct_code_passes():
     assert testing.check_separation(by_trails(right_rule), examples=200) is None
     assert testing.check_triangulation(lambda graph: nx.complete_to_chordal_graph(graph)[0], examples=100) is None
+    assert testing.check_junction_tree(junction_tree, examples=100) is None
+    assert testing.check_message_passing(sum_product, examples=50) is None
+    assert testing.check_cpdag(cpdag_by_every_order, examples=24) is None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from symbpgm.answers.base import CORRECT, Judgement, incorrect
-from symbpgm.marking.reasons import chordality, equivalence, numbers, proofs, satisfying, separation
+from symbpgm.marking.reasons import chordality, equivalence, loops, numbers, proofs, satisfying, separation
 from symbpgm.marking.reasons.argument import Argument
 from symbpgm.marking.work import Work
 from symbpgm.questions.question import Proposition
@@ -33,6 +33,8 @@ def argument_in(clauses: Sequence[Clause], work: Work, proposition: Proposition,
         argument.lack = None
     elif proposition.property == "chordal":
         chordality.judge_chordality(argument)
+    elif proposition.property == "polytree":
+        loops.judge_loops(argument)
     elif proposition.other_graph:
         equivalence.judge_equivalence(argument, proposition.other_graph)
     elif proposition.cnf:

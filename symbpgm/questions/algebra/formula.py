@@ -117,6 +117,10 @@ class FormulaQuestion(Question):
         if isinstance(self.node, tree.Quotient):
             inverse = tree.Quotient(self.node.denominator, self.node.numerator)
             yield Mistake("ratio-inverted", say("mistake-ratio-inverted"), lambda: self.instead(inverse))
+            numerator = self.node.numerator
+            if tree.is_a_term(numerator):
+                sentence = say("mistake-only-numerator", numerator=numerator)
+                yield Mistake("only-numerator", sentence, lambda: self.instead(numerator))
         if any(isinstance(part, tree.Call) and part.function == "log" for part in self.node.walk()):
             for base in ("2", "10"):
                 other = functools.partial(self.instead, _in_base(self.node, base))

@@ -12,7 +12,7 @@ from symbpgm.document.blocks import Block, Equation, Inline, equation, step, tab
 from symbpgm.exact.rounding import Rounding
 from symbpgm.graphs import basics
 from symbpgm.inference.model_graph import factors_of, graph_of
-from symbpgm.model.kinds import EnergyModel, JointTable
+from symbpgm.model.kinds import BlanketGraph, EnergyModel, JointTable
 from symbpgm.model.model import Model
 from symbpgm.notation import facts, tree
 from symbpgm.notation.factorizations import Factorization, Term, read_factorization
@@ -23,6 +23,7 @@ from symbpgm.notation.tree import Var
 from symbpgm.proof import rules
 from symbpgm.proof.steps import Claim
 from symbpgm.questions import overview
+from symbpgm.questions.graphs.graph_question import from_blankets
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Question
 from symbpgm.support.wording import say
@@ -129,6 +130,8 @@ class FactorizationQuestion(Question):
 
     def _potentials(self) -> Iterator[Block]:
         model = self.model
+        if isinstance(model, BlanketGraph):
+            yield from_blankets(model)
         factors = factors_of(model)
         variable = model.vocabulary.placeholder
         if isinstance(model, EnergyModel):

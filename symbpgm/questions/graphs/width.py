@@ -113,8 +113,9 @@ class Treewidth(GraphQuestion):
         merged = [tree.braced(group) for group in minor if len(group) > 1]
         nodes = some(Var(group[0]) for group in minor)
         if merged:
+            keeps_all = sum(map(len, minor)) == len(self.graph)
             return say(
-                "width-by-minor",
+                "width-by-merging" if keeps_all else "width-by-minor",
                 groups=some(merged),
                 nodes=tree.braced(node for group in minor for node in group),
                 width=least,

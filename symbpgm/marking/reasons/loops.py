@@ -1,0 +1,26 @@
+"""Reasons about a polytree: a loop of the skeleton for no, and its having none for yes."""
+
+import itertools
+
+from symbpgm.marking.reasons.argument import Argument, walk_node
+from symbpgm.reading.pieces import any_has
+from symbpgm.support.wording import say
+
+_SHORTEST_LOOP = 3
+
+
+def judge_loops(argument: Argument) -> None:
+    skeleton = {frozenset(edge) for edge in argument.model.edges}
+    has_a_loop = False
+    for passage in argument.passages:
+        nodes = tuple(dict.fromkeys(passage.nodes))
+        if passage.walk is None or len(nodes) < _SHORTEST_LOOP or any_has(passage.clause, "supposition"):
+            continue
+        is_closed = passage.nodes[0] == passage.nodes[-1]
+        if all(frozenset(pair) in skeleton for pair in itertools.pairwise((*nodes, nodes[0]))):
+            has_a_loop = True
+        elif is_closed and not passage.is_listed and not passage.has("negation"):
+            argument.fault(passage, say("is-no-cycle", cycle=walk_node(passage.walk)))
+    # Every DAG lacks directed cycles, so a yes must speak of the graph without its directions.
+    denies_loops = argument.has("tree") or (argument.has("cycle") and argument.has("negation"))
+    argument.steps = [denies_loops and argument.has("skeleton") if argument.says_yes else has_a_loop]
