@@ -43,13 +43,16 @@ def solve(
 
     \b
     Probabilities  "P(B=t | J=t, M=t)"  "P(B | J)"  Z  "map(B, E | J=t)"  "mpe(J=t)"  "expectation(a*b)"
+    Formulas       "P(B=t) / P(B=f)"  "variance(x)"  "entropy(A | B)"  "solve_for(p; P(D=t) = 1/2)"
+    Proofs         "holds(P(c | a, b) = P(c | b))"  "holds(A _|_ B, C => A _|_ B | C)"
     Graphs         "B _|_ E | J"  "independent(B; E)"  "blanket(A)"  factorization  parameters  cliques
                    moralize  chordal  triangulate  direct  junction_tree  minimal_imap  depth
+                   cpdag  treewidth  "sum_out(A)"  "reverse(A -> B)"  ordered_markov  model
     Energies       energy  free_energy  "gradient(w)"  factorial
     Messages       marginals  "message(f_A -> B)"  "filter(t, f)"  "smooth(R1 | t, f)"  "viterbi(t, f)"  stationary
     Sampling       "sample(0.3, 0.8, 0.1)"  "weight(A=t | J=t)"  "gibbs(A)"  gibbs  "impute(1?0)"
-    Learning       fit  log_likelihood  "structure(bic)"  "elbo(A: [1/2, 1/2] | J=t)"  mean_field  loopy_bp
-    Formulas       count  satisfiable  reduction
+    Learning       fit  log_likelihood  "structure(bic)"  "elbo(A: [1/2, 1/2] | J=t)"  mean_field  loopy_bp  chow_liu
+    Logic          count  satisfiable  reduction
     """
     solution = symbpgm.solve(model, question, order=order, method=method, data=data, limits=limits, counts=counts)
     if output and not format and extension_of(output) in EXTENSIONS and isinstance(solution.value, symbpgm.Model):

@@ -295,6 +295,7 @@ METHOD = Rule(
         "chow-liu-method",
         "change-variable",
         "searched-both",
+        "numbers-not-needed",
         "searched-the-numbers",
         "searched-the-axioms",
         "maximize-joint",

@@ -49,7 +49,7 @@ def clipped(text: str, length: int = 60) -> str:
 
 
 def nearest(name: str, known: Iterable[str], likeness: float = 0.5) -> str | None:
-    by_case = {candidate.casefold(): candidate for candidate in known}
+    by_case = {candidate.casefold(): candidate for candidate in reversed(list(known))}
     matches = difflib.get_close_matches(name[:100].casefold(), by_case, n=1, cutoff=likeness)
     return by_case[matches[0]] if matches else None
 

@@ -64,9 +64,15 @@ problems:
     question: reverse(<x> -> <y>)
     vary: {edges: 6}
   - id: story
-    model: sprinkler
-    text: Clouds (C) make rain (R) likelier, and the gardener less likely to use the sprinkler (S). Either one wets the grass (W).
-    question: model
+    model:
+      variables: {R: [t, f], S: [t, f], W: [t, f]}
+      parameters: {r: probability, s: probability}
+      conditionals: {P(R=t): r, P(S=t): s, "P(W | R, S)": equals(R or S)}
+    text: >
+      It rains (R) on a share <r> of all days. A timer, which knows nothing of the weather, runs the sprinkler (S) on a
+      share <s> of them. The grass is wet (W) exactly when there has been rain or sprinkling.
+    question: model(tables)
+    vary: {values: {r: 0.1..0.6, s: 0.1..0.6}}
   - id: odds
     model: sprinkler
     question: P(R=t | S=<s>) / P(R=f | S=<s>)

@@ -149,4 +149,52 @@ LEARNING = [
     *_in("learning/data.py", ("each distinct row counts once", "places])] += count", "places])] += 1")),
 ]  # fmt: skip
 
-FAULTS = [*EVENTS, *KERNEL, *INFERENCE, *GRAPHS, *LEARNING]
+ALGEBRA = [
+    *_in(
+        "graphs/equivalence.py",
+        ("no arrow is ever forced", "return pattern, pattern.complete()", "return pattern, []"),
+        ("a clique has too few orders", "math.factorial(len(part) - 1)", "len(part) - 2 or 1"),
+    ),
+    *_in(
+        "graphs/width.py",
+        ("a width counts the node itself", "max(len(removal.neighbours) for", "max(len(removal.neighbours) + 1 for"),
+    ),
+    *_in(
+        "questions/graphs/reduction.py",
+        ("a sum joins no neighbours", "itertools.chain(graph.edges, fill)", "graph.edges"),
+    ),
+    *_in(
+        "questions/graphs/reversal.py",
+        (
+            "a reversal shares no parents",
+            "{*self.arrows.pred[a], *self.arrows.pred[b]} - {a}",
+            "set(self.arrows.pred[a])",
+        ),
+    ),
+    *_in(
+        "questions/learning/chow_liu.py",
+        ("the lightest tree is taken", "self._compared), reverse=True)", "self._compared))"),
+    ),
+    *_in(
+        "inference/algebra/information.py",
+        ("a conditional entropy ignores its condition", "self._terms(xz / z for", "self._terms(xz for"),
+        ("a mutual information ignores its condition", "xyz * z / (xz * yz)", "xyz / (xz * yz)"),
+    ),
+    *_in(
+        "inference/algebra/roots.py", ("a root has the wrong sign", "[tidy(-b / a, domain)]", "[tidy(b / a, domain)]")
+    ),
+    *_in(
+        "inference/algebra/graphoid.py",
+        ("a condition may be dropped", 'Triple(y, x, z), "symmetry"', 'Triple(y, x, frozenset()), "symmetry"'),
+    ),
+    *_in(
+        "questions/algebra/moments.py",
+        (
+            "a covariance keeps its means",
+            "tree.product(map(self._mean, (self.node.first, self.node.second)))",
+            "tree.ZERO",
+        ),
+    ),
+]
+
+FAULTS = [*ALGEBRA, *EVENTS, *KERNEL, *INFERENCE, *GRAPHS, *LEARNING]

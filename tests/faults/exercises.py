@@ -81,6 +81,9 @@ CASES = [
     *_on(LAWN, "structure(bdeu)", data=DATA / "lawn.csv"),
     *_on("hidden-cause", "fit(steps=2)", "log_likelihood", data=DATA / "symptoms.csv"),
     *_on(FORMULA, "count", "satisfiable", "reduction"),
+    *_on(DIAMONDS, "cpdag", "treewidth"),
+    *_on("a -> b -> c; a -> c", "equivalence_class"),
+    *_on(LOOPS, "holds(a ⊥ b | c => b ⊥ a)"),
     *_on(FORMULA, "count", method="sat"),
     *_on("(a | b) & ~a & ~b", "satisfiable"),
 ]

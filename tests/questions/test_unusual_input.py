@@ -108,7 +108,7 @@ def test_a_label_that_is_a_list_is_shown_as_typed():
     [
         ("burglary", "imap", {}, "No graph was given"),
         ("a -> b", "perfect_map", {}, "No graph was given"),
-        ("burglary", "P(B | J=t)", {"method": "messages", "order": "E, A, M"}, "order is not used"),
+        ("burglary", "P(B | J=t)", {"method": "messages", "order": "E, A, M"}, "only chooses the root"),
         ("dag { a -> b -> u -> c; u [latent] }", "separator(a; c)", {}, "includes u.*{b} separates"),
         ("dag { a <-> b }", "separator(a; b)", {}, "No set of observable"),
         ("umbrella", "fit(R2=t | R1=t; steps=1)", {"data": [dict.fromkeys(UMBRELLA.variables, "t")]}, "not tied"),

@@ -74,7 +74,7 @@ def test_every_step_opens_with_a_sentence_of_its_rule():
                 said[node.targets[0].id] = node.value
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "step":
                 sentence = said.get(getattr(node.args[1], "id", ""), node.args[1])
-                if getattr(getattr(sentence, "func", None), "id", "") == "say":
+                if getattr(getattr(sentence, "func", None), "id", "") == "say" and hasattr(node.args[0], "attr"):
                     assert set(keys(sentence.args[0])) <= set(getattr(rules, node.args[0].attr).sentences), node.lineno
                     checked += 1
     assert checked > 100

@@ -93,9 +93,9 @@ def test_a_derivation_is_stepped_through_verified_saved_and_linked(visit, server
     expect(page.locator(".verdict.right")).to_be_visible()
     assert "<math" in saved(page, "Save the derivation")
     press(page, "Copy a link")
-    page.wait_for_url("**/#model=*")
-    expect(visit(page.url).locator(".result")).to_contain_text("0.3")
-    expect(visit(page.url[:-120]).get_by_text("This link is damaged")).to_be_visible()
+    link = page.get_by_label("The link").input_value()
+    expect(visit(link).locator(".result")).to_contain_text("0.3")
+    expect(visit(link[:-120]).get_by_text("This link is damaged")).to_be_visible()
 
 
 def test_names_stay_text(visit, server):

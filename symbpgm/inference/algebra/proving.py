@@ -161,11 +161,18 @@ def prove(
         if not any(has_advanced) or rounds_with_a_proof > _TRIED_AFTER_A_PROOF:
             break
     meetings = [(path, backward.reached[key]) for key, path in forward.reached.items() if key in backward.reached]
+    meetings = [paths for paths in meetings if not _has_a_detour(left, right, *paths)] or meetings
     if not meetings:
         return None
     if is_brief:
         return min((_shortened(_joined(left, right, *paths)) for paths in meetings), key=len)
     return _shortened(_joined(left, right, *min(meetings, key=_cost_of_meeting)))
+
+
+def _has_a_detour(left: Node, right: Node, forward: _Path, backward: _Path) -> bool:
+    """Whether the chain comes back to a formula that it has already had."""
+    formulas = [left, *(step.line.formula for step in _joined(left, right, forward, backward))]
+    return len(set(map(shape, formulas))) < len(formulas)
 
 
 def _cost_of_meeting(paths: tuple[_Path, _Path]) -> int:

@@ -19,7 +19,7 @@ def judge_loops(argument: Argument) -> None:
         is_closed = passage.nodes[0] == passage.nodes[-1]
         if all(frozenset(pair) in skeleton for pair in itertools.pairwise((*nodes, nodes[0]))):
             has_a_loop = True
-        elif is_closed and not passage.is_listed and not passage.has("negation"):
+        elif is_closed and not (passage.is_listed or passage.is_denied or any_has(passage.after, "negation")):
             argument.fault(passage, say("is-no-cycle", cycle=walk_node(passage.walk)))
     # Every DAG lacks directed cycles, so a yes must speak of the graph without its directions.
     denies_loops = argument.has("tree") or (argument.has("cycle") and argument.has("negation"))

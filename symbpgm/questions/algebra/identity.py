@@ -1,5 +1,6 @@
 """`holds(left = right)`: for the model's own numbers, or on a graph alone for every positive distribution on it."""
 
+import functools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -39,6 +40,7 @@ from symbpgm.support.errors import LimitError
 from symbpgm.support.wording import say
 
 _MOST_SYMBOLS = 16
+_LONGEST_CALCULATION = 6
 
 
 def _read_relation(parser: Parser) -> Relation:
@@ -100,7 +102,10 @@ class Identity(GraphQuestion):
         names_a_factor = any(isinstance(part, tree.Apply) for part in self.relation.node.walk())
         if sign != "=" or (names_a_factor and not has_own_factors):
             return None
-        return prove(left, right, self.bare_graph, may_factorize=has_own_factors)
+        search = functools.partial(prove, left, right, self.bare_graph, may_factorize=has_own_factors)
+        # To cite the very independence that is to be shown is the last resort.
+        calculation = search(without=self.independence) if self.independence else None
+        return calculation if calculation and len(calculation) <= _LONGEST_CALCULATION else search()
 
     def _tested_in(self, model: Model, is_sampled: bool = False) -> Outcome:
         return self.relation.tested(formulas_in(model, self.strategy), is_sampled)
@@ -181,7 +186,8 @@ class Identity(GraphQuestion):
             yield from self._refutation()
         elif self.proof:
             yield from in_model(self.bare_graph, proof_steps(self.proof, left, self.bare_graph))
-            yield from [Paragraph(say("numbers-not-needed"))] if self.model.has_numbers else []
+            if self.model.has_numbers:
+                yield step(rules.METHOD, say("numbers-not-needed"))
         elif self.proof is not None:
             yield step(rules.DISTRIBUTE, say("proof-only-order"), claims=[Equal(left, right)])
         elif self.model.has_numbers:

@@ -99,7 +99,8 @@ class ProbabilityQuestion(Question):
         return explain_briefly(self.posterior, self.node)
 
     def explain_at_length(self) -> Iterable[Block]:
-        return explain_posterior(self.posterior, self.node)
+        is_worked_here = type(self).explain is ProbabilityQuestion.explain
+        return explain_posterior(self.posterior, self.node) if is_worked_here else self.explain()
 
     def conditions(self) -> Iterable[Expr]:
         return self.posterior.conditions()
