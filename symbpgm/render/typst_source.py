@@ -1,18 +1,20 @@
 """A document as Typst source. Every piece of text is a string literal, so none of it is ever markup or code."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from symbpgm.document import blocks as b
 from symbpgm.document.figures import Diagram, Figure
 from symbpgm.document.tex import Tex
-from symbpgm.notation.printing import BREAK
+from symbpgm.notation import tree
+from symbpgm.notation.printing import BREAK, text
 from symbpgm.notation.tree import Node
 from symbpgm.render.charts import scene_of
 from symbpgm.render.common import Grid, chain, characters_across, column_shares, ghost, grid, inline
 from symbpgm.render.scene import ACCENT, Box, Label, Path, Pen, Spot, short
 from symbpgm.render.tex_math import as_typst
-from symbpgm.render.typeset import Typesetter
+from symbpgm.render.typeset import Typesetter, is_short
 from symbpgm.support.errors import printable
 
 _FONTS = '("New Computer Modern", "Noto Serif CJK SC", "Source Han Serif SC", "Songti SC", "SimSun")'
@@ -44,14 +46,17 @@ _WIDTH, _HEIGHT = 420.0, 560.0
 _HANDOUT_SCALE = 0.75
 # In points.
 _A4_WIDTH, _MILLIMETRE = 595.0, 2.835
-_LEAST_BESIDE = 290.0
+_LEAST_BESIDE = 270.0
 _LEAST_FOR_A_CAPTION = 100.0
 _CHARACTER_WIDTH, _NARROW_CHARACTER = 5.4, 4.8
 _STEP_INDENT = 21.0
+_MOST_LINES, _FRACTION_LINE = 4, 60
+# A graph shrinks this far to stand beside its step.
+_SMALLEST_SCALE = 0.55
 
 
-def literal(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+def literal(words: str) -> str:
+    return '"' + words.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
 class _TypstMath(Typesetter):
@@ -85,6 +90,28 @@ class _TypstMath(Typesetter):
 
     def fraction(self, top: str, bottom: str) -> str:
         return f" frac({top}, {bottom}) "
+
+    def is_inline(self, quotient: tree.Quotient) -> bool:
+        return super().is_inline(quotient) and not self._takes_several_lines(quotient)
+
+    def _takes_several_lines(self, quotient: tree.Quotient) -> bool:
+        """A long quotient of products keeps its bar, with a few lines above it and below."""
+        sides = quotient.children
+        has_factors = all(
+            any(isinstance(part, tree.Probability | tree.Apply) for part in side.walk()) for side in sides()
+        )
+        is_flat = not any(isinstance(part, tree.Quotient) for side in sides() for part in side.walk())
+        return self.stacked and has_factors and is_flat and is_short(*sides(), most=_MOST_LINES * _FRACTION_LINE)
+
+    def quotient(self, node: tree.Quotient) -> str:
+        if not self._takes_several_lines(node):
+            return super().quotient(node)
+        return self.fraction(self._in_lines(node.numerator), self._in_lines(node.denominator))
+
+    def _in_lines(self, node: Node) -> str:
+        pieces = self.print(node).split(BREAK)
+        each_line = math.ceil(len(pieces) / math.ceil(len(text(node)) / _FRACTION_LINE))
+        return " \\ ".join("".join(pieces[start : start + each_line]) for start in range(0, len(pieces), each_line))
 
     def tall_bracket(self, inside: str) -> str:
         return f" lr(({inside})) "
@@ -124,7 +151,7 @@ def _marked_up(span: b.Styled | Tex) -> str:
 def source(document: b.Document, language: str) -> str:
     is_handout = document.footer is not None
     margin = 18 if is_handout else 24
-    page = _TypstPage(language, _HANDOUT_SCALE if is_handout else 1.0, _A4_WIDTH - 2 * margin * _MILLIMETRE)
+    page = _TypstPage(language, _HANDOUT_SCALE if is_handout else 0.8, _A4_WIDTH - 2 * margin * _MILLIMETRE)
     top = [
         f"#set document(title: {literal(inline(document.title, language))})",
         f'#set text(font: {_FONTS}, size: {10 if is_handout else 10.5}pt, lang: "{language}")',
@@ -163,7 +190,7 @@ class _TypstPage:
 
     def body(self, blocks: Iterable[b.Block]) -> str:
         parts: list[str] = []
-        for are_small, group in itertools.groupby(blocks, self._is_small_table):
+        for are_small, group in itertools.groupby(blocks, self._may_stand_abreast):
             run = list(self._parts(group))
             if are_small and len(run) > 1:
                 abreast = " ".join(f"#box(baseline: 100%, inset: (bottom: 6pt))[{part}]" for part in run)
@@ -172,7 +199,9 @@ class _TypstPage:
                 parts += run
         return "\n\n".join(parts)
 
-    def _is_small_table(self, block: b.Block) -> bool:
+    def _may_stand_abreast(self, block: b.Block) -> bool:
+        if isinstance(block, Diagram):
+            return self._width_of(block, self.figure_scale) < self.line_width / 2
         return isinstance(block, b.TextTable) and len(block.rows) <= 8 and not column_shares(grid(block), self.language)
 
     def _parts(self, blocks: Iterable[b.Block]) -> Iterator[str]:
@@ -180,7 +209,7 @@ class _TypstPage:
             match block:
                 case b.ShownStep():
                     self.steps += 1
-                    yield f'#step("{self.steps}.", {self.inline(block.title)})[{self._beside(block.blocks, _STEP_INDENT)}]'
+                    yield self._step(block)
                 case b.Item():
                     yield f"#item({self.inline(block.marker)})[{self.body(block.blocks)}]"
                 case b.Together():
@@ -215,23 +244,42 @@ class _TypstPage:
                 case b.Values() | b.TextTable():
                     yield self._table(grid(block))
                 case Figure():
-                    caption = f"#text(size: 9pt, luma(90)){self.inline(block.caption)}" if block.caption else ""
-                    yield f"#align(center, block(breakable: false)[{_drawn(block, self.figure_scale)}\n\n{caption}])"
+                    yield self._figure(block, self.figure_scale)
 
-    def _beside(self, blocks: Sequence[b.Block], indent: float = 0) -> str:
+    def _figure(self, figure: Figure, scale: float) -> str:
+        caption = f"#text(size: 9pt, luma(90)){self.inline(figure.caption)}" if figure.caption else ""
+        return f"#align(center, block(breakable: false, inset: (x: 4pt))[{_drawn(figure, scale)}\n\n{caption}])"
+
+    def _width_of(self, figure: Diagram, scale: float) -> float:
+        return max(scene_of(figure).width * scale + 8, _LEAST_FOR_A_CAPTION if figure.caption else 0)
+
+    def _step(self, step: b.ShownStep) -> str:
+        def numbered(blocks: Sequence[b.Block]) -> str:
+            return f'#step("{self.steps}.", {self.inline(step.title)})[{self.body(blocks)}]'
+
+        placed = self._in_two_columns(step.blocks, numbered, _STEP_INDENT)
+        return f"#block(above: 1.3em)[{placed}]" if placed else numbered(step.blocks)
+
+    def _beside(self, blocks: Sequence[b.Block]) -> str:
+        return (len(blocks) > 1 and self._in_two_columns(blocks, self.body)) or self.body(blocks)
+
+    def _in_two_columns(
+        self, blocks: Sequence[b.Block], printed: Callable[[Sequence[b.Block]], str], indent: float = 0
+    ) -> str | None:
         """The one graph among the blocks stands to their right, if that leaves room for every table."""
         figures = [block for block in blocks if isinstance(block, Diagram)]
         others = [block for block in blocks if not isinstance(block, Diagram)]
-        if len(figures) != 1 or not others:
-            return self.body(blocks)
-        width = max(scene_of(figures[0]).width * self.figure_scale, _LEAST_FOR_A_CAPTION if figures[0].caption else 0)
-        room = self.line_width - indent - width
+        if len(figures) != 1:
+            return None
+        (figure,) = figures
         tables = (grid(block) for block in others if isinstance(block, b.TextTable | b.Values))
         widest = max((characters_across(table, self.language) for table in tables), default=0)
-        if room < max(_LEAST_BESIDE, widest * _CHARACTER_WIDTH):
-            return self.body(blocks)
-        columns = f"columns: (1fr, {short(width)}pt), column-gutter: 0.8em"
-        return f"#grid({columns}, [{self.body(others)}], [{self.body(figures)}])"
+        room = self.line_width - indent - max(_LEAST_BESIDE, widest * _CHARACTER_WIDTH)
+        scale = min(self.figure_scale, (room - 8) / scene_of(figure).width)
+        if scale < _SMALLEST_SCALE or self._width_of(figure, scale) > room + 1:
+            return None
+        columns = f"columns: (1fr, {short(self._width_of(figure, scale))}pt), column-gutter: 0.8em"
+        return f"#grid({columns}, [{printed(others)}], [{self._figure(figure, scale)}])"
 
     def _table(self, table: Grid) -> str:
         shares = column_shares(table, self.language) if self.wraps_tables else None

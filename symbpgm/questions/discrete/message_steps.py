@@ -4,6 +4,7 @@ import itertools
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from sympy import Expr
@@ -19,7 +20,7 @@ from symbpgm.document.blocks import (
     table,
     without_arithmetic,
 )
-from symbpgm.document.figures import Diagram, DrawnEdge, Vertex
+from symbpgm.document.figures import Diagram, DrawnEdge, Frame, Vertex
 from symbpgm.inference.discrete.marginal import Marginal, rows_of
 from symbpgm.inference.discrete.propagation import Propagation, Route
 from symbpgm.kernel.tables import Table, kernel_of
@@ -226,7 +227,7 @@ class Passed(Worked):
         clusters = self.run.clusters
         if len(clusters) > MOST_NODES:
             return None
-        vertices = (
+        vertices = tuple(
             Vertex(str(i), self._label(i), "factor" if each.factors else "variable") for i, each in enumerate(clusters)
         )
         rounds = self._rounds(links)
@@ -237,8 +238,10 @@ class Passed(Worked):
             label = tree.joined(tree.Number(str(rounds[link])) for link in sent) if sent else None
             edges.append(DrawnEdge(str(tail), str(head), directed=bool(sent), label=label))
         goes_both_ways = len(links) > len(edges)
+        # Laid out as an undirected graph, whose edges get room for their labels.
+        frame = Frame(vertices, tuple(replace(edge, directed=False) for edge in edges))
         return Diagram(
-            say("caption-both-ways" if goes_both_ways else "caption-messages"), tuple(vertices), tuple(edges)
+            say("caption-both-ways" if goes_both_ways else "caption-messages"), vertices, tuple(edges), frame
         )
 
     def steps(self) -> Iterator[ShownStep]:
