@@ -44,7 +44,11 @@ ZERO_PROBABILITY = Rule(
     "zero-probability",
     ("impossible-rows", "unreachable-rows", "data-impossible", "energy-infinite", "elbo-infinite", "implied"),
 )
-EXPECTATION = Rule("expectation", ("by-expectation", "weigh-values", "each-term", "constant-function"), follows_on=True)
+EXPECTATION = Rule(
+    "expectation",
+    ("by-expectation", "weigh-values", "each-term", "constant-function", "proof-expectation"),
+    follows_on=True,
+)
 LINEARITY = Rule("linearity", ("by-linearity",))
 PRODUCT_FORM = Rule("product-form", ("product-form", "product-everywhere"))
 COUNTEREXAMPLE = Rule(

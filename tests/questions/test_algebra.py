@@ -181,6 +181,11 @@ def test_a_proof_does_not_assume_what_it_is_to_show():
     assert "independence" not in [step["rule"] for step in steps]
 
 
+@pytest.mark.parametrize(("graph", "is_true"), [("a -> c <- b", True), ("a -> c -> b", False)])
+def test_an_identity_between_expectations(graph, is_true):
+    assert verified(symbpgm.loads(graph), "holds(E[a*b] = E[a] E[b])") is is_true
+
+
 def test_a_proof_is_its_own_reason():
     chain = symbpgm.loads("a -> b -> c")
     proof = "LHS = P(a, b, c) / P(a, b) = P(a) P(b | a) P(c | b) / (P(a) P(b | a)) = P(c | b) = RHS"

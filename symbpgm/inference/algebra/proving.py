@@ -9,7 +9,7 @@ from typing import NamedTuple
 from symbpgm.graphs import separation
 from symbpgm.graphs.separation import Separation
 from symbpgm.inference.algebra.expanding import Expansion, by_definition, cancelled, simplified
-from symbpgm.inference.algebra.ratios import shape, size
+from symbpgm.inference.algebra.ratios import apart, shape, size
 from symbpgm.inference.algebra.rewriting import Line, Rules, anywhere
 from symbpgm.inference.model_graph import graph_of
 from symbpgm.model.model import Model
@@ -114,6 +114,34 @@ def _in_joint_probabilities(formula: Node, order: Words) -> Iterator[Line]:
         yield line
 
 
+def _as_sums(formula: Node) -> Node:
+    """Each expectation by its definition."""
+    if not isinstance(formula, tree.Expectation):
+        return formula if tree.is_a_term(formula) else tree.mapped(formula, _as_sums)
+    over = tuple(each for each in tree.free_variables(formula.body) if each not in formula.given)
+    if not over:
+        return formula.body
+    factors = formula.body.factors if isinstance(formula.body, tree.Product) else (formula.body,)
+    return tree.Sum(over, tree.product([*factors, tree.Probability(over, formula.given)]))
+
+
+def _expectations_written_out(formula: Node) -> _Path:
+    """A product of expectations of different variables becomes one sum."""
+    path, sums = _Path(formula), _as_sums(formula)
+    if sums == formula:
+        return path
+    path = path.longer(Line(sums, "expectation"))
+    factors = sums.factors if isinstance(sums, tree.Product) else ()
+    each_sum = [each for each in factors if isinstance(each, tree.Sum)]
+    dummies = [variable for each in each_sum for variable in each.variables]
+    are_apart = len(set(dummies)) == len(dummies) and set(dummies).isdisjoint(tree.free_variables(sums))
+    if factors and len(each_sum) == len(factors) and are_apart:
+        body = tree.product(part for each in each_sum for part in apart(each.body).above)
+        has_quotients = any(apart(each.body).below for each in each_sum)
+        return path if has_quotients else path.longer(Line(tree.Sum(tuple(dummies), body), "distribute"))
+    return path
+
+
 def prove(
     left: Node,
     right: Node,
@@ -135,6 +163,17 @@ def prove(
     """
     if size(left) + size(right) > _MOST_FACTORS:
         return None
+    from_the_left, from_the_right = _expectations_written_out(left), _expectations_written_out(right)
+    if from_the_left.lines or from_the_right.lines:
+        between = prove(from_the_left.formula, from_the_right.formula, model, may_factorize, is_brief, without)
+        if between is None:
+            return None
+        opening = _joined(left, from_the_left.formula, from_the_left, _Path(from_the_left.formula))
+        return [
+            *opening,
+            *between,
+            *_joined(from_the_right.formula, right, _Path(from_the_right.formula), from_the_right),
+        ]
     graph = graph_of(model)
     known: dict[Separation, bool] = {}
 

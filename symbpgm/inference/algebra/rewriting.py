@@ -23,6 +23,7 @@ Reason = Literal[
     "written out",
     "complement",
     "either",
+    "expectation",
 ]
 Separates = Callable[[Words, Words, Words], bool]
 """Whether the first variables are independent of the second, given the third."""

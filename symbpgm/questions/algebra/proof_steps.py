@@ -28,6 +28,7 @@ _RULES: dict[str, Rule] = {
     "written out": rules.SUM_RULE,
     "complement": rules.COMPLEMENT,
     "either": rules.SUM_RULE,
+    "expectation": rules.EXPECTATION,
 }
 
 
