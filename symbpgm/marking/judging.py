@@ -34,6 +34,11 @@ _LONGEST_BARE_ANSWER = 8
 
 def mark(question: Question, source: str, rounding: Rounding, require: str | None = None) -> Verdict:
     _ = question.answer  # a bad question is the caller's error, whatever the answer is
+    if (in_its_unit := question.as_answered(source)) is not question:
+        verdict = mark(in_its_unit, source, rounding, require)
+        # The terms of its lines are worked out in our own unit.
+        has_other_terms = verdict.verdict == "incorrect" and source.count("=") > 1
+        return Verdict(question, Judgement("undecided", (say("work-in-another-unit"),))) if has_other_terms else verdict
     try:
         verdict = _mark(question, source, rounding, require)
     except TextError as error:

@@ -10,16 +10,19 @@ from sympy import Basic, Expr
 
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.closeness import approximate
+from symbpgm.marking.reasons.argument import walk_node
 from symbpgm.marking.standing import last_value, values_of
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Var
 from symbpgm.proof.plain_graph import PlainGraph, closure
+from symbpgm.questions.graphs.equivalence import EquivalenceClass
 from symbpgm.questions.question import Question
 from symbpgm.reading import assertions
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import kinds_of
 from symbpgm.reading.pieces import Maths, Mention, any_has, says_little
+from symbpgm.reading.walks import walks
 from symbpgm.support.wording import Text, say
 
 _MOST_STATES_COMPARED = 20
@@ -52,7 +55,7 @@ class Remarks:
         )
         if is_about_another_graph:
             return None
-        checks = [self._kinships(), self._laws()]
+        checks = [self._kinships(), self._laws(), self._members_of_the_class()]
         if self.setting.wants_numbers:
             checks += [self._independences(), self._likeliest_states(), self._equal_terms(), self._counts()]
             checks.append(self._absent_parameters())
@@ -73,6 +76,16 @@ class Remarks:
     def _relatives(self, relation: str, node: str) -> set[str]:
         nearest = self.graph.parents if relation in ("parent-of", "ancestor-of") else self.graph.children
         return nearest[node] if relation in ("parent-of", "child-of") else closure(nearest[node], nearest)
+
+    def _members_of_the_class(self) -> Iterator[FalseRemark]:
+        """A DAG that is listed beside the count must have no immorality of its own."""
+        for clause in self.clauses if isinstance(self.question, EquivalenceClass) else ():
+            for walk in walks(clause.pieces) if not clause.has("negation", "except", "collider") else ():
+                for one, other in itertools.pairwise(walk.links):
+                    is_a_collider = one.directed and other.directed and one.head == other.head
+                    is_immoral = is_a_collider and other.tail not in self.graph.neighbours[one.tail]
+                    if is_immoral and not {one.tail, other.tail} <= self.graph.parents[one.head]:
+                        yield FalseRemark(clause.segment.line, say("not-in-the-class", trail=walk_node(walk)))
 
     def _laws(self) -> Iterator[FalseRemark]:
         """A collider is open just when it is observed, and any other node just when it is not."""

@@ -123,6 +123,8 @@ class Question(Immutable, ABC):
         if strategy.method is not None and strategy.method not in cls.methods:
             if not cls.methods:
                 raise SymbpgmError(f"the question '{name}' has no choice of method on this model.")
+            if strategy.method == "max-sum":
+                raise SymbpgmError(f"max-sum finds a maximum, so it is for mpe. For '{name}', use --method messages.")
             raise SymbpgmError(unknown("method", strategy.method, cls.methods))
         if strategy.order is not None and not cls.takes_order:
             raise SymbpgmError(f"the question '{name}' takes no order.")
@@ -235,6 +237,10 @@ class Question(Immutable, ABC):
     def in_words(self, kind: str) -> Reading | None:
         """The answer that a cue such as "infinite" or "none-exists" gives, where it is one to this question."""
         return self.answer.marked.in_words(kind)
+
+    def as_answered(self, source: str) -> "Question":
+        """The question in the unit that an answer says it is in."""
+        return self
 
     def read(self, source: str) -> Reading:
         return self.answer.marked.read(source)

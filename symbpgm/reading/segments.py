@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from symbpgm.notation.tree import Quotient
 from symbpgm.reading import markup, tables
 from symbpgm.reading.setting import Setting
 
@@ -19,6 +20,10 @@ _NUMBERING = re.compile(
     r"\s*(?:[(（]?(?:[1-9]\d?|[a-h]|i{1,3}|iv)[)）]\s+|[(（][1-9][)）]|[1-9]\d?(?:\.\s+|、))(?=[^\s+*/·-])"
 )
 _GOES_ON = re.compile(r"\s*(?:[+*/·×∨∧]|[-−] )")
+_AMOUNT = r"\d*\.?\d+(?:/\d+)?"
+_ODDS = re.compile(
+    rf"(?<![\d./A-Za-z=])(?<!from )(?P<for>{_AMOUNT})(?::| : | to | ?比 ?)(?P<to>{_AMOUNT})(?P<against> against)?(?![\d:])"
+)
 _CONTINUED = "\t"
 """Put in front of a line that goes on from the last."""
 
@@ -44,9 +49,23 @@ def segments(source: str, setting: Setting) -> list[Segment]:
     for line in _without_markers(typed, setting):
         for row in markup.rows_of_latex(line.text, source):
             text = markup.plain(row, setting.model)
+            text = _with_odds_as_quotients(text) if isinstance(setting.subject, Quotient) else text
             if text or _CODE.match(line.source):
                 lines.append(replace(line, text=text))
     return list(_joined(_with_tables_read(lines, setting)))
+
+
+def _with_odds_as_quotients(text: str) -> str:
+    """
+    >>> _with_odds_as_quotients("3:7, or 7 to 3 against")
+    '3/7, or 3/7'
+    """
+
+    def as_a_quotient(odds: re.Match[str]) -> str:
+        sides = [f"({side})" if "/" in side else side for side in odds.group("for", "to")]
+        return "/".join(reversed(sides) if odds["against"] else sides)
+
+    return _ODDS.sub(as_a_quotient, text)
 
 
 def _with_tables_read(lines: Sequence[Segment], setting: Setting) -> list[Segment]:

@@ -9,7 +9,7 @@ from symbpgm.reading.pieces import Mention, Piece, at
 
 FORWARD = ("-->", "->", "→", "—>")
 BACKWARD = ("<--", "<-", "←")
-UNDIRECTED = ("---", "--", "——", "—", "-", "~", "↔")
+UNDIRECTED = ("---", "--", "——", "—", "-", "~", "↔", "<->", "<-->")
 EDGE_SIGNS = (*FORWARD, *BACKWARD, *UNDIRECTED)
 
 

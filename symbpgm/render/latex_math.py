@@ -21,7 +21,7 @@ _ESCAPES |= {
     c: rf"\ensuremath{{{code.strip()}}}" for c, code in (_GREEK | GLYPHS).items() if len(c) == 1 and ord(c) > 255
 }
 _ESCAPES |= {raised: rf"\textsuperscript{{{n}}}" for n, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")} | {"\u0303": r"\~{}"}
-_ESCAPES |= {"—": "---", "…": r"\ldots{}"} | {chr(0x2080 + n): rf"\textsubscript{{{n}}}" for n in range(10)}
+_ESCAPES |= {"—": "---", "–": "--{}", "…": r"\ldots{}"} | {chr(0x2080 + n): rf"\textsubscript{{{n}}}" for n in range(10)}
 
 
 def escape(text: str) -> str:

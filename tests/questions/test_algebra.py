@@ -200,3 +200,40 @@ def test_a_derivation_with_shortcuts_is_confirmed(data, model):
     assert brute_force.by_row(verified(model, str(query))) == brute_force.posterior(
         model, query.variables, query.evidence
     )
+
+
+ODDS = "P(R=t | S=t) / P(R=f | S=t)"
+CONTRACTION = "holds(A ⊥ B | C and A ⊥ C => A ⊥ B, C)"
+
+
+@pytest.mark.parametrize(
+    ("model", "question", "answer", "is_right"),
+    [
+        *(("sprinkler", ODDS, each, True) for each in ["3:7", "The odds are 3 to 7.", "3比7", "7 to 3 against"]),
+        *(("sprinkler", ODDS, each, False) for each in ["1:3/7", "7:3"]),
+        *(("sprinkler", "entropy(S)", each, True) for each in ["0.881 bits", "0.611 nats", "0.881 比特"]),
+        ("sprinkler", "entropy(S)", "0.611 bits", False),
+        ("burglary", "model", "B, E -> A; A -> J, M", True),
+        ("student", "cpdag", "D->G, I->G, G->L, I<->S", True),
+        ("burglary", "reverse(B -> A)", "A->B, E->A, E->B, A->J, A->M, J<->M", False),
+        ("a -> b -> c", "equivalence_class", "3: a->b->c, a->b<-c, a<-b<-c", False),
+        ("a -> b -> c", "equivalence_class", "3: a->b->c, a<-b->c, a<-b<-c", True),
+        (every_question.SQUARE, "pairwise_markov", "(a ⊥ c | b, d), (b ⊥ d | rest)", True),
+        (every_question.SQUARE, "sum_out(a)", "b - d, b - c, c - d", True),
+        ("A -> B -> C", CONTRACTION, "P(A, B, C) = P(A | B, C) P(B, C)\n= P(A | C) P(B, C)\n= P(A) P(B, C)", True),
+        ("A -> B -> C", CONTRACTION, "Yes.\nP(A, B, C) = P(A) P(B) P(C)", False),
+    ],
+)
+def test_answers_as_students_type_them(model, question, answer, is_right):
+    require = "reason" if question == CONTRACTION else None
+    assert bool(symbpgm.check(every_question.model(model), question, answer, require=require)) == is_right
+
+
+@pytest.mark.parametrize("graph", ["R -> S", "Edges: R -> S", "P(R, S) = P(R) P(S | R)", ""])
+def test_tables_for_a_story_may_follow_its_graph(graph):
+    lawn = symbpgm.loads(
+        "variables: {R: [t, f], S: [t, f]}\nconditionals: {P(R=t): 0.2, P(S=t | R): {t: 0.01, f: 0.4}}"
+    )
+    entries = "P(R=t) = 0.2\nP(S=t | R=t) = 0.01\nP(S=t | R=f) = "
+    assert symbpgm.check(lawn, "model(tables)", f"{graph}\n{entries}0.4").verdict == "correct"
+    assert symbpgm.check(lawn, "model(tables)", f"{graph}\n{entries}0.5").diagnoses == ["wrong-entry"]

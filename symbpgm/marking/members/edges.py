@@ -10,7 +10,7 @@ from symbpgm.questions.question import Question
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.edge_lists import edges_in
 from symbpgm.reading.lists import is_a_side_remark
-from symbpgm.reading.pieces import Mention, at
+from symbpgm.reading.pieces import Mention, Word, at
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.walks import EDGE_SIGNS, walks
 from symbpgm.support.wording import say
@@ -106,11 +106,13 @@ def _lists_most_of(old: Pairs, listings: Listings) -> bool:
 
 
 def _names_without_an_edge(clause: Clause) -> Iterator[str]:
-    """The C of "A–B, C"."""
+    """The C of "A–B, C" and of "C, A → B"."""
     for walk in walks(clause.pieces):
-        comma, name, following = (at(clause.pieces, walk.last + step) for step in (1, 2, 3))
-        if comma.is_sign(",") and isinstance(name, Mention) and not following.is_sign(*EDGE_SIGNS):
-            yield name.variable
+        for end, onwards in ((walk.last, 1), (walk.first, -1)):
+            comma, name, beyond = (at(clause.pieces, end + onwards * step) for step in (1, 2, 3))
+            if comma.is_sign(",") and isinstance(name, Mention) and not beyond.is_sign(*EDGE_SIGNS):
+                ends_a_phrase = onwards < 0 and isinstance(beyond, Word)
+                yield from () if ends_a_phrase else [name.variable]
 
 
 def _note_unread_edges(found: Found, clauses: Sequence[Clause], everything: Listings, setting: Setting) -> None:

@@ -66,6 +66,24 @@ def _joins(pairs: Sequence[tuple[Node, Node]], sides: tuple[Node, Node]) -> bool
     return bool(pairs and equal[left] == equal[right])
 
 
+def _forms_of(goal: Separation) -> list[tuple[Node, Node]]:
+    """The equations, any one of which says that an independence holds."""
+    x, y, z = (tuple(map(tree.Var, side)) for side in goal)
+    chance = tree.Probability
+    return [
+        (chance(x + y, z), tree.product([chance(x, z), chance(y, z)])),
+        (chance(x, y + z), chance(x, z)),
+        (chance(y, x + z), chance(y, z)),
+        (chance(x + y + z), tree.product([chance(x, z), chance(y + z)])),
+        (chance(x + y + z), tree.product([chance(y, z), chance(x + z)])),
+    ]
+
+
+def _shows_each_goal(pairs: Sequence[tuple[Node, Node]], proposition: Proposition) -> bool:
+    shown = [any(_joins(pairs, form) for form in _forms_of(goal)) for goal in proposition.goals]
+    return bool(shown) and all(shown)
+
+
 def with_the_proof(found: Found, clauses: Sequence[Clause], work: Work, proposition: Proposition) -> Found:
     """A proof says yes without the word. Under a no, the lines are about an example of the student's own."""
     if not found.answers and (denial := _denial_in(work, proposition)):
@@ -75,6 +93,7 @@ def with_the_proof(found: Found, clauses: Sequence[Clause], work: Work, proposit
         return found
     reaches_the_goal = _mark_the_statements(clauses, work, proposition) if proposition.supposed else False
     pairs = [_ends(*each) for each in _equalities(work)]
+    reaches_the_goal = reaches_the_goal or _shows_each_goal(pairs, proposition)
     is_a_proof = reaches_the_goal or (proposition.sides is not None and _joins(pairs, proposition.sides))
     has_a_denial = not all(_is_claimed(clause) for clause in clauses if clause.is_live)
     if has_a_denial and not found.answers and not is_a_proof:
@@ -127,6 +146,10 @@ def _mark_the_statements(clauses: Sequence[Clause], work: Work, proposition: Pro
         for mark in work.marks.values():
             if mark.status == "wrong":
                 _leave_unchecked(mark)
+    for mark in work.marks.values():
+        # The lines were checked on a graph of our own, of which the student knows nothing.
+        if mark.notes and mark.status in ("right", "wrong"):
+            mark.notes = [say("line-does-not-follow" if mark.status == "wrong" else "follows-from-what-is-given")]
     stated = set()
     for clause in filter(_is_claimed, clauses):
         mark = work.marks[clause.segment.line]
@@ -145,7 +168,7 @@ def _mark_the_statements(clauses: Sequence[Clause], work: Work, proposition: Pro
 def proves_it(clauses: Sequence[Clause], work: Work, proposition: Proposition) -> bool:
     """Whether the text gets from the start to the end in steps that are each small enough to need no argument."""
     if proposition.supposed:
-        return _is_by_the_axioms(clauses, work, proposition)
+        return _is_by_the_axioms(clauses, work, proposition) or _is_by_algebra(work, proposition)
     if proposition.sides is None:
         return False
     graph = bare_graph_of(work.model)
@@ -157,6 +180,14 @@ def proves_it(clauses: Sequence[Clause], work: Work, proposition: Proposition) -
     if len(whole) <= 1 and not any(each.line.reason == "independence" for each in whole):
         return _joins(pairs, proposition.sides)
     return _joins([pair for pair in steps if _is_small(*pair, graph, proposition.statement)], proposition.sides)
+
+
+def _is_by_algebra(work: Work, proposition: Proposition) -> bool:
+    """Whether small steps, none of which is a goal itself, lead to an equation that says each goal."""
+    stated_goals = [set(map(shape, form)) for goal in proposition.goals for form in _forms_of(goal)]
+    pairs = (_ends(checked, link) for checked, link in _equalities(work) if link.holds)
+    steps = (pair for pair in pairs if set(map(shape, pair)) not in stated_goals)
+    return _shows_each_goal([pair for pair in steps if _is_small(*pair, work.model, proposition.goals[0])], proposition)
 
 
 def _is_small(one: Node, other: Node, graph: Model, to_be_shown: Separation | None) -> bool:

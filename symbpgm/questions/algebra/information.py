@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -30,6 +31,8 @@ from symbpgm.support.wording import say
 
 # What the logarithm of one row counts as, against the limit on cells.
 _CELLS_PER_ROW = 10_000
+_BITS = re.compile(r"(?<![A-Za-z])bits?(?![A-Za-z])|比特", re.I)
+_NATS = re.compile(r"(?<![A-Za-z])nats?(?![A-Za-z])|奈特", re.I)
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Uncertainty(Question):
     """A bare variable after the bar is averaged over, and one with a state is evidence."""
 
     node: tree.Entropy | tree.Information
+    in_bits: bool = False
+    """Only for marking an answer that says so."""
 
     names = ("entropy", "mutual_information")
     methods = METHODS
@@ -84,8 +89,16 @@ class Uncertainty(Question):
             return self.joint.entropy_terms(context)
         return self.joint.information_terms(tree.mentioned(*self.node.left), tree.mentioned(*self.node.right), context)
 
+    @property
+    def unit(self) -> Expr:
+        return sympy.log(2) if self.in_bits else sympy.S.One
+
+    def as_answered(self, source: str) -> Question:
+        is_in_bits = _BITS.search(source) and not _NATS.search(source)
+        return replace(self, in_bits=True) if is_in_bits and not self.in_bits else self
+
     def solve(self) -> Answer:
-        total = self.joint.total(self.terms)
+        total = self.joint.total(self.terms) / self.unit
         return Value(self.model, self.node, -total if isinstance(self.node, tree.Entropy) else total)
 
     def conditions(self) -> Iterable[Expr]:
@@ -127,11 +140,14 @@ class Uncertainty(Question):
 
     def _instead(self, *nodes: tree.Entropy | tree.Information, scale: Expr = sympy.S.One) -> Answer:
         setup = Setup(self.model, self.free_strategy)
-        return Value(self.model, self.node, scale * sum(Uncertainty(setup, each).answer.value for each in nodes))
+        values = (Uncertainty(setup, each, self.in_bits).answer.value for each in nodes)
+        return Value(self.model, self.node, scale * sum(values))
 
     def mistakes(self) -> Iterator[Mistake]:
         node = self.node
-        for base in (2, 10):
+        if self.in_bits:
+            yield Mistake("other-base", say("mistake-nats-for-bits"), lambda: self._instead(node, scale=self.unit))
+        for base in () if self.in_bits else (2, 10):
             in_base = functools.partial(self._instead, node, scale=1 / sympy.log(base))
             yield Mistake("other-base", say("mistake-other-base", base=str(base)), in_base)
         yield Mistake("sign-dropped", say("mistake-sign-dropped"), lambda: self._instead(node, scale=-sympy.S.One))

@@ -56,7 +56,8 @@ class SolveFor(Question):
             parser.fail(say("unknown-name", name=clipped(word), hint=hint(word, known), declared=declared), start)
         parser.expect(";", ",", ":")
         left = parser.expression()
-        parser.expect("==", "=")
+        if not parser.take("=="):
+            parser.expect("=")
         right = parser.expression()
         parser.expect(")")
         return cls(setup, parameter, left, right)

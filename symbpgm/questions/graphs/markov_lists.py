@@ -1,5 +1,6 @@
 """The lists of independences that a graph implies: `independences`, and the ordered, local and pairwise Markov properties."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -31,6 +32,8 @@ from symbpgm.support.wording import say
 MOST_FOR_ALL = 10
 _MOST_FOR_PAIRS = 100
 _MOST_SHOWN = 100
+_BETWEEN_BRACKETS = re.compile(r"\)\s*(?:[,，、]|,? ?and|和)\s*\((?=[^()]*(?:⊥|_\||\\perp))")
+_THE_REST = re.compile(r"\|\s*(?:(?:all )?the )?(?:rest|others|其余(?:变量)?)(?!\w)")
 
 
 def statement_data(statement: Separation) -> dict[str, list[str]]:
@@ -67,12 +70,15 @@ class _Listing(GraphQuestion):
     def read(self, source: str) -> list[Separation]:
         if not source.strip():
             Parser(source, self.model.vocabulary).fail(say("blank"))
-        lines = source.replace("；", ";").replace(";", "\n").splitlines()
+        lines = _BETWEEN_BRACKETS.sub(")\n(", source).replace("；", ";").replace(";", "\n").splitlines()
         found = []
         for line in filter(str.strip, lines):
+            line, is_given_the_rest = _THE_REST.subn("", line)
             parser = Parser(line, self.model.vocabulary)
             if not says_nothing(parser):
-                found.append(read_separation(parser))
+                left, right, given = read_separation(parser)
+                rest = tuple(name for name in self.model.variables if name not in left + right)
+                found.append(Separation(left, right, rest if is_given_the_rest else given))
             parser.take(",")
             parser.finish()
         return found

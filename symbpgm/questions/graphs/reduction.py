@@ -88,7 +88,9 @@ class _Reduction(GraphQuestion):
         if listed == self._edges_from(self.undirected, not self.sums_out):
             identifier = "neighbours-not-joined" if self.sums_out else "neighbours-joined"
             return incorrect(say(f"mistake-{identifier}"), diagnoses=[identifier])
-        if listed == self._edges_from(basics.skeleton(self.graph), self.sums_out):
+        if listed and listed == [edge for edge in self.edges if not self.undirected.has_edge(*edge)]:
+            return Judgement("undecided", (say("only-new-edges"),))
+        if any(listed == self._edges_from(basics.skeleton(self.graph), each) for each in (self.sums_out, False)):
             return incorrect(say("mistake-not-moralized"), diagnoses=["not-moralized"])
         if extra := [edge for edge in listed if edge not in self.edges]:
             return incorrect(say("does-not-belong", item=edge_nodes(extra)[0]))

@@ -22,6 +22,9 @@ from symbpgm.support.wording import say
 
 _TABLE = re.compile(r"^\s*(?:P|p|Pr)\s*\([^()]*\)\s*:", re.M)
 _ENTRY = re.compile(r"\)\s*[=≈]\s*(?!1\s*/\s*Z)\.?\d")
+_NAMES = r"\s*\{?(\w+(?:\s*,\s*\w+)*)\}?\s*"
+_FAN = re.compile(f"{_NAMES}(?:->|→){_NAMES}")
+_CAPTION = re.compile(r"^\s*[^\W\d][\w ]{0,30}[:：]")
 _FACTOR = re.compile(r"[\w'] ?\(")
 
 
@@ -42,13 +45,34 @@ def read_built(source: str, model: Model) -> Built:
     if heading := _TABLE.search(text):
         return _of_entries(dict(_in_tables(text[heading.start() :], model)))
     if _ENTRY.search(text):
-        return _of_entries(dict(_listed_entries(source, model)))
+        return _of_a_graph_with_entries(source, model)
     if _FACTOR.search(text):
         return _of_a_factorization(source, model)
-    links = read_edges(source, model, directed=model.directed, may_stand_alone=True)
+    links = read_edges(_fanned_out(source, model), model, directed=model.directed, may_stand_alone=True)
     if len({link.directed for link in links}) > 1:
         raise TextError(say("mixed-graph"), source, 0)
     return Built([(link.tail, link.head) for link in links], links[0].directed if links else model.directed)
+
+
+def _fanned_out(source: str, model: Model) -> str:
+    """With "B, E -> A" as two arrows, where semicolons or lines part the groups and no name is left alone."""
+    groups = re.split(r"[;\n]", Scanner(source).text)
+    fans = [_FAN.fullmatch(group) for group in groups if group.strip()]
+    if not model.directed or not all(fans):
+        return source
+    sides = ([side.split(",") for side in fan.groups()] for fan in fans if fan)
+    return "; ".join(f"{tail} -> {head}" for tails, heads in sides for tail in tails for head in heads)
+
+
+def _of_a_graph_with_entries(source: str, model: Model) -> Built:
+    """Lines of edges or a factorization may stand among the entries. Their arrows count too."""
+    lines = [line for line in source.splitlines() if line.strip()]
+    listed = [line for line in lines if _ENTRY.search(Scanner(line).text)]
+    built = _of_entries(dict(_listed_entries("\n".join(listed), model)))
+    if others := [_CAPTION.sub("", line) for line in lines if line not in listed]:
+        graph = read_built("\n".join(others), model) if any(map(str.strip, others)) else built
+        built.edges = list(dict.fromkeys([*graph.edges, *built.edges]))
+    return built
 
 
 def _of_a_factorization(source: str, model: Model) -> Built:
