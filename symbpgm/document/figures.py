@@ -49,6 +49,8 @@ class Diagram(Figure):
     vertices: tuple[Vertex, ...]
     edges: tuple[DrawnEdge, ...]
     frame: Frame | None = None
+    plates: tuple[tuple[Node, tuple[str, ...]], ...] = ()
+    """Each box's label, with the nodes that it holds."""
 
 
 @dataclass(frozen=True)

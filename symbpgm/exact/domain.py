@@ -36,6 +36,18 @@ class Domain:
         """A stand-in for each symbol, from which sympy can tell its sign."""
         return {symbol: real_dummy(is_positive=self.kind(symbol) != "real") for symbol in symbols}
 
+    def with_variables(self, supports: Mapping[str, tuple[Expr, Expr]]) -> "Domain":
+        """With each of these variables as a symbol that ranges over its support."""
+        kinds, bounds = dict(self.kinds), list(self.constraints)
+        for name, (low, high) in supports.items():
+            x = Symbol(name)
+            if (low, high) == (0, 1):
+                kinds[x] = "probability"
+            else:
+                kinds[x] = "positive" if low >= 0 else "real"
+                bounds += [x - low, high - x] if high.is_finite else []
+        return Domain(kinds, tuple(bounds))
+
     def by_signs(self, value: Expr) -> Expr:
         """The value after the laws that need its symbols' signs, such as √(σ²) = σ."""
         signed = self.signed(sorted(value.free_symbols, key=str))

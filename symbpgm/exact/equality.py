@@ -89,7 +89,7 @@ def _is_zero_polynomial(value: Expr) -> bool:
 
 def _vanishes(value: Expr, domain: Domain) -> bool | None:
     """Whether the value is zero everywhere, or None where no normal form tells."""
-    if value.has(sympy.gamma):
+    if value.has(sympy.gamma, sympy.factorial):
         value = over_lowest_gammas(value)
     ring = Ring([value], _TERMS)
     top = ring.quotient(value)[0]

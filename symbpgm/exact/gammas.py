@@ -15,6 +15,7 @@ def over_lowest_gammas(value: Expr) -> Expr:
     >>> over_lowest_gammas(sympy.gamma(a + 3) / sympy.gamma(a + 1))
     (a + 1)*(a + 2)
     """
+    value = value.replace(sympy.factorial, lambda count: sympy.gamma(count + 1))
     arguments = {each: sympy.expand(each.args[0]) for each in value.atoms(sympy.gamma)}
     changes = {}
     for each, argument in arguments.items():

@@ -20,6 +20,7 @@ Point = Mapping[Symbol, Expr]
 N = TypeVar("N")
 PRECISIONS = (128, 2048, 32768)
 _FUNCTIONS = ("exp", "log", "cosh", "sinh", "tanh", "erf", "erfc", "gamma", "sin", "cos", "atan")
+_ONLY_IN_FLINT = (sympy.erf, sympy.erfc, sympy.atan, sympy.polygamma, sympy.factorial, sympy.EulerGamma)
 # FLINT has one precision for all threads.
 _flint_precision = threading.Lock()
 # mpmath would take minutes over a gamma function at the highest precision.
@@ -42,7 +43,7 @@ class Enclosure(NamedTuple):
 
 def enclosure(value: Expr, point: Point | None = None, bits: int = 128) -> Enclosure | None:
     """The value at the point, or None where it is undefined, not real, or cannot be evaluated."""
-    is_small = bits <= _MOST_MPMATH_BITS and not value.has(sympy.erf, sympy.erfc, sympy.atan)
+    is_small = bits <= _MOST_MPMATH_BITS and not value.has(*_ONLY_IN_FLINT)
     enclose = _by_flint if flint_for(is_small) else _by_mpmath
     return enclose(value, point or {}, bits)
 
@@ -83,6 +84,8 @@ def _by_flint(value: Expr, point: Point, bits: int) -> Enclosure | None:
             return arb(fmpq(int(part.p), int(part.q)))
         if part in (sympy.E, sympy.pi):
             return arb.const_e() if part == sympy.E else arb.pi()
+        if part == sympy.EulerGamma:
+            return arb.const_euler()
         if part.is_Add:
             return sum(inside)
         if part.is_Mul:
@@ -93,6 +96,10 @@ def _by_flint(value: Expr, point: Point, bits: int) -> Enclosure | None:
             return abs(inside[0])
         if isinstance(part, sympy.CRootOf):
             return inside[0].union(inside[1])
+        if isinstance(part, sympy.polygamma) and part.args[0] == 0:
+            return inside[1].digamma()
+        if isinstance(part, sympy.factorial):
+            return (inside[0] + 1).gamma()
         name = type(part).__name__
         return getattr(inside[0], name)() if name in _FUNCTIONS else arb.nan()
 

@@ -12,8 +12,10 @@ from symbpgm.exact.numbers import decimal, fraction, rational, sympy_text
 from symbpgm.formats import yaml_data
 from symbpgm.model.builder import FORMAT, from_data
 from symbpgm.model.cells import FormulaCells
-from symbpgm.model.conditionals import NormalConditional
+from symbpgm.model.conditionals import FamilyConditional, NormalConditional
 from symbpgm.model.factor import Factor
+from symbpgm.model.families import Member, components
+from symbpgm.model.gaussians import Gaussian, KalmanModel
 from symbpgm.model.kinds import BlanketGraph
 from symbpgm.model.located import at, placed
 from symbpgm.model.model import Model
@@ -44,7 +46,9 @@ def from_keys(data: Mapping[str, object]) -> str:
 def as_data(model: Model) -> dict[str, object]:
     """The keys that `build` takes, with nothing but text, lists and dicts in them."""
     data: dict[str, object] = {"format": str(FORMAT), "title": model.title}
-    data["variables"] = {name: _states(model, name) for name in model.variables}
+    data["plates"] = dict(model.plates)
+    if not isinstance(model, Gaussian | KalmanModel):
+        data["variables"] = {name: _states(model, name) for name in model.variables}
     data["parameters"] = {symbol.name: kind for symbol, kind in model.domain.kinds.items()}
     data["latent"] = list(model.latent)
     data["positions"] = {
@@ -52,6 +56,18 @@ def as_data(model: Model) -> dict[str, object]:
     }
     data["words"] = {str(meaning): list(phrases) for meaning, phrases in model.words.items()}
     data = {key: value for key, value in data.items() if value}
+    if isinstance(model, Gaussian):
+        matrices = {key: _typed_matrix(getattr(model, key), model.decimals) for key in ("mean", model.given_by)}
+        return data | {"gaussian": {"variables": list(model.variables), **matrices}}
+    if isinstance(model, KalmanModel):
+        pairs = {
+            ("prior", "initial")[model.first]: model.start,
+            "transition": model.transition,
+            "emission": model.emission,
+        }
+        return data | {
+            "kalman": {key: [_typed_matrix(each, model.decimals) for each in pair] for key, pair in pairs.items()}
+        }
     if isinstance(model, BlanketGraph):
         return data | {"blankets": {name: list(members) for name, members in model.blankets.items()}}
     if not model.has_numbers and not model.directed and model.factors:
@@ -64,12 +80,21 @@ def as_data(model: Model) -> dict[str, object]:
     return data | {_BODY[model.kind]: tables}
 
 
+def _typed_matrix(matrix: sympy.ImmutableMatrix, decimals: bool) -> object:
+    rows = [[typed_number(entry, decimals) for entry in row] for row in matrix.tolist()]
+    if matrix.cols > 1:
+        return rows
+    return [entry for (entry,) in rows] if matrix.rows > 1 else rows[0][0]
+
+
 def typed_name(name: str) -> str:
     return name if is_word(name) else quoted(name)
 
 
 def _states(model: Model, name: str) -> str | list[str]:
     states = model.variables[name]
+    if name in model.spaces:
+        return model.spaces[name]
     if not states:
         low, high = model.supports[name]
         if high.is_finite:
@@ -120,6 +145,8 @@ def _table(factor: Factor, decimals: bool) -> tuple[str, _Row | dict[str, _Row]]
         rows = [
             f"normal({typed_number(mean, decimals)}, {typed_number(variance, decimals)})" for mean, variance in moments
         ]
+    elif isinstance(factor, FamilyConditional):
+        rows, axes = [_typed_member(member, factor, decimals) for member in factor.members], factor.choosers
     elif factor.child:
         size = len(factor.variables[factor.child])
         rows = [words[start : start + size] for start in range(0, len(words), size)]
@@ -131,6 +158,11 @@ def _table(factor: Factor, decimals: bool) -> tuple[str, _Row | dict[str, _Row]]
     return header, dict(zip(labels, rows, strict=True))
 
 
+def _typed_member(member: Member, factor: Factor, decimals: bool) -> str:
+    vectors = [name for name in factor.parents if components(name, len(member.parameters)) == member.parameters]
+    return f"{member.name}({', '.join(vectors or (typed_number(each, decimals) for each in member.parameters))})"
+
+
 def typed_state(state: str) -> str:
     return state if re.fullmatch(r"[\w.+<>/'-]+", state) else quoted(state)
 
@@ -139,6 +171,11 @@ def _scalar(text: str, in_list: bool = False) -> str:
     if _PLAIN.fullmatch(text) and not (in_list and "," in text):
         return text
     return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in json.dumps(text, ensure_ascii=False))
+
+
+def _in_brackets(items: list[object]) -> str:
+    typed = (_in_brackets(item) if isinstance(item, list) else _scalar(str(item), in_list=True) for item in items)
+    return f"[{', '.join(typed)}]"
 
 
 def _lines(data: Mapping[str, object], indent: str) -> Iterator[str]:
@@ -156,6 +193,6 @@ def _lines(data: Mapping[str, object], indent: str) -> Iterator[str]:
             for edge in value:
                 yield f"  - {_scalar(edge)}"
         elif isinstance(value, list):
-            yield f"{key}: [{', '.join(_scalar(item, in_list=True) for item in value)}]"
+            yield f"{key}: {_in_brackets(value)}"
         else:
             yield f"{key}: {_scalar(str(value))}"

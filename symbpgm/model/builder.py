@@ -2,16 +2,27 @@
 
 import graphlib
 import itertools
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from sympy import Expr
+
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.numbers import number
-from symbpgm.model import short_forms
+from symbpgm.model import gaussians, short_forms, two_slices
 from symbpgm.model.cnf import Cnf, potentials
-from symbpgm.model.conditionals import bare_conditional
-from symbpgm.model.declarations import BINARY, Variables, distinct, read_graph, read_parameters, read_variables
+from symbpgm.model.conditionals import FamilyConditional, bare_conditional
+from symbpgm.model.declarations import (
+    BINARY,
+    Variables,
+    distinct,
+    read_graph,
+    read_parameters,
+    read_plates,
+    read_spaces,
+    read_variables,
+)
 from symbpgm.model.everyday import read_words
 from symbpgm.model.factor import BarePotential, Factor
 from symbpgm.model.kinds import (
@@ -39,8 +50,8 @@ _KINDS: dict[str, type[Model]] = {
     "energy": EnergyModel,
     "joint": JointTable,
 }
-_BODIES = (*_KINDS, "graph", "factorization", "blankets", "hmm", "rbm")
-KEYS = ("format", "title", "variables", "parameters", *_BODIES, "latent", "positions", "words")
+_BODIES = (*_KINDS, "graph", "factorization", "blankets", "hmm", "rbm", "markov_chain", "dbn", "gaussian", "kalman")
+KEYS = ("format", "title", "plates", "variables", "parameters", *_BODIES, "latent", "positions", "words")
 _FARTHEST = 1000
 _MOST_WITHOUT_A_BLANKET = 200
 
@@ -68,12 +79,21 @@ def from_data(given: object) -> Model:
         "blankets": _blankets,
         "hmm": short_forms.hmm,
         "rbm": short_forms.rbm,
+        "markov_chain": short_forms.markov_chain,
+        "dbn": two_slices.dbn,
+        "gaussian": gaussians.gaussian,
+        "kalman": gaussians.kalman,
     }
     (body,) = bodies
     with at(body):
         model = _tables(data, body) if body in _KINDS else readers[body](data)
+        if body == "dbn":
+            require_acyclic(model.factors)
     if not model.variables:
         raise SymbpgmError("the model has no variables.")
+    if "plates" in data:
+        with at(data["plates"]):
+            model = _with_plates(model, data["plates"], body)
     latent = [_declared(name, model) for name in sequence(data.get("latent", ()), "latent")]
     positions = mapping(data.get("positions", {}), "positions")
     return replace(
@@ -86,6 +106,16 @@ def from_data(given: object) -> Model:
             **{_declared(name, model): _position(place) for name, place in positions.items()},
         },
     )
+
+
+def _with_plates(model: Model, given: object, body: str) -> Model:
+    if body not in ("conditionals", "graph", "factorization") or not model.directed:
+        raise SymbpgmError("plates need a directed model, given by its conditionals or its graph.")
+    model = replace(model, plates=read_plates(given, [*model.variables, *model.parameters]))
+    for parent, child in model.edges:
+        if model.plate_of(parent) not in (None, model.plate_of(child)):
+            raise SymbpgmError(f"{parent} lies in a plate, so its child {child} must lie in the same one.")
+    return model
 
 
 def require_format(data: Keys) -> None:
@@ -123,7 +153,11 @@ def _graph(data: Keys) -> Model:
     declared, supports = read_variables(data["variables"]) if "variables" in data else (None, {})
     variables, links = read_graph(data["graph"], declared)
     edges = [(link.tail, link.head) for link in links]
-    return replace(graph_model(variables, edges, all(link.directed for link in links)), supports=supports)
+    return replace(
+        graph_model(variables, edges, all(link.directed for link in links)),
+        supports=supports,
+        spaces=read_spaces(data.get("variables")),
+    )
 
 
 def _blankets(data: Keys) -> Model:
@@ -208,6 +242,9 @@ def _tables(data: Keys, body: str) -> Model:
             raise SymbpgmError("the key 'variables' is missing. List each variable with its states, as in A: [t, f].")
     variables, supports = read_variables(data["variables"])
     reader = TableReader(variables, read_parameters(data.get("parameters", {}), variables))
+    reader.supports, reader.spaces = supports, read_spaces(data["variables"])
+    if reader.spaces and body != "conditionals":
+        raise SymbpgmError(f"{listed(reader.spaces)} can only be given by conditionals, each with its family.")
     readers = {
         "conditionals": reader.conditional,
         "factors": reader.potential,
@@ -229,8 +266,7 @@ def _tables(data: Keys, body: str) -> Model:
             if missing := [name for name in variables if name not in factors]:
                 raise SymbpgmError(f"there is no conditional for {listed(missing)}.")
             require_acyclic(list(factors.values()))
-            if bounded := [name for name, (low, _) in supports.items() if low.is_finite]:
-                raise SymbpgmError(f"a normal variable ranges over all numbers, so declare {listed(bounded)} as real.")
+            supports |= _fixed_ranges(factors.values())
         if body == "joint" and [len(factor.axes) for factor in factors.values()] != [len(variables)]:
             raise SymbpgmError("a joint model has one table, over all of its variables, which are discrete.")
     return _KINDS[body](
@@ -238,8 +274,23 @@ def _tables(data: Keys, body: str) -> Model:
         factors=tuple(factors.values()),
         domain=Domain(reader.kinds, tuple(reader.constraints)),
         supports=supports,
+        spaces=reader.spaces,
         decimals=reader.notation == {"decimals"},
     )
+
+
+def _fixed_ranges(factors: Iterable[Factor]) -> dict[str, tuple[Expr, Expr]]:
+    """A variable that is uniform between two numbers has that range, however widely it is declared."""
+    ranges = {}
+    for factor in factors:
+        members = set(factor.members) if isinstance(factor, FamilyConditional) else set()
+        if (
+            len(members) == 1
+            and (only := members.pop()).name == "uniform"
+            and all(end.is_Rational for end in only.ends)
+        ):
+            ranges[factor.scope[-1]] = only.ends
+    return ranges
 
 
 def _declared(name: object, model: Model) -> str:

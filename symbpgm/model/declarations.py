@@ -20,7 +20,8 @@ BINARY = ("0", "1")
 Variables = dict[str, tuple[str, ...]]
 _RANGE = re.compile(r"(-?[0-9]{1,18})\s*\.\.\.?\s*(-?[0-9]{1,18})")
 _INTERVAL = re.compile(r"interval\((.+),(.+)\)")
-_SUPPORTS = {"real": (-sympy.oo, sympy.oo), "positive": (sympy.S.Zero, sympy.oo)}
+_SUPPORTS = {"real": (-sympy.oo, sympy.oo), "positive": (sympy.S.Zero, sympy.oo), "natural": (sympy.S.Zero, sympy.oo)}
+_SIMPLEX = re.compile(r"simplex\(\s*([2-9]|[1-9][0-9])\s*\)")
 
 
 def read_variables(given: object) -> tuple[Variables, dict[str, tuple[Expr, Expr]]]:
@@ -45,13 +46,46 @@ def read_variables(given: object) -> tuple[Variables, dict[str, tuple[Expr, Expr
     return variables, supports
 
 
+def read_spaces(given: object) -> dict[str, str]:
+    """The variables that have no list of states, and yet are no real numbers: "natural", or "simplex(k)"."""
+    spaces = {}
+    for name, states in given.items() if isinstance(given, Mapping) else ():
+        if isinstance(states, str) and (states == "natural" or _SIMPLEX.fullmatch(states)):
+            spaces[str(name)] = states.replace(" ", "")
+    return spaces
+
+
+def simplexes_in(spaces: Mapping[str, str]) -> dict[str, int]:
+    """How many components each vector of probabilities has."""
+    return {name: int(found[1]) for name, space in spaces.items() if (found := _SIMPLEX.fullmatch(space))}
+
+
+def read_plates(given: object, taken: Iterable[str]) -> dict[str, str]:
+    """The size of each plate by its index: a whole number, or a name for it."""
+    plates = {}
+    names = set(taken)
+    for key, size in mapping(given, "plates").items():
+        with at(key):
+            index, count = scalar(key, "an index"), scalar(size, "the size of a plate")
+            if not re.fullmatch("[a-z]", index):
+                raise SymbpgmError(f"the index of a plate is one small letter, such as i, and not '{clipped(index)}'.")
+            if not re.fullmatch(r"[1-9][0-9]{0,8}", count) and not (is_word(count) and count.isidentifier()):
+                raise SymbpgmError("the size of a plate is a whole number from 1, or a name such as n.")
+            if count in names:
+                raise SymbpgmError(f"'{count}' is the size of a plate, so it cannot be a variable or a parameter too.")
+            if not any(name.endswith(f"_{index}") for name in names):
+                raise SymbpgmError(f"the plate {index} is empty. A variable lies in it if its name ends in _{index}.")
+            plates[index] = count
+    return plates
+
+
 def read_state_list(given: object) -> tuple[str, ...]:
     if isinstance(given, str):
         ends = _RANGE.fullmatch(given.strip())
         if not ends:
             raise SymbpgmError(
                 f"'{clipped(given)}' is not a list of states such as [t, f], a range such as 0..9, "
-                "real, positive or interval(0, 1)."
+                "natural, real, positive or interval(0, 1)."
             )
         given = range(int(ends[1]), int(ends[2]) + 1)
     if isinstance(given, range):
@@ -75,6 +109,8 @@ def distinct(names: Iterable[str], what: str) -> tuple[str, ...]:
 
 def _support(text: str) -> tuple[Expr, Expr] | None:
     ends = _INTERVAL.fullmatch(text.replace(" ", ""))
+    if _SIMPLEX.fullmatch(text):
+        return sympy.S.Zero, sympy.S.One
     if not ends:
         return _SUPPORTS.get(text)
     low, high = number(ends[1]), number(ends[2])

@@ -13,10 +13,11 @@ from sympy import Expr, Symbol
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.intervals import sign_at
 from symbpgm.model.cells import FormulaCells
-from symbpgm.model.conditionals import Conditional
+from symbpgm.model.conditionals import Conditional, FamilyConditional
 from symbpgm.model.entries import read_entry
 from symbpgm.model.everyday import Meaning
 from symbpgm.model.factor import Expert, Factor, JointFactor
+from symbpgm.model.family_reader import require_valid
 from symbpgm.model.parametrizing import parametrized
 from symbpgm.notation.names import Vocabulary, Words
 from symbpgm.notation.printing import text
@@ -40,7 +41,11 @@ class Model(Immutable, ShownInNotebooks):
     factors: tuple[Factor, ...] = ()
     domain: Domain = field(default_factory=Domain)
     supports: Mapping[str, tuple[Expr, Expr]] = field(default_factory=dict)
-    """The range of each continuous variable."""
+    """The range of each variable that has no list of states."""
+    spaces: Mapping[str, str] = field(default_factory=dict)
+    """Those of them that are no real numbers, but "natural" or "simplex(k)"."""
+    plates: Mapping[str, str] = field(default_factory=dict)
+    """The size of each plate, as a number or a name, by its index."""
     latent: Words = ()
     title: str = ""
     positions: Mapping[str, tuple[Fraction, Fraction]] = field(default_factory=dict)
@@ -55,7 +60,7 @@ class Model(Immutable, ShownInNotebooks):
     """Whether the product of the factors is the joint distribution as it stands."""
 
     def __post_init__(self) -> None:
-        self._read_only("variables", "supports", "positions", "words")
+        self._read_only("variables", "supports", "spaces", "plates", "positions", "words")
 
     @cached_property
     def has_numbers(self) -> bool:
@@ -97,6 +102,15 @@ class Model(Immutable, ShownInNotebooks):
         latent = set(self.latent)
         return tuple(name for name in self.variables if name not in latent)
 
+    def plate_of(self, name: str) -> str | None:
+        """The index of the plate that a variable lies in."""
+        return next((index for index in self.plates if name.endswith(f"_{index}")), None)
+
+    @property
+    def template(self) -> str:
+        """ "plates" or "kalman" where a variable stands for any number of them, so that few questions apply."""
+        return "plates" if self.plates else ""
+
     def with_factors(self, factors: Iterable[Factor]) -> "Model":
         """The same kind of model with other factors."""
         return replace(self, factors=tuple(factors))
@@ -126,8 +140,15 @@ class Model(Immutable, ShownInNotebooks):
         kinds = {symbol: kind for symbol, kind in self.domain.kinds.items() if symbol in used or symbol not in point}
         bounds = [bound.xreplace(point) for bound in self.domain.constraints]
         domain = Domain(kinds, tuple(bound for bound in bounds if bound.free_symbols))
+        return replace(self, domain=domain, decimals=self.decimals or notation == {"decimals"}).at(point)
+
+    def at(self, point: Mapping[Symbol, Expr]) -> "Model":
+        """With these values put into all that the model holds."""
         factors = tuple(_substituted(factor, point) for factor in self.factors)
-        return replace(self, factors=factors, domain=domain, decimals=self.decimals or notation == {"decimals"})
+        for factor in factors:
+            for member in factor.members if isinstance(factor, FamilyConditional) else ():
+                require_valid(member, self.domain.with_variables(self.supports))
+        return replace(self, factors=factors)
 
     def parametrize(self, entries: Mapping[str | Symbol, str]) -> "Model":
         """The model with new parameters in place of some entries: `model.parametrize({"p": "P(J=t | A=f)"})`.
@@ -144,6 +165,8 @@ class Model(Immutable, ShownInNotebooks):
 def _substituted(factor: Factor, point: Mapping[Symbol, Expr]) -> Factor:
     if not factor.has_numbers:
         return factor
+    if isinstance(factor, FamilyConditional):
+        return factor.mapped(lambda value: value.xreplace(point))
     written = factor.as_written.entries
     if written.denominator is not None and not isinstance(written, FormulaCells):
         return factor

@@ -1,4 +1,4 @@
-"""Hidden Markov models and restricted Boltzmann machines, written short and unrolled into ordinary models."""
+"""Markov chains, hidden Markov models and restricted Boltzmann machines, written short and unrolled into ordinary models."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -19,19 +19,20 @@ from symbpgm.support.errors import LimitError, SymbpgmError
 from symbpgm.support.limits import STEPS, WEIGHTS
 
 _HMM = ("steps", "hidden", "observed", "initial", "prior", "transition", "emission")
+_CHAIN = ("steps", "state", "initial", "prior", "transition")
 _RBM = ("visible", "hidden", "weights", "visible_bias", "hidden_bias")
 
 _MOST_PLACED_STEPS = 12
 _MOST_PLACED_UNITS = 20
 
 
-def _body(data: Keys, form: str, keys: tuple[str, ...]) -> Keys:
+def body_of(data: Keys, form: str, keys: tuple[str, ...]) -> Keys:
     if "variables" in data:
         raise SymbpgmError(f"'{form}' names its own variables, so leave the key 'variables' out.")
     return mapping(data[form], form, keys)
 
 
-def _require(body: Keys, *keys: str) -> None:
+def require_keys(body: Keys, *keys: str) -> None:
     for key in keys:
         if key not in body:
             raise SymbpgmError(f"the key '{key}' is missing.")
@@ -45,19 +46,26 @@ def _series(body: Keys, key: str) -> tuple[str, tuple[str, ...]]:
         return scalar(name, "a variable's name"), read_state_list(states)
 
 
+def markov_chain(data: Keys) -> Model:
+    return _in_time(data, body_of(data, "markov_chain", _CHAIN), "state")
+
+
 def hmm(data: Keys) -> Model:
+    return _in_time(data, body_of(data, "hmm", _HMM), "hidden")
+
+
+def _in_time(data: Keys, body: Keys, state_key: str) -> Model:
     """`initial` is the distribution at time 1. With `prior` the chain begins at time 0, where nothing is observed."""
-    body = _body(data, "hmm", _HMM)
-    _require(body, "steps", "hidden", "transition")
+    require_keys(body, "steps", state_key, "transition")
     is_observed = "observed" in body or "emission" in body
     if is_observed:
-        _require(body, "observed", "emission")
+        require_keys(body, "observed", "emission")
     if ("initial" in body) == ("prior" in body):
         raise SymbpgmError("give either 'initial', the distribution at time 1, or 'prior', that at time 0.")
     steps = whole_number(body["steps"], "steps", 1, STEPS, is_a_limit=True)
     start_key = "initial" if "initial" in body else "prior"
     start = 1 if "initial" in body else 0
-    x, states = _series(body, "hidden")
+    x, states = _series(body, state_key)
     y, signs = _series(body, "observed") if is_observed else ("", ())
     hidden = tuple(f"{x}{time}" for time in range(start, steps + 1))
     emitted = {f"{x}{time}": f"{y}{time}" for time in range(1, steps + 1) if is_observed}
@@ -106,15 +114,15 @@ def hmm(data: Keys) -> Model:
         positions=positions,
         chain=Chain(hidden, emitted),
     )
-    return _finished(reader, model)
+    return finished(reader, model)
 
 
 def rbm(data: Keys) -> Model:
     """E(v, h) = -Σ b_i v_i - Σ c_j h_j - Σ v_i W_ij h_j, with a row of weights for each visible unit."""
-    body = _body(data, "rbm", _RBM)
-    _require(body, "weights")
+    body = body_of(data, "rbm", _RBM)
+    require_keys(body, "weights")
     if is_fresh(body["weights"]):
-        _require(body, "visible", "hidden")
+        require_keys(body, "visible", "hidden")
         rows = []
     else:
         rows = [sequence(row, "a row of weights") for row in sequence(body["weights"], "weights")]
@@ -158,7 +166,7 @@ def rbm(data: Keys) -> Model:
     spots = {unit: (Fraction(i), Fraction(0)) for i, unit in enumerate(visible)}
     spots |= {unit: (j + offset, Fraction(1)) for j, unit in enumerate(hidden)}
     model = EnergyModel(variables=variables, factors=tuple(factors), latent=tuple(hidden))
-    return replace(_finished(reader, model), positions=spots if len(spots) <= _MOST_PLACED_UNITS else {})
+    return replace(finished(reader, model), positions=spots if len(spots) <= _MOST_PLACED_UNITS else {})
 
 
 def _layer(body: Keys, key: str, letter: str, count: int) -> list[str]:
@@ -172,6 +180,6 @@ def _layer(body: Keys, key: str, letter: str, count: int) -> list[str]:
     ]
 
 
-def _finished(reader: TableReader, model: Model) -> Model:
+def finished(reader: TableReader, model: Model) -> Model:
     domain = Domain(reader.kinds, tuple(reader.constraints))
     return replace(model, domain=domain, decimals=reader.notation == {"decimals"})

@@ -16,10 +16,12 @@ from symbpgm.exact.intervals import is_at_most
 from symbpgm.exact.sign import sign
 from symbpgm.exact.tidy import tidy
 from symbpgm.model.cells import MOST_AXES, Cells, FormulaCells, array
-from symbpgm.model.conditionals import Normal, NormalConditional, bare_conditional
-from symbpgm.model.declarations import Variables, distinct
+from symbpgm.model.conditionals import FamilyConditional, NormalConditional, bare_conditional
+from symbpgm.model.declarations import Variables, distinct, simplexes_in
 from symbpgm.model.entries import Entry, evaluated, read_entry
 from symbpgm.model.factor import BarePotential, Expert, Factor, JointFactor
+from symbpgm.model.families import FAMILIES, Member
+from symbpgm.model.family_reader import family_in, read_member, require_suitable, require_valid
 from symbpgm.model.located import Keys, as_typed, at, scalar, sequence
 from symbpgm.model.short_tables import EQUALS, NOISY_OR, NoisyOr, read_equals, read_noisy_or, true_state
 from symbpgm.notation import tree
@@ -35,7 +37,6 @@ from symbpgm.support.wording import say
 T = TypeVar("T")
 FRESH = "table"
 _LABEL = re.compile(r'\s*(?:"((?:[^"\\]|\\.)*)"\s*|([^,、]+))(?:[,、]|$)', re.S)
-_NORMAL = re.compile(r"\s*(normal|N)\s*(?=\()")
 # A formula or `table` costs a sympy evaluation for each cell, unlike a table that was typed out.
 _GENERATED_CELLS = 100_000
 
@@ -45,6 +46,8 @@ class TableReader:
 
     def __init__(self, variables: Variables, kinds: dict[Symbol, str]) -> None:
         self.variables = variables
+        self.supports: Mapping[str, tuple[Expr, Expr]] = {}
+        self.spaces: Mapping[str, str] = {}
         self.kinds = kinds
         self.symbols = {symbol.name: symbol for symbol in kinds}
         self.vocabulary = Vocabulary(variables, dict(self.symbols))
@@ -68,9 +71,13 @@ class TableReader:
         if first is not None and len(states) != 2:
             raise SymbpgmError(f"one probability fixes only a variable with two states, and {child} has {len(states)}.")
         axes = tuple(name for name in parents if self.variables[name])
-        if not states:
-            normals = self._by_row(body, axes, lambda given, row: self._normal(given, factor, row))
-            return NormalConditional(factor.name, factor.variables, tuple(normals))
+        if not states or self._names_a_family(body):
+            members = tuple(self._by_row(body, axes, lambda given, row: self._member(given, factor, row)))
+            kind = NormalConditional if all(each.name == "normal" for each in members) else FamilyConditional
+            self._rows(factor.axes, _GENERATED_CELLS)
+            return kind(factor.name, factor.variables, members)
+        if vectors := simplexes_in(self.spaces).keys() & set(parents):
+            raise SymbpgmError(f"{min(vectors)} is a vector of probabilities, so write categorical({min(vectors)}).")
         if isinstance(body, str) and (NOISY_OR.match(body) or EQUALS.match(body)):
             return self._in_short(body, factor, first)
         if is_fresh(body):
@@ -240,21 +247,38 @@ class TableReader:
             raise SymbpgmError(message)
         return items
 
-    def _normal(self, given: object, factor: Factor, row: Words) -> Normal:
-        """normal(mean, variance), at one row of the discrete parents."""
-        parser = Parser(given if isinstance(given, str) else "", self.vocabulary, values=factor.parents)
-        if not parser.match(_NORMAL):
-            raise SymbpgmError("a continuous variable's conditional is written normal(mean, variance).")
-        parser.expect("(")
-        mean = to_sympy(parser.expression(), self.vocabulary)
-        parser.expect(",")
-        variance = to_sympy(parser.expression(), self.vocabulary)
-        parser.expect(")")
+    def _names_a_family(self, body: object) -> bool:
+        """Where beta is a parameter, beta(1 - p) is a product. No family of a discrete variable is so called."""
+        rows = body.values() if isinstance(body, Mapping) else [body]
+        return any((family := family_in(row)) and not self.vocabulary.parameter_index.find(family.name) for row in rows)
+
+    def _member(self, given: object, factor: Factor, row: Words) -> Member:
+        """A family with its parameters, at one row of the discrete parents."""
+        child = factor.scope[-1]
+        if family_in(given) is None:
+            raise SymbpgmError(
+                f"a conditional of {child} is a family, such as normal(mean, variance). They are {listed(FAMILIES)}."
+            )
+        parser = Parser(str(given), self.vocabulary, values=factor.parents)
+        simplexes = simplexes_in(self.spaces)
+        (name, parameters), written = read_member(parser, simplexes)
         parser.finish()
-        if sign(variance, Domain(self.kinds)) != 1:
-            raise SymbpgmError("the variance must be positive, so declare its parameters as positive.")
-        states = dict(zip(factor.axes, row, strict=True))
-        return Normal(evaluated(mean, states), evaluated(variance, states))
+        if name != "normal":
+            self.notation.update(*(Entry(sympy.S.Zero, node).notation for node in written))
+        states = dict(zip(factor.axes, row, strict=False))
+        member = Member(name, tuple(evaluated(each, states) for each in parameters))
+        require_valid(member, Domain(self.kinds).with_variables(self.supports))
+        require_suitable(member, child, self.variables[child], self.supports.get(child), self.spaces.get(child, ""))
+        if member.family.kinds[-1] == "probability" and simplexes.keys().isdisjoint(factor.parents):
+            self._require_chances(member)
+        return member
+
+    def _require_chances(self, member: Member) -> None:
+        last = member.parameters[-1]
+        chances = member.parameters if member.name == "categorical" else (last, 1 - last)
+        self._require_one(chances, "it")
+        for chance in chances:
+            self._non_negative(Entry(chance, from_sympy(chance)))
 
     def _entry(self, given: object, variables: Words) -> Entry:
         if isinstance(given, str):

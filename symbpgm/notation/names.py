@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from sympy import Symbol
 
+from symbpgm.notation.plates import Plate
 from symbpgm.notation.tree import Var
 
 Words = tuple[str, ...]
@@ -90,6 +91,8 @@ class Vocabulary:
     variables: Mapping[str, Sequence[str]] = field(default_factory=dict)
     parameters: Mapping[str, Symbol] = field(default_factory=dict)
     factors: tuple[str, ...] = ()
+    plate: Plate | None = None
+    """That of the observations, where formulas may sum over it."""
 
     @functools.cached_property
     def variable_index(self) -> Index:

@@ -10,6 +10,7 @@ from symbpgm.notation.comparisons import ComparisonReader
 from symbpgm.notation.events import hint
 from symbpgm.notation.names import WORD, Index, Vocabulary, spelling
 from symbpgm.notation.normalize import FRACTION
+from symbpgm.notation.plates import PlateOperator
 from symbpgm.notation.scanner import BRACKETS, PastLimit
 from symbpgm.notation.tree import Node, Number, Var
 from symbpgm.support.errors import TextError, clipped
@@ -19,7 +20,7 @@ from symbpgm.support.wording import say
 Commas = Literal["separate", "either", "decimal", "thousands"]
 FUNCTIONS = {name: name for name in ("exp", "log", "log2", "log10", "sqrt", "cosh", "sinh", "tanh", "abs", "softplus")}
 FUNCTIONS |= {"ln": "log", "sigma": "sigmoid", "sigmoid": "sigmoid", "logistic": "sigmoid", "zeta": "softplus"}
-FUNCTIONS |= {"Abs": "abs", "erf": "erf", "Gamma": "gamma"}
+FUNCTIONS |= {"Abs": "abs", "erf": "erf", "Gamma": "gamma", "digamma": "digamma", "factorial": "factorial"}
 _CONSTANTS: dict[str, tree.ConstantName] = {"e": "e", "E": "e", "pi": "pi", "oo": "oo", "inf": "oo", "infinity": "oo"}
 STATISTICS = {"variance": "variance", "Var": "variance", "var": "variance", "entropy": "entropy", "H": "entropy"}
 STATISTICS |= dict.fromkeys(("covariance", "Cov", "cov"), "covariance")
@@ -29,6 +30,18 @@ _NUMBER = re.compile(rf"(?:[0-9]+\.[0-9]+|\.[0-9]+|[0-9]+(?:\.(?=[eE][+-]?[0-9]|
 _THOUSANDS = re.compile(rf"[1-9][0-9]{{0,2}}([, ])[0-9]{{3}}(?:\1[0-9]{{3}})*(?:\.[0-9]+)?(?![0-9]|,[0-9]){_TAIL}")
 _DECIMAL_COMMA = re.compile(rf"[0-9]+,[0-9]+(?![0-9]|[,.][0-9]){_TAIL}")
 _SUM = re.compile(r"(Σ|sum|Sum|max)\s*(?:_|(?=[{(\[]))|(Σ)")
+_PLATE_OPERATORS: dict[str, PlateOperator] = {
+    "σ": "sum",
+    "sum": "sum",
+    "π": "prod",
+    "prod": "prod",
+    "max": "max",
+    "min": "min",
+}
+_OVER_PLATE = re.compile(
+    r"(Σ|Π|(?:[Ss]um|[Pp]rod|max|min)(?![A-Za-z]))"
+    r"(?:\s*_\s*(?:\{[^{}]{1,20}\}|\([^()]{1,20}\)|[a-z](?:=1)?)(?:\s*\^\s*(?:\{\w+\}|\(\w+\)|\w))?)?"
+)
 _MOST_DIVISIONS = 100
 _DIGIT = re.compile(r"[0-9]")
 _DIFFERENTIAL = re.compile(r"d(?=\w)")
@@ -142,6 +155,8 @@ class Parser(ComparisonReader):
 
     def _power(self) -> Node:
         base = self._atom()
+        if self.vocabulary.plate and not self.peek("!=") and self.take("!"):
+            base = tree.Call("factorial", base)
         if not self.take("^", "**"):
             return base
         start = self.skip()
@@ -173,6 +188,8 @@ class Parser(ComparisonReader):
                 return tree.Call("sqrt", self._atom())
             if self.take("∞"):
                 return tree.Constant("oo")
+            if over_the_plate := self._over_plate():
+                return over_the_plate
             if self.work and (operator := self._operator()):
                 return operator
             if (name := self.quoted()) is not None:
@@ -206,6 +223,26 @@ class Parser(ComparisonReader):
             self.fail(say("number-too-large", limit=NUMBER_DIGITS), start, PastLimit)
         self.at = found.end()
         return Number("".join(text.split()))
+
+    def _over_plate(self) -> Node | None:
+        """`sum_i x_i`, `Σ_{i=1}^n x_i`, `Σ x_i` or `sum(x)`, and the same with `prod`, `max` or `min`."""
+        plate = self.vocabulary.plate
+        found = self.match(_OVER_PLATE) if plate else None
+        if plate is None or found is None:
+            return None
+        operator = _PLATE_OPERATORS[found[1].lower()]
+        body = self._atom() if self.text.startswith("(", found.end(1)) else self.term()
+        return tree.OverPlate(operator, plate, body)
+
+    def _of_the_plate(self, word: str) -> Node | None:
+        """One of its variables, with its index or without, or its size where the observations fix that."""
+        plate = self.vocabulary.plate
+        if plate is None:
+            return None
+        members = {spelling(each): name for name in plate.members for each in (name, name.rpartition("_")[0])}
+        if spelling(word) in members:
+            return tree.Parameter(members[spelling(word)])
+        return Number(str(plate.size)) if word in ("n", "N") and plate.size.is_Integer else None
 
     def _latex_argument(self) -> Node:
         digit = self.match(_DIGIT)
@@ -363,6 +400,8 @@ class Parser(ComparisonReader):
                 return statistic
         if parameter:
             return tree.Parameter(parameter)
+        if of_the_plate := self._of_the_plate(word):
+            return of_the_plate
         factor = self.factors.find(word)
         # A name that is spelled exactly comes before the lower case of a variable's.
         if factor and (self.peek("(") or not variable or variable.lower):
@@ -426,6 +465,8 @@ class Parser(ComparisonReader):
         if piece[0] == "_" or piece[-1] == "_":
             return False
         variable = self.vocabulary.variable(piece)
+        if self._of_the_plate(piece):
+            return True
         if self.vocabulary.parameter_index.find(piece) or (variable and variable.name in self.values) or piece == "π":
             return True
         if rest:

@@ -16,7 +16,8 @@ _KEPT_WHOLE = 32
 ADDITIVE, MULTIPLICATIVE, POWER, ATOM = range(4)
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-FUNCTION_SIGNS = {"sigmoid": "σ", "gamma": "Γ"}
+FUNCTION_SIGNS = {"sigmoid": "σ", "gamma": "Γ", "digamma": "ψ"}
+_PLATE_SIGNS = {"sum": "Σ", "prod": "Π"}
 _TIGHT = {
     ",": ", ",
     ";": "; ",
@@ -30,6 +31,7 @@ _TIGHT = {
     "]": "]",
     "∅": "∅",
     "…": "…",
+    "!": "!",
 }
 
 
@@ -102,6 +104,8 @@ class Printer:
                 return self.letter("E") + self._arguments((node.body,), node.given, "[]")
             case tree.Apply():
                 return self.symbol(node.name) + (self._arguments(node.arguments) if node.arguments else "")
+            case tree.Call(function="factorial"):
+                return self.operand(node.argument, ATOM) + self.sign("!")
             case tree.Call():
                 return self.call(node)
             case tree.Add():
@@ -116,6 +120,10 @@ class Printer:
                 return self.power(node)
             case tree.Sum():
                 return self.operator(node, self.operand(node.body, MULTIPLICATIVE))
+            case tree.OverPlate():
+                return self.over_plate(node) + self.operand(node.body, MULTIPLICATIVE)
+            case tree.Matrix():
+                return self.matrix(node)
             case tree.Derivative():
                 return self.derivative(self.symbol(node.parameter)) + self.operand(node.body, POWER)
             case tree.Exact():
@@ -142,7 +150,7 @@ class Printer:
     def level(self, node: Node) -> int:
         if isinstance(node, tree.Add | tree.Negative):
             return ADDITIVE
-        if isinstance(node, tree.Product | tree.Quotient | tree.Sum | tree.Derivative):
+        if isinstance(node, tree.Product | tree.Quotient | tree.Sum | tree.OverPlate | tree.Derivative):
             return MULTIPLICATIVE
         return POWER if isinstance(node, tree.Power) else ATOM
 
@@ -256,6 +264,13 @@ class Printer:
     def derivative(self, parameter: str) -> str:
         return f"∂/∂{parameter} "
 
+    def over_plate(self, node: tree.OverPlate) -> str:
+        return f"{_PLATE_SIGNS.get(node.operator, node.operator)}_{node.plate.index} "
+
+    def matrix(self, node: tree.Matrix) -> str:
+        rows = [("," + BREAK + " ").join(map(self.print, row)) for row in node.rows]
+        return "[" + ("," + BREAK + " ").join(row if node.columns == 1 else f"[{row}]" for row in rows) + "]"
+
     def operator(self, node: tree.Sum, body: str) -> str:
         names = [self.print(variable) for variable in node.variables]
         if node.operator == "integral":
@@ -280,7 +295,7 @@ def _ends_in_sum(node: Node) -> bool:
         return _ends_in_sum(node.factors[-1])
     if isinstance(node, tree.Quotient):
         return _ends_in_sum(node.denominator)
-    return isinstance(node, tree.Sum)
+    return isinstance(node, tree.Sum | tree.OverPlate)
 
 
 def _starts_with_digit(node: Node) -> bool:

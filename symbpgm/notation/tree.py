@@ -9,6 +9,7 @@ from typing import Literal
 from sympy import Expr
 
 from symbpgm.exact.numbers import scaled
+from symbpgm.notation.plates import Plate, PlateOperator
 
 Operator = Literal["sum", "max", "integral"]
 Letter = Literal["P", "P̃", "Z"]
@@ -239,6 +240,27 @@ class Sum(Node):
     variables: tuple[Var, ...]
     body: Node
     operator: Operator = "sum"
+
+
+@dataclass(frozen=True)
+class OverPlate(Node):
+    """Σ_i or Π_i, over the observations of a plate. Its variables stand in the body as parameters."""
+
+    operator: PlateOperator
+    plate: Plate
+    body: Node
+
+
+@dataclass(frozen=True)
+class Matrix(Node):
+    """Row by row. A vector has one column."""
+
+    entries: tuple[Node, ...]
+    columns: int = 1
+
+    @property
+    def rows(self) -> list[tuple[Node, ...]]:
+        return [self.entries[start : start + self.columns] for start in range(0, len(self.entries), self.columns)]
 
 
 @dataclass(frozen=True)

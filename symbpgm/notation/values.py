@@ -13,6 +13,7 @@ from symbpgm.exact.numbers import as_by_hand, decimal, fraction, rational, sympy
 from symbpgm.exact.ring import Ring
 from symbpgm.notation import tree
 from symbpgm.notation.names import Vocabulary
+from symbpgm.notation.plates import Statistic
 from symbpgm.notation.scanner import PastLimit
 from symbpgm.notation.tree import Node, Number
 from symbpgm.support import limits
@@ -53,7 +54,7 @@ def to_sympy(node: Node, vocabulary: Vocabulary) -> Expr:
 
     def value(part: Node) -> Expr:
         if isinstance(part, tree.Parameter):
-            return vocabulary.parameters[part.name]
+            return vocabulary.parameters.get(part.name, sympy.Symbol(part.name))
         if isinstance(part, tree.Var):
             return sympy.Symbol(part.name + "'" * part.primes)
         if isinstance(part, tree.NumberOf):
@@ -86,19 +87,28 @@ def operate(node: Node, parts: list[Expr]) -> Expr:
             return sympy.Add(*parts) if isinstance(node, tree.Add) else sympy.Mul(*parts)
         case tree.Power():
             return _power(*parts)
+        case tree.OverPlate():
+            return _over_plate(node, within_limits(parts[0]))
         case tree.Extreme():
             return sympy.Max(*parts) if node.function == "max" else sympy.Min(*parts)
         case tree.Call(function="sqrt"):
             return _power(parts[0], sympy.S.Half)
-        case tree.Call(function="gamma"):
+        case tree.Call(function="gamma" | "digamma" | "factorial"):
             if any(abs(number) > _LARGEST_FACTORIAL for number in parts[0].atoms(sympy.Rational)):
                 raise NoValue(say("number-too-large", limit=limits.NUMBER_DIGITS), past_limit=True)
-            return _real(sympy.gamma(within_limits(parts[0])))
+            return _real(getattr(sympy, node.function)(within_limits(parts[0])))
         case tree.Call() if node.function in _FUNCTIONS:
             if not node.function.startswith(("log", "abs")):
                 _require_small_exponent(parts[0])
             return _real(_FUNCTIONS[node.function](within_limits(parts[0])))
     raise NoValue(say("not-arithmetic"))
+
+
+def _over_plate(node: tree.OverPlate, body: Expr) -> Expr:
+    try:
+        return node.plate.over(node.operator, body)
+    except SymbpgmError:
+        raise NoValue(say("no-short-form")) from None
 
 
 def within_limits(value: Expr) -> Expr:
@@ -166,8 +176,14 @@ def from_sympy(value: Expr, decimals: bool = False) -> Node:
     """
     if value.is_Rational:
         return _rational(fraction(value), decimals)
+    if isinstance(value, Statistic):
+        return tree.OverPlate(value.operator, value.plate, from_sympy(value.body))
     if value.is_Symbol:
         return tree.Parameter(value.name)
+    if value == sympy.EulerGamma:
+        return tree.Negative(tree.Call("digamma", tree.ONE))
+    if isinstance(value, sympy.polygamma) and value.args[0] == 0:
+        return tree.Call("digamma", from_sympy(value.args[1], decimals))
     for name, constant in _CONSTANTS.items():
         if value == constant:
             return tree.Call("exp", tree.ONE) if name == "e" else tree.Constant(name)
@@ -203,6 +219,12 @@ def from_sympy(value: Expr, decimals: bool = False) -> Node:
     if isinstance(value, sympy.Function) and len(value.args) == 1:
         return tree.Call(type(value).__name__.lower(), from_sympy(value.args[0], decimals))
     return tree.Exact(value)
+
+
+def from_matrix(matrix: sympy.Matrix, decimals: bool = False) -> Node:
+    """One with a single entry is written as that entry."""
+    entries = tuple(from_sympy(entry, decimals) for entry in matrix)
+    return entries[0] if len(entries) == 1 else tree.Matrix(entries, matrix.cols)
 
 
 def over_variables(value: Expr, vocabulary: Vocabulary, decimals: bool = False) -> Node:
@@ -259,11 +281,11 @@ def _term_order(term: Expr) -> tuple[bool, bool, int | Expr, str, Expr, str]:
     return rest != 1, has_bracket, degree, str(symbolic), constant, sympy_text(rest).lower()
 
 
-def _factor_order(factor: Expr) -> tuple[bool, bool, str]:
+def _factor_order(factor: Expr) -> tuple[bool, bool, bool, str]:
     """Powers of symbols and numbers first, and factors that hold a sum last."""
     base, _ = factor.as_base_exp()
     is_compound = not base.is_Atom or factor.has(sympy.exp)
-    return is_compound, factor.has(sympy.Add), sympy_text(factor)
+    return isinstance(factor, Statistic), is_compound, factor.has(sympy.Add), sympy_text(factor)
 
 
 def _in_order(factors: list[Expr]) -> list[Expr]:

@@ -137,6 +137,8 @@ class IntegratingEvaluator(Evaluator):
 
     def _integrated(self, integrand: Expr, names: Sequence[str]) -> Quantity:
         """Those over all the reals go first, since a Gaussian keeps its closed form. Then the last declared does."""
+        if not self.model.spaces.keys().isdisjoint(names):
+            raise CannotCheck(say("cannot-continuous"))
         last_first = [name for name in reversed(list(self.model.supports)) if name in names]
         for name in sorted(last_first, key=lambda each: bool(self.model.supports[each][0].is_finite)):
             if (integrand, name) not in self._integrals:

@@ -62,7 +62,7 @@ def ask(
             "asks about another. To choose a whole order, use --method elimination."
         )
         warnings.warn(message, SymbpgmWarning, stacklevel=3)
-    question = kind.parse(Setup(model, strategy, data), name, parser)
+    question = kind.from_text(Setup(model, strategy, data), name, parser)
     parser.take("?")
     parser.finish()
     return question

@@ -3,7 +3,9 @@
 import functools
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+
+import sympy
 
 from symbpgm.document.blocks import Block, Display, Document, Equation, Heading, Paragraph, table
 from symbpgm.exact.numbers import rational
@@ -11,15 +13,19 @@ from symbpgm.graphs import basics
 from symbpgm.inference.model_graph import factors_of, graph_of
 from symbpgm.learning.data import Data
 from symbpgm.model.cells import FormulaCells
-from symbpgm.model.conditionals import NormalConditional
+from symbpgm.model.conditionals import FamilyConditional
+from symbpgm.model.declarations import simplexes_in
 from symbpgm.model.everyday import Meaning
 from symbpgm.model.factor import Factor
+from symbpgm.model.families import components, named
+from symbpgm.model.gaussians import Gaussian, KalmanModel
 from symbpgm.model.kinds import BlanketGraph
 from symbpgm.model.model import Model
 from symbpgm.model.short_tables import Deterministic, NoisyOr, true_state
 from symbpgm.notation import tree
+from symbpgm.notation.plates import Plate
 from symbpgm.notation.tree import Node, Var
-from symbpgm.notation.values import from_sympy
+from symbpgm.notation.values import from_matrix, from_sympy
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.trails import cycle_node, edge_nodes
 from symbpgm.render import web
@@ -27,16 +33,33 @@ from symbpgm.support.wording import Text, Translated, say
 
 _MOST_TABLE_ROWS = 100
 _MOST_COLUMNS = 8
+_CONVENTIONS = {
+    "normal": "normal-takes-variance",
+    "gamma": "gamma-takes-rate",
+    "exponential": "exponential-takes-rate",
+    "geometric": "geometric-counts-trials",
+}
 _MOST_KINDS_IN_A_SENTENCE = 6
 
 
 def factorization(model: Model) -> Node:
-    product = [factor.node(model.vocabulary.placeholder) for factor in factors_of(model)]
+    inside: dict[str | None, list[Node]] = {index: [] for index in (None, *model.plates)}
+    for factor in factors_of(model):
+        inside[model.plate_of(factor.child or "")].append(factor.node(model.vocabulary.placeholder))
+    product = inside.pop(None)
+    for index, factors in inside.items():
+        product.append(tree.OverPlate("prod", Plate(str(index), sympy.S.One, ()), tree.product(factors)))
     return tree.product(product if model.normalized else [tree.Quotient(tree.ONE, tree.Z), *product])
 
 
 def joint(model: Model) -> Node:
-    return tree.Probability(tuple(map(model.vocabulary.placeholder, model.variables)))
+    """All the copies of x_i are written x."""
+    variables = (
+        tree.Parameter(name.rpartition("_")[0]) if model.plate_of(name) else model.vocabulary.placeholder(name)
+        for name in model.variables
+    )
+    node = tree.Probability(tuple(variables))
+    return tree.Row((node,)) if model.plates else node
 
 
 def document(model: Model) -> Document:
@@ -81,6 +104,10 @@ def names_and_states(model: Model, headed: bool = False) -> Iterator[Block]:
         yield Paragraph(
             say("words-are", list=tuple(_in_words(meaning, words) for meaning, words in model.words.items() if words))
         )
+    for index, size in model.plates.items():
+        members = [Var(name) for name in model.variables if model.plate_of(name) == index]
+        count = tree.Number(size) if size.isdigit() else tree.Parameter(size)
+        yield Paragraph(say("plate-holds", members=members, index=tree.Parameter(index), size=count))
     if model.latent:
         yield Paragraph(say("latent-are", names=tuple(map(Var, model.latent))))
     if model.parameters:
@@ -95,9 +122,11 @@ def _graph_and_tables(model: Model, headed: bool, tables: bool, scopes: bool) ->
     elif headed and model.kind != "joint":
         yield Heading(say("heading-factorization"))
         yield Equation((joint(model), factorization(model)))
-    if model.has_numbers and tables:
-        if headed:
-            yield Heading(say("heading-tables"))
+    if model.has_numbers and tables and headed:
+        yield Heading(say("heading-tables"))
+    if isinstance(model, Gaussian | KalmanModel):
+        yield from _matrices(model) if tables else ()
+    elif model.has_numbers and tables:
         # A table that several factors share is shown once.
         tied = Counter(factor.entries for factor in model.factors)
         shared = []
@@ -106,12 +135,34 @@ def _graph_and_tables(model: Model, headed: bool, tables: bool, scopes: bool) ->
                 yield from factor_blocks(factor, model.decimals)
                 if count > 1:
                     shared.append(factor.node())
-        if any(isinstance(factor, NormalConditional) for factor in model.factors):
-            yield Paragraph(say("normal-takes-variance"))
+        families = {
+            each.name for factor in model.factors if isinstance(factor, FamilyConditional) for each in factor.members
+        }
+        yield from (Paragraph(say(key)) for family, key in _CONVENTIONS.items() if family in families)
         if shared:
             yield Paragraph(say("every-step", tables=shared, n=len(shared)))
     elif model.factors and not model.directed and not headed and scopes:
         yield Paragraph(say("factors-are", factors=tuple(factor.node() for factor in model.factors)))
+
+
+def _matrices(model: Gaussian | KalmanModel) -> Iterator[Block]:
+    def shown(*matrices: sympy.ImmutableMatrix) -> list[Node]:
+        return [from_matrix(matrix, model.decimals) for matrix in matrices]
+
+    if isinstance(model, Gaussian):
+        mean, matrix = shown(model.mean, getattr(model, model.given_by))
+        yield Paragraph(say(f"gaussian-by-{model.given_by}", variables=tuple(map(Var, model.variables))))
+        letter = "Sigma" if model.given_by == "covariance" else "Lambda"
+        yield Display(
+            tree.joined(
+                tree.Row((tree.Parameter(name), "=", value)) for name, value in (("mu", mean), (letter, matrix))
+            )
+        )
+        return
+    yield Paragraph(say("kalman-equations"))
+    yield Display(tree.Row((Var(f"x{model.first}"), "∼", named("normal", shown(*model.start)))))
+    values = zip("AQCR", shown(*model.transition, *model.emission), strict=True)
+    yield Display(tree.joined(tree.Row((tree.Parameter(letter), "=", value)) for letter, value in values))
 
 
 def _parted(items: Sequence[Text]) -> Text:
@@ -124,6 +175,10 @@ def data_table(data: Data) -> Block:
 
 
 def _states(model: Model, name: str) -> Node:
+    if model.spaces.get(name) == "natural":
+        return tree.Row((tree.joined(map(tree.Number, "012")), ",", "…"))
+    if name in model.spaces:
+        return tree.Row(("(", tree.joined(map(from_sympy, components(name, simplexes_in(model.spaces)[name]))), ")"))
     if name in model.supports:
         low, high = map(from_sympy, model.supports[name])
         return tree.Row(("(", low, ",", high, ")"))
@@ -137,10 +192,12 @@ def factor_blocks(whole: Factor, decimals: bool = False) -> Iterator[Block]:
         yield Display(factor.node())
     elif isinstance(factor, NoisyOr | Deterministic):
         yield Paragraph(in_short(factor, decimals))
+    elif isinstance(factor, FamilyConditional):
+        yield from _members(factor, decimals)
     elif isinstance(factor.entries, FormulaCells) and factor.entries.written_formula:
         yield Display(tree.Row((factor.node(), "=", factor.entries.written_formula)))
     elif not factor.axes:
-        yield Display(tree.Row((factor.node(), "=", _entry(factor, {}, decimals))))
+        yield Display(tree.Row((factor.node(), "=", factor.shown({}, decimals))))
     else:
         yield from _factor_table(factor, decimals)
 
@@ -166,8 +223,17 @@ def in_short(factor: NoisyOr | Deterministic, decimals: bool) -> Text:
     return say("is-a-noisy-or", table=factor.node(), effect=effect, causes=causes, leak=leak)
 
 
-def _entry(factor: Factor, states: Mapping[str, str], decimals: bool) -> Node:
-    return factor.named(states, decimals) if isinstance(factor, NormalConditional) else factor.shown(states, decimals)
+def _members(factor: FamilyConditional, decimals: bool) -> Iterator[Block]:
+    if not factor.choosers:
+        yield Display(tree.Row((factor.node(), "=", factor.members[0].node(decimals))))
+        return
+    every_row = itertools.product(*(factor.variables[name] for name in factor.choosers))
+    rows = (
+        (*map(tree.State, row), member.node(decimals)) for row, member in zip(every_row, factor.members, strict=True)
+    )
+    yield table((*map(Var, factor.choosers), factor.node()), itertools.islice(rows, _MOST_TABLE_ROWS))
+    if len(factor.members) > _MOST_TABLE_ROWS:
+        yield Paragraph(say("first-shown", count=_MOST_TABLE_ROWS))
 
 
 def _factor_table(factor: Factor, decimals: bool) -> Iterator[Block]:
@@ -189,7 +255,7 @@ def _factor_table(factor: Factor, decimals: bool) -> Iterator[Block]:
     rows = []
     for row in itertools.islice(every_row, _MOST_TABLE_ROWS):
         states = dict(zip(down, row, strict=True))
-        entries = [_entry(factor, states | column, decimals) for column in columns]
+        entries = [factor.shown(states | column, decimals) for column in columns]
         rows.append([*map(tree.State, row), *entries])
     yield table((*map(Var, down), *heads), rows)
     if next(every_row, None) is not None:

@@ -53,7 +53,14 @@ def picture(
     lines |= {frozenset(pair): DrawnEdge(*pair, True, stroke(pair)) for pair in sorted(arrows)}
     own_edges = tuple(DrawnEdge(*pair, model.directed) for pair in model.edges)
     frame = Frame(_vertices(model, {}), own_edges, dict(model.positions))
-    return Diagram(caption, _vertices(model, marked), tuple(lines.values()), frame)
+    plates = tuple(
+        (
+            tree.Number(size) if size.isdigit() else tree.Parameter(size),
+            tuple(n for n in model.variables if model.plate_of(n) == index),
+        )
+        for index, size in model.plates.items()
+    )
+    return Diagram(caption, _vertices(model, marked), tuple(lines.values()), frame, plates)
 
 
 def _vertices(model: Model, marked: Mapping[str, Collection[str]]) -> tuple[Vertex, ...]:

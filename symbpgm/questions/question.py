@@ -77,6 +77,10 @@ class Proposition:
     """What an implication starts from, and what it concludes."""
 
 
+_TEMPLATES = {
+    "plates": "a model with plates. Ask for posterior, predictive, expectation, variance, P, mode or mle",
+    "kalman": "a Kalman model. Ask for filter, predict or smooth",
+}
 Form = Literal["own", "notation", "names", "order", "edges", "arrows", "added edges", "mixed edges", "solutions"]
 
 
@@ -92,6 +96,8 @@ class Question(Immutable, ABC):
     needs_data: ClassVar[bool] = False
     takes_data: ClassVar[bool] = False
     """Whether it uses data where there are any, and does without them otherwise."""
+    templates: ClassVar[Words] = ()
+    """Whether it can be asked of a model with "plates", and of a "kalman" model."""
     allows_cycles: ClassVar[bool] = False
     shows_scopes: ClassVar[bool] = True
     """False where a list of the factors on a problem sheet would give the answer away."""
@@ -119,6 +125,11 @@ class Question(Immutable, ABC):
         return cls(setup)
 
     @classmethod
+    def from_text(cls, setup: Setup, name: str, parser: Parser) -> "Question":
+        """The question that a text asks. A kind may hand some of its texts on to another."""
+        return cls.parse(setup, name, parser)
+
+    @classmethod
     def require_fit(cls, name: str, model: Model, strategy: Strategy, has_data: bool) -> None:
         if strategy.method is not None and strategy.method not in cls.methods:
             if not cls.methods:
@@ -128,6 +139,8 @@ class Question(Immutable, ABC):
             raise SymbpgmError(unknown("method", strategy.method, cls.methods))
         if strategy.order is not None and not cls.takes_order:
             raise SymbpgmError(f"the question '{name}' takes no order.")
+        if model.template and (cls.needs_numbers or cls.needs_data) and model.template not in cls.templates:
+            raise SymbpgmError(f"the question '{name}' does not apply to {_TEMPLATES[model.template]}.")
         if cls.needs_numbers and not model.has_numbers:
             raise SymbpgmError(f"the question '{name}' needs numbers, and this model is only a graph.")
         if cls.needs_discrete and model.supports:

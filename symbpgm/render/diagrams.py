@@ -1,9 +1,10 @@
 """Drawing a graph in the conventions of the textbooks. No meaning rests on colour alone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from symbpgm.document.figures import Diagram, DrawnEdge, Frame, Vertex
+from symbpgm.notation.tree import Node
 from symbpgm.render import layout
 from symbpgm.render.scene import ACCENT, FAINT, INK, PAPER, SHADE, Box, Label, Path, Pen, Scene, Spot, text_width
 
@@ -21,17 +22,29 @@ def draw(diagram: Diagram) -> Scene:
     places = {vertex.name: (complex(*found[vertex.name]), layout.size_of(vertex)) for vertex in diagram.vertices}
     routes = [_route(edge, diagram, places) for edge in diagram.edges]
     corners = [centre + side * complex(*size) / 2 for centre, size in places.values() for side in (1, -1)]
-    points = corners + [point for route in routes for point in route]
+    boxes = [_around([places[name] for name in names], label) for label, names in diagram.plates]
+    points = corners + [corner for box in boxes for corner in box] + [point for route in routes for point in route]
     origin = complex(min(p.real for p in points) - _MARGIN, min(p.imag for p in points) - _MARGIN)
     width = max(p.real for p in points) - origin.real + _MARGIN
     height = max(p.imag for p in points) - origin.imag + _MARGIN
     scene = Scene(width, height)
+    for (label, _), (low, high) in zip(diagram.plates, boxes, strict=True):
+        scene.add(Box(_xy((low + high) / 2 - origin), _xy(high - low), 3, Pen(width=0.6)))
+        scene.add(Label(_xy(high - origin - (4 + 8j)), label, "end", 9.5))
     for edge, route in zip(diagram.edges, routes, strict=True):
         scene.add(*_edge(edge, [point - origin for point in route]))
     for vertex in diagram.vertices:
         centre, size = places[vertex.name]
         scene.add(*_vertex(vertex, centre - origin, size))
     return scene
+
+
+def _around(nodes: Sequence[tuple[complex, Spot]], label: Node) -> tuple[complex, complex]:
+    """Two corners of a plate, which has room on the right for its label."""
+    corners = [centre + side * complex(*size) / 2 for centre, size in nodes for side in (1, -1)]
+    low = complex(min(each.real for each in corners), min(each.imag for each in corners))
+    high = complex(max(each.real for each in corners), max(each.imag for each in corners))
+    return low - (8 + 8j), high + complex(6 + text_width(label, 9.5), 10)
 
 
 def _xy(point: complex) -> Spot:

@@ -31,6 +31,9 @@ def render(document: Document, language: str) -> str:
             *(marks[mark] for mark in marks if mark in vertex.marks),
         ]
         lines.append(f"  n{index} [{', '.join(options)}];")
+    for place, (label, names) in enumerate(diagram.plates):
+        members = " ".join(f"n{number[name]};" for name in names)
+        lines.append(f"  subgraph cluster{place} {{ label={_label(label)}; labelloc=b; labeljust=r; {members} }}")
     sign = "->" if directed else "--"
     for edge in diagram.edges:
         options = {"": [], "added": ["style=dashed"], "trail": ["penwidth=3"]}[edge.stroke]

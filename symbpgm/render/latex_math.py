@@ -21,7 +21,9 @@ _ESCAPES |= {
     c: rf"\ensuremath{{{code.strip()}}}" for c, code in (_GREEK | GLYPHS).items() if len(c) == 1 and ord(c) > 255
 }
 _ESCAPES |= {raised: rf"\textsuperscript{{{n}}}" for n, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")} | {"\u0303": r"\~{}"}
-_ESCAPES |= {"—": "---", "–": "--{}", "…": r"\ldots{}"} | {chr(0x2080 + n): rf"\textsubscript{{{n}}}" for n in range(10)}
+_ESCAPES |= {"—": "---", "–": "--{}", "…": r"\ldots{}"} | {
+    chr(0x2080 + n): rf"\textsubscript{{{n}}}" for n in range(10)
+}
 
 
 def escape(text: str) -> str:
@@ -61,6 +63,9 @@ class LatexMath(Typesetter):
 
     def big(self, operator: str, index: str) -> str:
         return r"\int " if operator == "integral" else rf"\{operator}_{{{index}}}"
+
+    def grid(self, rows: list[list[str]]) -> str:
+        return r"\begin{pmatrix}" + r" \cr ".join(" & ".join(row) for row in rows) + r"\end{pmatrix}"
 
     def thin_space(self) -> str:
         return r"\,"

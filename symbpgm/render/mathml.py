@@ -7,7 +7,7 @@ from symbpgm.notation.tree import Node
 from symbpgm.render.typeset import Typesetter
 
 _ORDINARY = "∅∞…∂Σ✓✗𝔼"
-_TIGHT = "()[]{}/¬′"
+_TIGHT = "()[]{}/¬′!"
 
 
 class MathML(Typesetter):
@@ -56,8 +56,12 @@ class MathML(Typesetter):
     def big(self, operator: str, index: str) -> str:
         if operator == "integral":
             return '<mo lspace="0">∫</mo>'
-        sign = "∑" if operator == "sum" else "max"
+        sign = {"sum": "∑", "prod": "∏"}.get(operator, operator)
         return f'<munder><mo movablelimits="true" lspace="0" rspace="0.17em">{sign}</mo><mrow>{index}</mrow></munder>'
+
+    def grid(self, rows: list[list[str]]) -> str:
+        cells = ("".join(f"<mtd>{cell}</mtd>" for cell in row) for row in rows)
+        return self.tall_bracket("<mtable>" + "".join(f"<mtr>{row}</mtr>" for row in cells) + "</mtable>")
 
     def thin_space(self) -> str:
         return '<mspace width="0.17em"></mspace>'

@@ -57,7 +57,10 @@ class _Runs(Typesetter):
         return f"√({inside})"
 
     def big(self, operator: str, index: str) -> str:
-        return self.scripted({"sum": "Σ", "integral": "∫"}.get(operator, operator), index, above=False)
+        return self.scripted({"sum": "Σ", "prod": "Π", "integral": "∫"}.get(operator, operator), index, above=False)
+
+    def grid(self, rows: list[list[str]]) -> str:
+        return "[" + "; ".join(", ".join(row) for row in rows) + "]"
 
     def thin_space(self) -> str:
         return " "

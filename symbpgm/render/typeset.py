@@ -43,6 +43,8 @@ class Typesetter(Printer, ABC):
     @abstractmethod
     def big(self, operator: str, index: str) -> str: ...
     @abstractmethod
+    def grid(self, rows: list[list[str]]) -> str: ...
+    @abstractmethod
     def thin_space(self) -> str: ...
 
     def length(self, node: Node, printed: str) -> int:
@@ -138,7 +140,9 @@ class Typesetter(Printer, ABC):
 
     def bracket(self, inside: str, node: Node) -> str:
         tall = any(
-            isinstance(p, tree.Sum) or (isinstance(p, tree.Quotient) and not self.is_inline(p)) for p in node.walk()
+            isinstance(p, tree.Sum | tree.OverPlate | tree.Matrix)
+            or (isinstance(p, tree.Quotient) and not self.is_inline(p))
+            for p in node.walk()
         )
         if tall and is_short(node):
             return self.tall_bracket(inside.replace(BREAK, ""))
@@ -180,6 +184,12 @@ class Typesetter(Printer, ABC):
 
     def derivative(self, parameter: str) -> str:
         return self.fraction(self.glyph("∂"), self.glyph("∂") + parameter.replace(BREAK, "")) + self.thin_space()
+
+    def over_plate(self, node: tree.OverPlate) -> str:
+        return self.big(node.operator, self.name(node.plate.index))
+
+    def matrix(self, node: tree.Matrix) -> str:
+        return self.grid([[self.whole(entry) for entry in row] for row in node.rows])
 
     def operator(self, node: tree.Sum, body: str) -> str:
         if node.operator == "integral":

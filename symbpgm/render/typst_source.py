@@ -75,7 +75,7 @@ class _TypstMath(Typesetter):
             return " tilde(P) "
         # A piece of a broken formula may begin with its operator, so the spaces are given and not left to position.
         plain = f' class("normal", \\u{{{ord(sign[-1]):x}}}) '
-        if sign in "()[]{}/¬′∅∞…∂Σ✓✗𝔼" or sign == "tight −":
+        if sign in "()[]{}/!¬′∅∞…∂Σ✓✗𝔼" or sign == "tight −":
             return plain
         if "tight" in sign or self.in_script:
             space = "#h(0.06em)"
@@ -120,7 +120,11 @@ class _TypstMath(Typesetter):
         return f" sqrt({inside}) "
 
     def big(self, operator: str, index: str) -> str:
-        return " integral " if operator == "integral" else f" attach({operator}, b: {index}) #h(0.25em) "
+        sign = "product" if operator == "prod" else operator
+        return " integral " if operator == "integral" else f" attach({sign}, b: {index}) #h(0.25em) "
+
+    def grid(self, rows: list[list[str]]) -> str:
+        return " mat(" + " ; ".join(" , ".join(row) for row in rows) + ") "
 
     def thin_space(self) -> str:
         return " #h(0.17em) "

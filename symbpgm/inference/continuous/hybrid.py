@@ -21,6 +21,7 @@ from symbpgm.inference.continuous.regions import Region, regions
 from symbpgm.inference.discrete.marginal import Marginal, Strategy, rows_of
 from symbpgm.inference.model_graph import graph_of
 from symbpgm.model.caching import per_model
+from symbpgm.model.conditionals import FamilyConditional
 from symbpgm.model.entries import evaluated
 from symbpgm.model.kinds import MarkovNetwork
 from symbpgm.model.model import Model
@@ -38,21 +39,13 @@ _CELLS_PER_INTEGRAL = 100_000
 @per_model
 def as_parameters(model: Model) -> Model:
     """The discrete part of the model, with each continuous variable as a symbol that ranges over its support."""
-    kinds = dict(model.domain.kinds)
-    bounds = list(model.domain.constraints)
-    for name, (low, high) in model.supports.items():
-        x = Symbol(name)
-        if (low, high) == (0, 1):
-            kinds[x] = "probability"
-        else:
-            kinds[x] = "positive" if low >= 0 else "real"
-            if high.is_finite:
-                bounds += [x - low, high - x]
     return replace(
         model.recast(MarkovNetwork, (factor for factor in model.factors if factor.axes == factor.scope)),
         variables={name: states for name, states in model.variables.items() if states},
         supports={},
-        domain=Domain(kinds, tuple(bounds)),
+        spaces={},
+        plates={},
+        domain=model.domain.with_variables(model.supports),
     )
 
 
@@ -134,6 +127,8 @@ class HybridMarginal:
         self.symbolic = [name for name in model.supports if name in relevant and name not in self.fixed]
         self.hidden = [name for name in self.symbolic if name not in keep]
 
+        self._require_integrable()
+
         in_smooth = {name for factor in self.smooth for name in factor.axes}
         self._variables = {name: states for name, states in model.variables.items() if states and name in relevant}
         self.discrete = [
@@ -142,6 +137,18 @@ class HybridMarginal:
             if name in (*in_smooth, *keep, *in_function, *tree.mentioned(*self.bounding))
         ]
         """The variables whose assignments are the cases."""
+
+    def _require_integrable(self) -> None:
+        """An integral runs over a variable's whole support, and over real numbers."""
+        for name in self.symbolic:
+            if name in self.model.spaces and (name in self.hidden or self.model.spaces[name] != "natural"):
+                raise IntegralNotFound(f"no closed form is known: this needs a sum or an integral over all of {name}.")
+        for factor in self.factors:
+            members = (
+                factor.members if isinstance(factor, FamilyConditional) and factor.child in self.model.supports else ()
+            )
+            if any(each.name == "uniform" and each.ends != self.model.supports[factor.scope[-1]] for each in members):
+                raise IntegralNotFound(f"no closed form is known, since the range of {factor.child} is not fixed.")
 
     @cached_property
     def cases(self) -> list[Case]:
@@ -168,7 +175,8 @@ class HybridMarginal:
 
     def _is_in_support(self, name: str, state: str) -> bool:
         low, high = self.model.supports[name]
-        return bool(low <= rational(number(state) or 0) <= high)
+        value = rational(number(state) or 0)
+        return bool(low <= value <= high) and (value.is_Integer or name not in self.model.spaces)
 
     def _case(self, states: dict[str, str], weight: Expr, allowed: Mapping[str, Region]) -> Case:
         """Variable elimination with integrals: each one takes only the factors that mention its variable."""

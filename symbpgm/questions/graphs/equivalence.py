@@ -24,7 +24,7 @@ from symbpgm.proof.structure_checks import ClassSize
 from symbpgm.questions.folding import MOST_LISTED, first_shown, some
 from symbpgm.questions.graphs.graph_question import GraphQuestion, groups, pairs
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Form, Mistake, label
+from symbpgm.questions.question import Form, Mistake
 from symbpgm.questions.trails import edge_nodes, trail_node
 from symbpgm.support.wording import Text, say
 
@@ -142,7 +142,7 @@ class EquivalenceClass(_OfTheClass):
         return [equivalence.counts_by_root(component) for component in self.pattern.components()]
 
     def _count(self, count: int) -> Answer:
-        return Value(self.model, label(self.model, "N"), sympy.Integer(count), is_count=True)
+        return Value(self.model, tree.Row((tree.Parameter("N"),)), sympy.Integer(count), is_count=True)
 
     def solve(self) -> Answer:
         return self._count(math.prod(sum(each.values()) for each in self.counts))
