@@ -7,10 +7,11 @@ from typing import Literal
 import sympy
 from sympy import Expr, Symbol
 
-from symbpgm.answers.base import Judgement, worst
+from symbpgm.answers.base import Judgement, Native, is_plainly_wrong, worst
 from symbpgm.answers.value import Value, Written, is_match, judge_value
 from symbpgm.document.blocks import Block, Paragraph
 from symbpgm.exact.intervals import sign_at
+from symbpgm.exact.numbers import sympy_text
 from symbpgm.exact.rounding import Rounding
 from symbpgm.model.conditionals import Normal
 from symbpgm.notation.values import NoValue, from_sympy
@@ -44,6 +45,17 @@ class Analytic(Value):
     variable: str = ""
     """The variable whose density this is, if it is one."""
     moments: Normal | None = None
+    is_named: bool = False
+    """Whether a program gets a normal by its parameters, and not by its formula."""
+
+    @property
+    def value(self) -> Native:
+        return {"family": "normal", "parameters": list(self.moments)} if self.is_named and self.moments else self.exact
+
+    def data(self) -> Native:
+        if self.is_named and self.moments:
+            return {"family": "normal", "parameters": list(map(sympy_text, self.moments))}
+        return super().data()
 
     def blocks(self) -> Iterable[Block]:
         yield from super().blocks()
@@ -57,7 +69,8 @@ class Analytic(Value):
         if not (isinstance(given, WrittenNormal) and self.moments):
             return super().judge(given, rounding)
         pairs = _moments_as(given, self.moments)
-        return worst(judge_value(shown, true, self.model.domain, rounding) for shown, true in pairs)
+        judged = [judge_value(shown, true, self.model.domain, rounding) for shown, true in pairs]
+        return next(filter(is_plainly_wrong, judged), worst(judged))
 
     def matches(self, given: Written) -> bool:
         if not (isinstance(given, WrittenNormal) and self.moments):

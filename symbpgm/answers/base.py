@@ -43,6 +43,11 @@ def worst(parts: Iterable[Judgement]) -> Judgement:
     return max(parts, key=lambda each: severity.index(each.verdict), default=CORRECT)
 
 
+def is_plainly_wrong(judgement: Judgement) -> bool:
+    """And not merely rounded in another way than was asked."""
+    return judgement.verdict == "incorrect" and not judgement.diagnoses
+
+
 class Answer(ABC):
     @property
     @abstractmethod

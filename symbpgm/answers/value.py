@@ -215,7 +215,7 @@ class Value(Answer):
         """The parameters, and any other symbol of the answer, such as a number of states or a continuous variable."""
         symbols = {symbol.name: symbol for symbol in sorted(self.exact.free_symbols, key=str)}
         symbols |= {name: sympy.Symbol(name) for name in self.model.supports}
-        return Vocabulary(self.model.variables, {**symbols, **self.model.parameters})
+        return Vocabulary(self.model.variables, {**symbols, **self.model.parameters}, plate=self.model.vocabulary.plate)
 
     def read(self, source: str) -> Written:
         def reading(commas: Commas) -> Written:
@@ -253,7 +253,10 @@ class Value(Answer):
         return is_match(given, self.exact, self.model.domain)
 
     def same_as(self, other: Answer) -> bool:
-        return compare(self.exact, other.value, self.model.domain).equal is not False
+        return (
+            compare(self.exact, other.exact if isinstance(other, Value) else other.value, self.model.domain).equal
+            is not False
+        )
 
 
 def is_match(given: Written, value: Expr, domain: Domain, least_digits: int = 2) -> bool:

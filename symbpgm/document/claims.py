@@ -54,5 +54,7 @@ def proof_steps(blocks: Iterable[Block]) -> list[Step]:
 
 
 def _claims_of(step: ShownStep) -> list[Claim]:
-    claims = [*step.claims, *shown_claims(step.blocks)]
+    # Where a step makes claims of its own, they say what its labels stand for.
+    shown = (claim for claim in shown_claims(step.blocks) if not (step.claims and about_a_label(claim)))
+    claims = [*step.claims, *shown]
     return claims if step.about is None else [InModel(step.about, claim) for claim in claims]

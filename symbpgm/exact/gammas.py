@@ -6,6 +6,12 @@ import sympy
 from sympy import Expr
 
 _LONGEST_SHIFT = 200
+_LARGEST_EVALUATED = 200
+
+
+def big_gamma(value: Expr) -> Expr:
+    """Γ of a large number stays unevaluated, since its digits would swamp any formula."""
+    return sympy.gamma(value, evaluate=not (value.is_Rational and value > _LARGEST_EVALUATED))
 
 
 def over_lowest_gammas(value: Expr) -> Expr:
@@ -22,7 +28,7 @@ def over_lowest_gammas(value: Expr) -> Expr:
         shifts = (argument - other for other in arguments.values())
         shift = max(int(gap) for gap in shifts if gap.is_Integer and gap <= _LONGEST_SHIFT)
         lowest = argument - shift
-        changes[each] = math.prod(lowest + step for step in range(shift)) * sympy.gamma(lowest)
+        changes[each] = math.prod(lowest + step for step in range(shift)) * big_gamma(lowest)
     return value.xreplace(changes)
 
 

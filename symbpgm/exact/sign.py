@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 
 import sympy
 from sympy import Expr
@@ -35,6 +36,39 @@ def sign(value: Expr, domain: Domain) -> int | None:
     if top.is_zero():
         return 0
     return _product_of_signs([_factored_sign(part, ring, domain) for part in (top, bottom)])
+
+
+def sign_given(value: Expr, domain: Domain, positives: Iterable[Expr] = ()) -> int | None:
+    """The sign, where the domain's constraints hold and some more values are positive.
+
+    Each of those is given a symbol of its own, in place of one of the symbols that it holds.
+
+    >>> n, k = sympy.symbols("n k")
+    >>> sign_given(k - 2 * n, Domain({n: "positive", k: "positive"}), [n - k])
+    -1
+    """
+    kinds = dict(domain.kinds)
+    facts = [*positives, *domain.constraints]
+    while (found := sign(value, Domain(kinds))) is None and facts:
+        fact = facts.pop(0)
+        slack = sympy.Symbol(f"slack {len(facts)}")
+        if change := _solved_for_a_symbol(fact, slack, Domain(kinds)):
+            kinds[slack] = "positive"
+            value = value.xreplace(change)
+            facts = [each.xreplace(change) for each in facts]
+    return found
+
+
+def _solved_for_a_symbol(fact: Expr, slack: Expr, domain: Domain) -> dict[Expr, Expr]:
+    """The equation fact = slack, solved for a symbol that loses least by it. There is none if the fact is known."""
+    if sign(fact, domain) == 1:
+        return {}
+    for symbol in sorted(fact.free_symbols, key=lambda each: (domain.kind(each) != "real", str(each))):
+        rate = sympy.expand(fact.diff(symbol))
+        direction = None if rate.has(symbol) else sign(rate, domain)
+        if direction == 1 or (direction == -1 and domain.kind(symbol) == "real"):
+            return {symbol: (slack - sympy.expand(fact - rate * symbol)) / rate}
+    return {}
 
 
 def nonzero_conditions(value: Expr, domain: Domain) -> list[Expr]:

@@ -1,5 +1,6 @@
 """Data for a model: how often each row occurs. An empty cell, ?, NA and the like are missing values."""
 
+import functools
 import os
 import re
 import unicodedata
@@ -26,6 +27,7 @@ NO_COUNTS = "none"
 _MISSING = ("", "?", "？")
 _MISSING_UNLESS_A_STATE = ("na", "nan", "n/a", "#n/a", "<na>", "null", "*")
 _DECIMAL_COMMA = re.compile(r"0,\d+|\d+,\d\d?")  # but 1,000 may be a thousand
+_PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _COUNTS = ("count", "weight")
 # As R, Netica and pgmpy head the column. Taking these too would change what older data files mean.
 _LIKE_COUNTS = ("freq", "frequency", "numcases", "_weight", "counts", "weights", "n", "频数", "次数", *_COUNTS)
@@ -65,7 +67,7 @@ class Data:
 def read_data(source: Source, model: Model, limits: Limits, counts: str | None = None) -> Data:
     """`counts` is the title of the column that says how often each row occurs, or "none"."""
     if isinstance(source, str | os.PathLike):
-        find = model.vocabulary.variable_index.find_any_case
+        find = functools.partial(_variable_headed, model=model)
         sheet = read_sheet(Path(source), limits, lambda cells: len(set(filter(None, map(find, cells)))))
         return _from_rows(sheet, str(source), model, counts)
     records = list(source) if isinstance(source, Iterable) else [source]
@@ -83,17 +85,25 @@ def _as_cell(value: object) -> str:
     return "" if is_missing else str(value)
 
 
+def _variable_headed(title: str, model: Model) -> str | None:
+    """The column of x_i may be headed x."""
+    find = model.vocabulary.variable_index.find_any_case
+    return next(filter(None, map(find, [title, *(f"{title}_{index}" for index in model.plates)])), None)
+
+
 def _columns(header: SheetRow, source: str, model: Model) -> tuple[dict[str, int], dict[int, str]]:
     """The column of each variable, and the titles of the other columns."""
     columns: dict[str, int] = {}
     others = {}
     for place, title in enumerate(header.cells):
-        if name := model.vocabulary.variable_index.find_any_case(title):
+        if name := _variable_headed(title, model):
             if columns.setdefault(name, place) != place:
                 raise SymbpgmError(f"{source}:{header.line}: there are two columns for {name}.")
         elif title:
             others[place] = title
-    if missing := [name for name in model.visible if name not in columns]:
+    repeated = [name for name in model.visible if model.plate_of(name) or not model.plates]
+    missing = [name for name in repeated if name not in columns]
+    if missing and not (model.plates and columns):
         guess = nearest(missing[0], list(others.values()))
         hint = f" Is it '{clipped(guess)}'?" if guess else " A row at the top must name the variables."
         raise SymbpgmError(
@@ -133,10 +143,24 @@ def _state(word: str, name: str, model: Model) -> str | None:
     """None for a missing value."""
     if word in _MISSING:
         return None
+    if name in model.supports:
+        return _measurement(word, name)
     state = find_state(word, model.variables[name])
     if state is None and word.lower() not in _MISSING_UNLESS_A_STATE:
         raise SymbpgmError(unknown(f"state of {name}", word, model.variables[name]))
     return state
+
+
+def _measurement(word: str, name: str) -> str | None:
+    if _PLAIN_DECIMAL.fullmatch(word):
+        return word
+    text = unicodedata.normalize("NFKC", word[:1_000]).replace("−", "-")
+    text = text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text.lstrip("-")) else text
+    if number(text) is not None:
+        return text
+    if word.lower() in _MISSING_UNLESS_A_STATE:
+        return None
+    raise SymbpgmError(f"a value of {name} is a number such as 3 or -0.5, not '{clipped(word)}'.")
 
 
 def _without_summaries(rows: Sequence[SheetRow], source: str, model: Model) -> Sequence[SheetRow]:

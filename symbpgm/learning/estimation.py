@@ -32,6 +32,7 @@ ROUNDED_PLACES = 12
 # An expected count whose denominator grows past so many bits is rounded to so many decimals.
 _COUNT_BITS = 4_000
 _COUNT_PLACES = 100
+Ties = tuple[Words, ...]
 Counts = dict[str, Mapping[Observation, Fraction]]
 
 
@@ -45,13 +46,32 @@ class Fit:
     is_rounded: bool = False
 
 
-def by_counts(model: Model, data: Data, prior: Fraction) -> Fit:
+def tied_tables(model: Model) -> Ties:
+    """The variables that share one table, as those of a model in time do."""
+    sharing: dict[Cells, list[str]] = defaultdict(list)
+    for name, factor in model.conditionals.items() if model.has_numbers else ():
+        sharing[factor.entries].append(name)
+    return tuple(tuple(names) for names in sharing.values() if len(names) > 1)
+
+
+def _pooled(counts: Counts, ties: Ties) -> Counts:
+    pooled = dict(counts)
+    for names in ties:
+        together: dict[Observation, Fraction] = defaultdict(Fraction)
+        for name in names:
+            for row, count in counts[name].items():
+                together[row] += count
+        pooled |= dict.fromkeys(names, together)
+    return pooled
+
+
+def by_counts(model: Model, data: Data, prior: Fraction, ties: Ties = ()) -> Fit:
     """P(x | u) = (N(x, u) + prior) / Σ_x (N(x, u) + prior), where u are the states of the parents and N counts rows.
 
     A row that was never seen is left as fresh symbols.
     """
     counts: Counts = {factor.scope[-1]: data.tally(factor.scope) for factor in model.factors}
-    return _estimated(model, counts, prior, earlier=None)
+    return _estimated(model, _pooled(counts, ties), prior, earlier=None)
 
 
 def _estimated(model: Model, counts: Counts, prior: Fraction, earlier: Fit | None) -> Fit:
@@ -109,7 +129,9 @@ def posterior(model: Model, names: Words, seen: Mapping[str, str], strategy: Str
     return {row: estimate(chance) or Fraction(0) for row, chance in found.items()}
 
 
-def em_steps(model: Model, data: Data, prior: Fraction, steps: int, strategy: Strategy) -> Iterator[Fit]:
+def em_steps(
+    model: Model, data: Data, prior: Fraction, steps: int, strategy: Strategy, ties: Ties = ()
+) -> Iterator[Fit]:
     """Expectation maximization, with the fit after each step.
 
     The E step shares each row of data among its completions, by their posterior under the current tables. The M step
@@ -129,7 +151,7 @@ def em_steps(model: Model, data: Data, prior: Fraction, steps: int, strategy: St
                         fit = replace(fit, is_rounded=True)
                     counts[name][cell] = total
                 advance(1)
-            fit = _estimated(fit.model, dict(counts), prior, fit)
+            fit = _estimated(fit.model, _pooled(dict(counts), ties), prior, fit)
             yield fit
 
 

@@ -6,12 +6,13 @@ from symbpgm.answers.base import Answer
 from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.function import Function
+from symbpgm.answers.joint_normal import JointNormal
 from symbpgm.answers.several import Several
 from symbpgm.answers.solutions import Solutions
 from symbpgm.answers.value import Value
 from symbpgm.marking.links import BUDGET
 from symbpgm.marking.reasons.implications import graph_for
-from symbpgm.model.kinds import UndirectedGraph
+from symbpgm.model.kinds import Symbols, UndirectedGraph
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
@@ -21,6 +22,7 @@ from symbpgm.proof.outcomes import Budget
 from symbpgm.proof.plain_graph import with_potentials
 from symbpgm.questions.question import Question
 from symbpgm.reading.setting import Setting
+from symbpgm.reading.symbolic import subject_for
 
 _WITH_EVIDENCE = (tree.Probability, tree.Expectation, tree.Statistic)
 
@@ -32,11 +34,15 @@ def shape_of(question: Question) -> Answer:
 
 
 def subject_of(answer: Answer) -> Node | None:
-    return answer.subject if isinstance(answer, Value | Distribution | Function) else None
+    return answer.subject if isinstance(answer, Value | Distribution | Function | JointNormal) else None
 
 
 def setting_of(question: Question) -> Setting:
     answer = shape_of(question)
+    if symbols := _symbols_of(answer):
+        label = subject_of(answer)
+        subject = None if label is None else subject_for(label, symbols)
+        return Setting(symbols, symbols.vocabulary, subject, wants_numbers=True, has_states=False)
     model = _model_read_against(question, answer)
     subject = question.subject or subject_of(answer)
     stated = tree.states_of(subject.children()) if isinstance(subject, _WITH_EVIDENCE) else {}
@@ -56,6 +62,12 @@ def setting_of(question: Question) -> Setting:
     if question.proposition and question.proposition.cnf:
         return replace(setting, has_states=True)
     return setting
+
+
+def _symbols_of(answer: Answer) -> Symbols | None:
+    """Those in which the work is done, where it is algebra alone."""
+    part = next(iter(answer.parts.values()), None) if isinstance(answer, Several) else answer
+    return part.model if isinstance(part, Value | JointNormal) and isinstance(part.model, Symbols) else None
 
 
 def _model_read_against(question: Question, answer: Answer) -> Model:

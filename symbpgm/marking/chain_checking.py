@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import dataclass
 
+from symbpgm.marking import symbolic_work
 from symbpgm.marking.checked import Checked, Link
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.links import Entries, Links, Truth, normalized
@@ -14,7 +15,7 @@ from symbpgm.notation.values import NoValue
 from symbpgm.proof.outcomes import CannotCheck
 from symbpgm.reading.chains import EQUALITIES, Chain, Side
 from symbpgm.reading.setting import Setting
-from symbpgm.reading.shorthand import NamedNormal, Scale
+from symbpgm.reading.shorthand import NamedDistribution, Scale
 from symbpgm.support.errors import LimitError
 from symbpgm.support.wording import Text, say
 
@@ -49,6 +50,8 @@ class ChainChecker:
         """In "m = 0.3", it does not matter that m was a vector before."""
         defines_a_name = len(formulas) > 1 and self.names.is_own(formulas[0])
         values = formulas[1:] if defines_a_name else formulas
+        if self.setting.is_symbolic:
+            values = [each for each in values if not symbolic_work.only_describes(each, self.names)]
         return next(filter(None, map(self.names.length, values)), None)
 
     def _begins_scaling(self, side: Side) -> bool:
@@ -101,8 +104,12 @@ class ChainChecker:
 
     def _is_a_name(self, formula: Node, is_being_defined: bool) -> bool:
         """Whether a side only labels the value, as w does in "w = 0.1" and in "0.5 · 0.2 = w"."""
-        if isinstance(formula, NamedNormal):
+        if isinstance(formula, NamedDistribution):
             return True
+        if self.setting.is_symbolic and symbolic_work.only_describes(formula, self.names):
+            return True
+        if is_being_defined and self.links.supposed is None and self.setting.is_an_unknown(formula):
+            return True  # as in "μ = 1.2", for the mean of μ
         if isinstance(formula, tree.Probability):
             return self.counts
         if not isinstance(formula, Apply) or not self.names.is_tabulated_name(formula):
@@ -130,6 +137,8 @@ class ChainChecker:
         truth = self.links.all_equal(before, after, is_rough=side.relation == "≈")
         if truth != "false" or not checked.is_scaled:
             return truth
+        if self.setting.is_symbolic and not checked.reading.is_vector:
+            return symbolic_work.truth_of_proportion(before[0], after[0], self.links)
         if checked.reading.is_vector:
             checked.is_scaled = begins_scaling
             return self._truth_up_to_scale(before, after, was_scaled)

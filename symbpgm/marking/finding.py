@@ -7,19 +7,24 @@ from symbpgm.answers.base import Answer
 from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.function import Function
+from symbpgm.answers.joint_normal import JointNormal
+from symbpgm.answers.named import Named
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value
 from symbpgm.marking import members, single_value, value_table
 from symbpgm.marking.asked import shape_of, subject_of
 from symbpgm.marking.found import Found
+from symbpgm.marking.named_value import find_named
 from symbpgm.marking.normal_value import find_normal
 from symbpgm.marking.reasons import proofs
 from symbpgm.marking.work import Work
+from symbpgm.model.kinds import Symbols
 from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Question
 from symbpgm.reading import yes_no
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Word
+from symbpgm.reading.symbolic import subject_for
 from symbpgm.support.wording import say
 
 _MOST_PARTS = 60
@@ -42,17 +47,20 @@ def find_answer(question: Question, clauses: Sequence[Clause], work: Work) -> Fo
         return members.find_assignment(question, answer, clauses, work)
     if isinstance(answer, Several):
         return _parts(answer, work)
-    if isinstance(answer, Value | Distribution | Function) and question.form == "own":
+    if isinstance(answer, Value | Distribution | Function | JointNormal) and question.form == "own":
         found = _one_part(answer, work)
         if found.answers or found.objection:
             return found
-        return _in_words(clauses, "infinite", question) or _in_words(clauses, "undefined", question) or found
+        in_words = (_in_words(clauses, kind, question) for kind in ("infinite", "undefined", "aperiodic"))
+        return next(filter(None, in_words), found)
     return members.find_in_own_notation(question, clauses, setting)
 
 
 def _one_part(answer: Answer, work: Work, is_one_of_several: bool = False) -> Found:
     if isinstance(answer, Distribution):
         return value_table.find_table(work, answer, may_omit_one=is_one_of_several)
+    if isinstance(answer, Named | JointNormal):
+        return find_named(work, answer)
     if isinstance(answer, Analytic) and answer.variable:
         return _density(answer, work)
     return single_value.find_value(work, work.setting.subject or subject_of(answer))
@@ -74,7 +82,7 @@ def _parts(answer: Several, work: Work) -> Found:
     found = Found()
     given = {}
     for name, part in list(answer.parts.items())[:_MOST_PARTS]:
-        own = _one_part(part.marked, work.about(name, _terms_of(part.marked)), is_one_of_several=True)
+        own = _one_part(part.marked, work.about(name, _terms_of(part.marked, work)), is_one_of_several=True)
         if len(own.answers) != 1 or own.objection or own.doubt:
             wanted = say("one-part-each", names=tuple(answer.parts)[:_MOST_PARTS_NAMED])
             return Found(objection=own.objection or wanted)
@@ -87,7 +95,9 @@ def _parts(answer: Several, work: Work) -> Found:
     return found
 
 
-def _terms_of(answer: Answer) -> list[Node]:
+def _terms_of(answer: Answer, work: Work) -> list[Node]:
+    if isinstance(work.model, Symbols) and isinstance(answer, Value):
+        return [subject_for(answer.subject, work.model)]
     if isinstance(answer, Distribution):
         return [answer.subject, *map(answer.entry, answer.cells)]
     return [answer.subject] if isinstance(answer, Value | Function) else []

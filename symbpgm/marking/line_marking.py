@@ -107,6 +107,10 @@ class LineMarker:
             self._say_that_they_differ(checked, left, right, mark)
 
     def _diagnose(self, left: Node, right: Node) -> step_mistakes.Reason | None:
+        if self.names.setting.is_symbolic and any(
+            isinstance(part, tree.Parameter) for part in tree.Row((left, right)).walk()
+        ):
+            return None
         found = step_mistakes.reason(left, right, self.links)
         if not found and self.slips.line is None:
             return step_mistakes.misplaced_entry(left, right, self.links)

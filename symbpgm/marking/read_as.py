@@ -6,6 +6,9 @@ from symbpgm.answers.analytic import WrittenNormal
 from symbpgm.answers.base import Answer, Reading
 from symbpgm.answers.best import WrittenAssignment
 from symbpgm.answers.distribution import Distribution
+from symbpgm.answers.joint_normal import WrittenMoments
+from symbpgm.answers.named import WrittenMember
+from symbpgm.answers.particles import WrittenParticles
 from symbpgm.answers.several import Several
 from symbpgm.answers.table_reading import WrittenTable
 from symbpgm.answers.value import Written
@@ -46,6 +49,10 @@ def _shown(given: Reading, answer: Answer, is_ordered: bool = False) -> Inline:
         case WrittenNormal():
             mean, spread = given.moments
             return say(f"read-normal-{given.spread}", mean=mean.node, spread=spread.node)
+        case WrittenMember(has_a_scale=True):
+            return say("read-with-scale", member=given.node)
+        case WrittenMember() | WrittenMoments():
+            return given.node
         case Written():
             return _value(subject_of(answer), given)
         case WrittenTable() if isinstance(answer, Distribution):
@@ -61,6 +68,8 @@ def _shown(given: Reading, answer: Answer, is_ordered: bool = False) -> Inline:
             return some(_shown(given[name], part.marked) for name, part in answer.parts.items())
         case Mapping():
             return tree.Row(("(", tree.joined(tree.events_of(given)), ")"))
+        case WrittenParticles():
+            return some(map(tree.State, given.states))
         case Link():
             return edge_nodes([(given.tail, given.head)], given.directed)[0]
         case Built():

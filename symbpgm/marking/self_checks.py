@@ -9,10 +9,12 @@ from symbpgm.answers.analytic import WrittenNormal
 from symbpgm.answers.base import Reading
 from symbpgm.answers.best import WrittenAssignment
 from symbpgm.answers.distribution import Distribution
+from symbpgm.answers.joint_normal import WrittenMoments
 from symbpgm.answers.table_reading import WrittenTable
 from symbpgm.answers.value import Value, Written
 from symbpgm.inference.discrete.posterior import probability
 from symbpgm.marking.closeness import approximate
+from symbpgm.model.kinds import Symbols
 from symbpgm.notation import tree
 from symbpgm.questions.question import Question
 from symbpgm.support.errors import SymbpgmError
@@ -24,8 +26,9 @@ _ROUNDING_OF_A_SUM = Fraction(1, 50)
 def self_check(question: Question, given: Reading) -> Text:
     """The check that fits the form of the answer, or else the one for this kind of question."""
     answer = question.answer.marked
-    if isinstance(given, WrittenNormal):
-        return say("check-normal")
+    if isinstance(given, WrittenNormal | WrittenMoments):
+        is_by_formula = isinstance(question.checked_model, Symbols) and not question.functions
+        return say("check-gaussian" if is_by_formula else "check-normal")
     if isinstance(given, WrittenTable) and isinstance(answer, Distribution) and not answer.up_to_scale:
         return _of_a_table(given, answer)
     if isinstance(given, Written) and isinstance(answer, Value):

@@ -85,7 +85,8 @@ def _since_the_verb(words: list[Piece]) -> list[Piece]:
 
 def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standing:
     """The cases that set a value aside are tried first. What is left is judged by the first noun of its label."""
-    if _is_incidental(chain) or chain.sets_a_parameter:
+    supposes_a_value = chain.sets_a_parameter and not setting.is_an_unknown(chain.sides[0].formula)
+    if _is_incidental(chain) or supposes_a_value:
         return Standing.INCIDENTAL
     if any(side.relation in ("<", ">", "≤", "≥") for side in chain.sides[:2]):
         return Standing.REMARK

@@ -18,6 +18,7 @@ from symbpgm.marking.finding import find_answer
 from symbpgm.marking.found import Found
 from symbpgm.marking.links import Links
 from symbpgm.marking.marks import Mark
+from symbpgm.marking.named_functions import mark_named_functions
 from symbpgm.marking.reasons.proofs import with_the_sides
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import as_written
@@ -30,7 +31,7 @@ from symbpgm.reading.number_words import opening_numbers, put_in_figures
 from symbpgm.reading.pieces import Maths, Mention, Word, at, is_word
 from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
-from symbpgm.reading.shorthand import NamedNormal
+from symbpgm.reading.shorthand import NamedDistribution
 from symbpgm.support.wording import say
 
 _MOST_KNOWN_ENTRIES = 64
@@ -144,7 +145,7 @@ class ReadText:
 def _may_be_a_result(checked: Checked) -> bool:
     """Whether it ends in a normal, or in a value that is not said to be anything."""
     is_unnamed = not checked.names and not any(map(terms, checked.reading.formulas))
-    return any(isinstance(name, NamedNormal) for name in checked.names) or (is_unnamed and bool(checked.entries))
+    return any(isinstance(name, NamedDistribution) for name in checked.names) or (is_unnamed and bool(checked.entries))
 
 
 def _is_a_bare_denial(clause: Clause) -> bool:
@@ -170,6 +171,8 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
     links = Links(setting.model, formulas, known, supposed=question.supposed, skips_the_impossible=is_a_proof)
     work = Work(setting, chains, marks, links, is_a_count or question.needs_data, said)
 
+    if setting.is_symbolic:
+        mark_named_functions(work, question.functions)
     found = find_answer(question, said, work)
     if isinstance(answer, Value):
         found.other_readings += [as_written([(tree.Number(str(each)), "")], setting) for each in opening_numbers(said)]
@@ -188,6 +191,8 @@ def _unwritten_subject(chains: Sequence[Chain], question: Question, setting: Set
     """The question's own, where the work opens with "=" or, on a graph with no numbers, is a single formula."""
     first = chains[0]
     head = first.sides[0].formula
+    if setting.is_symbolic:
+        return None
     if not question.model.has_numbers and question.subject is not None:
         is_one_formula = len(chains) == len(first.sides) == 1
         return question.subject if terms(head) and (first.opens_with_relation or is_one_formula) else None

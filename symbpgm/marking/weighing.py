@@ -3,6 +3,8 @@
 import itertools
 from collections.abc import Sequence
 
+import sympy
+
 from symbpgm.answers.base import CORRECT, Judgement, Reading, incorrect, worst
 from symbpgm.answers.value import Written
 from symbpgm.exact.rounding import Rounding
@@ -206,4 +208,4 @@ def _on_the_answers(question: Question, answers: Sequence[Reading], rounding: Ro
 
 
 def _is_the_same(one: Reading, other: Reading) -> bool:
-    return bool(one.value == other.value if isinstance(one, Written) else one == other)
+    return bool(one == other or (isinstance(one, Written) and one.value is not sympy.nan and one.value == other.value))

@@ -10,7 +10,7 @@ from sympy import Expr
 
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.numbers import number
-from symbpgm.model import gaussians, short_forms, two_slices
+from symbpgm.model import gaussian_reader, short_forms, two_slices
 from symbpgm.model.cnf import Cnf, potentials
 from symbpgm.model.conditionals import FamilyConditional, bare_conditional
 from symbpgm.model.declarations import (
@@ -81,8 +81,8 @@ def from_data(given: object) -> Model:
         "rbm": short_forms.rbm,
         "markov_chain": short_forms.markov_chain,
         "dbn": two_slices.dbn,
-        "gaussian": gaussians.gaussian,
-        "kalman": gaussians.kalman,
+        "gaussian": gaussian_reader.gaussian,
+        "kalman": gaussian_reader.kalman,
     }
     (body,) = bodies
     with at(body):

@@ -5,21 +5,18 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import sympy
-from sympy import Expr, Symbol, exp, factorial, gamma, pi, sqrt
+from sympy import Expr, Symbol, exp, factorial, pi, sqrt
 
+from symbpgm.exact.gammas import big_gamma
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Node
-from symbpgm.notation.values import from_sympy
+from symbpgm.notation.values import constant_last
 
 Space = Literal["binary", "counts", "states", "natural", "real", "positive", "unit", "interval", "simplex"]
 """Where a family's variable lies. "counts" is 0 to n, and "unit" is 0 to 1."""
-# Past this, Γ of a number stays unevaluated, since its digits would swamp any formula.
-_LARGEST_GAMMA = 200
-
-
-def big_gamma(value: Expr) -> Expr:
-    return gamma(value, evaluate=not (value.is_Rational and value > _LARGEST_GAMMA))
+# Past this, a power of a number stays unevaluated, since its digits would swamp any formula.
+_LARGEST_POWER = 200
 
 
 @dataclass(frozen=True)
@@ -78,7 +75,7 @@ FAMILIES = {family.name: family for family in _FAMILIES}
 
 
 def _power(base: Expr, exponent: Expr) -> Expr:
-    return sympy.Pow(base, exponent, evaluate=not (exponent.is_Rational and exponent > _LARGEST_GAMMA))
+    return sympy.Pow(base, exponent, evaluate=not (exponent.is_Rational and exponent > _LARGEST_POWER))
 
 
 def components(name: str, count: int) -> tuple[Symbol, ...]:
@@ -126,7 +123,7 @@ class Member(NamedTuple):
         return sympy.S.Zero, sympy.S.One
 
     def node(self, decimals: bool = False) -> Node:
-        return named(self.name, [from_sympy(each, decimals) for each in self.parameters])
+        return named(self.name, [constant_last(each, decimals) for each in self.parameters])
 
 
 def named(family: str, parameters: Sequence[Node]) -> Node:

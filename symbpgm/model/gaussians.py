@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
-from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,22 +14,15 @@ from symbpgm.exact.equality import is_zero
 from symbpgm.exact.matrices import inverse, pivots
 from symbpgm.exact.sign import sign
 from symbpgm.model.cells import Cells
-from symbpgm.model.conditionals import bare_conditional
-from symbpgm.model.declarations import read_parameters, read_state_list
-from symbpgm.model.entries import read_entry
 from symbpgm.model.factor import Factor, Potential
 from symbpgm.model.kinds import BayesianNetwork, MarkovNetwork
-from symbpgm.model.located import Keys, at, sequence
 from symbpgm.model.model import Model
-from symbpgm.model.short_forms import body_of, require_keys
-from symbpgm.notation.names import Vocabulary, Words
+from symbpgm.notation.names import Words
 from symbpgm.runtime import deadlines
-from symbpgm.support.errors import LimitError, SymbpgmError
+from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.limits import DEFAULT
 
-_REALS = (-sympy.oo, sympy.oo)
-_MOST_DIMENSIONS = 60
-_STEPS_DRAWN = 3
+MOST_DIMENSIONS = 60
 
 
 class Moments(NamedTuple):
@@ -57,7 +49,7 @@ class Gaussian(MarkovNetwork):
 
     def at(self, point: Mapping[Symbol, Expr]) -> Model:
         matrix = getattr(self, self.given_by).xreplace(point)
-        return _gaussian(self, self.mean.xreplace(point), matrix, self.given_by)
+        return gaussian_with(self, self.mean.xreplace(point), matrix, self.given_by)
 
     def with_factors(self, factors: Iterable[Factor]) -> Model:
         return self.recast(MarkovNetwork, factors)
@@ -86,41 +78,12 @@ class KalmanModel(BayesianNetwork):
             return [matrix.xreplace(point) for matrix in pair]
 
         transition, emission = Linear(*changed(self.transition)), Linear(*changed(self.emission))
-        return _checked(replace(self, start=Moments(*changed(self.start)), transition=transition, emission=emission))
+        return checked_kalman(
+            replace(self, start=Moments(*changed(self.start)), transition=transition, emission=emission)
+        )
 
 
-class _Reader:
-    def __init__(self, data: Keys, names: Words) -> None:
-        self.kinds = read_parameters(data.get("parameters", {}), names)
-        self.vocabulary = Vocabulary({}, {symbol.name: symbol for symbol in self.kinds})
-        self.notation: set[str] = set()
-
-    def _entry(self, given: object) -> Expr:
-        with at(given):
-            entry = read_entry(given, self.vocabulary)
-        self.notation |= entry.notation
-        return entry.value
-
-    def matrix(self, given: object) -> ImmutableMatrix:
-        """A number, a list for a vector, or a list of rows."""
-        if not isinstance(given, list | tuple):
-            return ImmutableMatrix([[self._entry(given)]])
-        rows = [row if isinstance(row, list | tuple) else [row] for row in given]
-        if not rows or not rows[0] or len(set(map(len, rows))) > 1:
-            raise SymbpgmError("a matrix is a list of rows, all of one length.")
-        if max(len(rows), len(rows[0])) > _MOST_DIMENSIONS:
-            raise LimitError(f"a matrix may have at most {_MOST_DIMENSIONS} rows and columns.")
-        return ImmutableMatrix([list(map(self._entry, row)) for row in rows])
-
-    def pair(self, body: Keys, key: str, parts: str) -> tuple[ImmutableMatrix, ImmutableMatrix]:
-        with at(body[key], key):
-            items = sequence(body[key], key)
-            if len(items) != 2:
-                raise SymbpgmError(f"give two things, as [{parts}].")
-            return self.matrix(items[0]), self.matrix(items[1])
-
-
-def _require_shape(matrix: ImmutableMatrix, shape: tuple[int, int], what: str) -> None:
+def require_shape(matrix: ImmutableMatrix, shape: tuple[int, int], what: str) -> None:
     if matrix.shape != shape:
         raise SymbpgmError(f"{what} is {matrix.rows} by {matrix.cols}, and must be {shape[0]} by {shape[1]}.")
 
@@ -138,30 +101,7 @@ def _definite(matrix: ImmutableMatrix, what: str, domain: Domain, may_be_singula
     return replace(domain, constraints=tuple(dict.fromkeys((*domain.constraints, *open_signs))))
 
 
-def gaussian(data: Keys) -> Model:
-    body = body_of(data, "gaussian", ("variables", "mean", "covariance", "precision"))
-    require_keys(body, "variables", "mean")
-    if ("covariance" in body) == ("precision" in body):
-        raise SymbpgmError("give either 'covariance' or 'precision'.")
-    key = "covariance" if "covariance" in body else "precision"
-    names = read_state_list(body["variables"])
-    reader = _Reader(data, names)
-    with at(body["mean"], "mean"):
-        mean = reader.matrix(body["mean"])
-        _require_shape(mean, (len(names), 1), "the mean")
-    with at(body[key]):
-        matrix = reader.matrix(body[key])
-        _require_shape(matrix, (len(names), len(names)), f"the {key}")
-        bare = MarkovNetwork(
-            variables=dict.fromkeys(names, ()),
-            supports=dict.fromkeys(names, _REALS),
-            domain=Domain(reader.kinds),
-            decimals=reader.notation == {"decimals"},
-        )
-        return _gaussian(bare, mean, matrix, key)
-
-
-def _gaussian(bare: Model, mean: ImmutableMatrix, matrix: ImmutableMatrix, given_by: str) -> Gaussian:
+def gaussian_with(bare: Model, mean: ImmutableMatrix, matrix: ImmutableMatrix, given_by: str) -> Gaussian:
     domain = _definite(matrix, f"the {given_by}", bare.domain)
     other = deadlines.within(DEFAULT.seconds, f"inverting the {given_by}", lambda: inverse(matrix, domain))
     covariance, precision = (matrix, other) if given_by == "covariance" else (other, matrix)
@@ -179,46 +119,15 @@ def _potentials(names: Words, mean: ImmutableMatrix, precision: ImmutableMatrix)
         yield Potential(f"phi{number}", {names[i]: (), names[j]: ()}, Cells.of([sympy.exp(exponent)], []))
 
 
-def kalman(data: Keys) -> Model:
-    body = body_of(data, "kalman", ("prior", "initial", "transition", "emission"))
-    require_keys(body, "transition", "emission")
-    if ("initial" in body) == ("prior" in body):
-        raise SymbpgmError("give either 'initial', the distribution at time 1, or 'prior', that at time 0.")
-    first = 1 if "initial" in body else 0
-    states = [f"x{time}" for time in range(first, _STEPS_DRAWN + 1)]
-    parents = {states[0]: ()} | {now: (before,) for before, now in itertools.pairwise(states)}
-    parents |= {f"y{time}": (f"x{time}",) for time in range(1, _STEPS_DRAWN + 1)}
-    names = tuple(sorted(parents, key=lambda name: name[::-1]))
-    reader = _Reader(data, names)
-    start = Moments(*reader.pair(body, "initial" if first else "prior", "mean, variance"))
-    transition = Linear(*reader.pair(body, "transition", "A, Q"))
-    seen, noise = reader.pair(body, "emission", "C, R")
-    is_one_row = seen.cols == 1 < start.mean.rows and noise.rows == 1
-    model = KalmanModel(
-        variables=dict.fromkeys(names, ()),
-        supports=dict.fromkeys(names, _REALS),
-        factors=tuple(bare_conditional(dict.fromkeys((*parents[name], name), ())) for name in names),
-        positions={name: (Fraction(name[1:]), Fraction(name in states)) for name in names},
-        latent=tuple(states),
-        domain=Domain(reader.kinds),
-        decimals=reader.notation == {"decimals"},
-        start=start,
-        first=first,
-        transition=transition,
-        emission=Linear(seen.T if is_one_row else seen, noise),
-    )
-    return _checked(model)
-
-
-def _checked(model: KalmanModel) -> KalmanModel:
+def checked_kalman(model: KalmanModel) -> KalmanModel:
     """A state may be known exactly, or may move with no noise. An observation always has some."""
     size, seen = model.start.mean.rows, model.emission.matrix.rows
-    _require_shape(model.start.mean, (size, 1), "the first mean")
-    _require_shape(model.start.covariance, (size, size), "the first covariance")
-    _require_shape(model.transition.matrix, (size, size), "A")
-    _require_shape(model.transition.noise, (size, size), "Q")
-    _require_shape(model.emission.matrix, (seen, size), "C")
-    _require_shape(model.emission.noise, (seen, seen), "R")
+    require_shape(model.start.mean, (size, 1), "the first mean")
+    require_shape(model.start.covariance, (size, size), "the first covariance")
+    require_shape(model.transition.matrix, (size, size), "A")
+    require_shape(model.transition.noise, (size, size), "Q")
+    require_shape(model.emission.matrix, (seen, size), "C")
+    require_shape(model.emission.noise, (seen, seen), "R")
     domain = _definite(model.start.covariance, "the first covariance", model.domain, may_be_singular=True)
     domain = _definite(model.transition.noise, "the covariance Q", domain, may_be_singular=True)
     return replace(model, domain=_definite(model.emission.noise, "the covariance R", domain))

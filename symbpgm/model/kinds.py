@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import sympy
+
 from symbpgm.model.cnf import Cnf
 from symbpgm.model.factor import Factor
 from symbpgm.model.model import Model
-from symbpgm.notation.names import Words
+from symbpgm.notation.names import Vocabulary, Words
+from symbpgm.notation.plates import Plate
 
 
 class BayesianNetwork(Model):
@@ -89,3 +92,28 @@ class JointTable(Model):
 
     kind = "joint"
     normalized = True
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Symbols(MarkovNetwork):
+    """No variables, and only the symbols in which some algebra is done: parameters, unknowns, and sums over a plate."""
+
+    plate: Plate | None = None
+    unknowns: Words = ()
+    """Those on which the constant of a proportion must not depend."""
+
+    @cached_property
+    def has_numbers(self) -> bool:
+        return True
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary({}, self.parameters, plate=self.plate)
+
+
+def symbols_of(model: Model, unknowns: Words = ()) -> Symbols:
+    """The model's parameters, and each of these variables as a symbol."""
+    supports = {name: model.supports.get(name, (-sympy.oo, sympy.oo)) for name in unknowns}
+    return Symbols(
+        variables={}, domain=model.domain.with_variables(supports), decimals=model.decimals, unknowns=unknowns
+    )

@@ -18,6 +18,8 @@ _SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu 
 _CAPITAL = "Gamma Delta Theta Lambda Xi Pi Phi Psi Omega"
 GREEK = dict(zip(_SMALL.split(), "αβγδεζηθικλμνξπρστυφχψω", strict=True))
 GREEK |= dict(zip(_CAPITAL.split(), "ΓΔΘΛΞΠΦΨΩ", strict=True))
+LETTERS = GREEK | {"Sigma": "Σ", "ell": "ℓ"}
+"""How a name is shown. A typed Σ is a sum, and a typed ℓ is an l."""
 WORD = re.compile(r"[^\W\dΣ][^\WΣ]*(?:(?<=_)\{[^{}]{1,80}\})?'*")
 KEYWORDS = ("and", "or", "not", "AND", "OR", "NOT")
 _TRUTH = {

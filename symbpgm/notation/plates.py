@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
@@ -12,26 +12,28 @@ from sympy import Expr, Symbol
 
 from symbpgm.exact.numbers import rational, sympy_text
 from symbpgm.support.errors import LimitError, SymbpgmError
+from symbpgm.support.limits import NUMBER_DIGITS
 
 PlateOperator = Literal["sum", "prod", "max", "min"]
-Rows = Mapping[tuple[Fraction, ...], Fraction]
+Rows = Sequence[tuple[tuple[Fraction, ...], Fraction]]
 """The values of a plate's variables in each distinct observation, with how often it occurs."""
 # A sum that is no polynomial keeps a term for each distinct observation.
 _MOST_TERMS = 2_000
+_LARGEST_FACTORIAL = 5_000
 
 
 @dataclass(frozen=True)
 class Plate:
     """
     >>> plate, x, theta = Plate("i", Symbol("n"), ("x_i",)), Symbol("x_i"), Symbol("theta")
-    >>> plate.over("prod", theta**x * (1 - theta) ** (1 - x))
-    theta**sum_i(x_i)*(1 - theta)**(n - sum_i(x_i))
+    >>> print(plate.over("sum", theta * (1 - x)))
+    n*theta - theta*sum_i(x_i)
     """
 
     index: str
     size: Expr
     members: tuple[str, ...]
-    rows: Rows | None = field(default=None, compare=False)
+    rows: Rows | None = field(default=None, compare=False, repr=False)
 
     def over(self, operator: PlateOperator, body: Expr) -> Expr:
         if operator == "sum":
@@ -42,7 +44,7 @@ class Plate:
             raise SymbpgmError(f"{operator}_{self.index} is taken of one variable of the plate.")
         if self.rows is None:
             return Statistic(operator, self, body)
-        column = [row[self.members.index(body.name)] for row in self.rows]
+        column = [row[self.members.index(body.name)] for row, _ in self.rows]
         return rational(max(column) if operator == "max" else min(column))
 
     def total(self, body: Expr) -> Expr:
@@ -68,14 +70,17 @@ class Plate:
             raise LimitError(
                 f"this needs a term for each of {len(self.rows):,} values, and the limit is {_MOST_TERMS:,}."
             )
-        points = ((dict(zip(symbols, map(rational, row), strict=True)), count) for row, count in self.rows.items())
+        largest = max((abs(value) for row, _ in self.rows for value in row), default=0)
+        if term.has(sympy.factorial) and largest > _LARGEST_FACTORIAL:
+            raise LimitError(f"this needs the factorial of a number above {_LARGEST_FACTORIAL:,}, which is the limit.")
+        points = ((dict(zip(symbols, map(rational, row), strict=True)), count) for row, count in self.rows)
         return sympy.Add(*(rational(count) * term.xreplace(point) for point, count in points))
 
 
 def _sum_of_powers(rows: Rows, powers: list[int]) -> Fraction:
     """Terms over one denominator are added as whole numbers, which is many times quicker."""
     numerators: dict[int, int] = defaultdict(int)
-    for row, count in rows.items():
+    for row, count in rows:
         top, bottom = count.numerator, count.denominator
         for value, power in zip(row, powers, strict=True):
             top, bottom = top * value.numerator**power, bottom * value.denominator**power
@@ -133,4 +138,7 @@ def by_logarithms(value: Expr) -> tuple[dict[Expr, Expr], Expr]:
 def exponential(value: Expr) -> Expr:
     """The inverse of `logarithm`."""
     powers, rest = by_logarithms(value)
+    for base, power in powers.items():
+        if base.is_Rational and power.is_Rational and abs(power) * math.log10(max(base.p, base.q)) > NUMBER_DIGITS:
+            raise LimitError(f"this needs a number of more than {NUMBER_DIGITS:,} digits, which is the limit.")
     return math.prod((base**power for base, power in powers.items()), start=sympy.exp(rest))

@@ -5,7 +5,7 @@ import unicodedata
 
 from symbpgm.exact.numbers import number, sympy_text
 from symbpgm.notation import tree
-from symbpgm.notation.names import GREEK, is_word, quoted
+from symbpgm.notation.names import LETTERS, is_word, quoted
 from symbpgm.notation.statements import Statement
 from symbpgm.notation.tree import Node
 from symbpgm.support.errors import printable
@@ -41,11 +41,11 @@ def text(node: Node) -> str:
 
 def pretty(name: str) -> str:
     """φ₁ for phi1."""
-    parts = re.fullmatch(r"([^\W\d_]+)([0-9]*)(_.+)?", name)
+    parts = re.fullmatch(r"([^\W\d_]+)([0-9]*)(_.+|'+)?", name)
     if not parts or not is_word(name):
         return name if is_word(name) else quoted(name)
     letters, digits, rest = parts.groups("")
-    stem = GREEK.get(letters, letters)
+    stem = LETTERS.get(letters, letters)
     if len(stem) == 1:
         digits = digits.translate(_LOWERED)
     return stem + digits + rest

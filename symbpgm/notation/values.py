@@ -107,8 +107,8 @@ def operate(node: Node, parts: list[Expr]) -> Expr:
 def _over_plate(node: tree.OverPlate, body: Expr) -> Expr:
     try:
         return node.plate.over(node.operator, body)
-    except SymbpgmError:
-        raise NoValue(say("no-short-form")) from None
+    except SymbpgmError as error:
+        raise NoValue(say("no-short-form"), past_limit=isinstance(error, LimitError)) from None
 
 
 def within_limits(value: Expr) -> Expr:
@@ -180,8 +180,10 @@ def from_sympy(value: Expr, decimals: bool = False) -> Node:
         return tree.OverPlate(value.operator, value.plate, from_sympy(value.body))
     if value.is_Symbol:
         return tree.Parameter(value.name)
-    if value == sympy.EulerGamma:
-        return tree.Negative(tree.Call("digamma", tree.ONE))
+    if sympy.EulerGamma in (value, *value.args) or (
+        value.is_Add and any(sympy.EulerGamma in each.args for each in value.args)
+    ):
+        return from_sympy(value.xreplace({sympy.EulerGamma: -sympy.polygamma(0, 1, evaluate=False)}), decimals)
     if isinstance(value, sympy.polygamma) and value.args[0] == 0:
         return tree.Call("digamma", from_sympy(value.args[1], decimals))
     for name, constant in _CONSTANTS.items():
@@ -219,6 +221,28 @@ def from_sympy(value: Expr, decimals: bool = False) -> Node:
     if isinstance(value, sympy.Function) and len(value.args) == 1:
         return tree.Call(type(value).__name__.lower(), from_sympy(value.args[0], decimals))
     return tree.Exact(value)
+
+
+def constant_last(value: Expr, decimals: bool = False) -> Node:
+    """As a + 2 and n − 1 are written where they are counts.
+
+    >>> from symbpgm.notation.printing import text
+    >>> a, p = sympy.symbols("a p")
+    >>> text(constant_last((2 + a) * (1 - p)))
+    '(1 − p) (a + 2)'
+    """
+
+    def is_constant(node: Node) -> bool:
+        return all(isinstance(part, Number | tree.Negative | tree.Quotient) for part in node.walk())
+
+    def reordered(node: Node) -> Node:
+        node = tree.mapped(node, reordered)
+        if not isinstance(node, tree.Add):
+            return node
+        terms = sorted(node.terms, key=is_constant)
+        return node if isinstance(terms[0], tree.Negative) else tree.Add(tuple(terms))
+
+    return reordered(from_sympy(value, decimals))
 
 
 def from_matrix(matrix: sympy.Matrix, decimals: bool = False) -> Node:

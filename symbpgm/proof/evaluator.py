@@ -1,5 +1,6 @@
 """The value of a formula in a model. It judges our own derivations and students' lines alike."""
 
+import contextlib
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -242,6 +243,9 @@ class Evaluator:
 
     def _function(self, node: Node, parts: Sequence[Quantity]) -> Quantity | None:
         self.budget.spend(100)
+        if isinstance(node, tree.Extreme) and node.function == "min":
+            with contextlib.suppress(CannotCheck):
+                return -self._largest([-part for part in parts])
         if isinstance(node, tree.Call):
             (argument,) = parts
             if node.function == "log" and argument == 0:

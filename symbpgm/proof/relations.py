@@ -27,6 +27,7 @@ from symbpgm.proof.congruence import is_equal_in_parts
 from symbpgm.proof.context import Context, shown
 from symbpgm.proof.evaluator import Bindings, Difference
 from symbpgm.proof.generic import GraphJudge
+from symbpgm.proof.matrices import has_a_matrix, matrix_value, require_same_matrix
 from symbpgm.proof.outcomes import CannotCheck, Refuted, require
 from symbpgm.proof.rearranging import is_rearrangement
 from symbpgm.proof.substituting import is_same_formula
@@ -44,6 +45,8 @@ def check_relation(relation: Relation, states: Bindings, context: Context) -> No
                 _require_equal(left, right, states, context)
             else:
                 context.evaluator.define(left, right)
+        case Equal() if has_a_matrix(left, right):
+            require_same_matrix(matrix_value(right, context), matrix_value(left, context), "it", context)
         case Equal():
             _require_equal(left, right, states, context)
         case Unequal():

@@ -7,7 +7,7 @@ CONDITIONAL_PROBABILITY = Rule(
     "conditional-probability",
     ("by-definition", "by-definition-z", "density-is-quotient", "derive-conditionals", "proof-definition"),
 )
-BAYES = Rule("bayes", ("by-bayes", "new-conditional"))
+BAYES = Rule("bayes", ("by-bayes", "new-conditional", "prior-times-likelihood"))
 CHAIN_RULE = Rule("chain-rule", ("chain-rule",))
 SUM_RULE = Rule(
     "sum-rule",
@@ -36,6 +36,7 @@ NORMALIZATION = Rule(
         "divide-best",
         "z-is-one",
         "divide-integrals",
+        "evidence-is-constant",
     ),
     follows_on=True,
     builds_on=(CONDITIONAL_PROBABILITY, BAYES),
@@ -69,14 +70,26 @@ COUNTEREXAMPLE = Rule(
 # Algebra and proofs
 PRODUCT_RULE = Rule("product-rule", ("proof-product-rule",), follows_on=True)
 INDEPENDENCE = Rule("independence", ("proof-independence", "evidence-makes-no-difference"), follows_on=True)
-CANCEL = Rule("cancel", ("proof-cancel", "proof-extend"), follows_on=True)
+CANCEL = Rule("cancel", ("proof-cancel", "proof-extend", "only-changed-factors"), follows_on=True)
 COMPLEMENT = Rule("complement", ("proof-complement",), follows_on=True)
 TERMS = Rule(
     "terms",
     ("read-from-tables", "each-by-inference", "that-gives", "rows-not-zero", "from-that-table", "is-in-the-table"),
 )
-SUBSTITUTION = Rule("substitution", ("put-values-in", "both-sides-are"))
-MOMENT = Rule("moment", ("define-variance", "define-covariance"))
+SUBSTITUTION = Rule("substitution", ("put-values-in", "both-sides-are", "is-mean-square"))
+MOMENT = Rule(
+    "moment",
+    (
+        "define-variance",
+        "define-covariance",
+        "mean-of-family",
+        "variance-of-family",
+        "mean-of-family-components",
+        "variance-of-family-components",
+        "read-off-moment",
+        "moment-of-linear",
+    ),
+)
 ENTROPY = Rule("entropy", ("define-entropy", "define-information", "inside-the-logarithm", "add-logarithms"))
 ROOTS = Rule(
     "roots", ("clear-denominators", "unknown-drops-out", "its-roots", "no-roots", "keep-in-range"), follows_on=True
@@ -123,11 +136,55 @@ BELIEF = Rule("belief", ("beliefs", "outward-pass", "combine-both"), follows_on=
 ELIMINATION_ORDER = Rule("elimination-order", ("better-order", "cost-inference"))
 
 # Time
-PREDICT = Rule("predict", ("start-step", "predict-step"))
-UPDATE = Rule("update", ("weigh-step",))
+PREDICT = Rule("predict", ("start-step", "predict-step", "kalman-start", "kalman-predict"))
+GAIN = Rule("gain", ("kalman-gain",), follows_on=True)
+UPDATE = Rule("update", ("weigh-step", "kalman-update"), builds_on=(GAIN,))
 FORWARD = Rule("forward", ("forward-step", "viterbi-step"))
-BACKWARD = Rule("backward", ("backward-start", "backward-step"))
+BACKWARD = Rule("backward", ("backward-start", "backward-step", "kalman-back"))
 BALANCE = Rule("balance", ("balance", "solve-balance", "target-stationary"))
+MOVES = Rule("moves", ("never-leaves", "tour-of-all", "period-divides", "moves-in-turn"))
+DETAILED_BALANCE = Rule("detailed-balance", ("flows-differ", "flows-agree"), follows_on=True)
+FIRST_STEP = Rule("first-step", ("never-arrives", "may-never-arrive", "condition-on-first-step", "solve-first-step"))
+
+# Families and estimates
+LIKELIHOOD = Rule(
+    "likelihood", ("likelihood-of-one", "likelihood-with-sums", "likelihood-by-counts", "likelihood-is-product")
+)
+CONJUGACY = Rule(
+    "conjugacy",
+    (
+        "nothing-observed",
+        "collect-powers",
+        "recognize-beta",
+        "recognize-gamma",
+        "recognize-normal",
+        "recognize-dirichlet",
+    ),
+    follows_on=True,
+)
+PREDICTIVE = Rule("predictive", ("average-over-posterior",), follows_on=True)
+LOGARITHM = Rule("logarithm", ("log-is-sum", "take-logarithm", "log-terms-with", "log-with-best"), follows_on=True)
+DERIVATIVE = Rule("derivative", ("differentiate",), follows_on=True)
+MAXIMUM = Rule(
+    "maximum",
+    ("always-rises", "always-falls", "compare-peaks", "rises-then-falls", "concave-so-maximum"),
+    follows_on=True,
+)
+DIVERGENCE = Rule(
+    "divergence",
+    ("kl-infinite", "kl-by-trials", "kl-of-ranges", "kl-by-states", "kl-log-ratio", "kl-by-means", "kl-constant"),
+    follows_on=True,
+)
+LAGRANGE = Rule("lagrange", ("add-multiplier", "one-row-by-lagrange"), follows_on=True)
+
+# Gaussians
+JOINT_GAUSSIAN = Rule("joint-gaussian", ("joint-is-given", "invert-precision", "linear-in-parents"))
+GAUSSIAN_MARGINAL = Rule("gaussian-marginal", ("keep-rows",), follows_on=True)
+GAUSSIAN_CONDITIONAL = Rule(
+    "gaussian-conditional", ("condition-by-covariance", "condition-by-precision"), follows_on=True
+)
+PRECISION = Rule("precision", ("precision-is-given", "invert-covariance"), follows_on=True)
+UNCORRELATED = Rule("uncorrelated", ("zero-precision", "zero-covariance"), follows_on=True)
 
 # Energies, integrals and bounds
 ENERGY = Rule("energy", ("energy-is-sum", "energy-is-log", "energy-terms", "define-free-energy", "softplus-form"))
@@ -143,8 +200,8 @@ INTEGRATION = Rule(
 )
 LOG_MARGINAL = Rule("log-marginal", ("log-identity", "average-identity", "same-in-each-row"))
 ELBO = Rule("elbo", ("q-beside-posterior", "define-elbo", "define-gap", "elbo-plus-gap"))
-MEAN_FIELD = Rule("mean-field", ("mean-field-updates",))
-ITERATION = Rule("iteration", ("from-uniform",), follows_on=True)
+MEAN_FIELD = Rule("mean-field", ("mean-field-updates", "gaussian-factors"))
+ITERATION = Rule("iteration", ("from-uniform", "fixed-point-is-mean", "from-zero-means"), follows_on=True)
 
 # Graphs
 OPEN_TRAIL = Rule("open-trail", ("trail-open", "claims-independence"))
@@ -236,13 +293,19 @@ PARAMETER_COUNT = Rule(
 DEPTH = Rule("depth", ("define-depth",))
 
 # Sampling and learning
-INVERSE_TRANSFORM = Rule("inverse-transform", ("pass-number", "numbers-left"))
-LIKELIHOOD_WEIGHT = Rule("likelihood-weight", ("weight-is-product",))
+INVERSE_TRANSFORM = Rule("inverse-transform", ("pass-number", "numbers-left", "move-particles"))
+RESAMPLING = Rule("resampling", ("weigh-particles",), follows_on=True)
+ACCEPTANCE = Rule("acceptance", ("accept-symmetric", "accept-with-proposal", "propose-and-decide"))
+LIKELIHOOD_WEIGHT = Rule("likelihood-weight", ("weight-is-product", "moments-of-weights"))
 GIBBS_TRANSITION = Rule("gibbs-transition", ("sweep-entries", "random-entries"), follows_on=True)
 NOISE = Rule("noise", ("denoising",))
 MAXIMUM_LIKELIHOOD = Rule("maximum-likelihood", ("count-and-divide",))
-E_STEP = Rule("e-step", ("e-step",))
-M_STEP = Rule("m-step", ("m-step",), follows_on=True)
+E_STEP = Rule("e-step", ("e-step", "posterior-of-moves", "posterior-of-states", "responsibilities"))
+M_STEP = Rule(
+    "m-step",
+    ("m-step", "re-estimate-initial", "re-estimate-transition", "re-estimate-emission", "weighted-moments"),
+    follows_on=True,
+)
 LOG_LIKELIHOOD = Rule("log-likelihood", ("log-by-entry", "log-by-row", "likelihood-rises"))
 SCORE = Rule("score", ("score-by-family",))
 SPANNING_TREE = Rule("spanning-tree", ("rank-the-pairs", "rank-the-pairs-of-data"))
@@ -279,6 +342,10 @@ DEFINITION = Rule(
         "define-bic",
         "define-bdeu",
         "define-polytree",
+        "define-kl",
+        "define-irreducible",
+        "define-period",
+        "define-reversible",
         "define-treewidth",
         "zero-or-one",
         "the-formula",
@@ -296,6 +363,18 @@ METHOD = Rule(
     (
         "now-denominator",
         "now-find",
+        "counts-are-pooled",
+        "how-metropolis",
+        "how-particles",
+        "kept-if-it-agrees",
+        "under-the-fit",
+        "mixture-method",
+        "backward-algorithm",
+        "baum-welch-method",
+        "kalman-method",
+        "kalman-gap",
+        "smoother-method",
+        "under-the-posterior",
         "chow-liu-method",
         "change-variable",
         "searched-both",

@@ -2,11 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from fractions import Fraction
+
+from sympy import Expr
 
 from symbpgm.document.blocks import Block, Inline, Paragraph, ValueRow, Values, equation
+from symbpgm.exact.intervals import estimate
+from symbpgm.exact.numbers import as_by_hand, rational
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node, Var
+from symbpgm.notation.values import from_sympy
 from symbpgm.support.wording import say
 
 MOST_ROWS = 32
@@ -60,3 +66,15 @@ def values(
         sides = [row.arithmetic, row.values[0]] if row.arithmetic else [row.values[0]]
         return equation(columns[0], *sides, continues=not stands_alone)
     return Values(variables, columns, tuple(rows), note)
+
+
+def brief(value: Fraction | Expr, digits: int = 6) -> Node:
+    """The exact number where it is short, and otherwise an estimate that says so."""
+    exact = from_sympy(rational(value))
+    if len(text(exact)) <= 16:
+        return exact
+    close = estimate(rational(value))
+    if close is None:
+        return exact
+    shown = tree.Number(as_by_hand(abs(close), digits))
+    return tree.Row(("≈", tree.Negative(shown) if close < 0 else shown))

@@ -239,6 +239,11 @@ class Question(Immutable, ABC):
         return None
 
     @property
+    def functions(self) -> Mapping[str, Expr]:
+        """Where work speaks of a "likelihood", a "prior" or a "posterior" as a formula, the logarithm of each."""
+        return {}
+
+    @property
     def own_variables(self) -> Words:
         """The variables that an answer may name without listing them, as in "the blanket of B"."""
         return ()

@@ -19,6 +19,7 @@ from symbpgm.reading.scanning import own_names
 from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import StudentParser
+from symbpgm.reading.symbolic_formulas import SymbolicParser
 from symbpgm.support.errors import TextError
 
 _SAME_AS = {"==": "=", ":=": "=", "~=": "≈", "~": "≈", "!=": "≠", "<=": "≤", ">=": "≥"}
@@ -165,7 +166,8 @@ class _Reader:
     """That of the last "because". The formulas after it support a chain, and begin none."""
 
     def _formula(self, text: str) -> Node:
-        return StudentParser(text, self.setting, self.names).whole()
+        parser = SymbolicParser if self.setting.is_symbolic else StudentParser
+        return parser(text, self.setting, self.names).whole()
 
     def _term_called(self, name: str) -> Node:
         return tree.Z if name == "Z" and self.setting.has_partition_function else tree.Apply(name)

@@ -9,6 +9,8 @@ from symbpgm.reading.formulas import ARITHMETIC, with_formulas
 from symbpgm.reading.mentions import with_states
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, last_of, lexemes, partners, touch
 from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
+from symbpgm.reading.symbolic import letter_of
+from symbpgm.reading.symbolic_formulas import family_called
 from symbpgm.reading.symbols import is_operand, is_symbol, may_be_called
 
 _OWN_NAME = re.compile(
@@ -22,6 +24,8 @@ Found = tuple[Piece, int]
 def own_names(texts: Sequence[str], setting: Setting) -> set[str]:
     """What the text gives a value to, as `den = 0.226` does. In an equation to be solved, `ps = 1 - c` has a product."""
     names = {found[1] for text in texts for found in _OWN_NAME.finditer(text)}
+    if setting.is_symbolic:
+        names -= {*(setting.vocabulary.plate.members if setting.vocabulary.plate else ()), "Π_i"}
     if not isinstance(setting.subject, tree.Parameter):
         return names
     return {name for name in names if not all(map(setting.vocabulary.parameter_index.find, name))}
@@ -137,8 +141,11 @@ class _Scanner:
         end = self._closing.get(place + 1)
         if end is None and word == "P" and self._at(place + 1).is_sign("("):
             end = len(self.lexemes) - 1  # it is never closed, which the grammar will report
-        if end is None or not (self._touches_next(place) or word in ("P", "Pr")):
+        is_a_family = self.setting.is_symbolic and family_called(word) is not None and self._at(place + 1).is_sign("(")
+        if end is None or not (self._touches_next(place) or word in ("P", "Pr") or is_a_family):
             return None
+        if is_a_family or (self.setting.is_symbolic and letter_of(word)):
+            return Maths(*self._span(place, end)), end + 1
         is_node = not self.setting.has_states and word in self.setting.model.variables
         is_function = is_symbol(self.lexemes, place, self.setting) or word in self.names or may_be_called(word)
         if is_node or not is_function:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from symbpgm.model.kinds import Symbols
+from symbpgm.model.model import Model
 from symbpgm.notation.tree import Quotient
-from symbpgm.reading import markup, tables
+from symbpgm.reading import markup, symbolic, tables
 from symbpgm.reading.setting import Setting
 
 _RULE = re.compile(r"\s*(?:```\w*|~~~|[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*|[|: ]*-[-|: ]*\|[-|: ]*)\s*")
@@ -48,11 +50,17 @@ def segments(source: str, setting: Setting) -> list[Segment]:
     lines = []
     for line in _without_markers(typed, setting):
         for row in markup.rows_of_latex(line.text, source):
-            text = markup.plain(row, setting.model)
+            text = _plain(row, setting.model)
             text = _with_odds_as_quotients(text) if isinstance(setting.subject, Quotient) else text
             if text or _CODE.match(line.source):
                 lines.append(replace(line, text=text))
     return list(_joined(_with_tables_read(lines, setting)))
+
+
+def _plain(row: str, model: Model) -> str:
+    if isinstance(model, Symbols):
+        return symbolic.in_plain_notation(markup.plain(symbolic.before_normalizing(row), model), model)
+    return markup.plain(row, model)
 
 
 def _with_odds_as_quotients(text: str) -> str:

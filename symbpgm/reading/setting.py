@@ -7,6 +7,7 @@ from functools import cached_property
 
 from symbpgm.model.caching import per_model
 from symbpgm.model.everyday import Meaning, variables_called
+from symbpgm.model.kinds import Symbols
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.events import find_state
@@ -70,6 +71,14 @@ class Setting:
     wants_numbers: bool = False
     has_states: bool = True
     """False where the answer is about the graph, so that "not A" denies a name, and is no event."""
+
+    @property
+    def is_symbolic(self) -> bool:
+        """Whether the work is algebra in symbols, with no table behind any term."""
+        return isinstance(self.model, Symbols)
+
+    def is_an_unknown(self, formula: Node) -> bool:
+        return isinstance(self.model, Symbols) and any(formula == tree.Parameter(name) for name in self.model.unknowns)
 
     @property
     def is_probability(self) -> bool:

@@ -39,7 +39,21 @@ class Scale(Node):
 
 
 @dataclass(frozen=True)
-class NamedNormal(Node):
+class NamedDistribution(Node):
+    pass
+
+
+@dataclass(frozen=True)
+class NamedMember(NamedDistribution):
+    """Beta(3, 2), or Gamma(shape = 9, scale = 0.2)."""
+
+    family: str
+    parameters: tuple[Node, ...]
+    has_a_scale: bool = False
+
+
+@dataclass(frozen=True)
+class NamedNormal(NamedDistribution):
     """N(0, 4), or Normal(mean = 0, sd = 2)."""
 
     mean: Node

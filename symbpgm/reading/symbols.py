@@ -9,6 +9,7 @@ from symbpgm.reading.cues import grammar_words, is_chinese, kinds_of
 from symbpgm.reading.formulas import ARITHMETIC
 from symbpgm.reading.pieces import RELATIONS, Maths, Piece, Word, at, touch
 from symbpgm.reading.setting import Setting
+from symbpgm.reading.symbolic_formulas import may_be_a_symbol
 
 _CONSTANTS = ("alpha", "pi", "oo")
 _DISTRIBUTIONS = ("Pr", "P̃", "Normal", "normal", "Gaussian")
@@ -23,6 +24,8 @@ def is_symbol(lexemes: Sequence[Piece], place: int, setting: Setting) -> bool:
     before, after = at(lexemes, place - 1), at(lexemes, place + 1)
     parameters = setting.vocabulary.parameter_index
     if parameters.find(word) or word in setting.vocabulary.factors or word in setting.values:
+        return True
+    if _is_of_the_plate(word, after, setting):
         return True
     if spelling(word) in _CONSTANTS or spelling(word) in FUNCTIONS:
         return True
@@ -49,6 +52,8 @@ def is_operand(lexemes: Sequence[Piece], place: int, before: Piece, setting: Set
     word = lexemes[place]
     if is_symbol(lexemes, place, setting):
         return _is_used_as_a_symbol(lexemes, place, setting)
+    if setting.is_symbolic and may_be_a_symbol(word.text) and _is_among_symbols(lexemes, place, before):
+        return True
     if not setting.wants_numbers:
         return False
     if word.text in names or word.text in ("Z", "e"):
@@ -57,6 +62,25 @@ def is_operand(lexemes: Sequence[Piece], place: int, before: Piece, setting: Set
     is_multiplied = at(lexemes, place + 1).is_sign("*", "/", "^") and isinstance(at(lexemes, place + 2), Maths)
     is_multiplier = before.is_sign("*", "/", "^") and isinstance(at(lexemes, place - 2), Maths)
     return (is_multiplied or is_multiplier) and not is_chinese(word.text)
+
+
+def _is_among_symbols(lexemes: Sequence[Piece], place: int, before: Piece) -> bool:
+    """As each letter is in "K = P C / S"."""
+    word, after = lexemes[place], at(lexemes, place + 1)
+    if _is_used_as_a_value(before, word, after) or after.is_sign("!"):
+        return True
+    is_before_a_symbol = isinstance(after, Word) and may_be_a_symbol(after.text)
+    is_english = word.text in grammar_words("one-letter-word") or word.text in grammar_words("one-letter-article")
+    goes_on = isinstance(before, Maths) and not after.is_sign(*RELATIONS) and not is_english
+    return goes_on or (before.is_sign(*RELATIONS, "(") and is_before_a_symbol)
+
+
+def _is_of_the_plate(word: str, after: Piece, setting: Setting) -> bool:
+    plate = setting.vocabulary.plate
+    if plate is None:
+        return False
+    is_an_operator = word.lower() in ("sum", "prod", "max", "min") and after.is_sign("(")
+    return is_an_operator or word in plate.members or word.startswith(("Π", "prod_", "min_"))
 
 
 def _is_used_as_a_symbol(lexemes: Sequence[Piece], place: int, setting: Setting) -> bool:

@@ -15,7 +15,7 @@ _CUES = {
     "independent": (("independent",), ("dependent",)),
     **{
         name: ((name,), (f"not-{name}",))
-        for name in ("chordal", "equivalent", "satisfiable", "dag", "imap", "polytree")
+        for name in ("chordal", "equivalent", "satisfiable", "dag", "imap", "polytree", "irreducible", "reversible")
     },
 }
 _PERPENDICULAR = ("⊥", "_|_", "_||_")

@@ -2,10 +2,10 @@
 
 import re
 
-from symbpgm.notation.names import GREEK
+from symbpgm.notation.names import LETTERS
 from symbpgm.render.typeset import Typesetter
 
-_GREEK = {letter: rf"\{name} " for name, letter in GREEK.items()} | {"ε": r"\varepsilon "}
+_GREEK = {letter: rf"\{name} " for name, letter in LETTERS.items()} | {"ε": r"\varepsilon "}
 GLYPHS = {
     "−": "-", "·": r"\cdot ", "×": r"\times ", "|": r"\mid ", "≈": r"\approx ", "≠": r"\neq ", "≥": r"\geq ",
     "≤": r"\leq ", "∝": r"\propto ", "¬": r"\neg ", "∨": r"\vee ", "⊕": r"\oplus ", "∧": r"\wedge ", "→": r"\rightarrow ",

@@ -4,14 +4,14 @@ import re
 from abc import ABC, abstractmethod
 
 from symbpgm.notation import tree
-from symbpgm.notation.names import GREEK
+from symbpgm.notation.names import LETTERS
 from symbpgm.notation.printing import ATOM, BREAK, FUNCTION_SIGNS, MULTIPLICATIVE, POWER, Printer, text
 from symbpgm.notation.tree import Node
 from symbpgm.support.errors import printable
 
 # A fraction, a power or a tall bracket cannot break, so one longer than this many characters is set flat.
 UNBROKEN = 44
-_LETTERS = "A-Za-z" + "".join(GREEK.values())
+_LETTERS = "A-Za-z" + "".join(LETTERS.values())
 
 
 def is_short(*nodes: Node, most: int = UNBROKEN) -> bool:
@@ -64,7 +64,7 @@ class Typesetter(Printer, ABC):
         """One letter is italic, and what follows it after a digit or an underscore is a subscript."""
         stem = name.rstrip("'")
         parts = re.fullmatch(r"([^\W\d_]+)(?:_\{(.+)\}|_(\w+)|([0-9]+(?:_\w+)?))?", stem)
-        letter = GREEK.get(parts[1], parts[1]) if parts else ""
+        letter = LETTERS.get(parts[1], parts[1]) if parts else ""
         if not parts or not re.fullmatch(f"[{_LETTERS}]", letter):
             return self._words(name, upright=not stem.isascii() or not parts)
         base = self.italic(letter) + self.glyph("′") * (len(name) - len(stem))
@@ -72,12 +72,12 @@ class Typesetter(Printer, ABC):
         index = braced or underscored or numbered
         if not index:
             return base
-        pieces = re.split("(→)", index) if braced else re.split("(,)", index.replace("_", ","))
+        pieces = re.split("([→|+])", index) if braced else re.split("(,)", index.replace("_", ","))
         printed = "".join(self._index_piece(piece) for piece in pieces if piece)
         return self.scripted(base, printed.replace(BREAK, ""), above=False)
 
     def _index_piece(self, piece: str) -> str:
-        if piece in ("→", ","):
+        if piece in ("→", ",", "|", "+"):
             return self.glyph(piece)
         if piece.isascii() and piece.isdigit():
             return self.digits(piece)

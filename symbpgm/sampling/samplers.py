@@ -70,15 +70,21 @@ def choose_method(model: Model, method: str | None, evidence: Mapping[str, str])
     return method
 
 
+def require_values(model: Model) -> None:
+    if model.parameters:
+        raise SymbpgmError(
+            f"sampling needs values for {listed(model.parameters)}. "
+            "Give them with --set NAME=VALUE, or with model.subs in Python."
+        )
+
+
 class Sampler:
     def __init__(self, model: Model, evidence: Mapping[str, str], choose: Choose, limits: Limits) -> None:
         if not model.has_numbers or model.supports:
             raise SymbpgmError("sampling needs a model with numbers, all of whose variables are discrete.")
-        if model.parameters:
-            raise SymbpgmError(
-                f"sampling needs values for {listed(model.parameters)}. "
-                "Give them with --set NAME=VALUE, or with model.subs in Python."
-            )
+        if model.plates:
+            raise SymbpgmError("sampling needs a model without plates.")
+        require_values(model)
         self.model = model
         self.evidence = evidence
         self.choose = choose

@@ -5,6 +5,8 @@ from symbpgm.answers.base import Answer
 from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.function import Function
+from symbpgm.answers.joint_normal import JointNormal
+from symbpgm.answers.named import Named
 from symbpgm.answers.plain import YesNo
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value, rule_text
@@ -49,6 +51,10 @@ def _by_shape(question: Question, answer: Answer) -> list[Text]:
     match answer:
         case YesNo():
             return [say("form-yes-or-no")]
+        case JointNormal():
+            return [say("form-vector-and-matrix"), *in_symbols]
+        case Named():
+            return [say("form-kernel" if answer.up_to_scale else "form-family"), *in_symbols]
         case Analytic() if answer.variable:
             return [say("form-density", variable=tree.Var(answer.variable))]
         case Value() if answer.is_count and not answer.exact.free_symbols:

@@ -69,10 +69,10 @@ def _chain_in(graph: nx.DiGraph, latent: set[str]) -> Chain | None:
 def transition_of(model: Model) -> Factor:
     tables = [model.conditionals[name] for name in chain_of(model).hidden[1:]]
     if not tables or len(set(tables[0].variables.values())) != 1:
-        raise SymbpgmError("a stationary distribution needs a chain of two or more variables with the same states.")
+        raise SymbpgmError("this question needs a chain of two or more variables with the same states.")
     if any(each.entries is not tables[0].entries and each.table != tables[0].table for each in tables):
         raise SymbpgmError(
-            "the transitions differ from one time to the next, so there is no one stationary distribution."
+            "the transitions differ from one time to the next, so there is no one stationary distribution, and no one chain."
         )
     return tables[0]
 

@@ -17,6 +17,7 @@ _RESTATING = (
     *("yes", "no", "truth", "falsehood", "negation", "glue", "answer", "reason", "conditioning", "marginally"),
     *("independent", "dependent", "separated", "connected"),
     *("chordal", "equivalent", "satisfiable", "not-satisfiable", "dag", "imap", "polytree"),
+    *("irreducible", "not-irreducible", "reversible", "not-reversible"),
 )
 _SIGNS_OF_A_WALK = ("-", "->", "→", "—", "<-", "←", "--")
 

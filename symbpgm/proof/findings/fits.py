@@ -9,6 +9,7 @@ from fractions import Fraction
 import sympy
 from sympy import Expr
 
+from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import rational
 from symbpgm.model.cells import Cells, array
 from symbpgm.model.model import Model
@@ -67,6 +68,8 @@ class SolvesLikelihoodEquations(Finding):
     counts: Mapping[str, Mapping[tuple[str | None, ...], Fraction]]
     decimals: int | None = None
     """How many the entries keep, if they are rounded."""
+    ties: Sequence[Words] = ()
+    """The variables that share one table, whose counts are added."""
 
     def __str__(self) -> str:
         return "the fitted tables"
@@ -76,8 +79,13 @@ class SolvesLikelihoodEquations(Finding):
         require_network(self.fitted, context)
         is_complete = all(len(seen) == len(self.before.variables) for seen, _ in self.observations)
         earlier = context.about(self.before if is_complete else _with_numbers(self.before))
+        own = {
+            child: expected_counts(table.scope, self.observations, earlier)
+            for child, table in self.fitted.conditionals.items()
+        }
         for child, table in self.fitted.conditionals.items():
-            counts = expected_counts(table.scope, self.observations, earlier)
+            sharing = next((names for names in self.ties if child in names), (child,))
+            counts = {row: total(own[name][row] for name in sharing) for row in table.rows()}
             for parents in earlier.rows(table.parents):
                 rows = [(*parents.values(), state) for state in table.variables[child]]
                 row_total = total(counts[row] + self.prior for row in rows)
@@ -124,3 +132,71 @@ class LogLikelihoodIs(Finding):
             return
         found = sympy.Add(*(rational(count) * sympy.log(rational(chance)) for chance, count in chances))
         context.require_equal(self.value, found, "it")
+
+
+@dataclass(frozen=True, eq=False)
+class IsTiedEstimate(Finding):
+    """The entry is its row's share of the expected counts, added up over these uses of one table."""
+
+    children: Words
+    evidence: Mapping[str, str]
+    row: Words
+    value: Expr
+
+    def __str__(self) -> str:
+        return f"the new entry for {', '.join(self.row)}"
+
+    def check(self, context: Context) -> None:
+        scopes = [context.model.conditionals[child].scope for child in self.children]
+        counts = [expected_counts(scope, [(self.evidence, Fraction(1))], context) for scope in scopes]
+        own = total(each[self.row] for each in counts)
+        of_the_row = total(count for each in counts for row, count in each.items() if row[:-1] == self.row[:-1])
+        require(of_the_row != 0, "its row is never used")
+        context.require_equal(quantity(self.value), own / of_the_row, "it")
+
+
+@dataclass(frozen=True, eq=False)
+class IsMixtureStep(Finding):
+    """The new weight, mean and variance of each normal are its moments under the old posteriors, to so many places."""
+
+    points: Sequence[tuple[Fraction, Fraction]]
+    before: Mapping[str, Sequence[Fraction]]
+    after: Mapping[str, Sequence[Fraction]]
+    shares: Sequence[Mapping[str, Fraction]]
+    places: int
+
+    def __str__(self) -> str:
+        return "the step of EM"
+
+    def check(self, context: Context) -> None:
+        error = Fraction(1, 10**self.places)
+        context.budget.spend(300 * len(self.points) * len(self.before))
+        for (x, _), claimed in zip(self.points, self.shares, strict=True):
+            logs = {state: _log_joint(x, *component) for state, component in self.before.items() if component[0]}
+            for state in self.before:
+                odds_against = (
+                    sum((_exp(each - logs[state]) for each in logs.values()), Fraction(0)) if state in logs else None
+                )
+                share = 1 / odds_against if odds_against else Fraction(0)
+                require(abs(share - claimed[state]) < _COUNT_ERROR, f"the responsibility of {state} for {x} is wrong")
+        size = sum(count for _, count in self.points)
+        for state, moments in self.after.items():
+            weighted = [(x, count * each[state]) for (x, count), each in zip(self.points, self.shares, strict=True)]
+            s0, s1, s2 = (sum((weight * x**power for x, weight in weighted), Fraction(0)) for power in range(3))
+            for stated, value in zip(moments, (s0 / size, s1 / s0, s2 / s0 - (s1 / s0) ** 2), strict=True):
+                require(abs(stated - value) <= error, f"a moment of {state} is wrong")
+
+
+def _log_joint(x: Fraction, weight: Fraction, mean: Fraction, variance: Fraction) -> Fraction:
+    """Up to a constant, and to far more digits than are claimed."""
+    square = sympy.Symbol("square")
+    log_scale = estimate(sympy.log(square) / 2, {square: rational(weight**2 / variance)}) or Fraction(0)
+    return log_scale - (x - mean) ** 2 / (2 * variance)
+
+
+def _exp(power: Fraction) -> Fraction:
+    """Past these powers, a share is 0 or 1 to all the digits that are claimed."""
+    symbol = sympy.Symbol("power")
+    return estimate(sympy.exp(symbol), {symbol: rational(min(max(power, Fraction(-150)), Fraction(150)))}) or Fraction(
+        0
+    )

@@ -29,6 +29,25 @@ from symbpgm.support.wording import say
 _MOST_PRODUCT_CELLS = 1_000
 
 
+def read_independence(parser: Parser) -> Independent:
+    def side() -> Events:
+        if parser.peek("{", "∅"):
+            return tuple(map(Var, parser.names()))
+        return as_declared(parser.events())
+
+    parser.expect("(")
+    left = side()
+    if parser.take(";", "_||_", "_|_", "⊥⊥", "⊥"):
+        right = side()
+    elif len(left) == 2:
+        left, right = left[:1], left[1:]
+    else:
+        parser.expected("';'")
+    given = side() if parser.take("|", ";") and not parser.peek(")") else ()
+    parser.expect(")")
+    return Independent(left, right, given)
+
+
 @dataclass(frozen=True)
 class IndependenceQuestion(GraphQuestion):
     """A model with parameters has an independence only if it has it for all of their values."""
@@ -40,22 +59,7 @@ class IndependenceQuestion(GraphQuestion):
 
     @classmethod
     def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
-        def side() -> Events:
-            if parser.peek("{", "∅"):
-                return tuple(map(Var, parser.names()))
-            return as_declared(parser.events())
-
-        parser.expect("(")
-        left = side()
-        if parser.take(";", "_||_", "_|_", "⊥⊥", "⊥"):
-            right = side()
-        elif len(left) == 2:
-            left, right = left[:1], left[1:]
-        else:
-            parser.expected("';'")
-        given = side() if parser.take("|", ";") and not parser.peek(")") else ()
-        parser.expect(")")
-        return cls(setup, Independent(left, right, given))
+        return cls(setup, read_independence(parser))
 
     def validate(self) -> None:
         require_disjoint(*self.variables)

@@ -1,12 +1,12 @@
 """Learning the tables from data: `fit`, by counts or by EM, and `log_likelihood`."""
 
 import math
+import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Self
 
 import sympy
 from sympy import Expr
@@ -16,9 +16,9 @@ from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.plain import Stated
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value, read_value
-from symbpgm.document.blocks import Block, Equation, Inline, Paragraph, equation, step, table
+from symbpgm.document.blocks import Block, Display, Equation, Inline, Paragraph, equation, step, table
 from symbpgm.exact.intervals import estimate
-from symbpgm.exact.numbers import as_by_hand, fraction, rational
+from symbpgm.exact.numbers import fraction, rational
 from symbpgm.formats import own_yaml
 from symbpgm.inference.discrete.posterior import Posterior
 from symbpgm.learning import estimation
@@ -28,7 +28,6 @@ from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
-from symbpgm.notation.printing import text
 from symbpgm.notation.statements import Definition, Equal
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import from_sympy
@@ -37,45 +36,49 @@ from symbpgm.proof.findings.fits import LogLikelihoodIs, SolvesLikelihoodEquatio
 from symbpgm.proof.findings.probabilities import ValuesAre
 from symbpgm.proof.steps import Claim, InModel
 from symbpgm.questions import overview
-from symbpgm.questions.folding import MOST_ROWS, is_readable, some
+from symbpgm.questions.arguments import as_declared
+from symbpgm.questions.discrete.probability import ProbabilityQuestion
+from symbpgm.questions.folding import MOST_ROWS, brief, is_readable, some
 from symbpgm.questions.question import Mistake, Question, Setup, label
 from symbpgm.render.common import inline
-from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning, listed
-from symbpgm.support.wording import say
+from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning
+from symbpgm.support.wording import Joined, say
 
 _MOST_STEPS = 10_000
 _WORKED_STEPS = 2
 _MOST_TABLES = 12
 
 
-def brief(value: Fraction | Expr, digits: int = 6) -> Node:
-    """The exact number where it is short, and otherwise an estimate that says so."""
-    exact = from_sympy(rational(value))
-    if len(text(exact)) <= 16:
-        return exact
-    close = estimate(rational(value))
-    if close is None:
-        return exact
-    shown = tree.Number(as_by_hand(abs(close), digits))
-    return tree.Row(("≈", tree.Negative(shown) if close < 0 else shown))
+_A_PROBABILITY = re.compile(r"P(?=\()")
+
+
+def _is_in_a_table(events: Sequence[Node], given: Sequence[Node], model: Model) -> bool:
+    """Whether it is one variable, with none of its parents or with just those."""
+    if len(events) != 1 or not all(isinstance(event, tree.Is | Var) for event in (*events, *given)):
+        return False
+    parents = model.conditionals[tree.mentioned(*events)[0]].parents
+    return not given or sorted(tree.mentioned(*given)) == sorted(parents)
 
 
 @dataclass(frozen=True)
 class FitTables(Question):
-    """`fit`, `fit(A)` for one table or `fit(A=t | B=f)` for one entry, each with `prior=1` and `steps=3` if wanted."""
+    """`fit`, `fit(A)` for one table or `fit(A=t | B=f)` for one entry, each with `prior=1`, `steps=3` and `tied` if wanted."""
 
     events: tuple[Node, ...] = ()
     """The child and then its parents, each bare or with a state. With none, every table is asked for."""
     prior: Fraction = Fraction(0)
     steps: int = 10
+    is_tied: bool = False
 
     names = ("fit",)
     needs_discrete = needs_data = True
 
     @classmethod
-    def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
-        events: list[Node] = []
+    def from_text(cls, setup: Setup, name: str, parser: Parser) -> Question:
+        """Whatever is no entry or table is a probability under the fitted model."""
+        sides: list[list[Node]] = [[]]
         settings = {"prior": sympy.S.Zero, "steps": sympy.Integer(cls.steps)}
+        marks: set[str] = set()
 
         def setting_name() -> str:
             word = parser.expect(*settings)
@@ -85,10 +88,16 @@ class FitTables(Question):
         def read_argument() -> None:
             if setting := parser.attempt(setting_name):
                 settings[setting] = read_value(parser).value
-            elif events or not parser.take("|"):
-                events.append(parser.event())
-                if len(events) == 1 and parser.take("|"):
-                    events.append(parser.event())
+            elif "tied" not in setup.model.variables and parser.take("tied"):
+                marks.add("tied")
+            elif not sides[0] and parser.match(_A_PROBABILITY):
+                node = parser.probability()
+                sides[:] = [list(node.events), list(node.given)]
+                marks.add("probability")
+            elif sides[0] or not parser.take("|"):
+                sides[-1].append(parser.event())
+                if len(sides) == 1 and parser.take("|"):
+                    sides.append([parser.event()])
 
         if parser.take("(") and not parser.take(")"):
             parser.separated(read_argument, ";", ",")
@@ -98,20 +107,23 @@ class FitTables(Question):
             raise LimitError(f"EM may take at most {_MOST_STEPS:,} steps.")
         if not (steps.is_Integer and 1 <= steps <= _MOST_STEPS and prior.is_Rational and prior >= 0):
             raise SymbpgmError(f"steps is a whole number from 1 to {_MOST_STEPS:,}, and prior a number from 0 up.")
-        return cls(setup, tuple(events), fraction(prior), int(steps))
+        every_table = cls(setup, (), fraction(prior), int(steps), "tied" in marks)
+        events, given = as_declared(sides[0]), as_declared(sides[1] if len(sides) > 1 else ())
+        if not events or ("probability" not in marks and _is_in_a_table(events, given, setup.model)):
+            return replace(every_table, events=(*events, *given))
+        return UnderTheFit(setup, every_table, events, given)
 
     def validate(self) -> None:
         if not self.model.directed:
             raise SymbpgmError("'fit' needs a directed model, since only conditionals have estimates in closed form.")
-        if not self.events:
-            return
-        parents = self.model.conditionals[self.child].parents
-        given = tree.mentioned(*self.events)[1:]
-        is_plain = all(isinstance(event, tree.Is | Var) for event in self.events)
-        if not is_plain or (given and set(given) != set(parents)):
+        if self.is_tied and not self.ties:
             raise SymbpgmError(
-                f"the table of {self.child} is given {listed(parents) or 'nothing'}. Name those after the bar."
+                "'tied' is for a model in time, written with 'hmm', 'markov_chain' or 'dbn'. To tie entries, ask mle."
             )
+
+    @cached_property
+    def ties(self) -> estimation.Ties:
+        return estimation.tied_tables(self.model) if self.is_tied else ()
 
     @property
     def child(self) -> str:
@@ -119,19 +131,23 @@ class FitTables(Question):
 
     @property
     def prompt(self) -> Inline:
-        wanted = self._node(self.child) if self.child else say("every-table")
+        return self.asking_for(self._node(self.child) if self.child else say("every-table"))
+
+    def asking_for(self, wanted: Inline) -> Inline:
         prior = say("with-prior", prior=brief(self.prior)) if self.prior else ""
         how = say("by-counts") if self.data.is_complete else say("by-em", n=self.steps)
-        return say("find-fit", wanted=wanted, how=how, prior=prior)
+        return say(
+            "find-fit", wanted=wanted, how=how, prior=Joined((prior, say("keeping-ties"))) if self.is_tied else prior
+        )
 
     def _node(self, child: str) -> Node:
         return self.model.conditionals[child].node(tree.arguments_at(tree.states_of(self.events)))
 
     def fitted(self, prior: Fraction) -> list[Fit]:
         if self.data.is_complete:
-            return [estimation.by_counts(self.model, self.data, prior)]
+            return [estimation.by_counts(self.model, self.data, prior, self.ties)]
         start = estimation.starting_point(self.model)
-        return list(estimation.em_steps(start, self.data, prior, self.steps, self.strategy))
+        return list(estimation.em_steps(start, self.data, prior, self.steps, self.strategy, self.ties))
 
     @cached_property
     def rounds(self) -> list[Fit]:
@@ -170,7 +186,7 @@ class FitTables(Question):
         notes = []
         if fit.is_rounded:
             notes.append(Paragraph(say("em-rounded", digits=estimation.EXACT_DIGITS, places=estimation.ROUNDED_PLACES)))
-        if isinstance(self.model, HiddenMarkovModel):
+        if isinstance(self.model, HiddenMarkovModel) and not self.is_tied:
             notes.append(Paragraph(say("tables-untied")))
         for note in notes:
             warnings.warn(str(note.text), SymbpgmWarning, stacklevel=2)
@@ -196,7 +212,7 @@ class FitTables(Question):
         return self.rounds[-1].model
 
     @cached_property
-    def _equations(self) -> list[Claim]:
+    def equations(self) -> list[Claim]:
         """For each round, that its tables solve the likelihood equations."""
         befores = [self.model, *(fit.model for fit in self.rounds)]
         return [
@@ -207,18 +223,24 @@ class FitTables(Question):
                 fit.model,
                 fit.counts,
                 estimation.ROUNDED_PLACES if fit.is_rounded else None,
+                self.ties,
             )
             for before, fit in zip(befores, self.rounds, strict=False)
         ]
 
     def claims(self) -> Iterable[Claim]:
-        yield from self._equations
+        yield from self.equations
         for claim in self.answer.marked.claims():
             yield replace(claim, is_whole=False) if isinstance(claim, ValuesAre) else claim
 
     def _counting(self, fit: Fit) -> Iterator[Block]:
         fixed = tree.states_of(self.events)
-        for name in [self.child] if self.child else list(self.model.variables)[:_MOST_TABLES]:
+        repeats = {name for names in self.ties for name in names[1:]}
+        for name in (
+            [self.child]
+            if self.child
+            else [each for each in self.model.variables if each not in repeats][:_MOST_TABLES]
+        ):
             factor = fit.model.conditionals[name]
             if factor.entries.entries.size > 2 * MOST_ROWS:
                 yield Paragraph(say("table-folded", rows=factor.entries.entries.size))
@@ -247,7 +269,7 @@ class FitTables(Question):
         """The posterior of each way to complete each incomplete observation, under the tables so far."""
         sentence = say("e-step", number=number)
         rows: list[tuple[Inline, ...]] = []
-        claims = [self._equations[number - 1]]
+        claims = [self.equations[number - 1]]
         for seen, count in self.data.observations:
             missing = tuple(name for name in model.variables if name not in seen)
             if len(rows) + math.prod(model.sizes[name] for name in missing) > MOST_ROWS:
@@ -263,15 +285,53 @@ class FitTables(Question):
         header = map(say, ("column-observed", "column-seen", "column-completion", "column-posterior"))
         return step(rules.E_STEP, sentence, table(header, rows), claims=claims)
 
+    def _by_lagrange(self) -> Block:
+        k, count, entry, multiplier = (
+            Var("k"),
+            tree.Parameter("N_k"),
+            tree.Parameter("theta_k"),
+            tree.Parameter("lambda"),
+        )
+        constraint = tree.minus(tree.Sum((k,), entry), tree.ONE)
+        lagrangian = tree.minus(
+            tree.Sum((k,), tree.product([count, tree.log(entry)])), tree.product([multiplier, constraint])
+        )
+        slope = tree.Row(
+            (
+                tree.Derivative("theta_k", lagrangian),
+                "=",
+                tree.minus(tree.Quotient(count, entry), multiplier),
+                "=",
+                tree.ZERO,
+            )
+        )
+        result = say(
+            "so-count-over-total",
+            entry=entry,
+            quotient=tree.Quotient(count, multiplier),
+            multiplier=multiplier,
+            total=tree.Sum((k,), count),
+        )
+        return step(
+            rules.LAGRANGE,
+            say("one-row-by-lagrange", multiplier=multiplier),
+            Display(slope),
+            Paragraph(result),
+            claims=self.equations,
+        )
+
     def explain(self) -> Iterable[Block]:
         prior = Paragraph(say("add-prior", prior=brief(self.prior))) if self.prior else None
+        if self.is_tied:
+            yield step(rules.METHOD, say("counts-are-pooled"))
         if self.data.is_complete:
             yield step(rules.METHOD, say("likelihood-splits", size=brief(self.data.size)), prior)
+            yield self._by_lagrange()
             yield step(
                 rules.MAXIMUM_LIKELIHOOD,
                 say("count-and-divide"),
                 *self._counting(self.rounds[0]),
-                claims=self._equations,
+                claims=self.equations,
             )
             return
         models = [estimation.starting_point(self.model), *(fit.model for fit in self.rounds)]
@@ -279,7 +339,7 @@ class FitTables(Question):
         for number, fit in enumerate(self.rounds[:_WORKED_STEPS], 1):
             yield self._e_step(number, models[number - 1])
             yield step(
-                rules.M_STEP, say("m-step", number=number), *self._counting(fit), claims=[self._equations[number - 1]]
+                rules.M_STEP, say("m-step", number=number), *self._counting(fit), claims=[self.equations[number - 1]]
             )
         rows = []
         claims = []
@@ -305,6 +365,62 @@ class FitTables(Question):
             plain = self.fitted(Fraction(0))[0]
             if not plain.unseen:
                 yield Mistake("prior-dropped", say("mistake-no-pseudo-counts"), lambda: self.of(plain))
+
+
+@dataclass(frozen=True)
+class UnderTheFit(Question):
+    """`fit(Y=1 | X1=2, X2=S; prior=1)`: any probability in the fitted model, as in naive Bayes."""
+
+    fitting: FitTables
+    events: tuple[Node, ...]
+    given: tuple[Node, ...]
+
+    names = ("fit",)
+    needs_discrete = needs_data = True
+
+    def _asked_of(self, fit: Fit) -> ProbabilityQuestion:
+        return ProbabilityQuestion(Setup(fit.model, self.strategy), self.events, self.given)
+
+    @cached_property
+    def ordinary(self) -> ProbabilityQuestion:
+        return self._asked_of(self.fitting.rounds[-1])
+
+    @property
+    def checked_model(self) -> Model:
+        return self.ordinary.model
+
+    @property
+    def prompt(self) -> Inline:
+        return self.fitting.asking_for(tree.Probability(self.events, self.given))
+
+    def solve(self) -> Answer:
+        answer = self.ordinary.answer
+        values = answer.cells.values() if isinstance(answer, Distribution) else [answer.value]
+        if any(value.free_symbols for value in values):
+            raise SymbpgmError(
+                "this depends on a row of a table that the data never show, so it is undefined. Add a prior."
+            )
+        if not self.fitting.rounds[-1].is_rounded:
+            return answer
+        note = say("em-rounded", digits=estimation.EXACT_DIGITS, places=estimation.ROUNDED_PLACES)
+        warnings.warn(str(note), SymbpgmWarning, stacklevel=2)
+        return Stated(answer.value, [*answer.blocks(), Paragraph(note)], answer.data(), answer)
+
+    def claims(self) -> Iterable[Claim]:
+        return [*self.fitting.equations, *self.answer.marked.claims()]
+
+    def explain(self) -> Iterable[Block]:
+        yield from self.fitting.explain()
+        yield step(rules.METHOD, say("under-the-fit"))
+        yield from self.ordinary.explain()
+
+    def mistakes(self) -> Iterator[Mistake]:
+        yield from self.ordinary.mistakes()
+        if self.fitting.prior:
+            sentence = say("mistake-no-pseudo-counts")
+            yield Mistake(
+                "prior-forgotten", sentence, lambda: self._asked_of(self.fitting.fitted(Fraction(0))[-1]).answer
+            )
 
 
 class LogLikelihood(Question):

@@ -28,8 +28,7 @@ from symbpgm.proof import rules
 from symbpgm.proof.findings.scores import BestGraph, GreedyClimb, ScoreIs, Scoring
 from symbpgm.proof.steps import Claim
 from symbpgm.questions.arguments import optional
-from symbpgm.questions.folding import MOST_LISTED, some
-from symbpgm.questions.learning.fitting import brief
+from symbpgm.questions.folding import MOST_LISTED, brief, some
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Form, Question, Setup
 from symbpgm.questions.trails import cycle_node, edge_nodes

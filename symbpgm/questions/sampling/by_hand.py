@@ -33,6 +33,17 @@ from symbpgm.support.errors import SymbpgmError, listed
 from symbpgm.support.wording import say
 
 
+def read_uniforms(parser: Parser) -> tuple[Fraction, ...]:
+    given = [each.value for each in parser.separated(lambda: read_value(parser))]
+    if not all(value.is_Rational and 0 <= value < 1 for value in given):
+        raise SymbpgmError("a uniform number is a decimal or a fraction, at least 0 and less than 1.")
+    return tuple(map(fraction, given))
+
+
+def as_decimals(uniforms: Iterable[Fraction]) -> tuple[Node, ...]:
+    return tuple(from_sympy(rational(each), decimals=True) for each in uniforms)
+
+
 class _NoneLeft(Exception):
     """The uniform numbers have run out."""
 
@@ -77,15 +88,13 @@ class Trace(Question):
     @classmethod
     def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
         parser.expect("(")
-        given = [each.value for each in parser.separated(lambda: read_value(parser))]
-        if not all(value.is_Rational and 0 <= value < 1 for value in given):
-            raise SymbpgmError("a uniform number is a decimal or a fraction, at least 0 and less than 1.")
+        uniforms = read_uniforms(parser)
         start: dict[str, str] = {}
         if parser.take(";"):
             start = read_pattern(parser, list(setup.model.variables)) or read_states(parser)
         evidence = read_evidence(parser)
         parser.expect(")")
-        return cls(setup, tuple(map(fraction, given)), start, evidence)
+        return cls(setup, uniforms, start, evidence)
 
     def validate(self) -> None:
         missing = [name for name in self.model.variables if name not in (*self.start, *self.evidence)]
@@ -111,7 +120,7 @@ class Trace(Question):
         return say(
             "find-samples",
             method=say(f"by-{self.method}"),
-            uniforms=tuple(from_sympy(rational(each), decimals=True) for each in self.uniforms),
+            uniforms=as_decimals(self.uniforms),
             given=given_text(tree.events_of(self.evidence)),
             start=say("starting-from", state=tree.events_of(self.start)) if self.start else "",
             order=tuple(map(Var, sampler.scan(self.method) if self.is_gibbs else sampler.order)),

@@ -1,0 +1,1 @@
+"""Likelihoods, conjugate updates, and estimates that maximize."""

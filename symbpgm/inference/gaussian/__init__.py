@@ -1,0 +1,1 @@
+"""Gaussians with exact vectors and matrices: conditioning, and the Kalman filter."""

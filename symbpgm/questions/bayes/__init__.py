@@ -1,0 +1,1 @@
+"""Families and plates: posteriors, predictions and derived estimates."""

@@ -1,0 +1,1 @@
+"""Jointly Gaussian variables, and the Kalman filter."""
