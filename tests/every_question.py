@@ -15,6 +15,48 @@ conditionals:
   P(Fever | Cold, Flu): noisy_or(0.4, 0.8; leak=0.01)
   P(Both | Cold, Flu): equals(Cold and Flu)
 """
+TOSSES = (
+    "{plates: {i: n}, variables: {x_i: [0, 1]}, parameters: {p: probability}, conditionals: {P(x_i): bernoulli(p)}}"
+)
+HEIGHTS = """
+plates: {i: n}
+variables: {x_i: real}
+parameters: {mu: real, sigma: positive}
+conditionals: {P(x_i): "normal(mu, sigma^2)"}
+"""
+WEIGHINGS = """
+plates: {i: n}
+variables: {mu: real, x_i: real}
+conditionals: {P(mu): "normal(0, 4)", P(x_i | mu): "normal(mu, 2)"}
+"""
+DIE = """
+plates: {i: n}
+variables: {w: simplex(3), x_i: [r, g, b]}
+conditionals: {P(w): "dirichlet(2, 2, 3)", P(x_i | w): categorical(w)}
+"""
+CALLS = """
+plates: {i: n}
+variables: {rate: positive, x_i: natural}
+conditionals: {P(rate): "gamma(3, 2)", P(x_i | rate): poisson(rate)}
+"""
+MIXTURE = """
+plates: {i: n}
+variables: {z_i: [a, b], x_i: real}
+conditionals: {P(z_i): [0.5, 0.5], P(x_i | z_i): {a: "normal(0, 1)", b: "normal(4, 2)"}}
+"""
+PRECISION = "gaussian: {variables: [x, y, z], mean: [1, 0, -1], precision: [[2, -1, 0], [-1, 2, -1], [0, -1, 2]]}"
+LINEAR = """
+variables: {x: real, y: real, z: real}
+conditionals: {P(x): "normal(1, 4)", P(y | x): "normal(x/2 - 3, 4)", P(z | y): "normal(1 - y, 3)"}
+"""
+WALK = "kalman: {prior: [0, 1], transition: [2, 4], emission: [1, 3]}"
+RING = """
+markov_chain:
+  steps: 5
+  state: {S: [a, b, c, d]}
+  initial: [1, 0, 0, 0]
+  transition: {a: [0, 2/3, 0, 1/3], b: [1/4, 0, 3/4, 0], c: [0, 1/2, 0, 1/2], d: [1/2, 0, 1/2, 0]}
+"""
 CASES = [
     *(
         ("burglary", question, {})
@@ -89,6 +131,30 @@ CASES = [
     *((SQUARE, question, {}) for question in ["treewidth", "condition_on(a)", "sum_out(a)", "pairwise_markov"]),
     ("blankets: {a: [b], b: [a, c], c: [b]}", "factorization", {}),
     (FEVER, "P(Cold | Fever=t, Both=f)", {}),
+    *(("coin", question, {}) for question in ["posterior(theta | x)", "P(x=(1, 0, 1))", "variance(theta | x=(1, 0))"]),
+    *(
+        (CALLS, f"{asked} | x=(2, 0, 4))", {})
+        for asked in ["posterior(rate", "predictive(x=1", "mode(rate", "P(rate > 1"]
+    ),
+    *((WEIGHINGS, f"{asked} | x=(2.5, -1))", {}) for asked in ["posterior(mu", "predictive(x"]),
+    (DIE, "mode(w | x=(r, r, g))", {}),
+    *((TOSSES, question, {}) for question in ["mle(p | x)", "mle(p | x=(0, 0))", "kl(gamma(2, 1); gamma(3, 2))"]),
+    (HEIGHTS, "mle(sigma | x=(1, 2, 4, 7))", {}),
+    (MIXTURE, "em(x=(0, 1, 2.5, 5))", {}),
+    *(
+        (PRECISION, question, {})
+        for question in ["posterior(x, y | z=1)", "independent(x; z | y)", "mean_field(2 | z=1)"]
+    ),
+    *((LINEAR, question, {}) for question in ["posterior(x | z=1)", "covariance(x, y | z=2)"]),
+    *((WALK, question, {}) for question in ["predict(2.5)", "smooth(x1 | 2.5, ?, 3)"]),
+    ("tracking", "filter(2, 3.5)", {}),
+    *((RING, question, {}) for question in ["irreducible", "period", "reversible", "hitting_time(a -> c)"]),
+    *(("umbrella", question, {}) for question in ["backward(R1=t | t, f, t)", "baum_welch(R2=f | R1=t; t, f)"]),
+    ("umbrella", "particles(t, t, f; 0.2, 0.9, 0.5, 0.1, 0.95, 0.6 | t)", {}),
+    ("four-friends", "acceptance(A=0, B=0, C=0, D=0 -> B=1; forward=1/2, backward=1/4)", {}),
+    ("four-friends", "metropolis(0.3, 0.8, 0.6, 0.001; A=0, B=0, C=0 | D=1)", {}),
+    *(("sprinkler", question, {}) for question in ["acceptance_rate(S=t, W=t)", "weight_variance(S=t, W=t)"]),
+    ("sprinkler", "fit(C=t | W=t; prior=1)", {"data": DATA / "lawn.csv"}),
 ]
 
 

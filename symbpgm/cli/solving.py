@@ -50,7 +50,11 @@ def solve(
                    cpdag  treewidth  "sum_out(A)"  "reverse(A -> B)"  ordered_markov  model
     Energies       energy  free_energy  "gradient(w)"  factorial
     Messages       marginals  "message(f_A -> B)"  "filter(t, f)"  "smooth(R1 | t, f)"  "viterbi(t, f)"  stationary
+    Chains         "backward(R1=t | t, f)"  "baum_welch(t, f)"  period  reversible  "hitting_time(a -> b)"
+    Families       "posterior(theta | x=(1, 0))"  "predictive(x=1 | x)"  "mle(p | x)"  "mode(theta | x)"  em  kl
+    Gaussians      "posterior(x, y | z=1)"  "covariance(x, y)"  "filter(2.5, 3)"  "smooth(x1 | 2.5, 3)"
     Sampling       "sample(0.3, 0.8, 0.1)"  "weight(A=t | J=t)"  "gibbs(A)"  gibbs  "impute(1?0)"
+                   "acceptance(a=0 -> a=1)"  metropolis  particles  "weight_variance(J=t)"
     Learning       fit  log_likelihood  "structure(bic)"  "elbo(A: [1/2, 1/2] | J=t)"  mean_field  loopy_bp  chow_liu
     Logic          count  satisfiable  reduction
     """

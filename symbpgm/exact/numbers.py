@@ -1,6 +1,8 @@
 """Rational numbers to and from text, at any length and with no float between."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from fractions import Fraction
 
 import sympy
@@ -36,11 +38,19 @@ def number(text: str) -> Fraction | None:
     if parts is None:
         return None
     count, places = parts
-    value = count / Fraction(10) ** places
+    value = Fraction(count, 10**places) if places >= 0 else Fraction(count * 10**-places)
     if not slash:
         return value
     divisor = None if "/" in bottom else number(bottom)
     return value / divisor if divisor else None
+
+
+def added(values: Iterable[Fraction]) -> Fraction:
+    """Terms over one denominator are added as whole numbers, which is many times quicker."""
+    numerators: dict[int, int] = defaultdict(int)
+    for value in values:
+        numerators[value.denominator] += value.numerator
+    return sum((Fraction(top, bottom) for bottom, top in numerators.items()), Fraction(0))
 
 
 def fraction(value: Expr) -> Fraction:

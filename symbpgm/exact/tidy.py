@@ -35,6 +35,12 @@ def tidy(value: Expr, domain: Domain) -> Expr:
     return lift_quotient(*ring.quotient(value), ring, domain)
 
 
+def in_factors(density: Expr, domain: Domain) -> Expr:
+    """A positive quotient of polynomials as a product, unless that would give some factor the wrong sign."""
+    product = tidy(density, domain) if density.is_rational_function() else density
+    return density if product.as_coeff_Mul()[0] < 0 else product
+
+
 def factored(value: Expr) -> Expr:
     """`sympy.factor`, which would take exp(529/400) for the 529th power of exp(1/400), and never end."""
     exponentials = sorted(value.atoms(sympy.exp), key=sympy.default_sort_key)

@@ -5,7 +5,6 @@ import os
 import re
 import unicodedata
 import warnings
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -28,6 +27,7 @@ _MISSING = ("", "?", "？")
 _MISSING_UNLESS_A_STATE = ("na", "nan", "n/a", "#n/a", "<na>", "null", "*")
 _DECIMAL_COMMA = re.compile(r"0,\d+|\d+,\d\d?")  # but 1,000 may be a thousand
 _PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
+_ONCE = Fraction(1)
 _COUNTS = ("count", "weight")
 # As R, Netica and pgmpy head the column. Taking these too would change what older data files mean.
 _LIKE_COUNTS = ("freq", "frequency", "numcases", "_weight", "counts", "weights", "n", "频数", "次数", *_COUNTS)
@@ -58,10 +58,11 @@ class Data:
     def tally(self, scope: Sequence[str]) -> dict[Observation, Fraction]:
         """How often each assignment of these variables occurs."""
         places = [self.variables.index(name) for name in scope]
-        found: dict[Observation, Fraction] = defaultdict(Fraction)
+        found: dict[Observation, Fraction] = {}
         for row, count in self.counts.items():
-            found[tuple([row[place] for place in places])] += count
-        return dict(found)
+            part = tuple([row[place] for place in places])
+            found[part] = found[part] + count if part in found else count
+        return found
 
 
 def read_data(source: Source, model: Model, limits: Limits, counts: str | None = None) -> Data:
@@ -152,8 +153,6 @@ def _state(word: str, name: str, model: Model) -> str | None:
 
 
 def _measurement(word: str, name: str) -> str | None:
-    if _PLAIN_DECIMAL.fullmatch(word):
-        return word
     text = unicodedata.normalize("NFKC", word[:1_000]).replace("−", "-")
     text = text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text.lstrip("-")) else text
     if number(text) is not None:
@@ -181,7 +180,7 @@ def _from_rows(sheet: Sheet, source: str, model: Model, counts_title: str | None
     if strays := [title for place, title in others.items() if place != count_column]:
         _warn(source, f"these columns are not variables, and are ignored: {listed(strays)}.")
     known: dict[tuple[str, str], str | None] = {}
-    counts: dict[Observation, Fraction] = defaultdict(Fraction)
+    counts: dict[Observation, Fraction] = {}
     width = max([*columns.values(), count_column or 0]) + 1
     for line, cells in _without_summaries(body, source, model):
         is_too_long = any(cells[len(header.cells) :])
@@ -195,14 +194,16 @@ def _from_rows(sheet: Sheet, source: str, model: Model, counts_title: str | None
         states = {}
         for name, place in columns.items():
             word = cells[place]
-            if (name, word) not in known:
+            if name in model.supports and _PLAIN_DECIMAL.fullmatch(word):
+                known[name, word] = word
+            elif (name, word) not in known:
                 with at(placed(f"{source}:{line}")):
                     known[name, word] = _state(word, name, model)
             states[name] = known[name, word]
-        count = Fraction(1) if count_column is None else _count(cells[count_column], source, line)
+        count = _ONCE if count_column is None else _count(cells[count_column], source, line)
         if count:
             observation = tuple(states.get(name) for name in model.variables)
-            counts[observation] += count
+            counts[observation] = counts[observation] + count if observation in counts else count
     nothing_seen = (None,) * len(model.variables)
     ends_with_its_sum = count_column is not None and list(counts)[-1:] == [nothing_seen]
     if ends_with_its_sum and 2 * counts[nothing_seen] == sum(counts.values()):

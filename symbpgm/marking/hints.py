@@ -1,6 +1,6 @@
 """The next step after the last sound line of some work, without its result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from typing import Literal
 
@@ -20,6 +20,7 @@ from symbpgm.notation.values import NoValue
 from symbpgm.proof.outcomes import CannotCheck
 from symbpgm.questions.question import Question
 from symbpgm.reading.segments import segments
+from symbpgm.reading.symbolic import Term
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import Text, catalogue, say
 
@@ -44,7 +45,21 @@ def hints_for(question: Question, source: str) -> list[Text]:
     except (SymbpgmError, CannotCheck, NoValue, RecursionError):
         return _next_steps(question, [])
     redo = _step_to_redo(work)
-    return [redo] if redo else _next_steps(question, list(_sound_sides(work)))
+    return [redo] if redo else _next_steps(question, list(_sound_sides(work)), _rules_in_symbols(work))
+
+
+def _rules_in_symbols(work: Work) -> set[str]:
+    """The rules that work in symbols has used, as its names show, up to its first wrong line."""
+    used = set()
+    for checked in work.checked:
+        if work.marks[checked.chain.line].status == "wrong":
+            break
+        if isinstance(checked.head, Term) and checked.entries:
+            has_a_logarithm = any(
+                isinstance(part, tree.Call) and part.function == "log" for part in checked.first_entries[0].walk()
+            )
+            used.add("derivative" if checked.head.kind == "slope" else "logarithm" if has_a_logarithm else "likelihood")
+    return used
 
 
 def _step_to_redo(work: Work) -> Text | None:
@@ -73,7 +88,7 @@ def _sound_sides(work: Work) -> Iterator[Node]:
             return
 
 
-def _next_steps(question: Question, sound: Sequence[Node]) -> list[Text]:
+def _next_steps(question: Question, sound: Sequence[Node], used: Collection[str] = ()) -> list[Text]:
     blocks = question.explain_at_length() if sound else question.explain()
     shown = (block for block in blocks if isinstance(block, ShownStep))
     steps = [step for step in shown if f"hint-{step.rule.id}" in catalogue()]
@@ -85,7 +100,8 @@ def _next_steps(question: Question, sound: Sequence[Node]) -> list[Text]:
     upcoming = 1 if has_a_fraction and steps[0].rule.id in ("conditional-probability", "bayes") else 0
     for place, step in enumerate(steps):
         progress = _progress(step, sound, question.model)
-        if progress == "done":
+        is_its_first_use = all(each.rule != step.rule for each in steps[:place])
+        if progress == "done" or (step.rule.id in used and is_its_first_use):
             upcoming = max(upcoming, place + 1)
         elif progress == "begun":
             upcoming = max(upcoming, place)

@@ -150,6 +150,8 @@ def _named_in(checked: Checked, answer: Named | JointNormal, work: Work) -> Iter
 def _role(checked: Checked, roles: Sequence[str]) -> str | None:
     """Which parameter it gives: by the last such word in its label, or else by its name."""
     for piece in reversed(checked.chain.label):
+        if piece.text.startswith("Sigma"):
+            return "covariance"
         if role := next((each for each in roles if piece.has(each)), None):
             return role
     head = checked.head

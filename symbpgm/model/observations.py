@@ -1,6 +1,6 @@
 """What has been observed: values outside a plate, and independent repetitions of the variables inside it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -10,7 +10,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from symbpgm.exact.domain import Domain
-from symbpgm.exact.numbers import number, rational
+from symbpgm.exact.numbers import added, number, rational
 from symbpgm.model.conditionals import FamilyConditional, conditional
 from symbpgm.model.declarations import simplexes_in
 from symbpgm.model.factor import Factor
@@ -59,6 +59,12 @@ class Observations:
     def index(self) -> str:
         return (self.repeated and self.model.plate_of(self.repeated[0])) or "i"
 
+    def assignments(self) -> Iterator[tuple[dict[str, str], Fraction]]:
+        """What each row shows, with its count. Where nothing is repeated, the fixed values are the one row."""
+        for row, count in (self.counts or {(): Fraction(1)}).items():
+            states = {name: state for name, state in zip(self.repeated, row, strict=True) if state is not None}
+            yield {**self.fixed, **states}, count
+
     def symbol(self, name: str) -> Symbol:
         """That of one observation."""
         return Symbol(name if self.model.plate_of(name) else f"{name}_{self.index}")
@@ -79,7 +85,7 @@ class Observations:
     @cached_property
     def size(self) -> Expr:
         if self.counts is not None:
-            return rational(sum(self.counts.values(), Fraction(0)))
+            return rational(added(self.counts.values()))
         size = self.model.plates.get(self.index, "0")
         return sympy.Integer(size) if size.isdigit() else Symbol(size)
 
@@ -108,7 +114,7 @@ class Observations:
         members = tuple(self.symbol(name).name for name in self.numeric)
         if counts is None:
             return Plate(self.index, self.size, members)
-        size = self.size if counts is self.counts else rational(sum(counts.values(), Fraction(0)))
+        size = self.size if counts is self.counts else rational(added(counts.values()))
         return Plate(self.index, size, members, [(self.numbers[row], count) for row, count in counts.items()])
 
     @cached_property
@@ -130,7 +136,7 @@ class Observations:
         is_binomial = isinstance(factor, FamilyConditional) and factor.members[0].name == "binomial"
         return bool(self.model.variables[name]) and not is_binomial
 
-    def _what_sums_satisfy(self) -> tuple[list[Expr], list[Expr]]:
+    def _what_sums_satisfy(self, is_bayesian: bool) -> tuple[list[Expr], list[Expr]]:
         """The symbols that are positive, and other values that cannot be negative."""
         positives, bounds = [self.size], []
         for name in self.repeated:
@@ -148,7 +154,13 @@ class Observations:
                 positives += [total, self.plate.over("max", x), self.plate.over("min", x)]
             bounds += [total - self.size * low] if low.is_Rational and low != 0 else []
             bounds += [self.size * high - total] if high.is_Rational else []
-            bounds += [self.size * squares - total**2] if not low.is_finite and not high.is_finite else []
+            if not low.is_finite and isinstance(factor, FamilyConditional):
+                centre = factor.members[0].parameters[0]
+                is_known = centre.is_Rational or (is_bayesian and centre in self.model.parameters.values())
+                bounds += [self.plate.total((x - centre) ** 2)] if is_known and centre != 0 else []
+                bounds.append(self.size * squares - total**2)
+            if isinstance(factor, FamilyConditional) and factor.members[0].name == "uniform":
+                bounds.append(self.plate.over("max", x) - self.plate.over("min", x))
         return [each for each in positives if each.is_Symbol], bounds
 
     def symbols(self, unknowns: Words) -> Symbols:
@@ -159,7 +171,7 @@ class Observations:
             {symbol.name: model.supports[name] for name in free for symbol in symbols_for(name, model)}
         )
         if self.are_symbols:
-            positives, bounds = self._what_sums_satisfy()
+            positives, bounds = self._what_sums_satisfy(is_bayesian=bool(unknowns))
             domain = Domain({**domain.kinds, **dict.fromkeys(positives, "positive")}, (*domain.constraints, *bounds))
         return Symbols(
             variables={},

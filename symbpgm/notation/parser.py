@@ -111,8 +111,7 @@ class Parser(ComparisonReader):
             elif self.take("/"):
                 start = self.skip()
                 divisor = self._signed()
-                # 1/Z φ(a) φ(b) is the one unbracketed form that every book reads alike.
-                if self._starts_operand() and divisor != tree.Z:
+                if self._starts_operand() and not self._ends_a_coefficient(divisor):
                     self.fail(say("ambiguous-quotient"), start)
                 factors = [tree.Quotient(tree.product(factors, dotted), divisor)]
                 divisions = sum(isinstance(part, tree.Quotient) for part in _left_spine(factors[0]))
@@ -126,6 +125,10 @@ class Parser(ComparisonReader):
             else:
                 node = tree.product(factors, dotted)
                 return tree.Negative(node) if sign in ("-", "—") else node
+
+    def _ends_a_coefficient(self, divisor: Node) -> bool:
+        """1/Z φ(a) φ(b) and 1/n Σ_i x_i are the unbracketed forms that every book reads alike."""
+        return divisor == tree.Z or bool(self.vocabulary.plate and _OVER_PLATE.match(self.text, self.at))
 
     def _symbolic_fraction(self) -> bool:
         """2\\frac{p}{3} is a product, but 2\\frac{1}{3} may be a mixed number."""
@@ -174,9 +177,9 @@ class Parser(ComparisonReader):
         if self.work and self.peek("[") and (indicator := self.attempt(self._indicator)):
             return indicator
         if opening := self.take(*BRACKETS):
-            inside = self.expression()
+            items = self.separated(self.expression) if self.work and opening == "[" else [self.expression()]
             self.expect(BRACKETS[opening])
-            return inside
+            return self._matrix(items, start) if opening == "[" else items[0]
         with self.nested():
             if self.take(FRACTION):
                 return tree.Quotient(self._latex_argument(), self._latex_argument())
@@ -199,6 +202,14 @@ class Parser(ComparisonReader):
                 self.expected(say("a-value"))
             self.at = word.end()
             return self._named(word[0]) or self._first_of_run(word[0], start)
+
+    def _matrix(self, items: list[Node], start: int) -> Node:
+        """[1, 2] is a column, and [[1, 2], [3, 4]] has two rows. One formula in square brackets is only that."""
+        rows = [item.entries if isinstance(item, tree.Matrix) else (item,) for item in items]
+        if len(set(map(len, rows))) > 1:
+            self.fail(say("cannot-match-lengths"), start)
+        entries = tuple(entry for row in rows for entry in row)
+        return entries[0] if len(entries) == 1 else tree.Matrix(entries, len(rows[0]))
 
     def number(self) -> Number | None:
         start = self.skip()

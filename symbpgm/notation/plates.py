@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal
 
 import sympy
@@ -26,8 +27,8 @@ _LARGEST_FACTORIAL = 5_000
 class Plate:
     """
     >>> plate, x, theta = Plate("i", Symbol("n"), ("x_i",)), Symbol("x_i"), Symbol("theta")
-    >>> print(plate.over("sum", theta * (1 - x)))
-    n*theta - theta*sum_i(x_i)
+    >>> plate.over("sum", theta - x)
+    -sum_i(x_i) + n*theta
     """
 
     index: str
@@ -56,9 +57,18 @@ class Plate:
         return sympy.Add(*(each * self._total_of(varying) for varying, each in coefficients.items() if each != 0))
 
     def _total_of(self, term: Expr) -> Expr:
-        symbols = list(map(Symbol, self.members))
         if term == 1:
             return self.size
+        if term not in self._totals:
+            self._totals[term] = self._added_up(term)
+        return self._totals[term]
+
+    @cached_property
+    def _totals(self) -> dict[Expr, Expr]:
+        return {}
+
+    def _added_up(self, term: Expr) -> Expr:
+        symbols = list(map(Symbol, self.members))
         if self.rows is None:
             if not term.free_symbols <= set(symbols):
                 raise SymbpgmError(f"the sum over {self.index} has no short form. Give the observations.")

@@ -16,7 +16,7 @@ _KEPT_WHOLE = 32
 ADDITIVE, MULTIPLICATIVE, POWER, ATOM = range(4)
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-FUNCTION_SIGNS = {"sigmoid": "σ", "gamma": "Γ", "digamma": "ψ"}
+FUNCTION_SIGNS = {"sigmoid": "σ", "gamma": "Γ"}
 _PLATE_SIGNS = {"sum": "Σ", "prod": "Π"}
 _TIGHT = {
     ",": ", ",

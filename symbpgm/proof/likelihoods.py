@@ -8,7 +8,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from symbpgm.exact.numbers import number, rational
-from symbpgm.exact.tidy import tidy
+from symbpgm.exact.tidy import in_factors
 from symbpgm.model.conditionals import FamilyConditional
 from symbpgm.model.factor import Factor
 from symbpgm.model.observations import ANY_VALUE, Observations
@@ -33,8 +33,7 @@ class LogDensity:
 
     def _terms(self, density: Expr) -> list[Expr]:
         require(density != 0, "the observations are impossible")
-        in_factors = tidy(density, self.context.model.domain) if density.is_rational_function() else density
-        terms = sympy.Add.make_args(multiplied_out(logarithm(in_factors)))
+        terms = sympy.Add.make_args(multiplied_out(logarithm(in_factors(density, self.context.model.domain))))
         return [term for term in terms if self.symbols is None or term.has(*self.symbols)]
 
     def _with_fixed(self, value: Expr) -> Expr:
@@ -64,10 +63,9 @@ class LogDensity:
         return sympy.Add(*once, *(term for name in seen.repeated for term in over_the_plate(model.conditionals[name])))
 
     def _row_by_row(self) -> Iterator[Expr]:
-        if self.seen.counts is None or self.seen.fixed:
+        if self.seen.are_symbols or (self.seen.fixed and self.seen.repeated):
             raise CannotCheck(say("cannot-continuous"))
-        for row, count in self.seen.counts.items():
-            states = {name: state for name, state in zip(self.seen.repeated, row, strict=True) if state is not None}
+        for states, count in self.seen.assignments():
             chance = self.context.about(self.seen.model).value(tree.Probability(tree.events_of(states)))
             yield from (rational(count) * term for term in self._terms(rational(chance)))
 

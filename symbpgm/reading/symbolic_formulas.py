@@ -38,6 +38,11 @@ class SymbolicParser(StudentParser):
     def whole(self) -> Node:
         return _with_beta_functions(super().whole())
 
+    def _ends_a_coefficient(self, divisor: Node) -> bool:
+        """As the 3 does in "2/3 h(b)". In "1/2σ" it may not."""
+        is_set_apart = isinstance(divisor, tree.Number) and self.text[self.at - 1].isspace()
+        return is_set_apart or super()._ends_a_coefficient(divisor)
+
     def _atom(self) -> Node:
         start = self.skip()
         opening = _OPENING.match(self.text, start)

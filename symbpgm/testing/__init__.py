@@ -26,6 +26,7 @@ from symbpgm.testing.strategies import (
     queries,
     undirected_graphs,
 )
+from symbpgm.testing.temporal_laws import check_forward_backward, check_kalman_filter, check_sampler, check_viterbi
 
 __all__ = [
     "Query",
@@ -33,12 +34,16 @@ __all__ = [
     "check_blanket",
     "check_cpdag",
     "check_elimination",
+    "check_forward_backward",
     "check_junction_tree",
+    "check_kalman_filter",
     "check_message_passing",
     "check_moralization",
     "check_same_joint",
+    "check_sampler",
     "check_separation",
     "check_triangulation",
+    "check_viterbi",
     "dags",
     "markov_networks",
     "models",

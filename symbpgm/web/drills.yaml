@@ -151,6 +151,80 @@ problems:
       conditionals: {P(x): "normal(m, v)", P(y | x): "normal(x, 1)"}
     question: P(x | y=<o>)
     vary: {values: {m: 0..5, v: 1..4, o: 1..9}}
+  - id: conjugate
+    model: coin
+    vary: {values: {a: 1..6, b: 1..6, u: [0, 1], v: [0, 1], w: [0, 1]}}
+    parts:
+      - {id: a, question: "posterior(theta | x=(1, <u>, 1, <v>, 0, <w>))"}
+      - {id: b, question: "predictive(x=1 | x=(1, <u>, 1, <v>, 0, <w>))"}
+      - {id: c, question: "mode(theta | x=(1, <u>, 1, <v>, 0, <w>))"}
+  - id: estimate
+    model:
+      plates: {i: n}
+      variables: {x_i: real}
+      parameters: {mu: real, v: positive}
+      conditionals: {P(x_i): "normal(mu, v)"}
+    vary: {values: {r: 0..3, s: 2..6, t: 4..9, u: 5..12}}
+    parts:
+      - {id: a, question: "mle(mu | x=(<r>, <s>, <t>, <u>))"}
+      - {id: b, question: "mle(v | x=(<r>, <s>, <t>, <u>))"}
+  - id: divergence
+    model: {variables: [a], graph: []}
+    question: kl(normal(<m>, <v>); normal(0, <w>))
+    vary: {values: {m: 1..4, v: 1..3, w: 2..6}}
+  - id: mixture
+    model:
+      plates: {i: n}
+      variables: {z_i: [1, 2], x_i: real}
+      conditionals: {P(z_i): [0.5, 0.5], P(x_i | z_i): {1: "normal(0, 1)", 2: "normal(2, 1)"}}
+    question: em(x=(<r>, 1, <s>))
+    vary: {values: {r: -1..0.5, s: 1.5..3}}
+  - id: conditioning
+    model:
+      parameters: {m: real, c: real}
+      gaussian: {variables: [x, y], mean: [m, 1], covariance: [[4, c], [c, 5]]}
+    question: posterior(x | y=<o>)
+    vary: {values: {m: 0..5, c: [-3, -2, -1, 1, 2, 3], o: 2..6}}
+  - id: kalman
+    model:
+      parameters: {q: positive, r: positive}
+      kalman: {prior: [0, 1], transition: [1, q], emission: [1, r]}
+    vary: {values: {q: 1..4, r: 1..4, u: 1..6, v: 1..6}}
+    parts:
+      - {id: a, question: "filter(<u>)"}
+      - {id: b, question: "filter(<u>, <v>)"}
+  - id: chain
+    model:
+      markov_chain:
+        steps: 2
+        state: {S: [a, b, c]}
+        initial: [1, 0, 0]
+        transition: {a: [0.5, 0.5, 0], b: [0.2, 0.4, 0.4], c: [0.1, 0.6, 0.3]}
+    vary: {tables: [S2], denominator: 10}
+    parts:
+      - {id: a, question: "hitting_time(a -> c)"}
+      - {id: b, question: reversible}
+  - id: baum-welch
+    model:
+      hmm:
+        steps: 3
+        hidden: {W: [sun, rain]}
+        observed: {U: [t, f]}
+        initial: [0.5, 0.5]
+        transition: {sun: [0.7, 0.3], rain: [0.4, 0.6]}
+        emission: {sun: [0.2, 0.8], rain: [0.8, 0.2]}
+    vary: {near: 0.1, denominator: 10, values: {u: [t, f]}}
+    parts:
+      - {id: a, question: "backward(W1=sun | t, <u>, f)"}
+      - {id: b, question: "baum_welch(W2=rain | W1=sun; t, <u>, f)"}
+  - id: particles
+    model: umbrella
+    question: particles(t, t, f; <p>, <q>, <r>, <s>, <u>, <v> | t)
+    vary: {values: {p: 0.01..0.99, q: 0.01..0.99, r: 0.01..0.99, s: 0.01..0.99, u: 0.01..0.99, v: 0.01..0.99}}
+  - id: metropolis
+    model: {variables: [a, b, c], factors: {"f(a, b)": table, "g(b, c)": table}}
+    question: acceptance(a=<r>, b=0, c=<s> -> b=1)
+    vary: {tables: all, denominator: 9}
   - id: mean-field
     model: {variables: [a, b], factors: {"f(a)": table, "g(a, b)": table}}
     question: mean_field(1)

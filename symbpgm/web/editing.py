@@ -41,7 +41,7 @@ class _Draft:
 
     @staticmethod
     def of(model: Model) -> "_Draft":
-        if model.supports or model.kind not in ("bayesian", "markov"):
+        if model.supports or model.plates or model.kind not in ("bayesian", "markov"):
             raise SymbpgmError("the graph of this model follows from its formulas. Change those in the text.")
         tables = [_table(factor, model) for factor in model.factors] if model.has_numbers else None
         return _Draft(dict(model.variables), list(model.edges), tables, model.directed)
@@ -209,7 +209,7 @@ def edit(request: Request) -> Reply:
         data = _with_cells(model, request.text("table"), request.texts("cells"))
     else:
         data = _redrawn(request, model)
-    if not data["variables"]:
+    if data.get("variables") == {}:
         return {"model": ""}
     text = own_yaml.from_keys(data)
     return {"model": text, **view_of(loads(text))}

@@ -1,9 +1,12 @@
 """For the menu: a question of the chosen kind that fits the model at hand, for the user to change."""
 
+import itertools
 from collections.abc import Iterator
 
 from symbpgm.formats.own_yaml import typed_name, typed_state
+from symbpgm.model.gaussians import KalmanModel
 from symbpgm.model.model import Model
+from symbpgm.model.observations import stem_of
 from symbpgm.questions.asking import ask
 from symbpgm.support.errors import SymbpgmError, TextError
 from symbpgm.support.limits import DEFAULT
@@ -33,6 +36,7 @@ def _arguments(model: Model, observed: dict[str, str]) -> Iterator[str]:
     row = "".join(model.variables[name][0] for name in visible[:_MOST_NAMED] if model.variables[name])
 
     one = event(free[0])
+    yield from _about_repetitions(model)
     yield f"(P({one} | {evidence}) / P({one}))"
     yield f"(P({first} | {', '.join(map(typed_name, seen))}) = P({first}))"
     yield from (f"({typed_name(name)}; P({one} | {evidence}) = 1/2)" for name in list(model.parameters)[:1])
@@ -50,6 +54,35 @@ def _arguments(model: Model, observed: dict[str, str]) -> Iterator[str]:
     yield from (f"({typed_name(each.name)} -> {typed_name(each.scope[0])})" for each in model.factors[:1] if each.scope)
     yield f"({first}: [1/2, 1/2] | {evidence})"
     yield from (f"({row})", f"(?{row[1:]})", f"({row}; flip=1/4)")
+    yield from _about_moves(model)
+    yield "(normal(0, 1); normal(1, 2))"
+
+
+def _about_repetitions(model: Model) -> Iterator[str]:
+    """For a plate, and for the observations of a Kalman model."""
+    if isinstance(model, KalmanModel):
+        readings = (f"({', '.join([number] * model.emission.matrix.rows)})" for number in "23")
+        listed = ", ".join(readings if model.emission.matrix.rows > 1 else "23")
+        yield from (f"({listed})", f"(x1 | {listed})")
+    for name in [each for each in model.variables if model.plate_of(each)][-1:]:
+        stem, size = stem_of(name, model), model.plates[model.plate_of(name) or ""]
+        states = list(map(typed_state, model.variables[name])) or ["1", "2", "4"]
+        values = itertools.islice(itertools.cycle(states[::-1]), min(int(size), _MOST_NAMED) if size.isdigit() else 3)
+        seen = f"{stem}=({', '.join(values)})"
+        unknowns = [each for each in model.variables if not model.plate_of(each)] or list(model.parameters)
+        yield from (f"({typed_name(each)} | {seen})" for each in unknowns[:1])
+        yield from (f"({stem}={states[-1]} | {seen})", f"({seen})")
+
+
+def _about_moves(model: Model) -> Iterator[str]:
+    """From one state to another, of a chain or of the whole model."""
+    states = {typed_name(name): list(map(typed_state, each or "01")) for name, each in model.variables.items()}
+    first, own = next(iter(states.items()))
+    start = ", ".join(f"{name}={each[0]}" for name, each in list(states.items())[:_MOST_NAMED])
+    yield f"({own[0]} -> {own[-1]})"
+    yield f"({start} -> {first}={own[-1]})"
+    yield f"(0.35, 0.65; {start})"
+    yield f"({own[0]}, {own[-1]}; 0.35, 0.65)"
 
 
 def example(request: Request) -> Reply:

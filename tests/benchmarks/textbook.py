@@ -1,8 +1,16 @@
 """The time to solve a textbook question and write its derivation: python tests/benchmarks/textbook.py"""
 
+import random
+import sys
+import tempfile
+from pathlib import Path
+
 from networks import timed
 
 import symbpgm
+
+sys.path.append(str(Path(__file__).parents[1]))
+import every_question
 
 CHAIN, FORK, COLLIDER = "a -> b -> c", "a <- b -> c", "a -> b <- c"
 FIVE = "a -> q <- z; z -> h; q -> e"
@@ -25,10 +33,20 @@ PROOFS = [
     (FIVE, "a ⊥ q | z and a ⊥ z | q => a ⊥ q, z"),
 ]
 GROUPS = {"Proofs and counterexamples": [(model, f"holds({claim})") for model, claim in PROOFS]}
+TOPICS = {
+    "Families and estimates": ("bayes",),
+    "Gaussians and Kalman filters": ("gaussian",),
+    "Chains and samplers by hand": ("temporal", "sampling"),
+}
+for title, topics in TOPICS.items():
+    cases = zip(every_question.CASES, every_question.solutions(), strict=True)
+    GROUPS[title] = [case[:2] for case, each in cases if type(each._question).__module__.split(".")[2] in topics]
 
 
-def derive(model, question):
-    solution = symbpgm.solve(symbpgm.loads(model), question)
+def derive(model, question, **options):
+    solution = symbpgm.solve(
+        symbpgm.load(model) if model in symbpgm.examples() else symbpgm.loads(model), question, **options
+    )
     assert solution.value is not None, question
     return str(solution)
 
@@ -38,3 +56,25 @@ for title, cases in GROUPS.items():
     derive(*cases[0])  # the first pays for the imports
     times = sorted(timed(derive, *case)[1] for case in cases)
     print(f"| {title} | {len(times)} | {times[len(times) // 2]:.2f} s | {times[-1]:.2f} s |")
+
+chance = random.Random(0)
+print("\n| Long input | Time | Digits of the answer |\n|---|---|---|")
+with tempfile.TemporaryDirectory() as folder:
+    columns = {
+        "100,000 tosses": ("coin", "theta", lambda: chance.randrange(2)),
+        "100,000 measurements, nearly all different": (
+            every_question.WEIGHINGS,
+            "mu",
+            lambda: f"{chance.gauss(3, 2):.6f}",
+        ),
+    }
+    for title, (model, unknown, draw) in columns.items():
+        data = Path(folder, "data.csv")
+        data.write_text("x\n" + "".join(f"{draw()}\n" for _ in range(100_000)))
+        print(f"| {title} | {timed(derive, model, f'posterior({unknown})', data=data)[1]:.2f} s | |")
+for steps in (100, 1_000):
+    question = f"filter({', '.join(f'{time + chance.gauss(0, 2):.1f}' for time in range(steps))})"
+    digits = len(str(symbpgm.solve(symbpgm.load("tracking"), question).value["parameters"][0][0].q))
+    print(
+        f"| `tracking`, filtered over {steps:,} steps | {timed(derive, 'tracking', question)[1]:.2f} s | {digits:,} |"
+    )

@@ -146,7 +146,7 @@ LEARNING = [
         ("a table has k free parameters in a row", "(self.model.sizes[name] - 1) *", "self.model.sizes[name] *"),
         ("BDeu gives each entry the row's prior", "beta = alpha / self.model.sizes[name]", "beta = alpha"),
     ),
-    *_in("learning/data.py", ("each distinct row counts once", "places])] += count", "places])] += 1")),
+    *_in("learning/data.py", ("each distinct row counts once", "found[part] + count if part in found else count", "count")),
 ]  # fmt: skip
 
 ALGEBRA = [
@@ -197,4 +197,45 @@ ALGEBRA = [
     ),
 ]
 
-FAULTS = [*ALGEBRA, *EVENTS, *KERNEL, *INFERENCE, *GRAPHS, *LEARNING]
+CONTINUOUS = [
+    *_in(
+        "inference/bayes/conjugacy.py",
+        ("a power is taken for a parameter", "get(base, sympy.S.Zero) + 1", "get(base, sympy.S.Zero) + 2"),
+        ("a precision is halved", "precision = -2 * square[1]", "precision = -square[1]"),
+    ),
+    *_in("inference/bayes/likelihood.py", ("a repeated row counts once", "[row] = count", "[row] = Fraction(1)")),
+    *_in("notation/plates.py", ("squares are summed as the values", "value.numerator**power", "value.numerator")),
+    *_in("model/families.py", ("a beta's variance is wrong", "(a + b + 1))", "(a + b + 2))")),
+    *_in(
+        "inference/bayes/peaks.py",
+        ("a minimum is taken for the maximum", "if turn == (1, -1)]", "if turn != (1, -1)]"),
+        ("a share is over the wrong total", "tidy(count / total, domain)", "tidy(count / (total + 1), domain)"),
+    ),
+    *_in(
+        "questions/bayes/divergence.py",
+        ("a rate is read as a scale", "- sympy.log(p.parameters[1])", "+ sympy.log(2 * p.parameters[1])"),
+    ),
+    *_in("learning/mixtures.py", ("a variance is about zero", "if about else mean", "if about else 0")),
+    *_in("inference/gaussian/joint.py", ("conditioning adds variance", "asked)) - gain *", "asked)) + gain *")),
+    *_in(
+        "inference/gaussian/kalman.py",
+        ("the motion has no noise", "self.A.transpose() + self.Q)", "self.A.transpose())"),
+        ("the smoother keeps the filter's mean", "now.mean + gain * (later.mean - predicted.mean)", "now.mean"),
+    ),
+    *_in(
+        "inference/temporal/walks.py",
+        ("the period is always 1", "self.distances[old] + 1 - self.distances[new]", "1"),
+        ("a step counts twice", "[1] * len(states)", "[2] * len(states)"),
+    ),
+    *_in(
+        "inference/temporal/baum_welch.py",
+        ("ξ has no β", "move * self.beta[time + 1][new]", "move * self.beta[time][new]"),
+    ),
+    *_in("sampling/metropolis.py", ("every move is accepted", "(keeps_every_move and ratio != 0)", "(ratio != 0)")),
+    *_in(
+        "sampling/particles.py",
+        ("equal particles are weighed once", "particles.count(state) *", "(state in particles) *"),
+    ),
+]
+
+FAULTS = [*CONTINUOUS, *ALGEBRA, *EVENTS, *KERNEL, *INFERENCE, *GRAPHS, *LEARNING]

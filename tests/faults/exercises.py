@@ -84,6 +84,8 @@ CASES = [
     *_on(DIAMONDS, "cpdag", "treewidth"),
     *_on("a -> b -> c; a -> c", "equivalence_class"),
     *_on(LOOPS, "holds(a ⊥ b | c => b ⊥ a)"),
+    *_on(every_question.DIE, "posterior(w | x=(r, r, g))"),
+    *_on("umbrella", "particles(f, f, t; 0.2, 0.9, 0.9, 0.1, 0.75, 0.6 | t)"),
     *_on(FORMULA, "count", method="sat"),
     *_on("(a | b) & ~a & ~b", "satisfiable"),
 ]

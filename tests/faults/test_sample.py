@@ -13,6 +13,7 @@ SAMPLE = {
     "a product keeps one denominator": "P(B=t or E=t)",
     "an observed node does not block": "a ⊥ g | d, e",
     "no chord is ever needless": "minimal_triangulation",
+    "the motion has no noise": "filter(2, 3.5)",
     "a formula's count is not scaled": "count",
 }
 

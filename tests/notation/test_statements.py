@@ -21,7 +21,8 @@ def test_a_proof_that_is_printed_and_read_back_is_still_confirmed(case):
     parts = [part for step in steps for claim in step.claims if isinstance(claim, Statement) for part in claim.walk()]
     defined = {part.name for part in parts if isinstance(part, tree.Apply)}
     parameters = {part.name for part in parts if isinstance(part, tree.Parameter)} - set(model.variables)
-    vocabulary = Vocabulary(model.variables, parameters, model.vocabulary.factors)
+    parameters |= {name for name in model.parameters if name.isidentifier()}
+    vocabulary = Vocabulary(model.variables, parameters, model.vocabulary.factors, model.vocabulary.plate)
 
     def read_back(claim):
         if not isinstance(claim, Statement):

@@ -111,7 +111,7 @@ def test_a_label_that_is_a_list_is_shown_as_typed():
         ("burglary", "P(B | J=t)", {"method": "messages", "order": "E, A, M"}, "only chooses the root"),
         ("dag { a -> b -> u -> c; u [latent] }", "separator(a; c)", {}, "includes u.*{b} separates"),
         ("dag { a <-> b }", "separator(a; b)", {}, "No set of observable"),
-        ("umbrella", "fit(R2=t | R1=t; steps=1)", {"data": [dict.fromkeys(UMBRELLA.variables, "t")]}, "not tied"),
+        ("umbrella", "fit(R2=t | R1=t; steps=1)", {"data": [dict.fromkeys(UMBRELLA.variables, "t")]}, "ask fit\\(tied"),
     ],
 )
 def test_what_might_mislead_is_said(model, question, options, note):

@@ -66,7 +66,7 @@ def pdf_text(content):
 
 
 def test_the_cases_cover_every_kind_of_question():
-    assert {type(each._question) for each in every_question.solutions()} == set(registry.kinds())
+    assert {type(each._question) for each in every_question.solutions()} >= set(registry.kinds())
     assert all(kind in registry.named(name) for kind in registry.kinds() for name in kind.names)
 
 

@@ -7,12 +7,14 @@ import re
 from pathlib import Path
 
 import pytest
+from every_question import MIXTURE, TOSSES
 from sympy import Rational
 
 import symbpgm
 from symbpgm.classroom.assignment_file import read_assignment
 from symbpgm.classroom.variants.choosing import variant_for
 from symbpgm.formats.loading import example_text
+from symbpgm.formats.own_yaml import as_data
 from symbpgm.support.wording import catalogue
 from symbpgm.web.api import respond
 from symbpgm.web.page import page_files
@@ -57,7 +59,9 @@ def test_moving_a_node_changes_nothing_else(api, name):
     }
     after = symbpgm.loads(api("edit", model=example_text(name), change="move", positions=places)["model"])
     assert (after.variables, after.edges, after.words) == (before.variables, before.edges, before.words)
-    if before.has_numbers:
+    if before.template:
+        assert as_data(after) | {"positions": {}} == as_data(before) | {"positions": {}}
+    elif before.has_numbers:
         assert [dict(each.table) for each in after.factors] == [dict(each.table) for each in before.factors]
 
 
@@ -101,13 +105,18 @@ def test_a_file_of_any_format_opens(api, sample):
 
 def test_the_menu_offers_a_question_that_can_be_solved(api):
     menu = json.loads(page_files(Host(""), "server", None, has_review=False)["start.json"])["menu"]
-    models = [*map(example_text, ("burglary", "four-friends", "umbrella", "rbm")), "(a | b) & (~a | c)"]
+    models = [
+        *map(example_text, ("burglary", "four-friends", "umbrella", "rbm", "coin")),
+        "(a | b) & (~a | c)",
+        TOSSES,
+        MIXTURE,
+    ]
 
     def is_solved(kind, model):
         question = api("example", kind=kind, model=model)["question"]
         return "error" not in api("solve", question=question, model=model)
 
-    names = [kind["name"] for kind in menu if kind["chief"] and not kind["data"]]
+    names = [kind["name"] for kind in menu if kind["chief"] and (not kind["data"] or kind["topic"] == "bayes")]
     assert [name for name in names if not any(is_solved(name, model) for model in models)] == []
     assert {f"topic-{kind['topic']}" for kind in menu} <= set(catalogue())
 

@@ -11,6 +11,7 @@ from symbpgm.classroom.assignment import AskedPart, Essay, Part, Problem
 from symbpgm.classroom.variants.drawing import Draw, drawn_model
 from symbpgm.classroom.variants.gaps import filled_question
 from symbpgm.exact.numbers import sympy_text
+from symbpgm.formats.own_yaml import as_data
 from symbpgm.inference.model_graph import factors_of
 from symbpgm.learning.data import Data
 from symbpgm.model.caching import per_model
@@ -118,4 +119,8 @@ def _model_digest(model: Model) -> str:
     ]
     supports = {name: list(map(sympy_text, ends)) for name, ends in model.supports.items()}
     kinds = sorted((symbol.name, kind) for symbol, kind in model.domain.kinds.items())
-    return digest(dict(model.variables), supports, model.directed, sorted(model.edges), tables, kinds)
+    facts = [dict(model.variables), supports, model.directed, sorted(model.edges), tables, kinds]
+    if model.template:
+        written = as_data(model)
+        facts.append([written.get("plates"), written.get("kalman")])
+    return digest(*facts)

@@ -11,7 +11,7 @@ from sympy import Expr, Symbol
 
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.numbers import number, rational
-from symbpgm.exact.tidy import tidy
+from symbpgm.exact.tidy import in_factors
 from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.inference.discrete.posterior import ZeroProbability, probability
 from symbpgm.model.conditionals import FamilyConditional
@@ -97,23 +97,16 @@ def terms_of(seen: Observations, unknowns: Collection[str], domain: Domain, stra
     terms = [term for term in terms if term.plate.size != 0]
     if any(term.density == 0 for term in terms):
         raise ZeroProbability("the observations have probability 0, whatever the parameters are.")
-    return [term if term.varies else term._replace(density=_in_factors(term.density, domain)) for term in terms]
-
-
-def _in_factors(density: Expr, domain: Domain) -> Expr:
-    return tidy(density, domain) if density.is_rational_function() else density
+    return [term if term.varies else term._replace(density=in_factors(term.density, domain)) for term in terms]
 
 
 def _by_rows(seen: Observations, hidden: list[str], strategy: Strategy) -> Iterator[Term]:
     """Where something is not observed, each row has the probability that inference gives it."""
     model = seen.model
     is_shared = bool(model.plates) and not all(map(model.plate_of, model.variables))
-    if model.supports or is_shared or seen.counts is None:
-        raise NoClosedForm(
-            f"{listed(dict.fromkeys(hidden)) or 'a missing value'} would have to be summed or integrated out"
-        )
-    for row, count in seen.counts.items():
-        states = {name: state for name, state in zip(seen.repeated, row, strict=True) if state is not None}
+    if model.supports or is_shared or seen.are_symbols or (seen.fixed and seen.repeated):
+        raise NoClosedForm(f"{listed(dict.fromkeys(hidden)) or 'something'} would have to be summed or integrated out")
+    for states, count in seen.assignments():
         if states:
             yield _repeated(probability(model, tree.events_of(states), (), strategy), rational(count))
 

@@ -164,8 +164,9 @@ class _Search:
         if len(roots) != 1 or self._sign(self.slope * distance(roots[0], self.symbol), assumed) != 1:
             raise NoClosedForm(f"where the maximum in {self.symbol} lies depends on the values of the other symbols")
         above, below = sympy.fraction(roots[0])
-        if self._sign(below, assumed) == -1:
-            roots = [sympy.expand(-above) / sympy.expand(-below)]
+        side = -1 if self._sign(below, assumed) == -1 else 1
+        if side == -1 or above.could_extract_minus_sign():
+            roots = [sympy.expand(side * above) / sympy.expand(side * below)]
         doubtful = [gap for gap in self._margins(roots[0]) if self._sign(gap, assumed) is None]
         return self._peak(roots[0], "one peak", (), [*assumed, *(tidy(gap, self.domain) for gap in doubtful)])
 

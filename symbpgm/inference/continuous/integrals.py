@@ -72,6 +72,8 @@ def integrate(
     constant, rest = sympy.expand_power_exp(integrand).as_independent(x, as_Add=False)
     if (known := _gamma_or_beta(rest, x, support, domain)) is not None:
         return Integral(x, support, integrand, constant * known, is_restricted=is_restricted)
+    if (known := _by_parts(rest, x, support)) is not None:
+        return Integral(x, support, integrand, constant * known, is_restricted=is_restricted)
     outcome = deadlines.within(limits.seconds, what, lambda: _by_sympy(rest, x, support, dict(domain.kinds)))
     if outcome is None:
         raise IntegralNotFound(f"{what} could not be done: no closed form was found. It may still exist.")
@@ -172,6 +174,20 @@ def _gamma_or_beta(integrand: Expr, x: Symbol, support: Range, domain: Domain) -
         b = sympy.expand(-exponent / x)
         value = sympy.gamma(a) / b**a if support == (0, sympy.oo) and _converges(a, b, x, domain) else None
     return None if powers else value
+
+
+def _by_parts(integrand: Expr, x: Symbol, support: Range) -> Expr | None:
+    """∫ x^k exp(−b x) dx, from a point up to another or to infinity. Each integration by parts lowers k by 1."""
+    power, exponent = apart(integrand)
+    base, k = power.as_base_exp() if power != 1 else (x, sympy.S.Zero)
+    b = -exponent / x
+    if base != x or not (k.is_Integer and 0 <= k <= _MOST_DEGREE and b.is_Rational and b > 0 and support[0].is_finite):
+        return None
+    polynomial = sympy.Add(*(power.diff(x, order) / b ** (order + 1) for order in range(int(k) + 1)))
+    low, high = (
+        sympy.S.Zero if end == sympy.oo else (polynomial * sympy.exp(exponent)).subs(x, end) for end in support
+    )
+    return low - high
 
 
 def _converges(a: Expr, b: Expr, x: Symbol, domain: Domain) -> bool:

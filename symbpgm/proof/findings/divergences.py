@@ -62,8 +62,13 @@ class DivergenceIs(Finding):
         for term in sympy.Add.make_args(multiplied_out(logarithm(density))):
             coefficient, statistic = term.as_independent(*points, as_Add=False)
             average += coefficient * means.setdefault(statistic, sympy.Dummy())
-        unknowns = [each for each in means.values() if any(average.diff(parameter).has(each) for parameter in general)]
-        (solution,) = sympy.linsolve([average.diff(parameter) for parameter in general], unknowns)
+        unknowns = [
+            each
+            for each in means.values()
+            if each != 1 and any(average.diff(parameter).has(each) for parameter in general)
+        ]
+        scores = sympy.Matrix([average.diff(parameter) for parameter in general])
+        solution = scores.jacobian(unknowns).LUsolve(-scores.xreplace(dict.fromkeys(unknowns, sympy.S.Zero)))
         under_p, under_q = (dict(zip(general, each.parameters, strict=True)) for each in (self.p, self.q))
         known = {unknown: value.xreplace(under_p) for unknown, value in zip(unknowns, solution, strict=True)}
         return (average.xreplace(under_p) - average.xreplace(under_q)).xreplace(known)

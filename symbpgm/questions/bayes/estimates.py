@@ -203,7 +203,7 @@ class MaximumLikelihood(_Estimate):
         square = tree.Power(tree.minus(tree.Parameter(plate.members[0]), mean), tree.Number("2"))
         formula = tree.product([tree.Quotient(tree.ONE, from_sympy(plate.size)), tree.OverPlate("sum", plate, square)])
         variance = normal.variance.xreplace({self.wanted: self.answer.value})
-        claim = Equal(tree.replaced(formula, mean, tree.Exact(self.stages[0].point[normal.mean])), tree.Exact(variance))
+        claim = Equal(tree.replaced(formula, mean, from_sympy(self.stages[0].point[normal.mean])), from_sympy(variance))
         name = self.label if normal.variance == self.wanted else tree.Power(self.label, tree.Number("2"))
         yield step(rules.SUBSTITUTION, say("is-mean-square"), Display(tree.Row((name, "=", formula))), claims=[claim])
 

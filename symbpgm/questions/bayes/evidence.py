@@ -41,6 +41,12 @@ class PlateParser(Parser):
         self._members |= {name: name for name in members}
         self._words = Index(self._members)
 
+    def _named(self, word: str) -> Node | None:
+        """In a comparison or a function, x is one observation."""
+        member = self._words.find(word)
+        is_free = member and self.values and not self.vocabulary.parameter_index.find(word)
+        return Var(self._members[member]) if member and is_free else super()._named(word)
+
     def _disjunction(self) -> Node:
         start = self.skip()
         word = self._words.find(self.word() or "")

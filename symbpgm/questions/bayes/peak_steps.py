@@ -87,7 +87,7 @@ def _derivative_step(peak: Peak, log: Node, symbols: Symbols) -> Block:
     roots = [each for root in peak.roots for each in _values({x: root}, symbols)]
     # A root that has no other name than its polynomial cannot be put back in.
     plain_roots = [root for root in peak.roots if not root.has(sympy.CRootOf)]
-    at_roots = (tree.replaced(collected, constant_last(x), tree.Exact(root)) for root in plain_roots)
+    at_roots = (tree.replaced(collected, constant_last(x), constant_last(root)) for root in plain_roots)
     return step(
         rules.DERIVATIVE,
         say("differentiate"),

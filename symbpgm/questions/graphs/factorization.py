@@ -108,6 +108,8 @@ class FactorizationQuestion(Question):
 
     def claims(self) -> Iterable[Claim]:
         scopes = tuple(factor.scope for factor in factors_of(self.model))
+        if self.model.template:  # whose variables stand for any number of copies
+            return [facts.FactorScopes(scopes)]
         return [Equal(overview.joint(self.model), overview.factorization(self.model)), facts.FactorScopes(scopes)]
 
     def explain(self) -> Iterable[Block]:

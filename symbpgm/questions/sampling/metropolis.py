@@ -138,7 +138,7 @@ class Acceptance(Question):
         return sympy.Min(1, ratio) if excess is None else sympy.S.One if excess >= 0 else ratio
 
     def _value(self, value: Expr) -> Value:
-        return Value(self.model, label(self.model, "A"), value)
+        return Value(self.model, label(self.model, "P_accept"), value)
 
     def solve(self) -> Answer:
         return self._value(self._capped(self.ratio))
@@ -160,7 +160,7 @@ class Acceptance(Question):
         return [value_is(self._definition, self.answer.value)]
 
     def explain(self) -> Iterable[Block]:
-        name = label(self.model, "A")
+        name = label(self.model, "P_accept")
         key = "accept-symmetric" if self.forward == self.backward else "accept-with-proposal"
         yield step(rules.ACCEPTANCE, say(key), Equation((name, self._definition), defines=True))
         numbers = self._quotient(
