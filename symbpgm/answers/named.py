@@ -173,9 +173,11 @@ class Named(Analytic):
         if (pairs := self._pairs(given)) is None:
             return incorrect(say("wrong-family"))
         judged = [judge_value(shown, true, self.model.domain, rounding) for shown, true in pairs]
-        for (shown, _), judgement in zip(pairs, judged, strict=True):
-            if is_plainly_wrong(judgement):
-                return incorrect(say("wrong-parameter", value=shown.node))
+        wrong = [shown for (shown, _), judgement in zip(pairs, judged, strict=True) if is_plainly_wrong(judgement)]
+        if wrong:
+            return incorrect(
+                say("wrong-parameter", value=wrong[0].node) if len(wrong) == 1 else say("wrong-parameters")
+            )
         return worst(judged)
 
     def _has_its_shape(self, formula: Expr) -> bool:

@@ -52,6 +52,8 @@ class Samples(Answer):
     model: Model
     samples: Sequence[Mapping[str, str]]
     evidence: Mapping[str, str]
+    start: Mapping[str, str] | None = None
+    """Where they are the states of a chain, the one before them, which a student may list too."""
 
     @property
     def value(self) -> list[dict[str, str]]:
@@ -74,7 +76,7 @@ class Samples(Answer):
         parser = Parser(source, self.model.vocabulary)
         if says_nothing(parser):
             return []
-        lines = pieces(re.sub(r"(?<=[)\]}])\s*,\s*(?=[(\[{])", ";", parser.text), ";\n")
+        lines = pieces(re.sub(r"(?<=[)\]}])\s*(?:,|->|→)\s*(?=[(\[{])", ";", parser.text), ";\n")
         return [self._read_one(line) for line in lines]
 
     def _read_one(self, text: str) -> Mapping[str, str]:
@@ -92,6 +94,8 @@ class Samples(Answer):
         return {**self.evidence, **written.options[0]}
 
     def judge(self, given: Sequence[Mapping[str, str]], rounding: Rounding) -> Judgement:
+        if len(given) == len(self.samples) + 1 and given[0] == self.start:
+            given = given[1:]
         for number, (theirs, ours) in enumerate(zip(given, self.samples, strict=False), 1):
             if wrong := [name for name in ours if theirs[name] != ours[name]]:
                 return incorrect(say("wrong-draw", number=number, variable=tree.Var(wrong[0])))

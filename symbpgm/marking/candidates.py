@@ -53,10 +53,16 @@ class Candidates:
         self.standing = {each: standing(each.chain, self.setting) for each in self.valued}
 
     def _has_a_value(self, checked: Checked) -> bool:
-        if not values_of(checked) or checked.is_scaled:
+        if not values_of(checked) or checked.is_scaled or checked.is_another_quantity:
             return False
         last = last_value(checked)
+        if not checked.names and self._has_an_unknown(checked, last):
+            return False  # as in "the likelihood 1/θ^4 falls"
         return not isinstance(last, tree.Var) and all(name in self.setting.values for name in tree.mentioned(last))
+
+    def _has_an_unknown(self, checked: Checked, value: Node) -> bool:
+        is_no_equation = checked.is_lone or len(values_of(checked)) < len(checked.chain.sides)
+        return is_no_equation and any(map(self.setting.is_an_unknown, value.walk()))
 
     def number(self, checked: Checked) -> Fraction | None:
         return number_in(last_value(checked), self.work.model)

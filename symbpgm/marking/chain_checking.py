@@ -89,7 +89,9 @@ class ChainChecker:
         problems = {}
         for place, formula in enumerate(formulas):
             has_a_sequel = place + 1 < len(formulas)
-            if self._is_a_name(formula, is_being_defined=place == 0 and has_a_sequel):
+            # In "f(t) = f(f) = 1" both are defined.
+            is_being_defined = has_a_sequel and len(checked.names) == place and not (place and self._is_known(formula))
+            if self._is_a_name(formula, is_being_defined):
                 checked.names.append(formula)
                 if has_a_sequel and checked.chain.sides[place + 1].relation == "∝":
                     checked.is_scaled = True
@@ -101,6 +103,10 @@ class ChainChecker:
                 except CannotCheck as problem:
                     problems[place] = problem.reason
         return problems
+
+    def _is_known(self, formula: Node) -> bool:
+        """False for one entry of a table of the student's own that has no value yet."""
+        return not isinstance(formula, Apply) or bool(tree.free_variables(formula)) or self.names.has_value(formula)
 
     def _is_a_name(self, formula: Node, is_being_defined: bool) -> bool:
         """Whether a side only labels the value, as w does in "w = 0.1" and in "0.5 · 0.2 = w"."""

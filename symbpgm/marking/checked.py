@@ -43,6 +43,8 @@ class Checked:
     links: list[Link] = field(default_factory=list)
     is_scaled: bool = False
     """Whether its last side is still to be normalized."""
+    is_another_quantity: bool = False
+    """Whether its name shows that it is not what was asked for, as h(B) is not where h(A) is."""
     synonyms: list[Node] = field(default_factory=list)
     """The question's own terms, where a side has other evidence that makes no difference."""
 

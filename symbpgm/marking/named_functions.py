@@ -11,15 +11,20 @@ from symbpgm.answers.value import decimal_of
 from symbpgm.marking.checked import UNCHECKABLE, Checked
 from symbpgm.marking.symbolic_work import is_constant, unknowns_of
 from symbpgm.marking.work import Work
+from symbpgm.model.families import FAMILIES, Member
 from symbpgm.notation import tree
 from symbpgm.notation.plates import logarithm
 from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node
 from symbpgm.reading.chains import EQUALITIES
-from symbpgm.reading.symbolic import Term
+from symbpgm.reading.pieces import says_little
+from symbpgm.reading.shorthand import NamedMember
+from symbpgm.reading.symbolic import Kind, Term
 from symbpgm.support.wording import say
 
 Functions = Mapping[str, Expr]
+_KINDS: dict[str, Kind] = {"likelihood": "likelihood", "似然": "likelihood", "似然函数": "likelihood"}
+_KINDS |= {"posterior": "posterior", "后验": "posterior", "后验分布": "posterior"}
 
 
 def mark_named_functions(work: Work, functions: Functions) -> None:
@@ -29,10 +34,11 @@ def mark_named_functions(work: Work, functions: Functions) -> None:
         is_asserted = checked.chain.clause.polarity == "asserted" and all(
             each.relation in ("", *EQUALITIES) for each in sides
         )
-        head = checked.head
-        if not is_asserted or not isinstance(head, Term) or head.kind in ("other", "evidence"):
+        head = checked.head if isinstance(checked.head, Term) else _named_in_words(checked)
+        if not is_asserted or head is None or head.kind in ("other", "evidence"):
             continue
-        for place in range(1, min([*checked.entries, len(sides) - 1]) + 1):
+        first = 1 if head is checked.head else 0
+        for place in range(first, min([*checked.entries, len(sides) - 1]) + 1):
             with contextlib.suppress(*UNCHECKABLE):
                 if (holds := _holds(head, checked, place, functions, work)) is None:
                     continue
@@ -44,6 +50,26 @@ def mark_named_functions(work: Work, functions: Functions) -> None:
                     return
 
 
+def _named_in_words(checked: Checked) -> Term | None:
+    """As in "the likelihood is θ²(1 − θ)". A label with any other word, such as "log", is not held to it."""
+    telling = [piece for piece in checked.chain.label if not says_little(piece)]
+    kinds = [_KINDS.get(piece.text.lower()) for piece in telling]
+    if len(kinds) != 1 or kinds[0] is None or any(not says_little(piece) for piece in checked.chain.after[:1]):
+        return None
+    return Term(kinds[0], kind=kinds[0])
+
+
+def _log_of_a_member(formula: Node, work: Work) -> Expr | None:
+    """That of the density of Beta(6, 4), where there is one unknown."""
+    unknowns = unknowns_of(work.links)
+    if not isinstance(formula, NamedMember) or formula.family != "beta" or len(unknowns) != 1:
+        return None
+    parameters = [work.links.value(work.names.entry(each, 0, [{}])) for each in formula.parameters]
+    if None in parameters or len(parameters) != len(FAMILIES["beta"].parameters):
+        return None
+    return logarithm(Member("beta", tuple(parameters)).density(unknowns[0]))
+
+
 def _is_rounded(formula: Node) -> bool:
     return any(shown.significant > 1 and shown.places > 1 for part in formula.walk() if (shown := decimal_of(part)))
 
@@ -52,7 +78,10 @@ def _holds(head: Term, checked: Checked, place: int, functions: Functions, work:
     """None where the side cannot be held against anything."""
     links, unknowns = work.links, unknowns_of(work.links)
     if place not in checked.entries:
-        log = _log_in_densities(checked.reading.formulas[place], functions)
+        formula = checked.reading.formulas[place]
+        # Where the posterior is itself the answer, it is judged and diagnosed as that.
+        is_a_step = head.kind == "posterior" and getattr(work.setting.subject, "kind", None) != "posterior"
+        log = (_log_of_a_member(formula, work) if is_a_step else None) or _log_in_densities(formula, functions)
         return (
             None
             if log is None or head.kind not in functions

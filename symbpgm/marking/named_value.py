@@ -58,6 +58,13 @@ class _Offer(NamedTuple):
 
 def find_named(work: Work, answer: Named | JointNormal) -> Found:
     live = [each for each in work.checked if each.chain.clause.is_live and not _is_of_something_else(each, work)]
+    if not any(isinstance(name, NamedDistribution) for each in live for name in each.names):
+        # In "x_new ~ N(1, 2)" the condition is left unsaid.
+        live += [
+            each
+            for each in work.checked[-1:]
+            if each.chain.clause.is_live and each not in live and not each.chain.label
+        ]
     named = [_Offer([each], readings) for each in live if (readings := list(_named_in(each, answer, work)))]
     offers = [*named[-1:], *_by_parameters(live, answer, work)]
     if isinstance(answer, Named) and (not offers or answer.up_to_scale):

@@ -16,6 +16,7 @@ from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.finding import find_answer
 from symbpgm.marking.found import Found
+from symbpgm.marking.letters import check_letters
 from symbpgm.marking.links import Links
 from symbpgm.marking.marks import Mark
 from symbpgm.marking.named_functions import mark_named_functions
@@ -173,6 +174,7 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
 
     if setting.is_symbolic:
         mark_named_functions(work, question.functions)
+    check_letters(work, question.lettered)
     found = find_answer(question, said, work)
     if isinstance(answer, Value):
         found.other_readings += [as_written([(tree.Number(str(each)), "")], setting) for each in opening_numbers(said)]

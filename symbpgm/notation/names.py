@@ -35,6 +35,11 @@ def spelling(name: str) -> str:
     return unicodedata.normalize("NFKC", name).translate(_SPELLED).replace("→", "->")
 
 
+def bare(name: str) -> str:
+    """Its letters and digits alone, in lower case: "beta1hot" for β₁(Hot)."""
+    return re.sub(r"[\W_]", "", spelling(name)).lower()
+
+
 def is_word(name: str) -> bool:
     """Whether the name can be typed without quotes."""
     return bool(WORD.fullmatch(name)) and name not in KEYWORDS and unicodedata.is_normalized("NFKC", name)

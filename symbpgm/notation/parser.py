@@ -42,6 +42,7 @@ _OVER_PLATE = re.compile(
     r"(Σ|Π|(?:[Ss]um|[Pp]rod|max|min)(?![A-Za-z]))"
     r"(?:\s*_\s*(?:\{[^{}]{1,20}\}|\([^()]{1,20}\)|[a-z](?:=1)?)(?:\s*\^\s*(?:\{\w+\}|\(\w+\)|\w))?)?"
 )
+_LARGEST_OF_SOME = re.compile(r"max ?[({]\s*(?:[-\d.(]|E?U ?[(\[])")
 _MOST_DIVISIONS = 100
 _DIGIT = re.compile(r"[0-9]")
 _DIFFERENTIAL = re.compile(r"d(?=\w)")
@@ -284,6 +285,7 @@ class Parser(ComparisonReader):
             return tree.Sum(tuple(variables), body, "integral")
         word = WORD.match(self.text, self.at)
         is_a_function = self._inside_functions and self.text.startswith("max(", self.at)
+        is_a_function = is_a_function or bool(_LARGEST_OF_SOME.match(self.text, self.at))
         if is_a_function or (word and self.vocabulary.parameter_index.find(word[0])):
             return None
         found = self.match(_SUM)
@@ -367,9 +369,9 @@ class Parser(ComparisonReader):
         return self.statistic(STATISTICS[word])
 
     def _extreme(self, function: str) -> Node:
-        self.expect("(")
+        closing = BRACKETS[self.expect("(", "{")]
         arguments = self.separated(self.expression)
-        self.expect(")")
+        self.expect(closing)
         return tree.Extreme(function, tuple(arguments))
 
     def arguments(self) -> tuple[Node, ...]:
@@ -426,7 +428,7 @@ class Parser(ComparisonReader):
         if variable and variable.name in self.values and not (word == "e" and self._is_euler(variable)):
             return variable
         plain = spelling(word)
-        if plain in ("max", "min") and self.values and self.peek("("):
+        if plain in ("max", "min") and (self.values or self.work) and self.peek("(", "{"):
             return self._extreme(plain)
         if plain in FUNCTIONS and (self._starts_operand() or self.peek("^", "-")):
             return self._call(FUNCTIONS[plain])

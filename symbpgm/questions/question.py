@@ -58,6 +58,17 @@ class Mistake:
 
 
 @dataclass(frozen=True)
+class Lettered:
+    """A quantity that work calls by a usual name, as the gain is called K."""
+
+    pattern: str
+    """It is held against a name that has no brackets, underscores or capitals, as in "beta1hot"."""
+    values: Sequence[Expr]
+    """All that it may be, since books count their times differently."""
+    may_be_the_answer: bool = False
+
+
+@dataclass(frozen=True)
 class Proposition:
     """What a question of yes or no asks, and what a reason for its answer is held against."""
 
@@ -242,6 +253,10 @@ class Question(Immutable, ABC):
     def functions(self) -> Mapping[str, Expr]:
         """Where work speaks of a "likelihood", a "prior" or a "posterior" as a formula, the logarithm of each."""
         return {}
+
+    @property
+    def lettered(self) -> Sequence[Lettered]:
+        return ()
 
     @property
     def own_variables(self) -> Words:

@@ -143,6 +143,13 @@ class StudentParser(StudentEventParser):
                 entries.append(item)
         return entries[0] if len(entries) == 1 else Vector(tuple(entries))
 
+    def _extreme(self, function: str) -> Node:
+        self._brackets += 1
+        try:
+            return super()._extreme(function)
+        finally:
+            self._brackets -= 1
+
     def _normal(self) -> Node:
         """What follows "N(". Unless they are named, the mean comes first and the variance second."""
         self._brackets += 1
@@ -210,7 +217,7 @@ class StudentParser(StudentEventParser):
             return True
         if word == "Z" and is_called:
             return True
-        return word in self.values or spelling(word) in FUNCTIONS
+        return word in self.values or spelling(word) in (*FUNCTIONS, "min", "max")
 
     def _argument(self) -> Node:
         """Beside g(t), g(f) is the entry for the state f, though f could also stand for a variable F."""

@@ -35,7 +35,7 @@ _ADDED_CONSTANT = re.compile(r"\s?[+-]\s?(?:const(?:ant)?\b\.?|常数|C(?=\s*(?:
 _DISTRIBUTED_AS = re.compile(
     rf"(?<![\w(|])(?P<what>\(?{_NAME}(?:, ?{_NAME})*\)?(?:\s?\|[^~|:]{{1,200}}?)?)\s?[~∼]\s?(?=[A-Za-zΓ]+\s?\()"
 )
-_PREDICTED = re.compile(r"(?<=[\w}])\^(?:\(-\)|\{-\}|-(?![\w(.]))")
+_PREDICTED = re.compile(r"(?<=[\w}])(?:\^(?:\(-\)|\{-\}|-(?![\w(.]))|-(?= ?=))")
 _SQUARED_SIGMA = re.compile(
     rf"(?<![^\W\d])(?:σ|sigma)(?P<index>_\{{[^{{}}]*\}}|_?\w+|')?{_SQUARED}(?P<later>_\{{[^{{}}]*\}}|_\w+)?"
 )
@@ -89,6 +89,7 @@ def in_plain_notation(text: str, model: Symbols) -> str:
     text = _DISTRIBUTED_AS.sub(
         lambda found: f"P({found['what'].strip().removeprefix('(').replace(') |', ' |')}) = ", text
     )
+    text = re.sub(r"(?<=\d)(?=(?:Var|Cov)\()", " ", text)
     text = _PREDICTED.sub("_pred", text).replace("}_pred", "pred}")
     if known.find("sigma"):
         text = re.sub(r"σ2(?!\w)", "σ^2", text)

@@ -84,7 +84,7 @@ class SymbolicParser(StudentParser):
                 if is_a_parameter
                 else self._of_the_plate(word)
             )
-        is_a_function = spelling(word) in FUNCTIONS and spelling(word) not in ("sigma", "zeta")
+        is_a_function = spelling(word) in (*FUNCTIONS, "min", "max") and spelling(word) not in ("sigma", "zeta")
         arguments = None if is_a_function else self._in_brackets()
         if arguments and not _ARITHMETIC.search(arguments):  # as in h(rain), and not in K(2.5 − 1)
             self.at += len(arguments) + 2

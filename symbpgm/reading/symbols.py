@@ -27,6 +27,8 @@ def is_symbol(lexemes: Sequence[Piece], place: int, setting: Setting) -> bool:
         return True
     if _is_of_the_plate(word, after, setting):
         return True
+    if word in ("min", "max") and after.is_sign("(", "{"):
+        return True
     if spelling(word) in _CONSTANTS or spelling(word) in FUNCTIONS:
         return True
     letters = word.removesuffix("e") if after.is_sign("^") else word  # abe^x

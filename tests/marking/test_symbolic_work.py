@@ -102,3 +102,23 @@ def test_the_first_wrong_line_is_found_and_the_hint_goes_on_from_the_last_sound_
     assert (found.verdict, found.first_wrong_line) == ("incorrect", 3)
     assert "Differentiate" in found.to_dict()["hint"]
     assert verdict(RATE, "p(rate | x) ∝ rate^6 exp(-3 rate)\nGamma(9, 5)").first_wrong_line == 1
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer", "expected"),
+    [
+        (COIN, "likelihood = θ (1-θ)^2\nposterior = Beta(a + 2, b + 1)", "incorrect"),
+        (COIN, "likelihood = θ^2 (1-θ)\nposterior = Beta(a + 2, b + 1)", "correct"),
+        (("coin", "kl(bernoulli(0.5); bernoulli(0.25))"), "0.1438 bits", "incorrect"),
+        (("coin", "kl(bernoulli(0.5); bernoulli(0.25))"), "0.2075 bits", "rounded"),
+        (("umbrella", "hitting_time(t -> f)"), "h_t = 10/3, h_f = 0", "correct"),
+        (("umbrella", "hitting_time(t -> f)"), "h_t = 0, h_f = 10/3", "incorrect"),
+        (("umbrella", "backward(R1=t | t, t)"), "β2(t) = β2(f) = 1\nβ1(t) = 0.69, β1(f) = 0.41", "correct"),
+        (("umbrella", "backward(R1=t | t, t)"), "β1(t) = 0.41, β1(f) = 0.69", "incorrect"),
+        (("umbrella", "backward(R1=t | t, t)"), "β1(f) = 0.5\nβ1(t) = 0.69", "undecided"),
+        (("umbrella", "backward(R1 | t, t)"), "beta[0] = array([0.69, 0.41])", "correct"),
+        (("sprinkler", "P(C=t)"), r"\min\left\{1, \frac{2}{4}\right\} = 0.5", "correct"),
+    ],
+)
+def test_names_and_units_are_held_to_their_usual_meaning(asked, answer, expected):
+    assert verdict(asked, answer).verdict == expected

@@ -35,6 +35,10 @@ _BITS = re.compile(r"(?<![A-Za-z])bits?(?![A-Za-z])|比特", re.I)
 _NATS = re.compile(r"(?<![A-Za-z])nats?(?![A-Za-z])|奈特", re.I)
 
 
+def speaks_of_bits(answer: str) -> bool:
+    return bool(_BITS.search(answer) and not _NATS.search(answer))
+
+
 @dataclass(frozen=True)
 class Uncertainty(Question):
     """A bare variable after the bar is averaged over, and one with a state is evidence."""
@@ -94,8 +98,7 @@ class Uncertainty(Question):
         return sympy.log(2) if self.in_bits else sympy.S.One
 
     def as_answered(self, source: str) -> Question:
-        is_in_bits = _BITS.search(source) and not _NATS.search(source)
-        return replace(self, in_bits=True) if is_in_bits and not self.in_bits else self
+        return replace(self, in_bits=True) if speaks_of_bits(source) and not self.in_bits else self
 
     def solve(self) -> Answer:
         total = self.joint.total(self.terms) / self.unit

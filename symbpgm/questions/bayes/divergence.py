@@ -26,6 +26,7 @@ from symbpgm.notation.values import from_sympy
 from symbpgm.proof import rules
 from symbpgm.proof.findings.divergences import DivergenceIs
 from symbpgm.proof.steps import Claim
+from symbpgm.questions.algebra.information import speaks_of_bits
 from symbpgm.questions.bayes.kernels import labelled, signed_sum
 from symbpgm.questions.question import Mistake, Question, Setup
 from symbpgm.support.errors import SymbpgmError
@@ -60,6 +61,8 @@ class Divergence(Question):
 
     p: Member
     q: Member
+    in_bits: bool = False
+    """Only for marking an answer that says so."""
 
     names = ("kl", "KL")
 
@@ -142,18 +145,23 @@ class Divergence(Question):
     def _value(self, value: Expr) -> Derived:
         return Derived(self.symbols, self.label, value)
 
+    def as_answered(self, source: str) -> Question:
+        return replace(self, in_bits=True) if speaks_of_bits(source) and not self.in_bits else self
+
     def solve(self) -> Answer:
+        return self._value(self._in_nats / sympy.log(2) if self.in_bits else self._in_nats)
+
+    @cached_property
+    def _in_nats(self) -> Expr:
         if any(factor == sympy.oo for _, factor in self._terms):
-            return self._value(sympy.oo)
+            return sympy.oo
         total = sympy.Add(*(a * b for a, b in self._terms))
         if self._is_a_sum:
-            return self._value(total)
+            return total
         terms = sympy.Add.make_args(multiplied_out(total))
         plain = [term for term in terms if not term.has(sympy.Function, sympy.EulerGamma)]
         constant, symbolic = sympy.Add(*plain).as_coeff_Add()
-        return self._value(
-            sympy.Add(*(term for term in terms if term not in plain), constant, tidy(symbolic, self.model.domain))
-        )
+        return sympy.Add(*(term for term in terms if term not in plain), constant, tidy(symbolic, self.model.domain))
 
     def conditions(self) -> Iterable[Expr]:
         chances = (*_chances(self.p), *_chances(self.q)) if self._is_a_sum or self.p.name == "geometric" else ()
@@ -200,7 +208,7 @@ class Divergence(Question):
     def mistakes(self) -> Iterator[Mistake]:
         yield Mistake("arguments-swapped", say("mistake-kl-swapped"), lambda: replace(self, p=self.q, q=self.p).answer)
         if self.answer.value != sympy.oo:
-            yield Mistake.giving("log-base", say("mistake-log-base"), self._value(self.answer.value / sympy.log(2)))
+            yield Mistake("log-base", say("mistake-log-base"), lambda: replace(self, in_bits=not self.in_bits).answer)
         if self.p.name == "normal":
             p, q = (Member("normal", (each.mean, each.variance**2)) for each in (self.p, self.q))
             yield Mistake(

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -31,7 +31,7 @@ from symbpgm.proof.steps import Claim
 from symbpgm.questions.bayes.kernels import labelled
 from symbpgm.questions.gaussian.conditioning import moments_in, wrong_spreads
 from symbpgm.questions.gaussian.kalman_steps import KalmanSteps
-from symbpgm.questions.question import Mistake, Question, Setup
+from symbpgm.questions.question import Lettered, Mistake, Question, Setup
 from symbpgm.runtime import deadlines
 from symbpgm.support.errors import LimitError, SymbpgmError
 from symbpgm.support.wording import say
@@ -192,6 +192,12 @@ class KalmanBelief(Question):
 
     def _under(self, model: KalmanModel, readings: tuple[ImmutableMatrix | None, ...]) -> Answer:
         return self._shaped(self._belief(Filter(model, readings, max(self.time, len(readings)))))
+
+    @property
+    def lettered(self) -> Sequence[Lettered]:
+        gains = [self.filter.field.lift(each.gain) for each in self.filter.rounds.values() if each.gain is not None]
+        is_a_number = bool(gains) and gains[0].shape == (1, 1)
+        return [Lettered(r"k\d*|kt", [gain[0] for gain in gains])] if is_a_number else ()
 
     def mistakes(self) -> Iterator[Mistake]:
         model, (motion, noise) = self.kalman, self.kalman.transition

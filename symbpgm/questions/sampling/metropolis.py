@@ -236,7 +236,7 @@ class MetropolisTrace(Question):
         return list(metropolis(self.model, start, self.free, self.uniforms, keeps_every_move))
 
     def _samples(self, moves: Iterable[Move]) -> Samples:
-        return Samples(self.model, [move.state for move in moves], self.evidence)
+        return Samples(self.model, [move.state for move in moves], self.evidence, {**self.start, **self.evidence})
 
     def solve(self) -> Answer:
         return self._samples(self.run())

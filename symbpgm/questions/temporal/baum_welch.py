@@ -1,7 +1,7 @@
 """`backward(W1=sun | yes, no)`, and `baum_welch(W2=rain | W1=sun; yes, no)` for the tied tables after one step."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -24,7 +24,7 @@ from symbpgm.model.factor import Factor
 from symbpgm.model.kinds import Chain, HiddenMarkovModel, symbols_of
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
-from symbpgm.notation.names import Words
+from symbpgm.notation.names import Words, bare
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import approximation, from_sympy
@@ -35,7 +35,7 @@ from symbpgm.proof.steps import Claim
 from symbpgm.questions.arguments import as_declared
 from symbpgm.questions.discrete.probability import ProbabilityQuestion
 from symbpgm.questions.folding import MOST_ROWS, brief, first_shown, is_readable
-from symbpgm.questions.question import Mistake, Question, Setup
+from symbpgm.questions.question import Lettered, Mistake, Question, Setup
 from symbpgm.questions.temporal.hidden_markov import Observed, read_observations, transposed
 from symbpgm.questions.temporal.trellis import MOST_TIMES, Trellis
 from symbpgm.runtime import deadlines
@@ -115,6 +115,28 @@ class Backward(ProbabilityQuestion):
         hidden = trellis.chain.hidden
         yield step(rules.METHOD, say("backward-algorithm"))
         yield from trellis.backward(hidden[hidden.index(self.variable) : self.observed.now + 1][::-1])
+
+    @property
+    def lettered(self) -> Sequence[Lettered]:
+        """The β of each state, at any time from this one on."""
+        assert self.observed is not None
+        asked = tree.states_of(self.given).get(self.variable)
+        chain = chains.chain_of(self.model)
+        times = chain.hidden[chain.hidden.index(self.variable) : self.observed.now + 1]
+        if asked is None or len(times) > MOST_TIMES:
+            return ()
+        tables = [self._beta_at(time, chain) for time in times]
+        return [
+            Lettered(rf"beta\d*(?:[a-z]\d+)?{bare(state)}", [each[state,] for each in tables], state == asked)
+            for state in self.model.variables[self.variable]
+        ]
+
+    def _beta_at(self, variable: str, chain: Chain) -> Mapping[Words, Expr]:
+        later = {chain.emitted.get(each) for each in chain.hidden[chain.hidden.index(variable) + 1 :]}
+        events = tuple(event for event in self.events if tree.mentioned(event)[0] in later)
+        if not events:
+            return {(state,): sympy.S.One for state in self.model.variables[variable]}
+        return replace(self, events=events, given=(Var(variable),)).posterior.values
 
     def _scaled(self) -> Answer:
         """With β made to sum to 1 over the states."""

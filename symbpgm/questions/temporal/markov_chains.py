@@ -23,6 +23,7 @@ from symbpgm.inference.temporal import chains
 from symbpgm.inference.temporal.walks import Walk
 from symbpgm.model.kinds import symbols_of
 from symbpgm.notation import tree
+from symbpgm.notation.names import bare
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import from_sympy
@@ -30,7 +31,7 @@ from symbpgm.proof import rules
 from symbpgm.proof.findings.walks import AreWalks, HittingTimesAre, IsIrreducible, IsReversible, MovesInTurn, PeriodIs
 from symbpgm.proof.steps import Claim
 from symbpgm.questions.folding import MOST_TERMS, first_shown, some
-from symbpgm.questions.question import Mistake, Proposition, Question, Setup
+from symbpgm.questions.question import Lettered, Mistake, Proposition, Question, Setup
 from symbpgm.questions.temporal.hidden_markov import Stationary
 from symbpgm.runtime import deadlines
 from symbpgm.support.errors import SymbpgmError, listed
@@ -285,6 +286,15 @@ class HittingTime(_OfTheChain):
 
     def claims(self) -> Iterable[Claim]:
         return [HittingTimesAre(self.variable, self.start, self.goal, self.times | {self.start: self.answer.value})]
+
+    @property
+    def lettered(self) -> Sequence[Lettered]:
+        """As in h(A), t_A and E[T_A]. The goal's own time is 0, unless the walk starts there."""
+        times = {self.goal: sympy.S.Zero} | self.times
+        return [
+            Lettered(f"(?:[a-oq-z]|et|mu|tau){bare(state)}", [time], may_be_the_answer=state == self.start)
+            for state, time in times.items()
+        ]
 
     def _first_step(self, old: str, later: Callable[[str], Node]) -> Node:
         moves = ((new, chance) for (each, new), chance in self.walk.chances.items() if each == old and new != self.goal)
