@@ -67,6 +67,8 @@ class Distribution(Answer):
 
     def entry(self, row: Words) -> Node:
         subject = self.subject
+        if isinstance(subject, tree.Row) and not tree.free_variables(subject):
+            return tree.Row((subject, "(", tree.joined(map(tree.State, row)), ")"))  # as in π(rain)
         for name, state in self._assignment(row).items():
             subject = tree.replaced(subject, Var(name), tree.Is(name, state))
         return subject

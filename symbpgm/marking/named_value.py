@@ -18,11 +18,13 @@ from symbpgm.answers.value import Written
 from symbpgm.marking.checked import UNCHECKABLE, Checked
 from symbpgm.marking.found import Found
 from symbpgm.marking.standing import Standing, first_objection, standing, values_of
+from symbpgm.marking.symbolic_work import only_describes
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import as_written, written_value
 from symbpgm.notation import tree
 from symbpgm.notation.names import spelling
 from symbpgm.notation.tree import Apply, Node
+from symbpgm.proof.outcomes import CannotCheck
 from symbpgm.reading.cues import kinds_of
 from symbpgm.reading.pieces import Maths, Piece
 from symbpgm.reading.shorthand import NamedDistribution, NamedMember, NamedNormal
@@ -123,6 +125,8 @@ def _is_of_something_else(checked: Checked, work: Work) -> bool:
 
 
 def _entries(node: Node, work: Work) -> tuple[Written, ...]:
+    if work.names.length(node) and only_describes(node, work.names):
+        raise CannotCheck(say("cannot-label"))  # a product or an inverse of matrices is not taken entry by entry
     rows: list[dict[str, str]] = [{}] * (work.names.length(node) or 1)
     return tuple(as_written([(work.names.entry(node, place, rows), "")], work.setting) for place in range(len(rows)))
 

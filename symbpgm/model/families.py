@@ -37,6 +37,9 @@ def _no_number(*_: Expr) -> Expr:
 
 
 def _dirichlet(point: Sequence[Expr], *weights: Expr) -> Expr:
+    if len(weights) == 2 and 1 in weights:
+        # Γ(t + 1) / Γ(t) is t.
+        return sympy.Mul(*(weight * share ** (weight - 1) for share, weight in zip(point, weights, strict=True)))
     powers = (share ** (weight - 1) / big_gamma(weight) for share, weight in zip(point, weights, strict=True))
     return big_gamma(sympy.Add(*weights)) * sympy.Mul(*powers)
 

@@ -36,6 +36,10 @@ class Plate:
     members: tuple[str, ...]
     rows: Rows | None = field(default=None, compare=False, repr=False)
 
+    def __getstate__(self) -> dict[str, object]:
+        """Its remembered totals refer back to it, which a pickle cannot rebuild."""
+        return {name: value for name, value in vars(self).items() if name != "_totals"}
+
     def over(self, operator: PlateOperator, body: Expr) -> Expr:
         if operator == "sum":
             return self.total(body)

@@ -214,6 +214,11 @@ class Question(Immutable, ABC):
     def conditions(self) -> Iterable[Expr]:
         return ()
 
+    @property
+    def bounds(self) -> Sequence[Expr]:
+        """What the model's own tables need not to be negative."""
+        return self.model.domain.constraints if self.needs_numbers else ()
+
     @abstractmethod
     def explain(self) -> Iterable[Block]: ...
 

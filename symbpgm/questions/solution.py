@@ -52,7 +52,7 @@ class Solution(Presentable):
     @cached_property
     def conditions(self) -> tuple[Expr, ...]:
         """What the parameters must satisfy, beyond their declared ranges, for the answer to hold."""
-        bounds = self._question.model.domain.constraints if self._question.needs_numbers else ()
+        bounds = self._question.bounds
         return tuple(dict.fromkeys([*self._question.conditions(), *(bound >= 0 for bound in bounds)]))
 
     @cached_property

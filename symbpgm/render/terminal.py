@@ -134,7 +134,7 @@ def _wrapped(pieces: Iterable[str], first: str, rest: str, formula: bool = False
         if index > 0 and used + _columns(piece) > WIDTH:
             yield line
             piece = piece.lstrip()
-            has_sign = piece[:1] in "=≈+−·/∨∧" or line.endswith((", ", "| "))
+            has_sign = piece[:1] in "=≈+−·/∨∧" or line.rstrip().endswith((",", "|"))
             line = rest
             if formula and piece[:1] not in "=≈":
                 line += "  "

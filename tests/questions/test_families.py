@@ -1,6 +1,7 @@
 """Posteriors, estimates and divergences, against scipy's densities and numerical integrals."""
 
 import math
+import pickle
 import random
 
 import numpy as np
@@ -159,3 +160,23 @@ def test_em_for_a_mixture_agrees_with_scikit_learn():
     ours = solved(MIXTURE, "em(x=(0, 1, 1, 2.5, 5, 6); steps=3)")
     expected = np.column_stack([theirs.weights_, theirs.means_.ravel(), theirs.covariances_.ravel()]).ravel()
     assert list(map(float, ours.values())) == pytest.approx(expected)
+
+
+def _one_family(family):
+    return f"plates: {{i: n}}\nvariables: {{x_i: real}}\nparameters: {{t: positive}}\nconditionals:\n  P(x_i): {family}"
+
+
+def test_the_end_of_a_uniform_is_estimated_by_the_largest_observation():
+    assert str(solved(_one_family("uniform(0, t)"), "mle(t | x)")) == "max_i(x_i)"
+    with pytest.raises(symbpgm.SymbpgmError, match="impossible"):
+        solved(_one_family("uniform(t, 2*t)"), "mle(t | x=(1, 3))")
+
+
+def test_a_parameter_in_an_exponent_is_estimated():
+    model = _one_family("beta(t, 1)").replace("real", '"interval(0, 1)"')
+    assert float(solved(model, "mle(t | x=(0.5, 0.25))")) == pytest.approx(-2 / math.log(0.5 * 0.25))
+
+
+def test_a_solution_in_sums_of_the_observations_can_go_to_another_process():
+    solution = symbpgm.solve(symbpgm.load("coin"), "posterior(theta | x)")
+    assert pickle.loads(pickle.dumps(solution)).render("text") == solution.render("text")

@@ -6,7 +6,7 @@ from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.function import Function
 from symbpgm.answers.joint_normal import JointNormal
-from symbpgm.answers.named import Named
+from symbpgm.answers.named import Derived, Named
 from symbpgm.answers.plain import YesNo
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value, rule_text
@@ -46,7 +46,8 @@ def form_of(task: AskedTask) -> list[Text]:
 
 
 def _by_shape(question: Question, answer: Answer) -> list[Text]:
-    symbols = [from_sympy(symbol) for symbol in question.model.parameters.values()]
+    is_about_numbers = isinstance(answer, Derived) and answer.has_decimals  # as an estimate from given data is
+    symbols = [] if is_about_numbers else [from_sympy(symbol) for symbol in question.model.parameters.values()]
     in_symbols = [say("form-symbols", symbols=symbols)] if 0 < len(symbols) <= _MOST_LISTED else []
     match answer:
         case YesNo():

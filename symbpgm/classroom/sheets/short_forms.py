@@ -8,13 +8,17 @@ from sympy import Expr
 from symbpgm.answers.base import Answer
 from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
+from symbpgm.answers.named import Named
 from symbpgm.answers.plain import Names, YesNo
+from symbpgm.answers.samples import Samples
+from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value
 from symbpgm.classroom.variants.variant import AskedTask, EssayTask, Task, Variant
 from symbpgm.document.blocks import Block, Document, Inline, Paragraph
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import fixed, magnitude, nearest_count
 from symbpgm.exact.rounding import Rounding
+from symbpgm.model.families import named
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text
 from symbpgm.notation.values import approximation, from_sympy
@@ -87,6 +91,16 @@ def short_answer(task: AskedTask, language: str) -> Inline:
     match answer:
         case YesNo():
             return say("read-yes" if answer.holds else "read-no")
+        case Named(is_named=True):
+            parameters = [
+                _short_value(each, rounding, answer.model.decimals, False) for each in answer.member.parameters
+            ]
+            return named(answer.member.name, parameters)
+        case Several() if all(isinstance(part, Value) for part in answer.parts.values()):
+            values = ((name, _short_value(part.value, rounding, False, True)) for name, part in answer.parts.items())
+            return tuple(tree.Row((tree.Parameter(name), ":", value)) for name, value in values)
+        case Samples() if answer.samples:
+            return tuple(tree.Row(("(", tree.joined(map(tree.State, each.values())), ")")) for each in answer.samples)
         case Value():
             rule = Rounding("exact") if answer.is_count else rounding
             return _short_value(answer.exact, rule, answer.model.decimals, is_alone=True)

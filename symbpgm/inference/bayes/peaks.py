@@ -78,9 +78,23 @@ class _Search:
         every = (*self.kernel.powers, *self.limits, *self.domain.constraints)
         return [each for each in dict.fromkeys(every) if each.has(self.symbol) and sign(each, self.domain) != 1]
 
-    @cached_property
+    @property
     def ends(self) -> tuple[Expr, Expr]:
+        return self._range[0], self._range[1]
+
+    def _larger(self, one: Expr, other: Expr, assumed: list[Expr]) -> Expr:
+        """Where that cannot be told, the one that depends on the observations is taken to be."""
+        found = 1 if other == -oo else sign_given(one - other, self.domain)
+        if found is None:
+            one, other = (one, other) if one.free_symbols else (other, one)
+            assumed.append(one - other)
+        return other if found in (0, -1) else one
+
+    @cached_property
+    def _range(self) -> tuple[Expr, Expr, list[Expr]]:
+        """Its ends, and what has to be positive for those to be its ends."""
         low, high = _ENDS[self.domain.kind(self.symbol)]
+        assumed: list[Expr] = []
         for bound in self.bounds:
             rate = bound.diff(self.symbol)
             if not rate.is_Rational:
@@ -90,11 +104,16 @@ class _Search:
             end = sympy.expand(self.symbol - bound / rate)
             if end.has(*self.others):
                 continue
-            if rate > 0 and (low == -oo or self._sign(end - low) == 1):
-                low = end
-            if rate < 0 and (high == oo or self._sign(high - end) == 1):
-                high = end
-        return low, high
+            if rate > 0:
+                low = self._larger(end, low, assumed)
+            else:
+                high = -self._larger(-end, -high, assumed)
+        if low != -oo and high != oo:
+            room = sign_given(high - low, self.domain)
+            if room == -1:
+                raise NoMaximum(f"these observations are impossible, whatever {self.symbol} is.")
+            assumed += [high - low] if room is None else []
+        return low, high, assumed
 
     def _sign(self, value: Expr, assumed: Sequence[Expr] = ()) -> int | None:
         return sign_given(value, self.domain, [*assumed, *self.bounds])
@@ -109,6 +128,7 @@ class _Search:
             roots = [best] if shape == "one peak" else []
         else:
             roots = self._roots()
+        assumed = list(dict.fromkeys([*assumed, *self._range[2]]))
         return Peak(self.kernel, self.symbol, *self.ends, best, shape, tuple(roots), tuple(candidates), tuple(assumed))
 
     def _height(self, value: Expr) -> Expr:
@@ -118,7 +138,9 @@ class _Search:
 
     def peak(self) -> Peak:
         if self.slope == 0:
-            raise NoMaximum(f"every value of {self.symbol} fits these observations equally well.")
+            low, high = self.ends
+            within = f" from {low} to {high}" if self.limits else ""
+            raise NoMaximum(f"every value of {self.symbol}{within} fits these observations equally well.")
         has_other_symbols = any(each.free_symbols - {self.symbol} for each in (self.slope, *self.ends))
         return self._in_symbols() if has_other_symbols else self._in_numbers()
 
@@ -157,7 +179,7 @@ class _Search:
     def _in_symbols(self) -> Peak:
         low, high = self.ends
         assumed = [power for power in self.kernel.powers.values() if self._sign(power) is None]
-        direction = self._sign(self.slope, assumed)
+        direction = self._sign(self.slope, [*assumed, *self._range[2]])
         if direction in (1, -1):
             return self._peak(high if direction == 1 else low, "rises" if direction == 1 else "falls", (), assumed)
         roots = [root for root in self._roots() if all(self._sign(gap, assumed) != -1 for gap in self._margins(root))]

@@ -126,6 +126,10 @@ class MaximumLikelihood(_Estimate):
                 )
             if parameter is None:
                 raise SymbpgmError(unknown("parameter", word, model.parameters))
+            if reader.peek(","):
+                raise SymbpgmError(
+                    f"ask for one parameter at a time, as in mle({word} | ...). The others are fitted too."
+                )
             return cls(setup, _read_observations(setup, reader), parameter)
 
     def validate(self) -> None:
@@ -133,6 +137,11 @@ class MaximumLikelihood(_Estimate):
             raise SymbpgmError(
                 f"mle needs observations, as in mle({self.parameter} | x=(1, 0, 1)), or --data FILE.csv."
             )
+
+    @property
+    def bounds(self) -> Sequence[Expr]:
+        """The search keeps the estimate within its own."""
+        return [each for each in super().bounds if not each.has(*self.best_point)]
 
     @property
     def wanted(self) -> Symbol:

@@ -81,6 +81,9 @@ def slope_terms(kernel: Kernel, symbol: Symbol, symbols: Symbols, order: int = 1
     """A derivative of the logarithm, with a term for each of its own."""
     nodes = []
     for base, power in _by_base(kernel):
+        if power.has(symbol):
+            nodes.append(constant_last((power * sympy.log(base)).diff(symbol, order), symbols.decimals))
+            continue
         derivative = tidy(sympy.log(base).diff(symbol, order), symbols.domain)
         is_negative = derivative.could_extract_minus_sign()
         term = constant_last(power * (-derivative if is_negative else derivative), symbols.decimals)
