@@ -8,8 +8,8 @@ from typing import Literal
 from symbpgm.document.blocks import Block, Inline
 from symbpgm.notation.tree import Node
 
-Shape = Literal["variable", "factor", "cluster"]
-Highlight = Literal["", "observed", "asked", "blocker", "gone"]
+Shape = Literal["variable", "factor", "cluster", "utility"]
+Highlight = Literal["", "observed", "asked", "blocker", "gone", "hidden"]
 Stroke = Literal["", "added", "trail"]
 
 
@@ -51,6 +51,8 @@ class Diagram(Figure):
     frame: Frame | None = None
     plates: tuple[tuple[Node, tuple[str, ...]], ...] = ()
     """Each box's label, with the nodes that it holds."""
+    before: "Diagram | None" = None
+    """The graph that it comes from, which is drawn on its left."""
 
 
 @dataclass(frozen=True)

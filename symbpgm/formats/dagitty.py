@@ -5,6 +5,7 @@ import re
 
 from symbpgm.formats.bare_graph import BareGraph
 from symbpgm.formats.cursor import STRING, Cursor, unquoted
+from symbpgm.model.declarations import common_cause
 from symbpgm.model.model import Model
 from symbpgm.support.errors import LimitError, SymbpgmError
 from symbpgm.support.limits import NESTING
@@ -86,9 +87,7 @@ class _Reader:
                 self.graph.add_edge(one, other, directed=sign != "--")
 
     def add_common_cause(self, first: str, second: str) -> None:
-        cause = f"U_{first}_{second}"
-        while cause in self.graph.nodes:
-            cause += "_"
+        cause = common_cause(first, second, self.graph.nodes)
         self.graph.add_edge(cause, first)
         self.graph.add_edge(cause, second)
         self.graph.latent.append(cause)

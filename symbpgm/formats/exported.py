@@ -36,6 +36,8 @@ def visible(name: str) -> str:
 def require_numbers(model: Model, format: str) -> None:
     if not model.has_numbers:
         raise SymbpgmError(f"{format} needs tables, and this model is only a graph. Write it as YAML or DOT.")
+    if model.template == "decisions":
+        raise SymbpgmError(f"decisions and utilities are not written as {format}. Write this model as YAML.")
     if model.supports:
         raise SymbpgmError(
             f"{format} holds only discrete variables, and the model has continuous ones: {listed(model.supports)}."

@@ -38,16 +38,26 @@ def read(text: str, source: str, strict: bool) -> Model:
                 tables.append((block.start(), children, parents, _attributes(cursor)))
             else:
                 name = cursor.expect(_NAME, "a name")[0]
-                if block[1] != "node":
+                if block[1] not in ("node", "decision", "utility"):
                     raise not_modelled(block[1], name)
-                network.declare(name, _states(_attributes(cursor)))
+                states = _states(_attributes(cursor))
+                if block[1] == "utility":
+                    network.declare_utility(name)
+                else:
+                    (network.declare if block[1] == "node" else network.declare_decision)(name, states)
     for position, children, parents, attributes in tables:
         with cursor.reading(position, f"the table of {' '.join(children)}"):
             if len(children) != 1:
                 raise SymbpgmError("a potential must have one variable before the bar.")
+            if children[0] in network.decisions:
+                network.add_known(children[0], parents)  # any table that it has is only a policy to start from
+                continue
             if "data" not in attributes:
                 raise SymbpgmError("a potential without data is not read. Have Hugin generate its table first.")
             words = attributes["data"].replace("(", " ").replace(")", " ").split()
+            if children[0] in network.utilities:
+                network.add_utility(children[0], parents, words)
+                continue
             cells = read_cells(words, network.shape(children[0], parents))
             # Hugin lets an author type counts, such as (10 90), and divides by their sum itself.
             network.add_cells(children[0], parents, cells, are_counts=cells.denominator == 1)

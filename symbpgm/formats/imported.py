@@ -11,10 +11,12 @@ from symbpgm.exact.numbers import decimal, rounded, scaled
 from symbpgm.model.builder import require_acyclic
 from symbpgm.model.cells import Array, Cells, array, require_size
 from symbpgm.model.conditionals import conditional
+from symbpgm.model.decisions import in_order_of_time, placeholder_table, with_decisions
 from symbpgm.model.declarations import Variables, distinct
-from symbpgm.model.factor import Factor
+from symbpgm.model.factor import Factor, Potential
 from symbpgm.model.kinds import BayesianNetwork
 from symbpgm.model.model import Model
+from symbpgm.notation.names import Words
 from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning, clipped, listed, unknown
 from symbpgm.support.limits import ALL_CELLS
 
@@ -22,7 +24,7 @@ TOLERANCE = Fraction(1, 100)
 _PLACES = 400
 
 
-def read_cells(words: Sequence[str], shape: Sequence[int]) -> Cells:
+def read_cells(words: Sequence[str], shape: Sequence[int], signed: bool = False) -> Cells:
     """Decimals as integers over a common denominator. Each distinct word is read once, since big tables repeat them.
 
     >>> cells = read_cells(["0.25", "0.75"], [2])
@@ -37,7 +39,7 @@ def read_cells(words: Sequence[str], shape: Sequence[int]) -> Cells:
         if found is None or abs(found[1]) > _PLACES:
             raise SymbpgmError(f"'{clipped(word)}' is not a number of at most {_PLACES} digits.")
         digits, _ = found
-        if digits < 0:
+        if digits < 0 and not signed:
             raise SymbpgmError(f"the entry {word} is negative.")
         parts[word] = found
     places = max(0, *(place for _, place in parts.values()))
@@ -49,7 +51,7 @@ def read_cells(words: Sequence[str], shape: Sequence[int]) -> Cells:
 
 def not_modelled(kind: str, name: str) -> SymbpgmError:
     return SymbpgmError(
-        f"'{name}' is a {kind} node, which symbpgm does not model. It reads discrete chance nodes with plain tables."
+        f"'{name}' is a {kind} node, which symbpgm does not model. It reads discrete nodes with plain tables."
     )
 
 
@@ -61,6 +63,9 @@ class Network:
         self.strict = strict
         self.variables: Variables = {}
         self.factors: dict[str, Factor] = {}
+        self.decisions: dict[str, Words] = {}
+        """Each with what it knows."""
+        self.utilities: dict[str, Factor | None] = {}
         self._rescaled = 0
         self._uniform = 0
         self._cells = 0
@@ -73,6 +78,28 @@ class Network:
         if not name.strip() or not states or not all(state.strip() for state in states):
             raise SymbpgmError(f"the variable '{name}' needs a name, and states that have names.")
         self.variables[name] = distinct(states, f"the variable {name}: the state")
+
+    def declare_decision(self, name: str, actions: Sequence[str]) -> None:
+        self.declare(name, actions)
+        self.decisions[name] = ()
+
+    def declare_utility(self, name: str) -> None:
+        if name in self.variables or name in self.utilities or not name.strip():
+            raise SymbpgmError(f"the utility '{name}' needs a name of its own.")
+        self.utilities[name] = None
+
+    def add_known(self, decision: str, known: Sequence[str]) -> None:
+        for name in known:
+            if name not in self.variables:
+                raise SymbpgmError(unknown("variable", name, self.variables))
+        self.decisions[decision] = distinct(known, "the variable")
+
+    def add_utility(self, name: str, scope: Sequence[str], words: Sequence[str]) -> None:
+        """Its numbers run with the last variable fastest."""
+        if self.utilities[name] is not None:
+            raise SymbpgmError(f"{name} has two tables.")
+        cells = read_cells(words, self.shape(scope[-1], scope[:-1]) if scope else [], signed=True)
+        self.utilities[name] = Potential(name, {each: self.variables[each] for each in scope}, cells)
 
     def shape(self, child: str, parents: Sequence[str]) -> list[int]:
         for name in distinct((*parents, child), "the variable"):
@@ -152,7 +179,12 @@ class Network:
     def model(self, title: str = "") -> Model:
         if not self.variables:
             raise SymbpgmError(f"{self.source}: the file declares no variables.")
-        if missing := [name for name in self.variables if name not in self.factors]:
+        self.factors |= {name: placeholder_table(name, self.variables[name]) for name in self.decisions}
+        if missing := [
+            name
+            for name in (*self.variables, *self.utilities)
+            if not (self.factors.get(name) or self.utilities.get(name))
+        ]:
             raise SymbpgmError(f"{self.source}: there is no table for {listed(missing)}.")
         factors = tuple(self.factors[name] for name in self.variables)
         try:
@@ -168,4 +200,20 @@ class Network:
         if mends:
             warnings.warn(f"{self.source}: {'; '.join(mends)}.", SymbpgmWarning, stacklevel=5)
         title = "" if title.lower() == "unknown" else title
-        return BayesianNetwork(variables=self.variables, factors=factors, title=title, decimals=True)
+        network = BayesianNetwork(variables=self.variables, factors=factors, title=title, decimals=True)
+        if self.utilities and not self.decisions:
+            raise SymbpgmError(f"{self.source}: it has the utility {listed(self.utilities)}, and no decision.")
+        try:
+            return self._with_decisions(network) if self.decisions else network
+        except SymbpgmError as error:
+            raise SymbpgmError(f"{self.source}: {error}") from None
+
+    def _with_decisions(self, network: Model) -> Model:
+        order, is_fixed = in_order_of_time(self.decisions, {name: each.parents for name, each in self.factors.items()})
+        if not is_fixed:
+            message = (
+                f"{self.source}: the arrows do not order the decisions. They are made in the order {listed(order)}."
+            )
+            warnings.warn(message, SymbpgmWarning, stacklevel=6)
+        decisions = {name: self.decisions[name] for name in order}
+        return with_decisions(network, decisions, tuple(filter(None, self.utilities.values())))

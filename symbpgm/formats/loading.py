@@ -108,7 +108,7 @@ _SIGNS = {
     "bif": re.compile(r"^[ \t]*(?:network|variable)\b[^:{]{0,200}\{", re.MULTILINE),
     "dimacs": re.compile(r"^[ \t]*p[ \t]+\w*cnf\b", re.MULTILINE),
     "formula": re.compile(r"\A(?![^:：]*+[:：])(?!.*?\w\().*?(?:[&|∧∨¬~]|\b(?:and|or)\b)", re.DOTALL),
-    "graph": re.compile(r"\A(?![^:：]*+[:：]).*?(?:->|<-|--|[→←—(])", re.DOTALL),
+    "graph": re.compile(r"\A(?![^:：]*+[:：]).*?(?:->|<-|--|[→←↔—(])", re.DOTALL),
 }
 
 

@@ -13,6 +13,7 @@ from symbpgm.formats import yaml_data
 from symbpgm.model.builder import FORMAT, from_data
 from symbpgm.model.cells import FormulaCells
 from symbpgm.model.conditionals import FamilyConditional, NormalConditional
+from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.factor import Factor
 from symbpgm.model.families import Member, components
 from symbpgm.model.gaussians import Gaussian, KalmanModel
@@ -49,6 +50,8 @@ def as_data(model: Model) -> dict[str, object]:
     data["plates"] = dict(model.plates)
     if not isinstance(model, Gaussian | KalmanModel):
         data["variables"] = {name: _states(model, name) for name in model.variables}
+    if isinstance(model, DecisionNetwork):
+        data["variables"] = {name: _states(model, name) for name in model.variables if name not in model.decisions}
     data["parameters"] = {symbol.name: kind for symbol, kind in model.domain.kinds.items()}
     data["latent"] = list(model.latent)
     data["positions"] = {
@@ -76,8 +79,21 @@ def as_data(model: Model) -> dict[str, object]:
     if not model.has_numbers:
         arrow = "->" if model.directed else "--"
         return data | {"graph": [f"{typed_name(a)} {arrow} {typed_name(b)}" for a, b in model.edges]}
+    if isinstance(model, DecisionNetwork):
+        return data | _with_decisions(model)
     tables = dict(_table(factor.as_written, model.decimals) for factor in model.factors)
     return data | {_BODY[model.kind]: tables}
+
+
+def _with_decisions(model: DecisionNetwork) -> dict[str, object]:
+    decisions = {
+        typed_name(name) + (f"({', '.join(map(typed_name, known))})" if known else ""): list(model.variables[name])
+        for name, known in model.decisions.items()
+    }
+    chances, utilities = (
+        dict(_table(each, model.decimals) for each in group) for group in (model.chance_factors, model.utilities)
+    )
+    return {"conditionals": chances, "decisions": decisions, "utilities": utilities}
 
 
 def _typed_matrix(matrix: sympy.ImmutableMatrix, decimals: bool) -> object:

@@ -22,13 +22,24 @@ def read(root: Element, source: str, strict: bool) -> Model:
         with at(variable.place):
             name = variable.one("name").text
             kind = variable.attributes.get("type", "nature").lower()
-            if kind not in ("nature", "discrete"):
+            states = [outcome.text for outcome in variable.all("outcome")]
+            if kind in ("nature", "discrete"):
+                network.declare(name, states)
+            elif kind == "decision":
+                network.declare_decision(name, states)
+            elif kind == "utility":
+                network.declare_utility(name)
+            else:
                 raise not_modelled(kind, name)
-            network.declare(name, [outcome.text for outcome in variable.all("outcome")])
     for table in body.all("definition", "probability"):
         child = table.one("for").text
         with at(table.place, f"the table of {child}"):
-            network.add(child, [given.text for given in table.all("given")], table.one("table").text.split())
+            parents = [given.text for given in table.all("given")]
+            if child in network.decisions:
+                network.add_known(child, parents)
+            else:
+                add = network.add_utility if child in network.utilities else network.add
+                add(child, parents, table.one("table").text.split())
     return network.model(next((name.text for name in body.all("name")), ""))
 
 

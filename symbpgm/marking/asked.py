@@ -45,11 +45,14 @@ def setting_of(question: Question) -> Setting:
         return Setting(symbols, symbols.vocabulary, subject, wants_numbers=True, has_states=False)
     model = _model_read_against(question, answer)
     subject = question.subject or subject_of(answer)
-    stated = tree.states_of(subject.children()) if isinstance(subject, _WITH_EVIDENCE) else {}
-    setting = Setting(model, model.vocabulary, subject, stated=stated, has_states=False)
+    done, others = tree.done_and_seen(subject.children() if isinstance(subject, _WITH_EVIDENCE) else ())
+    stated = tree.states_of((*done, *others))
+    setting = Setting(model, model.vocabulary, subject, stated=stated, has_states=False, own_terms=question.own_terms)
 
     if isinstance(answer, Solutions):
         return replace(setting, subject=tree.Parameter(answer.parameter), wants_numbers=True, has_states=True)
+    if question.form == "policy":
+        return replace(setting, wants_numbers=True, has_states=True)
     if isinstance(answer, Best):
         evidence = tree.states_of(answer.evidence)
         return replace(setting, asked=tuple(answer.assignments[0]), stated=evidence, has_states=True)
@@ -73,6 +76,8 @@ def _symbols_of(answer: Answer) -> Symbols | None:
 def _model_read_against(question: Question, answer: Answer) -> Model:
     if isinstance(answer, Distribution) and not set(answer.variables) <= set(question.model.variables):
         return answer.model
+    if question.form == "effect":
+        return question.checked_model
     proposition = question.proposition
     if proposition and proposition.supposed:
         return graph_for(question.model, proposition.supposed)

@@ -16,6 +16,7 @@ from symbpgm.proof.outcomes import CannotCheck
 from symbpgm.reading.chains import EQUALITIES, Chain, Side
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import NamedDistribution, Scale
+from symbpgm.reading.symbolic import Term
 from symbpgm.support.errors import LimitError
 from symbpgm.support.wording import Text, say
 
@@ -114,6 +115,8 @@ class ChainChecker:
             return True
         if self.setting.is_symbolic and symbolic_work.only_describes(formula, self.names):
             return True
+        if any(isinstance(part, Term) and not self.names.has_value(part) for part in formula.walk()):
+            return True  # as in "MEU = max_a EU(a)"
         if is_being_defined and self.links.supposed is None and self.setting.is_an_unknown(formula):
             return True  # as in "μ = 1.2", for the mean of μ
         if isinstance(formula, tree.Probability):

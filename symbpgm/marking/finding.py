@@ -7,18 +7,22 @@ from symbpgm.answers.base import Answer
 from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.function import Function
+from symbpgm.answers.identified import Offered
 from symbpgm.answers.joint_normal import JointNormal
 from symbpgm.answers.named import Named
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value
 from symbpgm.marking import members, single_value, value_table
 from symbpgm.marking.asked import shape_of, subject_of
+from symbpgm.marking.checked import terms
 from symbpgm.marking.found import Found
 from symbpgm.marking.named_value import find_named
 from symbpgm.marking.normal_value import find_normal
 from symbpgm.marking.reasons import proofs
+from symbpgm.marking.standing import first_objection
 from symbpgm.marking.work import Work
 from symbpgm.model.kinds import Symbols
+from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Question
 from symbpgm.reading import yes_no
@@ -41,6 +45,13 @@ def find_answer(question: Question, clauses: Sequence[Clause], work: Work) -> Fo
         return _in_words(clauses, "none-exists", question) or members.find_names(question, clauses, setting)
     if question.form in ("edges", "arrows", "added edges", "mixed edges"):
         return members.find_edges(question, clauses, setting)
+    if question.form == "sets":
+        in_words = (_in_words(clauses, kind, question) for kind in ("no-adjustment", "none-exists"))
+        return next(filter(None, in_words), None) or members.find_sets(question, clauses, setting)
+    if question.form == "policy":
+        return members.find_policy(clauses, setting)
+    if question.form == "effect":
+        return _effect(question, clauses, work)
     if question.form == "solutions":
         return members.find_solutions(clauses, work)
     if isinstance(answer, Best):
@@ -54,6 +65,29 @@ def find_answer(question: Question, clauses: Sequence[Clause], work: Work) -> Fo
         in_words = (_in_words(clauses, kind, question) for kind in ("infinite", "undefined", "aperiodic"))
         return next(filter(None, in_words), found)
     return members.find_in_own_notation(question, clauses, setting)
+
+
+def _effect(question: Question, clauses: Sequence[Clause], work: Work) -> Found:
+    """The formula in which the work on the effect ends, or else that there is none."""
+    stances = yes_no.stances(clauses, "identifiable", None)
+    chains = [each for each in work.checked if each.chain.clause.is_live and terms(each.reading.formulas[-1])]
+    with_a_formula = [each for each in chains if not each.is_lone or not each.has_side(question.subject)]
+    if stances and not any(each.says_yes for each in stances):
+        found = _yes_or_no(stances)
+        found.answers = [question.in_words("not-identifiable")]
+        return found
+    if not with_a_formula:
+        return _in_words(clauses, "none-exists", question) or Found()
+    about_it = [each for each in with_a_formula if each.has_side(question.subject)]
+    finished = [each for each in about_it if not tree.has_an_intervention(each.reading.formulas[-1])]
+    last = (finished or with_a_formula)[-1]
+    found = Found([Offered(last.reading.formulas[-1])], line=last.chain.line, clauses=[last.chain.clause])
+    found.objection = (
+        say("two-answers") if any(not each.says_yes for each in stances) else first_objection([last.chain])
+    )
+    if about_it and not finished and last not in about_it:
+        found.objection = say("end-with-the-formula")
+    return found
 
 
 def _one_part(answer: Answer, work: Work, is_one_of_several: bool = False) -> Found:

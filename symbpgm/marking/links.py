@@ -68,7 +68,9 @@ class Links:
     @cached_property
     def evaluator(self) -> Evaluator:
         if not self.model.has_numbers:
-            return GraphJudge(self.model, self.formulas, BUDGET)
+            judge = GraphJudge(self.model, self.formulas, BUDGET)
+            judge.trusts_drawn_tables = tree.has_an_intervention(*self.formulas)
+            return judge
         evaluator = Context(self.model, Budget(BUDGET)).evaluator
         evaluator.reads_every_row = not self.skips_the_impossible
         return evaluator

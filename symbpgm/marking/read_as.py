@@ -6,9 +6,11 @@ from symbpgm.answers.analytic import WrittenNormal
 from symbpgm.answers.base import Answer, Reading
 from symbpgm.answers.best import WrittenAssignment
 from symbpgm.answers.distribution import Distribution
+from symbpgm.answers.identified import Offered
 from symbpgm.answers.joint_normal import WrittenMoments
 from symbpgm.answers.named import WrittenMember
 from symbpgm.answers.particles import WrittenParticles
+from symbpgm.answers.policy import Rule, WrittenPolicy
 from symbpgm.answers.several import Several
 from symbpgm.answers.table_reading import WrittenTable
 from symbpgm.answers.value import Written
@@ -46,6 +48,13 @@ def _shown(given: Reading, answer: Answer, is_ordered: bool = False) -> Inline:
     match given:
         case bool():
             return say("read-yes" if given else "read-no")
+        case WrittenPolicy():
+            by_cases = (tree.State(each.result) for each in given.clauses)
+            return some([*map(_rule, given.rules), *by_cases])
+        case Offered():
+            return given.formula or say("read-not-identifiable")
+        case list() if given == [[]]:
+            return tree.braced(())
         case WrittenNormal():
             mean, spread = given.moments
             return say(f"read-normal-{given.spread}", mean=mean.node, spread=spread.node)
@@ -86,6 +95,15 @@ def _shown(given: Reading, answer: Answer, is_ordered: bool = False) -> Inline:
         case list():
             return some(_shown(item, answer, is_ordered) for item in given) or say("none")
     return say("read-none-exists")
+
+
+def _rule(rule: Rule) -> Node:
+    def either(name: str, states: tuple[str, ...]) -> Node:
+        return tree.joined((tree.Is(name, state) for state in states), "∨")
+
+    condition = tree.joined((either(*each) for each in rule.conditions.items()), "∧")
+    action = either(rule.decision, rule.actions)
+    return tree.Row((condition, "→", action)) if rule.conditions else action
 
 
 def _product(given: Factorization) -> Node:

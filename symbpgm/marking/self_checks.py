@@ -34,6 +34,8 @@ def self_check(question: Question, given: Reading) -> Text:
     if isinstance(given, Written) and isinstance(answer, Value):
         subject = answer.subject
         is_discrete = not question.model.supports
+        if tree.has_an_intervention(subject) and isinstance(subject, tree.Probability):
+            return say("check-intervention")
         if isinstance(subject, tree.Probability) and subject.letter == "P" and is_discrete:
             return _of_a_probability(question, subject, given, answer)
     if isinstance(given, WrittenAssignment):

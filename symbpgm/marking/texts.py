@@ -126,7 +126,7 @@ class ReadText:
     def formula_reached(self) -> Node | None:
         """With no numbers, work ends in a formula in the model's own factors, or in those that it has defined."""
         subject = self.question.subject
-        if self.question.model.has_numbers or subject is None:
+        if self.question.model.has_numbers or subject is None or self.question.form == "effect":
             return None
         for checked in self.work.checked:
             is_asserted = checked.chain.clause.polarity == "asserted"
@@ -194,6 +194,8 @@ def _unwritten_subject(chains: Sequence[Chain], question: Question, setting: Set
     first = chains[0]
     head = first.sides[0].formula
     if setting.is_symbolic:
+        return None
+    if question.form == "effect" and not first.opens_with_relation:
         return None
     if not question.model.has_numbers and question.subject is not None:
         is_one_formula = len(chains) == len(first.sides) == 1

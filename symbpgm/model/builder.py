@@ -13,6 +13,7 @@ from symbpgm.exact.numbers import number
 from symbpgm.model import gaussian_reader, short_forms, two_slices
 from symbpgm.model.cnf import Cnf, potentials
 from symbpgm.model.conditionals import FamilyConditional, bare_conditional
+from symbpgm.model.decisions import placeholder_table, read_decisions, with_decisions
 from symbpgm.model.declarations import (
     BINARY,
     Variables,
@@ -51,7 +52,19 @@ _KINDS: dict[str, type[Model]] = {
     "joint": JointTable,
 }
 _BODIES = (*_KINDS, "graph", "factorization", "blankets", "hmm", "rbm", "markov_chain", "dbn", "gaussian", "kalman")
-KEYS = ("format", "title", "plates", "variables", "parameters", *_BODIES, "latent", "positions", "words")
+KEYS = (
+    "format",
+    "title",
+    "plates",
+    "variables",
+    "parameters",
+    *_BODIES,
+    "decisions",
+    "utilities",
+    "latent",
+    "positions",
+    "words",
+)
 _FARTHEST = 1000
 _MOST_WITHOUT_A_BLANKET = 200
 
@@ -85,6 +98,8 @@ def from_data(given: object) -> Model:
         "kalman": gaussian_reader.kalman,
     }
     (body,) = bodies
+    if ("decisions" in data or "utilities" in data) and (body != "conditionals" or "plates" in data):
+        raise SymbpgmError("decisions and utilities go with conditionals, and with no plates.")
     with at(body):
         model = _tables(data, body) if body in _KINDS else readers[body](data)
         if body == "dbn":
@@ -151,12 +166,13 @@ def formula_model(cnf: Cnf) -> Model:
 
 def _graph(data: Keys) -> Model:
     declared, supports = read_variables(data["variables"]) if "variables" in data else (None, {})
-    variables, links = read_graph(data["graph"], declared)
+    variables, links, hidden = read_graph(data["graph"], declared)
     edges = [(link.tail, link.head) for link in links]
     return replace(
         graph_model(variables, edges, all(link.directed for link in links)),
         supports=supports,
         spaces=read_spaces(data.get("variables")),
+        latent=hidden,
     )
 
 
@@ -241,6 +257,8 @@ def _tables(data: Keys, body: str) -> Model:
         with at(body):
             raise SymbpgmError("the key 'variables' is missing. List each variable with its states, as in A: [t, f].")
     variables, supports = read_variables(data["variables"])
+    actions, known = read_decisions(data["decisions"], variables) if "decisions" in data else ({}, {})
+    variables |= actions
     reader = TableReader(variables, read_parameters(data.get("parameters", {}), variables))
     reader.supports, reader.spaces = supports, read_spaces(data["variables"])
     if reader.spaces and body != "conditionals":
@@ -260,7 +278,13 @@ def _tables(data: Keys, body: str) -> Model:
             key = factor.child or f"{factor.name}{factor.scope}"
             if key in factors:
                 raise SymbpgmError("it is repeated." if not factor.child else f"{key} already has a conditional.")
+            if key in actions:
+                raise SymbpgmError(
+                    f"{key} is a decision, so it has no table. What it knows goes in brackets after its name."
+                )
             factors[key] = factor
+    factors |= {name: placeholder_table(name, states) for name, states in actions.items()}
+    utilities = _utilities(data, reader)
     with at(body):
         if body == "conditionals":
             if missing := [name for name in variables if name not in factors]:
@@ -269,7 +293,7 @@ def _tables(data: Keys, body: str) -> Model:
             supports |= _fixed_ranges(factors.values())
         if body == "joint" and [len(factor.axes) for factor in factors.values()] != [len(variables)]:
             raise SymbpgmError("a joint model has one table, over all of its variables, which are discrete.")
-    return _KINDS[body](
+    model = _KINDS[body](
         variables=variables,
         factors=tuple(factors.values()),
         domain=Domain(reader.kinds, tuple(reader.constraints)),
@@ -277,6 +301,21 @@ def _tables(data: Keys, body: str) -> Model:
         spaces=reader.spaces,
         decimals=reader.notation == {"decimals"},
     )
+    if actions:
+        with at(data["decisions"]):
+            return with_decisions(model, known, utilities)
+    return model
+
+
+def _utilities(data: Keys, reader: TableReader) -> tuple[Factor, ...]:
+    if "utilities" in data and ("decisions" not in data):
+        with at(data["utilities"]):
+            raise SymbpgmError("utilities need a decision. Add one under 'decisions', as in Umbrella: [take, leave].")
+    utilities = []
+    for header, table in mapping(data.get("utilities", {}), "utilities").items():
+        with at(header, header):
+            utilities.append(reader.utility(header, table))
+    return tuple(utilities)
 
 
 def _fixed_ranges(factors: Iterable[Factor]) -> dict[str, tuple[Expr, Expr]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import sympy
 from sympy import Expr, Symbol
@@ -11,7 +11,7 @@ from symbpgm.exact.domain import KINDS
 from symbpgm.exact.numbers import number, rational
 from symbpgm.model.located import at, mapping, scalar, sequence
 from symbpgm.notation.edges import Link, read_links
-from symbpgm.notation.names import Vocabulary, is_word, spelling
+from symbpgm.notation.names import Vocabulary, Words, is_word, spelling
 from symbpgm.notation.scanner import Scanner
 from symbpgm.support.errors import LimitError, SymbpgmError, clipped, unknown
 from symbpgm.support.limits import ALL_STATES, STATES
@@ -135,7 +135,17 @@ def read_parameters(given: object, variables: Iterable[str]) -> dict[Symbol, str
     return kinds
 
 
-def read_graph(given: object, declared: Variables | None) -> tuple[Variables, list[Link]]:
+def common_cause(first: str, second: str, taken: Collection[str]) -> str:
+    """The name of the hidden variable that `first <-> second` stands for."""
+    cause = f"U_{first}_{second}"
+    while cause in taken:
+        cause += "_"
+    return cause
+
+
+def read_graph(given: object, declared: Variables | None) -> tuple[Variables, list[Link], Words]:
+    """The variables, the edges, and the hidden variables that it adds."""
+    confounded: dict[frozenset[str], tuple[str, str]] = {}
     variables = dict(declared or {})
     vocabulary = Vocabulary(dict(variables))
     links: list[Link] = []
@@ -143,7 +153,8 @@ def read_graph(given: object, declared: Variables | None) -> tuple[Variables, li
     for line in lines:
         with at(line):
             scanner = Scanner(scalar(line, "an edge such as a -> b"))
-            names, found = read_links(scanner)
+            pairs: list[tuple[str, str]] = []
+            names, found = read_links(scanner, confounded=pairs)
             scanner.finish()
             meant = {}
             for name in names:
@@ -153,6 +164,14 @@ def read_graph(given: object, declared: Variables | None) -> tuple[Variables, li
                 meant[name] = variable
                 variables.setdefault(variable, BINARY)
             links += [Link(meant[link.tail], meant[link.head], link.directed) for link in found]
-            if any(link.directed != links[0].directed for link in found):
+            for first, second in pairs:
+                confounded.setdefault(frozenset((meant[first], meant[second])), (meant[first], meant[second]))
+            is_undirected = bool(links) and not links[0].directed
+            if any(link.directed != links[0].directed for link in found) or (confounded and is_undirected):
                 raise SymbpgmError("the graph mixes directed (->) and undirected (--) edges. Use one kind.")
-    return variables, links
+    hidden = []
+    for first, second in confounded.values():
+        hidden.append(common_cause(first, second, variables))
+        variables[hidden[-1]] = BINARY
+        links += [Link(hidden[-1], first, True), Link(hidden[-1], second, True)]
+    return variables, links, tuple(hidden)

@@ -121,6 +121,13 @@ class TableReader:
             return bare.with_cells(self._fresh_cells(bare, "positive"))
         return bare.with_cells(self._given_cells(bare, body, self._non_negative))
 
+    def utility(self, header: object, body: object) -> Factor:
+        bare = self._heading(header)
+        cells = (
+            self._fresh_cells(bare, "real") if is_fresh(body) else self._given_cells(bare, body, lambda entry: entry)
+        )
+        return bare.with_cells(cells)
+
     def expert(self, header: object, body: object) -> Factor:
         bare = self._heading(header)
         energy = self._fresh_cells(bare, "real") if is_fresh(body) else self._given_cells(bare, body, _small_energy)

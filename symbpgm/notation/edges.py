@@ -7,6 +7,7 @@ from symbpgm.notation.scanner import Scanner
 from symbpgm.support.wording import say
 
 _FORWARD, _BACKWARD = ("-->", "->", "→", "—>"), ("<--", "<-", "←")
+_BOTH_WAYS = ("<-->", "<->", "↔")
 _UNDIRECTED = ("---", "--", "——", "—", "-", "~")
 
 
@@ -17,11 +18,15 @@ class Link(NamedTuple):
 
 
 def read_links(
-    scanner: Scanner, name: Callable[[], str] | None = None, ordered: bool = False
+    scanner: Scanner,
+    name: Callable[[], str] | None = None,
+    ordered: bool = False,
+    confounded: list[tuple[str, str]] | None = None,
 ) -> tuple[list[str], list[Link]]:
     """The names and the edges of a list of chains. A name alone is a variable with no edge.
 
-    `(a, b)` is an edge too, and an arrow where pairs are `ordered`.
+    `(a, b)` is an edge too, and an arrow where pairs are `ordered`. `a <-> b` is read only where there is a
+    list of `confounded` pairs to put it in.
 
     >>> read_links(Scanner("a <- b, c"))
     (['a', 'b', 'c'], [Link(tail='b', head='a', directed=True)])
@@ -47,9 +52,13 @@ def read_links(
         last = end()
         if opening and scanner.take(","):
             link(last, end(), directed=ordered and opening != "{")
-        while arrow := scanner.take(*_FORWARD, *_BACKWARD, *_UNDIRECTED):
+        while arrow := scanner.take(*(() if confounded is None else _BOTH_WAYS), *_FORWARD, *_BACKWARD, *_UNDIRECTED):
             previous, last = last, end()
-            if arrow in _BACKWARD:
+            if confounded is not None and arrow in _BOTH_WAYS:
+                if previous == last:
+                    scanner.fail(say("self-loop", name=last), scanner.at - 1)
+                confounded.append((previous, last))
+            elif arrow in _BACKWARD:
                 link(last, previous, directed=True)
             else:
                 link(previous, last, directed=arrow in _FORWARD)

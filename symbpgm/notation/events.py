@@ -49,7 +49,7 @@ def find_state(word: str, states: tuple[str, ...]) -> str | None:
     return None
 
 
-def _conjuncts(events: list[Node]) -> tuple[Node, ...]:
+def conjuncts(events: list[Node]) -> tuple[Node, ...]:
     """The events, with each `and` among them taken apart."""
     parts: list[Node] = []
     for event in events:
@@ -138,7 +138,7 @@ class EventReader(Scanner):
 
     def events(self) -> tuple[Node, ...]:
         """Events that all hold. A comma binds least, then `or`, then `xor`, then `and`."""
-        return _conjuncts(self.separated(self._disjunction))
+        return conjuncts(self.separated(self._disjunction))
 
     def assigned(self) -> Is:
         """One variable with its state: `B=t`, `B: t` or `+b`."""
@@ -183,7 +183,7 @@ class EventReader(Scanner):
 
     def _conjunction(self) -> Node:
         parts = self.separated(self.event, *_AND)
-        return parts[0] if len(parts) == 1 else And(_conjuncts(parts))
+        return parts[0] if len(parts) == 1 else And(conjuncts(parts))
 
     def _definite(self, event: Node, start: int) -> Node:
         """Inside `or` and `not` a bare variable can only mean that it is true."""

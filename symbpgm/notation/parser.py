@@ -7,7 +7,7 @@ from typing import Literal, NoReturn
 from symbpgm.exact.numbers import number
 from symbpgm.notation import tree
 from symbpgm.notation.comparisons import ComparisonReader
-from symbpgm.notation.events import hint
+from symbpgm.notation.events import conjuncts, hint
 from symbpgm.notation.names import WORD, Index, Vocabulary, spelling
 from symbpgm.notation.normalize import FRACTION
 from symbpgm.notation.plates import PlateOperator
@@ -43,6 +43,7 @@ _OVER_PLATE = re.compile(
     r"(?:\s*_\s*(?:\{[^{}]{1,20}\}|\([^()]{1,20}\)|[a-z](?:=1)?)(?:\s*\^\s*(?:\{\w+\}|\(\w+\)|\w))?)?"
 )
 _LARGEST_OF_SOME = re.compile(r"max ?[({]\s*(?:[-\d.(]|E?U ?[(\[])")
+INTERVENTION = re.compile(r"(?<!\w)[Dd]o ?\(")
 _MOST_DIVISIONS = 100
 _DIGIT = re.compile(r"[0-9]")
 _DIFFERENTIAL = re.compile(r"d(?=\w)")
@@ -76,6 +77,7 @@ class Parser(ComparisonReader):
         self.work = work
         self.commas = commas
         self.factors = Index((*vocabulary.factors, *defined) if work else ())
+        self.reads_interventions = False
         self._integrals = 0
         self._inside_functions = 0
         """How deep it is in a function of the variables, as that of an expectation or a comparison is."""
@@ -318,7 +320,7 @@ class Parser(ComparisonReader):
     def probability(self, letter: Literal["P", "P̃", "Z"] = "P") -> tree.Probability:
         closing = BRACKETS[self.expect(*BRACKETS)]
         events = self.events()
-        given = self.events() if letter == "P" and self.take("|") else ()
+        given = self.given() if letter == "P" and self.take("|") else ()
         self.expect(closing)
         return tree.Probability(events, given, letter)
 
@@ -337,9 +339,32 @@ class Parser(ComparisonReader):
             self._inside_functions -= 1
 
     def _conditions(self, closing: str) -> tuple[Node, ...]:
-        given = self.events() if self.take("|") else ()
+        given = self.given() if self.take("|") else ()
         self.expect(closing)
         return given
+
+    def given(self) -> tuple[Node, ...]:
+        """What follows a bar. All its interventions are gathered into one, which comes first."""
+        if not INTERVENTION.search(self.text, self.at):
+            return self.events()
+        done, seen = tree.done_and_seen(self.separated(self._done_or_seen))
+        if repeated := [
+            name for name in tree.mentioned(*done) if sum(tree.mentioned(each) == (name,) for each in done) > 1
+        ]:
+            self.fail(say("set-twice", variable=Var(repeated[0])))
+        return (*([tree.Do(done)] if done else []), *conjuncts(list(seen)))
+
+    def _done_or_seen(self) -> Node:
+        start = self.skip()
+        if not self.match(INTERVENTION):
+            return self._disjunction()
+        if not self.reads_interventions:
+            self.fail(say("do-not-here"), start)
+        settings = self.events()
+        if not all(isinstance(each, Var | tree.Is) for each in settings):
+            self.fail(say("do-sets-states"), start)
+        self.expect(")")
+        return tree.Do(settings)
 
     def statistic(self, name: str) -> tree.Statistic:
         closing = BRACKETS[self.expect(*BRACKETS)]
@@ -428,8 +453,8 @@ class Parser(ComparisonReader):
         if variable and variable.name in self.values and not (word == "e" and self._is_euler(variable)):
             return variable
         plain = spelling(word)
-        if plain in ("max", "min") and (self.values or self.work) and self.peek("(", "{"):
-            return self._extreme(plain)
+        if plain.lower() in ("max", "min") and self.peek("(", "{"):
+            return self._extreme(plain.lower())
         if plain in FUNCTIONS and (self._starts_operand() or self.peek("^", "-")):
             return self._call(FUNCTIONS[plain])
         if plain in _CONSTANTS:

@@ -85,6 +85,8 @@ class Printer:
             case tree.Or() | tree.Xor() | tree.And():
                 connective = self.sign({tree.Or: "∨", tree.Xor: "⊕", tree.And: "∧"}[type(node)])
                 return (BREAK + connective).join(map(self._connected, node.events))
+            case tree.Do():
+                return self.state("do") + self._arguments(node.settings)
             case tree.NumberOf():
                 return self.variable(node.variable)
             case tree.Compare():

@@ -112,6 +112,13 @@ class And(Node):
 
 
 @dataclass(frozen=True)
+class Do(Node):
+    """An intervention, which stands after the bar. It sets each of its variables, to a state or to each state in turn."""
+
+    settings: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
 class NumberOf(Node):
     """The number that a variable takes, inside a comparison. Unlike a bare variable, it stands for no state in turn."""
 
@@ -358,6 +365,8 @@ def at_states(term: Node, states: Mapping[Var, str]) -> Node:
     """A term with each of its free variables set to its state, as P(a | B=t) is in P(A=f | B=t)."""
 
     def pinned(event: Node) -> Node:
+        if isinstance(event, Do):
+            return mapped(event, pinned)
         return Is(event.name, states[event]) if isinstance(event, Var) and event in states else event
 
     if isinstance(term, Expectation | Variance | Covariance):
@@ -369,6 +378,17 @@ def mentioned(*nodes: Node) -> tuple[str, ...]:
     """The names of all the variables in the nodes, in order of appearance."""
     parts = (part for node in nodes for part in node.walk() if isinstance(part, Var | Is | NumberOf))
     return tuple(dict.fromkeys(part.name if isinstance(part, Var) else part.variable for part in parts))
+
+
+def done_and_seen(given: Iterable[Node]) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+    """What stands after a bar, parted into what is set and what is observed."""
+    events = tuple(given)
+    done = tuple(setting for event in events if isinstance(event, Do) for setting in event.settings)
+    return done, tuple(event for event in events if not isinstance(event, Do))
+
+
+def has_an_intervention(*nodes: Node) -> bool:
+    return any(isinstance(part, Do) for node in nodes for part in node.walk())
 
 
 def events_of(assignment: Mapping[str, str]) -> tuple[Is, ...]:

@@ -382,9 +382,7 @@ class Evaluator:
 
 def with_states(events: Sequence[Node], states: Bindings) -> tuple[Node, ...]:
     """The events, with each bare variable that has a state set to it."""
-    return tuple(
-        tree.Is(event.name, states[event]) if isinstance(event, Var) and event in states else event for event in events
-    )
+    return tuple(tree.at_states(tree.And(tuple(events)), states).children())
 
 
 def by_name(states: Bindings) -> dict[str, str]:

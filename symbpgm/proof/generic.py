@@ -181,6 +181,9 @@ class Prover(Evaluator):
 class GraphJudge(Evaluator):
     """Judges formulas as claims about every distribution on the model's graph."""
 
+    trusts_drawn_tables = False
+    """Whether agreement on tables of 40 random bits an entry will do, where a proof in symbols would be too dear."""
+
     def __init__(self, model: Model, formulas: Sequence[Node], units: int) -> None:
         super().__init__(with_drawn_tables(model, formulas), Budget(units))
         try:
@@ -197,6 +200,8 @@ class GraphJudge(Evaluator):
         found = super().difference(left, right, bound)
         if found is not None or is_equal_in_parts(left, right, self):
             return found
+        if self.trusts_drawn_tables:
+            return None
         if not (self._prover and self._prover.proves(left, right, bound or {})):
             raise CannotCheck(say("cannot-prove"))
         return None

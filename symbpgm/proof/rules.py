@@ -146,6 +146,37 @@ MOVES = Rule("moves", ("never-leaves", "tour-of-all", "period-divides", "moves-i
 DETAILED_BALANCE = Rule("detailed-balance", ("flows-differ", "flows-agree"), follows_on=True)
 FIRST_STEP = Rule("first-step", ("never-arrives", "may-never-arrive", "condition-on-first-step", "solve-first-step"))
 
+# Causality
+INTERVENTION = Rule("intervention", ("cut-the-arrows", "nothing-to-cut", "act-on-the-past"), only_explains=True)
+TRUNCATION = Rule(
+    "truncated-factorization",
+    ("drop-their-tables", "multiply-the-tables", "as-if-randomized"),
+    builds_on=(INTERVENTION,),
+)
+SEEING = Rule("seeing", ("seeing-differs", "seeing-agrees"))
+DESCENDANTS = Rule("descendants", ("none-is-a-descendant", "is-a-descendant", "may-adjust-for"))
+BACK_DOOR = Rule("back-door", ("back-doors-are", "no-back-door", "back-door-open", "back-doors-all-blocked"))
+FRONT_DOOR = Rule("front-door", ("all-paths-pass", "a-path-goes-around"))
+ADJUSTMENT = Rule("adjustment", ("so-adjust", "sets-block-all", "no-set-blocks"), follows_on=True)
+DO_RULES = {number: Rule(f"do-rule-{number}", (f"by-do-rule-{number}",)) for number in (1, 2, 3)}
+EXPANSION = Rule(
+    "expansion",
+    ("over-the-back-door", "over-the-front-door", "by-chain-rule", "by-summing-chain", "by-summing", "by-quotient"),
+)
+IDENTIFICATION = Rule("identification", ("put-together", "many-lemmas"), follows_on=True)
+HEDGE = Rule("hedge", ("has-a-hedge",))
+ABDUCTION = Rule("abduction", ("abduct", "abduct-nothing"))
+IMAGINING = Rule("counterfactual", ("predict-the-past", "add-those-rows"), follows_on=True)
+
+# Decisions
+OUTCOMES = Rule("outcome-probabilities", ("chances-of", "chances-by-bayes"))
+EXPECTED_UTILITY = Rule(
+    "expected-utility", ("weigh-utilities", "weigh-one-action", "compare-actions"), builds_on=(OUTCOMES,)
+)
+AVERAGING = Rule("averaging-out", ("average-out",), follows_on=True)
+THRESHOLD = Rule("threshold", ("changes-at", "depends-on-parameters"), follows_on=True)
+VALUE_OF_INFORMATION = Rule("value-of-information", ("subtract-the-two", "is-known-already"), follows_on=True)
+
 # Families and estimates
 LIKELIHOOD = Rule(
     "likelihood", ("likelihood-of-one", "likelihood-with-sums", "likelihood-by-counts", "likelihood-is-product")
@@ -355,6 +386,11 @@ DEFINITION = Rule(
         "no-ambiguous-clique",
         "markov-count",
         "is-supposed",
+        "define-backdoor",
+        "define-frontdoor",
+        "define-identifiable",
+        "define-decisions",
+        "define-vpi",
     ),
     only_explains=True,
 )
@@ -362,6 +398,9 @@ METHOD = Rule(
     "method",
     (
         "now-denominator",
+        "without-learning",
+        "with-learning",
+        "as-a-tree",
         "now-find",
         "counts-are-pooled",
         "how-metropolis",

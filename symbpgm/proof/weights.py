@@ -89,9 +89,13 @@ class Weights:
         if not self.model.has_numbers:
             raise CannotCheck(say("cannot-without-numbers"))
         wanted = [*keep, *tree.mentioned(*events)]
+        done, seen = tree.done_and_seen(events)
+        events = (*done, *seen)
         if factors is None:
             names = self.relevant(wanted)
-            factors = [factor for factor in self.model.factors if factor.child is None or factor.child in names]
+            # A variable that is set loses its own factor.
+            kept = names.difference(tree.mentioned(*done))
+            factors = [factor for factor in self.model.factors if factor.child is None or factor.child in kept]
         else:
             names = {*wanted, *(name for factor in factors for name in factor.scope)}
         self.budget.spend(len(self.model.factors) // 4 + len(events) + 10 * len(factors))

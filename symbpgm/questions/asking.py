@@ -11,7 +11,7 @@ from symbpgm.learning.data import Data, Source, read_data
 from symbpgm.model.declarations import distinct
 from symbpgm.model.model import Model
 from symbpgm.notation.names import spelling
-from symbpgm.notation.parser import FUNCTIONS, STATISTICS, Parser
+from symbpgm.notation.parser import FUNCTIONS, INTERVENTION, STATISTICS, Parser
 from symbpgm.questions import registry
 from symbpgm.questions.question import Question, Setup
 from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, clipped, nearest, unknown
@@ -47,7 +47,7 @@ def ask(
     strategy = Strategy(_order(model, order), method, limits)
     kinds = registry.named(name or "formula")
     fitting = (kind for kind in kinds if kind.applies(model, strategy) and kind.fits(copy.copy(parser)))
-    kind = next(fitting, kinds[0])
+    kind = next(fitting, None) or next((each for each in kinds if each.fits(copy.copy(parser))), kinds[0])
     kind.require_fit(name or "formula", model, strategy, has_data=data is not None)
     if data is not None and not isinstance(data, Data):
         data = read_data(data, model, limits, counts)
@@ -75,6 +75,8 @@ def _is_a_formula(parser: Parser) -> bool:
     word = found[0] if found else ""
     if _INDEPENDENCE_SIGN.match(parser.text):
         return False
+    if word in ("E", "expectation") and INTERVENTION.search(parser.text):
+        return True
     if word in _TERMS:
         return bool(_GOES_ON.match(parser.text, _after_the_brackets(parser)))
     if registry.named(word.replace("-", "_")):

@@ -14,6 +14,7 @@ from symbpgm.inference.model_graph import factors_of, graph_of
 from symbpgm.learning.data import Data
 from symbpgm.model.cells import FormulaCells
 from symbpgm.model.conditionals import FamilyConditional
+from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.declarations import simplexes_in
 from symbpgm.model.everyday import Meaning
 from symbpgm.model.factor import Factor
@@ -63,7 +64,9 @@ def joint(model: Model) -> Node:
 
 
 def document(model: Model) -> Document:
-    if model.has_numbers:
+    if isinstance(model, DecisionNetwork):
+        kind = say("kind-decisions")
+    elif model.has_numbers:
         kind = say(f"kind-{model.kind}")
     elif model.directed:
         kind = say("kind-directed")
@@ -80,8 +83,20 @@ def blocks(model: Model, headed: bool = False, tables: bool = True, scopes: bool
         yield drawn
     yield from names_and_states(model, headed)
     yield from blankets(model)
-    if not is_left_to_draw:
+    if isinstance(model, DecisionNetwork):
+        yield from (Paragraph(each) for each in order_of_decisions(model))
+        for factor in (*model.chance_factors, *model.utilities) if tables else ():
+            yield from factor_blocks(factor, model.decimals)
+    elif not is_left_to_draw:
         yield from _graph_and_tables(model, headed, tables, scopes)
+
+
+def order_of_decisions(model: DecisionNetwork) -> Iterator[Text]:
+    for place, (decision, known) in enumerate(model.decisions.items()):
+        key = ("decide-next" if place else "decide-first") + "-knowing" * bool(known)
+        yield say(key, decision=Var(decision), known=list(map(Var, known)))
+    if len(model.utilities) > 1:
+        yield say("utilities-add-up", total=tree.add(each.node() for each in model.utilities))
 
 
 def blankets(model: Model) -> Iterator[Block]:

@@ -2,12 +2,14 @@
 
 import itertools
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from symbpgm.document.blocks import Inline
 from symbpgm.document.figures import Diagram, DrawnEdge, Frame, Highlight, Stroke, Vertex
 from symbpgm.graphs.chordal import JunctionTree
 from symbpgm.graphs.moral import Immorality
+from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.factor import Argument, Factor
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
@@ -60,11 +62,26 @@ def picture(
         )
         for index, size in model.plates.items()
     )
-    return Diagram(caption, _vertices(model, marked), tuple(lines.values()), frame, plates)
+    diagram = Diagram(caption, _vertices(model, marked), tuple(lines.values()), frame, plates)
+    return _with_decisions(diagram, model) if isinstance(model, DecisionNetwork) else diagram
+
+
+def _with_decisions(diagram: Diagram, model: DecisionNetwork) -> Diagram:
+    """Squares and diamonds. A dashed arrow says what a decision knows."""
+    vertices = [replace(each, shape="factor") if each.name in model.decisions else each for each in diagram.vertices]
+    knowing = [(name, decision) for decision, known in model.decisions.items() for name in known]
+    edges = [
+        *diagram.edges,
+        *(DrawnEdge(*pair, True, "added") for pair in dict.fromkeys([*knowing, *itertools.pairwise(model.decisions)])),
+    ]
+    for place, utility in enumerate(model.utilities):
+        vertices.append(Vertex(f"\n{place}", tree.Apply(utility.name), "utility"))
+        edges += [DrawnEdge(name, f"\n{place}", True) for name in utility.scope]
+    return Diagram(diagram.caption, tuple(vertices), tuple(edges), Frame(tuple(vertices), tuple(edges)))
 
 
 def _vertices(model: Model, marked: Mapping[str, Collection[str]]) -> tuple[Vertex, ...]:
-    marks: tuple[Highlight, ...] = ("observed", "asked", "blocker", "gone")
+    marks: tuple[Highlight, ...] = ("observed", "asked", "blocker", "gone", "hidden")
     return tuple(
         Vertex(name, tree.Var(name), marks=frozenset(mark for mark in marks if name in marked.get(mark, ())))
         for name in model.variables

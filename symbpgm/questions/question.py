@@ -22,6 +22,7 @@ from symbpgm.model.cnf import Cnf
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
+from symbpgm.notation.own_terms import OwnTerms
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
 from symbpgm.proof.plain_graph import PlainGraph
@@ -91,8 +92,22 @@ class Proposition:
 _TEMPLATES = {
     "plates": "a model with plates. Ask for posterior, predictive, expectation, variance, P, mode or mle",
     "kalman": "a Kalman model. Ask for filter, predict or smooth",
+    "decisions": "a model with decisions. Ask for expected_utility, meu, policy, vpi or P",
 }
-Form = Literal["own", "notation", "names", "order", "edges", "arrows", "added edges", "mixed edges", "solutions"]
+Form = Literal[
+    "own",
+    "notation",
+    "names",
+    "order",
+    "edges",
+    "arrows",
+    "added edges",
+    "mixed edges",
+    "solutions",
+    "sets",
+    "effect",
+    "policy",
+]
 
 
 @dataclass(frozen=True)
@@ -108,7 +123,7 @@ class Question(Immutable, ABC):
     takes_data: ClassVar[bool] = False
     """Whether it uses data where there are any, and does without them otherwise."""
     templates: ClassVar[Words] = ()
-    """Whether it can be asked of a model with "plates", and of a "kalman" model."""
+    """Whether it can be asked of a model with "plates" or "decisions", and of a "kalman" model."""
     allows_cycles: ClassVar[bool] = False
     shows_scopes: ClassVar[bool] = True
     """False where a list of the factors on a problem sheet would give the answer away."""
@@ -150,7 +165,8 @@ class Question(Immutable, ABC):
             raise SymbpgmError(unknown("method", strategy.method, cls.methods))
         if strategy.order is not None and not cls.takes_order:
             raise SymbpgmError(f"the question '{name}' takes no order.")
-        if model.template and (cls.needs_numbers or cls.needs_data) and model.template not in cls.templates:
+        is_about_tables = cls.needs_numbers or cls.needs_data or model.template == "decisions"
+        if model.template and is_about_tables and model.template not in cls.templates:
             raise SymbpgmError(f"the question '{name}' does not apply to {_TEMPLATES[model.template]}.")
         if cls.needs_numbers and not model.has_numbers:
             raise SymbpgmError(f"the question '{name}' needs numbers, and this model is only a graph.")
@@ -258,6 +274,10 @@ class Question(Immutable, ABC):
     def functions(self) -> Mapping[str, Expr]:
         """Where work speaks of a "likelihood", a "prior" or a "posterior" as a formula, the logarithm of each."""
         return {}
+
+    @property
+    def own_terms(self) -> OwnTerms:
+        return OwnTerms()
 
     @property
     def lettered(self) -> Sequence[Lettered]:

@@ -10,6 +10,8 @@ Q = TypeVar("Q", bound=type[Question])
 
 # Each kind with its names. Its module is imported when one of them is asked for, which keeps the command quick to start.
 _BUILT_IN = {
+    "decisions.chances.ChanceUnderDecisions": "P p Pr",
+    "causal.intervention.Intervention": "P p Pr",
     "bayes.predictive.MarginalLikelihood": "P p Pr",
     "bayes.summaries.PosteriorMoment": "expectation E variance",
     "gaussian.kalman.KalmanBelief": "filter predict smooth posterior",
@@ -99,6 +101,16 @@ _BUILT_IN = {
     "graphs.conversion.ToChordal": "to_chordal",
     "graphs.conversion.ToBayesian": "to_bayesian",
     "graphs.conversion.FactorGraph": "factor_graph",
+    "causal.criteria.BackDoor": "backdoor back_door",
+    "causal.criteria.FrontDoor": "frontdoor front_door",
+    "causal.adjustment_sets.AdjustmentSets": "adjustment_sets",
+    "causal.identify.Identifiable": "identifiable",
+    "causal.identify.Identify": "identify",
+    "causal.counterfactual.Counterfactual": "counterfactual",
+    "decisions.utility.ExpectedUtility": "expected_utility EU",
+    "decisions.utility.BestExpectedUtility": "meu MEU",
+    "decisions.utility.ValueOfInformation": "vpi VPI",
+    "decisions.policy.BestPolicy": "policy",
     "sampling.by_hand.Trace": "sample",
     "sampling.by_hand.Weight": "weight",
     "sampling.metropolis.Acceptance": "acceptance",

@@ -51,6 +51,7 @@ class StudentEventParser(Parser):
         values = _numeric_variables(setting, names)
         super().__init__(source, setting.vocabulary, values=values, work=True, commas="thousands")
         self.setting = setting
+        self.reads_interventions = setting.model.directed and not setting.model.supports
         self._mentioned: list[str] = []
         """The variables of the probability that is being read. A lone state belongs to none of them."""
 

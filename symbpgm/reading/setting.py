@@ -12,6 +12,7 @@ from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.events import find_state
 from symbpgm.notation.names import Vocabulary, Words, quoted, true_and_false
+from symbpgm.notation.own_terms import OwnTerms
 from symbpgm.notation.tree import Is, Node
 from symbpgm.reading.cues import Phrase, grammar_words, phrase
 
@@ -71,6 +72,7 @@ class Setting:
     wants_numbers: bool = False
     has_states: bool = True
     """False where the answer is about the graph, so that "not A" denies a name, and is no event."""
+    own_terms: OwnTerms = field(default_factory=OwnTerms)
 
     @property
     def is_symbolic(self) -> bool:

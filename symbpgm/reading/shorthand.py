@@ -13,6 +13,7 @@ from symbpgm.notation.tree import Is, Node, Var
 from symbpgm.reading.cues import HAN, kinds_of
 from symbpgm.reading.events import StudentEventParser
 from symbpgm.reading.setting import Setting
+from symbpgm.reading.symbolic import Term
 from symbpgm.support.wording import say
 
 _CLOSING = {**BRACKETS, "<": ">"}
@@ -178,6 +179,8 @@ class StudentParser(StudentEventParser):
         """What a word stands for: the usual meaning of P, E, Z or α, the student's own, or else the model's."""
         is_the_models = bool(self.vocabulary.parameter_index.find(word) or self.factors.find(word))
         is_called = self.text.startswith("(", self.at)
+        if not is_the_models and (term := self._own_term(word)):
+            return term
         if word in ("P", "p", "Pr") and self.peek(*BRACKETS) and not is_the_models:
             return self.attempt(self.probability) or self._opaque(word)
         if word == "E" and self.text.startswith("[", self.at):
@@ -201,6 +204,32 @@ class StudentParser(StudentEventParser):
         if found is None and is_called:
             return self.attempt(lambda: tree.Apply(word, self.arguments()))
         return found
+
+    def _own_term(self, word: str) -> Node | None:
+        """EU(take), E[U | take] or P(Y_{X=1} = 1), where the question has such terms."""
+        own, start, inside = self.setting.own_terms, self.at, self._in_brackets()
+        if word == "E" and inside and inside.startswith("U") and "EU" in own.words:
+            word, inside_shown = "EU", inside[1:].strip(" |")
+        elif re.split("[_'*]", word)[0] in own.words:
+            inside_shown = inside or ""
+        else:
+            return None
+        if word == "P" and not re.search(r"['*]", inside_shown):
+            plain = self.attempt(self.probability)
+            self.at = start
+            if inside is None or (plain and not own.is_own(plain)):
+                return None
+        self.at += 0 if inside is None else len(inside) + 2
+        return Term(word, (tree.State("".join(inside_shown.split())),) if inside_shown else ())
+
+    def _in_brackets(self) -> str | None:
+        """What stands in the bracket that opens right here."""
+        depth = 0
+        for place in range(self.at, len(self.text)):
+            depth += (self.text[place] in BRACKETS) - (self.text[place] in BRACKETS.values())
+            if depth == 0:
+                return self.text[self.at + 1 : place] if place > self.at else None
+        return None
 
     def _statistic_called(self, word: str) -> Node | None:
         """Unless the question is about one, H(a) is a name of the student's own. D(x) is the variance in Chinese books."""

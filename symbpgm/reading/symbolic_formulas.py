@@ -7,7 +7,6 @@ from symbpgm.model.kinds import Symbols
 from symbpgm.notation import tree
 from symbpgm.notation.names import LETTERS, spelling
 from symbpgm.notation.parser import FUNCTIONS
-from symbpgm.notation.scanner import BRACKETS
 from symbpgm.notation.tree import Node
 from symbpgm.reading import symbolic
 from symbpgm.reading.cues import kinds_of
@@ -96,15 +95,6 @@ class SymbolicParser(StudentParser):
         if len(splits := self._splits(word)) == 1 and len(splits[0]) > 1:
             return None
         return tree.Apply(word) if may_be_a_symbol(word) or spelling(word) in LETTERS else None
-
-    def _in_brackets(self) -> str | None:
-        """What stands in the bracket that opens right here."""
-        depth = 0
-        for place in range(self.at, len(self.text)):
-            depth += (self.text[place] in BRACKETS) - (self.text[place] in BRACKETS.values())
-            if depth == 0:
-                return self.text[self.at + 1 : place] if place > self.at else None
-        return None
 
     def _operator(self) -> Node | None:
         """An integral is a name for the constant that it comes to."""

@@ -25,9 +25,9 @@ def is_symbol(lexemes: Sequence[Piece], place: int, setting: Setting) -> bool:
     parameters = setting.vocabulary.parameter_index
     if parameters.find(word) or word in setting.vocabulary.factors or word in setting.values:
         return True
-    if _is_of_the_plate(word, after, setting):
+    if _is_of_the_plate(word, after, setting) or _is_an_own_term(word, before, after, setting):
         return True
-    if word in ("min", "max") and after.is_sign("(", "{"):
+    if word.lower() in ("min", "max") and after.is_sign("(", "{"):
         return True
     if spelling(word) in _CONSTANTS or spelling(word) in FUNCTIONS:
         return True
@@ -75,6 +75,14 @@ def _is_among_symbols(lexemes: Sequence[Piece], place: int, before: Piece) -> bo
     is_english = word.text in grammar_words("one-letter-word") or word.text in grammar_words("one-letter-article")
     goes_on = isinstance(before, Maths) and not after.is_sign(*RELATIONS) and not is_english
     return goes_on or (before.is_sign(*RELATIONS, "(") and is_before_a_symbol)
+
+
+def _is_an_own_term(word: str, before: Piece, after: Piece, setting: Setting) -> bool:
+    """As in "MEU = 70", and not in "the MEU is 70"."""
+    is_in_a_formula = after.is_sign("(", "[", "-", *ARITHMETIC, *RELATIONS) or before.is_sign(
+        "-", *ARITHMETIC, *RELATIONS
+    )
+    return is_in_a_formula and word.partition("_")[0] in setting.own_terms.words
 
 
 def _is_of_the_plate(word: str, after: Piece, setting: Setting) -> bool:

@@ -13,6 +13,8 @@ from symbpgm.reading.scope import Scope, scope_of
 _CUES = {
     "separated": (("separated", "independent"), ("connected", "dependent")),
     "independent": (("independent",), ("dependent",)),
+    "criterion": (("criterion",), ("not-criterion",)),
+    "identifiable": (("identifiable",), ("not-identifiable",)),
     **{
         name: ((name,), (f"not-{name}",))
         for name in ("chordal", "equivalent", "satisfiable", "dag", "imap", "polytree", "irreducible", "reversible")

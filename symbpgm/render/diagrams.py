@@ -3,10 +3,24 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from symbpgm.document.figures import Diagram, DrawnEdge, Frame, Vertex
+from symbpgm.document.figures import Diagram, DrawnEdge, Frame, Shape, Vertex
 from symbpgm.notation.tree import Node
 from symbpgm.render import layout
-from symbpgm.render.scene import ACCENT, FAINT, INK, PAPER, SHADE, Box, Label, Path, Pen, Scene, Spot, text_width
+from symbpgm.render.scene import (
+    ACCENT,
+    FAINT,
+    INK,
+    PAPER,
+    SHADE,
+    Box,
+    Label,
+    Path,
+    Pen,
+    Scene,
+    Spot,
+    side_by_side,
+    text_width,
+)
 
 _PENS = {"": Pen(), "added": Pen(ACCENT, 1.0, (4, 2.5)), "trail": Pen(ACCENT, 2.2)}
 _MARGIN = 8.0
@@ -17,6 +31,8 @@ Places = Mapping[str, tuple[complex, Spot]]
 
 
 def draw(diagram: Diagram) -> Scene:
+    if diagram.before:
+        return side_by_side(draw(diagram.before), draw(replace(diagram, before=None)))
     frame = diagram.frame or Frame(diagram.vertices, diagram.edges)
     found = layout.positions(frame)
     places = {vertex.name: (complex(*found[vertex.name]), layout.size_of(vertex)) for vertex in diagram.vertices}
@@ -51,10 +67,12 @@ def _xy(point: complex) -> Spot:
     return point.real, point.imag
 
 
-def _inside(point: complex, centre: complex, size: Spot, margin: float, square: bool = False) -> bool:
+def _inside(point: complex, centre: complex, size: Spot, margin: float, shape: Shape = "variable") -> bool:
     offset = point - centre
     width, height = size
-    if square:
+    if shape == "utility":
+        return abs(offset.real) / (width / 2 + margin) + abs(offset.imag) / (height / 2 + margin) < 1
+    if shape == "factor":
         return abs(offset.real) < width / 2 + margin and abs(offset.imag) < height / 2 + margin
     # A pill is all the points within half its height of a level segment.
     past_the_segment = max(0, abs(offset.real) - (width - height) / 2)
@@ -87,10 +105,10 @@ def _route(edge: DrawnEdge, diagram: Diagram, places: Places) -> list[complex]:
 
     def border(name: str, inner: float, outer: float) -> float:
         """Where the arc leaves the node, by bisection."""
-        square = any(vertex.name == name and vertex.shape == "factor" for vertex in diagram.vertices)
+        shape = next(vertex.shape for vertex in diagram.vertices if vertex.name == name)
         for _ in range(16):
             middle = (inner + outer) / 2
-            if _inside(at(middle, bend), *places[name], 0.4, square):
+            if _inside(at(middle, bend), *places[name], 0.4, shape):
                 inner = middle
             else:
                 outer = middle
@@ -124,10 +142,14 @@ def _vertex(vertex: Vertex, centre: complex, size: Spot) -> Iterator[Path | Box 
     elif "asked" in vertex.marks:
         pen = Pen(width=1.8)
     else:
-        pen = Pen(width=0.8)
+        pen = Pen(width=0.8, dash=(3, 2) if "hidden" in vertex.marks else ())
     radius = 0 if vertex.shape == "factor" else size[1] / 2
     fill = SHADE if "observed" in vertex.marks else PAPER
-    yield Box(_xy(centre), size, radius, pen, fill)
+    if vertex.shape == "utility":
+        corners = (size[0] / 2, 1j * size[1] / 2, -size[0] / 2, -1j * size[1] / 2)
+        yield Path(tuple(_xy(centre + corner) for corner in corners), pen, fill)
+    else:
+        yield Box(_xy(centre), size, radius, pen, fill)
     yield Label(_xy(centre), vertex.label, colour=FAINT if gone else INK)
     if "blocker" in vertex.marks:
         corner = centre + complex(size[0] / 2 - 1, 1 - size[1] / 2)

@@ -17,10 +17,13 @@ def render(document: Document, language: str) -> str:
     directed = any(edge.directed for edge in diagram.edges)
     number = {vertex.name: index for index, vertex in enumerate(diagram.vertices)}
     marks = {"observed": "style=filled", "asked": "penwidth=2", "blocker": 'xlabel="✗"', "gone": "color=gray"}
+    marks["hidden"] = "style=dashed"
     lines = ["digraph {" if directed else "graph {"]
     for index, vertex in enumerate(diagram.vertices):
         if vertex.shape == "factor":
             shape = "box"
+        elif vertex.shape == "utility":
+            shape = "diamond"
         elif len(text(vertex.label)) <= 3:
             shape = "circle"
         else:

@@ -20,6 +20,8 @@ def size_of(vertex: Vertex) -> Spot:
     wide = text_width(vertex.label)
     if vertex.shape == "factor":
         return max(NODE - 4, wide + 10), NODE - 4
+    if vertex.shape == "utility":
+        return max(NODE + 10, 1.5 * wide + 14), NODE + 8
     return (NODE if wide <= NODE - 5 else wide + 16), NODE
 
 

@@ -155,10 +155,16 @@ def _mermaid(diagram: Diagram) -> Iterator[str]:
 
     number = {vertex.name: index for index, vertex in enumerate(diagram.vertices)}
     styles = {"observed": "fill:#bbb,color:#000", "asked": "stroke-width:3px", "gone": "stroke-dasharray:2 3"}
+    styles["hidden"] = "stroke-dasharray:5 3"
     yield "graph TD"
     for index, vertex in enumerate(diagram.vertices):
         shown = label(tree.Row((vertex.label, "✗")) if "blocker" in vertex.marks else vertex.label)
-        outlines = {"variable": f"(({shown}))", "factor": f"[{shown}]", "cluster": f"([{shown}])"}
+        outlines = {
+            "variable": f"(({shown}))",
+            "factor": f"[{shown}]",
+            "cluster": f"([{shown}])",
+            "utility": f"{{{shown}}}",
+        }
         yield f"  n{index}{outlines[vertex.shape]}"
         if style := ",".join(styles[mark] for mark in styles if mark in vertex.marks):
             yield f"  style n{index} {style}"

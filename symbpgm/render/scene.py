@@ -1,6 +1,6 @@
 """A figure as shapes at coordinates, which SVG, TikZ and Typst all draw alike. Units are points, with y downwards."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rich.cells import cell_len
@@ -60,6 +60,22 @@ class Scene:
 
     def add(self, *items: Path | Box | Label) -> None:
         self.items += items
+
+
+def side_by_side(left: Scene, right: Scene, gap: float = 24) -> Scene:
+    def moved(spot: Spot) -> Spot:
+        return spot[0] + left.width + gap, spot[1]
+
+    both = Scene(left.width + gap + right.width, max(left.height, right.height), list(left.items))
+    for item in right.items:
+        match item:
+            case Path():
+                both.add(replace(item, points=tuple(map(moved, item.points))))
+            case Box():
+                both.add(replace(item, centre=moved(item.centre)))
+            case Label():
+                both.add(replace(item, at=moved(item.at)))
+    return both
 
 
 def text_width(formula: Node, size: float = FONT) -> float:

@@ -71,6 +71,8 @@ def choose_method(model: Model, method: str | None, evidence: Mapping[str, str])
 
 
 def require_values(model: Model) -> None:
+    if model.template == "decisions":
+        raise SymbpgmError("a decision is made and not drawn, so a model with decisions has no samples.")
     if model.parameters:
         raise SymbpgmError(
             f"sampling needs values for {listed(model.parameters)}. "

@@ -41,7 +41,7 @@ class _Draft:
 
     @staticmethod
     def of(model: Model) -> "_Draft":
-        if model.supports or model.plates or model.kind not in ("bayesian", "markov"):
+        if model.supports or model.template or model.kind not in ("bayesian", "markov"):
             raise SymbpgmError("the graph of this model follows from its formulas. Change those in the text.")
         tables = [_table(factor, model) for factor in model.factors] if model.has_numbers else None
         return _Draft(dict(model.variables), list(model.edges), tables, model.directed)

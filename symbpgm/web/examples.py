@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from symbpgm.formats.own_yaml import typed_name, typed_state
+from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.gaussians import KalmanModel
 from symbpgm.model.model import Model
 from symbpgm.model.observations import stem_of
@@ -56,6 +57,9 @@ def _arguments(model: Model, observed: dict[str, str]) -> Iterator[str]:
     yield from (f"({row})", f"(?{row[1:]})", f"({row}; flip=1/4)")
     yield from _about_moves(model)
     yield "(normal(0, 1); normal(1, 2))"
+    yield f"({last} | do({first}))"
+    yield f"({event(free[-1])} | {evidence}; do({one}))"
+    yield from (f"({event(name)})" for name in (model.decisions if isinstance(model, DecisionNetwork) else ()))
 
 
 def _about_repetitions(model: Model) -> Iterator[str]:

@@ -10,6 +10,7 @@ from symbpgm.graphs import basics, separation
 from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.inference.discrete.posterior import Posterior
 from symbpgm.inference.model_graph import graph_of
+from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text
@@ -46,8 +47,12 @@ def _marginals(request: Request, model: Model, evidence: Mapping[str, str]) -> I
     for name, state in evidence.items():
         if state not in model.variables[name]:
             raise SymbpgmError(unknown(f"state of {name}", state, model.variables[name]))
+
+    def waits_for_a_decision(name: str) -> bool:
+        return isinstance(model, DecisionNetwork) and not set(model.decisions_above([name, *evidence])) <= set(evidence)
+
     for name, states in model.variables.items():
-        if name not in evidence and len(states) <= _MOST_STATES:
+        if name not in evidence and len(states) <= _MOST_STATES and not waits_for_a_decision(name):
             values = Posterior(model, (tree.Var(name),), tree.events_of(evidence), _QUICK).values
             yield {"name": name, "states": [_entry(request, state, value) for (state,), value in values.items()]}
 

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from symbpgm.formats import own_yaml
 from symbpgm.formats.loading import load
+from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.factor import Factor
 from symbpgm.model.model import Model
+from symbpgm.notation.printing import text
 from symbpgm.questions.pictures import picture
 from symbpgm.render import layout
 from symbpgm.runtime import files
@@ -42,7 +44,25 @@ def graph(model: Model) -> Reply:
         for name, states in model.variables.items()
         for x, y in [places[name]]
     ]
-    return {"nodes": nodes, "edges": model.edges, "directed": model.directed}
+    if not isinstance(model, DecisionNetwork):
+        return {"nodes": nodes, "edges": model.edges, "directed": model.directed}
+    called = {each.name: text(each.label) if each.shape == "utility" else each.name for each in drawn.vertices}
+    spread = {name: (round(x * _SPREAD), round(y * _SPREAD)) for name, (x, y) in layout.positions(drawn.frame).items()}
+    own_nodes = {node["name"]: node for node in nodes}
+    nodes = [
+        {
+            "name": called[each.name],
+            "typed": "",
+            "states": [],
+            **own_nodes.get(each.name, {}),
+            "shape": each.shape,
+            "x": x,
+            "y": y,
+        }
+        for each in drawn.vertices
+        for x, y in [spread[each.name]]
+    ]
+    return {"nodes": nodes, "edges": [(called[each.tail], called[each.head]) for each in drawn.edges], "directed": True}
 
 
 def _grid(factor: Factor, model: Model) -> Reply:
@@ -55,7 +75,12 @@ def _grid(factor: Factor, model: Model) -> Reply:
 
 
 def _grids(model: Model) -> Iterator[Reply]:
-    if model.has_numbers and not model.supports and len(model.factors) <= _MOST_NODES:
+    if (
+        model.has_numbers
+        and not model.supports
+        and not isinstance(model, DecisionNetwork)
+        and len(model.factors) <= _MOST_NODES
+    ):
         written = (factor.as_written for factor in model.factors)
         yield from (
             _grid(factor, model) for factor in written if factor.axes and factor.entries.entries.size <= _MOST_CELLS

@@ -123,4 +123,5 @@ def _model_digest(model: Model) -> str:
     if model.template:
         written = as_data(model)
         facts.append([written.get("plates"), written.get("kalman")])
+        facts += [written[key] for key in ("decisions", "utilities") if key in written]
     return digest(*facts)

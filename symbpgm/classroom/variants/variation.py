@@ -9,6 +9,7 @@ from symbpgm.classroom.variants.gaps import gaps_in
 from symbpgm.exact.numbers import fixed, number, scaled
 from symbpgm.inference.model_graph import factors_of
 from symbpgm.marking.verdict import known_diagnoses
+from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.declarations import read_state_list
 from symbpgm.model.factor import Factor
 from symbpgm.model.kinds import BooleanFormula, EnergyModel
@@ -118,6 +119,8 @@ def _require_sense(variation: Variation, model: Model, has_gaps: bool) -> None:
 def _tables(data: Keys, model: Model) -> tuple[str, ...]:
     given = data.get("tables", "all" if "near" in data else [])
     names = list(dict.fromkeys(map(table_name, factors_of(model)))) if given else []
+    if isinstance(model, DecisionNetwork):
+        names = [name for name in names if name not in model.decisions]
     chosen = names if given == "all" else sequence(given, "tables")
     _require_known("table", chosen, names)
     return tuple(map(str, chosen))

@@ -115,7 +115,8 @@ class Formulas:
     def _is_a_small_table(self, term: tree.Probability) -> bool:
         bare = [event.name for event in term.children() if isinstance(event, Var)]
         is_small = math.prod(self.model.sizes[name] for name in bare) <= _MOST_ROWS_AT_ONCE
-        return term.letter == "P" and not self.model.supports and is_small and 0 < len(bare) == len(set(bare))
+        is_plain = term.letter == "P" and not tree.has_an_intervention(term)
+        return is_plain and not self.model.supports and is_small and 0 < len(bare) == len(set(bare))
 
     def _cell(self, term: tree.Probability, states: States) -> Expr | None:
         """One run of inference serves all the states of its bare variables."""

@@ -18,6 +18,7 @@ _RESTATING = (
     *("independent", "dependent", "separated", "connected"),
     *("chordal", "equivalent", "satisfiable", "not-satisfiable", "dag", "imap", "polytree"),
     *("irreducible", "not-irreducible", "reversible", "not-reversible"),
+    *("criterion", "not-criterion", "identifiable", "not-identifiable"),
 )
 _SIGNS_OF_A_WALK = ("-", "->", "→", "—", "<-", "←", "--")
 

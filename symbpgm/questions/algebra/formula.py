@@ -56,6 +56,7 @@ class FormulaQuestion(Question):
     @classmethod
     def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
         parser.allow_terms()
+        parser.reads_interventions = True
         return cls(setup, bracketed(parser, parser.expression) if name else parser.expression())
 
     def validate(self) -> None:
@@ -68,7 +69,7 @@ class FormulaQuestion(Question):
     @property
     def formula(self) -> Node:
         """What is worked out, term by term."""
-        return self.node
+        return _by_definition(self.node) if tree.has_an_intervention(self.node) else self.node
 
     @cached_property
     def formulas(self) -> Formulas:
@@ -143,6 +144,18 @@ class FormulaQuestion(Question):
         first = next(iter(mistakes.values()))
         text = say("mistake-in-terms", terms=list(mistakes), mistake=say(f"diagnosis-{first.id}"))
         return Mistake(first.id, text, functools.partial(self._with_wrong_terms, mistakes))
+
+
+def _by_definition(formula: Node) -> Node:
+    """With each expectation under an intervention as a sum."""
+    if isinstance(formula, tree.Expectation) and tree.has_an_intervention(formula):
+        inside = tree.free_variables(formula.body)
+        return (
+            tree.summed(inside, tree.product([formula.body, tree.Probability(inside, formula.given)]))
+            if inside
+            else formula.body
+        )
+    return tree.mapped(formula, _by_definition)
 
 
 def _is_over_the_terms(part: Node, formula: Node) -> bool:

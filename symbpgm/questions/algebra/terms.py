@@ -23,6 +23,7 @@ from symbpgm.proof.findings.probabilities import ValuesAre, value_is
 from symbpgm.questions.discrete.posterior_steps import explain_posterior
 from symbpgm.questions.folding import MOST_LISTED, MOST_ROWS, MOST_TERMS, is_readable, values
 from symbpgm.questions.question import Question, Setup
+from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import Text, say
 
 # With more distributions than this to find, each is only stated.
@@ -40,6 +41,10 @@ def question_for(term: Node, setup: Setup) -> Question:
     is_continuous = bool(setup.model.supports)
     arguments: tuple[object, ...]
     match term:
+        case tree.Probability() if tree.has_an_intervention(term):
+            path, arguments = "causal.intervention:Intervention", (term.events, term.given)
+        case _ if tree.has_an_intervention(term):
+            raise SymbpgmError(str(say("do-not-here")))
         case tree.Probability(letter="P"):
             path = "continuous.densities:Density" if is_continuous else "discrete.probability:ProbabilityQuestion"
             arguments = term.events, term.given
@@ -133,7 +138,12 @@ def _distribution_behind(term: Node, model: Model) -> Node:
         names = tree.mentioned(*term.events)
     else:
         return term
-    if model.supports or not names or math.prod(model.sizes[name] for name in names) > _MOST_SHARED_ROWS:
+    if (
+        tree.has_an_intervention(term)
+        or model.supports
+        or not names
+        or math.prod(model.sizes[name] for name in names) > _MOST_SHARED_ROWS
+    ):
         return term
     return tree.Probability(tuple(Var(name) for name in model.variables if name in names), term.given)
 

@@ -69,6 +69,7 @@ class SeparationQuestion(GraphQuestion):
     statement: Separation
 
     names = ("separated", "d_separated", "d_sep", "dsep")
+    templates = ("decisions",)
 
     @classmethod
     def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:

@@ -1,0 +1,1 @@
+"""Interventions, adjustment, identification and counterfactuals."""

@@ -1,0 +1,1 @@
+"""Expected utilities, best policies and the value of information."""

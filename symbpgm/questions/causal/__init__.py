@@ -1,0 +1,1 @@
+"""Questions about causes: interventions, adjustment, identification and counterfactuals."""

@@ -1,0 +1,130 @@
+"""A policy in words: "take it if the forecast is bad, and otherwise leave it"."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from symbpgm.answers.policy import Rule
+from symbpgm.model.decisions import DecisionNetwork
+from symbpgm.model.everyday import Meaning
+from symbpgm.notation.names import true_and_false
+from symbpgm.reading.cues import grammar_words
+
+_BETWEEN_NAME_AND_STATE = re.compile(r"""[\s=:"'?]*(?:is|为|是)?\s*""")
+
+
+class Token(NamedTuple):
+    """A variable with a state, or else a word such as "otherwise"."""
+
+    variable: str
+    state: str
+    part: int = 0
+    """How many commas and the like come before it."""
+    word: str = ""
+
+
+class UnclearPolicy(Exception):
+    pass
+
+
+def _any_of(words: Sequence[str]) -> str:
+    """A pattern for any one of them, as a whole word."""
+    choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    return rf"(?<![A-Za-z0-9_])(?:{choices})(?![A-Za-z0-9_])"
+
+
+def _meanings(model: DecisionNetwork) -> dict[str, list[Token]]:
+    """Each name or state of a decision, or of something that a decision knows."""
+    names = [*model.decisions, *(name for known in model.decisions.values() for name in known)]
+    meanings: dict[str, list[Token]] = {}
+    for name in dict.fromkeys(names):
+        for state in ("", *model.variables[name]):
+            for word in (state or name, *model.words.get(Meaning(name, state or None), ())):
+                meanings.setdefault(word.lower(), []).append(Token(name, state))
+    for kind in ("otherwise", "except"):
+        meanings |= {
+            word: [Token("", "", word=kind)] for word in grammar_words(f"policy-{kind}") if word not in meanings
+        }
+    return meanings
+
+
+def _tokens(text: str, model: DecisionNetwork) -> Iterator[Token]:
+    meanings = _meanings(model)
+    found = list(re.finditer(_any_of(list(meanings)), text))
+    denial, joint = (_any_of(grammar_words(f"policy-{kind}")) for kind in ("denial", "joint"))
+    latest = ""
+    for place, word in enumerate(found):
+        before, options = text[: word.start()], meanings[word[0]]
+        following = found[place + 1] if place + 1 < len(found) else None
+        gap = text[word.end() : following.start()] if following else "."
+        next_options = meanings[following[0]] if following else []
+        if word[0] == "no" and gap == " " and any(each.variable and not each.state for each in next_options):
+            continue  # it only denies, as in "no test"
+        token = next((each for each in options if each.variable == latest), options[0])
+        if len(options) > 1 and token.variable != latest:
+            raise UnclearPolicy
+        token = token._replace(part=len(re.findall(rf"[,;，；、]|{joint}", before)))
+        latest = token.variable or latest
+        states = model.variables.get(token.variable, ())
+        is_denied = bool(re.search(rf"{denial}\s*(?:to |the )?$", before))
+        has_its_state_next = _BETWEEN_NAME_AND_STATE.fullmatch(gap) and any(
+            each.variable == latest for each in next_options
+        )
+        is_a_noun = before.endswith(("the ", " a ")) or any(not each.state for each in next_options if gap == " ")
+        if token.word:
+            yield token
+        elif token.state:
+            yield from (token._replace(state=each) for each in states if (each == token.state) != is_denied)
+        elif (truth := true_and_false(states)) and not has_its_state_next and (is_denied or not is_a_noun or not place):
+            yield token._replace(state=truth[is_denied])
+
+
+def _parts(tokens: Sequence[Token], model: DecisionNetwork) -> list[list[Token]]:
+    """The tokens of each rule. A bare condition goes with the next action, unless that has one of its own."""
+
+    def acts(part: Sequence[Token]) -> bool:
+        return any(each.variable in model.decisions for each in part)
+
+    def has_a_condition(part: Sequence[Token]) -> bool:
+        return any(each.variable not in model.decisions for each in part)
+
+    parts = [list(group) for _, group in itertools.groupby(tokens, lambda each: each.part)]
+    joined: list[list[Token]] = []
+    for place, part in enumerate(parts):
+        earlier = joined[-1] if joined else []
+        following = next(filter(acts, parts[place:]), [])
+        ends_in_a_condition = has_a_condition(earlier[-1:]) and not part[0].word
+        goes_on_with_it = not acts(part) and (not following or (ends_in_a_condition and has_a_condition(following)))
+        if earlier and (goes_on_with_it or not acts(earlier)):
+            earlier += part
+        else:
+            joined.append(part)
+    if not all(map(acts, joined)) and any(map(acts, joined)):
+        raise UnclearPolicy
+    return list(filter(acts, joined))
+
+
+def rules_in(sentence: str, model: DecisionNetwork) -> Iterator[Rule]:
+    """Within a rule, the latest decision is the one that is made. All else is its condition.
+
+    >>> import symbpgm
+    >>> [each.actions for each in rules_in("Drill if closed, otherwise do not drill", symbpgm.load("oil-wildcatter"))]
+    [('yes',), ('no',)]
+    """
+    order = list(model.decisions)
+    for part in _parts(list(_tokens(sentence.lower(), model)), model):
+        decision = max((each.variable for each in part if each.variable in order), key=order.index)
+        actions = tuple(dict.fromkeys(each.state for each in part if each.variable == decision))
+        conditions: dict[str, tuple[str, ...]] = {}
+        for each in (each for each in part if each.variable not in ("", decision)):
+            conditions[each.variable] = (*conditions.get(each.variable, ()), each.state)
+        others = tuple(each for each in model.variables[decision] if each not in actions)
+        has_an_exception = any(each.word == "except" for each in part)
+        if (has_an_exception and len(others) != 1) or (conditions and not others):
+            raise UnclearPolicy
+        yield from (
+            [Rule(decision, actions, {}), Rule(decision, others, conditions)]
+            if has_an_exception
+            else [Rule(decision, actions, conditions)]
+        )
