@@ -7,6 +7,17 @@ import symbpgm
 
 DATA = Path(__file__).parents[1] / "examples" / "data"
 SQUARE = "a -- b -- c -- d -- a"
+FRONT_DOOR = "X -> M -> Y, X <-> Y"
+FORECAST = """
+variables: {W: [sun, rain], F: [good, bad]}
+parameters: {p: probability}
+conditionals:
+  P(W=rain): p
+  P(F=good | W): {sun: 0.9, rain: 0.2}
+decisions: {Hike: [go, stay]}
+utilities:
+  U(Hike, W): {"go, sun": 10, "go, rain": -6, "stay, sun": 2, "stay, rain": 4}
+"""
 FEVER = """
 variables: {Cold: [t, f], Flu: [t, f], Fever: [t, f], Both: [t, f]}
 conditionals:
@@ -155,6 +166,22 @@ CASES = [
     ("four-friends", "metropolis(0.3, 0.8, 0.6, 0.001; A=0, B=0, C=0 | D=1)", {}),
     *(("sprinkler", question, {}) for question in ["acceptance_rate(S=t, W=t)", "weight_variance(S=t, W=t)"]),
     ("sprinkler", "fit(C=t | W=t; prior=1)", {"data": DATA / "lawn.csv"}),
+    *(
+        ("kidney-stones", question, {})
+        for question in ["P(Success=t | do(Surgery=open))", "P(Success | do(Surgery), Stone=small)"]
+    ),
+    *(
+        (FRONT_DOOR, question, {})
+        for question in ["frontdoor(X; Y | M)", "backdoor(M; Y | X)", "adjustment_sets(M; Y)"]
+    ),
+    *((FRONT_DOOR, question, {}) for question in ["identify(Y | do(X))", "identifiable(Y | do(M), X)"]),
+    ("X -> Y, X <-> Y", "identify(Y | do(X))", {}),
+    (FEVER, "counterfactual(Both=t | Both=f; do(Flu=t))", {}),
+    *(
+        ("oil-wildcatter", question, {})
+        for question in ["meu", "policy", "vpi(Oil)", "expected_utility(Test=no)", "P(Oil | Test=yes, Result=open)"]
+    ),
+    *((FORECAST, question, {}) for question in ["vpi(F)", "policy"]),
 ]
 
 

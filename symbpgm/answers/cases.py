@@ -19,7 +19,9 @@ from symbpgm.exact.intervals import sign_at
 from symbpgm.exact.rounding import Rounding
 from symbpgm.exact.sign import sign
 from symbpgm.exact.stretches import Stretch, branch_at, only_symbol, rivalries, stretches
+from symbpgm.exact.tidy import factored, tidy
 from symbpgm.inference.decision.worth import cases_of
+from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Vocabulary
 from symbpgm.notation.parser import Parser
@@ -42,6 +44,10 @@ class Clause(Generic[T]):
     result: T
     margins: tuple[Expr, ...]
     """Its condition, as what must be positive. There are none for "otherwise"."""
+
+    def shown(self, result: Node) -> Node:
+        conditions = (tree.Row((from_sympy(each), "≥", tree.ZERO)) for each in self.margins)
+        return tree.Row((tree.joined(conditions, "∧"), "→", result)) if self.margins else result
 
 
 def _margins(text: str, vocabulary: Vocabulary) -> tuple[Expr, ...]:
@@ -94,6 +100,15 @@ def telling_points(deciding: Sequence[Expr], domain: Domain) -> tuple[list[Point
     return [point for point in spread if all(sign_at(each, point) != 0 for each in deciding if each != 0)], False
 
 
+def at_least(gap: Expr, model: Model) -> Node:
+    """That it is not negative, as an inequality with no minus sign and no needless factor."""
+    parts = sympy.Mul.make_args(factored(tidy(gap, model.domain)))
+    needed = sympy.Mul(*(each for each in parts if sign(each, model.domain) != 1))
+    terms = sympy.Add.make_args(sympy.expand(needed))
+    gains = sympy.Add(*(each for each in terms if not each.could_extract_minus_sign()))
+    return tree.joined((from_sympy(each, model.decimals) for each in (gains, sympy.expand(gains - needed))), "≥")
+
+
 def stretch_node(stretch: Stretch, symbol: Symbol, decimals: bool) -> Node:
     low, high = ([from_sympy(end, decimals)] if end.is_finite else [] for end in stretch)
     if not high:
@@ -126,7 +141,9 @@ class ByCases(Value):
         if not re.search("[<>≤≥]", source):
             return super().read(source)
         clauses = read_clauses(source, self.vocabulary, value)
-        return WrittenCases(tree.joined((from_sympy(each.result) for each in clauses), ";"), sympy.nan, clauses=clauses)
+        return WrittenCases(
+            tree.joined((each.shown(from_sympy(each.result)) for each in clauses), ";"), sympy.nan, clauses=clauses
+        )
 
     def judge(self, given: Written, rounding: Rounding) -> Judgement:
         return judge_cases(given, self.exact, self.model.domain)
@@ -163,7 +180,9 @@ def judge_cases(given: Written, true: Expr, domain: Domain) -> Judgement:
 
 def has_the_thresholds(theirs: Sequence[Expr], ours: Sequence[Expr], domain: Domain) -> bool:
     """Whether each of their conditions changes just where one of ours does."""
-    return all(any(each != 0 and sign(margin / each, domain) in (1, -1) for each in ours) for margin in theirs)
+    return all(
+        any(each != 0 and sign(tidy(margin / each, domain), domain) in (1, -1) for each in ours) for margin in theirs
+    )
 
 
 def may_be_rounded(theirs: Sequence[Expr], ours: Sequence[Expr], point: Point) -> bool:

@@ -1,5 +1,6 @@
 """An answer that is a policy: for each decision, the best actions in each situation."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ from sympy import Expr
 from symbpgm.answers.base import CORRECT, Answer, Judgement, Native, incorrect
 from symbpgm.answers.cases import (
     Clause,
+    at_least,
     has_the_thresholds,
     may_be_rounded,
     read_clauses,
@@ -25,7 +27,7 @@ from symbpgm.exact.stretches import branch_at, only_symbol, rivalries
 from symbpgm.inference.decision.rollback import Position, Rollback
 from symbpgm.inference.decision.worth import cases_of, largest
 from symbpgm.notation import tree
-from symbpgm.notation.names import Words
+from symbpgm.notation.names import Words, true_and_false
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node, Var
@@ -34,6 +36,7 @@ from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
 
 _MOST_ROWS = 64
+_DENIAL = re.compile(r"\b(?:not|never)\b|不", re.I)
 
 
 class Rule(NamedTuple):
@@ -102,8 +105,8 @@ class Policy(Answer):
             )
         else:
             for value in position.worth:
-                sides = (value, largest(tuple(each for each in position.worth if each != value)))
-                yield Choice(reaching(value), tree.joined((from_sympy(each, model.decimals) for each in sides), "≥"))
+                conditions = (at_least(value - each, model) for each in position.worth if each != value)
+                yield Choice(reaching(value), tree.joined(conditions, "∧"))
 
     @property
     def value(self) -> Native:
@@ -158,12 +161,17 @@ class Policy(Answer):
             raise SymbpgmError("this policy goes by both the parameters and the situation, so a person must mark it.")
         (decision, *_) = self.situations
 
+        states = self.problem.model.variables[decision]
+
         def action(words: str) -> str:
-            parser = Parser(words.rpartition("=")[2], vocabulary)
-            parser.take("choose", "Choose", "选择", "选")
-            found = parser.state(decision)
-            parser.finish()
-            return found
+            """Among other words, as in "take the umbrella". A decision of yes or no may go by its own name."""
+            named = [each for each in states if re.search(rf"(?<![A-Za-z]){re.escape(each)}(?![A-Za-z])", words, re.I)]
+            is_denied, truth = bool(_DENIAL.search(words)), true_and_false(states)
+            if truth and not named and (is_denied or decision.lower() in words.lower()):
+                return truth[is_denied]
+            if len(named) != 1 or is_denied or re.search(r"\d", words.replace(named[0], "").replace(decision, "")):
+                Parser(source, vocabulary).fail(say("write-the-cases"), 0)
+            return named[0]
 
         if not self.problem.model.parameters:
             Parser(source, vocabulary).fail(say("write-the-policy"), 0)
@@ -199,7 +207,9 @@ class Policy(Answer):
         points, are_all = telling_points([*rivalries(largest(root.worth)), *margins], domain)
         for point in points:
             best = branch_at(largest(root.worth), point)
-            actions = results_at(clauses, point)
+            # Of two actions, the one that is not named is for all other cases.
+            unnamed = [each for each in worths if all(each != clause.result for clause in clauses)]
+            actions = results_at(clauses, point) or (unnamed if len(worths) == 2 else [])
             if not actions or any(sign_at(best - branch_at(worths[each], point), point) == 1 for each in actions):
                 if may_be_rounded(margins, rivalries(largest(root.worth)), point):
                     return Judgement("undecided", (say("threshold-in-decimals"),))

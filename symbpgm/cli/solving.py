@@ -53,6 +53,9 @@ def solve(
     Chains         "backward(R1=t | t, f)"  "baum_welch(t, f)"  period  reversible  "hitting_time(a -> b)"
     Families       "posterior(theta | x=(1, 0))"  "predictive(x=1 | x)"  "mle(p | x)"  "mode(theta | x)"  em  kl
     Gaussians      "posterior(x, y | z=1)"  "covariance(x, y)"  "filter(2.5, 3)"  "smooth(x1 | 2.5, 3)"
+    Decisions      meu  "expected_utility(Drill=yes)"  policy  "vpi(Oil)"
+    Causes         "P(Y=1 | do(X=1))"  "backdoor(X; Y | Z)"  frontdoor  "adjustment_sets(X; Y)"
+                   "identify(Y | do(X))"  identifiable  "counterfactual(Y=1 | X=0, Y=0; do(X=1))"
     Sampling       "sample(0.3, 0.8, 0.1)"  "weight(A=t | J=t)"  "gibbs(A)"  gibbs  "impute(1?0)"
                    "acceptance(a=0 -> a=1)"  metropolis  particles  "weight_variance(J=t)"
     Learning       fit  log_likelihood  "structure(bic)"  "elbo(A: [1/2, 1/2] | J=t)"  mean_field  loopy_bp  chow_liu

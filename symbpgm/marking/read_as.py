@@ -49,7 +49,7 @@ def _shown(given: Reading, answer: Answer, is_ordered: bool = False) -> Inline:
         case bool():
             return say("read-yes" if given else "read-no")
         case WrittenPolicy():
-            by_cases = (tree.State(each.result) for each in given.clauses)
+            by_cases = (each.shown(tree.State(each.result)) for each in given.clauses)
             return some([*map(_rule, given.rules), *by_cases])
         case Offered():
             return given.formula or say("read-not-identifiable")

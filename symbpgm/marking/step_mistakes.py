@@ -27,8 +27,17 @@ def reason(left: Node, right: Node, links: Links) -> Reason | None:
         _factor_outside_its_sum(left, right)
         or _variable_not_summed(left, right)
         or _wrong_entry(left, right, links)
-        or structural_reason(left, right, links.model)
+        or (
+            _of_an_intervention(left, right)
+            if tree.has_an_intervention(left, right)
+            else structural_reason(left, right, links.model)
+        )
     )
+
+
+def _of_an_intervention(left: Node, right: Node) -> Reason | None:
+    changes = {tree.done_and_seen(term.given)[0] for side in (left, right) for term in _terms(side)}
+    return ("rule-not-allowed", say("rule-not-allowed")) if len(changes) > 1 else None
 
 
 def _factor_outside_its_sum(left: Node, right: Node) -> Reason | None:

@@ -79,7 +79,7 @@ class ReadText:
     @property
     def _has_a_way_out(self) -> bool:
         """As "0.3, unless I have them swapped" has, or "9 (18 if both columns count)"."""
-        if self.question.proposition or not self.found.clauses:
+        if self.question.proposition or self.question.form == "policy" or not self.found.clauses:
             return False
         last = self.found.clauses[-1]
         later = [clause for clause in self.clauses[self.clauses.index(last) :] if clause.is_live]
@@ -93,7 +93,7 @@ class ReadText:
     @property
     def _ends_in_a_denial(self) -> bool:
         """As "0.284. Not that." does."""
-        if self.question.proposition or not self.found.clauses:
+        if self.question.proposition or self.question.form == "policy" or not self.found.clauses:
             return False
         own = set(self.found.clauses)
         sentence = self.found.clauses[-1].sentence

@@ -162,6 +162,7 @@ class Weighing:
         links = [link for checked in work.checked for link in checked.links]
         rounds_on_the_way = any(link.truth == "rounded" for link in links[:-1])
         derives_the_subject = any(checked.has_side(work.setting.subject) and checked.links for checked in work.checked)
+        derives_the_subject |= bool(work.setting.own_terms.words)
         has_no_other_cause = set(result.diagnoses) <= {"rounding", "rounded-early"}
         return rounds_on_the_way and derives_the_subject and has_no_other_cause
 

@@ -400,7 +400,6 @@ METHOD = Rule(
         "now-denominator",
         "without-learning",
         "with-learning",
-        "as-a-tree",
         "now-find",
         "counts-are-pooled",
         "how-metropolis",

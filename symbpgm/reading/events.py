@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
+from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.notation import tree
 from symbpgm.notation.names import WORD, true_and_false
 from symbpgm.notation.parser import Parser
@@ -16,6 +17,7 @@ _COMPLEMENT = re.compile(r"\^\s*(?:[cC]\b|\{[cC]\}|\([cC]\))")
 _INDEX = re.compile(r"\^\s*(?:(\d+)|\{(\w+)\}|\((\w+)\))")
 _RANGE_OF_SUM = re.compile(r"∈\s*(?:\w+(?:\([^()]*\))?|\{[^{}]*\})")
 _EVENT_IN_WORDS = re.compile(rf"[^\W\d][\w{HAN}]*(?:[ -][^\W\d]\w*){{0,4}}")
+_ANY_ACTION = re.compile(r"(?:(?<=max_)|(?<=max_\{))[ad]\b")
 _STATES_SAMPLED = 9
 
 
@@ -61,6 +63,9 @@ class StudentEventParser(Parser):
 
     def variable(self) -> Var:
         """The range of a sum, as in a ∈ {0, 1}, is passed over."""
+        decisions = self.setting.model.decisions if isinstance(self.setting.model, DecisionNetwork) else ()
+        if decisions and not self.vocabulary.variable("a") and self.match(_ANY_ACTION):
+            return Var(next(iter(decisions)))
         found = super().variable()
         self.match(_RANGE_OF_SUM)
         return found

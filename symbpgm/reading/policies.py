@@ -71,12 +71,11 @@ def _tokens(text: str, model: DecisionNetwork) -> Iterator[Token]:
         has_its_state_next = _BETWEEN_NAME_AND_STATE.fullmatch(gap) and any(
             each.variable == latest for each in next_options
         )
-        is_a_noun = before.endswith(("the ", " a ")) or any(not each.state for each in next_options if gap == " ")
         if token.word:
             yield token
         elif token.state:
             yield from (token._replace(state=each) for each in states if (each == token.state) != is_denied)
-        elif (truth := true_and_false(states)) and not has_its_state_next and (is_denied or not is_a_noun or not place):
+        elif (truth := true_and_false(states)) and not has_its_state_next:
             yield token._replace(state=truth[is_denied])
 
 

@@ -7,6 +7,7 @@ from symbpgm.support.errors import SymbpgmError
 if importlib.util.find_spec("hypothesis") is None:
     raise SymbpgmError("symbpgm.testing needs Hypothesis. Install the extra 'testing', or pip install hypothesis.")
 
+from symbpgm.testing.causal_laws import check_adjustment_sets
 from symbpgm.testing.graph_laws import (
     check_blanket,
     check_cpdag,
@@ -31,6 +32,7 @@ from symbpgm.testing.temporal_laws import check_forward_backward, check_kalman_f
 __all__ = [
     "Query",
     "bayesian_networks",
+    "check_adjustment_sets",
     "check_blanket",
     "check_cpdag",
     "check_elimination",

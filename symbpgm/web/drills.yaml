@@ -217,6 +217,70 @@ problems:
     parts:
       - {id: a, question: "backward(W1=sun | t, <u>, f)"}
       - {id: b, question: "baum_welch(W2=rain | W1=sun; t, <u>, f)"}
+  - id: intervention
+    model: {variables: {Z: [t, f], X: [t, f], Y: [t, f]}, graph: "Z -> X -> Y, Z -> Y"}
+    vary: {tables: all, denominator: 10, distinct: true, values: {x: [t, f]}}
+    parts:
+      - {id: a, question: "P(Y=t | X=<x>)"}
+      - {id: b, question: "P(Y=t | do(X=<x>))"}
+  - id: back-door
+    model: "A -> X -> M -> Y, A -> C <- B -> Y, C -> X, C -> D, A <- F -> Y"
+    vary: {values: {p: [A, B, C, D], q: [F, M], r: [X, C, A]}}
+    parts:
+      - {id: a, question: "backdoor(X; Y | <p>, <q>)"}
+      - {id: b, question: "adjustment_sets(<r>; Y)"}
+  - id: identification
+    model: "Z -> X -> M -> Y, Z -> Y, M -> W, X <-> Y, X <-> W, Y -> V, Z <-> V"
+    vary: {values: {p: [X, Z, M], q: [Y, W, V]}}
+    parts:
+      - {id: a, question: "identifiable(<q> | do(<p>))"}
+      - {id: b, question: "identify(<q> | do(<p>))"}
+  - id: counterfactual
+    model:
+      variables: {Storm: [t, f], Rot: [t, f], Branch: [t, f], Overload: [t, f], Outage: [t, f]}
+      parameters: {s: probability, r: probability, v: probability}
+      conditionals:
+        P(Storm=t): s
+        P(Rot=t): r
+        P(Overload=t): v
+        P(Branch | Storm, Rot): equals(Storm and Rot)
+        P(Outage | Branch, Overload): equals(Branch or Overload)
+    question: counterfactual(Outage=f | Outage=t; do(Rot=f))
+    vary: {values: {s: 0.1..0.9, r: 0.1..0.9, v: 0.1..0.5}}
+  - id: decision
+    model:
+      variables: {Market: [up, down], Report: [good, bad]}
+      parameters: {gain: positive, loss: positive}
+      conditionals:
+        P(Market): [0.5, 0.5]
+        P(Report | Market): {up: [0.8, 0.2], down: [0.3, 0.7]}
+      decisions: {Invest: ["yes", "no"]}
+      utilities:
+        U(Invest, Market): {"yes, up": gain, "yes, down": -loss, "no, up": 0, "no, down": 0}
+    vary: {near: 0.1, denominator: 10, values: {gain: 60..140 step 10, loss: 60..140 step 10}}
+    parts:
+      - {id: a, question: "expected_utility(Invest=yes | Report=good)"}
+      - {id: b, question: "meu(| Report=bad)"}
+      - {id: c, question: vpi(Report)}
+  - id: policy
+    model:
+      variables: {Roof: [sound, leaky], Finding: [dry, damp, unseen]}
+      parameters: {fee: positive, loss: positive}
+      conditionals:
+        P(Roof): [0.7, 0.3]
+        P(Finding | Inspect, Roof):
+          yes, sound: [0.9, 0.1, 0]
+          yes, leaky: [0.2, 0.8, 0]
+          no, sound: [0, 0, 1]
+          no, leaky: [0, 0, 1]
+      decisions: {Inspect: ["yes", "no"], Buy(Finding): ["yes", "no"]}
+      utilities:
+        Cost(Inspect): [-fee, 0]
+        Gain(Buy, Roof): {"yes, sound": 50, "yes, leaky": -loss, "no, sound": 0, "no, leaky": 0}
+    vary: {values: {fee: 2..20, loss: 40..160 step 10}}
+    parts:
+      - {id: a, question: meu}
+      - {id: b, question: policy}
   - id: particles
     model: umbrella
     question: particles(t, t, f; <p>, <q>, <r>, <s>, <u>, <v> | t)

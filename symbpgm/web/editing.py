@@ -15,7 +15,7 @@ from symbpgm.model.model import Model
 from symbpgm.notation.names import Words
 from symbpgm.support.errors import SymbpgmError, unknown
 from symbpgm.web.requests import Reply, Request
-from symbpgm.web.viewing import view_of
+from symbpgm.web.viewing import typed_factors, view_of
 
 _BODIES = {"bayesian": "conditionals", "markov": "factors", "energy": "energy", "joint": "joint"}
 _NEW_STATES = ("t", "f")
@@ -128,7 +128,7 @@ def _written(table: _Table, is_conditional: bool) -> tuple[str, object]:
 
 
 def _with_cells(model: Model, title: str, typed: Sequence[str]) -> dict[str, object]:
-    factor = next((each.as_written for each in model.factors if header_of(each.as_written) == title), None)
+    factor = next((each.as_written for each in typed_factors(model) if header_of(each.as_written) == title), None)
     if factor is None or len(typed) != factor.entries.entries.size:
         raise SymbpgmError(f"the model has no such table as {title}.")
     table = _table(factor, model)
@@ -141,7 +141,7 @@ def _with_cells(model: Model, title: str, typed: Sequence[str]) -> dict[str, obj
                 cells[other] = _complement(cell.strip())
     table.cells = dict(zip(table.cells, cells, strict=True))
     data = own_yaml.as_data(model)
-    body = data[_BODIES[model.kind]]
+    body = data["utilities" if model.directed and not factor.child else _BODIES[model.kind]]
     assert isinstance(body, dict)
     body[title] = _written(table, factor.child is not None)[1]
     return data

@@ -11,7 +11,6 @@ from symbpgm.formats.loading import load
 from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.factor import Factor
 from symbpgm.model.model import Model
-from symbpgm.notation.printing import text
 from symbpgm.questions.pictures import picture
 from symbpgm.render import layout
 from symbpgm.runtime import files
@@ -23,6 +22,7 @@ _MOST_CELLS = 200
 # The page stores positions in its own units. Those that an author types are smaller, and are spread out.
 _LEAST_OWN_EXTENT = 40
 _SPREAD = 1.7
+_ROW = 90
 
 
 def graph(model: Model) -> Reply:
@@ -46,23 +46,17 @@ def graph(model: Model) -> Reply:
     ]
     if not isinstance(model, DecisionNetwork):
         return {"nodes": nodes, "edges": model.edges, "directed": model.directed}
-    called = {each.name: text(each.label) if each.shape == "utility" else each.name for each in drawn.vertices}
-    spread = {name: (round(x * _SPREAD), round(y * _SPREAD)) for name, (x, y) in layout.positions(drawn.frame).items()}
-    own_nodes = {node["name"]: node for node in nodes}
-    nodes = [
-        {
-            "name": called[each.name],
-            "typed": "",
-            "states": [],
-            **own_nodes.get(each.name, {}),
-            "shape": each.shape,
-            "x": x,
-            "y": y,
-        }
-        for each in drawn.vertices
-        for x, y in [spread[each.name]]
-    ]
-    return {"nodes": nodes, "edges": [(called[each.tail], called[each.head]) for each in drawn.edges], "directed": True}
+    edges = [*model.edges, *((name, decision) for decision, known in model.decisions.items() for name in known)]
+    nodes = [node | {"shape": "decision"} if node["name"] in model.decisions else node for node in nodes]
+    bottom = max(y for _, y in places.values()) + _ROW
+    left, right = (end(x for x, _ in places.values()) for end in (min, max))
+    for place, utility in enumerate(model.utilities):
+        x = (left + right) / 2 + (place - (len(model.utilities) - 1) / 2) * 2 * _ROW
+        nodes.append(
+            {"name": repr(utility), "typed": "", "states": (), "x": round(x), "y": round(bottom), "shape": "utility"}
+        )
+        edges += [(name, repr(utility)) for name in utility.scope]
+    return {"nodes": nodes, "edges": edges, "directed": True}
 
 
 def _grid(factor: Factor, model: Model) -> Reply:
@@ -74,14 +68,14 @@ def _grid(factor: Factor, model: Model) -> Reply:
     return {"title": own_yaml.header_of(factor), "down": down, "columns": columns, "rows": rows}
 
 
+def typed_factors(model: Model) -> tuple[Factor, ...]:
+    """Those whose tables the author gives."""
+    return (*model.chance_factors, *model.utilities) if isinstance(model, DecisionNetwork) else model.factors
+
+
 def _grids(model: Model) -> Iterator[Reply]:
-    if (
-        model.has_numbers
-        and not model.supports
-        and not isinstance(model, DecisionNetwork)
-        and len(model.factors) <= _MOST_NODES
-    ):
-        written = (factor.as_written for factor in model.factors)
+    if model.has_numbers and not model.supports and len(model.factors) <= _MOST_NODES:
+        written = (factor.as_written for factor in typed_factors(model))
         yield from (
             _grid(factor, model) for factor in written if factor.axes and factor.entries.entries.size <= _MOST_CELLS
         )

@@ -1,5 +1,6 @@
 """The time to solve a textbook question and write its derivation: python tests/benchmarks/textbook.py"""
 
+import itertools
 import random
 import sys
 import tempfile
@@ -37,6 +38,8 @@ TOPICS = {
     "Families and estimates": ("bayes",),
     "Gaussians and Kalman filters": ("gaussian",),
     "Chains and samplers by hand": ("temporal", "sampling"),
+    "Decisions": ("decisions",),
+    "Causes": ("causal",),
 }
 for title, topics in TOPICS.items():
     cases = zip(every_question.CASES, every_question.solutions(), strict=True)
@@ -47,7 +50,6 @@ def derive(model, question, **options):
     solution = symbpgm.solve(
         symbpgm.load(model) if model in symbpgm.examples() else symbpgm.loads(model), question, **options
     )
-    assert solution.value is not None, question
     return str(solution)
 
 
@@ -78,3 +80,26 @@ for steps in (100, 1_000):
     print(
         f"| `tracking`, filtered over {steps:,} steps | {timed(derive, 'tracking', question)[1]:.2f} s | {digits:,} |"
     )
+
+
+def random_effect(seed):
+    """100 arrows and 25 hidden common causes on 50 nodes. The cause is an ancestor of the outcome."""
+    chance = random.Random(seed)
+    pairs = [pair for pair in itertools.combinations(range(50), 2) if pair[1] - pair[0] <= 8]
+    edges = [f"v{a} {sign} v{b}" for sign, count in (("->", 100), ("<->", 25)) for a, b in chance.sample(pairs, count)]
+    graph = ", ".join([*edges, "v20 -> v30 -> v49"])
+    return graph, "identify(v49 | do(v20))"
+
+
+def identified(graph, question):
+    try:
+        return "not identifiable" not in derive(graph, question)
+    except symbpgm.SymbpgmError:
+        return None
+
+
+runs = [timed(identified, *random_effect(seed)) for seed in range(100)]
+print("\n| 100 graphs of 50 nodes | Count | Median | Slowest |\n|---|---|---|---|")
+for title, outcome in (("A formula", True), ("A hedge", False), ("A formula past the limit", None)):
+    if times := sorted(seconds for found, seconds in runs if found is outcome):
+        print(f"| {title} | {len(times)} | {times[len(times) // 2]:.2f} s | {times[-1]:.2f} s |")

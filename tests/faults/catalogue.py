@@ -238,4 +238,36 @@ CONTINUOUS = [
     ),
 ]
 
-FAULTS = [*CONTINUOUS, *ALGEBRA, *EVENTS, *KERNEL, *INFERENCE, *GRAPHS, *LEARNING]
+CAUSES_AND_DECISIONS = [
+    *_in(
+        "inference/causal/surgery.py",
+        ("doing is seeing", "if factor.child in names else factor", "if False else factor"),
+    ),
+    *_in(
+        "inference/causal/adjustment.py",
+        ("a descendant may be adjusted for", "descendants(graph, causes).isdisjoint(given) and ", ""),
+        ("only the first adjustment set is found", "found.append(other)", "pass"),
+        ("the front door may have a path around it", "path_around(graph, causes, effects, mediators) is None", "True"),
+    ),
+    *_in(
+        "inference/causal/identification.py",
+        ("rule 2 needs no separation", "return separation.separated(cut(", "return True or separation.separated(cut("),
+    ),
+    *_in("inference/causal/formulas.py", ("a summed copy has no prime", "primes.get(each.name, -1) + 1", "0")),
+    *_in(
+        "questions/causal/counterfactual.py",
+        ("the abduction is skipped", "background)), self.evidence, self.strategy", "background)), (), self.strategy"),
+    ),
+    *_in(
+        "inference/decision/worth.py",
+        ("the worst action is taken", "return (max(rivals),)", "return (min(rivals),)"),
+        ("outcomes are not weighed", "so_far + chance * value", "so_far + value"),
+    ),
+    *_in(
+        "inference/decision/rollback.py",
+        ("a decision knows nothing", "waiting += observed", "waiting += ()"),
+        ("only one tie is listed", "each.position.worth))]", "each.position.worth))][:1]"),
+    ),
+]
+
+FAULTS = [*CAUSES_AND_DECISIONS, *CONTINUOUS, *ALGEBRA, *EVENTS, *KERNEL, *INFERENCE, *GRAPHS, *LEARNING]

@@ -33,6 +33,9 @@ def _on(model, *questions, **options):
 
 CASES = [
     *every_question.CASES,
+    *_on("X <- A -> B -> Y, X -> M -> Y, X -> Y, X -> D", "adjustment_sets(X; Y)", "backdoor(X; Y | A, D)"),
+    *_on("X -> M -> Y, X -> Y", "frontdoor(X; Y | M)"),
+    *_on(every_question.FORECAST.replace("rain): p", "rain): 4/9"), "policy"),
     *_on("burglary", "P(B=t or E=t)", "P(J=t | not (B=t and E=f))", "P(A | B!=t, M=t)", "mpe(J=t, M=t)"),
     *_on("burglary", "map(B | J=t, M=t)", "B ⊥ E", "independent(B; E | A=t)", "minimal_imap(undirected)"),
     *_on("burglary", "minimal_imap", order="M,J,A,B,E"),

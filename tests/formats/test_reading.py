@@ -60,11 +60,11 @@ def test_yaml_as_people_type_it(old, new):
     [
         ("yaml", "conditionals", "conditonals", ":3: .*'conditionals'"),
         ("yaml", "a0, c0: [1, 0]\n    a0, c1: [1, 0]", "a0, c0: &r [1, 0]\n    a0, c1: *r", ":15: .*aliases"),
-        ("net", "node B", "decision B", ":3: 'B' is a decision node"),
+        ("net", "node B", "decision B", "needs at least one utility"),
         ("net", "node B", "continuous node B", ":3: 'B' is a continuous node"),
         ("net", "data = (0.1 0.9);", "", ":6: .*without data"),
         ("net", "(0.1 0.9);", "(0.1 0.8);", r":6: .*sums to 0\.9"),
-        ("xmlbif", 'TYPE="nature"', 'TYPE="utility"', ":7: 'A' is a utility node"),
+        ("xmlbif", 'TYPE="nature"', 'TYPE="fuzzy"', ":7: 'A' is a fuzzy node"),
         ("xmlbif", "<!ELEMENT BIF (NETWORK)*>", '<!ENTITY more "text">', ":3: XML entities"),
         ("xmlbif", "0.1 0.9", "0.1", ":11: .*1 numbers, but needs 2"),
         ("xmlbif", "</BIF>", "", "not valid XML"),

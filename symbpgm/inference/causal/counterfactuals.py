@@ -1,16 +1,19 @@
 """What would have happened: the background that the evidence leaves, carried through the changed model."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from symbpgm.graphs import basics
 from symbpgm.inference.causal.adjustment import descendants
-from symbpgm.inference.model_graph import ancestral_order, graph_of
+from symbpgm.inference.model_graph import ancestors, ancestral_order, graph_of
 from symbpgm.model.factor import Factor
 from symbpgm.model.model import Model
 from symbpgm.notation.names import Words
 from symbpgm.support.errors import SymbpgmError
+
+_FEW_ROWS = 8
 
 
 def _is_a_function(factor: Factor) -> bool:
@@ -22,6 +25,7 @@ class OtherWorld:
     model: Model
     asked: Words
     settings: Mapping[str, str]
+    observed: Words = ()
 
     @cached_property
     def _needed(self) -> list[str]:
@@ -47,7 +51,11 @@ class OtherWorld:
                 f"a counterfactual needs {noisy[0]} to be a function of its parents, as in equals(A or B). Its table "
                 "does not say what it would have been. Give its noise a variable of its own."
             )
-        return tuple(name for name in self.model.variables if name in found)
+        # Where they are few, those that only explain the evidence are listed too.
+        above = ancestors(self.model, self.observed).difference(self.settings, self.observed)
+        wider = {*found, *(name for name in above if not self.model.conditionals[name].parents)}
+        are_few = math.prod(self.model.sizes[name] for name in wider) <= _FEW_ROWS
+        return tuple(name for name in self.model.variables if name in (wider if are_few else found))
 
     @cached_property
     def computed(self) -> Words:

@@ -62,7 +62,12 @@ class Counterfactual(Question):
 
     @cached_property
     def world(self) -> OtherWorld:
-        return OtherWorld(self.model, tree.mentioned(*self.events), tree.states_of(self.action.settings))
+        return OtherWorld(
+            self.model,
+            tree.mentioned(*self.events),
+            tree.states_of(self.action.settings),
+            tree.mentioned(*self.evidence),
+        )
 
     @property
     def label(self) -> Node:

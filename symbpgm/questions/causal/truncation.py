@@ -44,7 +44,7 @@ class Truncated:
         return tree.summed(map(placeholder, self.summed), tree.product(terms))
 
     def numbers(self, states: Mapping[str, str]) -> Node | None:
-        """With the entries put in, unless that is too long. Products that are 0 are left out."""
+        """With the entries put in, unless that is too long. Products that are 0, and factors that are 1, are left out."""
         if math.prod(self.model.sizes[name] for name in self.summed) > _MOST_ROWS_TRIED:
             return None
         fixed = {**states, **tree.states_of((*self.events, *self.done))}
@@ -54,4 +54,4 @@ class Truncated:
         if len(possible) * len(self.factors) > MOST_TERMS:
             return None
         entries = ([factor.shown(row, self.model.decimals) for factor in self.factors] for row in possible)
-        return tree.add(tree.product(each, dotted=True) for each in entries)
+        return tree.add(tree.product((each for each in row if each != tree.ONE), dotted=True) for row in entries)

@@ -2,15 +2,14 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-import sympy
 from sympy import Expr
 
+from symbpgm.answers.cases import at_least
 from symbpgm.document.blocks import Block, Paragraph, ShownStep, step
 from symbpgm.exact.stretches import only_symbol
-from symbpgm.exact.tidy import tidy
 from symbpgm.inference.decision.rollback import Rollback
 from symbpgm.inference.decision.worth import cases_of, largest
 from symbpgm.inference.discrete.marginal import Strategy
@@ -18,10 +17,12 @@ from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.own_terms import OwnTerms
+from symbpgm.notation.tree import Node
 from symbpgm.notation.values import from_sympy
 from symbpgm.proof import rules
 from symbpgm.proof.findings.decisions import HasCases, IsWorth
 from symbpgm.questions import overview
+from symbpgm.questions.decisions.rollback_steps import RollbackSteps
 from symbpgm.questions.decisions.tree_picture import tree_picture
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Question
@@ -76,9 +77,15 @@ class DecisionQuestion(Question):
         lines = map(Paragraph, overview.order_of_decisions(self.network))
         return step(rules.DEFINITION, say("define-decisions"), *lines, picture(self.model, observed=self.given))
 
-    def as_a_tree(self, problem: Rollback) -> Iterator[Block]:
-        if drawn := tree_picture(problem):
-            yield step(rules.METHOD, say("as-a-tree"), drawn)
+    def rolled_back(self, problem: Rollback, label: Node, done: set[Node], with_tree: bool = True) -> Iterator[Block]:
+        """`label` names what the problem is worth, and `done` has the distributions that are derived already."""
+        steps = RollbackSteps(problem)
+        yield from steps.probabilities(done)
+        *earlier, last = steps.steps(label)
+        drawn = tree_picture(problem) if with_tree else None
+        yield from earlier
+        yield replace(last, blocks=(*last.blocks, drawn)) if drawn else last
+        yield from self.thresholds(problem)
 
     def thresholds(self, problem: Rollback) -> Iterator[Block]:
         """Where the best policy changes."""
@@ -104,20 +111,11 @@ class DecisionQuestion(Question):
             return
         pairs = itertools.islice(itertools.combinations(worth, 2), _MOST_THRESHOLDS)
         shown = (
-            (from_sympy(one, decimals), from_sympy(other, decimals), self.is_positive(one - other))
+            (from_sympy(one, decimals), from_sympy(other, decimals), at_least(one - other, self.model))
             for one, other in pairs
         )
         lines = (Paragraph(say("better-where", one=one, other=other, condition=where)) for one, other, where in shown)
         yield step(rules.THRESHOLD, say("depends-on-parameters"), *lines, claims=[claim])
-
-    def is_positive(self, gap: Expr) -> tree.Node:
-        """As an inequality with no minus sign in it."""
-        terms = sympy.Add.make_args(sympy.expand(tidy(gap, self.model.domain)))
-        sides = (
-            sympy.Add(*(each * side for each in terms if each.could_extract_minus_sign() == (side < 0)))
-            for side in (1, -1)
-        )
-        return tree.joined((from_sympy(each, self.model.decimals) for each in sides), "≥")
 
     @property
     def own_terms(self) -> OwnTerms:

@@ -13,7 +13,7 @@ from symbpgm.proof.steps import Claim
 from symbpgm.questions.arguments import optional
 from symbpgm.questions.decisions.decision_question import DecisionQuestion
 from symbpgm.questions.decisions.misjudging import misread_problems
-from symbpgm.questions.decisions.rollback_steps import RollbackSteps, named
+from symbpgm.questions.decisions.rollback_steps import named
 from symbpgm.questions.decisions.utility import read_given
 from symbpgm.questions.question import Form, Mistake, Setup, given_text
 from symbpgm.support.errors import SymbpgmError
@@ -59,12 +59,8 @@ class BestPolicy(DecisionQuestion):
                 yield AreTheBestActions({**self.given, **dict(known)}, decision, tuple(actions))
 
     def explain(self) -> Iterable[Block]:
-        steps = RollbackSteps(self.problem)
         yield self.opening()
-        yield from steps.probabilities(set())
-        yield from steps.steps(named("MEU", (), tree.events_of(self.given)))
-        yield from self.thresholds(self.problem)
-        yield from self.as_a_tree(self.problem)
+        yield from self.rolled_back(self.problem, named("MEU", (), tree.events_of(self.given)), set())
 
     def mistakes(self) -> Iterator[Mistake]:
         for identifier, sentence, misread in misread_problems(self.problem):

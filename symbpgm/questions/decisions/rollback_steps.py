@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sympy import Expr
 
-from symbpgm.document.blocks import Block, Display, Inline, ValueRow, equation, step, table
+from symbpgm.document.blocks import Block, Display, Inline, ShownStep, ValueRow, equation, step, table
 from symbpgm.inference.decision.rollback import Position, Rollback, States
 from symbpgm.inference.decision.worth import Worth, largest
 from symbpgm.inference.discrete.posterior import Posterior
@@ -114,7 +114,7 @@ class RollbackSteps:
     def _history(self, position: Position) -> States:
         return {name: state for name, state in position.known.items() if name not in self.problem.given}
 
-    def steps(self, label: Node) -> Iterator[Block]:
+    def steps(self, label: Node) -> Iterator[ShownStep]:
         """From the last stage back to the first. `label` names the worth of the whole."""
         root, stages = self.problem.root, self.problem.stages
         for depth, stage in reversed(list(enumerate(stages))):
@@ -131,7 +131,7 @@ class RollbackSteps:
             else:
                 yield step(rules.EXPECTED_UTILITY, say("weigh-one-action"), Display(line), claims=claims)
 
-    def _table_of_actions(self, decision: str, positions: Sequence[Position], is_last: bool) -> Block:
+    def _table_of_actions(self, decision: str, positions: Sequence[Position], is_last: bool) -> ShownStep:
         shown = positions[: max(1, MOST_ROWS // self.problem.model.sizes[decision])]
         history: Words = tuple(self._history(positions[0]))
         rows: list[tuple[Inline, ...]] = []

@@ -31,7 +31,7 @@ from symbpgm.proof.steps import Claim
 from symbpgm.questions.arguments import optional, read_evidence
 from symbpgm.questions.decisions.decision_question import DecisionQuestion
 from symbpgm.questions.decisions.misjudging import misjudged
-from symbpgm.questions.decisions.rollback_steps import RollbackSteps, named
+from symbpgm.questions.decisions.rollback_steps import named
 from symbpgm.questions.folding import names
 from symbpgm.questions.question import Lettered, Mistake, Setup, given_text
 from symbpgm.support.errors import SymbpgmError
@@ -105,12 +105,8 @@ class BestExpectedUtility(_AboutWorth):
         return [IsWorth(self.given, (), self.answer.value), *cases]
 
     def explain(self) -> Iterable[Block]:
-        steps = RollbackSteps(self.problem)
         yield self.opening()
-        yield from steps.probabilities(set())
-        yield from steps.steps(self.label)
-        yield from self.thresholds(self.problem)
-        yield from self.as_a_tree(self.problem)
+        yield from self.rolled_back(self.problem, self.label, set())
 
     @cached_property
     def lettered(self) -> Sequence[Lettered]:
@@ -211,16 +207,10 @@ class ValueOfInformation(_AboutWorth):
         given = tree.events_of(self.given)
         labels = [named("MEU", (), (*map(Var, self.learned), *given)), named("MEU", (), given)]
         done: set[Node] = set()
-        for key, problem, label in (
-            ("without-learning", self.problem, labels[1]),
-            ("with-learning", self.informed, labels[0]),
-        ):
-            steps = RollbackSteps(problem)
-            yield step(rules.METHOD, say(key, names=learned))
-            yield from steps.probabilities(done)
-            yield from steps.steps(label)
-            yield from self.thresholds(problem)
-        yield from self.as_a_tree(self.informed)
+        yield step(rules.METHOD, say("without-learning", names=learned))
+        yield from self.rolled_back(self.problem, labels[1], done, with_tree=False)
+        yield step(rules.METHOD, say("with-learning", names=learned))
+        yield from self.rolled_back(self.informed, labels[0], done)
         values = [from_sympy(each, self.model.decimals) for each in (*self._both, self.answer.value)]
         sides = dict.fromkeys([self.label, tree.minus(*labels), tree.minus(values[0], values[1]), values[2]])
         yield step(

@@ -131,7 +131,9 @@ export function canvas() {
           "aria-pressed": String(Boolean(mark)),
           ...pressable(`${node.name} ${note}`.trim(), () => drawing.onNode(node.name)),
         },
-        svg("rect", { x: -wide, y: -RADIUS, width: 2 * wide, height: 2 * RADIUS, rx: RADIUS }),
+        node.shape === "utility"
+          ? svg("polygon", { points: `${-wide - 14},0 0,${-RADIUS - 8} ${wide + 14},0 0,${RADIUS + 8}` })
+          : svg("rect", { x: -wide, y: -RADIUS, width: 2 * wide, height: 2 * RADIUS, rx: node.shape ? 0 : RADIUS }),
         svg("text", { y: 5 }, node.name),
         svg("text", { class: "note", x: wide + 3, y: -RADIUS + 6 }, note),
       );

@@ -74,6 +74,7 @@ export function drawingBoard(model, edit) {
 
   /** @param {string} clicked */
   function onNode(clicked) {
+    if (graph.nodes.find((node) => node.name === clicked)?.shape === "utility") return;
     if (tool === "remove") edit({ change: "remove-node", names: [clicked] });
     if (tool === "add-edge") {
       if (tail && tail !== clicked) edit({ change: "add-edge", names: [tail, clicked] });

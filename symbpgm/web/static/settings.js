@@ -1,6 +1,6 @@
 // What the page was started with, its words, and what it remembers in the browser.
 
-/** @typedef {{name: string, typed: string, states: string[], x: number, y: number}} GraphNode */
+/** @typedef {{name: string, typed: string, states: string[], x: number, y: number, shape?: string}} GraphNode */
 /** @typedef {{nodes: GraphNode[], edges: string[][], directed: boolean}} Graph */
 /** @typedef {{title: string, down: string[], columns: string[], rows: {states: string[], cells: string[]}[]}} Grid */
 /** @typedef {{graph: Graph, tables: Grid[], parameters: string[]}} View */
