@@ -41,6 +41,8 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
         yield say("seems-taken-back")
     if any(is_unaccounted(clause, text) for clause in later):
         yield say("goes-on-after")
+    if text.question.form == "policy":
+        return  # its conditions and denials were read as parts of its rules
     if any(_is_supposed(clause, text) for clause in own):
         yield say("is-hedged")
     if text.question.proposition and any(map(_objects_to_its_own_yes, own[1:])):

@@ -256,7 +256,7 @@ CAUSES_AND_DECISIONS = [
     *_in("inference/causal/formulas.py", ("a summed copy has no prime", "primes.get(each.name, -1) + 1", "0")),
     *_in(
         "questions/causal/counterfactual.py",
-        ("the abduction is skipped", "background)), self.evidence, self.strategy", "background)), (), self.strategy"),
+        ("the abduction is skipped", "background)), self.evidence,", "background)), (),"),
     ),
     *_in(
         "inference/decision/worth.py",

@@ -42,7 +42,7 @@ def find_policy(clauses: Sequence[Clause], setting: Setting) -> Found:
     if not rules or not live:
         return Found(objection=say("write-the-policy"))
     found = Found([WrittenPolicy(rules)], line=live[-1].segment.line, clauses=live)
-    if any(each.polarity == "asked" or each.has("hedge") for each in live):  # an "if" is no hedge here
+    if any(each.polarity != "asserted" for each in live):
         found.objection = say("is-hedged")
     pairs = itertools.combinations(rules, 2)
     is_at_odds = any(one != other and one == other._replace(actions=one.actions) for one, other in pairs)
