@@ -175,6 +175,7 @@ CASES = [
         for question in ["frontdoor(X; Y | M)", "backdoor(M; Y | X)", "adjustment_sets(M; Y)"]
     ),
     *((FRONT_DOOR, question, {}) for question in ["identify(Y | do(X))", "identifiable(Y | do(M), X)"]),
+    ("burglary", "sensitivity(B=t | J=t, M=t)", {}),
     ("X -> Y, X <-> Y", "identify(Y | do(X))", {}),
     (FEVER, "counterfactual(Both=t | Both=f; do(Flu=t))", {}),
     *(

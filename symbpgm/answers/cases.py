@@ -19,7 +19,7 @@ from symbpgm.exact.intervals import sign_at
 from symbpgm.exact.rounding import Rounding
 from symbpgm.exact.sign import sign
 from symbpgm.exact.stretches import Stretch, branch_at, only_symbol, rivalries, stretches
-from symbpgm.exact.tidy import factored, tidy
+from symbpgm.exact.tidy import tidy
 from symbpgm.inference.decision.worth import cases_of
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
@@ -33,8 +33,9 @@ from symbpgm.support.wording import say
 
 T = TypeVar("T")
 Point = dict[Symbol, Expr]
-_IF = re.compile(r"\b(?:if|when|for|whenever)\b|若|如果|当|时|则|:", re.I)
+_IF = re.compile(r"\b(?:if|when|for|whenever)\b|若|如果|当|时|则|为|:", re.I)
 _OTHERWISE = re.compile(r"\b(?:otherwise|else)\b|否则|其他情况", re.I)
+_HEADING = re.compile(r"\A[A-Za-z]+(?:\([^()]*\))?\s*[:=]")
 _SIGNS = {"≤": 1, "≥": -1}
 _POINTS_TRIED = 200
 
@@ -44,27 +45,29 @@ class Clause(Generic[T]):
     result: T
     margins: tuple[Expr, ...]
     """Its condition, as what must be positive. There are none for "otherwise"."""
+    condition: Node | None = None
 
     def shown(self, result: Node) -> Node:
-        conditions = (tree.Row((from_sympy(each), "≥", tree.ZERO)) for each in self.margins)
-        return tree.Row((tree.joined(conditions, "∧"), "→", result)) if self.margins else result
+        return tree.Row(("(", self.condition, "→", result, ")")) if self.condition else result
 
 
-def _margins(text: str, vocabulary: Vocabulary) -> tuple[Expr, ...]:
+def _condition(text: str, vocabulary: Vocabulary) -> tuple[tuple[Expr, ...], Node]:
     parser = Parser(text, vocabulary)
-    sides, margins = [read_value(parser).value], []
+    last, margins = read_value(parser), []
+    shown: list[Node | str] = [last.node]
     while relation := parser.take(*_SIGNS):
-        sides.append(read_value(parser).value)
-        margins.append(_SIGNS[relation] * (sides[-1] - sides[-2]))
+        earlier, last = last, read_value(parser)
+        margins.append(_SIGNS[relation] * (last.value - earlier.value))
+        shown += [relation, last.node]
     parser.finish()
-    return tuple(margins)
+    return tuple(margins), tree.Row(tuple(shown))
 
 
 def read_clauses(source: str, vocabulary: Vocabulary, read: Callable[[str], T]) -> list[Clause[T]]:
     """As in "70 if p < 0.4; 20 + 50p otherwise", or "p < 0.4: leave, p ≥ 0.4: take"."""
     whole = Parser(source, vocabulary)
-    plain = _OTHERWISE.sub(":∅:", re.sub(">=?", "≥", re.sub("<=?", "≤", whole.text)))
-    parts = [each.strip(" .,") for piece in pieces(plain, ";\n,") for each in _IF.split(piece)]
+    plain = _OTHERWISE.sub(":∅:", re.sub(">=?", "≥", re.sub("<=?", "≤", _HEADING.sub("", whole.text))))
+    parts = [each.strip(" .,") for piece in pieces(plain.replace(" and ", ";"), ";\n,") for each in _IF.split(piece)]
     parts = [re.sub(r"^(?:and|then) ", "", each) for each in parts if each]
     are_conditions = [each == "∅" or "≤" in each or "≥" in each for each in parts]
     pairs = list(zip(are_conditions[::2], are_conditions[1::2], strict=False))
@@ -73,7 +76,9 @@ def read_clauses(source: str, vocabulary: Vocabulary, read: Callable[[str], T]) 
     clauses = []
     for place in range(0, len(parts), 2):
         condition, result = parts[place : place + 2][:: 1 if are_conditions[place] else -1]
-        clauses.append(Clause(read(result), () if condition == "∅" else _margins(condition, vocabulary)))
+        clauses.append(
+            Clause(read(result), ()) if condition == "∅" else Clause(read(result), *_condition(condition, vocabulary))
+        )
     return clauses
 
 
@@ -102,8 +107,15 @@ def telling_points(deciding: Sequence[Expr], domain: Domain) -> tuple[list[Point
 
 def at_least(gap: Expr, model: Model) -> Node:
     """That it is not negative, as an inequality with no minus sign and no needless factor."""
-    parts = sympy.Mul.make_args(factored(tidy(gap, model.domain)))
-    needed = sympy.Mul(*(each for each in parts if sign(each, model.domain) != 1))
+    parts = sympy.Mul.make_args(sympy.factor(gap))
+    signs = [sign(each, model.domain) for each in parts]
+    # A divisor has the sign that it would have as a factor.
+    open_parts = (
+        each.base ** abs(each.exp) if each.is_Pow else each
+        for each, known in zip(parts, signs, strict=True)
+        if not known
+    )
+    needed = sympy.Mul(*filter(None, signs), *open_parts)
     terms = sympy.Add.make_args(sympy.expand(needed))
     gains = sympy.Add(*(each for each in terms if not each.could_extract_minus_sign()))
     return tree.joined((from_sympy(each, model.decimals) for each in (gains, sympy.expand(gains - needed))), "≥")
@@ -123,6 +135,8 @@ class WrittenCases(Written):
 
 @dataclass(frozen=True)
 class ByCases(Value):
+    """It may have only one case, and still be answered in several."""
+
     def blocks(self) -> Iterable[Block]:
         decimals, symbol = self.model.decimals, only_symbol([self.exact])
         yield Display(tree.Row((self.subject, "=", from_sympy(self.exact, decimals))))
@@ -146,7 +160,8 @@ class ByCases(Value):
         )
 
     def judge(self, given: Written, rounding: Rounding) -> Judgement:
-        return judge_cases(given, self.exact, self.model.domain)
+        is_plain = not isinstance(given, WrittenCases) and not (self.exact + given.value).has(sympy.Max)
+        return super().judge(given, rounding) if is_plain else judge_cases(given, self.exact, self.model.domain)
 
     def matches(self, given: Written) -> bool:
         return self.judge(given, Rounding()).accepted
@@ -186,6 +201,6 @@ def has_the_thresholds(theirs: Sequence[Expr], ours: Sequence[Expr], domain: Dom
 
 
 def may_be_rounded(theirs: Sequence[Expr], ours: Sequence[Expr], point: Point) -> bool:
-    """Whether the point lies between a threshold of theirs and one of ours that differ by under a hundredth."""
-    nearby = [{x: value * (1 + side * sympy.Rational(1, 200)) for x, value in point.items()} for side in (1, -1)]
+    """Whether the point lies between a threshold of theirs and one of ours that differ by under a fiftieth."""
+    nearby = [{x: value * (1 + side * sympy.Rational(1, 100)) for x, value in point.items()} for side in (1, -1)]
     return all(any(len({sign_at(each, near) for near in nearby}) > 1 for each in group) for group in (theirs, ours))

@@ -145,6 +145,15 @@ class Policy(Answer):
             if len(positions) > _MOST_ROWS:
                 yield Paragraph(say("first-shown", count=_MOST_ROWS))
 
+    def in_short(self) -> Iterator[Node]:
+        """A rule for each row, as in (F=bad → Umbrella=take)."""
+        for decision, positions in self.situations.items():
+            for position in positions[:_MOST_ROWS]:
+                for actions, where in self.choices(position):
+                    conditions = [*tree.events_of(self.history(position)), *([where] if where else [])]
+                    chosen = tree.joined((tree.Is(decision, each) for each in actions), "∨")
+                    yield tree.Row(("(", tree.joined(conditions, "∧"), "→", chosen, ")")) if conditions else chosen
+
     @cached_property
     def goes_by_cases(self) -> bool:
         return any(

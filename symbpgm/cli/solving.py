@@ -44,6 +44,7 @@ def solve(
     \b
     Probabilities  "P(B=t | J=t, M=t)"  "P(B | J)"  Z  "map(B, E | J=t)"  "mpe(J=t)"  "expectation(a*b)"
     Formulas       "P(B=t) / P(B=f)"  "variance(x)"  "entropy(A | B)"  "solve_for(p; P(D=t) = 1/2)"
+                   "sensitivity(B=t | J=t)"
     Proofs         "holds(P(c | a, b) = P(c | b))"  "holds(A _|_ B, C => A _|_ B | C)"
     Graphs         "B _|_ E | J"  "independent(B; E)"  "blanket(A)"  factorization  parameters  cliques
                    moralize  chordal  triangulate  direct  junction_tree  minimal_imap  depth

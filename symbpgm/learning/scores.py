@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
 import sympy
 from sympy import Expr
 
@@ -19,6 +20,7 @@ from symbpgm.support.limits import Limits
 
 _primes = functools.lru_cache(maxsize=200_000)(prime_factors)
 _BITS = 96
+_FEW_FACTORS, _LARGEST_SIEVED = 300, 10**10
 # What the work counts as, against the limit on cells.
 _CELLS_PER_FAMILY = 300
 _BDEU_CELLS_PER_ROW = 50
@@ -136,6 +138,23 @@ class Scorer:
 
 def _log_gamma_ratio(alpha: Fraction, count: int, halves: int) -> Iterable[tuple[int, int]]:
     """So many halves of log Γ(α + n)/Γ(α). The ratio is the product of α + i for i below n."""
-    for i in range(count):
-        yield alpha.numerator + i * alpha.denominator, halves
+    if count < _FEW_FACTORS or alpha.numerator + count * alpha.denominator > _LARGEST_SIEVED:
+        yield from ((alpha.numerator + i * alpha.denominator, halves) for i in range(count))
+    else:
+        yield from (
+            (prime, halves * power) for prime, power in _sieved(alpha.numerator, alpha.denominator, count).items()
+        )
     yield alpha.denominator, -halves * count
+
+
+def _sieved(first: int, step: int, count: int) -> dict[int, int]:
+    """The power of each prime in first · (first + step) ⋯, for so many factors. The two have no common factor."""
+    factors = np.arange(count, dtype=np.int64) * step + first
+    powers: Counter[int] = Counter()
+    for prime in sympy.primerange(math.isqrt(int(factors[-1])) + 1):
+        multiples = factors[-first * pow(step, -1, prime) % prime :: prime] if step % prime else factors[:0]
+        while (is_divisible := multiples % prime == 0).any():
+            powers[prime] += int(is_divisible.sum())
+            multiples[is_divisible] //= prime
+    powers.update(factors[factors > 1].tolist())
+    return powers

@@ -138,8 +138,10 @@ class ChainChecker:
         """It also notes whether the chain is unnormalized from here on."""
         side = checked.chain.sides[right]
         before, after = checked.entries[left], checked.entries[right]
-        if side.relation not in EQUALITIES:
-            return self._truth_of_inequality(before, after, side.relation)
+        # In "EU(a) = 70 > EU(b) = 35" a name stands between the two values.
+        between = (each.relation for each in checked.chain.sides[left + 1 : right + 1])
+        if inequality := next((each for each in between if each not in EQUALITIES), None):
+            return self._truth_of_inequality(before, after, inequality)
         was_scaled = checked.is_scaled
         begins_scaling = self._begins_scaling(side)
         checked.is_scaled = was_scaled or begins_scaling

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+import sympy
+
 from symbpgm.answers.analytic import Analytic
 from symbpgm.answers.base import Answer
 from symbpgm.answers.best import Best
+from symbpgm.answers.cases import ByCases
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.function import Function
 from symbpgm.answers.identified import Offered
@@ -97,7 +100,11 @@ def _one_part(answer: Answer, work: Work, is_one_of_several: bool = False) -> Fo
         return find_named(work, answer)
     if isinstance(answer, Analytic) and answer.variable:
         return _density(answer, work)
-    return single_value.find_value(work, work.setting.subject or subject_of(answer))
+    found = single_value.find_value(work, work.setting.subject or subject_of(answer))
+    has_a_condition = any(side.relation in ("<", ">", "≤", "≥") for each in work.checked for side in each.chain.sides)
+    if isinstance(answer, ByCases) and has_a_condition and not any(each.value.has(sympy.Max) for each in found.answers):
+        found.objection = say("write-the-cases")  # the value that was found may be only one of its cases
+    return found
 
 
 def _density(answer: Analytic, work: Work) -> Found:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from symbpgm.answers.base import CORRECT, Judgement, Reading
+from symbpgm.answers.cases import ByCases
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.function import Function
 from symbpgm.answers.value import Value
@@ -106,6 +107,7 @@ def _as_one_claim(question: Question, lines: Sequence[Segment]) -> Reading:
     has_a_doubtful_number = isinstance(shape, Value | Distribution) and _NEEDS_A_CLOSER_LOOK.search(text)
     has_a_dash = isinstance(shape, Distribution) and not question.model.parameters and _DASH_AFTER_A_LABEL.search(text)
     has_lines_of_work = isinstance(shape, Value | Function) and len(lines) > 1
+    has_lines_of_work &= not (isinstance(shape, ByCases) and bool(re.search("[<>≤≥]", text)))
     if question.proposition or has_a_table or has_a_doubtful_number or has_a_dash or has_lines_of_work:
         raise _not_one_claim()
     return question.read(text)

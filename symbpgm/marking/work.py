@@ -103,7 +103,8 @@ class Work:
         return {number for number in numbers if number}
 
     def _remember_names(self, checked: Checked) -> None:
-        if not checked.entries:
+        compares = any(side.relation in ("<", ">", "≤", "≥") for side in checked.chain.sides)
+        if not checked.entries or (compares and len(checked.names) > 1):
             return
         body = checked.reading.formulas[min(checked.entries)]
         for name in checked.names:

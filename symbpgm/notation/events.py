@@ -274,7 +274,7 @@ def read_states(reader: EventReader) -> dict[str, str]:
         if isinstance(event, Is) and states.get(event.variable) in (None, event.state):
             states[event.variable] = event.state
         else:
-            reader.fail(say("one-state-each", variables=tuple(map(Var, mentioned(event)))), start)
+            reader.fail(say("one-state-each", variables=listed(mentioned(event))), start)
     return states
 
 

@@ -125,7 +125,7 @@ DISTRIBUTE = Rule(
     ("push-sums", "push-maxima", "swap-sum-and-product", "sum-larger-layer", "proof-distribute", "proof-only-order"),
 )
 _SUM_OF_PRODUCTS = (FACTORIZATION, BARREN, DISTRIBUTE)
-SUM_OUT = Rule("sum-out", ("eliminate", "summary"), builds_on=_SUM_OF_PRODUCTS)
+SUM_OUT = Rule("sum-out", ("eliminate-nested", "eliminate", "summary"), builds_on=_SUM_OF_PRODUCTS)
 MAX_OUT = Rule("max-out", ("maximize", "by-max-product"), builds_on=_SUM_OF_PRODUCTS)
 ENUMERATION = Rule("enumeration", ("enumerate", "proof-by-symbols", "state-by-state"), builds_on=_SUM_OF_PRODUCTS)
 MULTIPLY_OUT = Rule("multiply-out", ("then-colon",))
@@ -145,6 +145,8 @@ BALANCE = Rule("balance", ("balance", "solve-balance", "target-stationary"))
 MOVES = Rule("moves", ("never-leaves", "tour-of-all", "period-divides", "moves-in-turn"))
 DETAILED_BALANCE = Rule("detailed-balance", ("flows-differ", "flows-agree"), follows_on=True)
 FIRST_STEP = Rule("first-step", ("never-arrives", "may-never-arrive", "condition-on-first-step", "solve-first-step"))
+
+SENSITIVITY = Rule("sensitivity", ("vary-one-entry", "moves-it-most"))
 
 # Causality
 INTERVENTION = Rule("intervention", ("cut-the-arrows", "nothing-to-cut", "act-on-the-past"), only_explains=True)

@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import sympy
 
@@ -91,8 +91,10 @@ def blocks(model: Model, headed: bool = False, tables: bool = True, scopes: bool
         yield from _graph_and_tables(model, headed, tables, scopes)
 
 
-def order_of_decisions(model: DecisionNetwork) -> Iterator[Text]:
+def order_of_decisions(model: DecisionNetwork, fixed: Collection[str] = ()) -> Iterator[Text]:
     for place, (decision, known) in enumerate(model.decisions.items()):
+        if decision in fixed:
+            continue
         key = ("decide-next" if place else "decide-first") + "-knowing" * bool(known)
         yield say(key, decision=Var(decision), known=list(map(Var, known)))
     if len(model.utilities) > 1:

@@ -87,6 +87,10 @@ class Proposition:
     supposed: tuple[Separation, ...] = ()
     goals: tuple[Separation, ...] = ()
     """What an implication starts from, and what it concludes."""
+    back_door: Separation | None = None
+    """The cause, the outcome, and the set that is to block the back-door trails."""
+    shut_doors: Words = ()
+    """Which of "back" and "front" no set of observed variables opens to an effect."""
 
 
 _TEMPLATES = {

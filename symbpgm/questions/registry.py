@@ -43,6 +43,7 @@ _BUILT_IN = {
     "algebra.solving.SolveFor": "solve_for",
     "algebra.implication.Implication": "holds",
     "algebra.identity.Identity": "holds",
+    "discrete.sensitivity.Sensitivity": "sensitivity",
     "discrete.messages.Marginals": "marginals",
     "discrete.messages.Message": "message",
     "discrete.tasks.PointDensity": "density",

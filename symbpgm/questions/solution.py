@@ -1,11 +1,12 @@
 """`solve`, and the solution that it gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from sympy import Expr
+from sympy import Expr, Symbol
 
+from symbpgm.answers.nested import Nested
 from symbpgm.document.blocks import Block, Document, Paragraph, Result, without_arithmetic
 from symbpgm.document.claims import about_a_label, proof_steps, shown_claims
 from symbpgm.exact.numbers import sympy_text
@@ -16,6 +17,7 @@ from symbpgm.proof import rules
 from symbpgm.proof.checker import Verification, verify
 from symbpgm.proof.steps import Step
 from symbpgm.questions.asking import Order, ask
+from symbpgm.questions.points import value_at
 from symbpgm.questions.question import Question
 from symbpgm.render.common import inline
 from symbpgm.render.json_steps import as_data
@@ -49,11 +51,26 @@ class Solution(Presentable):
         """A sympy value, a dict of them by state, a truth value, a list of names or a model, by the question."""
         return self._answer.value
 
+    def at(self, values: Mapping[str | Symbol, object], *, derivative: str | None = None) -> Any:
+        """`value` with these values in place of some symbols, or there its derivative by the one that is named.
+
+        >>> import symbpgm
+        >>> solution = symbpgm.solve(symbpgm.load("coin"), "expectation(theta | x=(1, 0, 1))")
+        >>> solution.at({"a": 1, "b": 1}), solution.at({"a": 1, "b": 1}, derivative="a")
+        (3/5, 2/25)
+        """
+        return value_at(self._question, values, derivative)
+
     @cached_property
     def conditions(self) -> tuple[Expr, ...]:
         """What the parameters must satisfy, beyond their declared ranges, for the answer to hold."""
         bounds = self._question.bounds
         return tuple(dict.fromkeys([*self._question.conditions(), *(bound >= 0 for bound in bounds)]))
+
+    @property
+    def _stated_conditions(self) -> tuple[Expr, ...]:
+        """A nested answer says its own in words, since they would have to be expanded."""
+        return () if isinstance(self._answer, Nested) else self.conditions
 
     @cached_property
     def _steps(self) -> tuple[Block, ...]:
@@ -61,7 +78,7 @@ class Solution(Presentable):
 
     def _result(self) -> Iterator[Block]:
         yield from self._answer.blocks()
-        if self.conditions:
+        if self._stated_conditions:
             decimals = self._question.model.decimals
             yield Paragraph(say("provided", conditions=[from_sympy(each, decimals) for each in self.conditions]))
 
@@ -98,7 +115,9 @@ class Solution(Presentable):
 
     def verify(self) -> Verification:
         """Have a checker that shares no code with the solver confirm the answer and every step."""
-        return verify(self._question.checked_model, self._proof(), self.conditions, self._question.strategy.limits)
+        return verify(
+            self._question.checked_model, self._proof(), self._stated_conditions, self._question.strategy.limits
+        )
 
     def __repr__(self) -> str:
         return f"<solution of {self.question}>"

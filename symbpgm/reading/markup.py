@@ -13,6 +13,7 @@ _OUTPUT = re.compile(
 _WRAPPED_NUMBER = re.compile(r"\b(?:np\.)?float\d*\(([-\d.e]+)\)|\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)")
 _INDEXED = re.compile(r"(?<=[A-Za-zα-ω])\[(\d{1,3})\](?= ?=)")
 _POINT_OF_A_FLOAT = re.compile(r"(?<=\d)\.(?= *[,\]]| +-?\d[\d. -]*\])")
+_POINTS = re.compile(r"(?<=\d) ?(?:percentage points?|个百分点)")
 _MODULE = re.compile(r"\b(?:np|numpy|math|sp|sympy|torch)\.(?=(?:exp|log|sqrt|cosh|sinh|tanh|pi)\b)")
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,300}~~|\\sout\{[^{}]*\}")
 EMPHASIS = re.compile(r"(?<![A-Za-z\d)*])(\*\*|__|\*)(?=[^\s*])([^*\n]{0,300}?[^\s*])\1(?![A-Za-z\d*])")
@@ -54,6 +55,7 @@ def plain(text: str, model: Model) -> str:
     text = _WRAPPED_NUMBER.sub(_unwrapped, text)
     text = _INDEXED.sub(r"_\1", text)
     text = _POINT_OF_A_FLOAT.sub("", text) if "[" in text else text
+    text = _POINTS.sub("%", text)
     text = numbers.with_plain_points(text)
     text, _ = normalize(text.replace("\\|", "|").replace("{=}", "="))
     text = _without_contractions(text)

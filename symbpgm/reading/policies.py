@@ -42,7 +42,11 @@ def _meanings(model: DecisionNetwork) -> dict[str, list[Token]]:
         for state in ("", *model.variables[name]):
             for word in (state or name, *model.words.get(Meaning(name, state or None), ())):
                 meanings.setdefault(word.lower(), []).append(Token(name, state))
-    for kind in ("otherwise", "except"):
+    for word, tokens in list(meanings.items()):
+        meanings |= {
+            word + ending: tokens for ending in ("s", "es", "ed") if word.isalpha() and word + ending not in meanings
+        }
+    for kind in ("otherwise", "except", "only"):
         meanings |= {
             word: [Token("", "", word=kind)] for word in grammar_words(f"policy-{kind}") if word not in meanings
         }
@@ -119,11 +123,11 @@ def rules_in(sentence: str, model: DecisionNetwork) -> Iterator[Rule]:
         for each in (each for each in part if each.variable not in ("", decision)):
             conditions[each.variable] = (*conditions.get(each.variable, ()), each.state)
         others = tuple(each for each in model.variables[decision] if each not in actions)
-        has_an_exception = any(each.word == "except" for each in part)
-        if (has_an_exception and len(others) != 1) or (conditions and not others):
+        words = {each.word for each in part} & {"except", "only"}
+        if (words and len(others) != 1) or (conditions and not others):
             raise UnclearPolicy
-        yield from (
-            [Rule(decision, actions, {}), Rule(decision, others, conditions)]
-            if has_an_exception
-            else [Rule(decision, actions, conditions)]
-        )
+        if "except" in words:
+            actions, others = others, actions
+        yield Rule(decision, actions, conditions)
+        if words and conditions:
+            yield Rule(decision, others, {})

@@ -146,7 +146,7 @@ def _vertex(vertex: Vertex, centre: complex, size: Spot) -> Iterator[Path | Box 
     radius = 0 if vertex.shape == "factor" else size[1] / 2
     fill = SHADE if "observed" in vertex.marks else PAPER
     if vertex.shape == "utility":
-        corners = (size[0] / 2, 1j * size[1] / 2, -size[0] / 2, -1j * size[1] / 2)
+        corners = (size[0] / 2, 1j * size[1] / 2, -size[0] / 2, -1j * size[1] / 2, size[0] / 2)
         yield Path(tuple(_xy(centre + corner) for corner in corners), pen, fill)
     else:
         yield Box(_xy(centre), size, radius, pen, fill)

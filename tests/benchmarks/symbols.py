@@ -16,9 +16,6 @@ from symbpgm.inference.discrete.marginal import Marginal, Strategy
 from symbpgm.inference.model_graph import ancestors
 from symbpgm.notation.tree import events_of
 
-# How many times our own time plain sympy is given.
-PATIENCE = 200
-
 
 def rows_above(model, names):
     """For each table that bears on the variables, parents first, the first entry of each of its rows."""
@@ -52,9 +49,9 @@ def on_plain_sympy(model, variable, evidence):
     return weights[0] / sum(weights)
 
 
-def require_same_at_a_point(model, text, value):
-    point = {symbol: sympy.Rational(1, 2 + i % 7) for i, symbol in enumerate(model.parameters.values())}
-    assert value.xreplace(point) == symbpgm.solve(model.subs(point), text).value
+def a_point(model):
+    """Small enough for every row to have room."""
+    return {symbol: sympy.Rational(1, 12 + i % 7) for i, symbol in enumerate(model.parameters.values())}
 
 
 def hepar2(path, way):
@@ -62,15 +59,16 @@ def hepar2(path, way):
     ((variable, evidence),) = queries(network, 1)
     tables = chance.sample(list(rows_above(network, [variable, *evidence])), 16)
     model = with_parameters(network, map(chance.choice, tables))
-    text = question({variable: model.variables[variable][0]}, evidence)
+    text, point = question({variable: model.variables[variable][0]}, evidence), a_point(model)
+    true = symbpgm.solve(model.subs(point), text).value
     ways = {
-        "symbpgm": lambda: symbpgm.solve(model, text).value,
-        "nested": lambda: on_plain_sympy(model, variable, evidence),
-        "cancelled": lambda: sympy.cancel(on_plain_sympy(model, variable, evidence)),
+        "symbpgm": lambda: symbpgm.solve(model, text).at(point),
+        "symbpgm, expanded": lambda: symbpgm.solve(model, text).value,
+        "plain sympy, nested": lambda: on_plain_sympy(model, variable, evidence),
     }
     value, seconds = timed(ways[way])
-    require_same_at_a_point(model, text, value)
-    return seconds, sum(len(sympy.Add.make_args(part)) for part in sympy.fraction(value))
+    assert value.xreplace(point) == true
+    return seconds
 
 
 def hailfinder(path, count, spread):
@@ -79,23 +77,19 @@ def hailfinder(path, count, spread):
     entries = itertools.chain(*(itertools.zip_longest(*tables) if spread else sorted(tables, key=len, reverse=True)))
     model = with_parameters(network, itertools.islice(filter(None, entries), count))
     assert len(model.parameters) == count
-    try:
-        value, seconds = timed(lambda: symbpgm.solve(model, text).value)
-    except symbpgm.LimitError as error:
-        return f"refused: {error}"
-    require_same_at_a_point(model, text, value)
-    return f"{seconds:.2f} s, {len(sympy.Add.make_args(value)):,} terms"
+    solution, solving = timed(symbpgm.solve, model, text)
+    value, at_a_point = timed(solution.at, a_point(model))
+    assert value == symbpgm.solve(model.subs(a_point(model)), text).value
+    _, writing = timed(str, solution)
+    return f"{solving:.2f} s to solve, {at_a_point:.2f} s for its value at a point, {writing:.2f} s to write it"
 
 
 if __name__ == "__main__":
-    (seconds, terms), peak = apart(hepar2, bif("hepar2"), "symbpgm")
-    print(f"hepar2, a parameter in each of 16 tables: {seconds:.2f} s, {terms:,} terms, {peak} MB")
-    for way in "nested", "cancelled":
-        run = apart(hepar2, bif("hepar2"), way, seconds=PATIENCE * seconds)
-        outcome = f"{run[0][0]:.2f} s, {run[0][0] / seconds:.2g}" if run else f"stopped after {PATIENCE}"
-        print(f"  plain sympy, {way}: {outcome} times as long")
-    for count, spread in (380, False), (14, True), (16, True), (380, True):
-        outcome, peak = apart(hailfinder, bif("hailfinder"), count, spread)
+    for way in "symbpgm", "plain sympy, nested", "symbpgm, expanded":
+        seconds, peak = apart(hepar2, bif("hepar2"), way)
+        print(f"hepar2, a parameter in each of 16 tables, {way}: {seconds:.3f} s ({peak} MB)")
+    for spread in False, True:
+        outcome, peak = apart(hailfinder, bif("hailfinder"), 380, spread)
         print(
-            f"hailfinder, {count} parameters {'spread over the tables' if spread else 'in one table'}: {outcome} ({peak} MB)"
+            f"hailfinder, 380 parameters {'spread over the tables' if spread else 'in one table'}: {outcome} ({peak} MB)"
         )

@@ -228,3 +228,23 @@ def test_a_wrong_formula_is_shown_a_model_in_which_it_fails():
 def test_a_bad_question_gets_its_cause(graph, question, message):
     with pytest.raises(symbpgm.SymbpgmError, match=message):
         symbpgm.solve(model(graph), question)
+
+
+@pytest.mark.parametrize(
+    ("graph", "question", "answer", "expected"),
+    [
+        (FRONT_DOOR, "backdoor(X; Y | M)", "No, M is a descendant of X.", "correct"),
+        (
+            CONFOUNDED,
+            "backdoor(X; Y | Z)",
+            "Yes. Z is not a descendant of X, and it blocks the only back-door path X <- Z -> Y.",
+            "correct",
+        ),
+        (M_BIAS, "backdoor(X; Y | M)", "No: X <- A -> M <- B -> Y is open.", "correct"),
+        (M_BIAS, "backdoor(X; Y | M)", "No, M is a descendant of X.", "undecided"),
+        (M_BIAS, "backdoor(X; Y | A)", "Yes, X <- A -> M <- B -> Y is open.", "incorrect"),
+        (FRONT_DOOR, "identifiable(Y | do(X))", "Yes, by the back-door criterion.", "undecided"),
+    ],
+)
+def test_a_reason_is_held_against_the_graph(graph, question, answer, expected):
+    assert symbpgm.check(model(graph), question, answer, require="reason").verdict == expected

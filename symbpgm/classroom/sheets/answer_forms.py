@@ -34,6 +34,8 @@ def form_of(task: AskedTask) -> list[Text]:
     own = f"form-of-{question.names[0]}"
     if own in catalogue():
         return [say(own)]
+    if question.model.template == "decisions" and question.model.parameters:
+        return [say("form-policy" if question.form == "policy" else "form-formula"), say("form-thresholds")]
     if question.form not in ("own", "notation"):
         return [say(f"form-{question.form.replace(' ', '-')}")]
     sentences = _by_shape(question, shape_of(question))

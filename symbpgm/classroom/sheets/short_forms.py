@@ -10,6 +10,7 @@ from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.named import Named
 from symbpgm.answers.plain import Names, YesNo
+from symbpgm.answers.policy import Policy
 from symbpgm.answers.samples import Samples
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value
@@ -99,6 +100,8 @@ def short_answer(task: AskedTask, language: str) -> Inline:
         case Several() if all(isinstance(part, Value) for part in answer.parts.values()):
             values = ((name, _short_value(part.value, rounding, False, True)) for name, part in answer.parts.items())
             return tuple(tree.Row((tree.Parameter(name), ":", value)) for name, value in values)
+        case Policy():
+            return tuple(answer.in_short())
         case Samples() if answer.samples:
             return tuple(tree.Row(("(", tree.joined(map(tree.State, each.values())), ")")) for each in answer.samples)
         case Value():

@@ -5,14 +5,17 @@ from dataclasses import replace
 
 import networkx as nx
 import sympy
+from sympy import Expr
 
 from symbpgm.inference.discrete.marginal import Marginal, Strategy, rows_of
-from symbpgm.inference.discrete.posterior import Posterior
+from symbpgm.inference.discrete.posterior import Posterior, impossible
+from symbpgm.kernel.tables import contract, kernel_of, ones
 from symbpgm.model.cells import Cells
 from symbpgm.model.conditionals import conditional
 from symbpgm.model.factor import Factor, Potential
 from symbpgm.model.kinds import BayesianNetwork, MarkovNetwork
 from symbpgm.model.model import Model
+from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Var
 
 # What writing out one cell as a sympy value counts as, against the limit on cells.
@@ -59,8 +62,48 @@ def to_cliques(model: Model, cliques: Sequence[Sequence[str]], strategy: Strateg
     return model.recast(MarkovNetwork, factors)
 
 
-def family_posteriors(model: Model, graph: nx.DiGraph, strategy: Strategy) -> list[Posterior]:
-    return [Posterior(model, [Var(node)], [Var(parent) for parent in graph.pred[node]], strategy) for node in graph]
+class _Family(Posterior):
+    """P(child | parents), where it has been found already."""
+
+    def __init__(self, model: Model, child: str, parents: Words, values: dict[Words, Expr]) -> None:
+        self.model, self.asked, self.context, self.evidence = model, (child,), parents, ()
+        self.variables = (*parents, child)
+        self.values = values
+
+
+def family_posteriors(model: Model, graph: nx.DiGraph, order: Sequence[str], strategy: Strategy) -> list[Posterior]:
+    """A node's parents are its neighbours when it is eliminated in this order.
+
+    So the tables that its step multiplies are its conditional, up to a factor for each row, and one elimination gives them
+    all. With parameters, each needs a run of its own, to say where its rows are defined.
+    """
+    if model.parameters:
+        return [Posterior(model, [Var(node)], [Var(parent) for parent in graph.pred[node]], strategy) for node in graph]
+    run = Marginal(model.recast(MarkovNetwork, model.factors), strategy=replace(strategy, order=tuple(order)))
+    kernel, tables = kernel_of(run.model), run.trace
+    if kernel.is_zero(tables[-1].cells[()]):
+        raise impossible(model, (), strategy)
+    place = {name: number for number, name in enumerate(order)}
+    found: dict[str, Posterior] = {}
+    for step in reversed(run.plan.steps):
+        child, parents = step.variable, tuple(graph.pred[step.variable])
+        family = [ones((*parents, child), model.sizes), *(tables[held] for held in step.inputs)]
+        weights = contract(family, (), step.cells).grouped(parents, [child])
+        possible = _possible_rows(parents, found[min(parents, key=place.__getitem__)]) if parents else {()}
+        values = {
+            (*row, state): kernel.value(weight, sum(own))
+            for row, own in zip(rows_of(model, parents), weights, strict=True)
+            if row in possible
+            for state, weight in zip(model.variables[child], own, strict=True)
+        }
+        found[child] = _Family(model, child, parents, values)
+    return [found[node] for node in graph]
+
+
+def _possible_rows(names: Words, family: Posterior) -> set[Words]:
+    """The family of the first of some parents to be eliminated holds them all."""
+    places = [family.variables.index(name) for name in names]
+    return {tuple(row[place] for place in places) for row, chance in family.values.items() if chance != 0}
 
 
 def table_of(model: Model, posterior: Posterior) -> Factor:

@@ -180,8 +180,12 @@ class Marginal:
     @cached_property
     def inputs(self) -> list[Table]:
         kernel = kernel_of(self.model)
+        return self.restricted(map(kernel.lower, self.factors))
+
+    def restricted(self, whole: Iterable[Table]) -> list[Table]:
+        """Without the rows that the evidence and the zeros rule out."""
         fixed = self._fixed_indices()
-        tables = [kernel.lower(factor).restricted(fixed) for factor in self.factors]
+        tables = [table.restricted(fixed) for table in whole]
         return [table.narrowed(self._kept_states) for table in tables] if self._kept_states else tables
 
     def require_affordable(self, limits: Limits) -> None:

@@ -42,5 +42,6 @@ def find_sets(question: Question, clauses: Sequence[Clause], setting: Setting) -
 def _none(question: Question, clauses: Sequence[Clause]) -> Found:
     """It is taken as "no set will do". It may have meant "no variable is needed"."""
     found = find_empty_answer(clauses)
-    found.other_readings = [question.in_words("no-adjustment")]
+    if found.answers and question.answer.value == [[]]:
+        found.objection = say("sets-in-braces")
     return found

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from symbpgm.answers.base import CORRECT, Judgement, incorrect
-from symbpgm.marking.reasons import chordality, equivalence, loops, numbers, proofs, satisfying, separation
+from symbpgm.marking.reasons import chordality, criteria, equivalence, loops, numbers, proofs, satisfying, separation
 from symbpgm.marking.reasons.argument import Argument
 from symbpgm.marking.work import Work
 from symbpgm.questions.question import Proposition
@@ -33,6 +33,8 @@ def argument_in(clauses: Sequence[Clause], work: Work, proposition: Proposition,
         is_separated = says_yes and argument.is_sufficient and argument.context.graph.separates(*proposition.statement)
         argument.steps = [is_separated or numbers.shows_by_numbers(work, proposition.statement, says_yes)]
         argument.lack = None
+    elif proposition.property in ("criterion", "identifiable"):
+        criteria.judge_criteria(argument, proposition)
     elif proposition.property == "chordal":
         chordality.judge_chordality(argument)
     elif proposition.property == "polytree":

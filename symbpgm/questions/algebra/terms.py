@@ -28,6 +28,8 @@ from symbpgm.support.wording import Text, say
 
 # With more distributions than this to find, each is only stated.
 _MOST_DERIVED = 3
+# Of several interventions, only the sums are shown.
+_ASIDES = (rules.INTERVENTION, rules.SEEING)
 _MOST_SHARED_ROWS = 256
 
 
@@ -65,7 +67,7 @@ def question_for(term: Node, setup: Setup) -> Question:
 
 def formulas_in(model: Model, strategy: Strategy) -> Formulas:
     def solve(model: Model, term: Node) -> Expr:
-        return question_for(term, Setup(model, strategy)).answer.value
+        return question_for(term, Setup(model, strategy)).answer.marked.value
 
     return Formulas(model, strategy, solve)
 
@@ -167,6 +169,10 @@ def explain_terms(known: Mapping[Node, Expr | None], setup: Setup) -> Iterator[B
         groups.setdefault(max(wider, key=lambda each: len(tree.mentioned(each)), default=source), []).append(term)
     if given:
         yield _stated(say("read-from-tables"), given, found, model)
+    done = [term for term in groups if tree.has_an_intervention(term)]
+    for term in done if 1 < len(done) <= 2 * _MOST_DERIVED else ():
+        del groups[term]
+        yield from (each for each in question_for(term, setup).explain() if getattr(each, "rule", None) not in _ASIDES)
     if len(groups) > _MOST_DERIVED:
         yield _stated(say("each-by-inference"), [term for terms in groups.values() for term in terms], found, model)
         return

@@ -152,7 +152,7 @@ class AdjustmentSets(GraphQuestion):
         return (
             CORRECT
             if set(map(frozenset, given)) == right
-            else incorrect(say("a-set-is-missing"), diagnoses=["set-missing"])
+            else incorrect(say("a-set-is-missing" if given else "a-set-exists"), diagnoses=["set-missing"])
         )
 
     def _fault(self, adjusted: Words) -> tuple[str, Inline]:

@@ -109,7 +109,7 @@ class Counterfactual(Question):
     def explain(self) -> Iterable[Block]:
         if self.world.background:
             yield self._abduction_step()
-        drawn = cut_picture(self.model, self.world.settings, say("caption-cut", action=self.action))
+        drawn = cut_picture(self.model, self.action)
         yield step(
             rules.INTERVENTION, say("act-on-the-past", action=self.action, names=names(self.world.settings)), drawn
         )

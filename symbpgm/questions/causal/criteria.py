@@ -159,12 +159,19 @@ class BackDoor(_Criterion):
             terms = [tree.Probability(y, x + z), *([tree.Probability(z)] if z else [])]
             yield self.so_adjust(tree.summed(z, tree.product(terms)))
 
+    def trails(self) -> list[list[str]] | None:
+        listed = back_doors(self.model, self.causes, self.effects)
+        return listed[0] if listed else None
+
+    @property
+    def proposition(self) -> Proposition:
+        return Proposition("criterion", trails=self.trails, back_door=separation.Separation(*self.sets))
+
     def mistakes(self) -> Iterator[Mistake]:
         if fault := fault_of(self.model, *self.sets):
             yield Mistake.giving(*fault, YesNo(True))
             return
-        trails = (back_doors(self.model, self.causes, self.effects) or [[]])[0]
-        if any(set(trail).isdisjoint(self.given) for trail in trails):
+        if any(set(trail).isdisjoint(self.given) for trail in self.trails() or ()):
             yield Mistake.giving("collider-as-confounder", say("mistake-collider-as-confounder"), YesNo(False))
 
 

@@ -116,7 +116,7 @@ class _AboutAnEffect(GraphQuestion):
         return {side: tree.braced(in_order(members, self.vocabulary)) for side, members in hedge._asdict().items()}
 
     def explain(self) -> Iterable[Block]:
-        drawn = cut_picture(self.model, self.term.done, say("caption-cut", action=self.node.given[0]))
+        drawn = cut_picture(self.model, self.node.given[0])
         yield step(rules.DEFINITION, say("define-identifiable", term=self.node), drawn)
         exchanges, hedge = self.obstacle
         if hedge:
@@ -173,11 +173,15 @@ class Identifiable(_AboutAnEffect):
 
     @property
     def proposition(self) -> Proposition:
-        return Proposition("identifiable")
+        causes, effects, _ = self.sides
+        sets = {
+            "back": next(adjustment.back_door_sets(self.graph, causes, effects, self.model.visible), None),
+            "front": adjustment.front_door_set(self.graph, causes, effects, self.model.visible),
+        }
+        return Proposition("identifiable", shut_doors=tuple(door for door, found in sets.items() if found is None))
 
     def mistakes(self) -> Iterator[Mistake]:
-        causes, effects, _ = self.sides
-        if next(adjustment.back_door_sets(self.graph, causes, effects, self.model.visible), None) is None:
+        if "back" in self.proposition.shut_doors:
             yield Mistake.giving("given-up", say("mistake-given-up"), YesNo(False))
 
 

@@ -86,9 +86,7 @@ class Intervention(ProbabilityQuestion):
         sentence = say(
             "cut-the-arrows" if has_arrows else "nothing-to-cut", action=tree.Do(self.done), names=names(causes)
         )
-        yield step(
-            rules.INTERVENTION, sentence, cut_picture(self.model, causes, say("caption-cut", action=tree.Do(self.done)))
-        )
+        yield step(rules.INTERVENTION, sentence, cut_picture(self.model, tree.Do(self.done)))
         yield from self.by_the_tables()
         with contextlib.suppress(SymbpgmError):  # where it cannot be seen, there is nothing to compare
             yield self._beside_seeing()

@@ -74,7 +74,8 @@ class DecisionQuestion(Question):
         return self.problem.evidence.conditions()
 
     def opening(self) -> ShownStep:
-        lines = map(Paragraph, overview.order_of_decisions(self.network))
+        known = [say("is-given", given=list(tree.events_of(self.given)), n=len(self.given))] if self.given else []
+        lines = map(Paragraph, [*known, *overview.order_of_decisions(self.network, self.given)])
         return step(rules.DEFINITION, say("define-decisions"), *lines, picture(self.model, observed=self.given))
 
     def rolled_back(self, problem: Rollback, label: Node, done: set[Node], with_tree: bool = True) -> Iterator[Block]:

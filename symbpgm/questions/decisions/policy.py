@@ -64,5 +64,5 @@ class BestPolicy(DecisionQuestion):
 
     def mistakes(self) -> Iterator[Mistake]:
         for identifier, sentence, misread in misread_problems(self.problem):
-            if identifier != "maximized-before-averaging" and not self.model.parameters:
+            if identifier in ("prior-for-posterior", "averaged-before-maximizing") and not self.model.parameters:
                 yield Mistake.giving(identifier, sentence, Policy(misread))

@@ -33,7 +33,13 @@ def tree_picture(problem: Rollback) -> Diagram | None:
     def draw(position: Position, depth: int) -> str:
         name = str(len(vertices))
         is_a_decision = position.stage is not None and position.stage.is_a_decision
-        vertices.append(Vertex(name, number(largest(position.worth)), "factor" if is_a_decision else "variable"))
+        vertices.append(
+            Vertex(
+                name,
+                number(largest(position.worth)),
+                "factor" if is_a_decision else "variable" if position.stage else "utility",
+            )
+        )
         best = problem.best_branches(position) if is_a_decision else []
         heights = []
         for branch in position.branches:

@@ -55,7 +55,7 @@ class _AboutWorth(DecisionQuestion):
         return named("EU" if self.actions else "MEU", self.actions, self.evidence)
 
     def shaped(self, value: Expr) -> Value:
-        return (ByCases if value.has(sympy.Max) else Value)(self.model, self.label, value)
+        return (ByCases if value.free_symbols else Value)(self.model, self.label, value)
 
     def _by(self, misjudging: Callable[[], Expr], less: Expr = sympy.S.Zero) -> Value:
         return self.shaped(misjudging() - less)

@@ -14,12 +14,14 @@ from sympy import Expr
 
 from symbpgm.answers.base import Answer
 from symbpgm.answers.distribution import Distribution
+from symbpgm.answers.nested import Nested
 from symbpgm.answers.value import Value
-from symbpgm.document.blocks import Block
+from symbpgm.document.blocks import Block, step
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import magnitude, nearest_count
 from symbpgm.inference.discrete import propagation
 from symbpgm.inference.discrete.marginal import Marginal, rows_of
+from symbpgm.inference.discrete.nested import NestedPosterior, is_large
 from symbpgm.inference.discrete.posterior import Posterior
 from symbpgm.model.happening import holds
 from symbpgm.model.model import Model
@@ -27,10 +29,12 @@ from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node, Var
+from symbpgm.proof import rules
 from symbpgm.questions.arguments import as_declared
 from symbpgm.questions.discrete.misreadings import misreadings
 from symbpgm.questions.discrete.posterior_steps import explain_posterior
 from symbpgm.questions.discrete.shortcuts import explain_briefly
+from symbpgm.questions.folding import some
 from symbpgm.questions.question import Mistake, Question, Setup
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
@@ -87,8 +91,28 @@ class ProbabilityQuestion(Question):
     def posterior(self) -> Posterior:
         return Posterior(self.model, self.events, self.given, self.strategy)
 
-    def solve(self) -> Answer:
+    @cached_property
+    def nested(self) -> NestedPosterior | None:
+        """Where the expanded answer may have very many terms, and no method is asked for."""
+        is_open_to_us = type(self) is ProbabilityQuestion and self.strategy.method is None
+        if (
+            not self.model.parameters
+            or not is_open_to_us
+            or not NestedPosterior.fits(self.model, self.events, self.given)
+        ):
+            return None
+        if not is_large(self.model, self.model.factors):
+            return None
+        nested = NestedPosterior(self.model, self.events, self.given, self.strategy)
+        return nested if is_large(self.model, nested.run.factors) and nested.is_affordable else None
+
+    def expanded(self) -> Answer:
         return self.shaped(self.posterior.values)
+
+    def solve(self) -> Answer:
+        if self.nested and self.nested.wires:
+            return Nested(self.nested, self.node, self.expanded)
+        return self.expanded()
 
     def shaped(self, cells: ValuesByRow) -> Answer:
         if not self.posterior.variables:
@@ -96,6 +120,9 @@ class ProbabilityQuestion(Question):
         return Distribution(self.model, self.node, self.posterior.asked, cells, self.posterior.context)
 
     def explain(self) -> Iterable[Block]:
+        if self.nested:
+            order = some(map(Var, self.nested.run.plan.order))
+            return [step(rules.SUM_OUT, say("eliminate-nested", order=order), claims=self.conclusion)]
         return explain_briefly(self.posterior, self.node)
 
     def explain_at_length(self) -> Iterable[Block]:
@@ -103,7 +130,8 @@ class ProbabilityQuestion(Question):
         return explain_posterior(self.posterior, self.node) if is_worked_here else self.explain()
 
     def conditions(self) -> Iterable[Expr]:
-        return self.posterior.conditions()
+        is_too_large = isinstance(self.answer, Nested) and not self.answer.can_be_expanded
+        return () if is_too_large else self.posterior.conditions()
 
     def mistakes(self) -> Iterator[Mistake]:
         events, given = self.events, self.given

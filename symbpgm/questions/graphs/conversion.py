@@ -152,7 +152,7 @@ class ToBayesian(_ByTriangulation):
     @cached_property
     def posteriors(self) -> list[Posterior]:
         dag = chordal.directed_along(self.graph, self.removals)
-        return conversions.family_posteriors(self.model, dag, self.free_strategy)
+        return conversions.family_posteriors(self.model, dag, [each.node for each in self.removals], self.free_strategy)
 
     def solve(self) -> Answer:
         return Converted(conversions.to_bayesian(self.model, self.posteriors))
