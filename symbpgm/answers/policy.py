@@ -199,11 +199,12 @@ class Policy(Answer):
                 continue
             actions, best = given.actions_at(position), self.problem.best_branches(position)
             slots = {"decision": Var(position.stage.names[0]), "known": tree.events_of(self.history(position))}
-            where = "-knowing" if slots["known"] else ""
             if not actions:
-                return Judgement("undecided", (say(f"no-action{where}", **slots),))
+                return Judgement("undecided", (say("no-action-knowing" if slots["known"] else "no-action", **slots),))
             if not set(actions) <= {each.states[0] for each in best}:
-                return incorrect(say(f"poor-choice{where}", **slots), say("check-policy"))
+                return incorrect(
+                    say("poor-choice-knowing" if slots["known"] else "poor-choice", **slots), say("check-policy")
+                )
             positions += [each.position for each in best if each.states[0] in actions]
         return CORRECT
 

@@ -79,7 +79,16 @@ class LogScore:
 
     @property
     def value(self) -> Expr:
-        return sympy.Add(*(sympy.Rational(halves, 2) * sympy.log(prime) for prime, halves in self.halves))
+        """In sympy's own order of terms. Its evaluation of each would take most of the time, and change none."""
+        by_factor: dict[int, list[Expr]] = defaultdict(list)
+        for prime, halves in sorted(self.halves):
+            logarithm = sympy.log(prime, evaluate=False)
+            by_factor[halves].append(
+                logarithm if halves == 2 else sympy.Mul(sympy.Rational(halves, 2), logarithm, evaluate=False)
+            )
+        by_first = {group[0]: group for group in by_factor.values()}
+        firsts = sorted(by_first, key=functools.cmp_to_key(sympy.Basic.compare))
+        return sympy.Add(*(term for first in firsts for term in by_first[first]), evaluate=False)
 
 
 class Scorer:

@@ -38,6 +38,7 @@ def read_statement(parser: Parser) -> Statement:
     >>> read_statement(Parser("cycle([a, b, c])", Vocabulary()))
     Cycle(nodes=('a', 'b', 'c'))
     """
+    parser.reads_interventions = True
     with parser.nested():
         for read in (_denial, _fact, _about_events):
             if found := parser.attempt(functools.partial(read, parser)):

@@ -95,8 +95,10 @@ def order_of_decisions(model: DecisionNetwork, fixed: Collection[str] = ()) -> I
     for place, (decision, known) in enumerate(model.decisions.items()):
         if decision in fixed:
             continue
-        key = ("decide-next" if place else "decide-first") + "-knowing" * bool(known)
-        yield say(key, decision=Var(decision), known=list(map(Var, known)))
+        when = "next" if place else "first"
+        yield say(
+            f"decide-{when}-knowing" if known else f"decide-{when}", decision=Var(decision), known=list(map(Var, known))
+        )
     if len(model.utilities) > 1:
         yield say("utilities-add-up", total=tree.add(each.node() for each in model.utilities))
 

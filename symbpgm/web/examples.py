@@ -58,7 +58,7 @@ def _arguments(model: Model, observed: dict[str, str]) -> Iterator[str]:
     yield from _about_moves(model)
     yield "(normal(0, 1); normal(1, 2))"
     yield f"({last} | do({first}))"
-    yield f"({event(free[-1])} | {evidence}; do({one}))"
+    yield f"({event(names[-1])} | {evidence}; do({one}))"
     yield from (f"({event(name)})" for name in (model.decisions if isinstance(model, DecisionNetwork) else ()))
 
 

@@ -1,6 +1,7 @@
 import itertools
 import math
 from collections import Counter
+from fractions import Fraction
 from pathlib import Path
 
 import brute_force
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from sympy import Rational
 
 import symbpgm
+from symbpgm.learning.scores import LogScore, _log_gamma_ratio
 
 DATA = Path(__file__).parents[2] / "examples" / "data"
 SPRINKLER, HIDDEN = symbpgm.load("sprinkler"), symbpgm.load("hidden-cause")
@@ -129,3 +131,12 @@ def test_an_unknown_state_is_refused_with_its_row(tmp_path):
     (tmp_path / "data.csv").write_text("C,S,R,W\nt,t,t,t\nt,maybe,t,t\n")
     with pytest.raises(symbpgm.SymbpgmError, match=r"data\.csv:3: unknown state of S 'maybe'"):
         symbpgm.solve(SPRINKLER, "fit", data=tmp_path / "data.csv")
+
+
+@pytest.mark.parametrize(("alpha", "count"), [(Fraction(1, 6), 700), (Fraction(5, 12), 400), (Fraction(3), 1000)])
+def test_the_sieve_gives_the_logarithm_of_the_rising_product_in_sympys_own_form(alpha, count):
+    score = LogScore.of(_log_gamma_ratio(alpha, count, 2))
+    assert math.prod(Fraction(prime) ** (halves // 2) for prime, halves in score.halves) == math.prod(
+        alpha + i for i in range(count)
+    )
+    assert score.value == sympy.Add(*(halves // 2 * sympy.log(prime) for prime, halves in score.halves))

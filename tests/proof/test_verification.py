@@ -99,7 +99,11 @@ def test_an_elbo_of_minus_infinity_is_confirmed():
 
 @EVERY_CASE
 def test_each_json_step_names_its_rule_and_only_earlier_premises(case):
-    known = {rule.id for rule in (*vars(rules).values(), *rules.AXIOMS.values()) if isinstance(rule, Rule)}
+    known = {
+        rule.id
+        for rule in (*vars(rules).values(), *rules.AXIOMS.values(), *rules.DO_RULES.values())
+        if isinstance(rule, Rule)
+    }
     steps = solved(case).to_dict(detail="steps")["steps"]
     for number, step in enumerate(steps, 1):
         assert step["rule"] in known

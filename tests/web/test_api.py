@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 import pytest
-from every_question import MIXTURE, TOSSES
+from every_question import FEVER, MIXTURE, TOSSES
 from sympy import Rational
 
 import symbpgm
@@ -106,7 +106,8 @@ def test_a_file_of_any_format_opens(api, sample):
 def test_the_menu_offers_a_question_that_can_be_solved(api):
     menu = json.loads(page_files(Host(""), "server", None, has_review=False)["start.json"])["menu"]
     models = [
-        *map(example_text, ("burglary", "four-friends", "umbrella", "rbm", "coin")),
+        *map(example_text, ("burglary", "four-friends", "umbrella", "rbm", "coin", "oil-wildcatter")),
+        FEVER,
         "(a | b) & (~a | c)",
         TOSSES,
         MIXTURE,

@@ -24,7 +24,8 @@ def equals(term: Effect, formula: Node, vocabulary: Vocabulary) -> Block:
 
 def _graph(exchange: Exchange, vocabulary: Vocabulary) -> Inline:
     into, out_of = (names(in_order(each, vocabulary)) for each in (exchange.cut_into, exchange.cut_out_of))
-    key = "graph-cut" + "-into" * bool(into) + "-out" * bool(out_of)
+    keys = (("graph-cut", "graph-cut-out"), ("graph-cut-into", "graph-cut-into-out"))
+    key = keys[bool(into)][bool(out_of)]
     return say(key, into=into, out_of=out_of)
 
 

@@ -44,6 +44,7 @@ class RollbackSteps:
 
     def probabilities(self, done: set[Node]) -> Iterator[Block]:
         """Each distribution that is no table of the model, unless it has been `done` already."""
+        _ = self.problem.root  # which finds them
         for posterior in self.problem.posteriors.values():
             term = tree.Probability(
                 tuple(map(Var, posterior.asked)), (*map(Var, posterior.context), *posterior.evidence)

@@ -94,7 +94,7 @@ class BestExpectedUtility(_AboutWorth):
     def prompt(self) -> Inline:
         if not self.actions:
             return say("find-meu", given=given_text(self.evidence))
-        key = "find-expected-utility" + "-of-some" * bool(self.problem.stages)
+        key = "find-expected-utility-of-some" if self.problem.stages else "find-expected-utility"
         return say(key, actions=self.actions, given=given_text(self.evidence))
 
     def solve(self) -> Answer:
