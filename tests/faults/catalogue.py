@@ -240,6 +240,10 @@ CONTINUOUS = [
 
 CAUSES_AND_DECISIONS = [
     *_in(
+        "kernel/circuits.py",
+        ("a product is differentiated as a sum", "factor = 1 if gate.is_a_sum else", "factor = 1 if True else"),
+    ),
+    *_in(
         "inference/causal/surgery.py",
         ("doing is seeing", "if factor.child in names else factor", "if False else factor"),
     ),
