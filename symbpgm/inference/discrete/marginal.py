@@ -104,6 +104,10 @@ class Marginal:
             if self.is_large and not self._quick:
                 self._narrow()
 
+    def __getstate__(self) -> dict[str, object]:
+        """FLINT's polynomials cannot be pickled, so the tables are computed again if they are wanted."""
+        return {name: value for name, value in vars(self).items() if name not in ("inputs", "trace", "joint", "table")}
+
     @cached_property
     def barren(self) -> tuple[str, ...]:
         """The variables that are no ancestor of any in the question. They sum to 1, and so are left out."""

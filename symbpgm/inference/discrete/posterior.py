@@ -96,6 +96,10 @@ class Posterior:
             if not self.is_direct:
                 self.denominator = marginal(model, self.context, self.evidence, with_last(strategy, self.over))
 
+    def __getstate__(self) -> dict[str, object]:
+        """As for a marginal, the table stays behind."""
+        return {name: value for name, value in vars(self).items() if name != "normalizer"}
+
     @cached_property
     def normalizer(self) -> Table | None:
         if self.is_normalizing:
