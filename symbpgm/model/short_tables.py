@@ -21,7 +21,7 @@ from symbpgm.notation.events import find_state
 from symbpgm.notation.names import Vocabulary, Words, true_and_false
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
-from symbpgm.notation.values import NoValue, from_sympy, to_sympy
+from symbpgm.notation.values import NoValue, to_sympy
 from symbpgm.support.errors import SymbpgmError, listed
 
 NOISY_OR = re.compile(r"\s*noisy[_-]?or\s*(?=\()", re.I)
@@ -68,11 +68,6 @@ class NoisyOr(TableConditional):
     def mapped(self, change: Callable[[Expr], Expr]) -> Self:
         return self.of(self, tuple(map(change, self.strengths)), change(self.leak))
 
-    def short_form(self, decimals: bool) -> Node:
-        strengths = tree.joined(from_sympy(each, decimals) for each in self.strengths)
-        leak = (";", tree.State("leak"), "=", from_sympy(self.leak, decimals)) if self.leak != 0 else ()
-        return tree.Row((tree.State("noisy_or"), "(", strengths, *leak, ")"))
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Deterministic(TableConditional):
@@ -84,9 +79,6 @@ class Deterministic(TableConditional):
 
     def mapped(self, change: Callable[[Expr], Expr]) -> Self:
         return self
-
-    def short_form(self, decimals: bool) -> Node:
-        return tree.Row((tree.State("equals"), "(", self.formula, ")"))
 
 
 def read_noisy_or(source: str, bare: Factor, vocabulary: Vocabulary) -> tuple[list[Node], Node]:

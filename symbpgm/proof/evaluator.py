@@ -94,10 +94,6 @@ class Evaluator:
         definition = self.definitions.setdefault(head.name, NamedFactor(variables, variables, None))
         definition.values[tuple(states.values())] = entry
 
-    def has_formula(self, name: str) -> bool:
-        is_defined = name in self.definitions and self.definitions[name].body is not None
-        return is_defined or name in self.model.vocabulary.factors
-
     def assignments(self, variables: Sequence[Var], formula: Node = tree.ONE) -> Iterator[dict[Var, str]]:
         """Each assignment, unless evaluating the formula at all of them is certain to cost too much."""
         choices = [self.model.variables[variable.name] for variable in variables]
