@@ -160,7 +160,10 @@ def _multiply(left: Table, right: Table, eliminate: Collection[str]) -> Table:
     if len(inner) < len(eliminate):
         alone = [name for name in eliminate if name not in inner]
         left, right = left.summed(alone), right.summed(alone)
-    shared = [name for name in left.scope if name in right.scope and name not in inner]
+    # With its variables in their own order, the larger table often need not be copied.
+    larger = left if left.cells.size >= right.cells.size else right
+    inner.sort(key=larger.scope.index)
+    shared = [name for name in larger.scope if name in left.scope and name in right.scope and name not in inner]
     rows = [name for name in left.scope if name not in right.scope]
     columns = [name for name in right.scope if name not in left.scope]
     left_stack = left.grouped(shared, rows, inner)

@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections.abc import Callable, Iterator
-from typing import NoReturn, TypeVar
+from typing import NoReturn, Self, TypeVar
 
 from symbpgm.notation.names import WORD
 from symbpgm.notation.normalize import normalize
@@ -31,8 +31,16 @@ class Scanner:
         self.at = 0
         self._depth = 0
 
+    def __copy__(self) -> Self:
+        """For looking ahead. The general way to copy takes as long as reading a short question."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
     def skip(self) -> int:
         """Move past spaces, and give the position reached."""
+        if not self.text[self.at : self.at + 1].isspace():
+            return self.at
         space = _SPACE.match(self.text, self.at)
         assert space is not None
         self.at = space.end()
@@ -44,6 +52,8 @@ class Scanner:
     def peek(self, *signs: str) -> str | None:
         """The first of the signs that comes next. One that ends in a letter must end a word."""
         start = self.skip()
+        if not self.text.startswith(signs, start):
+            return None
         for sign in signs:
             if self.text.startswith(sign, start):
                 following = self.text[start + len(sign) : start + len(sign) + 1]

@@ -7,13 +7,18 @@ from networks import bif, queries, question, timed
 
 import symbpgm
 from symbpgm.inference.discrete import marginal
-from symbpgm.kernel import executor, residues
+from symbpgm.kernel import executor, residues, sweep
 
 STAGES = {
     "Ruling out states": [(marginal, "possible_states")],
-    "Ordering and regrouping": [(marginal, "quick_plan"), (marginal, "cheapest_plan"), (executor, "regrouped")],
+    "Ordering and regrouping": [
+        (sweep.Sweeper, "_steps"),
+        (marginal, "quick_plan"),
+        (marginal, "cheapest_plan"),
+        (executor, "regrouped"),
+    ],
     "To and from residues": [(residues.Digits, name) for name in ("of", "of_residues", "modulo", "times")],
-    "Products and sums": [(executor, "contract")],
+    "Products and sums": [(sweep.Sweeper, "_run"), (executor, "contract")],
 }
 spent = Counter()
 

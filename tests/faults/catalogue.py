@@ -47,6 +47,10 @@ KERNEL = [
         ("max-product takes minima", "pick = max if", "pick = min if"),
         ("residues lose their common factor", "digits[last].times(numerator)", "digits[last].times(numerator + 1)"),
     ),
+    *_in(
+        "kernel/sweep.py",
+        ("the sweep leaves out one of its tables", "np.multiply, aligned)", "np.multiply, aligned[:2])"),
+    ),
     *_in("kernel/residues.py", ("too few primes are used", "(bits + 2) * 10 // 219 + 1", "bits * 10 // 300 + 1")),
     *_in("kernel/plan.py", ("a step leaves out one of its tables", "if held in live])", "if held in live][:2])")),
 ]

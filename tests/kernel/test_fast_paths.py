@@ -17,11 +17,12 @@ import symbpgm
 from symbpgm import testing
 from symbpgm.exact.ring import Ring
 from symbpgm.inference.discrete import marginal
-from symbpgm.kernel import executor, regrouping, residues, tables
+from symbpgm.kernel import executor, regrouping, residues, sweep, tables
 
 WAITING = {(executor, "_DEAR"): 0}
 RESIDUES = WAITING | {(executor, "_residues_pay"): lambda *_: True}
 PATHS = {
+    "sweep": ({(sweep, "_CELLS_PER_TABLE"): 10**9}, (sweep, "_members")),
     "one call of einsum": ({(tables, "_TINY"): 10**9}, (tables, "_at_once")),
     "matrix products": ({(tables, "_TINY"): 0}, (tables, "_multiply")),
     "quick plan": ({(marginal, "_LARGE_TABLE"): 0}, (marginal, "quick_plan")),
@@ -36,14 +37,20 @@ PATHS = {
         (residues, "matmul"),
     ),
     "residues in stages": (RESIDUES | {(executor, "_STAGE_WORK"): -(10**9)}, (residues, "_chinese")),
+    "residues in stages and pieces": (
+        RESIDUES
+        | {(executor, "_STAGE_WORK"): -(10**9), (executor, "_BATCH_CELLS"): 30, (residues, "_CONVERTED_CELLS"): 70},
+        (residues, "_chinese"),
+    ),
     "too long for residues": (RESIDUES | {(residues, "MOST_BITS"): 0}, (executor, "_by_residues")),
 }
 
 
 @contextlib.contextmanager
 def forcing(settings):
+    """The sweep comes before every other path, so it is off unless it is asked for."""
     with contextlib.ExitStack() as stack:
-        for (module, name), value in settings.items():
+        for (module, name), value in ({(sweep, "_CELLS_PER_TABLE"): -1} | settings).items():
             stack.enter_context(mock.patch.object(module, name, value))
         yield
 

@@ -10,6 +10,7 @@ from sympy import Expr
 
 from symbpgm.exact.sign import nonzero_conditions
 from symbpgm.inference.discrete.marginal import Marginal, Strategy, rows_of
+from symbpgm.inference.discrete.plain_posterior import plain_weights
 from symbpgm.inference.discrete.propagation import METHODS, marginal
 from symbpgm.kernel.tables import Cell, Table, kernel_of
 from symbpgm.model.happening import holds
@@ -87,14 +88,19 @@ class Posterior:
         fits_one_table = (not self.wanted or len(self.over) == 1) and set(self.over).isdisjoint(self.context)
         self.is_normalizing = not self.is_direct and fits_one_table
         """Whether one table over the query gives both the numerator and the denominator."""
-        self.denominator: Marginal | None = None
+
+    @cached_property
+    def numerator(self) -> Marginal:
         if self.is_normalizing:
-            self.numerator = marginal(model, self.context + self.over, self.evidence, strategy)
-        else:
-            wide = with_last(strategy, tree.mentioned(*self.wanted))
-            self.numerator = marginal(model, self.variables, self.wanted + self.evidence, wide)
-            if not self.is_direct:
-                self.denominator = marginal(model, self.context, self.evidence, with_last(strategy, self.over))
+            return marginal(self.model, self.context + self.over, self.evidence, self.strategy)
+        wide = with_last(self.strategy, tree.mentioned(*self.wanted))
+        return marginal(self.model, self.variables, self.wanted + self.evidence, wide)
+
+    @cached_property
+    def denominator(self) -> Marginal | None:
+        if self.is_normalizing or self.is_direct:
+            return None
+        return marginal(self.model, self.context, self.evidence, with_last(self.strategy, self.over))
 
     def __getstate__(self) -> dict[str, object]:
         """As for a marginal, the table stays behind."""
@@ -109,6 +115,19 @@ class Posterior:
     @cached_property
     def values(self) -> dict[tuple[str, ...], Expr]:
         """By the states of `variables`. A row whose condition is impossible is left out."""
+        is_plain = self.is_normalizing and self.over and not self.context
+        weights = plain_weights(self.model, self.over, self.evidence, self.strategy) if is_plain else None
+        values = self._by_marginals() if weights is None else self._normalized(weights)
+        if not values:
+            raise impossible(self.model, self.evidence, self.strategy)
+        return values
+
+    def _normalized(self, weights: Sequence[int]) -> dict[tuple[str, ...], Expr]:
+        total = sum(weights)
+        rows = zip(rows_of(self.model, self.asked), self._selected(weights), strict=True)
+        return {row: sympy.Rational(weight, total) for row, weight in rows} if total else {}
+
+    def _by_marginals(self) -> dict[tuple[str, ...], Expr]:
         kernel = kernel_of(self.model)
         table = self.numerator.table
         totals = self.normalizer
@@ -127,8 +146,6 @@ class Posterior:
                 above, below = totals.denominator, total * table.denominator
             for row, cell in zip(rows_of(self.model, self.asked), self._selected(blocks[index]), strict=True):
                 values[context + row] = kernel.value(cell * above, below)
-        if not values:
-            raise impossible(self.model, self.evidence, self.strategy)
         return values
 
     def _selected(self, cells: Sequence[Cell]) -> Sequence[Cell]:
