@@ -11,9 +11,10 @@ from symbpgm.answers.base import Judgement, Native, is_plainly_wrong, worst
 from symbpgm.answers.value import Value, Written, is_match, judge_value
 from symbpgm.document.blocks import Block, Paragraph
 from symbpgm.exact.intervals import sign_at
-from symbpgm.exact.numbers import sympy_text
+from symbpgm.exact.numbers import rational, sympy_text
 from symbpgm.exact.rounding import Rounding
 from symbpgm.model.conditionals import Normal
+from symbpgm.notation import tree
 from symbpgm.notation.values import NoValue, from_sympy
 from symbpgm.support.wording import say
 
@@ -28,6 +29,10 @@ class WrittenNormal(Written):
 
 
 def written_normal(variable: str, mean: Written, given: Written, spread: Spread) -> WrittenNormal:
+    match given.node:
+        # The N(μ, σ²) of the textbooks, in which it is σ that was rounded.
+        case tree.Power(base=tree.Number() as base, exponent=tree.Number("2")) if spread == "variance":
+            given, spread = Written(base, rational(base.value)), "deviation"
     variances = {"variance": given.value, "deviation": given.value**2, "precision": 1 / given.value}
     if sign_at(variances[spread]) in (0, -1) or given.value == 0:
         raise NoValue(say("not-real"))

@@ -78,7 +78,7 @@ class Nested(Answer):
         yield Paragraph(say("stays-nested", n=len(parts)))
         yield from (_line(from_sympy(name), part) for name, part in parts[:_MOST_PARTS_SHOWN])
         if len(parts) > _MOST_PARTS_SHOWN:
-            yield Paragraph(say("first-shown", count=_MOST_PARTS_SHOWN))
+            yield Paragraph(say("rest-of-the-parts", count=_MOST_PARTS_SHOWN))
 
     def claims(self) -> Iterable[Claim]:
         return [self._claim]

@@ -20,7 +20,7 @@ _MOST_STATES = 200
 
 def doubts_in_words(text: ReadText) -> Iterator[Text]:
     own = list(dict.fromkeys(text.found.clauses))
-    if not own:
+    if not own or text.question.form == "entry":  # whose finder has been through every word
         return
     later = [clause for clause in text.clauses[text.clauses.index(own[-1]) + 1 :] if clause.is_live]
     names = _names(text)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from symbpgm.answers.base import Judgement, Reading, incorrect
+from symbpgm.answers.value import Written
 from symbpgm.exact.rounding import Rounding
 from symbpgm.marking.self_checks import self_check
 from symbpgm.questions.question import Question
@@ -20,7 +21,9 @@ def is_too_coarse(judgement: Judgement) -> bool:
 def diagnosed(question: Question, given: Reading, rounding: Rounding) -> Judgement:
     """The question's judgement, with every known mistake that would have given this answer."""
     judgement = question.judge(given, rounding)
-    if judgement.verdict != "incorrect" or is_too_coarse(judgement):
+    # One digit is matched only by a mistake that gives exactly that, as a mean of 3 does beside a mode of 2.75.
+    has_one_digit = isinstance(given, Written) and given.decimal is not None and given.decimal.significant == 1
+    if judgement.verdict != "incorrect" or (is_too_coarse(judgement) and not has_one_digit):
         return judgement
     matching = [mistake for mistake, answer in question.wrong_answers if answer.matches(given)]
     ids = [mistake.id for mistake in matching]

@@ -27,6 +27,7 @@ from symbpgm.marking.work import Work
 from symbpgm.model.kinds import Symbols
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
+from symbpgm.questions.discrete.sensitivity import Sensitivity
 from symbpgm.questions.question import Question
 from symbpgm.reading import yes_no
 from symbpgm.reading.clauses import Clause
@@ -53,6 +54,8 @@ def find_answer(question: Question, clauses: Sequence[Clause], work: Work) -> Fo
         return next(filter(None, in_words), None) or members.find_sets(question, clauses, setting)
     if question.form == "policy":
         return members.find_policy(clauses, setting)
+    if isinstance(question, Sensitivity):
+        return members.find_entry(question, clauses, work)
     if question.form == "effect":
         return _effect(question, clauses, work)
     if question.form == "solutions":

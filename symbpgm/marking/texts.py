@@ -28,6 +28,7 @@ from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Question
 from symbpgm.reading.chains import Chain, Unread, read_chains
 from symbpgm.reading.clauses import Clause, clauses, is_in_doubt
+from symbpgm.reading.glosses import with_glosses_first
 from symbpgm.reading.number_words import opening_numbers, put_in_figures
 from symbpgm.reading.pieces import Maths, Mention, Word, at, is_word
 from symbpgm.reading.segments import Segment
@@ -93,7 +94,7 @@ class ReadText:
     @property
     def _ends_in_a_denial(self) -> bool:
         """As "0.284. Not that." does."""
-        if self.question.proposition or self.question.form == "policy" or not self.found.clauses:
+        if self.question.proposition or self.question.form in ("policy", "entry") or not self.found.clauses:
             return False
         own = set(self.found.clauses)
         sentence = self.found.clauses[-1].sentence
@@ -163,6 +164,8 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
     chains, unread = read_chains(said, setting)
     if chains and (subject := _unwritten_subject(chains, question, setting)):
         chains[0] = chains[0].about(subject)
+    if isinstance(answer, Value):
+        chains = with_glosses_first(chains, setting.subject)
 
     marks = {line.line: Mark(line.line, line.source) for line in lines}
     known = _known_values(answer) if question.model.has_numbers and not setting.values else {}

@@ -111,6 +111,7 @@ Form = Literal[
     "sets",
     "effect",
     "policy",
+    "entry",
 ]
 
 

@@ -40,7 +40,7 @@ def render(document: Document, language: str) -> bytes:
         import typst
     except ImportError:
         raise SymbpgmError(
-            "a PDF needs the extra 'pdf'. Run pip install typst, or write HTML or LaTeX instead."
+            "a PDF needs the extra 'pdf'. In the project's folder, run pip install \".[pdf]\". Or write HTML or LaTeX instead."
         ) from None
     try:
         with _project(document, language) as main:
@@ -64,7 +64,9 @@ def joined(documents: Iterable[bytes], duplex: bool) -> bytes:
     try:
         import pypdf
     except ImportError:
-        raise SymbpgmError("one PDF for the class needs the extra 'pdf'. Run pip install pypdf.") from None
+        raise SymbpgmError(
+            "one PDF for the class needs the extra 'pdf'. In the project's folder, run pip install \".[pdf]\"."
+        ) from None
     writer = pypdf.PdfWriter()
     for document in documents:
         writer.append(io.BytesIO(document), import_outline=False)

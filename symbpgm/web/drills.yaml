@@ -20,6 +20,10 @@ problems:
     model: {variables: {A: [t, f], B: [t, f], C: [t, f]}, graph: "A -> C <- B"}
     question: mpe(C=<c>)
     vary: tables
+  - id: sensitivity
+    model: {variables: {A: [t, f], B: [t, f]}, graph: "A -> B"}
+    question: sensitivity(A=t | B=<b>)
+    vary: {tables: all, distinct: true}
   - id: factorization
     model: {variables: [a, b, c, d, e], graph: []}
     question: factorization
@@ -113,6 +117,10 @@ problems:
     model: {variables: [a, b, c, d, e, f, g], graph: "a -- b"}
     question: triangulate
     vary: {edges: 9}
+  - id: junction-tree
+    model: {variables: [a, b, c, d, e, f], graph: "a -- b"}
+    question: junction_tree
+    vary: {edges: 7}
   - id: partition
     model: {variables: [a, b, c], factors: {"phi1(a, b)": table, "phi2(b, c)": table}}
     vary: {tables: all, denominator: 6}
@@ -128,6 +136,14 @@ problems:
     parts:
       - {id: a, question: "P(s1=1 | s2=<s>)"}
       - {id: b, question: "free_energy(s1=1)"}
+  - id: boltzmann
+    model:
+      rbm: {visible: 2, hidden: 1, weights: [[u], [w]], visible_bias: [0, 0], hidden_bias: [c]}
+      parameters: {u: real, w: real, c: real}
+    vary: {values: {u: 1..4, w: -4..-1, c: -2..2}}
+    parts:
+      - {id: a, question: "P(h1=1 | v1=1, v2=<v>)"}
+      - {id: b, question: "free_energy(v1=1, v2=<v>)"}
   - id: message
     model: {variables: [a, b, c], factors: {"f(a)": table, "g(a, b)": table, "h(b, c)": table}}
     question: message(h -> c)
@@ -136,6 +152,10 @@ problems:
     model: umbrella
     question: filter(<u>, <v>)
     vary: {near: 0.2, denominator: 10, values: {u: [t, f], v: [t, f]}}
+  - id: ancestral
+    model: sprinkler
+    question: sample(<a>, <b>, <c>, <d>)
+    vary: {values: {a: [0.15, 0.35, 0.65, 0.85], b: [0.05, 0.35, 0.75], c: [0.15, 0.55, 0.95], d: [0.25, 0.65, 0.95]}}
   - id: gibbs
     model: sprinkler
     question: gibbs(R | C=<c>, S=t, W=<w>)

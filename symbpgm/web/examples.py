@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from symbpgm.formats.own_yaml import typed_name, typed_state
 from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.gaussians import KalmanModel
+from symbpgm.model.kinds import HiddenMarkovModel
 from symbpgm.model.model import Model
 from symbpgm.model.observations import stem_of
 from symbpgm.questions.asking import ask
@@ -37,19 +38,24 @@ def _arguments(model: Model, observed: dict[str, str]) -> Iterator[str]:
     row = "".join(model.variables[name][0] for name in visible[:_MOST_NAMED] if model.variables[name])
 
     one = event(free[0])
+    # Outside a chain they would be read as events: two states of one variable at once.
+    as_readings = [f"({', '.join(readings)})"] if readings else []
     yield from _about_repetitions(model)
     yield f"(P({one} | {evidence}) / P({one}))"
     yield f"(P({first} | {', '.join(map(typed_name, seen))}) = P({first}))"
     yield from (f"({typed_name(name)}; P({one} | {evidence}) = 1/2)" for name in list(model.parameters)[:1])
-    yield from (f"({', '.join(items)})" for items in (edges, uniforms, readings) if items)
+    yield from (f"({', '.join(items)})" for items in (edges, uniforms) if items)
     yield f"({first}; {last} | {', '.join(map(typed_name, seen))})"
     yield f"({first} | {evidence})"
+    yield f"({one} | {evidence})"
+    yield from as_readings if isinstance(model, HiddenMarkovModel) else ()
     yield f"({first}; {last})"
     yield f"({first} | {', '.join(readings)})"
     yield ""
     yield f"({first})"
     yield f"({evidence})"
     yield f"({others} | {evidence})"
+    yield from as_readings
     yield f"(f_{first} -> {first})"
     yield from (f"({edge})" for edge in edges)
     yield from (f"({typed_name(each.name)} -> {typed_name(each.scope[0])})" for each in model.factors[:1] if each.scope)
@@ -57,7 +63,7 @@ def _arguments(model: Model, observed: dict[str, str]) -> Iterator[str]:
     yield from (f"({row})", f"(?{row[1:]})", f"({row}; flip=1/4)")
     yield from _about_moves(model)
     yield "(normal(0, 1); normal(1, 2))"
-    yield f"({last} | do({first}))"
+    yield f"({typed_name(names[-1])} | do({first}))"
     yield f"({event(names[-1])} | {evidence}; do({one}))"
     yield from (f"({event(name)})" for name in (model.decisions if isinstance(model, DecisionNetwork) else ()))
 
@@ -92,8 +98,13 @@ def _about_moves(model: Model) -> Iterator[str]:
 def example(request: Request) -> Reply:
     """Where no shape fits, the reply has the bare name, and why that is not enough."""
     name, model, data = request.text("kind"), request.model, data_of(request)
+    shapes = _arguments(model, request.pairs("evidence"))
+    if name == "do":
+        name, shapes = "P", (each for each in shapes if not each or "do(" in each)
+    if name == "P" and isinstance(model, KalmanModel):
+        name = "filter"
     complaints = {}
-    for arguments in _arguments(model, request.pairs("evidence")):
+    for arguments in shapes:
         try:
             ask(model, name + arguments, None, None, DEFAULT, data)
         except SymbpgmError as error:

@@ -46,7 +46,7 @@ def test_an_answer_too_large_to_expand_comes_with_its_parts():
     for name, part in solution.value["where"]:
         point[name] = part.xreplace(point)
     assert solution.value["value"].xreplace(point) == true
-    with pytest.raises(symbpgm.SymbpgmError, match="every parameter"):
+    with pytest.raises(symbpgm.SymbpgmError, match="each of its parameters"):
         solution.at({})
 
 
@@ -67,3 +67,62 @@ def test_each_derivative_is_that_of_the_model_with_a_parameter_there(name, event
         assert in_t.at({"t": row["value"]}, derivative="t") == row["derivative"]
     assert symbpgm.check(model, f"sensitivity({event})", solution.value[0]["entry"]).accepted
     assert symbpgm.check(model, f"sensitivity({event})", solution.value[-1]["entry"]).verdict == "incorrect"
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        ("P(B=t), with derivative 16.03", "correct"),
+        ("P(B=f), whose derivative is -16.03", "correct"),
+        ("The most sensitive entry is P(B=t)", "correct"),
+        ("P(B=t) = 0.001", "correct"),
+        ("最敏感的是 P(B=t)", "correct"),
+        ("P(B=t) 的影响最大，导数为 16.03", "correct"),
+        ("P(B=t), with derivative 0", "incorrect"),
+        ("P(B=t), derivative -3", "incorrect"),
+        ("P(B=t) = 0.002", "incorrect"),
+        ("P(E=t) moves it most", "incorrect"),
+        ("No entry moves it", "incorrect"),
+        ("P(B=t), because its derivative is smallest", "unreadable"),
+        ("P(B=t) 的影响最小", "unreadable"),
+        ("Not P(B=t)", "unreadable"),
+        ("P(B=t) or P(E=t)", "unreadable"),
+        ("P(B=t), P(E=t)", "unreadable"),
+        ("P(B=t), 500", "unreadable"),
+    ],
+)
+def test_what_is_said_beside_the_most_sensitive_entry_is_checked(burglary, answer, verdict):
+    assert symbpgm.check(burglary, "sensitivity(B=t | J=t)", answer).verdict == verdict
+
+
+def test_work_on_a_sensitivity_is_not_called_missing(burglary):
+    work = "P(B=t | J=t) = 8490170t/(513413 + 7976757t)\nAnswer: P(B=t)"
+    assert symbpgm.check(burglary, "sensitivity(B=t | J=t)", work, require="work").verdict == "unreadable"
+
+
+def test_where_no_entry_moves_it_that_is_the_answer(burglary):
+    answers = ("none", "No entry moves it.", "没有任何一项影响它", "P(B=t)")
+    assert [symbpgm.check(burglary, "sensitivity(B=t | B=t)", each).accepted for each in answers] == [True] * 3 + [
+        False
+    ]
+
+
+def test_there_is_no_derivative_at_a_corner():
+    hike = symbpgm.build(
+        variables={"W": ["sun", "rain"]},
+        parameters={"p": "probability"},
+        conditionals={"P(W=rain)": "p"},
+        decisions={"Hike": ["go", "stay"]},
+        utilities={"U(Hike, W)": {"go, sun": 10, "go, rain": -6, "stay, sun": 2, "stay, rain": 4}},
+    )
+    best = symbpgm.solve(hike, "meu")
+    assert [best.at({"p": p}, derivative="p") for p in ("1/3", "1/2")] == [-16, 2]
+    with pytest.raises(symbpgm.SymbpgmError, match="no one derivative"):
+        best.at({"p": "4/9"}, derivative="p")
+
+
+def test_an_entropy_has_a_value_where_an_entry_is_zero():
+    entropy = symbpgm.solve(symbpgm.load("diagnostic-test"), "entropy(D)")
+    assert [entropy.at({"p": p}) for p in (0, 1)] == [0, 0]
+    with pytest.raises(symbpgm.SymbpgmError, match="a dict from symbols"):
+        entropy.at("p=1")

@@ -122,6 +122,12 @@ def test_the_menu_offers_a_question_that_can_be_solved(api):
     assert {f"topic-{kind['topic']}" for kind in menu} <= set(catalogue())
 
 
+@pytest.mark.parametrize("name", symbpgm.examples())
+def test_each_example_opens_on_a_question_worth_asking(api, name):
+    question = api("example", kind="P", model=example_text(name))["question"]
+    assert symbpgm.solve(symbpgm.load(name), question).value not in (0, 1), question
+
+
 def test_a_bad_order_costs_more(api):
     star = "variables: [h, a, b, c, d]\ngraph: a -- h -- b, c -- h -- d"
     rows = re.findall(r"<tr>(.*?)</tr>", api("costs", model=star, question="P(a)", order="h, b, c, d")["html"])

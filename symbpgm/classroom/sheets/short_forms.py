@@ -117,6 +117,8 @@ def short_answer(task: AskedTask, language: str) -> Inline:
             return tree.braced(answer.names)
         case Best():
             return tree.joined(tree.events_of(answer.assignments[0]))
+    if task.question.form == "entry" and answer.value:
+        return str(answer.value[0]["entry"])
     if task.question.form == "added edges":
         return tuple(f"{a}–{b}" for a, b in answer.value["added"])
     return one_line(answer.blocks(), language)

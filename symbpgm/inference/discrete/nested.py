@@ -118,6 +118,10 @@ class NestedPosterior:
         weights, total = self.wires
         return Circuit([*weights.values(), total])
 
+    @cached_property
+    def symbols(self) -> set[Symbol]:
+        return set().union(*(gate.entry.free_symbols for gate in self.circuit.gates if gate.entry is not None))
+
     def at(self, point: Mapping[Symbol, Expr], by: Symbol | None = None) -> dict[Words, Expr]:
         """Each probability where every parameter is a rational number, or its derivative by one of them."""
 
@@ -147,9 +151,20 @@ class NestedPosterior:
         below = slope(total)
         return {row: rational((slope(wire) - chances[row] * below) / values[total]) for row, wire in weights.items()}
 
+    def conditions(self) -> list[Expr]:
+        """In the names of the shared parts."""
+        _, total, _ = self._formulas
+        is_always_positive = total.is_Number or (self.model.normalized and not self.evidence)
+        return [] if is_always_positive else [sympy.Ne(total, 0, evaluate=False)]
+
     @cached_property
     def named(self) -> tuple[dict[Words, Expr], list[tuple[Symbol, Expr]]]:
         """Each probability in the names of shared parts, and those parts, each after the ones that it uses."""
+        weights, total, parts = self._formulas
+        return {row: weight / total for row, weight in weights.items()}, parts
+
+    @cached_property
+    def _formulas(self) -> tuple[dict[Words, Expr], Expr, list[tuple[Symbol, Expr]]]:
         weights, total = self.wires
         uses = Counter(each for gate in self.circuit.gates for each in gate.inputs)
         uses.update([*self.circuit.outputs] * 2)
@@ -169,4 +184,4 @@ class NestedPosterior:
                 parts.append((Symbol(f"{stem}{len(parts) + 1}"), own))
                 own = parts[-1][0]
             formulas[gate] = own
-        return {row: formula(wire) / formula(total) for row, wire in weights.items()}, parts
+        return {row: formula(wire) for row, wire in weights.items()}, formula(total), parts

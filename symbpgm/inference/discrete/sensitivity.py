@@ -27,6 +27,11 @@ class Influence(NamedTuple):
         (a, b), (c, d) = self.above, self.below
         return (b * c - a * d) / (c + d * self.now) ** 2
 
+    def of_the_other(self, states: Mapping[str, str]) -> "Influence":
+        """That of the entry 1 - t, in a row of two."""
+        above, below = ((start + slope, -slope) for start, slope in (self.above, self.below))
+        return Influence(self.factor, states, 1 - self.now, above, below)
+
 
 def influences(posterior: NestedPosterior) -> Iterator[Influence]:
     """Those of every entry that bears on it. Of two that make up a row, only the first is given."""

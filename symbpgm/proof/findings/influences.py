@@ -15,7 +15,7 @@ from symbpgm.proof.evaluator import Evaluator
 from symbpgm.proof.outcomes import require
 from symbpgm.proof.steps import Finding
 
-_T = Symbol("t")
+_THETA = Symbol("theta")
 
 
 def _curve(term: tree.Probability, factor: Factor, states: Mapping[str, str], context: Context) -> Expr:
@@ -42,7 +42,7 @@ def _curve(term: tree.Probability, factor: Factor, states: Mapping[str, str], co
             context.budget,
         )
         ends.append([rational(evaluator.weight(events, {})) for events in (term.events + term.given, term.given)])
-    above, below = (at_zero + (at_one - at_zero) * _T for at_zero, at_one in zip(*ends, strict=True))
+    above, below = (at_zero + (at_one - at_zero) * _THETA for at_zero, at_one in zip(*ends, strict=True))
     return above / below
 
 
@@ -54,7 +54,7 @@ class MoveItMost(Finding):
     listed: Sequence[tuple[str, Mapping[str, str], Expr]]
     """Each with the variable of its table, its states and its derivative."""
     curve: Expr | None
-    """The probability as a function of the first, which is called t."""
+    """The probability as a function of the first, which is called θ."""
 
     def __str__(self) -> str:
         return "the derivatives"
@@ -62,7 +62,7 @@ class MoveItMost(Finding):
     def check(self, context: Context) -> None:
         def slope(factor: Factor, states: Mapping[str, str]) -> Expr:
             now = factor.entries[factor.index(states)]
-            return _curve(self.term, factor, states, context).diff(_T).xreplace({_T: now})
+            return _curve(self.term, factor, states, context).diff(_THETA).xreplace({_THETA: now})
 
         tables = context.model.conditionals
         for child, states, claimed in self.listed:

@@ -130,8 +130,9 @@ class ProbabilityQuestion(Question):
         return explain_posterior(self.posterior, self.node) if is_worked_here else self.explain()
 
     def conditions(self) -> Iterable[Expr]:
-        is_too_large = isinstance(self.answer, Nested) and not self.answer.can_be_expanded
-        return () if is_too_large else self.posterior.conditions()
+        if isinstance(self.answer, Nested) and not self.answer.can_be_expanded:
+            return self.answer.posterior.conditions()
+        return self.posterior.conditions()
 
     def mistakes(self) -> Iterator[Mistake]:
         events, given = self.events, self.given

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Self
 
@@ -9,11 +10,11 @@ import sympy
 from sympy import Expr, Symbol
 
 from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
-from symbpgm.answers.plain import Stated
+from symbpgm.answers.plain import Stated, says_nothing
 from symbpgm.answers.value import Written, curves
 from symbpgm.document.blocks import Block, Display, Inline, Paragraph, step, table
 from symbpgm.exact.domain import Domain
-from symbpgm.exact.numbers import rational, sympy_text
+from symbpgm.exact.numbers import as_by_hand, rational, sympy_text
 from symbpgm.exact.rounding import Rounding
 from symbpgm.inference.discrete.nested import NestedPosterior
 from symbpgm.inference.discrete.posterior import probability
@@ -34,11 +35,19 @@ from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
 
 _MOST_LISTED = 5
-_T = Symbol("t")
+_THETA = Symbol("theta")
+NO_ENTRY = Written(tree.braced(()), sympy.nan)
 
 
 def _entry(influence: Influence) -> tree.Node:
     return influence.factor.node(tree.arguments_at(influence.states))
+
+
+def _for_comparing(slope: Fraction) -> tree.Node:
+    """Always a decimal, so that the sizes in a column can be told apart."""
+    size = tree.Number(as_by_hand(abs(slope), 4))
+    shown = tree.Negative(size) if slope < 0 else size
+    return shown if size.value == abs(slope) else tree.Row(("≈", shown))
 
 
 @dataclass(frozen=True)
@@ -94,7 +103,7 @@ class Sensitivity(Question):
     @cached_property
     def curve(self) -> Expr | None:
         for first in self.strongest[:1]:
-            above, below = (rational(start) + rational(slope) * _T for start, slope in (first.above, first.below))
+            above, below = (rational(start) + rational(slope) * _THETA for start, slope in (first.above, first.below))
             return sympy.cancel(above / below)
         return None
 
@@ -108,11 +117,11 @@ class Sensitivity(Question):
             return Stated(value, [Paragraph(say("nothing-moves-it"))], data)
         header = map(say, ("column-entry", "column-now", "column-derivative"))
         rows = (
-            (_entry(each), from_sympy(rational(each.now), self.model.decimals), brief(each.slope, 4))
+            (_entry(each), from_sympy(rational(each.now), self.model.decimals), _for_comparing(each.slope))
             for each in self.strongest
         )
-        in_t = Symbols(variables={}, domain=Domain({_T: "probability"}))
-        return Stated(value, [table(header, rows)], data, pictures=curves(in_t, [(self.term, self.curve)]))
+        in_theta = Symbols(variables={}, domain=Domain({_THETA: "probability"}))
+        return Stated(value, [table(header, rows)], data, pictures=curves(in_theta, [(self.term, self.curve)]))
 
     def claims(self) -> Iterable[Claim]:
         pairs = zip(self.strongest, self.answer.value, strict=True)
@@ -135,24 +144,36 @@ class Sensitivity(Question):
 
     @property
     def form(self) -> Form:
-        return "notation"
+        return "entry"
 
     def read(self, source: str) -> Written:
         parser = Parser(source, self.model.vocabulary, work=True)
+        if says_nothing(parser):
+            return NO_ENTRY
         parser.expect("P", "p")
         entry = parser.probability()
         parser.finish()
         return Written(entry, sympy.nan)
 
+    def influence_of(self, entry: tree.Node) -> Influence | None:
+        if not isinstance(entry, tree.Probability):
+            return None
+        named, states = tree.mentioned(*entry.events), tree.states_of(entry.children())
+        for each in self.ranked:
+            if named != each.factor.scope[-1:]:
+                continue
+            if states == each.states:
+                return each
+            is_one_of_two = self.model.sizes[named[0]] == 2 and named[0] in states
+            if is_one_of_two and states | {named[0]: each.states[named[0]]} == each.states:
+                return each.of_the_other(states)
+        return None
+
     def judge(self, given: Written, rounding: Rounding) -> Judgement:
         """Either entry of a row of two will do."""
-        assert isinstance(given.node, tree.Probability)
-        named, states = tree.mentioned(*given.node.events), tree.states_of(given.node.children())
-        for each in self.ranked:
-            child = each.factor.scope[-1]
-            either = {child: each.states[child]} if self.model.sizes[child] == 2 else {}
-            if named == (child,) and states | either == each.states:
-                return (
-                    CORRECT if abs(each.slope) == abs(self.ranked[0].slope) else incorrect(say("another-moves-it-more"))
-                )
-        return incorrect(say("no-entry-that-moves-it"))
+        if given == NO_ENTRY:
+            return incorrect(say("some-entry-moves-it")) if self.strongest else CORRECT
+        influence = self.influence_of(given.node)
+        if influence is None or influence.slope == 0:
+            return incorrect(say("no-entry-that-moves-it"))
+        return CORRECT if abs(influence.slope) == abs(self.ranked[0].slope) else incorrect(say("another-moves-it-more"))
