@@ -17,7 +17,7 @@ from symbpgm.exact.rounding import Rounding
 from symbpgm.formats import yaml_data
 from symbpgm.formats.loading import examples, load_or_typed
 from symbpgm.learning.data import read_data
-from symbpgm.marking.requirements import read_requirement
+from symbpgm.marking.asked import read_requirement
 from symbpgm.marking.verdict import known_diagnoses
 from symbpgm.model.builder import from_data
 from symbpgm.model.located import Keys, at, mapping, place_of, placed, scalar, sequence, whole_number

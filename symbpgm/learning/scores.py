@@ -20,6 +20,7 @@ from symbpgm.support.limits import Limits
 
 _primes = functools.lru_cache(maxsize=200_000)(prime_factors)
 _BITS = 96
+_LOG_2 = sympy.log(2)
 _FEW_FACTORS, _LARGEST_SIEVED = 300, 10**10
 # What the work counts as, against the limit on cells.
 _CELLS_PER_FAMILY = 300
@@ -32,6 +33,13 @@ def _scaled_logarithm(prime: int) -> int:
     logarithm = estimate(sympy.log(prime, evaluate=False), bits=2 * _BITS)
     assert logarithm is not None
     return int(logarithm * 2**_BITS)
+
+
+def _log_as_it_stands(prime: int) -> Expr:
+    """`log(prime, evaluate=False)` without working out again that log takes one or two arguments, which is slow."""
+    logarithm = Expr.__new__(sympy.log, sympy.Integer(prime))
+    logarithm.nargs = _LOG_2.nargs
+    return logarithm
 
 
 @functools.total_ordering
@@ -82,7 +90,7 @@ class LogScore:
         """In sympy's own order of terms. Its evaluation of each would take most of the time, and change none."""
         by_factor: dict[int, list[Expr]] = defaultdict(list)
         for prime, halves in sorted(self.halves):
-            logarithm = sympy.log(prime, evaluate=False)
+            logarithm = _log_as_it_stands(prime)
             by_factor[halves].append(
                 logarithm if halves == 2 else sympy.Mul(sympy.Rational(halves, 2), logarithm, evaluate=False)
             )

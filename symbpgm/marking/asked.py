@@ -23,7 +23,9 @@ from symbpgm.proof.plain_graph import with_potentials
 from symbpgm.questions.question import Question
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.symbolic import subject_for
+from symbpgm.support.errors import SymbpgmError, unknown
 
+_REQUIREMENTS = ("reason", "work")
 _WITH_EVIDENCE = (tree.Probability, tree.Expectation, tree.Statistic)
 
 
@@ -112,3 +114,9 @@ def _for_one_value(setting: Setting, answer: Value, question: Question) -> Setti
 def _has_a_function(answer: Answer) -> bool:
     parts = answer.parts.values() if isinstance(answer, Several) else [answer]
     return any(isinstance(part, Function) for part in parts)
+
+
+def read_requirement(given: str | None) -> str | None:
+    if given is not None and given not in _REQUIREMENTS:
+        raise SymbpgmError(unknown("requirement", str(given), _REQUIREMENTS))
+    return given

@@ -13,9 +13,8 @@ from symbpgm.exact.numbers import rational, sympy_text
 from symbpgm.exact.rounding import Rounding
 from symbpgm.formats.own_yaml import as_data
 from symbpgm.learning.data import Source
-from symbpgm.marking.hints import hint_for
+from symbpgm.marking.asked import read_requirement
 from symbpgm.marking.judging import as_the_key, mark
-from symbpgm.marking.requirements import read_requirement
 from symbpgm.marking.verdict import Verdict
 from symbpgm.model.model import Model
 from symbpgm.notation.names import is_word, quoted
@@ -67,6 +66,8 @@ def check(
             verdict = lenient
     verdict._reveal = reveal
     if hint and not verdict.accepted:
+        from symbpgm.marking.hints import hint_for
+
         verdict._hint = hint_for(asked, text)
     return verdict
 

@@ -1,4 +1,7 @@
-"""From a student's text to a verdict: segment it, make claims, account for everything, and judge."""
+"""From a student's text to a verdict: segment it, make claims, account for everything, and judge.
+
+The modules that read prose and work are imported at their first use, since a bare answer needs none of them.
+"""
 
 import re
 from collections.abc import Sequence
@@ -9,14 +12,10 @@ from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.function import Function
 from symbpgm.answers.value import Value
 from symbpgm.exact.rounding import Rounding
-from symbpgm.marking import requirements
 from symbpgm.marking.asked import setting_of, shape_of
-from symbpgm.marking.bearing import doubts_in_words
 from symbpgm.marking.diagnosing import diagnosed, for_a_student, with_a_check
 from symbpgm.marking.read_as import read_as
-from symbpgm.marking.texts import read_text
 from symbpgm.marking.verdict import Verdict
-from symbpgm.marking.weighing import Weighing
 from symbpgm.notation.scanner import PastLimit, Scanner
 from symbpgm.notation.values import NoValue
 from symbpgm.proof.outcomes import CannotCheck
@@ -69,6 +68,9 @@ def _mark(question: Question, source: str, rounding: Rounding, require: str | No
     lines = segments(source, setting)
 
     def as_claims(as_a_whole: TextError) -> Verdict:
+        from symbpgm.marking.texts import read_text
+        from symbpgm.marking.weighing import Weighing
+
         return Weighing(read_text(question, lines, setting), rounding, require, as_a_whole).verdict()
 
     try:
@@ -83,12 +85,17 @@ def _mark(question: Question, source: str, rounding: Rounding, require: str | No
         if by_line.verdict == "incorrect" and by_line.first_wrong_line:
             return by_line
     if judgement.accepted and require:
+        from symbpgm.marking import requirements
+
         judgement = requirements.of_a_bare_answer(question, given, judgement, require, lines, setting)
     return Verdict(question, with_a_check(question, given, judgement), understood=read_as(question, given), given=given)
 
 
 def around_the_answer(question: Question, source: str) -> tuple[Text | None, bool]:
     """What would keep the final answer from being accepted if it were right, and whether work is shown."""
+    from symbpgm.marking.bearing import doubts_in_words
+    from symbpgm.marking.texts import read_text
+
     setting = setting_of(question)
     text = read_text(question, segments(source, setting), setting)
     doubt = text.found.doubt or next(doubts_in_words(text), None)

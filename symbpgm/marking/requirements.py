@@ -11,17 +11,9 @@ from symbpgm.questions.question import Question
 from symbpgm.reading.pieces import Word
 from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
-from symbpgm.support.errors import SymbpgmError, unknown
 from symbpgm.support.wording import say
 
-REQUIREMENTS = ("reason", "work")
 _FEWEST_WORDS_OF_AN_EXPLANATION = 3
-
-
-def read_requirement(given: str | None) -> str | None:
-    if given is not None and given not in REQUIREMENTS:
-        raise SymbpgmError(unknown("requirement", str(given), REQUIREMENTS))
-    return given
 
 
 def _missing(require: str) -> Judgement:

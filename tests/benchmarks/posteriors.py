@@ -14,6 +14,8 @@ from networks import NAMES, apart, bif, queries, question, timed
 import symbpgm
 
 QUERIES, ROUNDS, PATIENCE = 40, 3, 20
+# It finishes on no other.
+SMALL_ENOUGH_FOR_LEA = ("asia", "sachs")
 
 
 def exact(value):
@@ -112,19 +114,26 @@ def measure(name):
     require_agreement(values, theirs[0][0][0], 1e-5)
     others = []
     for peer, tolerance in (with_pyagrum, 1e-9), (with_lea, 0):
-        if run := apart(warmed, peer, path, asked, seconds=PATIENCE):
+        is_tried = peer is not with_lea or name in SMALL_ENOUGH_FOR_LEA
+        if run := is_tried and apart(warmed, peer, path, asked, seconds=PATIENCE):
             require_agreement(values, run[0][0], tolerance)
-        others.append(f"{seconds / run[0][1]:.2g}" if run else "–")
+        others.append(seconds / run[0][1] if run else None)
     digits = max(len(str(value.denominator)) for table in values for value in table)
-    cells = f"{digits:,}", f"{1000 * seconds / len(asked):.2f}", f"{seconds / pgmpy:.2f}", *others
+    cells = (
+        f"{digits:,}",
+        f"{1000 * seconds / len(asked):.2f}",
+        f"{seconds / pgmpy:.2f}",
+        *(f"{each:.2g}" if each else "–" for each in others),
+    )
     print(
         "|", " | ".join([name, *cells, f"{loading / reading:.3f}", str(max(peak for _, peak in ours))]), "|", flush=True
     )
-    return seconds / pgmpy
+    return seconds / pgmpy, others[0]
 
 
 if __name__ == "__main__":
     print("| Network | Digits | ms | ÷ pgmpy | ÷ pyAgrum | ÷ Lea | Loading ÷ pgmpy | Peak MB |\n" + "|---" * 8 + "|")
-    ratios = [measure(name) for name in sys.argv[1:] or NAMES.split()]
+    ratios, to_pyagrum = zip(*map(measure, sys.argv[1:] or NAMES.split()), strict=True)
+    print(f"Over pyAgrum: geometric mean {statistics.geometric_mean(filter(None, to_pyagrum)):.2f}.")
     print(f"Over pgmpy: geometric mean {statistics.geometric_mean(ratios):.2f}, worst {max(ratios):.1f}.")
     print(f"– means that the queries were not done in {PATIENCE} s.")

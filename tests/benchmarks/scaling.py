@@ -35,6 +35,40 @@ def whole_command():
     print(f"whole command on alarm.bif: {ours:.2f} s, against {theirs:.2f} s for pgmpy: {ours / theirs:.2f}")
 
 
+def cold_check():
+    commands = (
+        [sys.executable, "-m", "symbpgm", "check", "burglary", "P(B=t | J=t, M=t)", "0.284"],
+        [sys.executable, "-c", "import sympy, numpy, networkx, click, yaml"],
+        [sys.executable, "-c", "import sympy"],
+    )
+    runs = [
+        [timed(subprocess.run, each, capture_output=True, check=True)[1] for each in commands]
+        for _ in range(3 * ROUNDS)
+    ]
+    ours, libraries, bare = map(statistics.median, zip(*runs, strict=True))
+    print(
+        f"a cold check: {ours:.2f} s, {ours / bare:.1f} of importing sympy; its libraries alone: {libraries / bare:.1f}"
+    )
+
+
+def score(kind):
+    """On 200,000 samples, with the reading of their file."""
+    model, path = symbpgm.load("student"), bif("cancer").with_name("students.csv")
+    lines = [model.variables, *(row.values() for row in symbpgm.sample(model, 200_000, seed=1))]
+    path.write_text("".join(",".join(line) + "\n" for line in lines))
+    solution, seconds = timed(symbpgm.solve, model, f"score({kind})", data=path)
+    return seconds, f"{len(solution.value.args):,} logarithms"
+
+
+def to_bayesian(length):
+    table = {"0, 0": 2, "0, 1": 1, "1, 0": 1, "1, 1": 3}
+    factors = {f"f{i}(x{i}, x{i + 1})": table for i in range(length - 1)}
+    model = symbpgm.build(variables=[f"x{i}" for i in range(length)], factors=factors)
+    symbpgm.solve(symbpgm.load("four-friends"), "to_bayesian")
+    solution, seconds = timed(symbpgm.solve, model, "to_bayesian")
+    return seconds, f"{len(solution.value.edges):,} edges"
+
+
 def chain(steps):
     """The first hidden state, given every observation."""
     chance = random.Random(0)
@@ -76,7 +110,15 @@ def separation(nodes):
 
 if __name__ == "__main__":
     whole_command()
-    for job, sizes in (chain, (90, 900, 9_000)), (loading, (1, 10)), (separation, (10_000, 100_000)):
+    cold_check()
+    jobs = {
+        chain: (900, 9_000),
+        loading: (1, 10),
+        separation: (10_000, 100_000),
+        to_bayesian: (100, 1_000),
+        score: ("bic", "bdeu"),
+    }
+    for job, sizes in jobs.items():
         for size in sizes:
             (seconds, remark), peak = sorted(apart(job, size) for _ in range(3))[1]
-            print(f"{job.__name__} {size:,}: {seconds:.3f} s, {remark}, {peak} MB")
+            print(f"{job.__name__} {size}: {seconds:.3f} s, {remark}, {peak} MB")

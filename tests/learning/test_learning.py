@@ -140,3 +140,10 @@ def test_the_sieve_gives_the_logarithm_of_the_rising_product_in_sympys_own_form(
         alpha + i for i in range(count)
     )
     assert score.value == sympy.Add(*(halves // 2 * sympy.log(prime) for prime, halves in score.halves))
+
+
+def test_a_score_is_the_very_expression_that_sympy_builds():
+    value = LogScore.of([(2, 2), (3, -1), (35, 4), (1009, 2)]).value
+    wanted = sympy.log(2) - sympy.log(3) / 2 + 2 * sympy.log(5) + 2 * sympy.log(7) + sympy.log(1009)
+    assert value == wanted
+    assert sympy.exp(2 * value).simplify() == sympy.Rational(4 * 35**4 * 1009**2, 3)
