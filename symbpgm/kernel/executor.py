@@ -178,11 +178,14 @@ def _by_residues(sums: Sums, given: Live) -> Live:
         count = counts[last]
         largest = max(cells[held] for held in (*inputs, *stage))
         width = max(1, _BATCH_CELLS // largest)
-        batches = {held: each.batches(count, width) for held, each in inputs.items()}
         runs = []
         for start in range(0, count, width):
-            primes = residues.first_primes(count)[start : start + width]
-            live = {held: Table((_PRIME_AXIS, *scopes[held]), next(batches[held]), primes=primes) for held in inputs}
+            batch = slice(start, start + width)
+            primes = residues.first_primes(count)[batch]
+            live = {
+                held: Table((_PRIME_AXIS, *scopes[held]), each.modulo(count, batch), primes=primes)
+                for held, each in inputs.items()
+            }
             runs.append(_summed(stage, live)[last])
         scopes[last] = runs[0].scope[1:]
         axes = [[name] for name in (_PRIME_AXIS, *scopes[last])]

@@ -7,7 +7,6 @@ products of residues is about 2^52 at most, and nothing is ever rounded. The fir
 import functools
 import itertools
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +18,6 @@ from symbpgm.model.cells import Array, array
 MOST_BITS = 10_000
 _PRODUCTS = 1024
 _CACHED_CELLS = 32_768
-_CONVERTED_CELLS = 2_000_000
 
 
 def primes_needed(bits: int) -> int:
@@ -111,8 +109,6 @@ class Digits:
     shape: tuple[int, ...]
     stored: Array | None = None
     """The positions of those cells, where the rest are zero."""
-    known: Array | None = None
-    """The residues that the digits were made from, which need not be computed again."""
 
     @staticmethod
     def of(cells: Array) -> tuple["Digits", int, int]:
@@ -137,23 +133,12 @@ class Digits:
         primes = first_primes(count)
         base, inverses = _chinese(count)
         digits = np.empty((count + 1, math.prod(shape)))
-        known = np.concatenate(parts)
-        np.multiply(known.reshape(count, -1), inverses[:, None], out=digits[:count])
+        np.concatenate(parts, out=digits[:count].reshape(count, *shape))
+        digits[:count] *= inverses[:, None]
         reduce(digits[:count], primes)
         # Σ yᵢ/pᵢ is a + x/M, and x/M is under 1/4, so the error of the doubles cannot change the nearest integer.
         digits[count] = np.rint((1 / primes) @ digits[:count])
-        return Digits(base, digits, shape, known=known)
-
-    def batches(self, count: int, width: int) -> Iterator[Array]:
-        """The residues for the first so many primes, `width` at a time. Each pass over the digits serves several batches."""
-        reused = 0 if self.known is None else min(count, len(self.known)) // width * width
-        for start in range(0, reused, width):
-            assert self.known is not None
-            yield self.known[start : start + width]
-        at_once = width * max(1, _CONVERTED_CELLS // (width * math.prod(self.shape)))
-        for start in range(reused, count, at_once):
-            found = self.modulo(count, slice(start, start + at_once))
-            yield from (found[row : row + width] for row in range(0, len(found), width))
+        return Digits(base, digits, shape)
 
     def modulo(self, count: int, batch: slice) -> Array:
         """The residues for a batch of the first so many primes."""

@@ -24,8 +24,8 @@ spent = Counter()
 
 
 def clocked(stage, function):
-    def call(*arguments):
-        result, seconds = timed(function, *arguments)
+    def call(*arguments, **options):
+        result, seconds = timed(function, *arguments, **options)
         spent[stage] += seconds
         return result
 

@@ -38,8 +38,7 @@ PATHS = {
     ),
     "residues in stages": (RESIDUES | {(executor, "_STAGE_WORK"): -(10**9)}, (residues, "_chinese")),
     "residues in stages and pieces": (
-        RESIDUES
-        | {(executor, "_STAGE_WORK"): -(10**9), (executor, "_BATCH_CELLS"): 30, (residues, "_CONVERTED_CELLS"): 70},
+        RESIDUES | {(executor, "_STAGE_WORK"): -(10**9), (executor, "_BATCH_CELLS"): 30},
         (residues, "_chinese"),
     ),
     "too long for residues": (RESIDUES | {(residues, "MOST_BITS"): 0}, (executor, "_by_residues")),
