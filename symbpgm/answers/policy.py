@@ -68,6 +68,8 @@ class Choice(NamedTuple):
     actions: Words
     where: Node | None = None
     """The values of the parameters for which they are best."""
+    margins: tuple[Expr, ...] = ()
+    """The same, as formulas that are not negative there."""
 
 
 @dataclass(frozen=True)
@@ -100,13 +102,13 @@ class Policy(Answer):
             yield Choice(reaching(position.worth[0]))
         elif cases:
             symbol = only_symbol(position.worth)
-            yield from (
-                Choice(reaching(value), stretch_node(stretch, symbol, model.decimals)) for stretch, value in cases
-            )
+            for stretch, value in cases:
+                margins = (side * (symbol - end) for side, end in zip((1, -1), stretch, strict=True) if end.is_finite)
+                yield Choice(reaching(value), stretch_node(stretch, symbol, model.decimals), tuple(margins))
         else:
             for value in position.worth:
-                conditions = (at_least(value - each, model) for each in position.worth if each != value)
-                yield Choice(reaching(value), tree.joined(conditions, "∧"))
+                leads = tuple(value - each for each in position.worth if each != value)
+                yield Choice(reaching(value), tree.joined((at_least(each, model) for each in leads), "∧"), leads)
 
     @property
     def value(self) -> Native:
@@ -114,7 +116,7 @@ class Policy(Answer):
             decision: [
                 {"known": self.history(position), "best": list(actions), **({"where": text(where)} if where else {})}
                 for position in positions
-                for actions, where in self.choices(position)
+                for actions, where, _ in self.choices(position)
             ]
             for decision, positions in self.situations.items()
         }
@@ -139,7 +141,7 @@ class Policy(Answer):
                         *[where or say("always")] * has_cases,
                         _either(actions),
                     )
-                    for position, (actions, where) in rows
+                    for position, (actions, where, _) in rows
                 ),
             )
             if len(positions) > _MOST_ROWS:
@@ -149,7 +151,7 @@ class Policy(Answer):
         """A rule for each row, as in (F=bad → Umbrella=take)."""
         for decision, positions in self.situations.items():
             for position in positions[:_MOST_ROWS]:
-                for actions, where in self.choices(position):
+                for actions, where, _ in self.choices(position):
                     conditions = [*tree.events_of(self.history(position)), *([where] if where else [])]
                     chosen = tree.joined((tree.Is(decision, each) for each in actions), "∨")
                     yield tree.Row(("(", tree.joined(conditions, "∧"), "→", chosen, ")")) if conditions else chosen

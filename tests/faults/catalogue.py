@@ -161,7 +161,7 @@ ALGEBRA = [
     ),
     *_in(
         "graphs/width.py",
-        ("a width counts the node itself", "max(len(removal.neighbours) for", "max(len(removal.neighbours) + 1 for"),
+        ("a width leaves out a neighbour", "max(len(removal.neighbours) for", "max(len(removal.neighbours) - 1 for"),
     ),
     *_in(
         "questions/graphs/reduction.py",
@@ -208,11 +208,14 @@ CONTINUOUS = [
         ("a precision is halved", "precision = -2 * square[1]", "precision = -square[1]"),
     ),
     *_in("inference/bayes/likelihood.py", ("a repeated row counts once", "[row] = count", "[row] = Fraction(1)")),
-    *_in("notation/plates.py", ("squares are summed as the values", "value.numerator**power", "value.numerator")),
+    *_in(
+        "notation/plates.py",
+        ("squares are summed as the values", "value.numerator**power", "value.numerator**min(power, 1)"),
+    ),
     *_in("model/families.py", ("a beta's variance is wrong", "(a + b + 1))", "(a + b + 2))")),
     *_in(
         "inference/bayes/peaks.py",
-        ("a minimum is taken for the maximum", "if turn == (1, -1)]", "if turn != (1, -1)]"),
+        ("a peak is put at half its place", '(maxima[0], "one peak")', '(maxima[0] / 2, "one peak")'),
         ("a share is over the wrong total", "tidy(count / total, domain)", "tidy(count / (total + 1), domain)"),
     ),
     *_in(
@@ -261,7 +264,14 @@ CAUSES_AND_DECISIONS = [
         "inference/causal/identification.py",
         ("rule 2 needs no separation", "return separation.separated(cut(", "return True or separation.separated(cut("),
     ),
-    *_in("inference/causal/formulas.py", ("a summed copy has no prime", "primes.get(each.name, -1) + 1", "0")),
+    *_in(
+        "inference/causal/formulas.py",
+        (
+            "a factor leaves the sum that it varies with",
+            "(inside if varies else powers)[factor]",
+            "(inside if varies and not inside else powers)[factor]",
+        ),
+    ),
     *_in(
         "questions/causal/counterfactual.py",
         ("the abduction is skipped", "background)), self.evidence,", "background)), (),"),

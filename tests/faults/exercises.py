@@ -89,6 +89,11 @@ CASES = [
     *_on(LOOPS, "holds(a ⊥ b | c => b ⊥ a)"),
     *_on(every_question.DIE, "posterior(w | x=(r, r, g))"),
     *_on("umbrella", "particles(f, f, t; 0.2, 0.9, 0.9, 0.1, 0.75, 0.6 | t)"),
+    *_on(every_question.TOSSES, "mle(p | x=(1, 0, 1))"),
+    *_on("four-friends", "metropolis(0.1, 0.99, 0.4, 0.99, 0.9, 0.99; A=0, B=1, C=1, D=0)"),
+    *_on("sprinkler", "mutual_information(S; R | W)"),
+    *_on(every_question.HEIGHTS.replace("normal(mu,", "normal(0,"), "mle(sigma | x=(1, 2, 4, 7))"),
+    *_on("variables: {x: real}\nfactors: {'f(x)': 1/(1 + x^2)}", "Z"),
     *_on(FORMULA, "count", method="sat"),
     *_on("(a | b) & ~a & ~b", "satisfiable"),
 ]

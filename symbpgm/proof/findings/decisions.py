@@ -1,12 +1,12 @@
 """What a decision problem is worth, found again from the joint weights: sum over what is seen, maximize over what is chosen."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 import sympy
-from sympy import Expr
+from sympy import Expr, Symbol
 
 from symbpgm.exact.intervals import sign_at
 from symbpgm.exact.numbers import rational
@@ -142,6 +142,45 @@ class AreTheBestActions(Finding):
                     sympy.Max(*own), sympy.Max(*listed)
                 )
                 require(not is_tied, f"{action} is as good")
+
+
+@dataclass(frozen=True, eq=False)
+class AreBestWhere(Finding):
+    """Each case has actions, and formulas that are not negative where those are best. The cases cover every value."""
+
+    known: States
+    decision: str
+    cases: Sequence[tuple[Words, Sequence[Expr]]]
+
+    def __str__(self) -> str:
+        return f"the thresholds for {self.decision}"
+
+    def check(self, context: Context) -> None:
+        values = {
+            each[self.decision]: policy_values({**self.known, **each}, (), context)
+            for each in context.rows([self.decision])
+        }
+        every = [value for own in values.values() for value in own]
+        for point in self._points(every, context):
+            claimed = [
+                actions for actions, margins in self.cases if all(sign_at(each, point) != -1 for each in margins)
+            ]
+            require(bool(claimed), "the cases leave a gap")
+            best = branch_at(sympy.Max(*every, evaluate=False), point)
+            for action in itertools.chain(*claimed):
+                require(any(sign_at(value - best, point) != -1 for value in values[action]), f"{action} is beaten")
+
+    def _points(self, values: Sequence[Expr], context: Context) -> Iterable[dict[Symbol, Expr]]:
+        """With one parameter, a point between each two crossings. A threshold must then be one of the crossings."""
+        domain, symbol = context.model.domain, only_symbol(values)
+        gaps = [one - other for one, other in itertools.combinations(values, 2)]
+        found = stretches(gaps, symbol, domain) if symbol else None
+        if found is None:
+            return map(dict, domain.points(sympy.Tuple(*values).free_symbols, 20))
+        ends = {end for each in found for end in each}
+        for margin in (each for _, margins in self.cases for each in margins):
+            require(any(margin.subs(symbol, end) == 0 for end in ends), "no two formulas cross at a threshold")
+        return [{symbol: each.inside} for each in found]
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from symbpgm.answers.policy import Policy
 from symbpgm.document.blocks import Block, Inline
 from symbpgm.notation import tree
 from symbpgm.notation.parser import Parser
-from symbpgm.proof.findings.decisions import AreTheBestActions, ListsEverySituation
+from symbpgm.proof.findings.decisions import AreBestWhere, AreTheBestActions, ListsEverySituation
 from symbpgm.proof.steps import Claim
 from symbpgm.questions.arguments import optional
 from symbpgm.questions.decisions.decision_question import DecisionQuestion
@@ -57,6 +57,16 @@ class BestPolicy(DecisionQuestion):
             yield ListsEverySituation(self.given, decision, list(map(dict, best)))
             for known, actions in best.items():
                 yield AreTheBestActions({**self.given, **dict(known)}, decision, tuple(actions))
+        if self.model.parameters:
+            yield from self._thresholds()
+
+    def _thresholds(self) -> Iterator[Claim]:
+        assert isinstance(self.answer, Policy)
+        for decision, positions in self.answer.situations.items():
+            for position in positions:
+                cases = [(each.actions, each.margins) for each in self.answer.choices(position)]
+                if len(cases) > 1:
+                    yield AreBestWhere(position.known, decision, cases)
 
     def explain(self) -> Iterable[Block]:
         yield self.opening()
