@@ -104,6 +104,12 @@ CASES = [
         for question in ["P(S | y=2)", "density(x | y=2, S=sound)", "expectation(x | y=2)"]
     ),
     ("variables: {x: real}\nparameters: {beta: real}\nenergy: {E(x): beta*x^2}", "Z", {}),
+    # Its own integral converges for every r, and Z only for some.
+    (
+        "variables: {x: real, y: real}\nparameters: {r: real}\nenergy: {'E(x, y)': x^2 + y^2 + 2*r*x*y}",
+        "P(x | y=2)",
+        {},
+    ),
     *(("burglary", "P(B | J=t)", {"method": method}) for method in ["messages", "junction-tree"]),
     ("burglary", "mpe(J=t)", {"method": "messages"}),
     *(

@@ -85,7 +85,7 @@ class _Continuous(Question):
         return HybridMarginal(self.model, keep, events, self.strategy.limits, function)
 
     @cached_property
-    def bounds(self) -> Sequence[Expr]:
+    def conditions_on_z(self) -> Sequence[Expr]:
         """The conditions for Z to be finite, where the normalizer is only a part of Z."""
         is_part_of_z = any(run.keep or run.events for run in self.runs[1:])
         if self.model.normalized or not is_part_of_z:
@@ -99,7 +99,7 @@ class _Continuous(Question):
 
     def totals(self, normalizer: HybridMarginal) -> dict[Words, Expr]:
         """The normalizer's values, without the conditions that are impossible."""
-        _ = self.bounds  # Z itself must be finite
+        _ = self.conditions_on_z  # Z itself must be finite
         values = normalizer.values.items()
         totals = {row: require_convergent(total, "Z") for row, total in values if not is_zero(total, self.domain)}
         if not totals:
@@ -113,7 +113,7 @@ class _Continuous(Question):
         return as_parameters(self.model).domain
 
     def conditions(self) -> Iterable[Expr]:
-        return [*self.bounds, *(condition for run in self.runs for condition in run.conditions())]
+        return [*self.conditions_on_z, *(condition for run in self.runs for condition in run.conditions())]
 
     @cached_property
     def where_it_holds(self) -> Model:
