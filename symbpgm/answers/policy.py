@@ -112,14 +112,15 @@ class Policy(Answer):
 
     @property
     def value(self) -> Native:
-        return {
-            decision: [
-                {"known": self.history(position), "best": list(actions), **({"where": text(where)} if where else {})}
-                for position in positions
-                for actions, where, _ in self.choices(position)
-            ]
-            for decision, positions in self.situations.items()
-        }
+        return {decision: list(self._rows(positions)) for decision, positions in self.situations.items()}
+
+    def _rows(self, positions: Sequence[Position]) -> Iterator[dict[str, object]]:
+        for position in positions:
+            for choice in self.choices(position):
+                row: dict[str, object] = {"known": self.history(position), "best": list(choice.actions)}
+                if choice.where:
+                    row["where"] = text(choice.where)
+                yield row
 
     def data(self) -> object:
         return self.value

@@ -69,7 +69,11 @@ class Circuit:
         slopes[output] = 1
         for gate in reversed(self.gates):
             for own, other in zip(gate.inputs, reversed(gate.inputs), strict=True):
-                if isinstance(own, Gate):
-                    factor = 1 if gate.is_a_sum else other if isinstance(other, int) else values[other]
-                    slopes[own] += slopes[gate] * factor
+                if not isinstance(own, Gate):
+                    continue
+                if gate.is_a_sum:
+                    slopes[own] += slopes[gate]
+                else:
+                    other_factor = other if isinstance(other, int) else values[other]
+                    slopes[own] += slopes[gate] * other_factor
         return slopes

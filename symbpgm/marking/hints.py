@@ -58,7 +58,12 @@ def _rules_in_symbols(work: Work) -> set[str]:
             has_a_logarithm = any(
                 isinstance(part, tree.Call) and part.function == "log" for part in checked.first_entries[0].walk()
             )
-            used.add("derivative" if checked.head.kind == "slope" else "logarithm" if has_a_logarithm else "likelihood")
+            if checked.head.kind == "slope":
+                used.add("derivative")
+            elif has_a_logarithm:
+                used.add("logarithm")
+            else:
+                used.add("likelihood")
     return used
 
 

@@ -125,9 +125,10 @@ def _is_of_something_else(checked: Checked, work: Work) -> bool:
 
 
 def _entries(node: Node, work: Work) -> tuple[Written, ...]:
-    if work.names.length(node) and only_describes(node, work.names):
+    length = work.names.length(node)
+    if length and only_describes(node, work.names):
         raise CannotCheck(say("cannot-label"))  # a product or an inverse of matrices is not taken entry by entry
-    rows: list[dict[str, str]] = [{}] * (work.names.length(node) or 1)
+    rows: list[dict[str, str]] = [{} for _ in range(length or 1)]
     return tuple(as_written([(work.names.entry(node, place, rows), "")], work.setting) for place in range(len(rows)))
 
 

@@ -26,9 +26,9 @@ def _menu() -> list[dict[str, object]]:
     for kind in registry.kinds():
         topic = kind.__module__.split(".")[-2:][0]
         for name in kind.names:
-            is_chief = (
-                name == kind.names[0] or f"menu-{name}" in catalogue() or (name in found and bool(found[name]["chief"]))
-            )
+            has_a_title = f"menu-{name}" in catalogue()
+            is_chief_of_another_kind = name in found and bool(found[name]["chief"])
+            is_chief = name == kind.names[0] or has_a_title or is_chief_of_another_kind
             found[name] = {"name": name, "topic": topic, "chief": is_chief, "data": kind.needs_data or kind.takes_data}
     # An intervention is asked for inside a probability, and has no name of its own.
     return [*found.values(), {"name": "do", "topic": "causal", "chief": True, "data": False}]

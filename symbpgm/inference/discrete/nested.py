@@ -38,9 +38,7 @@ def _symbols_by_table(model: Model) -> dict[Factor, set[Symbol]] | None:
     for factor in model.factors:
         if factor.entries.denominator is None:
             formulas = {each for each in factor.entries.entries.flat if not each.is_Rational}
-            if any(
-                each.has(sympy.Function, sympy.NumberSymbol, sympy.Pow) and not _is_plain(each) for each in formulas
-            ):
+            if not all(map(_is_plain, formulas)):
                 return None
             found[factor] = set().union(*(each.free_symbols for each in formulas))
     return found
@@ -179,7 +177,12 @@ class NestedPosterior:
 
         for gate in self.circuit.gates:
             inputs = list(map(formula, gate.inputs))
-            own = gate.entry if gate.entry is not None else sympy.Add(*inputs) if gate.is_a_sum else sympy.Mul(*inputs)
+            if gate.entry is not None:
+                own = gate.entry
+            elif gate.is_a_sum:
+                own = sympy.Add(*inputs)
+            else:
+                own = sympy.Mul(*inputs)
             if uses[gate] > 1 and own.is_Add and gate.entry is None:
                 parts.append((Symbol(f"{stem}{len(parts) + 1}"), own))
                 own = parts[-1][0]

@@ -72,6 +72,10 @@ def policy_values(known: States, learned: Words, context: Context) -> list[Expr]
     return [rational(each) / rational(weight) for each in totals]
 
 
+def _values_by_action(known: States, decision: str, context: Context) -> dict[str, list[Expr]]:
+    return {each[decision]: policy_values({**known, **each}, (), context) for each in context.rows([decision])}
+
+
 def _is_ever_above(value: Expr, rivals: Sequence[Expr], context: Context) -> bool:
     domain, gaps = context.model.domain, [value - each for each in rivals]
     signs = [sign(gap, domain) for gap in gaps]
@@ -123,10 +127,7 @@ class AreTheBestActions(Finding):
         return f"the best actions for {self.decision}"
 
     def check(self, context: Context) -> None:
-        values = {
-            each[self.decision]: policy_values({**self.known, **each}, (), context)
-            for each in context.rows([self.decision])
-        }
+        values = _values_by_action(self.known, self.decision, context)
         listed = [value for action in self.actions for value in values[action]]
         for action, own in values.items():
             others = [value for other, each in values.items() if other != action for value in each]
@@ -156,10 +157,7 @@ class AreBestWhere(Finding):
         return f"the thresholds for {self.decision}"
 
     def check(self, context: Context) -> None:
-        values = {
-            each[self.decision]: policy_values({**self.known, **each}, (), context)
-            for each in context.rows([self.decision])
-        }
+        values = _values_by_action(self.known, self.decision, context)
         every = [value for own in values.values() for value in own]
         for point in self._points(every, context):
             claimed = [

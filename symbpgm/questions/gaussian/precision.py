@@ -37,7 +37,7 @@ from symbpgm.questions.gaussian.conditioning import OnGaussian, are_values
 from symbpgm.questions.gaussian.joint_steps import joint_steps
 from symbpgm.questions.gaussian.matrix_lines import Lines, inverted, letter
 from symbpgm.questions.graphs.graph_question import require_disjoint
-from symbpgm.questions.graphs.independence import read_independence
+from symbpgm.questions.graphs.independence import read_independence, variables_of
 from symbpgm.questions.graphs.separated import SeparationQuestion
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Mistake, Proposition, Setup, given_text
@@ -89,8 +89,7 @@ class GaussianIndependence(_ByPrecision):
 
     @property
     def variables(self) -> Separation:
-        asked = self.statement
-        return Separation(*(tree.mentioned(*events) for events in (asked.left, asked.right, asked.given)))
+        return variables_of(self.statement)
 
     @property
     def prompt(self) -> Inline:

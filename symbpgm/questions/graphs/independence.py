@@ -48,6 +48,10 @@ def read_independence(parser: Parser) -> Independent:
     return Independent(left, right, given)
 
 
+def variables_of(statement: Independent) -> Separation:
+    return Separation(*(tree.mentioned(*events) for events in (statement.left, statement.right, statement.given)))
+
+
 @dataclass(frozen=True)
 class IndependenceQuestion(GraphQuestion):
     """A model with parameters has an independence only if it has it for all of their values."""
@@ -66,8 +70,7 @@ class IndependenceQuestion(GraphQuestion):
 
     @property
     def variables(self) -> Separation:
-        asked = self.statement
-        return Separation(*(tree.mentioned(*events) for events in (asked.left, asked.right, asked.given)))
+        return variables_of(self.statement)
 
     @property
     def prompt(self) -> Inline:
