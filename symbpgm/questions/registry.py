@@ -128,7 +128,7 @@ _BUILT_IN = {
     "learning.latent.DepthQuestion": "depth",
     "learning.latent.WithoutLatent": "without_latent",
     "learning.fitting.FitTables": "fit",
-    "learning.fitting.LogLikelihood": "log_likelihood",
+    "learning.log_likelihood.LogLikelihood": "log_likelihood",
     "learning.structure.GraphScore": "score",
     "learning.structure.Structure": "structure",
     "learning.chow_liu.ChowLiu": "chow_liu",

@@ -1,4 +1,4 @@
-"""Learning the tables from data: `fit`, by counts or by EM, and `log_likelihood`."""
+"""Learning the tables from data: `fit`, by counts or by EM."""
 
 import math
 import re
@@ -16,7 +16,7 @@ from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.plain import Stated
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value, read_value
-from symbpgm.document.blocks import Block, Display, Equation, Inline, Paragraph, equation, step, table
+from symbpgm.document.blocks import Block, Display, Inline, Paragraph, step, table
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import fraction, rational
 from symbpgm.formats import own_yaml
@@ -28,9 +28,8 @@ from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
-from symbpgm.notation.statements import Definition, Equal
+from symbpgm.notation.statements import Equal
 from symbpgm.notation.tree import Node, Var
-from symbpgm.notation.values import from_sympy
 from symbpgm.proof import rules
 from symbpgm.proof.findings.fits import LogLikelihoodIs, SolvesLikelihoodEquations
 from symbpgm.proof.findings.probabilities import ValuesAre
@@ -38,8 +37,8 @@ from symbpgm.proof.steps import Claim, InModel
 from symbpgm.questions import overview
 from symbpgm.questions.arguments import as_declared
 from symbpgm.questions.discrete.probability import ProbabilityQuestion
-from symbpgm.questions.folding import MOST_ROWS, brief, is_readable, some
-from symbpgm.questions.question import Mistake, Question, Setup, label
+from symbpgm.questions.folding import MOST_ROWS, brief, some
+from symbpgm.questions.question import Mistake, Question, Setup
 from symbpgm.render.common import inline
 from symbpgm.support.errors import LimitError, SymbpgmError, SymbpgmWarning
 from symbpgm.support.wording import Joined, say
@@ -421,57 +420,3 @@ class UnderTheFit(Question):
             yield Mistake(
                 "prior-forgotten", sentence, lambda: self._asked_of(self.fitting.fitted(Fraction(0))[-1]).answer
             )
-
-
-class LogLikelihood(Question):
-    """L = Σ log P(row), over the rows of the data."""
-
-    names = ("log_likelihood",)
-    needs_numbers = needs_discrete = needs_data = True
-
-    @property
-    def prompt(self) -> Inline:
-        return say("find-log-likelihood")
-
-    @cached_property
-    def terms(self) -> list[tuple[Node, Fraction, Expr]]:
-        return estimation.likelihood_terms(self.model, self.data, self.strategy)
-
-    def solve(self) -> Value:
-        return Value(self.model, label(self.model, "L"), estimation.log_likelihood(self.terms))
-
-    def claims(self) -> Iterable[Claim]:
-        return [LogLikelihoodIs(self.data.observations, self.answer.value)]
-
-    def explain(self) -> Iterable[Block]:
-        head = label(self.model, "L")
-        formula = _weighted_logarithms((node, count) for node, count, _ in self.terms)
-        if impossible := [node for node, _, chance in self.terms if chance == 0]:
-            yield step(
-                rules.ZERO_PROBABILITY,
-                say("data-impossible"),
-                equation(impossible[0], tree.ZERO),
-                claims=[Definition(head, formula)],
-            )
-            return
-        sentence = say("log-by-entry" if self.model.directed and self.data.is_complete else "log-by-row")
-        numbers = _weighted_logarithms(
-            (from_sympy(chance, self.model.decimals), count) for _, count, chance in self.terms[:MOST_ROWS]
-        )
-        if len(self.terms) > MOST_ROWS or not is_readable(numbers):
-            folded = Paragraph(say("table-folded", rows=len(self.terms)))
-            yield step(rules.LOG_LIKELIHOOD, sentence, folded, claims=[Definition(head, formula)])
-        else:
-            yield step(rules.LOG_LIKELIHOOD, sentence, Equation((head, formula, numbers), defines=True))
-
-    def mistakes(self) -> Iterator[Mistake]:
-        right = self.solve()
-        if right.exact != -sympy.oo:
-            yield Mistake("log-base", say("mistake-log-base"), lambda: replace(right, exact=right.exact / sympy.log(2)))
-
-
-def _weighted_logarithms(terms: Iterable[tuple[Node, Fraction]]) -> Node:
-    return tree.add(
-        tree.log(chance) if count == 1 else tree.product([from_sympy(rational(count)), tree.log(chance)])
-        for chance, count in terms
-    )
