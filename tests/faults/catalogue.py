@@ -248,7 +248,7 @@ CONTINUOUS = [
 CAUSES_AND_DECISIONS = [
     *_in(
         "kernel/circuits.py",
-        ("a product is differentiated as a sum", "factor = 1 if gate.is_a_sum else", "factor = 1 if True else"),
+        ("a product is differentiated as a sum", "if gate.is_a_sum:", "if True:"),
     ),
     *_in(
         "inference/causal/surgery.py",
