@@ -32,6 +32,8 @@ class WrittenAssignment:
     options: tuple[Mapping[str, str], ...]
     """More than one where the student lists ties."""
     probability: Written | None = None
+    is_conditional: bool = False
+    """Whether the student says that the probability is given the evidence."""
 
 
 @dataclass(frozen=True)
@@ -150,7 +152,8 @@ class Best(Answer):
             return CORRECT
         judgement = judge_value(given.probability, self.probability, self.model.domain, rounding)
         # The probability of an assignment may fairly mean its joint with the evidence.
-        if not judgement.accepted and self.model.normalized and self.evidence and self.probability_of:
+        may_be_joint = self.model.normalized and self.evidence and not given.is_conditional
+        if not judgement.accepted and may_be_joint and self.probability_of:
             joint = self.probability * probability(self.model, self.evidence)
             as_joint = judge_value(given.probability, joint, self.model.domain, rounding)
             judgement = as_joint if as_joint.accepted else judgement

@@ -16,5 +16,6 @@ words:
   B: [burglary, burglar, break-in, 入室盗窃, 盗窃, 入室行窃, 被盗, 小偷]
   E: [earthquake, quake, 地震]
   A: [alarm, 警报响, 警报, 报警]
+  A=t: [a false alarm, 误报]
   J: [John calls, John, 约翰打电话, 约翰]
   M: [Mary calls, Mary, 玛丽打电话, 玛丽]

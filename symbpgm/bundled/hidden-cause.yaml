@@ -12,7 +12,7 @@ conditionals:
 words:
   R1: [the first risk factor, 第一个风险因素]
   R2: [the second risk factor, 第二个风险因素]
-  H: [the hidden cause, 隐藏原因]
+  H: [the hidden cause, the cause, 隐藏原因]
   S1: [the first symptom, 第一个症状]
   S2: [the second symptom, 第二个症状]
   S3: [the third symptom, 第三个症状]

@@ -17,10 +17,10 @@ conditionals:
     f, f: [0, 1]
 words:
   C: [cloudy, cloud, 多云, 阴天]
-  C=f: [a clear sky, sunny, 晴天]
+  C=f: [a clear sky, clear, sunny, 晴天, 晴]
   S: [sprinkler, 洒水器, 洒水, 喷水器]
   S=t: [the sprinkler is on, sprinkler on, sprinkler was on, 洒水器开]
   S=f: [the sprinkler is off, sprinkler off, sprinkler was off, 洒水器关]
   R: [rain, raining, rained, rainy, 下雨, 下过雨, 雨]
-  W: [wet grass, wet, WetGrass, 草地湿, 草湿, 湿]
-  W=f: [dry grass, dry, 草地干]
+  W: [wet grass, wet, WetGrass, grass, lawn, 草地湿, 草湿, 湿, 草地, 草]
+  W=f: [dry grass, dry, 草地干, 草干, 干]

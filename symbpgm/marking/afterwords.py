@@ -1,5 +1,6 @@
 """Whether what follows a right answer takes it back, or goes on to change it."""
 
+import itertools
 from collections.abc import Sequence
 
 from symbpgm.marking.texts import ReadText
@@ -39,7 +40,7 @@ def takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
     return not is_a_side_remark and is_strange and clause.has("negation", "answer", "different")
 
 
-def is_unaccounted(clause: Clause, text: ReadText) -> bool:
+def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
     """Whether it goes on after the answer, and says what no check has covered. It may say anything, so a person reads it.
 
     A reason or an aside is exempt, since it cannot replace the answer, and so is what the remarks are checked for.
@@ -66,7 +67,41 @@ def is_unaccounted(clause: Clause, text: ReadText) -> bool:
     denies_a_member = (
         clause.has("negation") and (clause.has_claims or clause.has("joining")) and not text.work.setting.wants_numbers
     )
-    return not denies_a_member and not all(map(_is_about_the_method, clause.words))
+    if denies_a_member or all(map(_is_about_the_method, clause.words)):
+        return False
+    return _may_be_about_the_answer(clause, text, names)
+
+
+def _may_be_about_the_answer(clause: Clause, text: ReadText, names: set[str]) -> bool:
+    """A remark on the story, such as "the earthquake explains the alarm", is not. One in plain words does no harm."""
+    refers_back = any(is_word(piece, "referring-back") for piece in clause.pieces)
+    is_personal = any(is_word(piece, "first-person") and not _is_a_mention(piece) for piece in clause.pieces)
+    is_answered_in_passing = all(each.role == "aside" for each in text.found.clauses)
+    if clause.has("answer", "unfinished", "contrast") or _calls_it_something(clause) or is_answered_in_passing:
+        return True
+    if (refers_back or is_personal) and clause.has("negation", "different", "falsehood"):
+        return True
+    if not text.work.setting.wants_numbers and (clause.has_claims or refers_back or is_personal or clause.has("every")):
+        return True
+    if _goes_on_to_the_event(clause, text):
+        return True
+    is_of_the_story = clause.has_claims and not refers_back and not is_personal
+    return not is_of_the_story and bool(strange_words(clause.pieces, names))
+
+
+def _goes_on_to_the_event(clause: Clause, text: ReadText) -> bool:
+    """As in "9 times out of 11, rain brings out the umbrella", where the value is said of what follows it."""
+    own = text.found.clauses[-1]
+    named = {piece.variable for piece in clause.pieces if isinstance(piece, Mention)}
+    has_both = not named.isdisjoint(text.work.setting.asked) and not named <= set(text.work.setting.asked)
+    return clause.sentence == own.sentence and clause.role == "plain" and not own.has("quantity") and has_both
+
+
+def _calls_it_something(clause: Clause) -> bool:
+    """As "that is the chance of no rain" and "which is the numerator" do."""
+    pairs = itertools.pairwise(clause.pieces)
+    says_what_it_is = any(is_word(first, "referring-back") and second.has("copula") for first, second in pairs)
+    return says_what_it_is and (clause.has_claims or clause.has("quantity", "other-quantity"))
 
 
 def _is_a_bare_count(clause: Clause) -> bool:

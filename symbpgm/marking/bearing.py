@@ -1,6 +1,7 @@
 """Whether the words around a right answer leave it standing. They must be understood, or it goes to a person."""
 
 import itertools
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from symbpgm.answers.analytic import Analytic
@@ -10,8 +11,8 @@ from symbpgm.marking.texts import ReadText
 from symbpgm.marking.worded_events import is_of_something_else
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import grammar_words
-from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at, has_maths, is_word, last_of
+from symbpgm.reading.cues import grammar_words, is_chinese
+from symbpgm.reading.pieces import Maths, Mention, Piece, Sign, any_has, at, has_maths, is_word, last_of
 from symbpgm.reading.strange_words import strange_words
 from symbpgm.support.wording import Text, say
 
@@ -39,7 +40,7 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
         yield say("word-not-understood", word=next(filter(None, strange))[0])
     if any(takes_it_back(clause, text, names) for clause in later):
         yield say("seems-taken-back")
-    if any(is_unaccounted(clause, text) for clause in later):
+    if any(is_unaccounted(clause, text, names) for clause in later):
         yield say("goes-on-after")
     if text.question.form == "policy":
         return  # its conditions and denials were read as parts of its rules
@@ -64,6 +65,24 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
             yield say("is-denied")
         if any(_is_anothers_blanket(clause, text) for clause in own):
             yield say("seems-of-something-else")
+
+
+def unknown_beside_the_answer(text: ReadText) -> str | None:
+    """A word or a sign that is not understood, and stands next to a value or a name of the answer.
+
+    It may be a unit, a label or a state, so a wrong answer may be only a wrong reading.
+    """
+    names = _names(text)
+    for clause in text.found.clauses if not text.question.proposition else ():
+        for place, piece in enumerate(clause.pieces):
+            neighbours = (at(clause.pieces, place - 1), at(clause.pieces, place + 1))
+            is_an_odd_sign = isinstance(piece, Sign) and unicodedata.category(piece.text[0]) in ("So", "Sc", "Sk")
+            is_unknown = bool(strange_words([piece], names)) and not is_chinese(piece.text)
+            if (is_unknown or is_an_odd_sign) and any(isinstance(each, Maths | Mention) for each in neighbours):
+                return piece.text
+        if strange := [word for word in strange_words(clause.pieces, names) if is_chinese(word)]:
+            return strange[0]
+    return None
 
 
 def _names(text: ReadText) -> set[str]:

@@ -2,10 +2,11 @@
 
 from enum import IntEnum
 from fractions import Fraction
+from functools import cached_property
 
 from symbpgm.answers.value import Written, decimal_of
 from symbpgm.marking.checked import Checked
-from symbpgm.marking.closeness import given_numbers
+from symbpgm.marking.closeness import UNNOTICED, given_numbers
 from symbpgm.marking.slips import number_in
 from symbpgm.marking.standing import Standing, last_value, mentioned_states, standing, values_of
 from symbpgm.marking.work import Work
@@ -13,8 +14,9 @@ from symbpgm.marking.written_values import has_a_term, written_value
 from symbpgm.notation import tree
 from symbpgm.notation.names import spelling
 from symbpgm.notation.tree import Is, Node
-from symbpgm.reading.pieces import Mention
+from symbpgm.reading.pieces import Mention, is_word
 
+_MOST_PARTS = 16
 _NEVER_THE_ANSWER = (Standing.PRIOR, Standing.REMARK, Standing.INCIDENTAL, Standing.GUESS)
 
 
@@ -51,6 +53,27 @@ class Candidates:
         self.denied = [each for each in live if each.chain.is_denied]
         self.valued = [each for each in live if self._has_a_value(each) and not each.chain.is_denied]
         self.standing = {each: standing(each.chain, self.setting) for each in self.valued}
+        self._totals = {each: parts for each in self.valued if (parts := self._parts_of(each))}
+        self._parts = {part for parts in self._totals.values() for part in parts}
+
+    def _parts_of(self, total: Checked) -> list[Checked]:
+        """The values just before it, where it is called their sum and is so: "0.49 and 0.09, together 0.58"."""
+        wanted = self.number(total)
+        is_called_a_sum = any(is_word(piece, "total") for piece in total.chain.clause.pieces)
+        if not wanted or not is_called_a_sum or len(total.entries) > 1:
+            return []
+        parts: list[Checked] = []
+        so_far = Fraction(0)
+        for checked in reversed(self.work.checked[max(0, self.place[total] - _MOST_PARTS) : self.place[total]]):
+            may_be_a_part = checked in self.standing and self.standing[checked] is not Standing.INCIDENTAL
+            number = self.number(checked) if may_be_a_part else None
+            if number is None:
+                continue
+            parts.append(checked)
+            so_far += number
+            if len(parts) > 1 and abs(so_far - wanted) <= wanted * UNNOTICED:
+                return parts
+        return []
 
     def _has_a_value(self, checked: Checked) -> bool:
         if not values_of(checked) or checked.is_scaled or checked.is_another_quantity:
@@ -113,8 +136,10 @@ class Candidates:
             return None
         if self._is_a_count_in_passing(checked) or self._is_a_check(checked):
             return Rank.IN_PASSING
-        if self._is_intermediate(checked):
+        if self._is_intermediate(checked) or checked in self._parts or self._defines_a_name_in_use(checked):
             return Rank.INTERMEDIATE
+        if checked in self._totals and checked is self.valued[-1]:
+            return Rank.LIKELY
         is_of_another_event = self.is_of_other_variables(checked) and not self.names_the_event(checked)
         if kind is Standing.OTHER_QUANTITY or is_of_another_event:
             return Rank.OTHER_QUANTITY
@@ -135,6 +160,17 @@ class Candidates:
     def _is_a_check(self, checked: Checked) -> bool:
         """As "0.284 + 0.716 = 1" is."""
         return self.setting.is_probability and self.number(checked) == 1 and len(checked.entries) > 1
+
+    def _defines_a_name_in_use(self, checked: Checked) -> bool:
+        """As "q = 1 - p" does, where the last value has q in it."""
+        last = self.valued[-1]
+        is_a_check = self._is_a_check(last) or self.standing[last] in _NEVER_THE_ANSWER
+        return checked is not last and not is_a_check and not self._names_in_the_last.isdisjoint(checked.names)
+
+    @cached_property
+    def _names_in_the_last(self) -> set[Node]:
+        last = self.valued[-1]
+        return {part for place in last.entries for part in last.reading.formulas[place].walk()}
 
     def _is_intermediate(self, checked: Checked) -> bool:
         """Whether a later formula uses the number, and is more than a check or a remark."""
@@ -162,9 +198,18 @@ class Candidates:
             return kind is Standing.PLAIN or self.names_the_event(checked)
         is_given = self.number(checked) in given_numbers(self.work.model)
         is_copied = is_given and len(checked.chain.clause.words) > 1
-        if is_copied or not checked.is_lone:
+        if is_copied or not checked.is_lone or self._leads_up_to(checked, answer):
             return False
         return kind is Standing.PLAIN or self._is_described_alike(checked, answer)
+
+    def _leads_up_to(self, checked: Checked, answer: Checked) -> bool:
+        """Whether it is only a part of a sentence that comes before an answer which is worked out."""
+        if answer.is_lone and self.standing[answer] is not Standing.ANNOUNCED:
+            return False
+        clause = checked.chain.clause
+        opens_its_sentence = clause is self.work.clauses_of(clause.sentence)[0]
+        says_nothing_else = sum(not piece.has("quantity") for piece in clause.words) <= 1
+        return not (opens_its_sentence and says_nothing_else) and not self.names_the_event(checked)
 
     def _is_described_alike(self, checked: Checked, answer: Checked) -> bool:
         """The "0.001 for a burglary" that comes before "0.284 for a burglary given the calls" is not."""

@@ -8,7 +8,7 @@ from symbpgm.marking.checked import Checked, Link
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.links import Entries, Links, Truth, normalized
 from symbpgm.marking.own_names import ALPHA, OwnNames
-from symbpgm.marking.states import Interpretation, interpretations, pinned, rows_over
+from symbpgm.marking.states import Interpretation, States, interpretations, pinned, rows_over
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Apply, Node, Var
 from symbpgm.notation.values import NoValue
@@ -37,6 +37,7 @@ class ChainChecker:
         """The first reading under which the chain holds, or else the one under which it goes wrong latest."""
         formulas = [pinned(side.formula, chain.states, self.setting) for side in chain.sides]
         formulas = [ALPHA if formula == Scale() else formula for formula in formulas]
+        formulas = self._with_a_dot_product(formulas)
         length = self._vector_length(formulas)
         is_scaled = any(map(self._begins_scaling, chain.sides))
         tried = []
@@ -46,6 +47,16 @@ class ChainChecker:
                 return checked
             tried.append(checked)
         return max(tried, key=_soundness)
+
+    def _with_a_dot_product(self, formulas: list[Node]) -> list[Node]:
+        """Two vectors are multiplied entry by entry, unless the next side is a single number."""
+        first, *rest = formulas
+        lengths = [self.names.length(factor) for factor in first.children()] if isinstance(first, tree.Product) else []
+        ends_in_a_number = bool(rest) and all(tree.is_arithmetic(each) and not self.names.length(each) for each in rest)
+        if len(lengths) != 2 or not lengths[0] or lengths[0] != lengths[1] or not ends_in_a_number:
+            return formulas
+        rows: list[States] = [{} for _ in range(lengths[0])]
+        return [tree.add([self.names.entry(first, place, rows) for place in range(len(rows))]), *rest]
 
     def _vector_length(self, formulas: list[Node]) -> int | None:
         """In "m = 0.3", it does not matter that m was a vector before."""

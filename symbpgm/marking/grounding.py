@@ -1,7 +1,7 @@
 """Whether a calculation draws on the model, and is not just any arithmetic that ends in the right number."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -25,6 +25,7 @@ _ROUNDING = Fraction(1, 100)
 _MOST_MULTIPLIED = 60
 # Two numbers that make the answer are easily found by trying. Three or more that are all products of entries are not.
 _FEWEST_PRODUCTS = 3
+_FEWEST_STATED = 2
 
 
 def calculations_in(work: Work) -> list[Node]:
@@ -76,6 +77,27 @@ class Sources:
             return True
         return len(numbers) >= _FEWEST_PRODUCTS and bool(others) and set(others) <= self._products
 
+    def are_passed_through(self) -> bool:
+        """Whether the work states several true values on the way to the answer, though it shows no arithmetic."""
+        stated = {
+            entry
+            for checked in self.work.checked[:-1]
+            if checked.chain.clause.polarity == "asserted"
+            for entries in checked.entries.values()
+            for entry in entries
+        }
+        on_the_way = {*self._results, *self._established, *self._products}
+        numbers = {number for entry in stated if (number := number_in(entry, self.work.model))} - self._entries
+        if self.work.setting.is_probability:
+            numbers = {number for number in numbers if number.denominator > 1}
+        true = [number for number in numbers if _is_among(number, on_the_way) and not _is_among(number, self._answers)]
+        return len(true) >= _FEWEST_STATED
+
+    @cached_property
+    def _answers(self) -> set[Fraction]:
+        values = (approximate(value) for value in self.work.links.known.values())
+        return {each for value in values if value is not None for each in (value, 1 - value)}
+
     def _telling_numbers(self, operands: list[Node]) -> Iterator[Fraction]:
         """Any answer can be padded with "· 1 + 0"."""
         is_one_telling = bool(self.work.counts or self.work.model.supports)
@@ -111,7 +133,7 @@ class Sources:
         return {a * b for a, b in itertools.combinations_with_replacement(entries, 2)}
 
 
-def _is_among(number: Fraction, values: list[Fraction]) -> bool:
+def _is_among(number: Fraction, values: Iterable[Fraction]) -> bool:
     return any(abs(number - each) <= abs(each) * _ROUNDING for each in values)
 
 

@@ -10,7 +10,7 @@ from symbpgm.marking.links import Links
 from symbpgm.marking.marks import Mark
 from symbpgm.marking.own_names import OwnNames
 from symbpgm.marking.slips import Slips, number_in
-from symbpgm.marking.synonyms import leaves_out_the_evidence
+from symbpgm.marking.synonyms import holds_given_earlier_evidence, leaves_out_the_evidence
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Apply, Node
 from symbpgm.reading.chains import Chain
@@ -81,12 +81,22 @@ class LineMarker:
             return True
         opens_with_a_synonym = link is checked.links[0] and bool(checked.synonyms)
         if opens_with_a_synonym and leaves_out_the_evidence(checked, self.subject, self.links):
-            mark.add("unknown", say("evidence-left-out"))
+            mark.add("rounded" if self._may_leave_out_evidence(checked) else "unknown", say("evidence-left-out"))
+            return True
+        is_timed = checked.chain.time is not None and link is checked.links[0]
+        if is_timed and holds_given_earlier_evidence(checked, self.subject, self.links):
+            mark.add("rounded", say("evidence-left-out"))
             return True
         if isinstance(checked.head, tree.Probability) and _has_conditions_in_words(checked.chain):
             mark.add("unknown", say("line-unchecked", reason=say("cannot-in-words")))
             return True
         return False
+
+    def _may_leave_out_evidence(self, checked: Checked) -> bool:
+        """The entries of a table may, and so may a density or P(rain). A lone P(R=t) is plainly another question."""
+        setting = self.names.setting
+        is_in_words = not any(name in checked.chain.clause.segment.text for name in setting.asked)
+        return setting.asks_for_a_table or bool(setting.values) or (is_in_words and setting.has_times)
 
     def _mark_wrong(self, checked: Checked, link: Link, mark: Mark) -> None:
         pairs = list(zip(checked.entries[link.left], checked.entries[link.right], strict=True))

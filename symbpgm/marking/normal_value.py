@@ -13,7 +13,7 @@ from symbpgm.marking.written_values import as_written, has_a_term, written_value
 from symbpgm.notation.tree import Apply
 from symbpgm.notation.values import NoValue
 from symbpgm.reading.cues import kinds_of
-from symbpgm.reading.pieces import says_little
+from symbpgm.reading.pieces import any_has, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import NamedNormal
 from symbpgm.support.wording import say
@@ -62,6 +62,8 @@ def _statements(work: Work, answer: Analytic) -> _Statements:
         elif values_of(checked):
             if moment := _moment_named(checked):
                 said.moments[moment] = checked
+            if any_has(checked.chain.before, "each"):  # "the mean and the variance are both 1/2"
+                said.moments |= {each: checked for each in _MOMENTS if any_has(checked.chain.before, each)}
             if kind is Standing.GUESS:
                 said.has_a_guess = True
     return said

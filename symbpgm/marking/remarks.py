@@ -206,25 +206,33 @@ def _table_counted(checked: Checked) -> str | None:
     """The G of "G: 8", "G = 8" and "P(G | D, I): 8"."""
     chain = checked.chain
     head = chain.sides[0].formula
-    label = [piece for piece in chain.before if not piece.is_sign(":", ",")]
-    if not all(says_little(piece) or piece.has("quantity") for piece in chain.after):
+    label = [piece for piece in chain.before if not says_little(piece) or piece.is_sign("(", ")")]
+    after = itertools.takewhile(lambda piece: not piece.has("conjunction"), chain.after)
+    if not all(says_little(piece) or piece.has("quantity") for piece in after):
         return None
     if isinstance(head, tree.Probability) and len(head.events) == 1 and not label:
         return next(iter(tree.mentioned(*head.events)), None)
     return label[0].variable if len(label) == 1 and isinstance(label[0], Mention) else None
 
 
+def _counts_given(question: Question, work: Work) -> dict[str, list[tuple[int, Expr]]]:
+    """The numbers that are given to each table, each with its line."""
+    given: dict[str, list[tuple[int, Expr]]] = {}
+    for checked in work.checked if question.counts_by_variable else ():
+        name, count = _table_counted(checked), _asserted_value(checked, work)
+        if name is not None and name in question.counts_by_variable and count is not None:
+            given.setdefault(name, []).append((checked.chain.line, count))
+    return given
+
+
+def counts_each_table(question: Question, work: Work) -> bool:
+    return len(_counts_given(question, work)) == len(question.counts_by_variable) > 0
+
+
 def miscounted_tables(question: Question, work: Work) -> Iterator[FalseRemark]:
     """The tables to which a count of parameters gives a number, and never the right one."""
     true = question.counts_by_variable
-    if not true:
-        return
-    given: dict[str, list[tuple[int, Expr]]] = {}
-    for checked in work.checked:
-        name, count = _table_counted(checked), _asserted_value(checked, work)
-        if name is not None and name in true and count is not None:
-            given.setdefault(name, []).append((checked.chain.line, count))
-    for name, counts in given.items():
+    for name, counts in _counts_given(question, work).items():
         if all(count != true[name] for _, count in counts):
             first_line, _ = counts[0]
             yield FalseRemark(first_line, say("table-miscounted", name=Var(name)))

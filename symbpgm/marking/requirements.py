@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from symbpgm.answers.base import Judgement, Reading, incorrect
 from symbpgm.marking.grounding import Sources, calculations_in
 from symbpgm.marking.reasons.verdicts import argument_in, judge_argument
+from symbpgm.marking.remarks import counts_each_table
 from symbpgm.marking.texts import ReadText, read_text
 from symbpgm.marking.work import Work
 from symbpgm.questions.question import Question
@@ -50,7 +51,11 @@ def of_the_text(
         return judgement
     calculations = calculations_in(text.work)
     sources = Sources(question, text.work)
-    if any(map(sources.lead_to, calculations)):
+    if (
+        any(map(sources.lead_to, calculations))
+        or sources.are_passed_through()
+        or counts_each_table(question, text.work)
+    ):
         return judgement
     if calculations or _has_an_explanation(text) or _has_other_results(text.work):
         return Judgement("undecided", (say("work-not-understood"),))

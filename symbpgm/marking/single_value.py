@@ -21,8 +21,9 @@ def find_value(work: Work, subject: Node | None) -> Found:
 
     1. A value of the very term that is asked for: "P(b | j) = 0.284".
     2. One that is announced: "the answer is 0.284".
-    3. One whose words name the event: "a burglary has 0.284".
-    4. One of the highest rank that any has.
+    3. One that opens the text by itself, where all later ones are told of in sentences.
+    4. One whose words name the event: "a burglary has 0.284".
+    5. One of the highest rank that any has.
 
     Any other value that is offered as an answer must be right too, and the rest must be accounted for.
     """
@@ -31,7 +32,7 @@ def find_value(work: Work, subject: Node | None) -> Found:
     ranks = _ranks(values, explicit)
     likely = [each for each, rank in ranks.items() if rank is Rank.LIKELY]
     announced = [each for each in likely if values.standing[each] is Standing.ANNOUNCED]
-    best = explicit or announced or _in_words(likely, values) or _of_the_highest_rank(ranks)
+    best = explicit or announced or _opening(likely, values) or _in_words(likely, values) or _of_the_highest_rank(ranks)
     if not best:
         return Found(objection=_why_no_answer(values))
 
@@ -53,6 +54,17 @@ def find_value(work: Work, subject: Node | None) -> Found:
 def _ranks(values: Candidates, explicit: Sequence[Checked]) -> dict[Checked, Rank]:
     ranks = {each: values.rank(each) for each in values.valued if each not in explicit}
     return {each: rank for each, rank in ranks.items() if rank is not None}
+
+
+def _opening(likely: Sequence[Checked], values: Candidates) -> list[Checked]:
+    """As in "0.0033. With only the alarm it was 0.37"."""
+    if not likely or likely[0].chain.clause.sentence > 0 or likely[0] is not values.work.checked[0]:
+        return []
+    first, *later = likely
+    stands_alone = values.standing[first] is Standing.PLAIN and not first.chain.context
+    are_remarks = all(each.is_lone and each.chain.clause.role != "conclusion" for each in later)
+    are_told_of = all(values.standing[each] is Standing.NAMED for each in later)
+    return [first] if stands_alone and are_remarks and are_told_of else []
 
 
 def _in_words(likely: Sequence[Checked], values: Candidates) -> list[Checked]:

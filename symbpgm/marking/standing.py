@@ -1,5 +1,6 @@
 """What part a value plays in an answer, by the words around it: the answer, a step on the way, or a remark."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from symbpgm.marking.checked import Checked
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
 from symbpgm.reading.chains import EQUALITIES, Chain
-from symbpgm.reading.pieces import NOTHING, Maths, Mention, Piece, Word, any_has, at, says_little
+from symbpgm.reading.pieces import NOTHING, Maths, Mention, Piece, Word, any_has, at, is_word, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import Text, say
 
@@ -20,6 +21,7 @@ _REACH_OF_A_LATER_LABEL = 3
 _REACH_OF_AN_ALTERNATIVE = 4
 _REACH_OF_A_HEADING = 4
 _REACH_OF_A_RESULT = 20
+_LONGEST_HEADING = 6
 
 
 class Standing(Enum):
@@ -77,6 +79,14 @@ def _telling(pieces: Sequence[Piece]) -> list[Piece]:
     return [piece for piece in pieces if not says_little(piece)]
 
 
+def _since_the_colon(words: list[Piece]) -> list[Piece]:
+    """In "halfway between the prior and the reading: mean 1", the value is no prior."""
+    colons = [place for place, piece in enumerate(words) if piece.is_sign(":")]
+    rest = words[colons[-1] + 1 :] if colons else words
+    is_a_whole_sentence = len(words) - len(rest) > _LONGEST_HEADING
+    return rest if is_a_whole_sentence and _telling(rest) else words
+
+
 def _since_the_verb(words: list[Piece]) -> list[Piece]:
     """In "dividing by the evidence gives", the value is not the evidence."""
     verbs = [place for place, piece in enumerate(words) if piece.has("outcome")]
@@ -90,11 +100,12 @@ def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standin
         return Standing.INCIDENTAL
     if any(side.relation in ("<", ">", "≤", "≥") for side in chain.sides[:2]):
         return Standing.REMARK
-    if any_has(chain.before[-_REACH_OF_AN_ALTERNATIVE:], "alternative"):
+    if any_has(chain.before[-_REACH_OF_AN_ALTERNATIVE:], "alternative") and not _follows_a_list_of_events(chain):
         return Standing.GUESS
-    label = _since_the_verb(chain.label)
+    label = _since_the_verb(_since_the_colon(chain.label))
     nouns = (piece for piece in label if piece.has("answer", "quantity", "prior", "other-quantity"))
-    noun = next(nouns, NOTHING)
+    nearest = _last(_telling(chain.before))
+    noun = nearest if nearest.has("prior") and nearest in label else next(nouns, NOTHING)
     # With no evidence, the prior is what is asked for.
     is_called_prior = noun.has("prior") and bool(setting.evidence)
     # A "prior prediction" is a prediction.
@@ -102,13 +113,19 @@ def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standin
         return Standing.PRIOR
     if _is_compared(chain, noun, is_vector) or _is_of_another_model(chain, label) or _is_an_aside(chain):
         return Standing.REMARK
-    if _is_an_input(chain):
+    if _is_an_input(chain) or _is_of_another_time(chain, setting):
         return Standing.OTHER_QUANTITY
     if noun.has("answer"):
         return Standing.ANNOUNCED
     if noun.has("other-quantity") or is_called_prior:
         return Standing.OTHER_QUANTITY
     return Standing.NAMED if _is_named(chain, label, noun) else Standing.PLAIN
+
+
+def _follows_a_list_of_events(chain: Chain) -> bool:
+    """As in "an A, B or C with probability 0.7, 0.2 and 0.1", where the "or" is between the events."""
+    last_or = max(place for place, piece in enumerate(chain.before) if piece.has("alternative"))
+    return all(isinstance(at(chain.before, last_or + step), Mention) for step in (-1, 1))
 
 
 def _is_incidental(chain: Chain) -> bool:
@@ -119,14 +136,15 @@ def _is_incidental(chain: Chain) -> bool:
         return False
     before = [piece for piece in chain.before if not piece.is_sign("#", ".")]
     after = [piece for piece in chain.after if not piece.is_sign("-")]
-    return _last(before).has("ordinal") or at(after, 0).has("unit")
+    is_what_is_counted = any_has(before[-2:], "answer", "remainder") or at(after, 1).has("criterion")
+    return _last(before).has("ordinal") or (at(after, 0).has("unit") and not is_what_is_counted)
 
 
 def _is_compared(chain: Chain, noun: Piece, is_vector: bool) -> bool:
     """Whether the value is only what another is measured against."""
     if _follows_a_preposition(chain) and not is_vector:
         return True
-    if _is_the_whole(chain) or _ends_a_range(chain):
+    if _is_the_whole(chain) or _ends_a_range(chain) or _is_a_multiple(chain):
         return True
     follows_a_comparison = any_has(_since_the_verb(chain.before), "comparison") and not _resumes(chain.before)
     return follows_a_comparison and not noun.has("answer")
@@ -145,6 +163,12 @@ def _is_the_whole(chain: Chain) -> bool:
         return False
     rest = chain.before[1:]
     return not rest or (len(rest) == 1 and rest[0].has("before-the-whole"))
+
+
+def _is_a_multiple(chain: Chain) -> bool:
+    """As the 5 is in "5 times as likely as" and in "5 times fewer than"."""
+    is_of_a_comparison = any(piece.has("comparison") or is_word(piece, "as") for piece in chain.after)
+    return is_word(at(chain.after, 0), "times") and is_of_a_comparison
 
 
 def _ends_a_range(chain: Chain) -> bool:
@@ -168,6 +192,11 @@ def _is_an_aside(chain: Chain) -> bool:
     if chain.clause.role not in ("reason", "aside") or not words:
         return False
     return bool(_telling(chain.clause.pieces[:1] + words))
+
+
+def _is_of_another_time(chain: Chain, setting: Setting) -> bool:
+    is_the_time_asked = any(name.endswith(chain.time or "") for name in setting.asked)
+    return setting.has_times and not is_the_time_asked
 
 
 def _is_an_input(chain: Chain) -> bool:
@@ -215,7 +244,7 @@ def objection_to(chain: Chain) -> Text | None:
     if chain.clause.polarity != "asserted" or any_has(chain.context, "hedge"):
         return say("is-hedged")
     before, after = _telling(chain.before), _telling(chain.after)
-    is_denied_before = any_has(_since_and(chain.before), "negation")
+    is_denied_before = any_has(_since_and(chain.before), "negation") and not _denies_an_event(chain.before)
     is_denied_after = any_has(after[:_REACH_OF_A_LATER_DENIAL], "negation")
     is_denied_above = not before and _denies_the_answer(chain.context[-_REACH_OF_A_HEADING:])
     if is_denied_before or is_denied_after or is_denied_above:
@@ -247,3 +276,11 @@ def _since_and(words: list[Piece]) -> list[Piece]:
     last_part = words[joints[-1] :]
     is_a_new_clause = any_has(last_part, "answer", "quantity", "outcome")
     return last_part if is_a_new_clause else words
+
+
+def _denies_an_event(words: list[Piece]) -> bool:
+    """As "and does not with probability 0.8" does. The value stands."""
+    last_denial = max(place for place, piece in enumerate(words) if piece.has("negation"))
+    rest = words[last_denial + 1 :]
+    has_a_chance = any(is_word(a, "before-a-chance") and b.has("quantity") for a, b in itertools.pairwise(rest))
+    return has_a_chance and not any_has(words[:last_denial], "answer", "quantity")

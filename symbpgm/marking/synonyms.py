@@ -7,6 +7,8 @@ from symbpgm.marking.links import Links
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node, Probability
 
+_MOST_DAYS = 10
+
 
 def synonyms_of(checked: Checked, subject: Node | None, links: Links) -> list[Node]:
     """The chain's first term with the question's evidence, if that is what it means or if it has the same value."""
@@ -47,7 +49,7 @@ def leaves_out_the_evidence(checked: Checked, subject: Node | None, links: Links
     head = checked.head
     if not isinstance(subject, Probability) or not isinstance(head, Probability):
         return False
-    if head.given or not subject.given or checked.reading.is_vector:
+    if not set(head.given) < set(subject.given) or checked.reading.is_vector:
         return False
     if not checked.links or checked.links[0].truth != "false":
         return False
@@ -55,3 +57,22 @@ def leaves_out_the_evidence(checked: Checked, subject: Node | None, links: Links
     with contextlib.suppress(*UNCHECKABLE):
         return links.equal(Probability(head.events, subject.given), value) != "false"
     return False
+
+
+def holds_given_earlier_evidence(checked: Checked, subject: Node | None, links: Links) -> bool:
+    """Whether "day 1: P(rain) = 9/11" is true given what had been seen by some day."""
+    head = checked.head
+    if not isinstance(subject, Probability) or not isinstance(head, Probability) or head.given:
+        return False
+    first = checked.links[0]
+    pairs = list(zip(checked.entries[first.left], checked.entries[first.right], strict=True))
+    for count in range(1, min(len(subject.given), _MOST_DAYS) + 1):
+        seen = subject.given[:count]
+        with contextlib.suppress(*UNCHECKABLE):
+            if all(links.equal(Probability(term.events, seen), value) != "false" for term, value in _of_terms(pairs)):
+                return True
+    return False
+
+
+def _of_terms(pairs: list[tuple[Node, Node]]) -> list[tuple[Probability, Node]]:
+    return [(term, value) for term, value in pairs if isinstance(term, Probability)]

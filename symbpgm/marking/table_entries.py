@@ -17,6 +17,7 @@ from symbpgm.notation.names import Words
 from symbpgm.reading.pieces import Maths, Mention, any_has
 
 _MOST_ENTRIES_BY_TERM = 4_096
+_MOST_UNLABELLED = 20
 
 
 class Plainness(IntEnum):
@@ -143,7 +144,7 @@ class TableReader:
         opening = self.work.clauses_of(checked.chain.clause.sentence)[0].pieces
         heading = itertools.takewhile(lambda piece: not isinstance(piece, Maths), opening)
         mentions = (piece for piece in (*heading, *own) if isinstance(piece, Mention))
-        return self._row({each.variable: each.state for each in mentions if each.state})
+        return self._row(checked.chain.heading | {each.variable: each.state for each in mentions if each.state})
 
     def _row(self, states: Mapping[str, str]) -> Words | None:
         row = tuple(states.get(name, "") for name in self.answer.variables)
@@ -168,16 +169,20 @@ class TableReader:
         return self._rows_named([piece for piece in pieces if isinstance(piece, Mention)])
 
     def _by_elimination(self, labelled: Sequence[Said], unlabelled: Sequence[Checked]) -> Iterator[Said]:
-        """In "28% that it rains and 72% that it does not", one row is left for one value."""
+        """In "28% that it rains and 72% that it does not", one row is left for the value that makes up the rest."""
         single = [said for said in labelled if len(said.cells) == 1]
-        if len(self.rows) != 2 or len(single) != 1 or len(unlabelled) != 1:
+        if len(self.rows) != 2 or not single or len(unlabelled) > _MOST_UNLABELLED:
             return
-        (placed,), (checked,) = single, unlabelled
-        (row_left,) = (row for row in self.rows if row not in placed.cells)
-        value = written_value(checked, self.setting)
-        other = written_value(placed.checked, self.setting)
-        if _share_a_sentence(checked, placed.checked) and value.value + other.value == 1:
-            yield Said(checked, {row_left: value}, Plainness.STATED)
+        placed = single[-1]
+        ((row, given),) = placed.cells.items()
+        (row_left,) = set(self.rows) - {row}
+        if any(row_left in said.cells and _share_a_sentence(said.checked, placed.checked) for said in single):
+            return
+        for checked in unlabelled:
+            value = written_value(checked, self.setting)
+            is_beside_it = abs(checked.chain.clause.sentence - placed.checked.chain.clause.sentence) <= 1
+            if is_beside_it and value.value + given.value == 1 and not self._is_in_a_list(checked):
+                yield Said(checked, {row_left: value}, placed.plainness if len(single) > 1 else Plainness.STATED)
 
     def _by_order(self, unlabelled: Sequence[Checked]) -> Iterator[Said]:
         """A last sentence with a value for each row gives them in order, if it names all the rows or none."""

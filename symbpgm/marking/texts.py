@@ -28,6 +28,7 @@ from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Question
 from symbpgm.reading.chains import Chain, Unread, read_chains
 from symbpgm.reading.clauses import Clause, clauses, is_in_doubt
+from symbpgm.reading.consoles import is_code
 from symbpgm.reading.glosses import with_glosses_first
 from symbpgm.reading.number_words import opening_numbers, put_in_figures
 from symbpgm.reading.pieces import Maths, Mention, Word, at, is_word
@@ -111,7 +112,7 @@ class ReadText:
         formulas = (formula for checked in self.work.checked for formula in checked.reading.formulas)
         speaks_of_the_model = any(not self.work.names.is_own(term) for formula in formulas for term in terms(formula))
         is_checked = all(mark.status != "unknown" for mark in marks)
-        has_code = any(mark.status == "remark" and mark.text.lstrip().startswith((">>>", "In")) for mark in marks)
+        has_code = any(mark.status == "remark" and is_code(mark.text, is_last=False) for mark in marks)
         is_asserted = all(clause.polarity == "asserted" for clause in self.clauses)
         has_a_loose_result = any(map(_may_be_a_result, self.work.checked[-1:]))
         has_a_loose_result |= self._has_a_glossed_formula
@@ -188,7 +189,8 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
 
 
 def _may_spell_its_answer(said: Sequence[Clause], setting: Setting) -> bool:
-    mathematics = (piece for clause in said for piece in clause.pieces if isinstance(piece, Maths))
+    plain = (clause for clause in said if not clause.has("comparison"))
+    mathematics = (piece for clause in plain for piece in clause.pieces if isinstance(piece, Maths))
     return setting.wants_numbers and all(piece.text.isdecimal() for piece in mathematics)
 
 

@@ -18,6 +18,7 @@ from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import has_a_term, written_value
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
+from symbpgm.reading.pieces import says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import say
 
@@ -76,7 +77,7 @@ def _is_offered(said: Said, setting: Setting) -> bool:
 
 def _is_no_mere_step(said: Said) -> bool:
     """A value with the question's own term, or with no words and no work, still counts when another follows."""
-    is_bare = said.checked.is_lone and not said.checked.chain.label
+    is_bare = said.checked.is_lone and not said.checked.chain.label and not said.checked.chain.time
     return said.plainness is Plainness.EXPLICIT or is_bare
 
 
@@ -109,12 +110,25 @@ def _fill_in(found: Found, by_row: Mapping[Words, Said], rivals: Sequence[Said],
     is_a_poor_choice = plainness < Plainness.STATED and len(work.checked) > len(chosen)
     # In "t=2 [0.9, 0.1]" the 2 is a label, and no factor.
     may_have_a_label = any(_LABEL_BEFORE_A_VECTOR.search(said.checked.chain.clause.segment.text) for said in chosen)
-    if is_pieced_together or is_a_poor_choice or may_have_a_label:
+    has_unread_labels = any(_is_placed_in_spite_of_its_words(said) for said in chosen)
+    if is_pieced_together or is_a_poor_choice or may_have_a_label or has_unread_labels:
         found.unsure = say("no-answer-found")
     if plainness is Plainness.EXPLICIT:
         found.other_readings = []
     elif _has_other_numbers_that_fit(cells, reader):
         found.unsure = say("two-answers")
+
+
+def _is_placed_in_spite_of_its_words(said: Said) -> bool:
+    """Whether a single value was given its rows by order, or by "both", though it has a label that may say otherwise."""
+    is_by_order = said.plainness is Plainness.BY_ORDER or (len(said.cells) > 1 and not said.checked.reading.is_vector)
+    label = (piece for piece in said.checked.chain.label if not says_little(piece))
+    names_every_row = len({each.state for each in mentioned_states(said.checked.chain)}) == len(said.cells) > 1
+    return (
+        is_by_order
+        and not names_every_row
+        and any(not piece.has("quantity", "answer", "each", "respectively") for piece in label)
+    )
 
 
 def _has_other_numbers_that_fit(cells: Mapping[Words, Written], reader: TableReader) -> bool:

@@ -9,7 +9,7 @@ from symbpgm.answers.base import CORRECT, Judgement, Reading, incorrect, worst
 from symbpgm.answers.value import Written
 from symbpgm.exact.rounding import Rounding
 from symbpgm.marking import misread_lines, requirements
-from symbpgm.marking.bearing import doubts_in_words
+from symbpgm.marking.bearing import doubts_in_words, unknown_beside_the_answer
 from symbpgm.marking.diagnosing import diagnosed, for_a_student, is_too_coarse, with_a_check
 from symbpgm.marking.found import Found
 from symbpgm.marking.read_as import read_as
@@ -22,6 +22,7 @@ from symbpgm.support.wording import Text, say
 
 _MOST_ANSWERS = 20
 _MOST_OTHER_READINGS = 40
+_LIKE_A_MISREADING = {"complement", "states-reversed", "transposed-table"}
 _FAULTS_OF_A_TABLE = ("missing-entry", "wrong-count", "repeated-entry")
 
 
@@ -143,6 +144,8 @@ class Weighing:
         found, work = self.found, self.text.work
         if found.unsure:
             return _unreadable(found.unsure)
+        if not set(result.diagnoses) - _LIKE_A_MISREADING and (word := unknown_beside_the_answer(self.text)):
+            return _unreadable(say("word-not-understood", word=word))
         others = found.other_readings[-_MOST_OTHER_READINGS:]
         if any(self.question.judge(given, self.rounding).accepted for given in others):
             return _unreadable(say("two-answers"))

@@ -1,6 +1,5 @@
 """Whether the words beside a probability tell of the event that is asked about, under the evidence that is given."""
 
-import itertools
 import re
 from collections.abc import Sequence
 
@@ -44,8 +43,7 @@ def _names_another_event(clause: Clause, text: ReadText) -> bool:
 
 def _names_another_time(clause: Clause, text: ReadText) -> bool:
     """As "on day 3 the probability of rain" does, where that of day 2 is asked for."""
-    pairs = itertools.pairwise(clause.pieces)
-    times = {number.text for word, number in pairs if is_word(word, "unit-of-time") and number.text.isdecimal()}
+    times = {piece.text for piece in clause.pieces if piece.has("time")}
     asked = {digits for name in text.work.setting.asked for digits in re.findall(r"[0-9]+", name)}
     return bool(times and asked) and times.isdisjoint(asked)
 

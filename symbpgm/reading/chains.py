@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from symbpgm.exact.intervals import estimate
@@ -25,7 +25,7 @@ from symbpgm.support.errors import TextError
 _SAME_AS = {"==": "=", ":=": "=", "~=": "≈", "~": "≈", "!=": "≠", "<=": "≤", ">=": "≥"}
 EQUALITIES = ("=", "≈", "∝")
 _BRACKET_AT_THE_END = re.compile(r"(.*[\d%])\s+\(([^()]{1,200})\)")
-_VECTOR = re.compile(r"<(?!=)[^<>=]*[,;&][^<>=]*>")
+_VECTOR = re.compile(r"<[^<>=]*[,;&][^<>=]*>")
 _LINKS = ("copula", "approximation", "negation", "quantity", "filler")
 _CLOSE_IS_ONE_PART_IN = 20
 _LONGEST_CONTEXT = 20
@@ -60,6 +60,10 @@ class Chain:
     """Whether a bracket at its end was read as a factor, though it may be a remark."""
     shared_label: list[Piece] = field(default_factory=list)
     """That of the value before it, where only "and" or a colon parts them, as in "the eigenvalues are 2 and 3"."""
+    time: str | None = None
+    """The one that its line speaks of."""
+    heading: dict[str, str] = field(default_factory=dict)
+    """The states that hold for its whole line, or for the lines under it, after "If S=t:"."""
 
     @property
     def label(self) -> list[Piece]:
@@ -165,9 +169,22 @@ class _Reader:
     _sentence_of_reason: int | None = None
     """That of the last "because". The formulas after it support a chain, and begin none."""
 
+    _heading: dict[str, str] = field(default_factory=dict)
+
     def _formula(self, text: str) -> Node:
         parser = SymbolicParser if self.setting.is_symbolic else StudentParser
         return parser(text, self.setting, self.names).whole()
+
+    def begin_line(self, pieces: Sequence[Piece]) -> None:
+        """Note the time that the line speaks of, and the case that it opens with, if it names a new one."""
+        times = {piece.text for piece in pieces if piece.has("time")}
+        time = times.pop() if len(times) == 1 else None
+        if time != self.setting.time:
+            self.setting = replace(self.setting, time=time)
+        opening = itertools.takewhile(lambda piece: not isinstance(piece, Maths), pieces)
+        events = (piece for piece in opening if isinstance(piece, Mention) and piece.state)
+        states = {each.variable: str(each.state) for each in events if each.variable in self.setting.open_conditions}
+        self._heading = self._heading | states
 
     def _term_called(self, name: str) -> Node:
         return tree.Z if name == "Z" and self.setting.has_partition_function else tree.Apply(name)
@@ -204,6 +221,8 @@ class _Reader:
                 continue
             before, after = clause.pieces[last_place + 1 : place], clause.pieces[place + 1 : end]
             chain = Chain(sides, clause, before, after, context, place, may_end_in_remark=may_end_in_remark)
+            chain.time, chain.heading = self.setting.time, self._heading
+            chain.sides = [replace(side, formula=_under(self._heading, side.formula, self.setting)) for side in sides]
             previous = self._add(chain, previous)
 
     def _add(self, chain: Chain, previous: Chain | None) -> Chain:
@@ -243,6 +262,14 @@ class _Reader:
         is_a_lone_number = len(chain.sides) == 1 and not _has_terms(first.formula)
         is_among_words = bool(chain.before or chain.after)
         return not (is_a_lone_number and is_among_words)
+
+
+def _under(heading: Mapping[str, str], formula: Node, setting: Setting) -> Node:
+    """Where P(R | S) is asked for, the P(R=t) under "If S=t:" is P(R=t | S=t)."""
+    if not heading or not isinstance(formula, tree.Probability) or formula.given:
+        return formula
+    is_an_entry = set(tree.mentioned(formula)) == set(setting.asked) - set(heading)
+    return replace(formula, given=(*tree.events_of(heading), *setting.evidence)) if is_an_entry else formula
 
 
 def _has_terms(formula: Node) -> bool:
@@ -301,7 +328,10 @@ def read_chains(clauses: Sequence[Clause], setting: Setting) -> tuple[list[Chain
     texts = dict.fromkeys(clause.segment.text for clause in clauses)
     reader = _Reader(setting, own_names(list(texts), setting))
     context: list[Piece] = []
+    lines = {segment: list(group) for segment, group in itertools.groupby(clauses, lambda clause: clause.segment)}
     for clause, following in itertools.zip_longest(clauses, clauses[1:]):
+        if clause is lines[clause.segment][0]:
+            reader.begin_line([piece for each in lines[clause.segment] for piece in each.pieces])
         reader.read(clause, context[-_LONGEST_CONTEXT:])
         if following is not None:
             context = _context_of(following, clause, context)

@@ -14,6 +14,7 @@ from symbpgm.reading.pieces import (
     Word,
     any_has,
     at,
+    is_word,
     says_little,
     touch,
     written,
@@ -85,9 +86,15 @@ def clauses(segments: Sequence[Segment], setting: Setting, is_yes_or_no: bool) -
     for clause in found:
         # Where the answer is yes or no, "wrong" is an answer, but "I do not believe" and "just kidding" are not.
         is_disowned = any(piece.has("disowning") and not piece.has("falsehood") for piece in clause.pieces)
-        if clause.polarity == "asserted" and (clause.has("hedge", "doubt") or is_disowned):
+        if clause.polarity == "asserted" and (_has_a_hedge(clause) or is_disowned):
             clause.polarity = "hedged"
     return found
+
+
+def _has_a_hedge(clause: Clause) -> bool:
+    """The last word of "it can not pass W either" is none."""
+    ends_in_an_adverb = is_word(clause.pieces[-1], "closes-a-denial") and len(clause.words) > 1
+    return any_has(clause.pieces[:-1] if ends_in_an_adverb else clause.pieces, "hedge", "doubt")
 
 
 def is_in_doubt(found: Sequence[Clause]) -> bool:
@@ -234,7 +241,7 @@ def _with_corrections(found: list[Clause], is_yes_or_no: bool) -> list[Clause]:
                 kept.append(Clause(clause.segment, clause.sentence, clause.role, clause.pieces[:cue]))
                 clause.pieces = clause.pieces[cue:]
             withdrawn_up_to = len(kept)
-        elif clause.has("earlier-attempt") and clause is not found[-1]:
+        elif clause is not found[-1] and (clause.has("earlier-attempt") or _is_why_it_was_thought(clause, kept)):
             clause.polarity = "withdrawn"
         elif clause.has("disowning") and not is_yes_or_no:
             clause.polarity = "withdrawn"
@@ -246,6 +253,11 @@ def _with_corrections(found: list[Clause], is_yes_or_no: bool) -> list[Clause]:
     for clause in kept[:withdrawn_up_to]:
         clause.polarity = "withdrawn"
     return kept
+
+
+def _is_why_it_was_thought(clause: Clause, earlier: Sequence[Clause]) -> bool:
+    """As the reason is in "at first I thought yes because of the chord"."""
+    return clause.role == "reason" and bool(earlier) and earlier[-1].has("earlier-attempt")
 
 
 def _place_of_correction(clause: Clause) -> int | None:

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import string
 from collections.abc import Collection
 from typing import Literal
 
@@ -18,6 +19,7 @@ _INDEX = re.compile(r"\^\s*(?:(\d+)|\{(\w+)\}|\((\w+)\))")
 _RANGE_OF_SUM = re.compile(r"∈\s*(?:\w+(?:\([^()]*\))?|\{[^{}]*\})")
 _EVENT_IN_WORDS = re.compile(rf"[^\W\d][\w{HAN}]*(?:[ -][^\W\d]\w*){{0,4}}")
 _ANY_ACTION = re.compile(r"(?:(?<=max_)|(?<=max_\{))[ad]\b")
+_NUMBER_AS_A_STATE = re.compile(r"-?\d+(?=\s*[,|)])")
 _STATES_SAMPLED = 9
 
 
@@ -31,7 +33,7 @@ def _word_for_the_bar() -> re.Pattern[str]:
 def _all_the_evidence() -> re.Pattern[str]:
     """The "rest" of P(B | rest), or the MB(B) of P(B | MB(B)). In e = 1, e is a variable."""
     words = "|".join(grammar_words("all-the-evidence"))
-    return re.compile(rf"(?:{words})\b(?!\s*=)(?:\(\w+\))?")
+    return re.compile(rf"(?:{words})\b(?!\s*=)(?:\(\w+\))?|(?:\.\.\.|\*)(?=\s*\))")
 
 
 def _numeric_variables(setting: Setting, names: Collection[str]) -> list[str]:
@@ -78,6 +80,7 @@ class StudentEventParser(Parser):
         """A textbook's shorthand is tried first, then the usual grammar, then words."""
         as_usual = super()._about_states
         event = self._state_as_a_sign() or self._in_shorthand() or self.attempt(as_usual) or self._in_words()
+        event = event or self._state_by_its_place()
         if event is None:
             event = as_usual()  # for its error
         if self.match(_COMPLEMENT):
@@ -97,6 +100,25 @@ class StudentEventParser(Parser):
                         return Is(name, state)
         self.at = start
         return None
+
+    def _state_by_its_place(self) -> Is | None:
+        """The 0 and the 1 of P(0, 1), for the variables that are asked about."""
+        start = self.skip()
+        variable = next((name for name in self.setting.asked if name not in self._mentioned), None)
+        number = self.match(_NUMBER_AS_A_STATE)
+        if variable and number and number[0] in self.setting.model.variables[variable]:
+            return Is(variable, number[0])
+        self.at = start
+        return None
+
+    def _is_at_all_the_evidence(self) -> bool:
+        """As in P(B | rest), or P(H | s) where S1, S2 and S3 are observed. If so, the words are passed over."""
+        if not self.setting.evidence:
+            return False
+        stems = {each.variable.rstrip(string.digits + "_").lower() for each in self.setting.evidence}
+        if len(stems) == 1 and self.match(re.compile(rf"(?i){re.escape(stems.pop())}(?=\s*\))")):
+            return True
+        return bool(self.match(_all_the_evidence()))
 
     def _in_shorthand(self) -> Node | None:
         """¬I, I^c and i^1, for a variable of any states."""
@@ -125,7 +147,7 @@ class StudentEventParser(Parser):
     def _in_words(self) -> Node | None:
         """Rain, no burglary, high, a0, Grade=A, or the rest."""
         start = self.skip()
-        if self.setting.evidence and self.match(_all_the_evidence()):
+        if self._is_at_all_the_evidence():
             return tree.And(self.setting.evidence)
         if self.take("¬", "~", *grammar_words("denial-of-an-event")):
             denied = self.attempt(self.event)

@@ -15,6 +15,7 @@ from symbpgm.reading.pieces import (
     Sign,
     Word,
     at,
+    is_word,
     last_of,
     partners,
     touch,
@@ -37,10 +38,25 @@ _WIDEST_GAP = 2
 
 def with_formulas(pieces: list[Piece], text: str, setting: Setting) -> list[Piece]:
     """With each stretch of mathematics, such as "= (0.2 + 0.1) times 3", as one piece."""
-    pieces = _with_ratios(pieces)
+    pieces = _with_ratios(_without_units(pieces))
     pieces = _with_groups(pieces, text)
     pieces = _with_operator_words(pieces, setting)
     return _with_runs(pieces)
+
+
+def _without_units(pieces: list[Piece]) -> list[Piece]:
+    """ "4 rows * 2 entries = 8" is the same as "4 * 2 = 8"."""
+
+    def is_a_unit(place: int) -> bool:
+        before, after = at(pieces, place - 1), at(pieces, place + 1)
+        is_counted = pieces[place].has("unit") or is_word(pieces[place], "counted")
+        is_multiplied = (after.is_sign("*") or after.text == "x") and isinstance(at(pieces, place + 2), Maths)
+        ends_a_product = after.is_sign("=") and (
+            at(pieces, place - 2).is_sign("*") or at(pieces, place - 2).text == "x"
+        )
+        return is_counted and before.text.isdecimal() and (is_multiplied or ends_a_product)
+
+    return [piece for place, piece in enumerate(pieces) if not is_a_unit(place)]
 
 
 def _with_ratios(pieces: list[Piece]) -> list[Piece]:
@@ -50,13 +66,19 @@ def _with_ratios(pieces: list[Piece]) -> list[Piece]:
     while place < len(pieces):
         if pieces[place].is_sign("=") and _is_ratio(pieces, place + 1):
             sign, first, _, second = pieces[place : place + 4]
+            if _is_ratio(found, len(found) - 3):
+                found[-3:] = [_as_a_vector(found[-3], found[-1])]
             found.append(Sign("∝", sign.start, sign.end))
-            found.append(Maths(f"<{first.text}, {second.text}>", first.start, second.end))
+            found.append(_as_a_vector(first, second))
             place += 4
         else:
             found.append(pieces[place])
             place += 1
     return found
+
+
+def _as_a_vector(first: Piece, second: Piece) -> Maths:
+    return Maths(f"<{first.text}, {second.text}>", first.start, second.end)
 
 
 def _is_ratio(pieces: Sequence[Piece], place: int) -> bool:

@@ -1,5 +1,6 @@
 """Lists of names in prose."""
 
+import itertools
 from collections.abc import Sequence
 
 from symbpgm.reading.clauses import Clause
@@ -61,11 +62,16 @@ def letters(piece: Piece, setting: Setting) -> list[str]:
 
 def has_alternatives(clause: Clause) -> bool:
     """Whether it offers a choice, as "A or B" and "A, or none" do."""
-    pieces = clause.pieces
+    pieces = list(itertools.takewhile(lambda piece: not _denies_the_rest(piece, clause), clause.pieces))
     return any(
         piece.has("alternative") and any(map(_may_be_an_item, pieces[place + 1 :]))
         for place, piece in enumerate(pieces)
     )
+
+
+def _denies_the_rest(piece: Piece, clause: Clause) -> bool:
+    """As the first word of "not J or M" does."""
+    return piece is clause.pieces[0] and piece.has("negation") and not piece.has("nothing", "no")
 
 
 def _may_be_an_item(piece: Piece) -> bool:

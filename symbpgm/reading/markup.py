@@ -42,6 +42,10 @@ _CONTRACTIONS = {
 }
 _EDGE_OF_TABLE = re.compile(r"\\(?:begin|end)\{\w+\}|\\hline")
 _NUMBER = re.compile(r"-?[\d.]+")
+# Between single letters or brackets, a double arrow may be an edge or may normalize.
+_IMPLIES = re.compile(r"[⇒⟹](?= *(?:[A-Za-z]{3}|[一-鿿]))")
+_ACCENT = re.compile(r"\\(?:hat|widehat)\{([A-Z]\w*)\}(?=\s*=)")
+_BOUNDARY = re.compile(r"(?:\\partial |∂)([A-Za-z]\w*)(?= ?= ?\\?\{)")
 _BOXED = "\\boxed{"
 
 
@@ -57,10 +61,13 @@ def plain(text: str, model: Model) -> str:
     text = _POINT_OF_A_FLOAT.sub("", text) if "[" in text else text
     text = _POINTS.sub("%", text)
     text = numbers.with_plain_points(text)
+    text = _IMPLIES.sub("∴", text)
+    text = _ACCENT.sub(r"\1", text)
+    text = _BOUNDARY.sub(r"blanket of \1", text)
     text, _ = normalize(text.replace("\\|", "|").replace("{=}", "="))
     text = _without_contractions(text)
     text = _QUOTED.sub(lambda found: _quoted_if_needed(found[1] or found[2], model), text)
-    text = text.replace("⊥⊥", "⊥")
+    text = text.replace("⊥⊥", "⊥").replace(">=<", "> = <")
     text = _SMALL_TILDE.sub("P̃", text)
     text = _AND_BETWEEN_SETS.sub(", ", text)
     text = _LONE_EMPTY_SET.sub("none", text)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from symbpgm.notation.names import true_and_false
 from symbpgm.notation.tree import Is
 from symbpgm.reading.cues import grammar_words
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, last_of, touch
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, is_word, last_of, touch
 from symbpgm.reading.setting import Setting
 
 _MOST_BETWEEN = 3
@@ -31,7 +31,32 @@ def with_states(pieces: Sequence[Piece], setting: Setting) -> list[Piece]:
             piece = _with_negation(piece, found, setting)
         found.append(piece)
         place = end
-    return [_lone_state(found, place, setting) for place in range(len(found))]
+    last_named: str | None = None
+    for place in range(len(found)):
+        found[place] = piece = _lone_state(found, place, last_named, setting)
+        last_named = piece.variable if isinstance(piece, Mention) else last_named
+    return _with_both_and_neither(found, setting)
+
+
+def _with_both_and_neither(pieces: list[Piece], setting: Setting) -> list[Piece]:
+    """In a table over two true/false variables, "both", "neither" and "only rain" each name a row."""
+    truths = {name: truth for name in setting.asked if (truth := true_and_false(setting.model.variables[name]))}
+    if not setting.asks_for_a_table or not len(truths) == len(setting.asked) == 2:
+        return pieces
+    found: list[Piece] = []
+    for place, piece in enumerate(pieces):
+        beside = (at(pieces, place + 1), at(pieces, place - 1))
+        named = next((each.variable for each in beside if isinstance(each, Mention)), None)
+        is_a_label = beside[0].is_sign(":", "=", "→", "->") or isinstance(beside[0], Maths)
+        if is_word(piece, "both", "neither") and is_a_label and not named:
+            states = {name: true if is_word(piece, "both") else false for name, (true, false) in truths.items()}
+        elif is_word(piece, "alone") and named in truths:
+            states = {name: false for name, (_, false) in truths.items() if name != named}
+        else:
+            found.append(piece)
+            continue
+        found += [Mention(piece.text, piece.start, piece.end, *event, is_worded=True) for event in states.items()]
+    return found
 
 
 def _share_state(last: Mention, before: Sequence[Piece], found: list[Piece], setting: Setting) -> None:
@@ -88,7 +113,10 @@ def _with_following_state(
         piece = at(pieces, index)
         if _opens_the_other_side_of_odds(pieces, index):
             break
-        may_be_a_state = _may_be_a_state(piece, setting, is_linked=index > place)
+        ends_there = not isinstance(at(pieces, index + 1), Word | Mention | Maths) or at(pieces, index + 1).has(
+            "conjunction"
+        )
+        may_be_a_state = _may_be_a_state(piece, setting, is_linked=index > place, ends_there=ends_there)
         state = _state_in(piece, variable, setting) if may_be_a_state else None
         if state:
             event = Is(variable, state) if denial is None else setting.opposite(Is(variable, state))
@@ -111,19 +139,19 @@ def _opens_the_other_side_of_odds(pieces: Sequence[Piece], index: int) -> bool:
     return denies_an_event and at(pieces, index - 1).is_sign(":")
 
 
-def _may_be_a_state(piece: Piece, setting: Setting, *, is_linked: bool) -> bool:
+def _may_be_a_state(piece: Piece, setting: Setting, *, is_linked: bool, ends_there: bool) -> bool:
     """Whether a piece after a name may be its state. It is linked if a word such as "is" stands between them."""
     if isinstance(piece, Maths):
         # After "burglary is", a 0 or a 1 may be its probability.
         return is_linked and not setting.wants_numbers
     if piece.text in grammar_words("state-only-after-a-link"):
-        return is_linked
+        return is_linked or ends_there
     return piece.text not in grammar_words("link-and-no-state")
 
 
 def _links_to_a_state(piece: Piece) -> bool:
     is_a_small_word = piece.text.lower() in grammar_words("link-to-a-state")
-    return is_a_small_word or piece.has("copula", "plural") or piece.is_sign(":", "=")
+    return is_a_small_word or piece.has("copula", "plural") or is_word(piece, "all") or piece.is_sign(":", "=")
 
 
 def _names_an_event(mention: Mention, before: Piece) -> bool:
@@ -157,11 +185,15 @@ def _with_negation(mention: Mention, earlier: list[Piece], setting: Setting) -> 
 
 
 def _ends_in_hyphen(pieces: Sequence[Piece]) -> bool:
-    return len(pieces) > 1 and pieces[-1].is_sign("-") and touch(pieces[-2], pieces[-1])
+    before = at(pieces, len(pieces) - 2)
+    return last_of(pieces).is_sign("-") and isinstance(before, Word | Mention) and touch(before, pieces[-1])
 
 
-def _lone_state(pieces: Sequence[Piece], place: int, setting: Setting) -> Piece:
-    """The piece at that place, as an event if it is a state of a variable that is asked about: "high: 0.3"."""
+def _lone_state(pieces: Sequence[Piece], place: int, last_named: str | None, setting: Setting) -> Piece:
+    """The piece at that place, as an event if it is a state of a variable that is asked about: "high: 0.3".
+
+    Where several have such a state, it is of the one that was last named.
+    """
     piece = pieces[place]
     before, after = at(pieces, place - 1), at(pieces, place + 1)
     if not isinstance(piece, Word) or not setting.asked or piece.has("filler", "copula"):
@@ -171,9 +203,21 @@ def _lone_state(pieces: Sequence[Piece], place: int, setting: Setting) -> Piece:
     is_a_label = after.is_sign(":", "=", "→", "->") or isinstance(after, Maths)
     is_on_or_off = piece.text.lower() in (*grammar_words("switched-on"), *grammar_words("switched-off"))
     is_an_ordinary_word = is_on_or_off or piece.has("negation", "opening-correction")
-    if is_an_ordinary_word and not is_a_label:
+    if is_an_ordinary_word and not is_a_label and not _is_given_a_chance(pieces, place):
         return piece
-    event = setting.lone_state(piece.text.strip('"'))
+    word = piece.text.strip('"')
+    event = setting.lone_state(word)
+    if event is None and last_named and (state := setting.state_of(last_named, word)):
+        event = Is(last_named, state)
     if event is None or event.variable not in setting.asked:
         return piece
     return Mention(piece.text, piece.start, piece.end, event.variable, event.state, is_worded=True)
+
+
+def _is_given_a_chance(pieces: Sequence[Piece], place: int) -> bool:
+    """As "off" is in "and off with probability 0.7"."""
+    opens_a_part = at(pieces, place - 1).has("conjunction") or at(pieces, place - 1).is_sign(",")
+    following = (
+        piece for piece in pieces[place + 1 : place + 1 + _MOST_BETWEEN] if not piece.has("filler", "quantity")
+    )
+    return opens_a_part and isinstance(next(following, None), Maths)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from symbpgm.reading import numbers
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import lexicon
-from symbpgm.reading.pieces import Maths, Piece, any_has, at, says_little
+from symbpgm.reading.pieces import Maths, Piece, any_has, at, is_word, says_little
 
 _PERCENT = -2
 _LEAST_TELLING = 3
@@ -22,7 +22,9 @@ def put_in_figures(clause: Clause) -> bool:
     number = numbers.in_words([piece.text.lower() for piece in run if not piece.is_sign("-")])
     is_stated = all(map(says_little, before)) or any_has(before[-2:], "copula", "outcome", "answer")
     following = at(clause.pieces, end)
-    counts_something_else = not says_little(following) and not following.has("quantity")
+    counts_something_else = (
+        not says_little(following) and not following.has("quantity") and not is_word(following, "counted")
+    )
     if not number or not is_stated or counts_something_else:
         return False
     clause.pieces[first:end] = [Maths(number, run[0].start, run[-1].end)]

@@ -5,8 +5,10 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from symbpgm.reading.cues import is_chinese, lexicon
+from symbpgm.exact import numbers
+from symbpgm.reading.cues import grammar_words, is_chinese, kinds_of, lexicon
 
+_LONGEST_WORD = 20
 _PERCENT = -2
 """The power of ten that it stands for."""
 # Before a text is normalized, a raised point can be told from a times sign.
@@ -17,6 +19,11 @@ _PERIOD = re.compile(
     r"(?<![\d.])(\d{1,9})\.(?:(\d{0,30})¬(\d{1,30})|()\((\d{1,30})\)|(\d{1,30})\((0\d{1,30})\))"
     r"|(?:^|(?<=[=≈:] )|(?<=[=≈:])|(?<=is ))(0)\.(\d{1,30})\(([1-9]\d{0,30})\)(?=\s*(?:$|[=≈.,]))"
 )
+# 1'300'310, 1_300_310 and 7.201.840. One full stop alone is a decimal point.
+_GROUPED = re.compile(r"(?<![\w.'])[1-9]\d{0,2}(?:(?:'\d{3})+|(?:_\d{3})+|(?:\.\d{3}){2,})(?![\d_']|\.\d)")
+_PERCENT_SIGN_FIRST = re.compile(r"(?<![\w)%])(?<![\w)] )%(\d+(?:[.,]\d+)?)")
+_PARTS_OF = re.compile(r"([百千万])分之 ?(\d+(?:\.\d+)?)")
+_POWER_OF_THE_WHOLE = {"百": "%", "千": "e-3", "万": "e-4"}
 _CHINESE_ORDINAL = re.compile(r"(?<=第)[一二三四五六七八九十]{1,3}(?=[天日])")
 _CHINESE_FRACTION = re.compile(
     r"([零一二两三四五六七八九十百\d]{1,6})分之([零一二两三四五六七八九十百\d]{1,6})(?:[点.]([零一二三四五六七八九\d]{1,9}))?"
@@ -39,6 +46,9 @@ def with_plain_numbers(text: str) -> str:
     '1.2e-3, (6/55), 28.4%, 7.2e6'
     """
     text = _EXPONENT.sub("e-", text)
+    text = _GROUPED.sub(lambda found: "".join(filter(str.isdecimal, found[0])), text)
+    text = _PERCENT_SIGN_FIRST.sub(r"\1%", text)
+    text = _PARTS_OF.sub(lambda found: f" {found[2]}{_POWER_OF_THE_WHOLE[found[1]]} ", text)
     text = _PERIOD.sub(_as_fraction, text)
     text = _CHINESE_FRACTION.sub(_chinese_fraction, text)
     text = _CHINESE_ORDINAL.sub(lambda found: str(whole_number(list(found[0])) or found[0]), text)
@@ -113,3 +123,32 @@ def in_words(words: Sequence[str]) -> str | None:
         return None if count is None else f"{count}%"
     count = whole_number(words)
     return None if count is None else str(count)
+
+
+@functools.cache
+def _share_pattern() -> re.Pattern[str]:
+    count = "|".join([r"[1-9]\d{0,8}", *(word for word in lexicon().numerals if word.isascii())])
+    trials, links = ("|".join(grammar_words(role)) for role in ("trials", "link-of-a-share"))
+    return re.compile(
+        rf"(?<![\w./^*=+-])({count})(?: (?:{trials}))? (?:{links}) (?:a |every )?({count})(?: (?:{trials}))?(?![\w/^*]|[.,]\d)",
+        re.IGNORECASE,
+    )
+
+
+def with_shares_as_fractions(text: str) -> str:
+    """
+    >>> with_shares_as_fractions("one in six, or 17 cases out of 100")
+    '1/6, or 0.17'
+    """
+
+    def as_a_fraction(share: re.Match[str]) -> str:
+        part, whole = (int(word) if word.isdecimal() else lexicon().numerals[word.lower()] for word in share.groups())
+        places = len(str(whole)) - 1
+        if part < whole == 10**places:
+            return numbers.fixed(part, places)
+        # "About one in four" is neither exact nor rounded to any digit.
+        word_before = text[max(0, share.start() - _LONGEST_WORD) : share.start()].split()[-1:]
+        is_rough = any("approximation" in kinds_of(word) for word in word_before)
+        return f"{part}/{whole}" if part < whole and not is_rough else share[0]
+
+    return _share_pattern().sub(as_a_fraction, text)

@@ -7,7 +7,7 @@ from symbpgm.notation import tree
 from symbpgm.reading.cues import HAN, LONGEST_PHRASE, Phrase, grammar_words, is_chinese, kinds_of, lexicon
 from symbpgm.reading.formulas import ARITHMETIC, with_formulas
 from symbpgm.reading.mentions import with_states
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, last_of, lexemes, partners, touch
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_word, last_of, lexemes, partners, touch
 from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.symbolic import letter_of
 from symbpgm.reading.symbolic_formulas import family_called
@@ -57,7 +57,9 @@ class _Scanner:
     def pieces(self) -> list[Piece]:
         place = 0
         while place < len(self.lexemes):
-            if isinstance(self.lexemes[place], Word):
+            if time := self._time(place):
+                piece, place = time
+            elif isinstance(self.lexemes[place], Word):
                 piece, place = self._assignment(place) or self._call(place) or self._phrase(place) or self._word(place)
             else:
                 piece, place = self._number_or_sign(place)
@@ -77,6 +79,21 @@ class _Scanner:
     def _variable(self, place: int) -> str | None:
         found = self.setting.vocabulary.variable(self._at(place).text.strip('"'))
         return found.name if found and not found.primes else None
+
+    def _time(self, place: int) -> Found | None:
+        """The 2 of "day 2" and of "day two", or "t=2". It is a label, and no value."""
+        is_by_letter = self._at(place).text == "t" and self._at(place + 1).is_sign("=") and self.setting.has_times
+        last = place + 2 if is_by_letter else place
+        if not is_by_letter and not is_word(last_of(self._found), "unit-of-time"):
+            return None
+        word = self._at(last).text.lower()
+        number = word if word.isdecimal() else lexicon().numerals.get(word)
+        following = self._at(last + 1)
+        numbers_another_thing = is_chinese(following.text) and not is_word(following, "day")  # as in 第2题
+        if number is None or following.is_sign(*ARITHMETIC) or numbers_another_thing:
+            return None
+        _, start, end = self._span(place, last)
+        return Word(str(number), start, end, frozenset({"filler", "time"})), last + 1
 
     def _number_or_sign(self, place: int) -> Found:
         piece = self._at(place)
@@ -220,10 +237,28 @@ class _Scanner:
             return Mention(*span, variable), place + 1
         if not variable and word.isupper() and word in grammar_words("one-letter-article"):
             return piece, place + 1  # it is no article here, so it gets no cues
+        if (
+            last_of(self._found).has("copula")
+            and is_word(self._at(place + 1), "opens-a-statement")
+            and not kinds_of(word)
+        ):
+            return piece, place + 1  # "it is clear that"
+        if self._is_a_pair_of_nodes(place):
+            return piece, place + 1  # here "be" is no verb
         event = self.setting.run_together(word) if self.setting.has_states else None
         if event:
             return Mention(*span, event.variable, event.state), place + 1
         return self._known((word.lower(),), place, place) or piece, place + 1
+
+    def _is_a_pair_of_nodes(self, place: int) -> bool:
+        """Whether it is two names run together, in a list of such: the "bc" of "ab, ac, bc"."""
+
+        def is_a_pair(word: str) -> bool:
+            return len(word) == len(set(word) & self.setting.model.variables.keys()) == 2
+
+        neighbours = (place + step for step in (-1, 1) if self._at(place + step).is_sign(","))
+        others = (self._at(2 * comma - place).text for comma in neighbours)
+        return is_a_pair(self._at(place).text) and any(map(is_a_pair, others))
 
     def _has_another_meaning(self, word: str) -> bool:
         """Whether a word that only resembles a name is a cue or a state, as t is beside a variable T."""

@@ -7,13 +7,10 @@ from dataclasses import dataclass, replace
 from symbpgm.model.kinds import Symbols
 from symbpgm.model.model import Model
 from symbpgm.notation.tree import Quotient
-from symbpgm.reading import markup, symbolic, tables
+from symbpgm.reading import consoles, labels, markup, numbers, symbolic, tables
 from symbpgm.reading.setting import Setting
 
 _RULE = re.compile(r"\s*(?:```\w*|~~~|[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*|[|: ]*-[-|: ]*\|[-|: ]*)\s*")
-_CODE = re.compile(
-    r"\s*(?:>>>|\.\.\.:? |In ?\[\d*\]:|import \w|from \S+ import|print\(|def \w+\(|(?:Name: .*)?dtype: )"
-)
 _HEADING = re.compile(r"\s*(?:#{1,6} |> (?!\.?\d)|[①-⑳•◦▪]\s*|Q ?\d{1,2} ?\([a-h]\)[:.]\s*)")
 _TICKED = re.compile(r"^\s*(?:[-*] )?(?:\[[xX✓]\]|[☑☒])\s+")
 _UNTICKED = re.compile(r"\s*(?:[-*] )?(?:\[ \]|☐)\s+\S")
@@ -38,6 +35,7 @@ class Segment:
     text: str
     """In plain characters, with no markup. It is empty for code, which is not run and so claims nothing."""
     is_from_table: bool = False
+    is_code: bool = False
 
 
 def segments(source: str, setting: Setting) -> list[Segment]:
@@ -50,11 +48,31 @@ def segments(source: str, setting: Setting) -> list[Segment]:
     lines = []
     for line in _without_markers(typed, setting):
         for row in markup.rows_of_latex(line.text, source):
-            text = _plain(row, setting.model)
-            text = _with_odds_as_quotients(text) if isinstance(setting.subject, Quotient) else text
-            if text or _CODE.match(line.source):
+            text = _in_the_questions_terms(_plain(row, setting.model), setting)
+            if text or line.is_code:
                 lines.append(replace(line, text=text))
-    return list(_joined(_with_tables_read(lines, setting)))
+    joined = _joined(_with_tables_read(_with_columns_as_rows(lines), setting))
+    return [replace(line, text=consoles.with_vectors_closed(line.text)) for line in joined]
+
+
+def _in_the_questions_terms(text: str, setting: Setting) -> str:
+    """What "3:7", "one in six" or "(t, f)" means depends on what is asked for."""
+    if isinstance(setting.subject, Quotient):
+        text = _with_odds_as_quotients(text)
+    if setting.is_probability:
+        text = numbers.with_shares_as_fractions(text)
+    return labels.with_rows_named(text, setting)
+
+
+def _with_columns_as_rows(lines: Sequence[Segment]) -> list[Segment]:
+    texts = [line.text for line in lines]
+    found = []
+    place = 0
+    while place < len(lines):
+        column = consoles.column_after(texts, place)
+        found.append(replace(lines[place], text=" ".join([texts[place], *column])))
+        place += 1 + len(column)
+    return found
 
 
 def _plain(row: str, model: Model) -> str:
@@ -104,8 +122,10 @@ def _without_markers(lines: Sequence[Segment], setting: Setting) -> Iterator[Seg
     may_be_continued = False
     for line in lines:
         text = line.text.rstrip()
-        text = _TICKED.sub("", text)
-        if _CODE.match(text) or _UNTICKED.match(text) or not text:
+        text = consoles.without_index(_TICKED.sub("", text))
+        if consoles.is_code(text, is_last=line is lines[-1]):
+            yield replace(line, text="", is_code=True)
+        elif _UNTICKED.match(text) or not text:
             yield replace(line, text="")
         elif may_be_continued and _continues_a_formula(text):
             yield replace(line, text=_CONTINUED + text.strip())

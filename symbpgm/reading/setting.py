@@ -1,6 +1,7 @@
 """What the reader knows: the model's names and the question. It never knows the answer."""
 
 import re
+import string
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -73,6 +74,8 @@ class Setting:
     has_states: bool = True
     """False where the answer is about the graph, so that "not A" denies a name, and is no event."""
     own_terms: OwnTerms = field(default_factory=OwnTerms)
+    time: str | None = None
+    """The one that the line speaks of, so that on "day 2" an everyday word is for the variable of that day."""
 
     @property
     def is_symbolic(self) -> bool:
@@ -85,6 +88,16 @@ class Setting:
     @property
     def is_probability(self) -> bool:
         return isinstance(self.subject, tree.Probability) and self.subject.letter == "P" and not self.values
+
+    @property
+    def asks_for_a_table(self) -> bool:
+        return self.wants_numbers and any(name not in self.stated for name in self.asked)
+
+    @cached_property
+    def has_times(self) -> bool:
+        """Whether what is asked about is one of a series, as R2 is."""
+        stems = (name.rstrip(string.digits + "_") for name in self.asked[:1])
+        return any(len(variables_called(stem, self.model.variables)) > 1 for stem in stems)
 
     @cached_property
     def has_statistics(self) -> bool:
@@ -105,6 +118,12 @@ class Setting:
     def evidence(self) -> tuple[Is, ...]:
         return tree.events_of({name: state for name, state in self.stated.items() if name not in self.asked})
 
+    @cached_property
+    def open_conditions(self) -> Words:
+        """The S of P(R | S), which has no state."""
+        given = self.subject.given if isinstance(self.subject, tree.Probability) else ()
+        return tuple(each.name for each in given if isinstance(each, tree.Var))
+
     def is_state(self, words: Phrase) -> bool:
         return words in _events_by_state(self.model)
 
@@ -120,9 +139,10 @@ class Setting:
         if not called:
             return None
         # Of a chain's many times, the one that is asked about is meant.
+        at_its_time = [name for name in called if name.removeprefix(meaning.variable).lstrip("_") == self.time]
         asked = [name for name in called if name in self.asked]
         stated = [name for name in called if name in self.stated]
-        likeliest = asked or stated or called
+        likeliest = at_its_time or asked or stated or called
         return Meaning(likeliest[-1], meaning.state)
 
     def stands_for_several(self, word: str) -> bool:
@@ -140,6 +160,9 @@ class Setting:
         meaning = self.everyday(phrase(word)) if phrase(word) else None
         if meaning and meaning.state and meaning.variable == variable:
             return meaning.state
+        is_signed = word[:1] in ("+", "-", "¬", "~") and word[1:].lower() == variable.lower()
+        if is_signed:
+            word = "+" if word[0] == "+" else "-"
         truth = true_and_false(states)
         if truth and word.lower() in ("+", *grammar_words("switched-on")):
             return truth[0]

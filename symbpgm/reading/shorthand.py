@@ -200,10 +200,24 @@ class StudentParser(StudentEventParser):
         if spelling(word) in self.own_names and not is_reserved and not is_the_models:
             arguments = self.attempt(self.arguments) if is_called else None
             return tree.Apply(word, arguments or ())
-        found = super()._named(word)
+        found = super()._named(word) or self._run_together(word)
         if found is None and is_called:
             return self.attempt(lambda: tree.Apply(word, self.arguments()))
         return found
+
+    def _run_together(self, word: str) -> Node | None:
+        """The product cq, where q is a name of the student's own. With a power, its reach would be unclear."""
+        if len(word) < 2 or self.own_names.isdisjoint(word) or self.peek("^", "**"):
+            return None
+        factors: list[Node] = []
+        for letter in word:
+            if parameter := self.vocabulary.parameter_index.find(letter):
+                factors.append(tree.Parameter(parameter))
+            elif letter in self.own_names:
+                factors.append(tree.Apply(letter))
+            else:
+                return None
+        return tree.product(factors)
 
     def _own_term(self, word: str) -> Node | None:
         """EU(take), E[U | take] or P(Y_{X=1} = 1), where the question has such terms."""

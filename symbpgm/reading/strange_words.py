@@ -15,12 +15,17 @@ def strange_words(pieces: Sequence[Piece], names: set[str]) -> list[str]:
     """Those that are no cue, no plain word and no symbol. `names` are the student's own, and the model's words."""
     found = []
     for is_strange, run in itertools.groupby(pieces, lambda piece: isinstance(piece, Word) and not piece.cues):
-        words = [piece.text for piece in run if not {piece.text, *_stems(piece.text)} & names] if is_strange else []
+        words = [piece.text for piece in run if not _is_named(piece.text, names)] if is_strange else []
         found += [word for word in words if not is_chinese(word) and not _is_plain(word)]
         chinese = "".join(filter(is_chinese, words))
         if chinese and not _is_plain_chinese(chinese):
             found.append(chinese)
     return found
+
+
+def _is_named(word: str, names: set[str]) -> bool:
+    """It is one of the names, or is names of single letters run together, as abc is."""
+    return bool({word, *_stems(word)} & names) or set(word) <= names
 
 
 @functools.lru_cache(maxsize=4_096)

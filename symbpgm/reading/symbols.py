@@ -58,12 +58,27 @@ def is_operand(lexemes: Sequence[Piece], place: int, before: Piece, setting: Set
         return True
     if not setting.wants_numbers:
         return False
+    if _is_a_product_with_own_names(word.text, setting, names):
+        return before.is_sign(*ARITHMETIC, *RELATIONS, "-", "(") or at(lexemes, place + 1).is_sign(*ARITHMETIC, "-")
     if word.text in names or word.text in ("Z", "e"):
         return _is_used_as_a_value(before, word, at(lexemes, place + 1))
     # An unknown word that is multiplied by a number is mathematics that cannot be read.
+    if "unit" in kinds_of(word.text):
+        return False
     is_multiplied = at(lexemes, place + 1).is_sign("*", "/", "^") and isinstance(at(lexemes, place + 2), Maths)
     is_multiplier = before.is_sign("*", "/", "^") and isinstance(at(lexemes, place - 2), Maths)
     return (is_multiplied or is_multiplier) and not is_chinese(word.text)
+
+
+def _is_a_product_with_own_names(word: str, setting: Setting, names: Collection[str]) -> bool:
+    """As cq is, after "q = 1 - p"."""
+    parameters = setting.vocabulary.parameter_index
+    is_short = 1 < len(word) <= _MOST_PARAMETERS_RUN_TOGETHER and word not in names
+    return (
+        is_short
+        and bool(setting.vocabulary.parameters)
+        and all(each in names or parameters.find(each) for each in word)
+    )
 
 
 def _is_among_symbols(lexemes: Sequence[Piece], place: int, before: Piece) -> bool:

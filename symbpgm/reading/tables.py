@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
-from symbpgm.reading.cues import kinds_of, phrase
+from symbpgm.reading.cues import grammar_words, kinds_of, phrase
 from symbpgm.reading.setting import Setting
 
 Cells = list[str]
@@ -59,7 +59,10 @@ def _headed_table(line_at: LineAt, start: int, setting: Setting) -> list[list[st
     for index in itertools.count(start + header_lines):
         row_ruling, cells = _cells(line_at(index))
         if not rows and len(cells) == len(header) + 1:
-            header = ["", *header]  # the corner is blank
+            has_only_names = all(_variable(title, setting) for title in header) and len(header) == len(setting.asked)
+            header = [*header, ""] if has_only_names else ["", *header]  # a title is blank
+        if rows and row_ruling is ruling:
+            cells = _with_repeats_filled_in(cells, rows[-1], header, setting)
         if row_ruling is not ruling or len(cells) != len(header):
             break
         if ruling is _Ruling.SPACES and _heads_another_table(cells, setting):
@@ -69,6 +72,15 @@ def _headed_table(line_at: LineAt, start: int, setting: Setting) -> list[list[st
         return []
     headings: list[list[str]] = [[] for _ in range(header_lines)]
     return headings + [_sentences(header, row, rows, setting) for row in rows]
+
+
+def _with_repeats_filled_in(cells: Cells, above: Cells, header: Cells, setting: Setting) -> Cells:
+    """pandas leaves out a state that is the same as the one above it."""
+    written = list(itertools.dropwhile(lambda cell: not cell, cells))
+    left_out = len(header) - len(written)
+    are_states = all(_variable(title, setting) for title in header[: left_out + 1])
+    is_a_row = len(written) > 1 and _DECIMAL.search(written[-1])
+    return [*above[:left_out], *written] if left_out > 0 and are_states and is_a_row else cells
 
 
 def _cells(line: str) -> tuple[_Ruling, Cells]:
@@ -188,6 +200,8 @@ def _sentences(header: Cells, row: Cells, rows: Sequence[Cells], setting: Settin
         if variable := _column_variable(title, sample, place == 0, setting):
             labels.append(str(_label(variable, cell, setting)))
             labelled_variables.append(variable)
+        elif title.lower() in (*grammar_words("unit-of-time"), "t") and setting.has_times and cell.isdecimal():
+            labels.append(f"t={cell}")
         elif _is_a_label(title, cell, place == 0, setting):
             labels.append(cell)
         elif cell:

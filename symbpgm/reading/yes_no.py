@@ -1,5 +1,6 @@
 """Whether a text says yes or no: by that word, or by a statement such as "they are dependent"."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -196,7 +197,7 @@ def _overturns(pieces: Sequence[Piece], verdict: int, place: int) -> bool:
 
 def _is_about_the_question(pieces: Sequence[Piece], verdict: int) -> bool:
     """As the verdict in "the statement is false" is, but not in "a false positive" or "this gives false"."""
-    for piece in back_to_the_colon(pieces[:verdict]):
+    for piece in itertools.takewhile(lambda each: not _begins_anew(each, pieces), back_to_the_colon(pieces[:verdict])):
         is_empty = says_little(piece) and not piece.has("outcome")
         if not is_empty and not piece.has("negation", "glue", *_ANSWERS, *_BEFORE_AN_ANSWER):
             return False
@@ -206,6 +207,11 @@ def _is_about_the_question(pieces: Sequence[Piece], verdict: int) -> bool:
     is_a_mere_adverb = pieces[verdict].has("glue")
     ends_in_its_ground = is_word(following, "opens-a-ground") and all(map(says_little, pieces[verdict + 1 :]))
     return ends_in_its_ground or (following.has("filler", "glue", *_ANSWERS) and not is_a_mere_adverb)
+
+
+def _begins_anew(piece: Piece, pieces: Sequence[Piece]) -> bool:
+    """As "and" does in "it is blocked and the statement is true"."""
+    return piece.has("conjunction") and any(is_word(each, "the-question") for each in pieces[pieces.index(piece) :])
 
 
 def _from_trails(clause: Clause) -> Iterator[Stance]:

@@ -1,6 +1,7 @@
 """Finding the assignment that a text gives as the most likely one."""
 
 import contextlib
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,16 +13,18 @@ from symbpgm.marking.standing import values_of
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import has_a_term, written_value
 from symbpgm.notation import tree
+from symbpgm.notation.events import find_state
 from symbpgm.notation.names import Words
 from symbpgm.questions.question import Question
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.lists import has_alternatives, is_a_side_remark
-from symbpgm.reading.pieces import Maths, Mention, at
+from symbpgm.reading.pieces import Maths, Mention, Word, any_has, at, is_word
 from symbpgm.reading.setting import Setting
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
 
 _MOST_EARLIER_CLAUSES = 60
+_MOST_WORDS_OF_ALL = 4
 
 
 class _Candidate(NamedTuple):
@@ -42,7 +45,7 @@ def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause],
     and inside a probability that is called the largest.
     """
     wanted = {name: work.model.variables[name] for name in answer.assignments[0]}
-    live = [clause for clause in clauses if clause.is_live and not is_a_side_remark(clause)]
+    live = [clause for clause in _without_runners_up(clauses) if clause.is_live and not is_a_side_remark(clause)]
     with_values = {each.chain.clause for each in work.checked if values_of(each) and len(each.chain.sides) > 1}
     candidates, is_conflicting = _candidates(live, wanted, with_values)
     in_notation = find_in_own_notation(question, clauses, work.setting)
@@ -53,6 +56,8 @@ def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause],
         in_notation.doubt = None
         if len(in_notation.other_readings) == 1:
             in_notation.unsure = None
+        if len(in_notation.answers) == 1 and not in_notation.answers[0].probability:
+            _add_its_probability(in_notation, in_notation.answers[0], in_notation.clauses[-1:], work)
         return in_notation
     if not candidates:
         return _by_its_probability(work, list(wanted)) or _name_what_is_missing(live, wanted)
@@ -68,8 +73,21 @@ def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause],
     sentences = {clause.sentence for clause in own}
     around = [clause for clause in live if clause.sentence in sentences]
     found.objection = _objection(chosen, around, is_conflicting)
-    _add_its_probability(found, chosen, around, work)
+    if len(chosen) == 1:
+        _add_its_probability(found, chosen[0].reading, around, work)
+    if any(map(_is_loosely_worded, own)):
+        found.unsure = say("no-answer-found")
     return found
+
+
+def _without_runners_up(clauses: Sequence[Clause]) -> list[Clause]:
+    """The assignment after "ahead of" or "the runner-up" is not the answer."""
+    return [clause for clause in clauses if not _names_a_runner_up(clause)]
+
+
+def _names_a_runner_up(clause: Clause) -> bool:
+    opening = itertools.takewhile(lambda piece: not isinstance(piece, Mention), clause.pieces)
+    return any_has(opening, "runner-up")
 
 
 def _announces(clause: Clause) -> bool:
@@ -92,6 +110,19 @@ def _states_in(clause: Clause, wanted: Mapping[str, Words]) -> Iterator[tuple[st
             state = following.state if following.state in wanted[piece.variable] else None
         if state:
             yield piece.variable, state
+    yield from _states_of_all(clause, wanted)
+
+
+def _states_of_all(clause: Clause, wanted: Mapping[str, Words]) -> Iterator[tuple[str, str]]:
+    """As in "all false" and "every pixel = 1", which name no variable."""
+    words = clause.words
+    is_of_all = any(is_word(piece, "all") for piece in words) and not clause.has("negation", "except", "alternative")
+    if not is_of_all or len(words) > _MOST_WORDS_OF_ALL or any(isinstance(piece, Mention) for piece in words):
+        return
+    last = words[-1].text.lstrip("= ")
+    states = {name: find_state(last, wanted[name]) for name in wanted}
+    if all(states.values()):
+        yield from ((name, str(state)) for name, state in states.items())
 
 
 def _candidates(
@@ -139,6 +170,12 @@ def _chosen(candidates: list[_Candidate], announced: list[_Candidate], with_valu
     return chosen + without_numbers(later)
 
 
+def _is_loosely_worded(clause: Clause) -> bool:
+    """Whether a variable is taken to be true just for being named, beside words that may give it another state."""
+    has_a_bare_name = any(isinstance(piece, Mention) and piece.is_worded for piece in clause.pieces)
+    return has_a_bare_name and any(isinstance(piece, Word) and not piece.cues for piece in clause.pieces)
+
+
 def _objection(chosen: Sequence[_Candidate], around: Sequence[Clause], is_conflicting: bool) -> Text | None:
     """`around` are the clauses of their sentences. An "or" between two whole assignments may be a tie."""
     is_hedged = any(clause.polarity != "asserted" for clause in around)
@@ -152,7 +189,7 @@ def _objection(chosen: Sequence[_Candidate], around: Sequence[Clause], is_confli
     return None
 
 
-def _add_its_probability(found: Found, chosen: Sequence[_Candidate], around: Sequence[Clause], work: Work) -> None:
+def _add_its_probability(found: Found, assignment: WrittenAssignment, around: Sequence[Clause], work: Work) -> None:
     """A single number beside a single assignment is taken for its probability, unless it is a whole number."""
     clauses = set(around)
     with contextlib.suppress(TextError):
@@ -160,9 +197,11 @@ def _add_its_probability(found: Found, chosen: Sequence[_Candidate], around: Seq
         bare = [each for each in nearby if not has_a_term(each) and not each.reading.is_vector]
         numbers = [written_value(each, work.setting) for each in bare]
         fractions = [number for number in numbers if not number.value.is_Integer]
-        if len(fractions) == 1 and len(chosen) == 1:
-            found.answers = [WrittenAssignment((chosen[0].states,), fractions[0])]
-            found.other_readings.append(chosen[0].reading)
+        if len(fractions) == 1:
+            its_words = bare[numbers.index(fractions[0])].chain.before
+            is_conditional = any(is_word(each, "said-of-a-conditional") for each in its_words)
+            found.answers = [WrittenAssignment(assignment.options, fractions[0], is_conditional)]
+            found.other_readings.append(assignment)
 
 
 def _by_days(clauses: list[Clause], wanted: Sequence[str], setting: Setting, has_notation: bool) -> Found | None:

@@ -20,6 +20,8 @@ def find_names(question: Question, every_clause: Sequence[Clause], setting: Sett
     The answer is in doubt if the text also denies one of them, or lists a member that the conclusion leaves out.
     """
     clauses = [clause for clause in every_clause if clause.is_live]
+    if question.form == "names" and (rest := _all_but(clauses, set(question.own_variables), setting)):
+        return rest
     everything, denied = _names_by_clause(every_clause, set(question.own_variables), setting)
     plain = _without_explanations([each for each in everything if each.clause.is_live])
     if not plain:
@@ -43,6 +45,20 @@ def find_names(question: Question, every_clause: Sequence[Clause], setting: Sett
     elif any(_looks_like_a_name(piece, setting) for clause in clauses for piece in clause.pieces[1:]):
         found.unsure = say("no-answer-found")
     return found
+
+
+def _all_but(clauses: Sequence[Clause], own: set[str], setting: Setting) -> Found | None:
+    """A text that says only "everything except S"."""
+    if len(clauses) != 1 or clauses[0].polarity != "asserted":
+        return None
+    (clause,) = clauses
+    words = [piece for piece in clause.words if not isinstance(piece, Mention)]
+    says_only_that = clause.has("except") and all(piece.has("except", "every") for piece in words)
+    left_out = {piece.variable for piece in clause.pieces if isinstance(piece, Mention)}
+    if not says_only_that or not left_out or isinstance(clause.words[0], Mention):
+        return None
+    rest = [name for name in setting.model.variables if name not in left_out | own]
+    return Found([rest], unsure=say("no-answer-found"), line=clause.segment.line)
 
 
 def _names_by_clause(clauses: Sequence[Clause], own: set[str], setting: Setting) -> tuple[Listings, set[str]]:

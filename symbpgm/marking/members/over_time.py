@@ -32,7 +32,7 @@ def states_over_time(clauses: Sequence[Clause], wanted: Sequence[str], setting: 
                 state = opposite.state if opposite else state
             elif piece.has("every"):
                 states = dict.fromkeys(wanted, state) | states
-            elif isinstance(piece, Maths):
+            elif isinstance(piece, Maths) or piece.has("time"):
                 times = piece.text.split(",")
                 # In "day 1 rain day 2 dry" each state follows its day, and would be given to the wrong one.
                 days_come_first = place < first and len(named) > 1

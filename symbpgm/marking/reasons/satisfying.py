@@ -17,15 +17,18 @@ _LONGEST_SWEEPING_CLAIM = 4
 
 
 def judge_satisfying(argument: Argument, clauses: Sequence[Clause], cnf: Cnf) -> None:
-    """A yes needs values that make every clause of the formula true. Values that make one false are a fault."""
-    argument.steps = [False]
+    """A yes needs values that make every clause of the formula true. Values that make one false are a fault.
+
+    A no may be shown by unit propagation.
+    """
+    disjunctions = [cnf.literals(clause) for clause in cnf.clauses]
+    argument.steps = [not argument.says_yes and _forces_a_conflict(clauses, disjunctions)]
     if not argument.says_yes:
         return
     is_always_true = all(any(-literal in clause for literal in clause) for clause in cnf.clauses)
     for clause in clauses:
         if not is_always_true and _says_any_assignment_works(clause):
             argument.doubts.append(say("not-every-assignment"))
-    disjunctions = [cnf.literals(clause) for clause in cnf.clauses]
     for line, values in _assignments(clauses, cnf):
         broken = next((each for each in disjunctions if _is_falsified(each, values)), None)
         if broken is not None:
@@ -35,6 +38,19 @@ def judge_satisfying(argument: Argument, clauses: Sequence[Clause], cnf: Cnf) ->
             # Those before it may have been tries that were given up.
             argument.doubts += [why for _, why in argument.faults]
             argument.faults.clear()
+
+
+def _forces_a_conflict(clauses: Sequence[Clause], disjunctions: Sequence[Disjunction]) -> bool:
+    """Whether each value that is stated is forced by those before it, until a clause is false."""
+    values: Assignment = {}
+    asserted = (clause for clause in clauses if clause.polarity == "asserted" and not _quotes_the_formula(clause))
+    for name, value in (each for clause in asserted for each in _values_in(clause)):
+        its_clauses = (each for each in disjunctions if (name, value) in each)
+        is_forced = any(_is_falsified([other for other in each if other[0] != name], values) for each in its_clauses)
+        if not is_forced:
+            return False
+        values.setdefault(name, value)
+    return any(_is_falsified(each, values) for each in disjunctions)
 
 
 def _is_satisfied(disjunction: Disjunction, values: Assignment) -> bool:

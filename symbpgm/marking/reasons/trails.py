@@ -162,6 +162,8 @@ def _check_blocking(passage: Passage, walk: Walk, statement: Separation, argumen
         else:
             argument.fault(passage, say(key, trail=walk_node(walk)))
     elif not says_open:
+        if is_open:  # a part of a trail
+            argument.doubts.append(say("trail-is-not-blocked", trail=walk_node(walk)))
         passable = set(walk.nodes[1:-1]) - blockers
         named = set(blockers_in(passage.clause))
         if named and named.isdisjoint(walk.nodes) and joins_the_sides(walk.nodes, statement):

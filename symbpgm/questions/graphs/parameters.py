@@ -116,7 +116,7 @@ class Parameters(Question):
 
     @property
     def counts_by_variable(self) -> Mapping[str, Expr]:
-        if not self.model.directed or self.states is not None or isinstance(self, Cost):
+        if not self.model.directed or isinstance(self, Cost) or any(count.free_symbols for count in self.counts):
             return {}
         return {factor.scope[-1]: count for factor, count in zip(self.factors, self.counts, strict=True)}
 

@@ -170,6 +170,9 @@ class FullConditional(Question):
             yield Mistake(
                 "parents-only", say("mistake-children-forgotten"), lambda: self._on_same_rows(self.of(model, own))
             )
+            if children := [each for each in model.factors if self.variable in each.scope[:-1]]:
+                sentence = say("mistake-own-table-forgotten")
+                yield Mistake("children-only", sentence, lambda: self._on_same_rows(self.of(model, children)))
         yield from misreadings(model, self.of)
 
     def _on_same_rows(self, wrong: Answer) -> Answer:

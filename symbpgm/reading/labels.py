@@ -1,0 +1,73 @@
+"""Short ways to name a row of a table, or an assignment, spelled out with their variables."""
+
+import functools
+import re
+from collections.abc import Sequence
+
+from symbpgm.notation.names import Words, quoted
+from symbpgm.reading.setting import Setting
+
+_STATE = r"[-+]?\w{1,20}"
+_TUPLE = rf"[(\[<] ?({_STATE}(?: ?, ?{_STATE}){{1,30}}) ?[)\]>]"
+_NAMES_AND_STATES = re.compile(rf"{_TUPLE} ?= ?{_TUPLE}")
+_STATES_ALONE = re.compile(rf"(?<![\w)\]]){_TUPLE}")
+_LETTERS_ALONE = re.compile(r"(?<![\w=.^/*(+-])(?:[tfTF]{2,6}|[01]{2,6})(?= ?: | +\.?\d)")
+_RUN_OF_EVENTS = re.compile(r"(?<![\w^])(?:[A-Za-z]\d){2,6}(?!\w)")
+_VALUE_FOLLOWS = re.compile(r" ?(?::|=|->|→)? ?\.?\d")
+# In "rain 0.3 / dry 0.7" the stroke divides nothing.
+_STROKE_BETWEEN_ENTRIES = re.compile(
+    r"(?<=[\d%]) [/|] (?=(?:[^\W\d][\w ]{0,20}?(?:=\w+)?|\([\w, ]{1,40}\))(?:: ?| )\.?\d)"
+)
+
+
+def with_rows_named(text: str, setting: Setting) -> str:
+    """Where A and B are asked about, "(0, 1): 0.3", "01: 0.3" and "a0b1: 0.3" all become "A=0, B=1: 0.3"."""
+    is_an_assignment = not setting.wants_numbers
+    if setting.asks_for_a_table and not setting.vocabulary.parameters:
+        text = _STROKE_BETWEEN_ENTRIES.sub(", ", text)
+    if len(setting.asked) < 2 or not (is_an_assignment or setting.asks_for_a_table):
+        return text
+    text = _RUN_OF_EVENTS.sub(functools.partial(_events_apart, setting=setting), text)
+    text = _NAMES_AND_STATES.sub(functools.partial(_paired, setting=setting), text)
+
+    def in_order(found: re.Match[str]) -> str:
+        words = _items(found[1]) if found.groups() else list(found[0])
+        is_a_label = is_an_assignment or _VALUE_FOLLOWS.match(text, found.end())
+        events = _events(setting.asked, words, setting) if is_a_label else None
+        return events or found[0]
+
+    has_its_own_order = any(_are_names(_items(each[1]), setting) for each in _STATES_ALONE.finditer(text))
+    if has_its_own_order:
+        return text
+    text = _STATES_ALONE.sub(in_order, text)
+    return text if is_an_assignment else _LETTERS_ALONE.sub(in_order, text)
+
+
+def _items(listed: str) -> list[str]:
+    return [item.strip() for item in listed.split(",")]
+
+
+def _are_names(words: Sequence[str], setting: Setting) -> bool:
+    return all(word in setting.model.variables for word in words)
+
+
+def _events(names: Words, words: Sequence[str], setting: Setting) -> str | None:
+    """None unless each word is a state of its variable."""
+    if len(names) != len(words):
+        return None
+    states = [setting.state_of(name, word) for name, word in zip(names, words, strict=True)]
+    if None in states:
+        return None
+    return ", ".join(f"{quoted(name)}={quoted(str(state))}" for name, state in zip(names, states, strict=True))
+
+
+def _paired(found: re.Match[str], setting: Setting) -> str:
+    """`(A, B) = (0, 1)`."""
+    names, words = map(_items, found.groups())
+    events = _events(tuple(names), words, setting) if _are_names(names, setting) else None
+    return events or found[0]
+
+
+def _events_apart(found: re.Match[str], setting: Setting) -> str:
+    parts = re.findall(r"..", found[0])
+    return ", ".join(parts) if all(map(setting.run_together, parts)) else found[0]
