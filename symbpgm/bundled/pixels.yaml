@@ -14,6 +14,9 @@ factors:
   phi(x23, x33): 2 - (x23 - x33)^2
   phi(x31, x32): 2 - (x31 - x32)^2
   phi(x32, x33): 2 - (x32 - x33)^2
+words:
+  x=1: [black, 黑]
+  x=0: [white, 白]
 positions:
   x11: [1, 3]
   x12: [2, 3]

@@ -2,14 +2,18 @@
 
 import itertools
 from collections.abc import Sequence
+from fractions import Fraction
 
+from symbpgm.answers.value import Written
+from symbpgm.marking.closeness import approximate
 from symbpgm.marking.texts import ReadText
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import lexicon
-from symbpgm.reading.pieces import Maths, Mention, Piece, at, has_maths, is_word
+from symbpgm.reading.cues import grammar_words, lexicon
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, has_maths, is_word
 from symbpgm.reading.strange_words import is_a_method_word, strange_words
 
 _LONGEST_NAME = 3
+_ROUGHLY = Fraction(1, 20)
 _CHECKED_REMARKS = (
     *("independent", "dependent", "separated", "connected", "comparison", "prior", "other-model", "best"),
     *("parent-of", "child-of", "descendant-of", "ancestor-of", "arrows", "open"),
@@ -24,6 +28,8 @@ def takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
         return clause.has("contrast") and (is_conditional or is_vague)
     if clause.has("supposition") and has_maths(clause.pieces) and not any(map(_is_a_mention, clause.pieces)):
         return clause.has("negation", "falsehood", "disowning")  # "if that is wrong, take 0.57"
+    if _restates_it_roughly(clause, text):
+        return False
     if _works_on_it(clause, text) or _names_another_answer(clause, text):
         return True
     if has_maths(clause.pieces) or clause.has("comparison", "prior"):
@@ -45,7 +51,7 @@ def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
 
     A reason or an aside is exempt, since it cannot replace the answer, and so is what the remarks are checked for.
     """
-    if not clause.words:
+    if not clause.words or _restates_it_roughly(clause, text):
         return False
     if text.question.proposition:
         return clause.has("supposition") and clause.has("answer")  # "if the answer is yes, I meant yes"
@@ -57,6 +63,8 @@ def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
         return True
     if clause.has("farewell") or any(each.has("farewell") for each in text.before(clause)):
         return has_maths(clause.pieces) or clause.has_claims or len(clause.words) > _LONGEST_NAME
+    if any(each.has("correction") for each in (*text.before(clause), clause) if each not in text.found.clauses):
+        return _follows_an_apology(clause)
     gives_a_ground = clause.role in ("reason", "aside") or is_word(clause.pieces[0], "opens-a-ground")
     if gives_a_ground or clause.polarity == "hedged" or clause.has(*_CHECKED_REMARKS):
         return False
@@ -72,6 +80,12 @@ def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
     return _may_be_about_the_answer(clause, text, names)
 
 
+def _follows_an_apology(clause: Clause) -> bool:
+    """ "Sorry, German keyboard" takes nothing back. "Sorry, that was for the last question" may."""
+    refers_back = any(is_word(piece, "referring-back") for piece in clause.pieces)
+    return refers_back or clause.has("negation", "ordinal", "answer", "reversal", "disowning", "supposition")
+
+
 def _may_be_about_the_answer(clause: Clause, text: ReadText, names: set[str]) -> bool:
     """A remark on the story, such as "the earthquake explains the alarm", is not. One in plain words does no harm."""
     refers_back = any(is_word(piece, "referring-back") for piece in clause.pieces)
@@ -82,7 +96,8 @@ def _may_be_about_the_answer(clause: Clause, text: ReadText, names: set[str]) ->
     if (refers_back or is_personal) and clause.has("negation", "different", "falsehood"):
         return True
     if not text.work.setting.wants_numbers and (clause.has_claims or refers_back or is_personal or clause.has("every")):
-        return True
+        tells_of_triangles = any(word in str(clause) for word in grammar_words("triangle"))
+        return not tells_of_triangles or clause.has("joining", "removal", "negation")
     if _goes_on_to_the_event(clause, text):
         return True
     is_of_the_story = clause.has_claims and not refers_back and not is_personal
@@ -94,14 +109,29 @@ def _goes_on_to_the_event(clause: Clause, text: ReadText) -> bool:
     own = text.found.clauses[-1]
     named = {piece.variable for piece in clause.pieces if isinstance(piece, Mention)}
     has_both = not named.isdisjoint(text.work.setting.asked) and not named <= set(text.work.setting.asked)
-    return clause.sentence == own.sentence and clause.role == "plain" and not own.has("quantity") and has_both
+    has_a_subject = isinstance(clause.words[0], Mention)
+    return clause.sentence == own.sentence and has_a_subject and not own.has("quantity") and has_both
 
 
 def _calls_it_something(clause: Clause) -> bool:
     """As "that is the chance of no rain" and "which is the numerator" do."""
     pairs = itertools.pairwise(clause.pieces)
     says_what_it_is = any(is_word(first, "referring-back") and second.has("copula") for first, second in pairs)
-    return says_what_it_is and (clause.has_claims or clause.has("quantity", "other-quantity"))
+    is_under_way = at(clause.words, 0).text.endswith("ing")  # "it is drifting back"
+    return says_what_it_is and not is_under_way and (clause.has_claims or clause.has("quantity", "other-quantity"))
+
+
+def _restates_it_roughly(clause: Clause, text: ReadText) -> bool:
+    """As "so just over half" does, after 0.513."""
+    given = text.found.answers[-1] if text.found.answers else None
+    value = approximate(given.value) if isinstance(given, Written) else None
+    words = [piece.text.lower() for piece in clause.pieces if isinstance(piece, Word)]
+    last = next((place for place, word in enumerate(words) if word in lexicon().denominators), None)
+    if value is None or last is None or has_maths(clause.pieces) or clause.has("negation"):
+        return False
+    count = lexicon().numerals.get(words[last - 1], 1) if last else 1
+    is_hedged_in_size = clause.has("approximation", "preposition", "comparison")
+    return is_hedged_in_size and abs(Fraction(count, lexicon().denominators[words[last]]) - value) <= _ROUGHLY
 
 
 def _is_a_bare_count(clause: Clause) -> bool:
@@ -151,10 +181,17 @@ def _after_the_last_joint(pieces: Sequence[Piece]) -> Sequence[Piece]:
 def _works_on_it(clause: Clause, text: ReadText) -> bool:
     """As "so double it" does: it has an operation in words, and no formula that shows what comes of it."""
     formulas = [piece for piece in clause.pieces if isinstance(piece, Maths) and len(piece.text) > 1]
-    if formulas or clause.role == "reason":
+    if formulas or clause.role == "reason" or clause.has("other-model"):
+        return False
+    if _says_they_add_up(clause):
         return False
     is_an_operation = text.work.setting.wants_numbers and clause.has("operator", "modifier") and clause.role != "aside"
     return is_an_operation or clause.has("reversal")
+
+
+def _says_they_add_up(clause: Clause) -> bool:
+    spelled = "".join(piece.text.lower() for piece in clause.pieces)
+    return clause.pieces[-1].text == "1" and any(word in spelled for word in grammar_words("total"))
 
 
 def _names_another_answer(clause: Clause, text: ReadText) -> bool:

@@ -12,7 +12,9 @@ from symbpgm.marking.worded_events import is_of_something_else
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, is_chinese
+from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import Maths, Mention, Piece, Sign, any_has, at, has_maths, is_word, last_of
+from symbpgm.reading.setting import Setting
 from symbpgm.reading.strange_words import strange_words
 from symbpgm.support.wording import Text, say
 
@@ -49,8 +51,7 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
     if text.question.proposition and any(map(_objects_to_its_own_yes, own[1:])):
         yield say("seems-taken-back")
     if text.work.setting.wants_numbers:
-        asks_for_a_ratio = isinstance(text.work.setting.subject, tree.Quotient)
-        if any(_works_on_the_value(clause, asks_for_a_ratio) for clause in own):
+        if any(_works_on_the_value(clause, text.work.setting) for clause in own):
             yield say("is-modified")
         if any(is_of_something_else(clause, text) for clause in own):
             yield say("seems-of-something-else")
@@ -104,14 +105,16 @@ def _after_its_heading(clause: Clause) -> Sequence[Piece]:
     return clause.pieces
 
 
-def _works_on_the_value(clause: Clause, asks_for_a_ratio: bool) -> bool:
+def _works_on_the_value(clause: Clause, setting: Setting) -> bool:
     """As the words do in "10 for each node", "0.65 is only the numerator" and "the odds are 0.7"."""
     last = max((place for place, piece in enumerate(clause.pieces) if isinstance(piece, Maths)), default=-1)
     after = clause.pieces[last + 1 :]
     is_a_mere_part = any_has(after, "only") and any_has(after, "other-quantity")
-    is_odds = clause.has("odds") and not clause.has("quantity") and not asks_for_a_ratio
+    is_odds = clause.has("odds") and not clause.has("quantity") and not isinstance(setting.subject, tree.Quotient)
     is_a_part = clause.has("numerator", "denominator") and len(clause.words) == 2
     before = clause.pieces[: max(last, 0)]
+    if setting.is_probability:
+        before = back_to_the_colon(before)[::-1]  # "true positives plus false positives:" only describes it
     is_a_change = last_of(before).is_sign("±", "∓") or is_word(last_of(before), "before-an-amount")
     is_of_a_function = any_has(before, "modifier") and not has_maths(before) and not any_has(before, "comparison")
     return (

@@ -14,7 +14,7 @@ from symbpgm.marking.written_values import has_a_term, written_value
 from symbpgm.notation import tree
 from symbpgm.notation.names import spelling
 from symbpgm.notation.tree import Is, Node
-from symbpgm.reading.pieces import Mention, is_word
+from symbpgm.reading.pieces import Mention, is_word, last_of
 
 _MOST_PARTS = 16
 _NEVER_THE_ANSWER = (Standing.PRIOR, Standing.REMARK, Standing.INCIDENTAL, Standing.GUESS)
@@ -60,19 +60,20 @@ class Candidates:
         """The values just before it, where it is called their sum and is so: "0.49 and 0.09, together 0.58"."""
         wanted = self.number(total)
         is_called_a_sum = any(is_word(piece, "total") for piece in total.chain.clause.pieces)
-        if not wanted or not is_called_a_sum or len(total.entries) > 1:
+        is_last = total is self.valued[-1]
+        follows_a_list = (
+            is_last and last_of(total.chain.before).is_sign(":") and len(total.chain.before) != total.chain.place
+        )
+        if not wanted or not (is_called_a_sum or follows_a_list) or len(total.entries) > 1:
             return []
-        parts: list[Checked] = []
-        so_far = Fraction(0)
-        for checked in reversed(self.work.checked[max(0, self.place[total] - _MOST_PARTS) : self.place[total]]):
-            may_be_a_part = checked in self.standing and self.standing[checked] is not Standing.INCIDENTAL
-            number = self.number(checked) if may_be_a_part else None
-            if number is None:
-                continue
-            parts.append(checked)
-            so_far += number
-            if len(parts) > 1 and abs(so_far - wanted) <= wanted * UNNOTICED:
-                return parts
+        earlier = self.work.checked[max(0, self.place[total] - _MOST_PARTS) : self.place[total]]
+        values = [each for each in earlier if each in self.standing and self.number(each) is not None]
+        counted = [each for each in values if self.standing[each] is not Standing.INCIDENTAL]
+        last_of_each_line = list({each.chain.line: each for each in values}.values())
+        for some in (counted, last_of_each_line):
+            for first in range(len(some) - 1):
+                if abs(sum(self.number(each) or 0 for each in some[first:]) - wanted) <= wanted * UNNOTICED:
+                    return values[values.index(some[first]) :]
         return []
 
     def _has_a_value(self, checked: Checked) -> bool:
@@ -132,6 +133,8 @@ class Candidates:
     def rank(self, checked: Checked) -> Rank | None:
         """None is for a value that is plainly something else."""
         kind = self.standing[checked]
+        if kind is Standing.PRIOR and self._is_all_that_is_concluded(checked):
+            return Rank.LIKELY
         if has_a_term(checked) or kind in _NEVER_THE_ANSWER or self.names_the_opposite(checked):
             return None
         if self._is_a_count_in_passing(checked) or self._is_a_check(checked):
@@ -144,6 +147,12 @@ class Candidates:
         if kind is Standing.OTHER_QUANTITY or is_of_another_event:
             return Rank.OTHER_QUANTITY
         return Rank.LIKELY
+
+    def _is_all_that_is_concluded(self, checked: Checked) -> bool:
+        """As in "they are independent, so it is just the prior, 0.3"."""
+        clauses = self.work.clauses_of(checked.chain.clause.sentence)
+        is_concluded = any(clause.role == "conclusion" or clause.has("only", "same") for clause in clauses)
+        return is_concluded and len(self.valued) == 1 and not has_a_term(checked)
 
     def _is_a_count_in_passing(self, checked: Checked) -> bool:
         """A whole number or a lone symbol in a sentence is seldom a probability or a formula."""
@@ -188,6 +197,8 @@ class Candidates:
     def is_a_rival(self, checked: Checked, answer: Checked) -> bool:
         """Whether it is a second answer, and no step or remark."""
         kind = self.standing[checked]
+        if kind is Standing.GUESS and self._is_a_case_of_the_work(checked, answer):
+            return False
         if kind is Standing.GUESS:
             return not self._is_a_count_in_passing(checked) or self._is_a_count_in_passing(answer)
         if self.rank(checked) is not Rank.LIKELY:
@@ -201,6 +212,11 @@ class Candidates:
         if is_copied or not checked.is_lone or self._leads_up_to(checked, answer):
             return False
         return kind is Standing.PLAIN or self._is_described_alike(checked, answer)
+
+    def _is_a_case_of_the_work(self, checked: Checked, answer: Checked) -> bool:
+        """As the 0.3 is in "it rains (0.7), or it clears up (0.3): 0.63 + 0.06 = 0.69"."""
+        is_given = self.number(checked) in given_numbers(self.work.model)
+        return is_given and not answer.is_lone and self.comes_after(answer, checked) and len(checked.chain.before) > 2
 
     def _leads_up_to(self, checked: Checked, answer: Checked) -> bool:
         """Whether it is only a part of a sentence that comes before an answer which is worked out."""

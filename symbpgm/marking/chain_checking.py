@@ -50,13 +50,15 @@ class ChainChecker:
 
     def _with_a_dot_product(self, formulas: list[Node]) -> list[Node]:
         """Two vectors are multiplied entry by entry, unless the next side is a single number."""
-        first, *rest = formulas
+        is_named = len(formulas) > 2 and (self.names.is_own(formulas[0]) or isinstance(formulas[0], tree.Probability))
+        name = formulas[:1] if is_named else []
+        first, *rest = formulas[len(name) :]
         lengths = [self.names.length(factor) for factor in first.children()] if isinstance(first, tree.Product) else []
         ends_in_a_number = bool(rest) and all(tree.is_arithmetic(each) and not self.names.length(each) for each in rest)
         if len(lengths) != 2 or not lengths[0] or lengths[0] != lengths[1] or not ends_in_a_number:
             return formulas
         rows: list[States] = [{} for _ in range(lengths[0])]
-        return [tree.add([self.names.entry(first, place, rows) for place in range(len(rows))]), *rest]
+        return [*name, tree.add([self.names.entry(first, place, rows) for place in range(len(rows))]), *rest]
 
     def _vector_length(self, formulas: list[Node]) -> int | None:
         """In "m = 0.3", it does not matter that m was a vector before."""

@@ -26,6 +26,8 @@ _MOST_MULTIPLIED = 60
 # Two numbers that make the answer are easily found by trying. Three or more that are all products of entries are not.
 _FEWEST_PRODUCTS = 3
 _FEWEST_STATED = 2
+_LARGEST_COUNT_IN_PASSING = 10
+_POPULATIONS = {10**power for power in range(2, 8)}
 
 
 def calculations_in(work: Work) -> list[Node]:
@@ -44,6 +46,10 @@ def _operands(formula: Node) -> list[Node]:
     is_a_term = tree.is_a_term(formula) or isinstance(formula, tree.Parameter)
     if decimal_of(formula) or is_a_fraction or is_a_term:
         return [formula]
+    if isinstance(formula, tree.Quotient) and isinstance(formula.numerator, tree.Product):
+        *others, last = formula.numerator.children()
+        if _is_whole(last) and _is_whole(formula.denominator):  # 3/8 * 1/10 is parsed from the left
+            return [*(each for other in others for each in _operands(other)), tree.Quotient(last, formula.denominator)]
     return [operand for child in formula.children() for operand in _operands(child)]
 
 
@@ -88,8 +94,12 @@ class Sources:
         }
         on_the_way = {*self._results, *self._established, *self._products}
         numbers = {number for entry in stated if (number := number_in(entry, self.work.model))} - self._entries
-        if self.work.setting.is_probability:
-            numbers = {number for number in numbers if number.denominator > 1}
+        if self.work.setting.is_probability and self.work.model.normalized:
+            # "Of 1,000 students, 240 ..." counts out a probability.
+            population = max((number for number in numbers if number in _POPULATIONS), default=None)
+            counts = {number / population for number in numbers if population and 1 < number < population}
+            numbers = {number for number in numbers if number.denominator > 1} | counts
+        numbers -= set(map(Fraction, range(_LARGEST_COUNT_IN_PASSING + 1)))
         true = [number for number in numbers if _is_among(number, on_the_way) and not _is_among(number, self._answers)]
         return len(true) >= _FEWEST_STATED
 
@@ -100,7 +110,7 @@ class Sources:
 
     def _telling_numbers(self, operands: list[Node]) -> Iterator[Fraction]:
         """Any answer can be padded with "· 1 + 0"."""
-        is_one_telling = bool(self.work.counts or self.work.model.supports)
+        is_one_telling = bool(self.work.counts or self.work.model.supports) or not self.work.model.normalized
         for operand in operands:
             number = None if terms(operand) else number_in(operand, self.work.model)
             if number and (number != 1 or is_one_telling):

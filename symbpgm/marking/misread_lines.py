@@ -1,28 +1,31 @@
 """Lines that are false as we read them, in a text that ends in the right value. The fault may be our reading."""
 
+import contextlib
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from symbpgm.answers.analytic import Analytic
-from symbpgm.answers.value import Value
-from symbpgm.exact.rounding import Rounding
+from symbpgm.answers.distribution import Distribution
+from symbpgm.answers.value import Value, Written, is_match
 from symbpgm.marking.asked import shape_of
-from symbpgm.marking.checked import Checked
+from symbpgm.marking.checked import UNCHECKABLE, Checked
 from symbpgm.marking.marks import Mark
-from symbpgm.marking.standing import values_of
-from symbpgm.marking.synonyms import has_part_of_the_evidence
+from symbpgm.marking.standing import is_worked_out
 from symbpgm.marking.texts import ReadText
-from symbpgm.marking.written_values import written_value
+from symbpgm.marking.written_values import as_written
+from symbpgm.notation.tree import Number, Probability
+from symbpgm.reading.shorthand import Vector
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
 
-# In "the sum at t=2 = 0.31 + 0.04", the 2 is no side of the equation.
-_NUMBERED_LABEL = re.compile(r"[a-z]{2} [a-z] ?= ?[0-9]{1,2} =")
+_MOST_ENTRIES = 16
+_MOST_VALUES = 100
 
 
 def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
-    if len(wrong) == 1 and _NUMBERED_LABEL.search(wrong[0].text):
-        return say("no-answer-found")
+    false = [each for each in text.work.checked if each.is_false and each.chain.clause.polarity == "asserted"]
+    if false and all(map(_may_be_meant_otherwise, false)):
+        return say("line-in-doubt", line=wrong[0].line)
     # The rows of a table of work may run over other variables than those we took.
     rows = {clause.segment.line for clause in text.clauses if clause.segment.is_from_table}
     if len(wrong) > 1 and text.found.line not in rows and all(mark.line in rows for mark in wrong):
@@ -33,25 +36,33 @@ def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
     return say("word-not-understood", word=word) if word else None
 
 
-def without_an_answer(text: ReadText, wrong: Sequence[Mark], rounding: Rounding) -> Text | None:
-    """Where the last line has the right value, and says it of something else."""
-    shape, subject = shape_of(text.question), text.work.setting.subject
-    if not isinstance(shape, Value) or not text.work.checked:
-        return None
-    *earlier, last = text.work.checked
-    if not last.is_false or not _ends_in_the_right_value(last, text, rounding):
-        return None
-    if isinstance(shape, Analytic) and len(wrong) == 1 and has_part_of_the_evidence(last.head, subject):
-        return say("seems-of-something-else")
-    # After a side calculation, a line that opens with "=" may go on from the formula above that.
-    may_resume = wrong[0].text.lstrip().startswith("=") and any(each.has_side(subject) for each in earlier)
-    return say("may-resume") if may_resume else None
+def _may_be_meant_otherwise(checked: Checked) -> bool:
+    """Weights that are not normalized have no fixed scale, and vectors with no term have no fixed order."""
+    head = checked.head
+    is_a_weight = isinstance(head, Probability) and head.letter == "P̃"
+    has_a_term = isinstance(head, Probability)
+    has_a_ratio = ":" in checked.chain.clause.segment.text and any(side.relation == "∝" for side in checked.chain.sides)
+    is_written_out = all(isinstance(side, Vector) for side in checked.reading.formulas[len(checked.names) :])
+    return is_a_weight or has_a_ratio or (checked.reading.is_vector and not has_a_term and not is_written_out)
 
 
-def _ends_in_the_right_value(checked: Checked, text: ReadText, rounding: Rounding) -> bool:
-    if not values_of(checked):
+def holds_the_right_values(text: ReadText) -> bool:
+    """Whether the right answer is among the values of a text in which none was found. Then the fault may be ours."""
+    shape = shape_of(text.question)
+    if not isinstance(shape, Value | Distribution):
         return False
-    try:
-        return text.question.judge(written_value(checked, text.work.setting), rounding).accepted
-    except TextError:
+    true = [shape.exact] if isinstance(shape, Value) else list(shape.cells.values())
+    if len(true) > _MOST_ENTRIES:
         return False
+    written = list(itertools.islice(_values_in(text), _MOST_VALUES))
+    return all(any(is_match(each, value, text.work.model.domain) for each in written) for value in true)
+
+
+def _values_in(text: ReadText) -> Iterator[Written]:
+    """From the last to the first: each side that is worked out, and each number inside any side."""
+    for checked in reversed(text.work.checked):
+        entries = [entry for side in checked.entries.values() for entry in side]
+        numbers = (part for entry in entries for part in entry.walk() if isinstance(part, Number))
+        for formula in dict.fromkeys((*filter(is_worked_out, entries), *numbers)):
+            with contextlib.suppress(*UNCHECKABLE, TextError):
+                yield as_written([(formula, "")], text.work.setting)

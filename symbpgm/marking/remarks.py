@@ -1,7 +1,6 @@
 """Checking what is said beside a right answer. Words may be loosely meant, so most false ones go to a person."""
 
 import itertools
-import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from sympy import Basic, Expr
 
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.closeness import approximate
+from symbpgm.marking.grounding import calculations_in
 from symbpgm.marking.reasons.argument import walk_node
 from symbpgm.marking.standing import last_value, values_of
 from symbpgm.marking.work import Work
@@ -17,11 +17,12 @@ from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Var
 from symbpgm.proof.plain_graph import PlainGraph, closure
 from symbpgm.questions.graphs.equivalence import EquivalenceClass
+from symbpgm.questions.graphs.parameters import Parameters
 from symbpgm.questions.question import Question
 from symbpgm.reading import assertions
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import kinds_of
-from symbpgm.reading.pieces import Maths, Mention, any_has, says_little
+from symbpgm.reading.pieces import Maths, Mention, any_has, is_word, says_little
 from symbpgm.reading.walks import walks
 from symbpgm.support.wording import Text, say
 
@@ -58,7 +59,7 @@ class Remarks:
         checks = [self._kinships(), self._laws(), self._members_of_the_class()]
         if self.setting.wants_numbers:
             checks += [self._independences(), self._likeliest_states(), self._equal_terms(), self._counts()]
-            checks.append(self._absent_parameters())
+            checks += [self._absent_parameters(), self._even_chances()]
         return next(itertools.chain(*checks), None)
 
     def _after_their_predecessors(self) -> Iterator[tuple[Clause | None, Clause]]:
@@ -153,12 +154,21 @@ class Remarks:
         if not self.question.counts_by_variable:
             return
         yield from miscounted_tables(self.question, self.work)
-        cells = math.prod(self.work.model.sizes.values())
+        assert isinstance(self.question, Parameters)
+        cells = self.question.full + 1
         for checked in self.work.checked:
             count = _asserted_value(checked, self.work)
             is_miscounted = count is not None and count not in (cells, cells - 1, len(self.work.model.sizes))
             if is_miscounted and _is_of_the_full_joint(checked):
                 yield FalseRemark(checked.chain.line, say("value-unexplained", value=tree.Exact(count)))
+
+    def _even_chances(self) -> Iterator[FalseRemark]:
+        """That some cases "are equally likely" cannot be checked. It may pass if the answer is so itself, or is worked out."""
+        values = self.work.links.known.values()
+        is_even = all(value.is_Rational and value.p == 1 for value in values)
+        for clause in self.clauses if not is_even and not calculations_in(self.work) else ():
+            if any(is_word(piece, "even-chances") for piece in clause.pieces) and not clause.has("negation", "prior"):
+                yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
 
     def _absent_parameters(self) -> Iterator[FalseRemark]:
         """That a formula "does not depend on" something must be said of a symbol that it lacks."""

@@ -7,6 +7,7 @@ from symbpgm.marking.grounding import Sources, calculations_in
 from symbpgm.marking.reasons.verdicts import argument_in, judge_argument
 from symbpgm.marking.remarks import counts_each_table
 from symbpgm.marking.texts import ReadText, read_text
+from symbpgm.marking.waypoints import stays_on_the_way
 from symbpgm.marking.work import Work
 from symbpgm.questions.question import Question
 from symbpgm.reading.pieces import Word
@@ -51,11 +52,9 @@ def of_the_text(
         return judgement
     calculations = calculations_in(text.work)
     sources = Sources(question, text.work)
-    if (
-        any(map(sources.lead_to, calculations))
-        or sources.are_passed_through()
-        or counts_each_table(question, text.work)
-    ):
+    if any(map(sources.lead_to, calculations)) or sources.are_passed_through():
+        return judgement
+    if counts_each_table(question, text.work) or stays_on_the_way(text.work):
         return judgement
     if calculations or _has_an_explanation(text) or _has_other_results(text.work):
         return Judgement("undecided", (say("work-not-understood"),))

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Mapping, Sequence
 
+from symbpgm.answers.value import decimal_of
 from symbpgm.marking.candidates import Candidates, Rank
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.found import Found
@@ -72,8 +73,13 @@ def _in_words(likely: Sequence[Checked], values: Candidates) -> list[Checked]:
     in_words = [each for each in likely if values.names_the_event(each)]
     if not in_words:
         return []
-    has_later_work = any(values.comes_after(each, in_words[-1]) and not each.is_lone for each in likely)
+    later = (each for each in likely if values.comes_after(each, in_words[-1]))
+    has_later_work = any(not each.is_lone or _is_a_concluding_formula(each) for each in later)
     return [] if has_later_work else in_words
+
+
+def _is_a_concluding_formula(checked: Checked) -> bool:
+    return checked.chain.clause.role == "conclusion" and decimal_of(checked.head) is None
 
 
 def _of_the_highest_rank(ranks: Mapping[Checked, Rank]) -> list[Checked]:

@@ -56,7 +56,7 @@ def values_of(checked: Checked) -> list[ValueSide]:
     return [
         ValueSide(entries, sides[place].relation)
         for place, entries in checked.entries.items()
-        if place < end and all(map(_is_worked_out, entries))
+        if place < end and all(map(is_worked_out, entries))
     ]
 
 
@@ -65,7 +65,7 @@ def last_value(checked: Checked) -> Node:
     return values_of(checked)[-1].entries[0]
 
 
-def _is_worked_out(formula: Node) -> bool:
+def is_worked_out(formula: Node) -> bool:
     unfinished = tree.Probability | tree.Apply | tree.Expectation | tree.Statistic | tree.Sum
     return not any(isinstance(part, unfinished) for part in formula.walk())
 
@@ -103,6 +103,8 @@ def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standin
     if any_has(chain.before[-_REACH_OF_AN_ALTERNATIVE:], "alternative") and not _follows_a_list_of_events(chain):
         return Standing.GUESS
     label = _since_the_verb(_since_the_colon(chain.label))
+    if label == chain.context and len(label) > _LONGEST_HEADING and len(chain.sides) > 1:
+        label = []  # a sentence that tells how the work will go is not what it comes to
     nouns = (piece for piece in label if piece.has("answer", "quantity", "prior", "other-quantity"))
     nearest = _last(_telling(chain.before))
     noun = nearest if nearest.has("prior") and nearest in label else next(nouns, NOTHING)
@@ -136,7 +138,11 @@ def _is_incidental(chain: Chain) -> bool:
         return False
     before = [piece for piece in chain.before if not piece.is_sign("#", ".")]
     after = [piece for piece in chain.after if not piece.is_sign("-")]
-    is_what_is_counted = any_has(before[-2:], "answer", "remainder") or at(after, 1).has("criterion")
+    is_what_is_counted = (
+        any_has(before[-2:], "answer", "remainder")
+        or is_word(_last(before), "before-a-count")
+        or at(after, 1).has("criterion")
+    )
     return _last(before).has("ordinal") or (at(after, 0).has("unit") and not is_what_is_counted)
 
 
@@ -203,7 +209,8 @@ def _is_an_input(chain: Chain) -> bool:
     """As both numbers before the verb are in "dividing 0.46 by 0.65 gives 0.71"."""
     rest = chain.clause.pieces[chain.place + 1 : chain.place + _REACH_OF_A_RESULT]
     verb = next((place for place, piece in enumerate(rest) if piece.has("outcome")), len(rest))
-    return any(isinstance(piece, Maths) for piece in rest[verb:])
+    is_an_operand = _last(chain.before).has("operator") and not _last(chain.before).has("preposition")
+    return is_an_operand or any(isinstance(piece, Maths) for piece in rest[verb:])
 
 
 def _is_named(chain: Chain, label: list[Piece], noun: Piece) -> bool:
@@ -215,7 +222,7 @@ def _is_named(chain: Chain, label: list[Piece], noun: Piece) -> bool:
 
 def mentioned_states(chain: Chain) -> list[Mention]:
     """Those of the words nearest to the value that mention any."""
-    for words in (*_own_words(chain), chain.context):
+    for words in (*_own_words(chain), chain.shared_label, chain.context):
         if found := [piece for piece in words if isinstance(piece, Mention) and piece.state]:
             return found
     return []
@@ -243,7 +250,8 @@ def objection_to(chain: Chain) -> Text | None:
     """Why a value, though it stands as the answer, is not plainly asserted."""
     if chain.clause.polarity != "asserted" or any_has(chain.context, "hedge"):
         return say("is-hedged")
-    before, after = _telling(chain.before), _telling(chain.after)
+    before = _telling(chain.before)
+    after = _telling(list(itertools.takewhile(lambda piece: not _opens_the_other_case(piece, chain), chain.after)))
     is_denied_before = any_has(_since_and(chain.before), "negation") and not _denies_an_event(chain.before)
     is_denied_after = any_has(after[:_REACH_OF_A_LATER_DENIAL], "negation")
     is_denied_above = not before and _denies_the_answer(chain.context[-_REACH_OF_A_HEADING:])
@@ -274,8 +282,19 @@ def _since_and(words: list[Piece]) -> list[Piece]:
     if not joints:
         return words
     last_part = words[joints[-1] :]
-    is_a_new_clause = any_has(last_part, "answer", "quantity", "outcome")
+    denies_a_thing = last_part[0].is_sign(":") and is_word(_last_denial(words), "denial-of-a-thing")
+    is_a_new_clause = any_has(last_part, "answer", "quantity", "outcome") or denies_a_thing
     return last_part if is_a_new_clause else words
+
+
+def _opens_the_other_case(piece: Piece, chain: Chain) -> bool:
+    """As "and" does in "0.2 and does not with probability 0.8"."""
+    is_before_another_value = chain.after[-1] is not chain.clause.pieces[-1]
+    return piece.has("conjunction") and is_before_another_value and any_has(chain.after, "quantity")
+
+
+def _last_denial(words: list[Piece]) -> Piece:
+    return _last([piece for piece in words if piece.has("negation")])
 
 
 def _denies_an_event(words: list[Piece]) -> bool:

@@ -14,7 +14,7 @@ from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import has_a_term, written_value
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
-from symbpgm.reading.pieces import Maths, Mention, any_has
+from symbpgm.reading.pieces import Maths, Mention, any_has, says_little
 
 _MOST_ENTRIES_BY_TERM = 4_096
 _MOST_UNLABELLED = 20
@@ -37,6 +37,8 @@ class Said:
     checked: Checked
     cells: dict[Words, Written]
     plainness: Plainness
+    is_the_rest: bool = False
+    """Whether it has its row only for making up the rest, so that a "not" in its words is what names that row."""
 
 
 def ends_in_values(checked: Checked) -> bool:
@@ -98,6 +100,9 @@ class TableReader:
         kind = standing(checked.chain, self.setting, checked.reading.is_vector)
         if kind in (Standing.ANNOUNCED, Standing.PLAIN, Standing.NAMED, Standing.GUESS):
             return Plainness.STATED
+        label = [piece for piece in checked.chain.label if not says_little(piece)]
+        if checked.chain.clause.role == "aside" and len(label) == 1 and isinstance(label[0], Mention):
+            return Plainness.STATED  # "(dry: 0.3)"
         if kind is Standing.OTHER_QUANTITY:
             return Plainness.OTHER_QUANTITY
         return None
@@ -182,7 +187,12 @@ class TableReader:
             value = written_value(checked, self.setting)
             is_beside_it = abs(checked.chain.clause.sentence - placed.checked.chain.clause.sentence) <= 1
             if is_beside_it and value.value + given.value == 1 and not self._is_in_a_list(checked):
-                yield Said(checked, {row_left: value}, placed.plainness if len(single) > 1 else Plainness.STATED)
+                yield Said(
+                    checked,
+                    {row_left: value},
+                    placed.plainness if len(single) > 1 else Plainness.STATED,
+                    is_the_rest=True,
+                )
 
     def _by_order(self, unlabelled: Sequence[Checked]) -> Iterator[Said]:
         """A last sentence with a value for each row gives them in order, if it names all the rows or none."""

@@ -31,7 +31,7 @@ from symbpgm.reading.clauses import Clause, clauses, is_in_doubt
 from symbpgm.reading.consoles import is_code
 from symbpgm.reading.glosses import with_glosses_first
 from symbpgm.reading.number_words import opening_numbers, put_in_figures
-from symbpgm.reading.pieces import Maths, Mention, Word, at, is_word
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_word
 from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import NamedDistribution
@@ -87,10 +87,12 @@ class ReadText:
         later = [clause for clause in self.clauses[self.clauses.index(last) :] if clause.is_live]
         if any(clause.has("unless") for clause in later):
             return True
-        others = set(later) - set(self.found.clauses)
-        lone_values = (each.chain for each in self.work.checked if each.is_lone and each.chain.clause in others)
+        from_the_answer_on = set(later)
+        lone_values = (
+            each.chain for each in self.work.checked if each.is_lone and each.chain.clause in from_the_answer_on
+        )
         conditional = (chain for chain in lone_values if is_word(at(chain.after, 0), "if"))
-        return any(not any(isinstance(piece, Mention) for piece in chain.after) for chain in conditional)
+        return any(_names_no_event(chain.clause.pieces[chain.place + 1 :]) for chain in conditional)
 
     @property
     def _ends_in_a_denial(self) -> bool:
@@ -143,6 +145,10 @@ class ReadText:
         return all(
             self.work.links.evaluator.table_for(term) or (may_use_z and term == tree.Z) for term in probabilities
         )
+
+
+def _names_no_event(condition: Sequence[Piece]) -> bool:
+    return not any(isinstance(piece, Mention | Maths) for piece in condition)
 
 
 def _may_be_a_result(checked: Checked) -> bool:

@@ -18,7 +18,7 @@ from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import has_a_term, written_value
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
-from symbpgm.reading.pieces import says_little
+from symbpgm.reading.pieces import has_maths, last_of, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import say
 
@@ -37,6 +37,8 @@ def find_table(work: Work, answer: Distribution, may_omit_one: bool = False) -> 
     by_row, rivals = _last_and_rivals(reader.all_that_is_said(), work.setting)
     found = Found(objection=say("is-hedged") if _has_a_guess(work) else None)
     missing = [row for row in answer.cells if row not in by_row]
+    if by_row and _says_otherwise(next(iter(by_row.values())), work):
+        may_omit_one = True
     if may_omit_one and len(missing) == len(by_row) == 1:
         ((row, only),) = by_row.items()
         other = missing.pop()
@@ -47,6 +49,12 @@ def find_table(work: Work, answer: Distribution, may_omit_one: bool = False) -> 
         states = dict(zip(answer.variables, missing[0], strict=True))
         found.objection = say("missing-entry", entry=tree.events_of(states))
     return found
+
+
+def _says_otherwise(said: Said, work: Work) -> bool:
+    """As in "true with probability 0.3, otherwise false"."""
+    clauses = work.clauses_of(said.checked.chain.clause.sentence)
+    return any(clause.has("otherwise") and not has_maths(clause.pieces) for clause in clauses)
 
 
 def _last_and_rivals(all_said: Sequence[Said], setting: Setting) -> tuple[dict[Words, Said], list[Said]]:
@@ -61,7 +69,7 @@ def _last_and_rivals(all_said: Sequence[Said], setting: Setting) -> tuple[dict[W
                 by_row[row] = said
             elif said.plainness >= earlier.plainness:
                 by_row[row] = said
-                if _is_no_mere_step(earlier):
+                if _is_no_mere_step(earlier) and not _is_yet_to_be_normalized(earlier, setting):
                     rivals.append(earlier)
             elif is_offered:
                 rivals.append(said)
@@ -77,8 +85,17 @@ def _is_offered(said: Said, setting: Setting) -> bool:
 
 def _is_no_mere_step(said: Said) -> bool:
     """A value with the question's own term, or with no words and no work, still counts when another follows."""
-    is_bare = said.checked.is_lone and not said.checked.chain.label and not said.checked.chain.time
+    chain = said.checked.chain
+    is_bare = said.checked.is_lone and not chain.label and not chain.time and not last_of(chain.before).is_sign(":")
     return said.plainness is Plainness.EXPLICIT or is_bare
+
+
+def _is_yet_to_be_normalized(said: Said, setting: Setting) -> bool:
+    """As the first vector is in "this gives (0.45, 0.1), and so (0.818, 0.182)"."""
+    if not setting.is_probability or said.plainness is Plainness.EXPLICIT or not said.checked.chain.before:
+        return False
+    total = approximate(sympy.Add(*(cell.value for cell in said.cells.values())))
+    return len(said.cells) > 1 and total is not None and abs(total - 1) > _ROUNDING_OF_A_SUM
 
 
 def _has_a_guess(work: Work) -> bool:
@@ -103,7 +120,9 @@ def _fill_in(found: Found, by_row: Mapping[Words, Said], rivals: Sequence[Said],
     wrong_rows = (row for row in by_row if not is_match(cells[row], answer.cells[row], work.model.domain))
     found.line = min((by_row[row].checked.chain.line for row in wrong_rows), default=last.chain.line)
     found.clauses = [said.checked.chain.clause for said in chosen]
-    found.objection = found.objection or first_objection(said.checked.chain for said in chosen)
+    found.objection = found.objection or first_objection(
+        said.checked.chain for said in chosen if not _is_the_other_case(said)
+    )
 
     plainness = chosen[0].plainness
     is_pieced_together = any(said.plainness is not plainness for said in chosen)
@@ -117,6 +136,13 @@ def _fill_in(found: Found, by_row: Mapping[Words, Said], rivals: Sequence[Said],
         found.other_readings = []
     elif _has_other_numbers_that_fit(cells, reader):
         found.unsure = say("two-answers")
+
+
+def _is_the_other_case(said: Said) -> bool:
+    """As in "and 74% that it does not"."""
+    chain = said.checked.chain
+    is_asserted = chain.clause.polarity == "asserted" and not chain.is_denied
+    return said.is_the_rest and is_asserted and chain.clause.pieces[-1].has("negation")
 
 
 def _is_placed_in_spite_of_its_words(said: Said) -> bool:

@@ -1,7 +1,7 @@
 """The verdict on a text that has been read. Where the reading is in doubt, it is neither accepted nor called wrong."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import sympy
 
@@ -13,9 +13,11 @@ from symbpgm.marking.bearing import doubts_in_words, unknown_beside_the_answer
 from symbpgm.marking.diagnosing import diagnosed, for_a_student, is_too_coarse, with_a_check
 from symbpgm.marking.found import Found
 from symbpgm.marking.read_as import read_as
-from symbpgm.marking.remarks import Remarks, miscounted_tables, misstated_fraction
+from symbpgm.marking.reasons.verdicts import argument_in
+from symbpgm.marking.remarks import FalseRemark, Remarks, miscounted_tables, misstated_fraction
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.verdict import Verdict
+from symbpgm.marking.waypoints import first_off_the_way
 from symbpgm.questions.question import Question
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
@@ -116,12 +118,12 @@ class Weighing:
 
     def _why_it_may_be_misread(self) -> Text | None:
         if self.result is None:
-            return misread_lines.without_an_answer(self.text, self.wrong_lines, self.rounding)
+            return say("no-answer-found") if misread_lines.holds_the_right_values(self.text) else None
         return misread_lines.before_a_right_answer(self.text, self.wrong_lines) if self.result.accepted else None
 
     def _on_no_answer(self) -> Verdict:
         question = self.question
-        if self.text.is_unfinished:
+        if self.text.is_unfinished and not misread_lines.holds_the_right_values(self.text):
             reason = say("unfinished" if question.model.has_numbers else "unfinished-graph")
             return self._as_verdict(incorrect(reason, diagnoses=["unfinished"]))
         if self.text.has_prose or isinstance(question.answer.marked.value, bool):
@@ -152,12 +154,23 @@ class Weighing:
         if self._was_rounded_early(result):
             result = incorrect(say("mistake-rounded-inputs"), diagnoses=["rounded-early", *result.diagnoses])
         if found.line and self._has_lines:
-            cause = next(itertools.chain(miscounted_tables(self.question, work), misstated_fraction(work)), None)
+            causes = (miscounted_tables(self.question, work), misstated_fraction(work), self._false_steps())
+            cause = next(itertools.chain(*causes), None)
             if cause:
                 work.marks[cause.line].add("wrong", cause.why)
             else:
                 work.marks[found.line].add("wrong")
         return with_a_check(self.question, self.given, result)
+
+    def _false_steps(self) -> Iterator[FalseRemark]:
+        """Of a false reason only the line is told, since the rest would give the answer away."""
+        text = self.text
+        if self.question.proposition:
+            argument = argument_in(text.clauses, text.work, self.question.proposition, self.given)
+            yield from (FalseRemark(line, say("reason-is-false")) for line, _ in argument.faults)
+        stray = first_off_the_way(text.work)
+        if stray and stray.chain.line < (self.found.line or 0):
+            yield FalseRemark(stray.chain.line, say("off-the-way"))
 
     def _was_rounded_early(self, result: Judgement) -> bool:
         """Whether every line holds to its digits, and yet the result is off."""

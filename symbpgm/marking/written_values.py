@@ -28,7 +28,9 @@ def written_value(checked: Checked, setting: Setting, place: int = 0) -> Written
 
 def has_a_term(checked: Checked) -> bool:
     """Whether one of its sides says which quantity of the model it is about, as in "P(a) = 0.3" and "φ(a) = 2"."""
-    sides = [checked.reading.formulas[place] for place in checked.entries]
+    inequalities = (place for place, side in enumerate(checked.chain.sides) if side.relation in ("<", ">", "≤", "≥"))
+    end = next(inequalities, len(checked.chain.sides))  # what it is compared with is another quantity
+    sides = [checked.reading.formulas[place] for place in checked.entries if place < max(end, 1)]
     if any(isinstance(side, tree.Probability | tree.Expectation | tree.Statistic) for side in sides):
         return True
     if len(sides) <= 1:

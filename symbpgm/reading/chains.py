@@ -14,7 +14,19 @@ from symbpgm.notation.scanner import PastLimit
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import NoValue, to_sympy
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import RELATIONS, Maths, Mention, Piece, Word, any_has, at, last_of, lexemes, says_little
+from symbpgm.reading.pieces import (
+    RELATIONS,
+    Maths,
+    Mention,
+    Piece,
+    Word,
+    any_has,
+    at,
+    is_word,
+    last_of,
+    lexemes,
+    says_little,
+)
 from symbpgm.reading.scanning import own_names
 from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
@@ -235,7 +247,10 @@ class _Reader:
         if not previous and self._open and _goes_on_with(self._open, chain):
             return _continued(self._open, chain, relation or "=")
         is_only_joined = all(piece.has("conjunction") or piece.is_sign(":") for piece in chain.before)
-        if previous and chain.before and is_only_joined:
+        ends_a_change = len(chain.before) == 1 and is_word(chain.before[0], "towards")  # "rain goes from 0.8 to 0.9"
+        if previous and ends_a_change:
+            chain.shared_label = [piece for piece in previous.before if not piece.has("comparison", "preposition")]
+        elif previous and chain.before and is_only_joined:
             chain.shared_label = previous.shared_label or previous.before
         self._begin(chain)
         return chain

@@ -150,7 +150,7 @@ class _Cutter:
             return "aside" if opens_a_comment else "plain"
         if _is_a_pause(before, piece, after) and not is_in_list:
             return "plain"
-        if piece.is_sign(":") and self._current.role == "reason" and isinstance(before, Maths):
+        if piece.is_sign(":") and self._current.role == "reason" and _ends_a_reason(self._current):
             return "plain"
         if piece.is_sign("∴", "=>", "=>>"):
             return "conclusion"
@@ -190,6 +190,13 @@ class _Cutter:
     def _end_sentence(self) -> None:
         self._sentence += 1
         self._in_sentence = []
+
+
+def _ends_a_reason(clause: Clause) -> bool:
+    """Whether a colon does, as in "since P(a) = 0.3:" and "given that Mary called:"."""
+    return bool(clause.pieces) and (
+        isinstance(clause.pieces[-1], Maths) or is_word(clause.pieces[0], "before-a-condition")
+    )
 
 
 def _holds_prose(pieces: Sequence[Piece], opening: int) -> bool:
@@ -234,8 +241,9 @@ def _with_corrections(found: list[Clause], is_yes_or_no: bool) -> list[Clause]:
     """A "wait" withdraws all that came before. "That is wrong" withdraws its own sentence, or else all before it."""
     kept: list[Clause] = []
     withdrawn_up_to = 0
-    for clause in found:
-        cue = _place_of_correction(clause)
+    last_claim = max((place for place, clause in enumerate(found) if clause.has_claims), default=-1)
+    for place, clause in enumerate(found):
+        cue = _place_of_correction(clause, is_the_last_claim=place >= last_claim and not is_yes_or_no)
         if cue is not None or _opens_with_correction(clause, is_yes_or_no):
             if cue:
                 kept.append(Clause(clause.segment, clause.sentence, clause.role, clause.pieces[:cue]))
@@ -243,7 +251,7 @@ def _with_corrections(found: list[Clause], is_yes_or_no: bool) -> list[Clause]:
             withdrawn_up_to = len(kept)
         elif clause is not found[-1] and (clause.has("earlier-attempt") or _is_why_it_was_thought(clause, kept)):
             clause.polarity = "withdrawn"
-        elif clause.has("disowning") and not is_yes_or_no:
+        elif clause.has("disowning") and not is_yes_or_no and not _is_a_way_out(clause):
             clause.polarity = "withdrawn"
             if disowned := _claim_disowned_by(clause, kept):
                 disowned.polarity = "withdrawn"
@@ -255,19 +263,25 @@ def _with_corrections(found: list[Clause], is_yes_or_no: bool) -> list[Clause]:
     return kept
 
 
+def _is_a_way_out(clause: Clause) -> bool:
+    """As "or 0.45 in case I took the wrong column" is. It withdraws nothing."""
+    return clause.pieces[0].has("alternative") and clause.has_claims
+
+
 def _is_why_it_was_thought(clause: Clause, earlier: Sequence[Clause]) -> bool:
     """As the reason is in "at first I thought yes because of the chord"."""
     return clause.role == "reason" and bool(earlier) and earlier[-1].has("earlier-attempt")
 
 
-def _place_of_correction(clause: Clause) -> int | None:
-    """That of its first word such as "oops". In "0.284 instead" the value before the word is the one that stands."""
+def _place_of_correction(clause: Clause, is_the_last_claim: bool) -> int | None:
+    """That of its first word such as "oops". With nothing after it, "sorry" or "instead" corrects nothing."""
     cue = next((place for place, piece in enumerate(clause.pieces) if piece.has("correction")), None)
     if cue is None:
         return None
     follows_a_value = any(isinstance(piece, Maths) for piece in clause.pieces[:cue])
-    precedes_a_value = any(isinstance(piece, Maths) for piece in clause.pieces[cue:])
-    return None if follows_a_value and not precedes_a_value else cue
+    precedes_a_claim = any(isinstance(piece, Maths | Mention) for piece in clause.pieces[cue:])
+    is_mild = is_word(clause.pieces[cue], "mild-correction")
+    return None if is_mild and not precedes_a_claim and (follows_a_value or is_the_last_claim) else cue
 
 
 def _opens_with_correction(clause: Clause, is_yes_or_no: bool) -> bool:

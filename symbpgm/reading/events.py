@@ -4,9 +4,11 @@ import functools
 import re
 import string
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Literal
 
 from symbpgm.model.decisions import DecisionNetwork
+from symbpgm.model.everyday import Meaning
 from symbpgm.notation import tree
 from symbpgm.notation.names import WORD, true_and_false
 from symbpgm.notation.parser import Parser
@@ -20,6 +22,7 @@ _RANGE_OF_SUM = re.compile(r"∈\s*(?:\w+(?:\([^()]*\))?|\{[^{}]*\})")
 _EVENT_IN_WORDS = re.compile(rf"[^\W\d][\w{HAN}]*(?:[ -][^\W\d]\w*){{0,4}}")
 _ANY_ACTION = re.compile(r"(?:(?<=max_)|(?<=max_\{))[ad]\b")
 _NUMBER_AS_A_STATE = re.compile(r"-?\d+(?=\s*[,|)])")
+_WORD_AND_TIME = re.compile(r"([^\W\d_]+)_?(\d+)")
 _STATES_SAMPLED = 9
 
 
@@ -116,7 +119,9 @@ class StudentEventParser(Parser):
         if not self.setting.evidence:
             return False
         stems = {each.variable.rstrip(string.digits + "_").lower() for each in self.setting.evidence}
-        if len(stems) == 1 and self.match(re.compile(rf"(?i){re.escape(stems.pop())}(?=\s*\))")):
+        names = "|".join(map(re.escape, {"e", *stems} if len(stems) == 1 else {"e"}))
+        all_times = rf"_?\{{?1:(?:{len(self.setting.evidence)}|t)\}}?"
+        if self.match(re.compile(rf"(?i)(?:{names})(?:{all_times})?(?=\s*\))")):
             return True
         return bool(self.match(_all_the_evidence()))
 
@@ -166,7 +171,7 @@ class StudentEventParser(Parser):
         return None
 
     def _event_named(self, text: str) -> Node | None:
-        meaning = self.setting.everyday(phrase(text))
+        meaning = self.setting.everyday(phrase(text)) or self._at_its_time(text)
         if meaning is None:
             taken = tuple(self._mentioned)
             return self._name_and_state(text) or self.setting.run_together(text) or self.setting.lone_state(text, taken)
@@ -175,6 +180,12 @@ class StudentEventParser(Parser):
         if self.take("="):
             return self._value_of(Var(meaning.variable))
         return Var(meaning.variable, lower=True)
+
+    def _at_its_time(self, text: str) -> Meaning | None:
+        """Rain_3, where "rain" stands for R1, R2 and so on."""
+        parts = _WORD_AND_TIME.fullmatch(text)
+        meaning = replace(self.setting, time=parts[2]).everyday(phrase(parts[1])) if parts else None
+        return meaning if parts and meaning and meaning.variable.endswith(parts[2]) else None
 
     def _name_and_state(self, text: str) -> Is | None:
         """In either order: "grade A" or "high SAT"."""

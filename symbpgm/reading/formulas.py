@@ -38,8 +38,7 @@ _WIDEST_GAP = 2
 
 def with_formulas(pieces: list[Piece], text: str, setting: Setting) -> list[Piece]:
     """With each stretch of mathematics, such as "= (0.2 + 0.1) times 3", as one piece."""
-    pieces = _with_ratios(_without_units(pieces))
-    pieces = _with_groups(pieces, text)
+    pieces = _with_ratios(_with_groups(_without_units(pieces), text))
     pieces = _with_operator_words(pieces, setting)
     return _with_runs(pieces)
 
@@ -64,30 +63,35 @@ def _with_ratios(pieces: list[Piece]) -> list[Piece]:
     found: list[Piece] = []
     place = 0
     while place < len(pieces):
-        if pieces[place].is_sign("=") and _is_ratio(pieces, place + 1):
-            sign, first, _, second = pieces[place : place + 4]
-            if _is_ratio(found, len(found) - 3):
-                found[-3:] = [_as_a_vector(found[-3], found[-1])]
-            found.append(Sign("∝", sign.start, sign.end))
-            found.append(_as_a_vector(first, second))
-            place += 4
-        else:
+        end = _end_of_ratio(pieces, place + 1) if pieces[place].is_sign("=") else None
+        if end is None:
             found.append(pieces[place])
             place += 1
+            continue
+        start = len(found) - (end - place - 1)
+        if start >= 0 and _end_of_ratio(found, start) == len(found):
+            found[start:] = [_as_a_vector(found[start::2])]
+        found += [Sign("∝", pieces[place].start, pieces[place].end), _as_a_vector(pieces[place + 1 : end : 2])]
+        place = end
     return found
 
 
-def _as_a_vector(first: Piece, second: Piece) -> Maths:
-    return Maths(f"<{first.text}, {second.text}>", first.start, second.end)
+def _as_a_vector(entries: Sequence[Piece]) -> Maths:
+    """A comma inside an entry only groups its digits."""
+    texts = (each.text.replace(",", "") if each.text[0].isdigit() else each.text for each in entries)
+    return Maths(f"<{', '.join(texts)}>", entries[0].start, entries[-1].end)
 
 
-def _is_ratio(pieces: Sequence[Piece], place: int) -> bool:
-    """Whether "9 : 2" or "9:2" stands there, and goes no further. In "9: 2" the colon is punctuation."""
-    first, colon, second, following = (at(pieces, place + step) for step in range(4))
-    has_two_numbers = isinstance(first, Maths) and colon.is_sign(":") and isinstance(second, Maths)
-    is_evenly_spaced = colon.start - first.end == second.start - colon.end
-    goes_on = following.is_sign(*_OPERATORS, *RELATIONS, ":")
-    return has_two_numbers and is_evenly_spaced and not goes_on
+def _end_of_ratio(pieces: Sequence[Piece], first: int) -> int | None:
+    """The place after the "9 : 2" or "1:2:3" that begins there. In "9: 2" the colon is punctuation."""
+    last = first
+    while isinstance(at(pieces, last), Maths) and isinstance(at(pieces, last + 2), Maths):
+        left, colon, right = pieces[last : last + 3]
+        if not colon.is_sign(":") or colon.start - left.end != right.start - colon.end:
+            break
+        last += 2
+    goes_on = at(pieces, last + 1).is_sign(*_OPERATORS, *RELATIONS, ":")
+    return last + 1 if last > first and not goes_on else None
 
 
 def _with_groups(pieces: list[Piece], text: str) -> list[Piece]:
@@ -186,7 +190,7 @@ def _with_runs(pieces: Sequence[Piece]) -> list[Piece]:
         run.clear()
 
     for place, piece in enumerate(pieces):
-        if run and _begins_a_column(run[-1], piece):
+        if run and (_begins_a_column(run[-1], piece) or _begins_another_equation(run, piece, at(pieces, place + 1))):
             end_the_run()
         if run and _joins_vectors(run[-1], piece, at(pieces, place + 1)):
             run.append(Sign("∝", piece.start, piece.end))
@@ -203,6 +207,14 @@ def _begins_a_column(before: Piece, piece: Piece) -> bool:
     """As the second number of "0.3    0.7" does."""
     follows_a_wide_gap = piece.start - before.end > _WIDEST_GAP
     return before.text[-1].isdigit() and follows_a_wide_gap and not piece.is_sign("=", *_OPERATORS)
+
+
+def _begins_another_equation(run: Sequence[Piece], piece: Piece, after: Piece) -> bool:
+    """As P(b) does in "P(a)=0.3 P(b)=0.7". In "P(a) = 0.3 P(b) = 0.21" it may be a factor, unless the gap is wider."""
+    sign, value = at(run, len(run) - 2), run[-1]
+    if not (sign.is_sign("=", "≈") and after.is_sign("=", "≈") and value.text[-1].isdigit() and "(" in piece.text):
+        return False
+    return isinstance(piece, Maths) and piece.start - value.end > after.start - piece.end
 
 
 def _joins_vectors(before: Piece, piece: Piece, after: Piece) -> bool:

@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Sequence
 
-from symbpgm.notation.names import Words, quoted
+from symbpgm.notation.names import Words, quoted, true_and_false
 from symbpgm.reading.setting import Setting
 
 _STATE = r"[-+]?\w{1,20}"
@@ -13,6 +13,8 @@ _NAMES_AND_STATES = re.compile(rf"{_TUPLE} ?= ?{_TUPLE}")
 _STATES_ALONE = re.compile(rf"(?<![\w)\]]){_TUPLE}")
 _LETTERS_ALONE = re.compile(r"(?<![\w=.^/*(+-])(?:[tfTF]{2,6}|[01]{2,6})(?= ?: | +\.?\d)")
 _RUN_OF_EVENTS = re.compile(r"(?<![\w^])(?:[A-Za-z]\d){2,6}(?!\w)")
+_STAR = re.compile(r"(?<=\w)\^?(?:\*|\{\*\})(?= ?[,)=])")
+_FIFTY_FIFTY = re.compile(r"(?i)fifty[- ]fifty|(?<![\d.])50[-—]50(?!\d)|五五开|各一半")
 _VALUE_FOLLOWS = re.compile(r" ?(?::|=|->|→)? ?\.?\d")
 # In "rain 0.3 / dry 0.7" the stroke divides nothing.
 _STROKE_BETWEEN_ENTRIES = re.compile(
@@ -25,6 +27,10 @@ def with_rows_named(text: str, setting: Setting) -> str:
     is_an_assignment = not setting.wants_numbers
     if setting.asks_for_a_table and not setting.vocabulary.parameters:
         text = _STROKE_BETWEEN_ENTRIES.sub(", ", text)
+    if is_an_assignment and setting.asked:
+        text = _STAR.sub("", text)
+    if len(setting.asked) == 1 and setting.is_probability:
+        text = _with_two_states_spelled_out(text, setting)
     if len(setting.asked) < 2 or not (is_an_assignment or setting.asks_for_a_table):
         return text
     text = _RUN_OF_EVENTS.sub(functools.partial(_events_apart, setting=setting), text)
@@ -43,12 +49,24 @@ def with_rows_named(text: str, setting: Setting) -> str:
     return text if is_an_assignment else _LETTERS_ALONE.sub(in_order, text)
 
 
+def _with_two_states_spelled_out(text: str, setting: Setting) -> str:
+    """ "Fifty-fifty", and "B ~ Bernoulli(0.3)"."""
+    (name,) = setting.asked
+    if setting.model.sizes[name] == 2 and not re.search(r"\d[./]\d|%", text):
+        text = _FIFTY_FIFTY.sub("1/2 each" if setting.asks_for_a_table else "1/2", text)
+    truth = true_and_false(setting.model.variables[name])
+    if not truth or not setting.asks_for_a_table:
+        return text
+    pattern = rf"(?:\b{re.escape(name)} ?(?:~|is) ?|^)Bern(?:oulli)?\((?:p ?= ?)?([\d./]+)\)"
+    return re.sub(pattern, lambda found: f"{quoted(name)}={quoted(truth[0])}: {found[1]}, otherwise", text)
+
+
 def _items(listed: str) -> list[str]:
     return [item.strip() for item in listed.split(",")]
 
 
 def _are_names(words: Sequence[str], setting: Setting) -> bool:
-    return all(word in setting.model.variables for word in words)
+    return all(map(setting.vocabulary.variable, words))
 
 
 def _events(names: Words, words: Sequence[str], setting: Setting) -> str | None:
@@ -64,7 +82,8 @@ def _events(names: Words, words: Sequence[str], setting: Setting) -> str | None:
 def _paired(found: re.Match[str], setting: Setting) -> str:
     """`(A, B) = (0, 1)`."""
     names, words = map(_items, found.groups())
-    events = _events(tuple(names), words, setting) if _are_names(names, setting) else None
+    variables = tuple(variable.name for name in names if (variable := setting.vocabulary.variable(name)))
+    events = _events(variables, words, setting) if len(variables) == len(names) else None
     return events or found[0]
 
 

@@ -16,7 +16,7 @@ _POINT_OF_A_FLOAT = re.compile(r"(?<=\d)\.(?= *[,\]]| +-?\d[\d. -]*\])")
 _POINTS = re.compile(r"(?<=\d) ?(?:percentage points?|个百分点)")
 _MODULE = re.compile(r"\b(?:np|numpy|math|sp|sympy|torch)\.(?=(?:exp|log|sqrt|cosh|sinh|tanh|pi)\b)")
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,300}~~|\\sout\{[^{}]*\}")
-EMPHASIS = re.compile(r"(?<![A-Za-z\d)*])(\*\*|__|\*)(?=[^\s*])([^*\n]{0,300}?[^\s*])\1(?![A-Za-z\d*])")
+EMPHASIS = re.compile(r"(?<![A-Za-z\d)*^])(\*\*|__|\*)(?=[^\s*])([^*\n]{0,300}?[^\s*])\1(?![A-Za-z\d*])")
 _BOLD = re.compile(r"(?<![A-Za-z\d)*])\*\*(?=[^\s*])((?:[^*\n]|\*(?!\*)){1,300})(?<=\S)\*\*(?![A-Za-z\d*])")
 _NOTES_ON_LATEX = re.compile(
     r"\\(?:tag|label)\{[^{}]*\}|(?<=\S)\s{3}\(\d\d?\)$|(?<=\\begin\{tabular\})\{[^{}]*\}|(?<=\\begin\{array\})\{[^{}]*\}"
@@ -43,9 +43,11 @@ _CONTRACTIONS = {
 _EDGE_OF_TABLE = re.compile(r"\\(?:begin|end)\{\w+\}|\\hline")
 _NUMBER = re.compile(r"-?[\d.]+")
 # Between single letters or brackets, a double arrow may be an edge or may normalize.
-_IMPLIES = re.compile(r"[⇒⟹](?= *(?:[A-Za-z]{3}|[一-鿿]))")
+_IMPLIES = re.compile(r"[⇒⟹](?= *(?:[A-Za-z]{3}|[一-鿿]))|^ *[⇒⟹]")
 _ACCENT = re.compile(r"\\(?:hat|widehat)\{([A-Z]\w*)\}(?=\s*=)")
 _BOUNDARY = re.compile(r"(?:\\partial |∂)([A-Za-z]\w*)(?= ?= ?\\?\{)")
+_TRANSPOSED = re.compile(r"(?<=\d[)\]>])\^(?:\\top|\{\\top\}|⊤)")
+_DOT_PRODUCT = re.compile(r"\b(?:np\.)?dot\((\[[^][]{1,200}\]), ?(\[[^][]{1,200}\])\)")
 _BOXED = "\\boxed{"
 
 
@@ -61,6 +63,8 @@ def plain(text: str, model: Model) -> str:
     text = _POINT_OF_A_FLOAT.sub("", text) if "[" in text else text
     text = _POINTS.sub("%", text)
     text = numbers.with_plain_points(text)
+    text = _TRANSPOSED.sub("", text)
+    text = _DOT_PRODUCT.sub(r"\1 * \2", text)
     text = _IMPLIES.sub("∴", text)
     text = _ACCENT.sub(r"\1", text)
     text = _BOUNDARY.sub(r"blanket of \1", text)
@@ -82,7 +86,7 @@ def _unwrapped(found: re.Match[str]) -> str:
 
 
 def _without_contractions(text: str) -> str:
-    may_have_one = "'" in text or "n" in text  # "cannot" and "isnt" have no apostrophe
+    may_have_one = "'" in text or "n" in text or "w.p." in text  # "cannot" and "isnt" have no apostrophe
     if may_have_one:
         for pattern, written_out in _CONTRACTIONS.items():
             text = re.sub(pattern, written_out, text)

@@ -17,6 +17,7 @@ _OWN_NAME = re.compile(
     rf"([^\W\d{HAN}][^\W{HAN}]{{0,40}}(?:(?<=_)\{{[^{{}}]{{1,40}}\}})?'*|[{HAN}]{{1,4}})(?:\([^()]{{0,60}}\))? ?(?::?=|≈|∝)"
 )
 _ANGLED_MEAN = re.compile(r"< ?([^\W\d][\w *+^{}]{0,60})>")
+_QUOTIENT_OF_WORDS = re.compile(r"= ?([^\W\d]+\u0303?) ?/ ?([^\W\d]+) ?(?=[=≈])")
 Found = tuple[Piece, int]
 """A piece, and the place of the lexeme after it."""
 
@@ -39,8 +40,18 @@ def scan(text: str, setting: Setting, names: Collection[str]) -> list[Piece]:
     """
     if isinstance(setting.subject, tree.Expectation):
         text = _ANGLED_MEAN.sub(r"E[\1]", text)  # as physicists write it
+    text = _QUOTIENT_OF_WORDS.sub(lambda found: "" if _only_describes(found, names) else found[0], text)
     pieces = with_formulas(_Scanner(text, setting, names).pieces(), text, setting)
     return with_states(pieces, setting) if setting.has_states else pieces
+
+
+def _only_describes(quotient: re.Match[str], names: Collection[str]) -> bool:
+    """As the middle of "P(b | a) = num/denom = 0.37" does, where those were given no values."""
+    above, below = quotient.groups()
+    is_a_fraction = above.lower() in grammar_words("above-the-line") and below.lower() in grammar_words(
+        "below-the-line"
+    )
+    return is_a_fraction and not (above in names and below in names)
 
 
 class _Scanner:
@@ -97,6 +108,9 @@ class _Scanner:
 
     def _number_or_sign(self, place: int) -> Found:
         piece = self._at(place)
+        if isinstance(piece, Maths) and is_word(last_of(self._found), "part-of-a-book"):
+            last = place + 1 if isinstance(self._at(place + 1), Maths) and self._touches_next(place) else place
+            return Word(*self._span(place, last), frozenset({"filler"})), last + 1  # as in "section 16.2.1"
         if piece.text.isdecimal() and self._has_suffix(place):
             return Word(*self._span(place, place + 1)), place + 2
         if piece.text in self.setting.model.variables and not self.setting.wants_numbers:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from symbpgm.model.kinds import Symbols
 from symbpgm.model.model import Model
-from symbpgm.notation.tree import Quotient
-from symbpgm.reading import consoles, labels, markup, numbers, symbolic, tables
+from symbpgm.notation.tree import Probability, Quotient
+from symbpgm.reading import consoles, densities, labels, markup, numbers, symbolic, tables
 from symbpgm.reading.setting import Setting
 
 _RULE = re.compile(r"\s*(?:```\w*|~~~|[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*|[|: ]*-[-|: ]*\|[-|: ]*)\s*")
@@ -61,6 +61,8 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = _with_odds_as_quotients(text)
     if setting.is_probability:
         text = numbers.with_shares_as_fractions(text)
+    if len(setting.values) == 1 and isinstance(setting.subject, Probability):
+        text = densities.with_mixtures_written_out(densities.with_moments_in_figures(text), setting.values[0])
     return labels.with_rows_named(text, setting)
 
 

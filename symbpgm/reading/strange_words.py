@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 from collections.abc import Sequence
 
 from symbpgm.reading.cues import is_chinese, plain_words
@@ -45,7 +46,13 @@ def is_a_method_word(word: str) -> bool:
 
 def _stems(word: str) -> list[str]:
     word = word.lower()
-    respelled = [word.removesuffix("ing") + "e", word.removesuffix("ies") + "y", word.removesuffix("ied") + "y"]
+    undoubled = re.sub(r"(.)\1(?:ing|ed)$", r"\1", word)
+    respelled = [
+        undoubled,
+        word.removesuffix("ing") + "e",
+        word.removesuffix("ies") + "y",
+        word.removesuffix("ied") + "y",
+    ]
     return [word, *(word.removesuffix(ending) for ending in _ENDINGS), *respelled]
 
 

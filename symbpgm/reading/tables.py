@@ -15,6 +15,8 @@ _ROWS_SAMPLED = 8
 _COLUMN_GAP = re.compile(r"\s{2,}|\t")
 _FORMULA = re.compile(r"(?:[^\W\d]|Σ)[^\s(\[]{0,40}[(\[].*[)\]]")
 _HAS_VALUE = re.compile(r"(?<![^\W\d])(?<![=\w])\.?\d")
+_ONLY_DECIMALS = re.compile(r"\d*\.\d+(?: +\d*\.\d+)+")
+_ONE = re.compile(r"1(?:\.0+)?|100(?:\.0+)? ?%")
 _DECIMAL = re.compile(r"\d[./]\d|≈")
 
 
@@ -29,7 +31,8 @@ def table_at(line_at: LineAt, start: int, setting: Setting) -> list[list[str]]:
 
     A table is a header and the lines under it that are ruled alike. A row of values may also stand alone.
     """
-    names = line_at(start).split()[:-1]
+    *titles, _ = line_at(start).split() or [""]
+    names = titles[: len(setting.asked)]
     if len(names) > 1 and set(names) == set(setting.asked):
         line_at = _with_wide_gaps(line_at, len(names))
     ruling, first = _cells(line_at(start))
@@ -71,7 +74,9 @@ def _headed_table(line_at: LineAt, start: int, setting: Setting) -> list[list[st
     if not rows:
         return []
     headings: list[list[str]] = [[] for _ in range(header_lines)]
-    return headings + [_sentences(header, row, rows, setting) for row in rows]
+    total = rows.pop() if len(rows) > 2 and rows[-1][0].lower() in grammar_words("total") else None
+    sums = [[f"{total[0]}: {cell}" for cell in total[1:] if cell and not _ONE.fullmatch(cell)]] if total else []
+    return headings + [_sentences(header, row, rows, setting) for row in rows] + sums
 
 
 def _with_repeats_filled_in(cells: Cells, above: Cells, header: Cells, setting: Setting) -> Cells:
@@ -89,7 +94,7 @@ def _cells(line: str) -> tuple[_Ruling, Cells]:
     bars = _bars_outside_brackets(line)
     states_an_independence = "⊥" in line or "_|" in line
     if not bars or states_an_independence:
-        return _Ruling.SPACES, _COLUMN_GAP.split(line)
+        return _Ruling.SPACES, line.split() if _ONLY_DECIMALS.fullmatch(line) else _COLUMN_GAP.split(line)
     cells = [line[start + 1 : end].strip() for start, end in itertools.pairwise([-1, *bars, len(line)])]
     if not line.startswith("|"):
         return _Ruling.BARS, cells
@@ -171,10 +176,11 @@ def _column_variable(title: str, column: Sequence[str], is_first: bool, setting:
     """The variable whose states fill a column. A corner such as `A \\ B` names the rows first."""
     if not setting.reads_assignments:
         return None
-    variable = _variable(re.split(r"[\\/]", title)[0].strip(), setting)
+    variable = _variable(re.split(r"[\\/]|  ", title)[0].strip(), setting)
     lists_alternatives = len(column) > 1 and len(set(column)) == len(column)
-    if not variable and is_first and lists_alternatives and len(setting.asked) == 1:
-        variable = setting.asked[0]
+    if not variable and is_first and lists_alternatives:
+        fitting = [name for name in setting.asked if all(_label(name, cell, setting) for cell in column)]
+        variable = fitting[0] if len(fitting) == 1 else None
     if variable and all(_label(variable, cell, setting) for cell in column):
         return variable
     return None

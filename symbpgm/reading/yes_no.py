@@ -141,7 +141,7 @@ def _from_statements(
     properties = [place for place, each in enumerate(pieces) if each.has(*affirming, *denying) or each.is_sign(*signs)]
     verdicts = [place for place in range(len(pieces)) if _is_a_verdict(pieces, place)]
     scope = scope_of([*condition, *pieces], statement) if statement and properties else Scope.SAME
-    for place in properties:
+    for place in properties if not _says_only_through(pieces) else ():
         negation = negation_of(pieces, place)
         is_supposed = not statement and any_has(pieces[:place], "supposition")
         if scope is Scope.OTHER or is_supposed or not negation.is_clear or _is_a_heading(pieces, place):
@@ -158,6 +158,12 @@ def _from_statements(
         is_its_own = not properties or (place > properties[-1] and pieces[place - 1].is_sign(":"))
         if is_its_own and _is_about_the_question(pieces, place):
             yield Stance(pieces[place].has("truth") != negation_of(pieces, place).is_negated, clause)
+
+
+def _says_only_through(pieces: Sequence[Piece]) -> bool:
+    """ "C depends on A only through B" is no claim of dependence."""
+    pairs = itertools.pairwise(pieces)
+    return any_has(pieces, "dependent") and any(first.has("only") and second.has("trail") for first, second in pairs)
 
 
 def _is_a_verdict(pieces: Sequence[Piece], place: int) -> bool:

@@ -48,6 +48,10 @@ def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause],
     live = [clause for clause in _without_runners_up(clauses) if clause.is_live and not is_a_side_remark(clause)]
     with_values = {each.chain.clause for each in work.checked if values_of(each) and len(each.chain.sides) > 1}
     candidates, is_conflicting = _candidates(live, wanted, with_values)
+    if is_conflicting and (conclusion := _from_the_conclusion_on(live)):
+        concluded, is_still_conflicting = _candidates(conclusion, wanted, with_values)
+        if concluded:
+            candidates, is_conflicting = concluded, is_still_conflicting
     in_notation = find_in_own_notation(question, clauses, work.setting)
     by_days = _by_days(live, list(wanted), work.setting, has_notation=bool(in_notation.answers))
     if by_days:
@@ -80,6 +84,13 @@ def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause],
     return found
 
 
+def _from_the_conclusion_on(clauses: list[Clause]) -> list[Clause]:
+    """Before it there may be a table of the rivals."""
+    places = [place for place, clause in enumerate(clauses) if _announces(clause) and clause.has_claims]
+    is_on_a_later_line = bool(places) and clauses[places[-1]].segment is not clauses[0].segment
+    return clauses[places[-1] :] if is_on_a_later_line else []
+
+
 def _without_runners_up(clauses: Sequence[Clause]) -> list[Clause]:
     """The assignment after "ahead of" or "the runner-up" is not the answer."""
     return [clause for clause in clauses if not _names_a_runner_up(clause)]
@@ -87,7 +98,7 @@ def _without_runners_up(clauses: Sequence[Clause]) -> list[Clause]:
 
 def _names_a_runner_up(clause: Clause) -> bool:
     opening = itertools.takewhile(lambda piece: not isinstance(piece, Mention), clause.pieces)
-    return any_has(opening, "runner-up")
+    return any_has(opening, "runner-up") or clause.pieces[-1].has("runner-up")
 
 
 def _announces(clause: Clause) -> bool:

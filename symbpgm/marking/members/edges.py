@@ -29,6 +29,9 @@ def find_edges(question: Question, every_clause: Sequence[Clause], setting: Sett
     old = {frozenset(edge) for edge in question.model.edges} if question.form == "added edges" else set()
     everything, denied = _edges_by_clause(question, every_clause, old, setting)
     plain = [each for each in everything if _is_stated(each.clause) and not each.clause.has("supposition")]
+    if not plain and clauses and clauses[0].has("joining") and not clauses[0].has("negation"):
+        # "The parents are married (A–B, A–C)"
+        plain = [each for each in everything if each.clause.is_live and _is_a_bare_list(each.clause)]
     new = _only_new(plain, old)
     is_the_whole_graph = _lists_most_of(old, plain)
     main = _without_old_arrows(plain, old) if is_the_whole_graph else new
@@ -57,6 +60,10 @@ def _pair(link: Link) -> frozenset[str]:
 
 def _pairs(links: Iterable[Link]) -> Pairs:
     return set(map(_pair, links))
+
+
+def _is_a_bare_list(clause: Clause) -> bool:
+    return all(isinstance(piece, Mention) for piece in clause.words)
 
 
 def _is_stated(clause: Clause) -> bool:

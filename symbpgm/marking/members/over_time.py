@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import Maths, Mention
+from symbpgm.reading.pieces import Maths, Mention, is_word
 from symbpgm.reading.setting import Setting
 
 
@@ -30,6 +30,9 @@ def states_over_time(clauses: Sequence[Clause], wanted: Sequence[str], setting: 
             elif piece.has("except"):
                 opposite = setting.opposite(tree.Is(wanted[0], state))
                 state = opposite.state if opposite else state
+            elif is_word(piece, "alone"):
+                opposite = setting.opposite(tree.Is(wanted[0], state))
+                states = (dict.fromkeys(wanted, opposite.state) if opposite else {}) | states
             elif piece.has("every"):
                 states = dict.fromkeys(wanted, state) | states
             elif isinstance(piece, Maths) or piece.has("time"):

@@ -43,7 +43,7 @@ def judge_satisfying(argument: Argument, clauses: Sequence[Clause], cnf: Cnf) ->
 def _forces_a_conflict(clauses: Sequence[Clause], disjunctions: Sequence[Disjunction]) -> bool:
     """Whether each value that is stated is forced by those before it, until a clause is false."""
     values: Assignment = {}
-    asserted = (clause for clause in clauses if clause.polarity == "asserted" and not _quotes_the_formula(clause))
+    asserted = (clause for clause in clauses if clause.polarity == "asserted")
     for name, value in (each for clause in asserted for each in _values_in(clause)):
         its_clauses = (each for each in disjunctions if (name, value) in each)
         is_forced = any(_is_falsified([other for other in each if other[0] != name], values) for each in its_clauses)
@@ -140,7 +140,7 @@ def _values_in(clause: Clause) -> Iterator[tuple[str, bool]]:
 
 def _shares_its_value(before: Piece, mention: Mention) -> bool:
     """The last name of "a = b = 1" and of "a and b are true" does, but not that of "a and ¬b"."""
-    has_its_own_value = "=" in mention.text or mention.text[0] in "¬~!"
+    has_its_own_value = "=" in mention.text or mention.end - mention.start == len(mention.variable) + 1
     return before.is_sign("=") or (before.has("conjunction") and not has_its_own_value)
 
 

@@ -1,0 +1,72 @@
+"""The vectors that work on a chain passes through: predictions, updates, and messages forwards and backwards."""
+
+import string
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from symbpgm.marking.checked import Checked
+from symbpgm.marking.closeness import approximate
+from symbpgm.marking.standing import values_of
+from symbpgm.marking.work import Work
+from symbpgm.model.everyday import variables_called
+from symbpgm.notation.tree import Is, Probability
+
+_MOST_OBSERVATIONS = 5
+_MOST_TIMES = 7
+_ROUNDING = Fraction(1, 100)
+Shares = Sequence[Fraction]
+
+
+def first_off_the_way(work: Work) -> Checked | None:
+    """The first vector that is none of them, after one that is."""
+    has_begun = False
+    for checked, is_true in _vectors(work):
+        if has_begun and not is_true:
+            return checked
+        has_begun = has_begun or is_true
+    return None
+
+
+def stays_on_the_way(work: Work) -> bool:
+    """Whether there are vectors before the last, and all are true."""
+    truths = [is_true for _, is_true in _vectors(work)]
+    return len(truths) > 2 and all(truths)
+
+
+def _vectors(work: Work) -> Iterator[tuple[Checked, bool]]:
+    """Each that is asserted, and whether it is in the proportions of a true one."""
+    setting = work.setting
+    if not setting.has_times or len(setting.asked) != 1 or len(setting.evidence) > _MOST_OBSERVATIONS:
+        return
+    asserted = (each for each in work.checked if each.chain.clause.polarity == "asserted")
+    vectors = [each for each in asserted if each.reading.is_vector and values_of(each)]
+    true = list(_true_shares(work)) if len(vectors) > 1 else []
+    for checked in vectors if true else ():
+        shares = _shares([approximate(work.links.value_if_any(each)) for each in values_of(checked)[-1].entries])
+        if shares and len(shares) == len(true[0]):
+            yield checked, any(_agree(shares, each) for each in true)
+
+
+def _true_shares(work: Work) -> Iterator[Shares]:
+    """At each time: the belief after the first observations, and the likelihood of one, or of the last ones."""
+    variables, seen = work.model.variables, work.setting.evidence
+    series = variables_called(work.setting.asked[0].rstrip(string.digits + "_"), variables)
+    cuts = range(len(seen) + 1)
+    for name in series if len(series) <= _MOST_TIMES else ():
+        events = [(Is(name, state),) for state in variables[name]]
+        vectors = [[Probability(event, seen[:cut]) for event in events] for cut in cuts]
+        for part in dict.fromkeys(each for cut in cuts[:-1] for each in (seen[cut:], seen[cut : cut + 1])):
+            vectors.append([Probability(part, event) for event in events])
+        for terms in vectors:
+            if shares := _shares([approximate(work.links.value_if_any(term)) for term in terms]):
+                yield shares
+
+
+def _shares(values: Sequence[Fraction | None]) -> Shares:
+    known = [value for value in values if value is not None]
+    total = sum(known)
+    return [value / total for value in known] if total and len(known) == len(values) else []
+
+
+def _agree(one: Shares, other: Shares) -> bool:
+    return all(abs(a - b) <= _ROUNDING for a, b in zip(one, other, strict=True))
