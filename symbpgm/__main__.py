@@ -4,6 +4,8 @@ import errno
 import gc
 import sys
 
+_OBJECTS_OF_LATE_IMPORTS = 100_000
+
 
 def run() -> None:
     # What the imports make lives to the end, and searching it for garbage would take a fifth of a short run.
@@ -13,6 +15,7 @@ def run() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     gc.freeze()
+    gc.set_threshold(_OBJECTS_OF_LATE_IMPORTS)
     gc.enable()
     try:
         main(prog_name="symbpgm")
@@ -22,6 +25,8 @@ def run() -> None:
         sys.stdout = None  # or Python would try to flush it again as it ends
         print(f"error: the output cannot be written: {error.strerror}.", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python would search it all once more as it ends
 
 
 if __name__ == "__main__":

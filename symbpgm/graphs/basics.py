@@ -1,11 +1,12 @@
 """Orders, cycles, paths and cliques."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-import networkx as nx
-
 from symbpgm.support.errors import LimitError
+from symbpgm.support.lazy import nx
 
 Edge = tuple[str, str]
 MOST_CLIQUES = 20_000

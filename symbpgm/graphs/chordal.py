@@ -1,17 +1,18 @@
 """Chordal graphs: the test with its witness, triangulation, directing, and junction trees."""
 
+from __future__ import annotations
+
 import heapq
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import networkx as nx
-
 from symbpgm.graphs import basics
 from symbpgm.graphs.basics import Edge
 from symbpgm.graphs.separation import Nodes, reachable
 from symbpgm.support.errors import LimitError
+from symbpgm.support.lazy import nx
 
 MOST_FILL = 500_000
 

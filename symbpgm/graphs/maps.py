@@ -1,12 +1,13 @@
 """Independence maps. The independences that they are held against come from a graph or from a distribution."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 
-import networkx as nx
-
 from symbpgm.graphs import basics
 from symbpgm.graphs.separation import Nodes, Separation, blanket
+from symbpgm.support.lazy import nx
 
 Holds = Callable[[Separation], bool]
 _MOST_PAIRS_TRIED = 200

@@ -1,12 +1,13 @@
 """Immoralities and moralization."""
 
+from __future__ import annotations
+
 import itertools
 from typing import NamedTuple
 
-import networkx as nx
-
 from symbpgm.graphs import basics
 from symbpgm.support.errors import LimitError
+from symbpgm.support.lazy import nx
 
 MOST_PAIRS = 1_000_000
 

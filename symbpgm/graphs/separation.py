@@ -1,14 +1,15 @@
 """Separation and d-separation, with the trail that shows it, and blankets and separators."""
 
+from __future__ import annotations
+
 import itertools
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
-import networkx as nx
-
 from symbpgm.graphs import basics
 from symbpgm.graphs.moral import moral_graph
+from symbpgm.support.lazy import nx
 
 Nodes = tuple[str, ...]
 # Whether a trail may pass a node, given whether the node is a collider on it.

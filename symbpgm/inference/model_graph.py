@@ -1,14 +1,15 @@
 """A model seen as a graph."""
 
-from collections.abc import Iterable
+from __future__ import annotations
 
-import networkx as nx
+from collections.abc import Iterable
 
 from symbpgm.graphs import basics
 from symbpgm.model.caching import per_model
 from symbpgm.model.factor import BarePotential, Factor
 from symbpgm.model.kinds import UndirectedGraph
 from symbpgm.model.model import Model
+from symbpgm.support.lazy import nx
 
 
 @per_model

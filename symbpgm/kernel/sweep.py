@@ -15,7 +15,7 @@ from symbpgm.model.cells import MOST_AXES, Array
 from symbpgm.model.factor import Factor
 
 # Past this many cells for each table, a better order and matrix products repay their planning.
-_CELLS_PER_TABLE = 400
+_CELLS_PER_TABLE = 600
 # The sets of a larger model are long integers, which are slow.
 MOST_VARIABLES = 2_000
 _REMEMBERED_SETS = 10_000
@@ -36,43 +36,50 @@ class Sweeper:
 
     >>> import symbpgm
     >>> model = symbpgm.load("sprinkler")
-    >>> rain, no_rain = Sweeper(model.sizes).weights(model.factors, {"S": 0}, ["R"])
+    >>> sweeper = Sweeper(model.sizes)
+    >>> rain, no_rain = sweeper.weights(map(sweeper.lowered, model.factors), {"S": 0}, ["R"])
     >>> 7 * rain == 3 * no_rain
     True
     """
 
     def __init__(self, sizes: Mapping[str, int]) -> None:
-        self._bit = {name: 1 << place for place, name in enumerate(sizes)}
-        self._size = {bit: sizes[name] for name, bit in self._bit.items()}
+        self.bit = {name: 1 << place for place, name in enumerate(sizes)}
+        self._size = {bit: sizes[name] for name, bit in self.bit.items()}
         self._parts: dict[Factor, Part] = {}
-        self._members = functools.lru_cache(_REMEMBERED_SETS)(_members)
-        self._cells = functools.lru_cache(_REMEMBERED_SETS)(self._count_cells)
+        self._members = functools.lru_cache(_REMEMBERED_SETS)(members)
+        self.cells = functools.lru_cache(_REMEMBERED_SETS)(self._count_cells)
 
-    def weights(self, factors: Iterable[Factor], fixed: Mapping[str, int], keep: Sequence[str]) -> list[int] | None:
+    def weights(self, tables: Iterable[Part], fixed: Mapping[str, int], keep: Sequence[str]) -> list[int] | None:
         """For each assignment of `keep`, its weight up to one scale. None if the tables would not stay small."""
-        states = {self._bit[name]: state for name, state in fixed.items()}
+        states = {self.bit[name]: state for name, state in fixed.items()}
         observed = sum(states)
-        kept_bits = [self._bit[name] for name in keep]
+        kept_bits = [self.bit[name] for name in keep]
         kept = sum(kept_bits)
         parts = []
-        for factor in factors:
-            scope, cells = self._parts.get(factor) or self._lowered(factor)
+        for scope, cells in tables:
             if scope & observed:
                 cells = cells[(*[states.get(bit, _ALL) for bit in self._members(scope)], None)]
             parts.append((scope & ~observed, cells))
         steps = self._steps(parts, kept)
         if steps is None:
             return None
-        ones = np.ones(self._cells(kept), dtype=object)
-        result = self._product(kept, [(kept, ones), *self._run(steps, parts)])
+        left = self._run(steps, parts)
+        if not any(scope == kept for scope, _ in left):
+            left.append((kept, np.ones(self.cells(kept), dtype=object)))
+        result = self._product(kept, left)
         as_asked = [self._members(kept).index(bit) for bit in kept_bits]
         return list(result.transpose(as_asked).flat)
 
-    def _lowered(self, factor: Factor) -> Part:
-        bits = [self._bit[name] for name in factor.axes]
-        axes = sorted(range(len(bits)), key=bits.__getitem__)
-        self._parts[factor] = sum(bits), factor.entries.entries.transpose(axes)
+    def lowered(self, factor: Factor) -> Part:
+        if factor not in self._parts:
+            bits = [self.bit[name] for name in factor.axes]
+            axes = sorted(range(len(bits)), key=bits.__getitem__)
+            self._parts[factor] = sum(bits), factor.entries.entries.transpose(axes)
         return self._parts[factor]
+
+    def summed(self, scope: int, variable: int, parts: list[Part]) -> Part:
+        """The product of the tables, which is over `scope`, without the variable's axis."""
+        return scope & ~variable, np.add.reduce(self._product(scope, parts), self._members(scope).index(variable))
 
     def _count_cells(self, scope: int) -> int:
         cells = 1
@@ -82,7 +89,7 @@ class Sweeper:
 
     def _steps(self, parts: Sequence[Part], kept: int) -> list[Step] | None:
         """Always the smallest table next, with every variable that has no neighbour outside it."""
-        members, cells = self._members, self._cells
+        members, cells = self._members, self.cells
         around: dict[int, int] = {}
         for scope, _ in parts:
             for bit in members(scope & ~kept):
@@ -138,7 +145,7 @@ class Sweeper:
         return product
 
 
-def _members(scope: int) -> tuple[int, ...]:
+def members(scope: int) -> tuple[int, ...]:
     bits = []
     while scope:
         bits.append(scope & -scope)

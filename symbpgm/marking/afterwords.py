@@ -55,7 +55,8 @@ def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
         return False
     if text.question.proposition:
         return clause.has("supposition") and clause.has("answer")  # "if the answer is yes, I meant yes"
-    if clause.polarity == "hedged" and not any(map(_is_a_mention, clause.pieces)):
+    tells_of_the_story = text.work.setting.wants_numbers and any(map(_is_a_mention, clause.pieces))
+    if clause.polarity == "hedged" and not tells_of_the_story:
         return True
     if clause.has("gloss") and clause.has("deviation", "precision"):
         return True

@@ -11,7 +11,6 @@ from symbpgm.answers.several import Several
 from symbpgm.answers.solutions import Solutions
 from symbpgm.answers.value import Value
 from symbpgm.marking.links import BUDGET
-from symbpgm.marking.reasons.implications import graph_for
 from symbpgm.model.kinds import Symbols, UndirectedGraph
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
@@ -82,6 +81,8 @@ def _model_read_against(question: Question, answer: Answer) -> Model:
         return question.checked_model
     proposition = question.proposition
     if proposition and proposition.supposed:
+        from symbpgm.marking.reasons.implications import graph_for  # with the whole reader of prose
+
         return graph_for(question.model, proposition.supposed)
     if isinstance(question.model, UndirectedGraph) and (question.subject or (proposition and proposition.sides)):
         return (

@@ -1,5 +1,6 @@
 """The single values of a text, and how likely each is to be the answer."""
 
+import itertools
 from enum import IntEnum
 from fractions import Fraction
 from functools import cached_property
@@ -17,6 +18,7 @@ from symbpgm.notation.tree import Is, Node
 from symbpgm.reading.pieces import Mention, is_word, last_of
 
 _MOST_PARTS = 16
+_ROUNDING = Fraction(1, 100)
 _NEVER_THE_ANSWER = (Standing.PRIOR, Standing.REMARK, Standing.INCIDENTAL, Standing.GUESS)
 
 
@@ -64,10 +66,15 @@ class Candidates:
         follows_a_list = (
             is_last and last_of(total.chain.before).is_sign(":") and len(total.chain.before) != total.chain.place
         )
-        if not wanted or not (is_called_a_sum or follows_a_list) or len(total.entries) > 1:
+        is_called_a_ratio = is_last and any(is_word(piece, "ratio") for piece in total.chain.clause.pieces)
+        if not wanted or not (is_called_a_sum or follows_a_list or is_called_a_ratio) or len(total.entries) > 1:
             return []
         earlier = self.work.checked[max(0, self.place[total] - _MOST_PARTS) : self.place[total]]
         values = [each for each in earlier if each in self.standing and self.number(each) is not None]
+        if is_called_a_ratio:
+            numbers = [number for each in values if (number := self.number(each))]
+            quotients = (above / below for above, below in itertools.permutations(numbers, 2))
+            return values if any(abs(each - wanted) <= wanted * _ROUNDING for each in quotients) else []
         counted = [each for each in values if self.standing[each] is not Standing.INCIDENTAL]
         last_of_each_line = list({each.chain.line: each for each in values}.values())
         for some in (counted, last_of_each_line):

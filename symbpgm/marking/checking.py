@@ -6,7 +6,6 @@ import re
 from collections.abc import Collection, Mapping
 from fractions import Fraction
 
-import networkx as nx
 import sympy
 
 from symbpgm.exact.numbers import rational, sympy_text
@@ -20,6 +19,7 @@ from symbpgm.model.model import Model
 from symbpgm.notation.names import is_word, quoted
 from symbpgm.questions.asking import Order, ask
 from symbpgm.questions.question import Question
+from symbpgm.support.lazy import nx
 from symbpgm.support.limits import DEFAULT, Limits
 
 # A float that was computed is right if it is off by no more than floating point explains.

@@ -187,7 +187,10 @@ class LineMarker:
 def _has_conditions_in_words(chain: Chain) -> bool:
     """In "if it is cloudy, P(w) = 0.7452" the words are part of the claim."""
     own_words = [*chain.before, *chain.after]
-    context = [] if chain.clause.role == "reason" else chain.context
+    follows_a_ground = chain.clause.role == "conclusion" and not any_has(
+        chain.context[:1], "conditioning", "supposition"
+    )
+    context = [] if chain.clause.role == "reason" or follows_a_ground else chain.context
     words = [*context, *own_words]
 
     written = tree.mentioned(*(side.formula for side in chain.sides))

@@ -38,6 +38,8 @@ def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
 
 def _may_be_meant_otherwise(checked: Checked) -> bool:
     """Weights that are not normalized have no fixed scale, and vectors with no term have no fixed order."""
+    if "N(" in checked.chain.clause.segment.source and not checked.names:
+        return True  # its second number may be a standard deviation
     head = checked.head
     is_a_weight = isinstance(head, Probability) and head.letter == "P̃"
     has_a_term = isinstance(head, Probability)

@@ -91,6 +91,8 @@ class Remarks:
     def _laws(self) -> Iterator[FalseRemark]:
         """A collider is open just when it is observed, and any other node just when it is not."""
         for clause in self.clauses:
+            if _is_a_sweeping_claim(clause):
+                yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
             law = assertions.rule_of_trails(clause)
             if law is None:
                 continue
@@ -194,6 +196,12 @@ def _is_a_term_equated_in_words(checked: Checked) -> bool:
     is_equated = any_has(chain.before, "copula") or any_has(words, "same")
     says_only_that = all(says_little(piece) or piece.has("same", "prior", "quantity") for piece in words)
     return is_equated and says_only_that and sum(isinstance(piece, Maths) for piece in chain.clause.pieces) == 1
+
+
+def _is_a_sweeping_claim(clause: Clause) -> bool:
+    """As "nodes that are not adjacent are always independent" is. With no condition, no such law holds."""
+    is_of_independence = clause.has("independent", "dependent", "separated", "connected")
+    return is_of_independence and clause.has("always") and not clause.has_claims and not clause.has("conditioning")
 
 
 def _is_of_the_full_joint(checked: Checked) -> bool:

@@ -8,6 +8,7 @@ from enum import IntEnum
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.value import Written
 from symbpgm.marking.checked import Checked
+from symbpgm.marking.closeness import approximate
 from symbpgm.marking.links import same_term
 from symbpgm.marking.standing import Standing, mentioned_states, standing, values_of
 from symbpgm.marking.work import Work
@@ -78,7 +79,14 @@ class TableReader:
                 cells = dict.fromkeys(rows, written_value(checked, self.setting))
             if plainness is not None and cells:
                 labelled.append(Said(checked, cells, plainness))
+        if self.setting.is_probability and labelled:
+            unlabelled = [each for each in unlabelled if not self._is_a_weight(each)]
         return [*labelled, *self._by_elimination(labelled, unlabelled), *self._by_order(unlabelled)]
+
+    def _is_a_weight(self, checked: Checked) -> bool:
+        """As in "the weights are 500 and 10", which comes before the probabilities."""
+        value = approximate(written_value(checked, self.setting).value)
+        return value is not None and value > 1 and checked is not self.work.checked[-1]
 
     def cells_of_vector(self, checked: Checked) -> dict[Words, Written]:
         """Its entries are in the model's order, unless its sentence names every row."""

@@ -1,11 +1,13 @@
 """The vectors that work on a chain passes through: predictions, updates, and messages forwards and backwards."""
 
+import itertools
+import math
 import string
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from symbpgm.marking.checked import Checked
-from symbpgm.marking.closeness import approximate
+from symbpgm.marking.closeness import approximate, given_numbers
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.work import Work
 from symbpgm.model.everyday import variables_called
@@ -13,6 +15,7 @@ from symbpgm.notation.tree import Is, Probability
 
 _MOST_OBSERVATIONS = 5
 _MOST_TIMES = 7
+_MOST_PATHS = 64
 _ROUNDING = Fraction(1, 100)
 Shares = Sequence[Fraction]
 
@@ -36,15 +39,37 @@ def stays_on_the_way(work: Work) -> bool:
 def _vectors(work: Work) -> Iterator[tuple[Checked, bool]]:
     """Each that is asserted, and whether it is in the proportions of a true one."""
     setting = work.setting
-    if not setting.has_times or len(setting.asked) != 1 or len(setting.evidence) > _MOST_OBSERVATIONS:
+    if not setting.has_times or len(setting.evidence) > _MOST_OBSERVATIONS:
         return
     asserted = (each for each in work.checked if each.chain.clause.polarity == "asserted")
     vectors = [each for each in asserted if each.reading.is_vector and values_of(each)]
-    true = list(_true_shares(work)) if len(vectors) > 1 else []
+    true = [*_true_shares(work), *_best_paths(work)] if len(vectors) > 1 else []
     for checked in vectors if true else ():
-        shares = _shares([approximate(work.links.value_if_any(each)) for each in values_of(checked)[-1].entries])
-        if shares and len(shares) == len(true[0]):
-            yield checked, any(_agree(shares, each) for each in true)
+        values = [approximate(work.links.value_if_any(each)) for each in values_of(checked)[-1].entries]
+        shares = _shares(values)
+        if len(shares) != len(true[0]):
+            continue
+        is_true = any(_agree(shares, each) for each in true)
+        is_copied = set(values) <= given_numbers(work.model)
+        if is_true or not is_copied:
+            yield checked, is_true
+
+
+def _best_paths(work: Work) -> Iterator[Shares]:
+    """Where a whole path is asked for: at each time, the weight of the best path to each state."""
+    variables, names, seen = work.model.variables, work.setting.asked, work.setting.evidence
+    if work.setting.wants_numbers or math.prod(work.model.sizes[name] for name in names) > _MOST_PATHS:
+        return
+    for length in range(1, len(names) + 1):
+        so_far = seen[: max(0, len(seen) - len(names) + length)]
+        best: dict[str, Fraction] = {}
+        for path in itertools.product(*(variables[name] for name in names[:length])):
+            joint = Probability((*map(Is, names, path), *so_far))
+            best[path[-1]] = max(
+                best.get(path[-1], Fraction(0)), approximate(work.links.value_if_any(joint)) or Fraction(0)
+            )
+        if shares := _shares(list(best.values())):
+            yield shares
 
 
 def _true_shares(work: Work) -> Iterator[Shares]:

@@ -200,6 +200,10 @@ class Weighing:
             return argued
         if remark:
             return Judgement("undecided", (remark.why,))
+        if stray := first_off_the_way(text.work):
+            return Judgement("undecided", (say("on-line", line=stray.chain.line, reason=say("off-the-way")),))
+        if misstated := next(misstated_fraction(text.work), None):
+            return Judgement("undecided", (misstated.why,))
         doubt = next(doubts_in_words(text), None)
         return _unreadable(doubt) if doubt else argued
 

@@ -312,7 +312,7 @@ class TableReader:
         return entry
 
     def _require_one(self, values: Sequence[Expr], what: str) -> None:
-        total = sympy.Add(*values)
+        total = sum(values, sympy.S.Zero) if all(value.is_Rational for value in values) else sympy.Add(*values)
         if not compare(total, sympy.S.One, Domain(self.kinds)).equal:
             shown = from_sympy(tidy(total, Domain(self.kinds)), "decimals" in self.notation)
             raise SymbpgmError(f"{what} sums to {text(shown)}, not 1. Write a value such as 1/3 as a fraction.")

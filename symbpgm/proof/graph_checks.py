@@ -4,14 +4,13 @@ import functools
 import itertools
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 
-import networkx as nx
-
 from symbpgm.notation import facts
 from symbpgm.notation.facts import Pair
 from symbpgm.notation.names import Words
 from symbpgm.proof.context import Context
 from symbpgm.proof.outcomes import Budget, CannotCheck, require, require_same
 from symbpgm.proof.plain_graph import PlainGraph, closure
+from symbpgm.support.lazy import nx
 from symbpgm.support.wording import say
 
 

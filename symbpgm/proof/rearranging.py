@@ -9,13 +9,12 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import networkx as nx
-
 from symbpgm.model.conditionals import Conditional
 from symbpgm.model.factor import Expert, Factor
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node, Var
 from symbpgm.proof.evaluator import Bindings, Evaluator
+from symbpgm.support.lazy import nx
 
 
 class _NoForm(Exception):

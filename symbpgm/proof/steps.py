@@ -3,19 +3,22 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.statements import At, Relation, Statement
 from symbpgm.notation.tree import Node
-from symbpgm.proof.context import Context
+
+if TYPE_CHECKING:
+    from symbpgm.proof.context import Context
 
 
 class Finding(ABC):
     """A claim that holds more than formulas can, such as data or a whole model. It says how it is checked."""
 
     @abstractmethod
-    def check(self, context: Context) -> None:
+    def check(self, context: "Context") -> None:
         """Return if the claim is true, and otherwise raise `Refuted` or `CannotCheck`."""
 
     @abstractmethod

@@ -73,7 +73,7 @@ def _is_a_formula(parser: Parser) -> bool:
     start = parser.skip()
     found = parser.match(_NAME)
     word = found[0] if found else ""
-    if _INDEPENDENCE_SIGN.match(parser.text):
+    if _states_an_independence(parser.text):
         return False
     if word in ("E", "expectation") and INTERVENTION.search(parser.text):
         return True
@@ -84,6 +84,11 @@ def _is_a_formula(parser: Parser) -> bool:
     parser.at = start
     has_no_name = not word and not parser.done() and not parser.peek("?", '"')
     return has_no_name or _OPENS_A_FORMULA.match(word) is not None or _is_a_symbol(word.partition("-")[0], parser)
+
+
+def _states_an_independence(text: str) -> bool:
+    may_have_the_sign = "_|" in text or "⊥" in text
+    return may_have_the_sign and _INDEPENDENCE_SIGN.match(text) is not None
 
 
 def _is_a_symbol(word: str, parser: Parser) -> bool:
@@ -112,7 +117,7 @@ def _name(parser: Parser) -> str:
     found = parser.match(_NAME)
     word = found[0].replace("-", "_") if found else ""
     is_a_call = registry.named(word) and parser.peek("(")
-    if not is_a_call and _INDEPENDENCE_SIGN.match(parser.text):
+    if not is_a_call and _states_an_independence(parser.text):
         parser.at = start
         return "separated"
     if not registry.named(word):

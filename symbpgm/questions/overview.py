@@ -29,7 +29,6 @@ from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import from_matrix, from_sympy
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.trails import cycle_node, edge_nodes
-from symbpgm.render import web
 from symbpgm.support.wording import Text, Translated, say
 
 _MOST_TABLE_ROWS = 100
@@ -283,6 +282,8 @@ def _factor_table(factor: Factor, decimals: bool) -> Iterator[Block]:
 
 def as_html(item: object) -> str:
     """A model or a factor, for a notebook."""
+    from symbpgm.render import web  # no command needs it, and it is slow to load
+
     if isinstance(item, Factor):
         return web.fragment(Document(None, tuple(factor_blocks(item))))
     assert isinstance(item, Model)

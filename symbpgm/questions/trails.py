@@ -1,9 +1,9 @@
 """Trails and independence statements, in notation and in words."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-
-import networkx as nx
 
 from symbpgm.graphs import separation
 from symbpgm.graphs.chordal import JunctionTree
@@ -12,6 +12,7 @@ from symbpgm.notation import facts, tree
 from symbpgm.notation.statements import Independent
 from symbpgm.notation.tree import Node, Var
 from symbpgm.proof.steps import Claim
+from symbpgm.support.lazy import nx
 from symbpgm.support.wording import Text, say
 
 

@@ -5,7 +5,7 @@ import re
 from symbpgm.notation.names import is_word, quoted
 
 _AMOUNT = r"-?[\d./]+(?:\^2|\^\(2\))?"
-_COMPONENT = re.compile(rf"(?<![\w./])([\d./]+) ?\*? ?N\((?:(\w+) ?[;|] ?)?({_AMOUNT}), ?({_AMOUNT})\)")
+_COMPONENT = re.compile(rf"(?<![\w./])([\d./]+) ?\*? ?N\((?:(-?[\w.]+) ?[;|] ?)?({_AMOUNT}), ?({_AMOUNT})\)")
 
 
 def with_moments_in_figures(text: str) -> str:
@@ -16,15 +16,16 @@ def with_moments_in_figures(text: str) -> str:
     return re.sub(r"(?i)\bunit variance", "variance 1", re.sub(r"(?i)\bzero[- ]mean|\bmean zero", "mean 0", text))
 
 
-def with_mixtures_written_out(text: str, variable: str) -> str:
-    """With the density of each normal in "0.9 N(0, 2) + 0.1 N(0, 9)"."""
-    components = list(_COMPONENT.finditer(text))
-    if len(components) < 2 or any(each[2] not in (None, variable) for each in components):
-        return text
-    name = variable if is_word(variable) else quoted(variable)
+def with_densities_written_out(text: str, variable: str | None) -> str:
+    """With a formula for each normal in "0.9 N(0, 2) + 0.1 N(0, 9)", and for the number "0.1 N(3; 0, 9)"."""
+    is_a_mixture = variable is not None and len(_COMPONENT.findall(text)) > 1
 
     def density(component: re.Match[str]) -> str:
-        weight, _, mean, variance = component.groups()
-        return f"{weight}*exp(-({name}-({mean}))^2/(2*({variance})))/sqrt(2*pi*({variance}))"
+        weight, point, mean, variance = component.groups()
+        if is_a_mixture and point in (None, variable):
+            point = variable if is_word(str(variable)) else quoted(str(variable))
+        elif not re.fullmatch(_AMOUNT, point or ""):
+            return component[0]
+        return f"{weight}*exp(-({point}-({mean}))^2/(2*({variance})))/sqrt(2*pi*({variance}))"
 
     return _COMPONENT.sub(density, text)

@@ -13,6 +13,7 @@ _NAMES_AND_STATES = re.compile(rf"{_TUPLE} ?= ?{_TUPLE}")
 _STATES_ALONE = re.compile(rf"(?<![\w)\]]){_TUPLE}")
 _LETTERS_ALONE = re.compile(r"(?<![\w=.^/*(+-])(?:[tfTF]{2,6}|[01]{2,6})(?= ?: | +\.?\d)")
 _RUN_OF_EVENTS = re.compile(r"(?<![\w^])(?:[A-Za-z]\d){2,6}(?!\w)")
+_ON_A_DAY = re.compile(r"(?<=P\()((?:no )?[a-z]+) on day (\d+)(?= ?[|)])")
 _STAR = re.compile(r"(?<=\w)\^?(?:\*|\{\*\})(?= ?[,)=])")
 _FIFTY_FIFTY = re.compile(r"(?i)fifty[- ]fifty|(?<![\d.])50[-—]50(?!\d)|五五开|各一半")
 _VALUE_FOLLOWS = re.compile(r" ?(?::|=|->|→)? ?\.?\d")
@@ -27,6 +28,8 @@ def with_rows_named(text: str, setting: Setting) -> str:
     is_an_assignment = not setting.wants_numbers
     if setting.asks_for_a_table and not setting.vocabulary.parameters:
         text = _STROKE_BETWEEN_ENTRIES.sub(", ", text)
+    if setting.has_times:
+        text = _ON_A_DAY.sub(r"\1_\2", text)
     if is_an_assignment and setting.asked:
         text = _STAR.sub("", text)
     if len(setting.asked) == 1 and setting.is_probability:

@@ -48,11 +48,14 @@ _ACCENT = re.compile(r"\\(?:hat|widehat)\{([A-Z]\w*)\}(?=\s*=)")
 _BOUNDARY = re.compile(r"(?:\\partial |∂)([A-Za-z]\w*)(?= ?= ?\\?\{)")
 _TRANSPOSED = re.compile(r"(?<=\d[)\]>])\^(?:\\top|\{\\top\}|⊤)")
 _DOT_PRODUCT = re.compile(r"\b(?:np\.)?dot\((\[[^][]{1,200}\]), ?(\[[^][]{1,200}\])\)")
+_PLAIN_NUMBER = re.compile(r"[0-9]*[./]?[0-9]+")
 _BOXED = "\\boxed{"
 
 
 def plain(text: str, model: Model) -> str:
     """The line as the rest of the reader expects it: "It's **np.float64(0.3)**" becomes "It is 0.3"."""
+    if _PLAIN_NUMBER.fullmatch(text):
+        return text
     text = _STRUCK_OUT.sub("", text)
     text = _MODULE.sub("", text)
     text = _BOLD.sub(r"\1", text)

@@ -143,7 +143,7 @@ def _may_be_a_state(piece: Piece, setting: Setting, *, is_linked: bool, ends_the
     """Whether a piece after a name may be its state. It is linked if a word such as "is" stands between them."""
     if isinstance(piece, Maths):
         # After "burglary is", a 0 or a 1 may be its probability.
-        return is_linked and not setting.wants_numbers
+        return (is_linked or ends_there) and not setting.wants_numbers
     if piece.text in grammar_words("state-only-after-a-link"):
         return is_linked or ends_there
     return piece.text not in grammar_words("link-and-no-state")

@@ -22,6 +22,7 @@ _PERIOD = re.compile(
 # 1'300'310, 1_300_310 and 7.201.840. One full stop alone is a decimal point.
 _GROUPED = re.compile(r"(?<![\w.'])[1-9]\d{0,2}(?:(?:'\d{3})+|(?:_\d{3})+|(?:\.\d{3}){2,})(?![\d_']|\.\d)")
 _PERCENT_SIGN_FIRST = re.compile(r"(?<![\w)%])(?<![\w)] )%(\d+(?:[.,]\d+)?)")
+_MIXED_PERCENTAGE = re.compile(r"(?<![\d./])(\d{1,2}) (\d/\d{1,2}) ?%")
 _PARTS_OF = re.compile(r"([百千万])分之 ?(\d+(?:\.\d+)?)")
 _POWER_OF_THE_WHOLE = {"百": "%", "千": "e-3", "万": "e-4"}
 _CHINESE_ORDINAL = re.compile(r"(?<=第)[一二三四五六七八九十]{1,3}(?=[天日])")
@@ -47,6 +48,7 @@ def with_plain_numbers(text: str) -> str:
     """
     text = _EXPONENT.sub("e-", text)
     text = _GROUPED.sub(lambda found: "".join(filter(str.isdecimal, found[0])), text)
+    text = _MIXED_PERCENTAGE.sub(lambda found: f"({found[1]} + {found[2]})/100", text)
     text = _PERCENT_SIGN_FIRST.sub(r"\1%", text)
     text = _PARTS_OF.sub(lambda found: f" {found[2]}{_POWER_OF_THE_WHOLE[found[1]]} ", text)
     text = _PERIOD.sub(_as_fraction, text)
@@ -151,4 +153,4 @@ def with_shares_as_fractions(text: str) -> str:
         is_rough = any("approximation" in kinds_of(word) for word in word_before)
         return f"{part}/{whole}" if part < whole and not is_rough else share[0]
 
-    return _share_pattern().sub(as_a_fraction, text)
+    return _share_pattern().sub(as_a_fraction, text) if " " in text else text

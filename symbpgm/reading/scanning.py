@@ -231,6 +231,13 @@ class _Scanner:
             return False
         if self._at(place - 1).is_sign("+", "¬") and touch(self._at(place - 1), self._at(place)):
             return False
+        if (
+            word.isupper()
+            and following[0].isdigit()
+            and self.setting.asks_for_a_table
+            and self.setting.lone_state(word)
+        ):
+            return False  # the grade in "A 36%, B 29%"
         opens_a_sentence = not self._found or self._found[-1].is_sign(".", "!", "?")
         if word.isupper() and not opens_a_sentence:
             return False

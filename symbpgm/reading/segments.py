@@ -11,7 +11,7 @@ from symbpgm.reading import consoles, densities, labels, markup, numbers, symbol
 from symbpgm.reading.setting import Setting
 
 _RULE = re.compile(r"\s*(?:```\w*|~~~|[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*|[|: ]*-[-|: ]*\|[-|: ]*)\s*")
-_HEADING = re.compile(r"\s*(?:#{1,6} |> (?!\.?\d)|[①-⑳•◦▪]\s*|Q ?\d{1,2} ?\([a-h]\)[:.]\s*)")
+_HEADING = re.compile(r"\s*(?:#{1,6} |> (?!\.?\d)|[①-⑳•◦▪]\s*|(?:\*\*)?Q ?\d{1,2} ?\([a-h]\)[:.](?:\*\*)?\s*)")
 _TICKED = re.compile(r"^\s*(?:[-*] )?(?:\[[xX✓]\]|[☑☒])\s+")
 _UNTICKED = re.compile(r"\s*(?:[-*] )?(?:\[ \]|☐)\s+\S")
 _BULLET = re.compile(r"\s*[-*]\s+(?=\S)")
@@ -61,8 +61,9 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = _with_odds_as_quotients(text)
     if setting.is_probability:
         text = numbers.with_shares_as_fractions(text)
-    if len(setting.values) == 1 and isinstance(setting.subject, Probability):
-        text = densities.with_mixtures_written_out(densities.with_moments_in_figures(text), setting.values[0])
+    if setting.model.supports and isinstance(setting.subject, Probability):
+        variable = setting.values[0] if len(setting.values) == 1 else None
+        text = densities.with_densities_written_out(densities.with_moments_in_figures(text), variable)
     return labels.with_rows_named(text, setting)
 
 

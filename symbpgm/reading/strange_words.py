@@ -19,9 +19,13 @@ def strange_words(pieces: Sequence[Piece], names: set[str]) -> list[str]:
         words = [piece.text for piece in run if not _is_named(piece.text, names)] if is_strange else []
         found += [word for word in words if not is_chinese(word) and not _is_plain(word)]
         chinese = "".join(filter(is_chinese, words))
-        if chinese and not _is_plain_chinese(chinese):
+        if chinese and not _is_plain_chinese(chinese) and not _is_part_of_a_name(chinese, names):
             found.append(chinese)
     return found
+
+
+def _is_part_of_a_name(run: str, names: set[str]) -> bool:
+    return len(run) > 1 and any(run in name for name in names)
 
 
 def _is_named(word: str, names: set[str]) -> bool:

@@ -54,7 +54,7 @@ def stances(clauses: Sequence[Clause], asks: str, statement: Separation | None) 
         if clause.polarity == "asked":
             continue
         if number == 0 and _is_elliptical(clause):
-            found.append(Stance(not clause.has("negation"), clause))
+            found.append(Stance(not any_has(_opening(clause), "negation"), clause))
         if clause.role == "aside":
             continue
         condition = _opening_condition(clauses[number - 1], clause) if number else []
@@ -64,9 +64,13 @@ def stances(clauses: Sequence[Clause], asks: str, statement: Separation | None) 
     return [each for each in found if each.is_firm] or found
 
 
+def _opening(clause: Clause) -> list[Piece]:
+    return list(itertools.takewhile(lambda piece: not piece.is_sign(":"), clause.pieces))
+
+
 def _is_elliptical(clause: Clause) -> bool:
     """As "they are" is, or "it is not"."""
-    words = [piece for piece in clause.pieces if not piece.has("negation")]
+    words = [piece for piece in _opening(clause) if not piece.has("negation")]
     return len(words) == 2 and is_word(words[0], "short-subject") and is_word(words[1], "short-verb")
 
 

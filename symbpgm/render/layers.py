@@ -3,15 +3,16 @@
 This is Sugiyama's method. Nodes are numbers, and a long edge gets a narrow stand-in node in each row that it passes.
 """
 
+from __future__ import annotations
+
 import bisect
 import itertools
 import random
 import statistics
 from collections.abc import Iterable, Mapping, Sequence
 
-import networkx as nx
-
 from symbpgm.render.scene import Spot
+from symbpgm.support.lazy import nx
 
 Rows = list[list[int]]
 _ROW_HEIGHT = 53.0

@@ -4,11 +4,11 @@ import itertools
 import random
 from collections.abc import Iterable, Iterator
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
 from symbpgm.render.scene import Spot
+from symbpgm.support.lazy import nx
 
 _Floats = NDArray[np.float64]
 _ROUNDS = 200

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-import networkx as nx
 import sympy
 from sympy import Expr
 
@@ -13,6 +12,7 @@ from symbpgm.inference.discrete.marginal import Strategy, rows_of
 from symbpgm.inference.discrete.posterior import Posterior
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
+from symbpgm.support.lazy import nx
 from symbpgm.support.limits import Limits
 
 ChainState = tuple[str, ...]

@@ -4,8 +4,6 @@ import itertools
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
-import networkx as nx
-
 from symbpgm.inference.algebra.ratios import Ratio, apart, as_one_sum, is_a_sum, shape
 from symbpgm.inference.algebra.rewriting import Line, Reason, in_order
 from symbpgm.inference.model_graph import ancestors, factors_of
@@ -13,6 +11,7 @@ from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Node, Probability, Var
+from symbpgm.support.lazy import nx
 
 # In a larger network a marginal is written over its ancestors at once, since the rest only sums to 1.
 _MOST_WRITTEN_IN_FULL = 4

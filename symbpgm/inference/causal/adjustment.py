@@ -1,14 +1,15 @@
 """The back-door and front-door criteria, and the sets that meet them."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Collection, Iterator
-
-import networkx as nx
 
 from symbpgm.graphs import basics, separation
 from symbpgm.graphs.separation import Nodes, Separation
 from symbpgm.inference.causal.surgery import cut
 from symbpgm.support.errors import LimitError
+from symbpgm.support.lazy import nx
 
 MOST_SETS = 1_000
 _MOST_MEDIATORS_TRIED = 200

@@ -1,8 +1,9 @@
 """What an intervention does to a model and to its graph."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 
-import networkx as nx
 import sympy
 
 from symbpgm.graphs import basics
@@ -11,6 +12,7 @@ from symbpgm.model.conditionals import conditional
 from symbpgm.model.factor import Factor
 from symbpgm.model.kinds import BayesianNetwork
 from symbpgm.model.model import Model
+from symbpgm.support.lazy import nx
 
 
 def cut(graph: nx.DiGraph, into: Collection[str] = (), out_of: Collection[str] = ()) -> nx.DiGraph:

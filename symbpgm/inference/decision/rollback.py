@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-import networkx as nx
 import sympy
 from sympy import Expr
 
@@ -23,6 +22,7 @@ from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Var
 from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.lazy import nx
 
 States = Mapping[str, str]
 # What one path through the tree counts as, against the limit on cells.

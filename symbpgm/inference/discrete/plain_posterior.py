@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from symbpgm.inference.discrete.marginal import Strategy
-from symbpgm.inference.model_graph import ancestors
+from symbpgm.kernel.absorbing import Ancestry
 from symbpgm.kernel.sweep import MOST_VARIABLES, Sweeper
 from symbpgm.model.caching import per_model
 from symbpgm.model.model import Model
@@ -13,11 +13,12 @@ from symbpgm.support.limits import DEFAULT
 
 
 @per_model
-def _sweeper_of(model: Model) -> Sweeper | None:
+def _kernel_of(model: Model) -> Ancestry | Sweeper | None:
     if not model.has_numbers or model.supports or len(model.variables) > MOST_VARIABLES:
         return None
-    is_rational = all(factor.entries.denominator is not None for factor in model.factors)
-    return Sweeper(model.sizes) if is_rational else None
+    if any(factor.entries.denominator is None for factor in model.factors):
+        return None
+    return Ancestry(model.conditionals, model.sizes) if model.directed else Sweeper(model.sizes)
 
 
 def plain_weights(model: Model, names: Sequence[str], evidence: Sequence[Node], strategy: Strategy) -> list[int] | None:
@@ -26,14 +27,12 @@ def plain_weights(model: Model, names: Sequence[str], evidence: Sequence[Node], 
     is_left_to_us = strategy.order is None and strategy.method is None
     # A refusal names the cost of the plan, which is not made here.
     has_room = limits.cells >= DEFAULT.cells and limits.digits >= DEFAULT.digits
-    if not (is_left_to_us and has_room and (sweeper := _sweeper_of(model))):
+    if not (is_left_to_us and has_room and (kernel := _kernel_of(model))):
         return None
     states = {event.variable: event.state for event in evidence if isinstance(event, tree.Is)}
     if len(states) < len(evidence) or not states.keys().isdisjoint(names):
         return None
-    factors = model.factors
-    if model.directed:
-        relevant = sorted(ancestors(model, [*names, *states]))
-        factors = tuple(map(model.conditionals.__getitem__, relevant))
     fixed = {name: model.variables[name].index(state) for name, state in states.items()}
-    return sweeper.weights(factors, fixed, names)
+    if isinstance(kernel, Ancestry):
+        return kernel.sweeper.weights(kernel.parts([*names, *states]), fixed, names)
+    return kernel.weights(map(kernel.lowered, model.factors), fixed, names)

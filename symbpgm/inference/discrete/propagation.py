@@ -1,12 +1,12 @@
 """Passing messages on a tree of clusters, which is a factor tree or a junction tree."""
 
+from __future__ import annotations
+
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-
-import networkx as nx
 
 from symbpgm.graphs import basics, chordal
 from symbpgm.inference.discrete.marginal import Marginal, Strategy
@@ -16,6 +16,7 @@ from symbpgm.model.factor import Factor
 from symbpgm.model.model import Model
 from symbpgm.notation.tree import Node
 from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.lazy import nx
 
 METHODS = ("messages", "junction-tree")
 Route = tuple[int, int]

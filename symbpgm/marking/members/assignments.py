@@ -86,7 +86,11 @@ def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause],
 
 def _from_the_conclusion_on(clauses: list[Clause]) -> list[Clause]:
     """Before it there may be a table of the rivals."""
-    places = [place for place, clause in enumerate(clauses) if _announces(clause) and clause.has_claims]
+    places = [
+        place
+        for place, clause in enumerate(clauses)
+        if (_announces(clause) or clause.has("outcome")) and clause.has_claims
+    ]
     is_on_a_later_line = bool(places) and clauses[places[-1]].segment is not clauses[0].segment
     return clauses[places[-1] :] if is_on_a_later_line else []
 
@@ -184,7 +188,8 @@ def _chosen(candidates: list[_Candidate], announced: list[_Candidate], with_valu
 def _is_loosely_worded(clause: Clause) -> bool:
     """Whether a variable is taken to be true just for being named, beside words that may give it another state."""
     has_a_bare_name = any(isinstance(piece, Mention) and piece.is_worded for piece in clause.pieces)
-    return has_a_bare_name and any(isinstance(piece, Word) and not piece.cues for piece in clause.pieces)
+    has_an_unknown_word = any(isinstance(piece, Word) and not piece.cues for piece in clause.pieces)
+    return has_a_bare_name and (has_an_unknown_word or any(piece.text.isdecimal() for piece in clause.pieces))
 
 
 def _objection(chosen: Sequence[_Candidate], around: Sequence[Clause], is_conflicting: bool) -> Text | None:

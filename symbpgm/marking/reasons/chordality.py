@@ -10,7 +10,7 @@ from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Var
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.arguments import Passage
-from symbpgm.reading.pieces import any_has
+from symbpgm.reading.pieces import Mention, any_has
 from symbpgm.reading.walks import Walk
 from symbpgm.support.wording import say
 
@@ -65,7 +65,8 @@ def _is_an_order(passage: Passage, graph: PlainGraph) -> bool:
 
 
 def _judge_order(passage: Passage, argument: Argument) -> None:
-    listed = tuple(dict.fromkeys(passage.nodes))
+    first = (piece.variable for piece in passage.before if isinstance(piece, Mention))  # "a first, then b, c and d"
+    listed = tuple(dict.fromkeys((*(name for name in first if name not in passage.nodes), *passage.nodes)))
     rest = [node for node in argument.context.graph.nodes if node not in listed]
     if any(argument.holds(facts.PerfectOrder((*listed, *end), ())) for end in itertools.permutations(rest)):
         argument.steps = [True]

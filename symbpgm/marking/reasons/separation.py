@@ -91,7 +91,7 @@ def _judge_blocking(argument: Argument, statement: Separation, trails: Sequence[
     # With no arrows, there is only one way in which a node can block.
     is_self_evident = not argument.context.graph.directed and not named.isdisjoint(statement.given)
     says_why = is_self_evident or argument.has("blocked", "observed", "unobserved", "conditioning", *ROLES)
-    speaks_of_trails = argument.has("trail", "blocked", *ROLES)
+    speaks_of_trails = argument.has("blocked", *ROLES) or any(map(_names_a_trail, argument.passages))
     covers_the_unlisted = speaks_of_trails and (argument.has("every") or not listed)
     parts = [each.nodes for each in argument.passages if each.walk and not joins_the_sides(each.nodes, statement)]
 
@@ -112,6 +112,13 @@ def _judge_blocking(argument: Argument, statement: Separation, trails: Sequence[
     may_speak_of_all = argument.has("every", "blanket", "local-markov", "moral")
     if leaves_some_out and any(argument.steps) and not may_speak_of_all:
         argument.lack = say("trails-missing")
+
+
+def _names_a_trail(passage: Passage) -> bool:
+    """ "Between" names none in "there is no edge between them"."""
+    words = [piece for piece in passage.pieces if piece.has("trail")]
+    is_of_an_edge = passage.has("edge") and all(piece.has("joining") for piece in words)
+    return bool(words) and not is_of_an_edge
 
 
 def _is_blocked_part(part: Words, trail: Words, blockers: set[str]) -> bool:

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-import networkx as nx
 from sympy import Expr
 
 from symbpgm.model.factor import Factor, Potential
@@ -24,6 +23,7 @@ from symbpgm.proof.relations import require_proportional
 from symbpgm.proof.steps import Finding
 from symbpgm.proof.weights import Quantity, quantity, total
 from symbpgm.support.errors import clipped
+from symbpgm.support.lazy import nx
 
 _MOST_COMPARED = 512
 

@@ -1,10 +1,10 @@
 """What the questions about a graph share."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-
-import networkx as nx
 
 from symbpgm.document.blocks import Block, Inline, Paragraph, step
 from symbpgm.graphs import basics, moral
@@ -22,6 +22,7 @@ from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Question
 from symbpgm.questions.trails import edge_nodes
 from symbpgm.support.errors import SymbpgmError, listed
+from symbpgm.support.lazy import nx
 from symbpgm.support.wording import say
 
 
@@ -99,7 +100,7 @@ class TypedGraph:
     directed: bool
 
     @staticmethod
-    def read(parser: Parser) -> "TypedGraph":
+    def read(parser: Parser) -> TypedGraph:
         start = parser.skip()
         _, links = read_links(parser, parser.name)
         if len({link.directed for link in links}) > 1:

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-import networkx as nx
-
 from symbpgm.answers.base import Answer
 from symbpgm.answers.plain import YesNo
 from symbpgm.document.blocks import Block, Inline, Paragraph, ShownStep, step
@@ -33,6 +31,7 @@ from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Mistake, Proposition, Setup
 from symbpgm.questions.trails import edge_nodes, statement_node, why_blocked, why_open
 from symbpgm.support.errors import LimitError
+from symbpgm.support.lazy import nx
 from symbpgm.support.limits import Limits
 from symbpgm.support.wording import say
 

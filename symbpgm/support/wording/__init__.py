@@ -11,6 +11,9 @@ from dataclasses import dataclass, field
 from importlib import resources
 
 LANGUAGES = ("en", "zh")
+Entry = dict[str, str]
+"""One sentence, by language."""
+_added: dict[str, Entry] = {}
 
 
 @dataclass(frozen=True)
@@ -43,23 +46,39 @@ def say(key: str, /, **slots: object) -> Text:
 
 
 @functools.cache
-def catalogue() -> dict[str, dict[str, str]]:
-    entries: dict[str, dict[str, str]] = {}
-    for file in resources.files(__name__).iterdir():
-        if file.name.endswith(".toml"):
-            entries |= tomllib.loads(file.read_text(encoding="utf-8"))
-    return entries
+def _files() -> list[str]:
+    files = resources.files(__name__).iterdir()
+    return [file.read_text(encoding="utf-8") for file in files if file.name.endswith(".toml")]
+
+
+@functools.cache
+def _parsed(file: str) -> dict[str, Entry]:
+    return tomllib.loads(file)
+
+
+@functools.cache
+def _built_in(key: str) -> Entry:
+    """Only the file that has the key is parsed, since a short run says few sentences."""
+    for file in _files():
+        if f"{key}.en" in file and key in _parsed(file):
+            return _parsed(file)[key]
+    raise KeyError(key)
+
+
+@functools.cache
+def catalogue() -> dict[str, Entry]:
+    return {key: entry for file in _files() for key, entry in _parsed(file).items()} | _added
 
 
 def add_sentence(key: str, *, en: str, zh: str | None = None) -> None:
     """A sentence for a question from outside the package. Without a translation, the English is used."""
-    catalogue()[key] = {"en": en, "zh": zh or en}
+    _added[key] = catalogue()[key] = {"en": en, "zh": zh or en}
 
 
 def spans(item: object, language: str) -> Iterator[object]:
     """The item as a flat run of strings and of whatever else its slots hold, such as formulas."""
     if isinstance(item, Text):
-        entry = catalogue()[item.key]
+        entry = _added.get(item.key) or _built_in(item.key)
         sentence = entry.get(f"{language}_one", entry[language]) if item.slots.get("n") == 1 else entry[language]
         for index, part in enumerate(re.split(r"\{(\w+)\}", sentence)):
             yield from spans(item.slots[part] if index % 2 else part, language)
