@@ -58,7 +58,7 @@ def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
     tells_of_the_story = text.work.setting.wants_numbers and any(map(_is_a_mention, clause.pieces))
     if clause.polarity == "hedged" and not tells_of_the_story:
         return True
-    if clause.has("gloss") and clause.has("deviation", "precision"):
+    if clause.has("gloss") and (clause.has("deviation", "precision") or _says_what_a_symbol_means(clause, text)):
         return True
     if clause.has("concession") and clause.has("negation") and not clause.has_claims:
         return True
@@ -81,6 +81,13 @@ def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
     return _may_be_about_the_answer(clause, text, names)
 
 
+def _says_what_a_symbol_means(clause: Clause, text: ReadText) -> bool:
+    """As "where p is the probability of being healthy" does. The model may mean something else by it."""
+    parameters = text.work.model.parameters
+    is_defined = any(a.text in parameters and b.has("copula") for a, b in itertools.pairwise(clause.pieces))
+    return is_defined and any(map(_is_a_mention, clause.pieces))
+
+
 def _follows_an_apology(clause: Clause) -> bool:
     """ "Sorry, German keyboard" takes nothing back. "Sorry, that was for the last question" may."""
     refers_back = any(is_word(piece, "referring-back") for piece in clause.pieces)
@@ -94,6 +101,8 @@ def _may_be_about_the_answer(clause: Clause, text: ReadText, names: set[str]) ->
     is_answered_in_passing = all(each.role == "aside" for each in text.found.clauses)
     if clause.has("answer", "unfinished", "contrast") or _calls_it_something(clause) or is_answered_in_passing:
         return True
+    if clause.pieces[0].has("conjunction", "addition") and not clause.has_claims:
+        return True  # "15, and the same again"
     if (refers_back or is_personal) and clause.has("negation", "different", "falsehood"):
         return True
     if not text.work.setting.wants_numbers and (clause.has_claims or refers_back or is_personal or clause.has("every")):
@@ -159,6 +168,9 @@ def changes_the_list(clause: Clause) -> bool:
         for place, piece in enumerate(clause.pieces)
     ):
         return True
+    rest = _after_the_last_joint(clause.pieces)
+    if rest[0].has("conjunction") and is_word(rest[-1], "referring-back") and not any(map(_is_a_mention, rest)):
+        return clause.has_claims  # "A → B → C, and the direct one"
     if clause.has("addition", "itself"):
         # "Plus the other parent R" names what it adds, and "plus the parents of R" does not.
         names = [piece for piece in _after_the_last_joint(clause.pieces) if _is_a_mention(piece)]

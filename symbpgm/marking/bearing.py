@@ -57,6 +57,10 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
             yield say("seems-of-something-else")
         if any(_names_another_moment(clause, text) for clause in own):
             yield say("seems-of-something-else")
+        if text.question.counts_by_variable and any(map(_counts_something_else, own)):
+            yield say("seems-of-something-else")
+        if any(clause.has("unfinished") for clause in own):
+            yield say("is-hedged")
         if _orders_a_vector_otherwise(text):
             yield say("order-in-doubt")
     elif not text.question.proposition:
@@ -125,6 +129,13 @@ def _works_on_the_value(clause: Clause, setting: Setting) -> bool:
         or is_a_mere_part
         or any_has(after, "operator", "modifier", "distributing")
     )
+
+
+def _counts_something_else(clause: Clause) -> bool:
+    """Where parameters are asked for: "G's table takes 15", or "4 nodes + 5 edges = 9"."""
+    named = {piece.variable for piece in clause.pieces if isinstance(piece, Mention)}
+    is_of_one_table = len(named) == 1 and sum(isinstance(piece, Maths) for piece in clause.pieces) == 1
+    return is_of_one_table or clause.has("edge")
 
 
 def _orders_a_vector_otherwise(text: ReadText) -> bool:

@@ -69,7 +69,7 @@ class Sources:
         """Whether it combines two or more of the model's own terms or numbers, or of values that follow from them."""
         operands = _operands(formula)
         symbolic = [each for each in operands if isinstance(each, tree.Parameter) or terms(each)]
-        numbers = list(self._telling_numbers(operands))
+        numbers = list(self._telling_numbers(formula, operands))
         found = [each for each in numbers if _is_among(each, self._established)]
         entries = [each for each in numbers if each in self._entries and each not in found]
         # Entries are multiplied before they are added, unless there is only one table.
@@ -108,9 +108,11 @@ class Sources:
         values = (approximate(value) for value in self.work.links.known.values())
         return {each for value in values if value is not None for each in (value, 1 - value)}
 
-    def _telling_numbers(self, operands: list[Node]) -> Iterator[Fraction]:
+    def _telling_numbers(self, formula: Node, operands: list[Node]) -> Iterator[Fraction]:
         """Any answer can be padded with "· 1 + 0"."""
-        is_one_telling = bool(self.work.counts or self.work.model.supports) or not self.work.model.normalized
+        is_one_telling = bool(self.work.counts or self.work.model.supports)
+        is_a_product_of_weights = isinstance(formula, tree.Product) and all(map(_is_whole, formula.children()))
+        is_one_telling |= is_a_product_of_weights and not self.work.model.normalized
         for operand in operands:
             number = None if terms(operand) else number_in(operand, self.work.model)
             if number and (number != 1 or is_one_telling):

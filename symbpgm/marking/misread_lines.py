@@ -14,6 +14,7 @@ from symbpgm.marking.standing import is_worked_out
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.written_values import as_written
 from symbpgm.notation.tree import Number, Probability
+from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import Vector
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
@@ -24,7 +25,7 @@ _MOST_VALUES = 100
 
 def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
     false = [each for each in text.work.checked if each.is_false and each.chain.clause.polarity == "asserted"]
-    if false and all(map(_may_be_meant_otherwise, false)):
+    if false and all(_may_be_meant_otherwise(each, text.work.setting) for each in false):
         return say("line-in-doubt", line=wrong[0].line)
     # The rows of a table of work may run over other variables than those we took.
     rows = {clause.segment.line for clause in text.clauses if clause.segment.is_from_table}
@@ -36,12 +37,12 @@ def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
     return say("word-not-understood", word=word) if word else None
 
 
-def _may_be_meant_otherwise(checked: Checked) -> bool:
-    """Weights that are not normalized have no fixed scale, and vectors with no term have no fixed order."""
+def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:
+    """A weight that leaves out the evidence has no fixed scale, and vectors with no term have no fixed order."""
     if "N(" in checked.chain.clause.segment.source and not checked.names:
         return True  # its second number may be a standard deviation
     head = checked.head
-    is_a_weight = isinstance(head, Probability) and head.letter == "P̃"
+    is_a_weight = isinstance(head, Probability) and head.letter == "P̃" and not set(setting.evidence) <= set(head.events)
     has_a_term = isinstance(head, Probability)
     has_a_ratio = ":" in checked.chain.clause.segment.text and any(side.relation == "∝" for side in checked.chain.sides)
     is_written_out = all(isinstance(side, Vector) for side in checked.reading.formulas[len(checked.names) :])
@@ -53,11 +54,19 @@ def holds_the_right_values(text: ReadText) -> bool:
     shape = shape_of(text.question)
     if not isinstance(shape, Value | Distribution):
         return False
+    if isinstance(shape, Value) and len(text.work.checked) == 1 and _gives_a_term_a_number(text.work.checked[0]):
+        return False
     true = [shape.exact] if isinstance(shape, Value) else list(shape.cells.values())
     if len(true) > _MOST_ENTRIES:
         return False
     written = list(itertools.islice(_values_in(text), _MOST_VALUES))
     return all(any(is_match(each, value, text.work.model.domain) for each in written) for value in true)
+
+
+def _gives_a_term_a_number(checked: Checked) -> bool:
+    """ "P(b | j) = 0.284" has only one reading."""
+    formulas = checked.reading.formulas
+    return len(formulas) == 2 and isinstance(formulas[0], Probability) and isinstance(formulas[1], Number)
 
 
 def _values_in(text: ReadText) -> Iterator[Written]:

@@ -16,7 +16,7 @@ from symbpgm.notation.tree import Is, Probability
 _MOST_OBSERVATIONS = 5
 _MOST_TIMES = 7
 _MOST_PATHS = 64
-_ROUNDING = Fraction(1, 100)
+_ROUNDING = Fraction(3, 500)
 Shares = Sequence[Fraction]
 
 
@@ -43,14 +43,15 @@ def _vectors(work: Work) -> Iterator[tuple[Checked, bool]]:
         return
     asserted = (each for each in work.checked if each.chain.clause.polarity == "asserted")
     vectors = [each for each in asserted if each.reading.is_vector and values_of(each)]
-    true = [*_true_shares(work), *_best_paths(work)] if len(vectors) > 1 else []
+    true_ones = _true_shares if setting.wants_numbers else _best_paths
+    true = list(true_ones(work)) if len(vectors) > 1 else []
     for checked in vectors if true else ():
         values = [approximate(work.links.value_if_any(each)) for each in values_of(checked)[-1].entries]
         shares = _shares(values)
         if len(shares) != len(true[0]):
             continue
         is_true = any(_agree(shares, each) for each in true)
-        is_copied = set(values) <= given_numbers(work.model)
+        is_copied = set(values) <= {*given_numbers(work.model), 0, 1}
         if is_true or not is_copied:
             yield checked, is_true
 
@@ -58,7 +59,7 @@ def _vectors(work: Work) -> Iterator[tuple[Checked, bool]]:
 def _best_paths(work: Work) -> Iterator[Shares]:
     """Where a whole path is asked for: at each time, the weight of the best path to each state."""
     variables, names, seen = work.model.variables, work.setting.asked, work.setting.evidence
-    if work.setting.wants_numbers or math.prod(work.model.sizes[name] for name in names) > _MOST_PATHS:
+    if math.prod(work.model.sizes[name] for name in names) > _MOST_PATHS:
         return
     for length in range(1, len(names) + 1):
         so_far = seen[: max(0, len(seen) - len(names) + length)]

@@ -17,12 +17,12 @@ import symbpgm
 from symbpgm import testing
 from symbpgm.exact.ring import Ring
 from symbpgm.inference.discrete import marginal
-from symbpgm.kernel import executor, regrouping, residues, sweep, tables
+from symbpgm.kernel import absorbing, executor, regrouping, residues, sweep, tables
 
 WAITING = {(executor, "_DEAR"): 0}
 RESIDUES = WAITING | {(executor, "_residues_pay"): lambda *_: True}
 PATHS = {
-    "sweep": ({(sweep, "_CELLS_PER_TABLE"): 10**9}, (sweep, "_members")),
+    "sweep": ({(sweep, "_CELLS_PER_TABLE"): 10**9}, (sweep, "members")),
     "one call of einsum": ({(tables, "_TINY"): 10**9}, (tables, "_at_once")),
     "matrix products": ({(tables, "_TINY"): 0}, (tables, "_multiply")),
     "quick plan": ({(marginal, "_LARGE_TABLE"): 0}, (marginal, "quick_plan")),
@@ -139,3 +139,15 @@ def test_a_polynomial_is_lifted_to_the_very_expression_that_sympy_builds(terms, 
         for powers, c in terms.items()
     )
     assert lifted == wanted
+
+
+@pytest.mark.parametrize("small", [0, 4, 10**6])
+@given(testing.bayesian_networks(max_variables=6), st.data())
+def test_ancestors_summed_for_one_question_are_right_for_the_next(small, model, data):
+    with mock.patch.object(absorbing, "_SMALL", small), mock.patch.object(absorbing, "_MOST_REMEMBERED", 3):
+        for _ in range(3):
+            asked, *seen = data.draw(st.lists(st.sampled_from(list(model.variables)), min_size=1, unique=True))
+            evidence = {name: data.draw(st.sampled_from(model.variables[name])) for name in seen}
+            if evidence and brute_force.mass(model, evidence):
+                question = f"P({asked} | {', '.join(f'{name}={state}' for name, state in evidence.items())})"
+                assert solved(model, question) == brute_force.posterior(model, [asked], evidence)

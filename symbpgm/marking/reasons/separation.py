@@ -10,7 +10,7 @@ from symbpgm.notation import facts
 from symbpgm.notation.names import Words
 from symbpgm.proof.plain_graph import PlainGraph, closure
 from symbpgm.reading.arguments import ROLES, Passage
-from symbpgm.reading.pieces import any_has
+from symbpgm.reading.pieces import Mention, any_has, is_word
 from symbpgm.support.wording import say
 
 Listed = Sequence[tuple[Passage, Words]]
@@ -35,11 +35,30 @@ def judge_separation(argument: Argument, statement: Separation, trails: Sequence
     may_mean_open_trails = argument.has("removal", "moral", "blocked")
     if every and not may_mean_open_trails and any(map(denies_any_trail, argument.passages)):
         argument.doubts.append(say("there-is-a-trail"))
+    if every and not argument.has("removal", "moral", "observed", "conditioning") and _speaks_of_components(argument):
+        argument.doubts.append(say("there-is-a-trail"))
+    for passage in argument.passages:
+        _check_what_suffices(passage, statement, argument)
     is_disconnected = trails is not None and not trails
     if _argues_from_the_whole_graph(argument, statement, is_disconnected):
         argument.steps = [True]
     elif trails is not None:
         _judge_blocking(argument, statement, every, listed)
+
+
+def _speaks_of_components(argument: Argument) -> bool:
+    return any(is_word(piece, "components") for passage in argument.passages for piece in passage.pieces)
+
+
+def _check_what_suffices(passage: Passage, statement: Separation, argument: Argument) -> None:
+    """As in "B alone cuts every path"."""
+    if not (passage.has("blocked") and passage.has("every")):
+        return
+    for name, following in itertools.pairwise(passage.pieces):
+        if not isinstance(name, Mention) or not is_word(following, "alone") or name.variable not in statement.given:
+            continue
+        if not argument.context.graph.separates(statement.left, statement.right, [name.variable]):
+            argument.doubts.append(say("trails-missing"))
 
 
 def _judge_open_trail(argument: Argument, statement: Separation, trails: Sequence[Words], listed: Listed) -> None:
