@@ -15,7 +15,8 @@ conditionals:
 words:
   B: [burglary, burglar, break-in, 入室盗窃, 盗窃, 入室行窃, 被盗, 小偷]
   E: [earthquake, quake, 地震]
-  A: [alarm, 警报响, 警报, 报警]
+  A: [alarm, 警报响, 警报, 报警, 报警器响, 报警器, 响铃]
   A=t: [a false alarm, 误报]
+  A=f: [警报没响, 没响, 未响铃]
   J: [John calls, John, 约翰打电话, 约翰]
   M: [Mary calls, Mary, 玛丽打电话, 玛丽]

@@ -44,7 +44,8 @@ def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:
     head = checked.head
     is_a_weight = isinstance(head, Probability) and head.letter == "P̃" and not set(setting.evidence) <= set(head.events)
     has_a_term = isinstance(head, Probability)
-    has_a_ratio = ":" in checked.chain.clause.segment.text and any(side.relation == "∝" for side in checked.chain.sides)
+    # A ratio, or an arrow between two vectors, is read as ∝ though the student wrote none.
+    has_a_ratio = any(side.relation == "∝" and "∝" not in side.segment.text for side in checked.chain.sides)
     is_written_out = all(isinstance(side, Vector) for side in checked.reading.formulas[len(checked.names) :])
     return is_a_weight or has_a_ratio or (checked.reading.is_vector and not has_a_term and not is_written_out)
 

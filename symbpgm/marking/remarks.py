@@ -28,6 +28,7 @@ from symbpgm.support.wording import Text, say
 
 _MOST_STATES_COMPARED = 20
 _LONGEST_LABEL_AFTER = 3
+_WORDS_OF_A_COMPARISON = 4
 
 
 class FalseRemark(NamedTuple):
@@ -59,7 +60,7 @@ class Remarks:
         checks = [self._kinships(), self._laws(), self._members_of_the_class()]
         if self.setting.wants_numbers:
             checks += [self._independences(), self._likeliest_states(), self._equal_terms(), self._counts()]
-            checks += [self._absent_parameters(), self._even_chances()]
+            checks += [self._absent_parameters(), self._even_chances(), self._comparisons()]
         return next(itertools.chain(*checks), None)
 
     def _after_their_predecessors(self) -> Iterator[tuple[Clause | None, Clause]]:
@@ -163,6 +164,22 @@ class Remarks:
             is_miscounted = count is not None and count not in (cells, cells - 1, len(self.work.model.sizes))
             if is_miscounted and _is_of_the_full_joint(checked):
                 yield FalseRemark(checked.chain.line, say("value-unexplained", value=tree.Exact(count)))
+
+    def _comparisons(self) -> Iterator[FalseRemark]:
+        """As in "which is higher than P(S=t)", or "lower than the prior"."""
+        subject = self.setting.subject
+        answer = approximate(self.work.links.known.get(subject)) if subject else None
+        if answer is None or not isinstance(subject, tree.Probability):
+            return
+        lone = {each.chain.clause: each.head for each in self.work.checked if each.is_lone}
+        for clause in self.clauses:
+            words = [piece for piece in clause.words if not is_word(piece, "by-how-much")]
+            if not words or not is_word(words[0], "higher", "lower") or len(words) > _WORDS_OF_A_COMPARISON:
+                continue
+            other = lone.get(clause) or (tree.Probability(subject.events) if clause.has("prior") else None)
+            value = approximate(self.work.links.value_if_any(other)) if other else None
+            if value is not None and (answer > value) != is_word(words[0], "higher"):
+                yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
 
     def _even_chances(self) -> Iterator[FalseRemark]:
         """That some cases "are equally likely" cannot be checked. It may pass if the answer is so itself, or is worked out."""

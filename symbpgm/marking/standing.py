@@ -215,6 +215,8 @@ def _is_an_input(chain: Chain) -> bool:
 
 def _is_named(chain: Chain, label: list[Piece], noun: Piece) -> bool:
     """Whether it is called something more than "the probability"."""
+    if any_has(chain.before, "outcome") and any(is_word(piece, "first-person") for piece in chain.before):
+        label = _since_the_verb(chain.before)  # whatever follows "I get 0.7"
     has_other_words = any(not piece.has("quantity", "addition") for piece in _telling(label))
     has_a_symbol = isinstance(chain.sides[0].formula, tree.Apply) and len(chain.sides) > 1
     return has_other_words or (has_a_symbol and noun is NOTHING)

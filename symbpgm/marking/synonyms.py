@@ -28,12 +28,6 @@ def _ask_of_the_same_variables(one: Probability, other: Probability) -> bool:
     return are_normalized and set(tree.mentioned(*one.events)) == set(tree.mentioned(*other.events))
 
 
-def has_part_of_the_evidence(written: Node, subject: Node | None) -> bool:
-    if not isinstance(written, Probability) or not isinstance(subject, Probability):
-        return False
-    return set(written.events) == set(subject.events) and set(written.given) < set(subject.given)
-
-
 def _other_evidence_is_as_good(written: Probability, meant: Probability, links: Links) -> bool:
     """As P(j | a) is for P(j | a, b), where the alarm screens off the burglary."""
     has_other_evidence = bool(written.given) and set(written.given) != set(meant.given)
@@ -49,7 +43,8 @@ def leaves_out_the_evidence(checked: Checked, subject: Node | None, links: Links
     head = checked.head
     if not isinstance(subject, Probability) or not isinstance(head, Probability):
         return False
-    if not set(head.given) < set(subject.given) or checked.reading.is_vector:
+    may_have_a_part = bool(links.model.supports) and set(head.given) < set(subject.given)  # as p(x | y) has
+    if (head.given and not may_have_a_part) or not subject.given or checked.reading.is_vector:
         return False
     if not checked.links or checked.links[0].truth != "false":
         return False

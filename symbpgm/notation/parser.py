@@ -6,12 +6,12 @@ from typing import Literal, NoReturn
 
 from symbpgm.exact.numbers import number
 from symbpgm.notation import tree
-from symbpgm.notation.comparisons import ComparisonReader
-from symbpgm.notation.events import conjuncts, hint
+from symbpgm.notation.events import hint
 from symbpgm.notation.names import WORD, Index, Vocabulary, spelling
 from symbpgm.notation.normalize import FRACTION
 from symbpgm.notation.plates import PlateOperator
 from symbpgm.notation.scanner import BRACKETS, PastLimit
+from symbpgm.notation.terms import TermReader
 from symbpgm.notation.tree import Node, Number, Var
 from symbpgm.support.errors import TextError, clipped
 from symbpgm.support.limits import NUMBER_DIGITS
@@ -22,9 +22,6 @@ FUNCTIONS = {name: name for name in ("exp", "log", "log2", "log10", "sqrt", "cos
 FUNCTIONS |= {"ln": "log", "sigma": "sigmoid", "sigmoid": "sigmoid", "logistic": "sigmoid", "zeta": "softplus"}
 FUNCTIONS |= {"Abs": "abs", "erf": "erf", "Gamma": "gamma", "digamma": "digamma", "factorial": "factorial"}
 _CONSTANTS: dict[str, tree.ConstantName] = {"e": "e", "E": "e", "pi": "pi", "oo": "oo", "inf": "oo", "infinity": "oo"}
-STATISTICS = {"variance": "variance", "Var": "variance", "var": "variance", "entropy": "entropy", "H": "entropy"}
-STATISTICS |= dict.fromkeys(("covariance", "Cov", "cov"), "covariance")
-STATISTICS |= dict.fromkeys(("mutual_information", "I", "MI"), "mutual_information")
 _TAIL = r"(?:[eE][+-]?[0-9]+)?(?:\s*%)?"
 _NUMBER = re.compile(rf"(?:[0-9]+\.[0-9]+|\.[0-9]+|[0-9]+(?:\.(?=[eE][+-]?[0-9]|\s*[-+*/)]))?){_TAIL}")
 _THOUSANDS = re.compile(rf"[1-9][0-9]{{0,2}}([, ])[0-9]{{3}}(?:\1[0-9]{{3}})*(?:\.[0-9]+)?(?![0-9]|,[0-9]){_TAIL}")
@@ -43,7 +40,6 @@ _OVER_PLATE = re.compile(
     r"(?:\s*_\s*(?:\{[^{}]{1,20}\}|\([^()]{1,20}\)|[a-z](?:=1)?)(?:\s*\^\s*(?:\{\w+\}|\(\w+\)|\w))?)?"
 )
 _LARGEST_OF_SOME = re.compile(r"max ?[({]\s*(?:[-\d.(]|E?U ?[(\[])")
-INTERVENTION = re.compile(r"(?<!\w)[Dd]o ?\(")
 _MOST_DIVISIONS = 100
 _DIGIT = re.compile(r"[0-9]")
 _DIFFERENTIAL = re.compile(r"d(?=\w)")
@@ -53,7 +49,7 @@ class AmbiguousComma(TextError):
     """`1,234` is a whole number to some students and a decimal to others."""
 
 
-class Parser(ComparisonReader):
+class Parser(TermReader):
     """Reads formulas in a model's names.
 
     `values` are the variables that may stand for numbers. With `work`, probabilities, sums and factors may appear.
@@ -77,10 +73,7 @@ class Parser(ComparisonReader):
         self.work = work
         self.commas = commas
         self.factors = Index((*vocabulary.factors, *defined) if work else ())
-        self.reads_interventions = False
         self._integrals = 0
-        self._inside_functions = 0
-        """How deep it is in a function of the variables, as that of an expectation or a comparison is."""
 
     def allow_terms(self, factors: Iterable[str] = ()) -> None:
         """From here on, read probabilities, sums and factors too. A variable with numeric states may be a number."""
@@ -316,82 +309,6 @@ class Parser(ComparisonReader):
                     self.at += length
                     return found
         return self.variable()
-
-    def probability(self, letter: Literal["P", "P̃", "Z"] = "P") -> tree.Probability:
-        closing = BRACKETS[self.expect(*BRACKETS)]
-        events = self.events()
-        given = self.given() if letter == "P" and self.take("|") else ()
-        self.expect(closing)
-        return tree.Probability(events, given, letter)
-
-    def expectation(self) -> tree.Expectation:
-        closing = BRACKETS[self.expect(*BRACKETS)]
-        return tree.Expectation(self.of_variables(), self._conditions(closing))
-
-    def of_variables(self) -> Node:
-        outside = self.values
-        self.values = self.vocabulary.variables
-        self._inside_functions += 1
-        try:
-            return self.expression()
-        finally:
-            self.values = outside
-            self._inside_functions -= 1
-
-    def _conditions(self, closing: str) -> tuple[Node, ...]:
-        given = self.given() if self.take("|") else ()
-        self.expect(closing)
-        return given
-
-    def given(self) -> tuple[Node, ...]:
-        """What follows a bar. All its interventions are gathered into one, which comes first."""
-        if not INTERVENTION.search(self.text, self.at):
-            return self.events()
-        done, seen = tree.done_and_seen(self.separated(self._done_or_seen))
-        if repeated := [
-            name for name in tree.mentioned(*done) if sum(tree.mentioned(each) == (name,) for each in done) > 1
-        ]:
-            self.fail(say("set-twice", variable=Var(repeated[0])))
-        return (*([tree.Do(done)] if done else []), *conjuncts(list(seen)))
-
-    def _done_or_seen(self) -> Node:
-        start = self.skip()
-        if not self.match(INTERVENTION):
-            return self._disjunction()
-        if not self.reads_interventions:
-            self.fail(say("do-not-here"), start)
-        settings = self.events()
-        if not all(isinstance(each, Var | tree.Is) for each in settings):
-            self.fail(say("do-sets-states"), start)
-        self.expect(")")
-        return tree.Do(settings)
-
-    def statistic(self, name: str) -> tree.Statistic:
-        closing = BRACKETS[self.expect(*BRACKETS)]
-        if name == "variance":
-            return tree.Variance(self.of_variables(), self._conditions(closing))
-        if name == "covariance":
-            first = self.of_variables()
-            self.expect(",", ";")
-            return tree.Covariance(first, self.of_variables(), self._conditions(closing))
-        left = self._some_variables()
-        if name == "entropy":
-            return tree.Entropy(left, self._conditions(closing))
-        if len(left) == 2 and not self.peek(";"):
-            return tree.Information(left[:1], left[1:], self._conditions(closing))
-        self.expect(";")
-        return tree.Information(left, self._some_variables(), self._conditions(closing))
-
-    def _some_variables(self) -> tuple[Var, ...]:
-        return tuple(map(Var, self.names() or self.expected(say("a-variable"))))
-
-    def _statistic_called(self, word: str) -> Node | None:
-        """A letter such as H or I may also be a variable, which a bracket then multiplies."""
-        if word not in STATISTICS:
-            return None
-        if self.vocabulary.variable(word):
-            return self.attempt(lambda: self.statistic(STATISTICS[word]))
-        return self.statistic(STATISTICS[word])
 
     def _extreme(self, function: str) -> Node:
         closing = BRACKETS[self.expect("(", "{")]

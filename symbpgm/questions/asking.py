@@ -11,7 +11,8 @@ from symbpgm.learning.data import Data, Source, read_data
 from symbpgm.model.declarations import distinct
 from symbpgm.model.model import Model
 from symbpgm.notation.names import spelling
-from symbpgm.notation.parser import FUNCTIONS, INTERVENTION, STATISTICS, Parser
+from symbpgm.notation.parser import FUNCTIONS, Parser
+from symbpgm.notation.terms import INTERVENTION, STATISTICS
 from symbpgm.questions import registry
 from symbpgm.questions.question import Question, Setup
 from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, clipped, nearest, unknown

@@ -60,7 +60,7 @@ _BUILT_IN = {
     "temporal.markov_chains.Period": "period",
     "temporal.markov_chains.Reversible": "reversible",
     "temporal.markov_chains.HittingTime": "hitting_time",
-    "temporal.baum_welch.Backward": "backward",
+    "temporal.backward.Backward": "backward",
     "temporal.baum_welch.BaumWelch": "baum_welch",
     "graphs.relatives.RelativesQuestion": "neighbours neighbors parents children ancestors descendants",
     "graphs.relatives.Paths": "paths trails",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 _CODE = re.compile(
     r"""\s*(?:>>>|>>\ |\.\.\.:?\ |In\ ?\[\d*\]:|julia>|(?:Name:\ .*)?dtype:\ |(?:import|library)[\ (]\w|from\ \S+\ import
-      |(?:print|disp|fprintf|cat)\(|def\ \w+\(|for\ \w[\w,\ ]*\ in\ \S.*:$|return\ .*[\w)]$)""",
+      |(?:print|disp|fprintf|cat)\(|def\ \w+\(|assert\ |for\ \w[\w,\ ]*\ in\ \S.*:$|return\ .*[\w)]$)""",
     re.VERBOSE,
 )
 # The reader knows what np.exp and np.array mean, and not what norm.pdf does.
@@ -21,6 +21,11 @@ def is_code(line: str, is_last: bool) -> bool:
     """A line after "> " may be a quotation. It is R's if it looks like R, and something comes of it."""
     is_of_r = not is_last and bool(_PROMPT_OF_R.match(line))
     return bool(_CODE.match(line) or _ASSIGNS_A_CALL.match(line)) or is_of_r
+
+
+def opens_a_block(line: str) -> bool:
+    """The indented lines under it are code too."""
+    return bool(_CODE.match(line)) and line.endswith(":")
 
 
 def without_index(line: str) -> str:

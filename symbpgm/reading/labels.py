@@ -42,11 +42,12 @@ def with_rows_named(text: str, setting: Setting) -> str:
     def in_order(found: re.Match[str]) -> str:
         words = _items(found[1]) if found.groups() else list(found[0])
         is_a_label = is_an_assignment or _VALUE_FOLLOWS.match(text, found.end())
-        events = _events(setting.asked, words, setting) if is_a_label else None
+        events = _events(order, words, setting) if is_a_label else None
         return events or found[0]
 
-    has_its_own_order = any(_are_names(_items(each[1]), setting) for each in _STATES_ALONE.finditer(text))
-    if has_its_own_order:
+    lists_of_names = [names for each in _STATES_ALONE.finditer(text) if _are_names(names := _items(each[1]), setting)]
+    order = tuple(lists_of_names[0]) if lists_of_names else setting.asked
+    if len(lists_of_names) > 1 or sorted(order) != sorted(setting.asked) or (lists_of_names and is_an_assignment):
         return text
     text = _STATES_ALONE.sub(in_order, text)
     return text if is_an_assignment else _LETTERS_ALONE.sub(in_order, text)

@@ -18,6 +18,7 @@ _OWN_NAME = re.compile(
 )
 _ANGLED_MEAN = re.compile(r"< ?([^\W\d][\w *+^{}]{0,60})>")
 _QUOTIENT_OF_WORDS = re.compile(r"= ?([^\W\d]+\u0303?) ?/ ?([^\W\d]+) ?(?=[=≈])")
+_SUM_OF_A_VECTOR = re.compile(r"= ?sum\((\w+)\) ?(?=[=≈])")
 Found = tuple[Piece, int]
 """A piece, and the place of the lexeme after it."""
 
@@ -41,6 +42,7 @@ def scan(text: str, setting: Setting, names: Collection[str]) -> list[Piece]:
     if isinstance(setting.subject, tree.Expectation):
         text = _ANGLED_MEAN.sub(r"E[\1]", text)  # as physicists write it
     text = _QUOTIENT_OF_WORDS.sub(lambda found: "" if _only_describes(found, names) else found[0], text)
+    text = _SUM_OF_A_VECTOR.sub(lambda found: "" if found[1] in names else found[0], text)
     pieces = with_formulas(_Scanner(text, setting, names).pieces(), text, setting)
     return with_states(pieces, setting) if setting.has_states else pieces
 

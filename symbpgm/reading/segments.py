@@ -122,11 +122,12 @@ def _without_markers(lines: Sequence[Segment], setting: Setting) -> Iterator[Seg
     is_numbered_list = sum(bool(_NUMBERING.match(line.text)) for line in lines) > 1
     # Alone, "- log 2" is a negative number.
     dash_may_be_minus = len(lines) == 1 and setting.wants_numbers and not setting.is_probability
-    may_be_continued = False
+    may_be_continued = is_in_a_block = False
     for line in lines:
         text = line.text.rstrip()
         text = consoles.without_index(_TICKED.sub("", text))
-        if consoles.is_code(text, is_last=line is lines[-1]):
+        is_in_a_block = consoles.opens_a_block(text) or (is_in_a_block and text[:1].isspace())
+        if is_in_a_block or consoles.is_code(text, is_last=line is lines[-1]):
             yield replace(line, text="", is_code=True)
         elif _UNTICKED.match(text) or not text:
             yield replace(line, text="")

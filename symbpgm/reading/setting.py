@@ -131,7 +131,7 @@ class Setting:
         """The variable, and perhaps the state, that a phrase such as "wet grass" stands for. It may be in the plural."""
         known = _everyday(self.model)
         meaning = known.get(words)
-        if meaning is None and len(words[-1]) >= _SHORTEST_PLURAL:
+        if meaning is None and len("".join(words)) >= _SHORTEST_PLURAL:
             meaning = known.get((*words[:-1], words[-1].removesuffix("s")))
         if meaning is None:
             return None

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from symbpgm.answers.analytic import Spread
 from symbpgm.notation import tree
 from symbpgm.notation.names import spelling
-from symbpgm.notation.parser import FUNCTIONS, STATISTICS
+from symbpgm.notation.parser import FUNCTIONS
 from symbpgm.notation.scanner import BRACKETS
+from symbpgm.notation.terms import STATISTICS
 from symbpgm.notation.tree import Is, Node, Var
 from symbpgm.reading.cues import HAN, kinds_of
 from symbpgm.reading.events import StudentEventParser

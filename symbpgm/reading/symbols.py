@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 from symbpgm.notation.names import spelling
 from symbpgm.notation.normalize import FRACTION
-from symbpgm.notation.parser import FUNCTIONS, STATISTICS
+from symbpgm.notation.parser import FUNCTIONS
+from symbpgm.notation.terms import STATISTICS
 from symbpgm.reading.cues import grammar_words, is_chinese, kinds_of
 from symbpgm.reading.formulas import ARITHMETIC
 from symbpgm.reading.pieces import RELATIONS, Maths, Piece, Word, at, touch

@@ -91,8 +91,10 @@ def _from_the_conclusion_on(clauses: list[Clause]) -> list[Clause]:
         for place, clause in enumerate(clauses)
         if (_announces(clause) or clause.has("outcome")) and clause.has_claims
     ]
-    is_on_a_later_line = bool(places) and clauses[places[-1]].segment is not clauses[0].segment
-    return clauses[places[-1] :] if is_on_a_later_line else []
+    last_line = next(place for place, clause in enumerate(clauses) if clause.segment is clauses[-1].segment)
+    is_headed = any(piece.is_sign(":") for piece in clauses[last_line].pieces)
+    start = max(places[-1:] + ([last_line] if is_headed else []), default=0)
+    return clauses[start:] if clauses[start].segment is not clauses[0].segment else []
 
 
 def _without_runners_up(clauses: Sequence[Clause]) -> list[Clause]:

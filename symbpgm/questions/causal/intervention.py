@@ -20,7 +20,8 @@ from symbpgm.inference.model_graph import graph_of
 from symbpgm.model.model import Model
 from symbpgm.notation import facts, tree
 from symbpgm.notation.names import Words
-from symbpgm.notation.parser import INTERVENTION, Parser
+from symbpgm.notation.parser import Parser
+from symbpgm.notation.terms import INTERVENTION
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import approximation, from_sympy
 from symbpgm.proof import rules

@@ -104,7 +104,9 @@ class Sensitivity(Question):
     def curve(self) -> Expr | None:
         for first in self.strongest[:1]:
             above, below = (rational(start) + rational(slope) * _THETA for start, slope in (first.above, first.below))
-            return sympy.cancel(above / below)
+            above, below = sympy.fraction(sympy.cancel(above / below))
+            sign = -1 if below.subs(_THETA, sympy.S.Half) < 0 else 1  # a probability is not shown as -a / -b
+            return sympy.expand(sign * above) / sympy.expand(sign * below)
         return None
 
     def solve(self) -> Answer:
