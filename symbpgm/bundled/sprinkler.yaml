@@ -16,7 +16,7 @@ conditionals:
     f, t: [0.9, 0.1]
     f, f: [0, 1]
 words:
-  C: [cloudy, cloud, 多云, 阴天]
+  C: [cloudy, cloud, overcast, 多云, 阴天]
   C=f: [a clear sky, clear, sunny, 晴天, 晴]
   S: [sprinkler, 洒水器, 洒水, 喷水器]
   S=t: [the sprinkler is on, sprinkler on, sprinkler was on, 洒水器开]

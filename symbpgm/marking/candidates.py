@@ -66,7 +66,9 @@ class Candidates:
         follows_a_list = (
             is_last and last_of(total.chain.before).is_sign(":") and len(total.chain.before) != total.chain.place
         )
-        is_called_a_ratio = is_last and any(is_word(piece, "ratio") for piece in total.chain.clause.pieces)
+        is_called_a_ratio = is_last and any(
+            is_word(piece, "ratio") for piece in (*total.chain.context, *total.chain.before)
+        )
         if not wanted or not (is_called_a_sum or follows_a_list or is_called_a_ratio) or len(total.entries) > 1:
             return []
         earlier = self.work.checked[max(0, self.place[total] - _MOST_PARTS) : self.place[total]]

@@ -106,6 +106,8 @@ class Remarks:
         for before, clause in self._after_their_predecessors():
             claim = assertions.independence(clause)
             has_its_condition_before = before is not None and before.has("conditioning")
+            if claim is None and _has_one_side_in_words(clause) and not has_its_condition_before:
+                yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
             if claim is None or has_its_condition_before:
                 continue
             pair = (claim.left, claim.right)
@@ -213,6 +215,15 @@ def _is_a_term_equated_in_words(checked: Checked) -> bool:
     is_equated = any_has(chain.before, "copula") or any_has(words, "same")
     says_only_that = all(says_little(piece) or piece.has("same", "prior", "quantity") for piece in words)
     return is_equated and says_only_that and sum(isinstance(piece, Maths) for piece in chain.clause.pieces) == 1
+
+
+def _has_one_side_in_words(clause: Clause) -> bool:
+    """As "S2 is independent of the risk factors" has, which cannot be checked."""
+    pairs = itertools.pairwise(clause.pieces)
+    is_independent_of = any(first.has("independent") and second.has("genitive") for first, second in pairs)
+    names_one_side = sum(isinstance(piece, Mention) for piece in clause.pieces) == 1
+    has_a_subject = not clause.pieces[0].has("independent")
+    return is_independent_of and has_a_subject and names_one_side and not clause.has("conditioning")
 
 
 def _is_a_sweeping_claim(clause: Clause) -> bool:

@@ -209,6 +209,8 @@ def _is_an_input(chain: Chain) -> bool:
     """As both numbers before the verb are in "dividing 0.46 by 0.65 gives 0.71"."""
     rest = chain.clause.pieces[chain.place + 1 : chain.place + _REACH_OF_A_RESULT]
     verb = next((place for place, piece in enumerate(rest) if piece.has("outcome")), len(rest))
+    if isinstance(at(rest, verb - 1), Mention) and at(rest, verb - 2).has("conjunction"):
+        verb = len(rest)  # in "rain gets 0.7 and sun gets 0.3" each has a verb of its own
     is_an_operand = _last(chain.before).has("operator") and not _last(chain.before).has("preposition")
     return is_an_operand or any(isinstance(piece, Maths) for piece in rest[verb:])
 

@@ -108,6 +108,8 @@ class TableReader:
         kind = standing(checked.chain, self.setting, checked.reading.is_vector)
         if kind in (Standing.ANNOUNCED, Standing.PLAIN, Standing.NAMED, Standing.GUESS):
             return Plainness.STATED
+        if kind is Standing.PRIOR and len(self.work.checked) == 1 and self._is_concluded(checked):
+            return Plainness.STATED  # "so it is just the prior, (0.5, 0.5)"
         label = [piece for piece in checked.chain.label if not says_little(piece)]
         if checked.chain.clause.role == "aside" and len(label) == 1 and isinstance(label[0], Mention):
             return Plainness.STATED  # "(dry: 0.3)"
@@ -125,6 +127,9 @@ class TableReader:
         if plainness is not None and any_has([*checked.chain.before, *checked.chain.after], "each"):
             return plainness, self.rows
         return plainness, [row] if row else []
+
+    def _is_concluded(self, checked: Checked) -> bool:
+        return any(clause.role == "conclusion" for clause in self.work.clauses_of(checked.chain.clause.sentence))
 
     def _is_in_a_list(self, checked: Checked) -> bool:
         """As in "rain and sun have 0.3 and 0.7 respectively"."""

@@ -19,6 +19,7 @@ from symbpgm.marking.texts import ReadText
 from symbpgm.marking.verdict import Verdict
 from symbpgm.marking.waypoints import first_off_the_way
 from symbpgm.questions.question import Question
+from symbpgm.reading.consoles import is_code
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
 
@@ -146,6 +147,8 @@ class Weighing:
         found, work = self.found, self.text.work
         if found.unsure:
             return _unreadable(found.unsure)
+        if any(mark.line > (found.line or 0) and is_code(mark.text, is_last=True) for mark in self.marks):
+            return _unreadable(say("no-answer-found"))  # the code goes on to compute with it
         if not set(result.diagnoses) - _LIKE_A_MISREADING and (word := unknown_beside_the_answer(self.text)):
             return _unreadable(say("word-not-understood", word=word))
         others = found.other_readings[-_MOST_OTHER_READINGS:]

@@ -4,6 +4,11 @@ import re
 
 from symbpgm.notation.names import is_word, quoted
 
+_IN_FIGURES = {
+    "zero[- ]mean|mean zero": "mean 0",
+    "unit variance": "variance 1",
+    "variance (?:a|one) half": "variance 1/2",
+}
 _AMOUNT = r"-?[\d./]+(?:\^2|\^\(2\))?"
 _COMPONENT = re.compile(rf"(?<![\w./])([\d./]+) ?\*? ?N\((?:(-?[\w.]+) ?[;|] ?)?({_AMOUNT}), ?({_AMOUNT})\)")
 
@@ -13,7 +18,9 @@ def with_moments_in_figures(text: str) -> str:
     >>> with_moments_in_figures("zero mean, unit variance")
     'mean 0, variance 1'
     """
-    return re.sub(r"(?i)\bunit variance", "variance 1", re.sub(r"(?i)\bzero[- ]mean|\bmean zero", "mean 0", text))
+    for words, figures in _IN_FIGURES.items():
+        text = re.sub(rf"(?i)\b(?:{words})\b", figures, text)
+    return text
 
 
 def with_densities_written_out(text: str, variable: str | None) -> str:

@@ -227,7 +227,7 @@ def _trimmed(run: list[Piece], before: Piece) -> list[Piece]:
     operands = [place for place, piece in enumerate(run) if isinstance(piece, Maths) or piece.is_sign("∞")]
     if not operands:
         return run
-    is_one_more_factor = run[0].is_sign("*") and before.is_sign(":")  # "John calls: × 0.9"
+    is_one_more_factor = run[0].is_sign("*") and before.is_sign(":", ",")  # "John calls: × 0.9"
     first = 1 if _opens_with_a_dash(run, before) or is_one_more_factor else 0
     while not _may_open_a_formula(run[first]):
         first += 1

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from symbpgm.notation.names import Words, quoted, true_and_false
+from symbpgm.reading.cues import grammar_words, lexicon
 from symbpgm.reading.setting import Setting
 
 _STATE = r"[-+]?\w{1,20}"
@@ -14,6 +15,10 @@ _STATES_ALONE = re.compile(rf"(?<![\w)\]]){_TUPLE}")
 _LETTERS_ALONE = re.compile(r"(?<![\w=.^/*(+-])(?:[tfTF]{2,6}|[01]{2,6})(?= ?: | +\.?\d)")
 _RUN_OF_EVENTS = re.compile(r"(?<![\w^])(?:[A-Za-z]\d){2,6}(?!\w)")
 _ON_A_DAY = re.compile(r"(?<=P\()((?:no )?[a-z]+) on day (\d+)(?= ?[|)])")
+_ORDINAL_DAY = re.compile(r"(?i)\b(?:the )?(\w+) day\b")
+_FIRST_DAYS = re.compile(r"(?i)\b(?:the )?first (\w+) days\b|前(\w)天")
+_TRUTH_SIGN = re.compile(r"= ?(⊤|⊥|\\top|\\bot)")
+_NAMES_AND_DIGITS = re.compile(r"\b([A-Za-z]{2,12}) ?= ?([01]{2,12}|[tfTF]{2,12})\b")
 _STAR = re.compile(r"(?<=\w)\^?(?:\*|\{\*\})(?= ?[,)=])")
 _FIFTY_FIFTY = re.compile(r"(?i)fifty[- ]fifty|(?<![\d.])50[-—]50(?!\d)|五五开|各一半")
 _VALUE_FOLLOWS = re.compile(r" ?(?::|=|->|→)? ?\.?\d")
@@ -28,7 +33,10 @@ def with_rows_named(text: str, setting: Setting) -> str:
     is_an_assignment = not setting.wants_numbers
     if setting.asks_for_a_table and not setting.vocabulary.parameters:
         text = _STROKE_BETWEEN_ENTRIES.sub(", ", text)
+    if setting.has_states and not setting.wants_numbers:
+        text = _TRUTH_SIGN.sub(lambda found: "= true" if found[1] in ("⊤", "\\top") else "= false", text)
     if setting.has_times:
+        text = _with_days_in_figures(text)
         text = _ON_A_DAY.sub(r"\1_\2", text)
     if is_an_assignment and setting.asked:
         text = _STAR.sub("", text)
@@ -37,10 +45,11 @@ def with_rows_named(text: str, setting: Setting) -> str:
     if len(setting.asked) < 2 or not (is_an_assignment or setting.asks_for_a_table):
         return text
     text = _RUN_OF_EVENTS.sub(functools.partial(_events_apart, setting=setting), text)
+    text = _NAMES_AND_DIGITS.sub(functools.partial(_paired, setting=setting), text) if is_an_assignment else text
     text = _NAMES_AND_STATES.sub(functools.partial(_paired, setting=setting), text)
 
     def in_order(found: re.Match[str]) -> str:
-        words = _items(found[1]) if found.groups() else list(found[0])
+        words = _items(found[found.lastindex or 0])
         is_a_label = is_an_assignment or _VALUE_FOLLOWS.match(text, found.end())
         events = _events(order, words, setting) if is_a_label else None
         return events or found[0]
@@ -65,8 +74,27 @@ def _with_two_states_spelled_out(text: str, setting: Setting) -> str:
     return re.sub(pattern, lambda found: f"{quoted(name)}={quoted(truth[0])}: {found[1]}, otherwise", text)
 
 
+def _with_days_in_figures(text: str) -> str:
+    """
+    >>> _with_days_in_figures("rain on the first two days, and sun on the third day")
+    'rain on days 1,2, and sun on day 3'
+    """
+
+    ordinals = grammar_words("ordinals")
+
+    def the_one(found: re.Match[str]) -> str:
+        word = found[1].lower()
+        return f"day {ordinals.index(word) + 1}" if word in ordinals else found[0]
+
+    def the_first(found: re.Match[str]) -> str:
+        count = lexicon().numerals.get((found[1] or found[2]).lower(), 0)
+        return f"days {','.join(str(day + 1) for day in range(count))}" if 1 < count <= len(ordinals) else found[0]
+
+    return _ORDINAL_DAY.sub(the_one, _FIRST_DAYS.sub(the_first, text))
+
+
 def _items(listed: str) -> list[str]:
-    return [item.strip() for item in listed.split(",")]
+    return [item.strip() for item in listed.split(",")] if "," in listed else list(listed)
 
 
 def _are_names(words: Sequence[str], setting: Setting) -> bool:
@@ -84,7 +112,7 @@ def _events(names: Words, words: Sequence[str], setting: Setting) -> str | None:
 
 
 def _paired(found: re.Match[str], setting: Setting) -> str:
-    """`(A, B) = (0, 1)`."""
+    """`(A, B) = (0, 1)`, or `AB = 01`."""
     names, words = map(_items, found.groups())
     variables = tuple(variable.name for name in names if (variable := setting.vocabulary.variable(name)))
     events = _events(variables, words, setting) if len(variables) == len(names) else None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from symbpgm.notation.names import true_and_false
 from symbpgm.notation.tree import Is
 from symbpgm.reading.cues import grammar_words
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, is_word, last_of, touch
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of, touch
 from symbpgm.reading.setting import Setting
 
 _MOST_BETWEEN = 3
@@ -26,7 +26,12 @@ def with_states(pieces: Sequence[Piece], setting: Setting) -> list[Piece]:
         if isinstance(piece, Mention):
             if piece.state is None:
                 piece, end = _with_state(piece, pieces, place + 1, found, setting)
-                if any_has(pieces[place + 1 : end], "plural"):
+                its_state = pieces[place + 1 : end]
+                if (
+                    any_has(its_state, "plural")
+                    or has_maths(its_state)
+                    or any(is_word(each, "all") for each in its_state)
+                ):
                     _share_state(piece, pieces[max(0, place - _LONGEST_LIST) : place], found, setting)
             piece = _with_negation(piece, found, setting)
         found.append(piece)

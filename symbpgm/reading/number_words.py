@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from symbpgm.reading import numbers
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import lexicon
-from symbpgm.reading.pieces import Maths, Piece, any_has, at, is_word, says_little
+from symbpgm.reading.pieces import Maths, Piece, any_has, at, is_word, last_of, says_little
 
 _PERCENT = -2
 _LEAST_TELLING = 3
@@ -21,6 +21,7 @@ def put_in_figures(clause: Clause) -> bool:
     before, run = clause.pieces[:first], clause.pieces[first:end]
     number = numbers.in_words([piece.text.lower() for piece in run if not piece.is_sign("-")])
     is_stated = all(map(says_little, before)) or any_has(before[-2:], "copula", "outcome", "answer")
+    is_stated = is_stated or is_word(last_of(before), "before-a-count")
     following = at(clause.pieces, end)
     counts_something_else = (
         not says_little(following) and not following.has("quantity") and not is_word(following, "counted")

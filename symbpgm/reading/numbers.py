@@ -131,10 +131,9 @@ def in_words(words: Sequence[str]) -> str | None:
 def _share_pattern() -> re.Pattern[str]:
     count = "|".join([r"[1-9]\d{0,8}", *(word for word in lexicon().numerals if word.isascii())])
     trials, links = ("|".join(grammar_words(role)) for role in ("trials", "link-of-a-share"))
-    return re.compile(
-        rf"(?<![\w./^*=+-])({count})(?: (?:{trials}))? (?:{links}) (?:a |every )?({count})(?: (?:{trials}))?(?![\w/^*]|[.,]\d)",
-        re.IGNORECASE,
-    )
+    part = rf"(?<![\w./^*=+-])({count})(?: (?:{trials}|[a-z]+s(?= out of)))?"
+    whole = rf"(?:a |every )?({count})(?: (?:{trials}))?(?![\w/^*]|[.,]\d)"
+    return re.compile(rf"{part} (?:{links}) {whole}", re.IGNORECASE)
 
 
 def with_shares_as_fractions(text: str) -> str:

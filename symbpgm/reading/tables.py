@@ -31,6 +31,8 @@ def table_at(line_at: LineAt, start: int, setting: Setting) -> list[list[str]]:
 
     A table is a header and the lines under it that are ruled alike. A row of values may also stand alone.
     """
+    if _is_a_header_with_commas(line_at(start), setting):
+        line_at = _with_commas_as_gaps(line_at)
     *titles, _ = line_at(start).split() or [""]
     names = titles[: len(setting.asked)]
     if len(names) > 1 and set(names) == set(setting.asked):
@@ -115,6 +117,16 @@ def _bars_outside_brackets(line: str) -> list[int]:
         elif depth <= 0:
             bars.append(sign.start())
     return bars
+
+
+def _is_a_header_with_commas(line: str, setting: Setting) -> bool:
+    """As "A,B,prob" is."""
+    *names, title = line.split(",")
+    return setting.asks_for_a_table and sorted(names) == sorted(setting.asked) and title.isalpha()
+
+
+def _with_commas_as_gaps(line_at: LineAt) -> LineAt:
+    return lambda index: line_at(index).replace(",", "  ")
 
 
 def _with_wide_gaps(line_at: LineAt, labels: int) -> LineAt:

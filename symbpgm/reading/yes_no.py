@@ -144,7 +144,11 @@ def _from_statements(
     signs = _PERPENDICULAR if statement else ()
     properties = [place for place, each in enumerate(pieces) if each.has(*affirming, *denying) or each.is_sign(*signs)]
     verdicts = [place for place in range(len(pieces)) if _is_a_verdict(pieces, place)]
-    scope = scope_of([*condition, *pieces], statement) if statement and properties else Scope.SAME
+    scope = (
+        scope_of([*condition, *_up_to_its_reason(pieces, properties)], statement)
+        if statement and properties
+        else Scope.SAME
+    )
     for place in properties if not _says_only_through(pieces) else ():
         negation = negation_of(pieces, place)
         is_supposed = not statement and any_has(pieces[:place], "supposition")
@@ -162,6 +166,12 @@ def _from_statements(
         is_its_own = not properties or (place > properties[-1] and pieces[place - 1].is_sign(":"))
         if is_its_own and _is_about_the_question(pieces, place):
             yield Stance(pieces[place].has("truth") != negation_of(pieces, place).is_negated, clause)
+
+
+def _up_to_its_reason(pieces: Sequence[Piece], properties: Sequence[int]) -> Sequence[Piece]:
+    """In "not separated: knowing G opens the trail", what follows the colon is no part of the statement."""
+    colon = _next_colon(pieces, properties[-1])
+    return pieces[:colon] if colon and any_has(pieces[colon:], "open", "blocked") else pieces
 
 
 def _says_only_through(pieces: Sequence[Piece]) -> bool:

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from symbpgm.support.wording import Text, say
 
 _MOST_EARLIER_CLAUSES = 60
 _MOST_WORDS_OF_ALL = 4
+_STATE_IN_FIGURES = re.compile(r"(?<![\w.=])[01](?!\w|\.\d)")
 
 
 class _Candidate(NamedTuple):
@@ -191,7 +193,8 @@ def _is_loosely_worded(clause: Clause) -> bool:
     """Whether a variable is taken to be true just for being named, beside words that may give it another state."""
     has_a_bare_name = any(isinstance(piece, Mention) and piece.is_worded for piece in clause.pieces)
     has_an_unknown_word = any(isinstance(piece, Word) and not piece.cues for piece in clause.pieces)
-    return has_a_bare_name and (has_an_unknown_word or any(piece.text.isdecimal() for piece in clause.pieces))
+    has_a_state_in_figures = _STATE_IN_FIGURES.search(clause.segment.text) is not None
+    return has_a_bare_name and (has_an_unknown_word or has_a_state_in_figures)
 
 
 def _objection(chosen: Sequence[_Candidate], around: Sequence[Clause], is_conflicting: bool) -> Text | None:
@@ -219,7 +222,7 @@ def _add_its_probability(found: Found, assignment: WrittenAssignment, around: Se
             its_words = bare[numbers.index(fractions[0])].chain.before
             is_conditional = any(is_word(each, "said-of-a-conditional") for each in its_words)
             found.answers = [WrittenAssignment(assignment.options, fractions[0], is_conditional)]
-            found.other_readings.append(assignment)
+            found.other_readings = [] if is_conditional else [*found.other_readings, assignment]
 
 
 def _by_days(clauses: list[Clause], wanted: Sequence[str], setting: Setting, has_notation: bool) -> Found | None:

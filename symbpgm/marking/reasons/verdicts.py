@@ -56,8 +56,8 @@ def argument_in(clauses: Sequence[Clause], work: Work, proposition: Proposition,
 def _is_bare(clauses: Sequence[Clause]) -> bool:
     """Whether the text only restates its answer, as "no, A and B are dependent" does."""
     words = (piece for clause in clauses if clause.is_live for piece in clause.words)
-    has_walks = any(piece.is_sign(*_SIGNS_OF_A_WALK) for clause in clauses for piece in clause.pieces)
-    return not has_walks and all(map(_only_restates, words))
+    has_an_argument = any(piece.is_sign(*_SIGNS_OF_A_WALK, "=") for clause in clauses for piece in clause.pieces)
+    return not has_an_argument and all(map(_only_restates, words))
 
 
 def _only_restates(piece: Piece) -> bool:

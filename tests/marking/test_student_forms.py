@@ -1,0 +1,109 @@
+"""Each form that the reader knows, beside a near twin that must not get the marks. The texts are model-written."""
+
+import pytest
+from test_prose import CALLS, CALLS_TABLE, COUNT, LIKELIEST, check
+
+ALARM = "burglary", "P(A=t)"
+CLOUDY = "sprinkler", "P(C=t | S=t)"
+EXPLAINED = "sprinkler", "P(S=t | W=t, R=t)"
+JOINT = "sprinkler", "P(S, R)"
+RESAMPLED = "sprinkler", "gibbs(R | C=t, S=t, W=t)"
+BY_SPRINKLER = "sprinkler", "P(R | S)"
+FRIENDS = "four-friends", "P(A, B)"
+BEST_PAIR = "four-friends", "map(A, B)"
+Z = "four-friends", "Z"
+LETTER = "student", "P(L=strong)"
+DAY_TWO = "umbrella", "filter(t, f)"
+TWO_STEPS = "umbrella", "P(R2=t | R0=t)"
+PATH = "umbrella", "viterbi(t, t, f)"
+HEALTHY = "diagnostic-test", "P(D=no | T=neg)"
+READING = "noisy-sensor", "P(y)"
+
+# A problem, a text with a gap, what makes it right, and what makes it wrong.
+TWINS = [
+    (ALARM, "{}‰", "2.52", "25.2"),
+    (ALARM, "约为万分之 {}", "25.2", "2.52"),
+    (CALLS, "%{}", "28.4", "71.6"),
+    (Z, "{}", "7'201'840", "7'201'480"),
+    (Z, "{}", "7.201.840", "7_201_480"),
+    (CLOUDY, "one in {}", "six", "five"),
+    (CALLS, "{} cases out of 1000", "284", "716"),
+    (COUNT, "{} independent numbers are enough, instead of 2^4 * 3 - 1 = 47.", "Fifteen", "Sixteen"),
+    (CALLS_TABLE, ">> f = f/sum(f)\n\nf =\n\n    {}", "0.2842\n    0.7158", "0.7158\n    0.2842"),
+    (CALLS_TABLE, "> round(prop.table(f), 3)\n[1] {}", "0.284 0.716", "0.716 0.284"),
+    (CALLS_TABLE, "{}", "[[0.284]\n [0.716]]", "[[0.716]\n [0.284]]"),
+    (CALLS_TABLE, "{}", "no burglary 0.716 / burglary 0.284", "no burglary 0.284 / burglary 0.716"),
+    (CALLS_TABLE, "B ~ Bernoulli({})", "0.284", "0.716"),
+    (RESAMPLED, "Set R to {} with probability 22/27, otherwise the other.", "true", "false"),
+    (JOINT, "both: 0.09, only {}: 0.41, neither: 0.29", "sprinkler: 0.21, only rain", "rain: 0.21, only sprinkler"),
+    (JOINT, "S  R\n{}  f    0.29\n   t    0.41\nt  f    0.21\n   t    0.09", "f", "t"),
+    (FRIENDS, "(0,0) 0.125 | {} 0.139 | (1,1) 0.042", "(0,1) 0.694 | (1,0)", "(1,0) 0.694 | (0,1)"),
+    (FRIENDS, "{},prob\n0,1,0.694\n1,0,0.139\n0,0,0.125\n1,1,0.042", "A,B", "B,A"),
+    (FRIENDS, "(0,1): 69.4%, (1,0): 13.9%, (0,0): 12.5%, (1,1): 4.2% for {}", "(A,B)", "(B,A)"),
+    (
+        BY_SPRINKLER,
+        "If S={}: P(R=t)=0.586, P(R=f)=0.414",
+        "t: P(R=t)=0.3, P(R=f)=0.7\nIf S=f",
+        "f: P(R=t)=0.3, P(R=f)=0.7\nIf S=t",
+    ),
+    (DAY_TWO, "t=1  P(rain)={}\nSo on day 2: rain 0.174, dry 0.826", "0.818", "0.718"),
+    (DAY_TWO, "f1 = (0.818, 0.182)\npredict: ({})\nf2 = (0.174, 0.826)", "0.627, 0.373", "0.573, 0.427"),
+    (DAY_TWO, "Rain goes down from 0.818 to {}).", "0.174 (dry: 0.826", "0.826 (dry: 0.174"),
+    (TWO_STEPS, "Staying wet is 0.49 and drying up first is 0.09, together {}", "0.58", "0.48"),
+    (LETTER, "g = [0.362, 0.2884, 0.3496]\nv = [0.9, 0.6, {}]\ng·v = 0.502336", "0.01", "0.1"),
+    (HEALTHY, "With q = {}, the answer is cq/(cq + p(1-s))", "1-p", "p"),
+    (READING, "0.9 N(0, 2) + 0.1 N(0, {})", "9", "3"),
+    (EXPLAINED, "0.194, which is {} than P(S=t | W=t)", "lower", "higher"),
+    (EXPLAINED, "0.194. {} 0.43.", "With only the wet grass it was", "It is also"),
+    (EXPLAINED, "0.194. {}", "The rain explains the wet grass away.", "That is the chance of rain."),
+    (EXPLAINED, "0.194 (sorry, {})", "German keyboard", "that was for the last question"),
+    (EXPLAINED, "0.194, {}", "about a fifth", "or 0.806 in case I summed the wrong column"),
+    (LIKELIEST, "It was cloudy and it rained, and the sprinkler stayed {}.", "off", "on"),
+    (LIKELIEST, "{} = (1, 0, 1)", "(R, S, C)", "(S, R, C)"),
+    (LIKELIEST, "C=t, S=f, R=t, and its {} is 0.324", "joint probability", "probability given wet grass"),
+    (BEST_PAIR, "{}", "Alice 0, Bob 1", "Alice 1, Bob 0"),
+    (BEST_PAIR, "{}", "(0, 1), well ahead of (1, 0)", "(1, 0), well ahead of (0, 1)"),
+    (BEST_PAIR, "A=0, B=1{}", "", ", though it might just as well be B=0"),
+    (PATH, "Rain on the first {} days, and dry on the third day.", "two", "three or four"),
+    (PATH, "m1 = (0.45, 0.1)\nm2 = ({})\nbest path: t, t, f", "0.2835, 0.027", "0.3105, 0.041"),
+    (("student", "blanket(G)"), "everything except {}", "S", "L"),
+]
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "right", "wrong"), TWINS, ids=[each[1][:30] + each[2][:20] for each in TWINS]
+)
+def test_a_form_is_accepted_and_its_twin_is_not(problem, text, right, wrong):
+    verdict = check(problem, text.format(right))
+    assert verdict.accepted, verdict.feedback
+    assert not check(problem, text.format(wrong)).accepted
+
+
+@pytest.mark.parametrize(
+    ("problem", "text"),
+    [
+        (("diagnostic-test", "P(D=yes | T=pos)"), "def ppv():\n    tp = p * s\n    return tp / (tp + (1-p) * (1-c))"),
+        (("umbrella", "predict(R3 | t)"), "[0.818, 0.182] -> [0.627, 0.373] -> [0.551, 0.449]"),
+        (("student", "P(I | S=high)"), "gifted 48/55, ordinary 7/55"),
+        (LIKELIEST, "It was cloudy, it rained, and nobody turned the sprinkler on."),
+        (CALLS, "284 €"),
+    ],
+)
+def test_what_may_be_misread_is_not_called_wrong(problem, text):
+    assert check(problem, text).verdict != "incorrect"
+
+
+def test_the_first_vector_that_leaves_the_way_is_the_wrong_line():
+    work = "f1 = (0.818, 0.182)\npredict: (0.627, 0.373)\nupdate: (0.0627, 0.0746)\nf2 = (0.457, 0.543)"
+    assert check(DAY_TWO, work).first_wrong_line == 3
+
+
+@pytest.mark.parametrize(("forced", "is_shown"), [("a = 1", True), ("c = 1", False)])
+def test_unit_propagation_shows_that_no_assignment_satisfies(forced, is_shown):
+    problem = "(a | b) & (~a | b) & ~b & (c | a)", "satisfiable"
+    text = f"No. The third clause forces b = 0, then {forced}, and a clause is false."
+    assert check(problem, text, require="reason").accepted == is_shown
+
+
+def test_leaving_out_a_variables_own_table_is_named():
+    assert "children-only" in check(RESAMPLED, "(11/21, 10/21)").diagnoses
