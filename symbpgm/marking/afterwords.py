@@ -16,6 +16,7 @@ _LONGEST_NAME = 3
 _ROUGHLY = Fraction(1, 20)
 _CHECKED_REMARKS = (
     *("independent", "dependent", "separated", "connected", "comparison", "prior", "other-model", "best"),
+    "runner-up",
     *("parent-of", "child-of", "descendant-of", "ancestor-of", "arrows", "open"),
 )
 

@@ -11,6 +11,7 @@ from symbpgm.marking.closeness import approximate, given_numbers
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.work import Work
 from symbpgm.model.everyday import variables_called
+from symbpgm.model.kinds import HiddenMarkovModel
 from symbpgm.notation.tree import Is, Probability
 
 _MOST_OBSERVATIONS = 5
@@ -39,7 +40,11 @@ def stays_on_the_way(work: Work) -> bool:
 def _vectors(work: Work) -> Iterator[tuple[Checked, bool]]:
     """Each that is asserted, and whether it is in the proportions of a true one."""
     setting = work.setting
-    if not setting.has_times or len(setting.evidence) > _MOST_OBSERVATIONS:
+    if (
+        not isinstance(work.model, HiddenMarkovModel)
+        or not setting.has_times
+        or len(setting.evidence) > _MOST_OBSERVATIONS
+    ):
         return
     asserted = (each for each in work.checked if each.chain.clause.polarity == "asserted")
     vectors = [each for each in asserted if each.reading.is_vector and values_of(each)]
@@ -74,18 +79,26 @@ def _best_paths(work: Work) -> Iterator[Shares]:
 
 
 def _true_shares(work: Work) -> Iterator[Shares]:
-    """At each time: the belief after the first observations, and the likelihood of one, or of the last ones."""
+    """At each time: the belief after the first observations, and the likelihood of its own and of the later ones."""
     variables, seen = work.model.variables, work.setting.evidence
-    series = variables_called(work.setting.asked[0].rstrip(string.digits + "_"), variables)
-    cuts = range(len(seen) + 1)
+    asked = work.setting.asked[0]
+    last_time = max(_time_of(name) for name in (asked, *work.setting.stated))
+    series = [
+        name for name in variables_called(asked.rstrip(string.digits + "_"), variables) if _time_of(name) <= last_time
+    ]
     for name in series if len(series) <= _MOST_TIMES else ():
         events = [(Is(name, state),) for state in variables[name]]
-        vectors = [[Probability(event, seen[:cut]) for event in events] for cut in cuts]
-        for part in dict.fromkeys(each for cut in cuts[:-1] for each in (seen[cut:], seen[cut : cut + 1])):
-            vectors.append([Probability(part, event) for event in events])
+        own = tuple(each for each in seen if _time_of(each.variable) == _time_of(name))
+        later = tuple(each for each in seen if _time_of(each.variable) > _time_of(name))
+        vectors = [[Probability(event, seen[:cut]) for event in events] for cut in range(len(seen) + 1)]
+        vectors += [[Probability(part, event) for event in events] for part in (own, later, own + later) if part]
         for terms in vectors:
             if shares := _shares([approximate(work.links.value_if_any(term)) for term in terms]):
                 yield shares
+
+
+def _time_of(name: str) -> int:
+    return int(name[len(name.rstrip(string.digits)) :] or 0)
 
 
 def _shares(values: Sequence[Fraction | None]) -> Shares:

@@ -105,10 +105,17 @@ def _events(names: Words, words: Sequence[str], setting: Setting) -> str | None:
     """None unless each word is a state of its variable."""
     if len(names) != len(words):
         return None
-    states = [setting.state_of(name, word) for name, word in zip(names, words, strict=True)]
+    states = [_state(name, word, setting) for name, word in zip(names, words, strict=True)]
     if None in states:
         return None
     return ", ".join(f"{quoted(name)}={quoted(str(state))}" for name, state in zip(names, states, strict=True))
+
+
+def _state(name: str, word: str, setting: Setting) -> str | None:
+    """1 and 0 may stand for true and false."""
+    truth = true_and_false(setting.model.variables[name])
+    by_figure = dict(zip("10", truth or (), strict=False))
+    return setting.state_of(name, word) or by_figure.get(word)
 
 
 def _paired(found: re.Match[str], setting: Setting) -> str:

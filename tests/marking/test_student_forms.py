@@ -1,8 +1,14 @@
 """Each form that the reader knows, beside a near twin that must not get the marks. The texts are model-written."""
 
+import every_question
 import pytest
-from test_prose import CALLS, CALLS_TABLE, COUNT, LIKELIEST, check
 
+import symbpgm
+
+CALLS = "burglary", "P(B=t | J=t, M=t)"
+CALLS_TABLE = "burglary", "P(B | J=t, M=t)"
+COUNT = "student", "parameters"
+LIKELIEST = "sprinkler", "mpe(W=t)"
 ALARM = "burglary", "P(A=t)"
 CLOUDY = "sprinkler", "P(C=t | S=t)"
 EXPLAINED = "sprinkler", "P(S=t | W=t, R=t)"
@@ -18,6 +24,11 @@ TWO_STEPS = "umbrella", "P(R2=t | R0=t)"
 PATH = "umbrella", "viterbi(t, t, f)"
 HEALTHY = "diagnostic-test", "P(D=no | T=neg)"
 READING = "noisy-sensor", "P(y)"
+
+
+def check(problem, answer, **options):
+    return symbpgm.check(every_question.model(problem[0]), problem[1], answer, **options)
+
 
 # A problem, a text with a gap, what makes it right, and what makes it wrong.
 TWINS = [
