@@ -59,6 +59,9 @@ def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
     tells_of_the_story = text.work.setting.wants_numbers and any(map(_is_a_mention, clause.pieces))
     if clause.polarity == "hedged" and not tells_of_the_story:
         return True
+    is_a_mere_label = clause.role == "aside" and len(clause.words) == 1
+    if is_a_mere_label and clause.has("unnormalized", "numerator", "denominator") and text.work.setting.is_probability:
+        return True
     if clause.has("gloss") and (clause.has("deviation", "precision") or _says_what_a_symbol_means(clause, text)):
         return True
     if clause.has("concession") and clause.has("negation") and not clause.has_claims:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
@@ -41,6 +42,7 @@ class Remarks:
     def __init__(self, question: Question, clauses: Sequence[Clause], work: Work) -> None:
         self.question = question
         self.clauses = [clause for clause in clauses if clause.polarity == "asserted"]
+        self._hedged = [clause for clause in clauses if clause.polarity == "hedged"]
         self.work = work
         self.setting = work.setting
 
@@ -127,8 +129,9 @@ class Remarks:
         (asked,) = self.setting.asked
         if len(self.work.model.variables[asked]) > _MOST_STATES_COMPARED:
             return
-        for clause in self.clauses:
-            if not clause.has("best") or clause.has("negation", "prior", "supposition"):
+        for clause in (*self.clauses, *self._hedged):
+            says_likeliest = clause.has("best") or any(is_word(piece, "probably") for piece in clause.pieces)
+            if not says_likeliest or clause.has("negation", "prior", "supposition"):
                 continue
             named = {each.state for each in clause.pieces if isinstance(each, Mention) and each.variable == asked}
             likeliest = self._likeliest(asked, subject.given)
@@ -146,7 +149,8 @@ class Remarks:
         """As in "0.374, which is the same as P(A=t | B=t)"."""
         links = self.work.links
         for earlier, checked in itertools.pairwise(self.work.checked):
-            is_in_its_sentence = checked.chain.clause.sentence == earlier.chain.clause.sentence
+            is_a_comment = checked.chain.clause.role == "aside" and checked.chain.line == earlier.chain.line
+            is_in_its_sentence = is_a_comment or checked.chain.clause.sentence == earlier.chain.clause.sentence
             is_a_single_value = bool(values_of(earlier)) and not earlier.reading.is_vector
             if not (is_in_its_sentence and is_a_single_value and _is_a_term_equated_in_words(checked)):
                 continue
@@ -176,11 +180,11 @@ class Remarks:
         lone = {each.chain.clause: each.head for each in self.work.checked if each.is_lone}
         for clause in self.clauses:
             words = [piece for piece in clause.words if not is_word(piece, "by-how-much")]
-            if not words or not is_word(words[0], "higher", "lower") or len(words) > _WORDS_OF_A_COMPARISON:
+            if not words or not is_word(words[0], "higher", "lower", "level") or len(words) > _WORDS_OF_A_COMPARISON:
                 continue
             other = lone.get(clause) or (tree.Probability(subject.events) if clause.has("prior") else None)
             value = approximate(self.work.links.value_if_any(other)) if other else None
-            if value is not None and (answer > value) != is_word(words[0], "higher"):
+            if value is not None and not is_word(words[0], _how_it_compares(answer, value)):
                 yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
 
     def _even_chances(self) -> Iterator[FalseRemark]:
@@ -212,9 +216,17 @@ def _is_a_term_equated_in_words(checked: Checked) -> bool:
     if not checked.is_lone or not isinstance(term, tree.Probability) or tree.free_variables(term):
         return False
     words = [*chain.before, *chain.after]
-    is_equated = any_has(chain.before, "copula") or any_has(words, "same")
+    is_equated = (
+        any_has(chain.before, "copula") or any_has(words, "same") or (chain.clause.role == "aside" and not words)
+    )
     says_only_that = all(says_little(piece) or piece.has("same", "prior", "quantity") for piece in words)
     return is_equated and says_only_that and sum(isinstance(piece, Maths) for piece in chain.clause.pieces) == 1
+
+
+def _how_it_compares(answer: Fraction, other: Fraction) -> str:
+    if answer == other:
+        return "level"
+    return "higher" if answer > other else "lower"
 
 
 def _has_one_side_in_words(clause: Clause) -> bool:

@@ -165,7 +165,7 @@ def _follows_a_preposition(chain: Chain) -> bool:
 def _is_the_whole(chain: Chain) -> bool:
     """As the 8 is in "4 of the 8 assignments"."""
     first = at(chain.before, 0)
-    if not first.has("part-of") or first is chain.clause.pieces[0]:
+    if not (first.has("part-of") or is_word(first, "link-of-a-share")) or first is chain.clause.pieces[0]:
         return False
     rest = chain.before[1:]
     return not rest or (len(rest) == 1 and rest[0].has("before-the-whole"))

@@ -114,7 +114,7 @@ class ReadText:
         formulas = (formula for checked in self.work.checked for formula in checked.reading.formulas)
         speaks_of_the_model = any(not self.work.names.is_own(term) for formula in formulas for term in terms(formula))
         is_checked = all(mark.status != "unknown" for mark in marks)
-        has_code = any(mark.status == "remark" and is_code(mark.text, is_last=False) for mark in marks)
+        has_code = any(mark.status == "remark" and is_code(mark.text) for mark in marks)
         is_asserted = all(clause.polarity == "asserted" for clause in self.clauses)
         has_a_loose_result = any(map(_may_be_a_result, self.work.checked[-1:]))
         has_a_loose_result |= self._has_a_glossed_formula

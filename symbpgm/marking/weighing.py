@@ -15,6 +15,7 @@ from symbpgm.marking.found import Found
 from symbpgm.marking.read_as import read_as
 from symbpgm.marking.reasons.verdicts import argument_in
 from symbpgm.marking.remarks import FalseRemark, Remarks, miscounted_tables, misstated_fraction
+from symbpgm.marking.stated_orders import has_an_unread_order
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.verdict import Verdict
 from symbpgm.marking.waypoints import first_off_the_way
@@ -90,6 +91,8 @@ class Weighing:
         found = self.found
         if self.text.is_in_doubt:
             return say("is-hedged" if found.answers else "no-answer-found")
+        if found.answers and has_an_unread_order(self.text):
+            return say("order-in-doubt")
         if self.result and self.result.verdict == "unreadable":
             return self.result.reasons[0]
         if not found.objection or (self.wrong_lines and not found.answers):
@@ -147,7 +150,7 @@ class Weighing:
         found, work = self.found, self.text.work
         if found.unsure:
             return _unreadable(found.unsure)
-        if any(mark.line > (found.line or 0) and is_code(mark.text, is_last=True) for mark in self.marks):
+        if any(mark.line > (found.line or 0) and is_code(mark.text) for mark in self.marks):
             return _unreadable(say("no-answer-found"))  # the code goes on to compute with it
         if not set(result.diagnoses) - _LIKE_A_MISREADING and (word := unknown_beside_the_answer(self.text)):
             return _unreadable(say("word-not-understood", word=word))

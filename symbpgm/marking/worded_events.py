@@ -1,18 +1,24 @@
 """Whether the words beside a probability tell of the event that is asked about, under the evidence that is given."""
 
+import itertools
 import re
 from collections.abc import Sequence
 
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
+from symbpgm.notation.names import true_and_false
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import Maths, Mention, Piece, at, has_maths, is_word
+from symbpgm.reading.cues import kinds_of
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, has_maths, is_word
+from symbpgm.reading.setting import Setting
 
 
 def is_of_something_else(clause: Clause, text: ReadText) -> bool:
     setting = text.work.setting
     if not setting.is_probability:
         return False
+    if _is_put_under_other_evidence(clause, text) or _is_named_as_the_opposite(clause, text):
+        return True
     has_a_term = any(isinstance(piece, Maths) and "(" in piece.text for piece in clause.pieces)
     if has_a_term:
         return _is_reversed(clause, text)
@@ -28,6 +34,50 @@ def is_of_something_else(clause: Clause, text: ReadText) -> bool:
 
 def _worded_events(pieces: Sequence[Piece]) -> list[Mention]:
     return [piece for piece in pieces if isinstance(piece, Mention) and piece.is_worded and piece.state]
+
+
+def _is_put_under_other_evidence(clause: Clause, text: ReadText) -> bool:
+    """As in "0.079, given G=A", "0.28 if only John calls" and "0.88 before seeing the umbrella"."""
+    setting = text.work.setting
+    sentence = text.work.clauses_of(clause.sentence)
+    following = sentence[sentence.index(clause) + 1 :][:1]
+    last_value = max((place for place, piece in enumerate(clause.pieces) if isinstance(piece, Maths)), default=0)
+    from_the_condition_on = list(
+        itertools.dropwhile(lambda piece: not _may_open_one(piece), clause.pieces[last_value:])
+    )
+    conditions = [from_the_condition_on, *(each.pieces for each in following if not has_maths(each.pieces))]
+    return not setting.asks_for_a_table and any(_is_other_evidence(words, setting) for words in conditions)
+
+
+def _may_open_one(piece: Piece) -> bool:
+    return piece.has("conditioning") or is_word(piece, "too-early")
+
+
+def _is_other_evidence(words: Sequence[Piece], setting: Setting) -> bool:
+    if not _may_open_one(at(words, 0)):
+        return False
+    events = [piece for piece in words if isinstance(piece, Mention) and piece.state]
+    is_another_state = any(setting.stated.get(each.variable, each.state) != each.state for each in events)
+    is_too_early = is_word(words[0], "too-early") and any(each.variable not in setting.asked for each in events)
+    is_only_a_part = any(is_word(piece, "alone") for piece in words) and len(setting.evidence) > 1
+    capitals = {
+        piece.text for piece in words if isinstance(piece, Word) and len(piece.text) == 1 and piece.text.isupper()
+    }
+    return is_another_state or is_too_early or is_only_a_part or not capitals <= {*setting.stated.values(), "I"}
+
+
+def _is_named_as_the_opposite(clause: Clause, text: ReadText) -> bool:
+    """As p_no_burglary is, where the question has nothing that is false."""
+    setting = text.work.setting
+    parts = (
+        part
+        for piece in clause.pieces
+        if "_" in piece.text and piece.text.isidentifier()
+        for part in piece.text.split("_")
+    )
+    truths = (true_and_false(setting.model.variables[name]) for name in setting.stated)
+    is_all_true = all(truth and truth[0] == state for truth, state in zip(truths, setting.stated.values(), strict=True))
+    return is_all_true and not setting.asks_for_a_table and any("negation" in kinds_of(part) for part in parts)
 
 
 def _names_another_event(clause: Clause, text: ReadText) -> bool:

@@ -17,9 +17,10 @@ _ROW = re.compile(rf"(?<=[=:] ){_NUMBER}(?: +{_NUMBER})+$")
 _NEXT_ROW_OF_AN_ARRAY = re.compile(r"\] +\[")
 
 
-def is_code(line: str, is_last: bool) -> bool:
-    """A line after "> " may be a quotation. It is R's if it looks like R, and something comes of it."""
-    is_of_r = not is_last and bool(_PROMPT_OF_R.match(line))
+def is_code(line: str, next_line: str = "") -> bool:
+    """A line after "> " may be a quotation. It is R's if it looks like R and something comes of it, or R answers it."""
+    is_answered = line.startswith("> ") and _OUTPUT_OF_R.match(next_line)
+    is_of_r = bool(is_answered or (next_line and _PROMPT_OF_R.match(line)))
     return bool(_CODE.match(line) or _ASSIGNS_A_CALL.match(line)) or is_of_r
 
 

@@ -203,7 +203,7 @@ def _lone_state(pieces: Sequence[Piece], place: int, last_named: str | None, set
     before, after = at(pieces, place - 1), at(pieces, place + 1)
     if not isinstance(piece, Word) or not setting.asked or piece.has("filler", "copula"):
         return piece
-    if before.text.lower() in grammar_words("degree"):
+    if before.text.lower() in grammar_words("degree") and len(piece.text) > 1:
         return piece
     is_a_label = after.is_sign(":", "=", "→", "->") or isinstance(after, Maths)
     is_on_or_off = piece.text.lower() in (*grammar_words("switched-on"), *grammar_words("switched-off"))

@@ -129,7 +129,8 @@ def in_words(words: Sequence[str]) -> str | None:
 
 @functools.cache
 def _share_pattern() -> re.Pattern[str]:
-    count = "|".join([r"[1-9]\d{0,8}", *(word for word in lexicon().numerals if word.isascii())])
+    numeral = "|".join(word for word in lexicon().numerals if word.isascii())
+    count = rf"[1-9]\d{{0,8}}|(?:{numeral})(?:[- ](?:{numeral})\b){{0,3}}+"
     trials, links = ("|".join(grammar_words(role)) for role in ("trials", "link-of-a-share"))
     part = rf"(?<![\w./^*=+-])({count})(?: (?:{trials}|[a-z]+s(?= out of)))?"
     whole = rf"(?:a |every )?({count})(?: (?:{trials}))?(?![\w/^*]|[.,]\d)"
@@ -143,7 +144,11 @@ def with_shares_as_fractions(text: str) -> str:
     """
 
     def as_a_fraction(share: re.Match[str]) -> str:
-        part, whole = (int(word) if word.isdecimal() else lexicon().numerals[word.lower()] for word in share.groups())
+        part, whole = (
+            int(word) if word.isdecimal() else whole_number(re.split("[- ]", word.lower())) for word in share.groups()
+        )
+        if not part or not whole:
+            return share[0]
         places = len(str(whole)) - 1
         if part < whole == 10**places:
             return numbers.fixed(part, places)

@@ -1,5 +1,6 @@
 """Cutting a text into lines of prose or mathematics, tables and code. Each segment keeps the number of its line."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -123,11 +124,11 @@ def _without_markers(lines: Sequence[Segment], setting: Setting) -> Iterator[Seg
     # Alone, "- log 2" is a negative number.
     dash_may_be_minus = len(lines) == 1 and setting.wants_numbers and not setting.is_probability
     may_be_continued = is_in_a_block = False
-    for line in lines:
+    for line, following in itertools.zip_longest(lines, lines[1:]):
         text = line.text.rstrip()
         text = consoles.without_index(_TICKED.sub("", text))
         is_in_a_block = consoles.opens_a_block(text) or (is_in_a_block and text[:1].isspace())
-        if is_in_a_block or consoles.is_code(text, is_last=line is lines[-1]):
+        if is_in_a_block or consoles.is_code(text, following.text if following else ""):
             yield replace(line, text="", is_code=True)
         elif _UNTICKED.match(text) or not text:
             yield replace(line, text="")

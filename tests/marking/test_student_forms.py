@@ -77,6 +77,14 @@ TWINS = [
     (BEST_PAIR, "A=0, B=1{}", "", ", though it might just as well be B=0"),
     (PATH, "Rain on the first {} days, and dry on the third day.", "two", "three or four"),
     (PATH, "m1 = (0.45, 0.1)\nm2 = ({})\nbest path: t, t, f", "0.2835, 0.027", "0.3105, 0.041"),
+    (CALLS, "{} = 0.284", "p_burglary", "p_no_burglary"),
+    (CALLS, "0.284  # P({} | j, m)", "b", "no burglary"),
+    (CALLS, "0.284 if {}", "John and Mary call", "only John calls"),
+    (CALLS, "0.284, so it is probably {}", "no burglary", "a burglary"),
+    (("student", "P(I=high | G=C)"), "three in thirty-{}", "eight", "nine"),
+    (("student", "P(G)"), "A 0.362, B 0.2884, C 0.3496. So {} is the most likely grade.", "A", "C"),
+    (("student", "map(G | L=weak)"), "{}", "C, then B, then A", "A, then B, then C"),
+    (JOINT, "0.09, 0.21, 0.41, 0.29{}", "", " (order: ff, ft, tf, tt)"),
     (("student", "blanket(G)"), "everything except {}", "S", "L"),
 ]
 
@@ -98,6 +106,7 @@ def test_a_form_is_accepted_and_its_twin_is_not(problem, text, right, wrong):
         (("student", "P(I | S=high)"), "gifted 48/55, ordinary 7/55"),
         (LIKELIEST, "It was cloudy, it rained, and nobody turned the sprinkler on."),
         (CALLS, "284 €"),
+        (JOINT, "0.29, 0.41, 0.21, 0.09 (order: ff, ft, tf, tt)"),
     ],
 )
 def test_what_may_be_misread_is_not_called_wrong(problem, text):

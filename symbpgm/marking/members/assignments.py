@@ -47,14 +47,18 @@ def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause],
     and inside a probability that is called the largest.
     """
     wanted = {name: work.model.variables[name] for name in answer.assignments[0]}
-    live = [clause for clause in _without_runners_up(clauses) if clause.is_live and not is_a_side_remark(clause)]
+    live = [
+        clause
+        for clause in _without_runners_up(clauses, work.setting)
+        if clause.is_live and not is_a_side_remark(clause)
+    ]
     with_values = {each.chain.clause for each in work.checked if values_of(each) and len(each.chain.sides) > 1}
     candidates, is_conflicting = _candidates(live, wanted, with_values)
     if is_conflicting and (conclusion := _from_the_conclusion_on(live)):
         concluded, is_still_conflicting = _candidates(conclusion, wanted, with_values)
         if concluded:
             candidates, is_conflicting = concluded, is_still_conflicting
-    in_notation = find_in_own_notation(question, clauses, work.setting)
+    in_notation = find_in_own_notation(question, _without_runners_up(clauses, work.setting), work.setting)
     by_days = _by_days(live, list(wanted), work.setting, has_notation=bool(in_notation.answers))
     if by_days:
         return by_days
@@ -99,14 +103,28 @@ def _from_the_conclusion_on(clauses: list[Clause]) -> list[Clause]:
     return clauses[start:] if clauses[start].segment is not clauses[0].segment else []
 
 
-def _without_runners_up(clauses: Sequence[Clause]) -> list[Clause]:
+def _without_runners_up(clauses: Sequence[Clause], setting: Setting) -> list[Clause]:
     """The assignment after "ahead of" or "the runner-up" is not the answer."""
-    return [clause for clause in clauses if not _names_a_runner_up(clause)]
+    neighbours = zip([None, *clauses], clauses, strict=False)
+    ranked = (
+        set() if setting.has_times else {clause for before, clause in neighbours if _is_next_in_rank(before, clause)}
+    )
+    return [clause for clause in clauses if not _names_a_runner_up(clause) and clause not in ranked]
+
+
+def _is_next_in_rank(before: Clause | None, clause: Clause) -> bool:
+    """As the second clause of "G=C, then G=B" is: it gives the same variables other states."""
+    if before is None or before.sentence != clause.sentence or not is_word(clause.pieces[0], "next"):
+        return False
+    earlier, later = ([piece for piece in each.pieces if isinstance(piece, Mention)] for each in (before, clause))
+    has_the_same_names = bool(later) and [each.variable for each in earlier] == [each.variable for each in later]
+    return has_the_same_names
 
 
 def _names_a_runner_up(clause: Clause) -> bool:
     opening = itertools.takewhile(lambda piece: not isinstance(piece, Mention), clause.pieces)
-    return any_has(opening, "runner-up") or clause.pieces[-1].has("runner-up")
+    is_headed_second = is_word(clause.pieces[0], "second") and at(clause.pieces, 1).is_sign(":")
+    return is_headed_second or any_has(opening, "runner-up") or clause.pieces[-1].has("runner-up")
 
 
 def _announces(clause: Clause) -> bool:
