@@ -13,6 +13,7 @@ from symbpgm.marking.closeness import approximate
 from symbpgm.marking.grounding import calculations_in
 from symbpgm.marking.reasons.argument import walk_node
 from symbpgm.marking.standing import last_value, values_of
+from symbpgm.marking.states import pinned
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Var
@@ -154,7 +155,7 @@ class Remarks:
             is_a_single_value = bool(values_of(earlier)) and not earlier.reading.is_vector
             if not (is_in_its_sentence and is_a_single_value and _is_a_term_equated_in_words(checked)):
                 continue
-            term, value = checked.head, last_value(earlier)
+            term, value = pinned(checked.head, self.setting.stated, self.setting), last_value(earlier)
             if links.value_if_any(term) is not None and links.equal(term, value) == "false":
                 yield FalseRemark(checked.chain.line, say("not-that-value", term=term, value=value))
 
@@ -213,7 +214,7 @@ class Remarks:
 def _is_a_term_equated_in_words(checked: Checked) -> bool:
     """Whether its clause says no more than "which is P(A=t)" or "the same as P(A=t)"."""
     chain, term = checked.chain, checked.head
-    if not checked.is_lone or not isinstance(term, tree.Probability) or tree.free_variables(term):
+    if not checked.is_lone or not isinstance(term, tree.Probability):
         return False
     words = [*chain.before, *chain.after]
     is_equated = (
