@@ -1,7 +1,6 @@
 """Whether the words around a right answer leave it standing. They must be understood, or it goes to a person."""
 
 import itertools
-import unicodedata
 from collections.abc import Iterator, Sequence
 
 from symbpgm.answers.analytic import Analytic
@@ -11,9 +10,9 @@ from symbpgm.marking.texts import ReadText
 from symbpgm.marking.worded_events import is_of_something_else
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import grammar_words, is_chinese
+from symbpgm.reading.cues import grammar_words
 from symbpgm.reading.negation import back_to_the_colon
-from symbpgm.reading.pieces import Maths, Mention, Piece, Sign, any_has, at, has_maths, is_word, last_of
+from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at, has_maths, is_word, last_of
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.strange_words import strange_words
 from symbpgm.support.wording import Text, say
@@ -26,7 +25,7 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
     if not own or text.question.form == "entry":  # whose finder has been through every word
         return
     later = [clause for clause in text.clauses[text.clauses.index(own[-1]) + 1 :] if clause.is_live]
-    names = _names(text)
+    names = known_names(text)
     with_vectors = {each.chain.clause for each in text.work.checked if each.reading.is_vector}
     is_unlabelled = not with_vectors.isdisjoint(own)
     strange = [strange_words(clause.pieces if is_unlabelled else _after_its_heading(clause), names) for clause in own]
@@ -72,25 +71,7 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
             yield say("seems-of-something-else")
 
 
-def unknown_beside_the_answer(text: ReadText) -> str | None:
-    """A word or a sign that is not understood, and stands next to a value or a name of the answer.
-
-    It may be a unit, a label or a state, so a wrong answer may be only a wrong reading.
-    """
-    names = _names(text)
-    for clause in text.found.clauses if not text.question.proposition else ():
-        for place, piece in enumerate(clause.pieces):
-            neighbours = (at(clause.pieces, place - 1), at(clause.pieces, place + 1))
-            is_an_odd_sign = isinstance(piece, Sign) and unicodedata.category(piece.text[0]) in ("So", "Sc", "Sk")
-            is_unknown = bool(strange_words([piece], names)) and not is_chinese(piece.text)
-            if (is_unknown or is_an_odd_sign) and any(isinstance(each, Maths | Mention) for each in neighbours):
-                return piece.text
-        if strange := [word for word in strange_words(clause.pieces, names) if is_chinese(word)]:
-            return strange[0]
-    return None
-
-
-def _names(text: ReadText) -> set[str]:
+def known_names(text: ReadText) -> set[str]:
     variables = text.work.model.variables
     states = {state for each in variables.values() for state in each[:_MOST_STATES]}
     defined = {name.name for checked in text.work.checked for name in checked.names if isinstance(name, tree.Apply)}

@@ -12,6 +12,7 @@ from symbpgm.marking.checked import UNCHECKABLE, Checked
 from symbpgm.marking.marks import Mark
 from symbpgm.marking.standing import is_worked_out
 from symbpgm.marking.texts import ReadText
+from symbpgm.marking.unknowns import odd_signs
 from symbpgm.marking.written_values import as_written
 from symbpgm.notation.tree import Number, Probability
 from symbpgm.reading.setting import Setting
@@ -39,6 +40,8 @@ def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
 
 def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:
     """A weight that leaves out the evidence has no fixed scale, and vectors with no term have no fixed order."""
+    if odd_signs(checked.chain.clause):
+        return True
     if "N(" in checked.chain.clause.segment.source and not checked.names:
         return True  # its second number may be a standard deviation
     head = checked.head

@@ -83,7 +83,7 @@ def _is_a_quantity_of_the_model(checked: Checked, values: Candidates, is_prior: 
         return False
     written = values.written(checked)
     with contextlib.suppress(*UNCHECKABLE):
-        for term in _related_terms(values.subject, values.setting, is_prior):
+        for term in related_terms(values.subject, values.setting, is_prior):
             value = values.work.links.value_if_any(term)
             if value is None:
                 continue
@@ -92,7 +92,7 @@ def _is_a_quantity_of_the_model(checked: Checked, values: Candidates, is_prior: 
     return False
 
 
-def _related_terms(subject: Probability, setting: Setting, is_prior: bool) -> Iterator[Probability]:
+def related_terms(subject: Probability, setting: Setting, is_prior: bool) -> Iterator[Probability]:
     """The probability of one state, or of the question's events, given nothing or a part of the question."""
     evidence = setting.evidence
     single_events = [

@@ -89,6 +89,8 @@ class OwnNames:
                 if len(node.items) != length:
                     raise CannotCheck(say("cannot-match-lengths"))
                 return self._put_in(node.items[place], row, place, length)
+            case Scale() if self._whole_vector(ALPHA):
+                return self._value(ALPHA, row, place, length)  # here α is a forward message
             case Scale():
                 return self._entries.get(_KEY_OF_ALPHA, tree.ONE)
             case tree.Number():

@@ -4,15 +4,16 @@ import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
 
-from sympy import Basic, Expr
+from sympy import Basic
 
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.closeness import approximate
+from symbpgm.marking.directions import with_a_false_direction
 from symbpgm.marking.grounding import calculations_in
 from symbpgm.marking.reasons.argument import walk_node
 from symbpgm.marking.standing import last_value, values_of
+from symbpgm.marking.stated_parts import FalseRemark, asserted_value, miscounted_tables
 from symbpgm.marking.states import pinned
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
@@ -23,20 +24,13 @@ from symbpgm.questions.graphs.parameters import Parameters
 from symbpgm.questions.question import Question
 from symbpgm.reading import assertions
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import kinds_of
 from symbpgm.reading.pieces import Maths, Mention, any_has, is_word, says_little
 from symbpgm.reading.walks import walks
-from symbpgm.support.wording import Text, say
+from symbpgm.support.wording import say
 
 _MOST_STATES_COMPARED = 20
 _LONGEST_LABEL_AFTER = 3
 _WORDS_OF_A_COMPARISON = 4
-
-
-class FalseRemark(NamedTuple):
-    line: int
-    why: Text
-    is_certain: bool = False
 
 
 class Remarks:
@@ -64,6 +58,8 @@ class Remarks:
         if self.setting.wants_numbers:
             checks += [self._independences(), self._likeliest_states(), self._equal_terms(), self._counts()]
             checks += [self._absent_parameters(), self._even_chances(), self._comparisons()]
+            false_directions = with_a_false_direction(self.clauses, self.work)
+            checks.append(FalseRemark(each.segment.line, say("remark-in-doubt")) for each in false_directions)
         return next(itertools.chain(*checks), None)
 
     def _after_their_predecessors(self) -> Iterator[tuple[Clause | None, Clause]]:
@@ -167,7 +163,7 @@ class Remarks:
         assert isinstance(self.question, Parameters)
         cells = self.question.full + 1
         for checked in self.work.checked:
-            count = _asserted_value(checked, self.work)
+            count = asserted_value(checked, self.work)
             is_miscounted = count is not None and count not in (cells, cells - 1, len(self.work.model.sizes))
             if is_miscounted and _is_of_the_full_joint(checked):
                 yield FalseRemark(checked.chain.line, say("value-unexplained", value=tree.Exact(count)))
@@ -253,75 +249,3 @@ def _is_of_the_full_joint(checked: Checked) -> bool:
 
 def _has_everyday_words(clause: Clause) -> bool:
     return any(isinstance(piece, Mention) and piece.is_worded for piece in clause.pieces)
-
-
-def _asserted_value(checked: Checked, work: Work) -> Expr | None:
-    if checked.chain.clause.polarity != "asserted" or not values_of(checked):
-        return None
-    return work.links.value_if_any(last_value(checked))
-
-
-def _table_counted(checked: Checked) -> str | None:
-    """The G of "G: 8", "G = 8" and "P(G | D, I): 8"."""
-    chain = checked.chain
-    head = chain.sides[0].formula
-    label = [piece for piece in chain.before if not says_little(piece) or piece.is_sign("(", ")")]
-    after = itertools.takewhile(lambda piece: not piece.has("conjunction"), chain.after)
-    if not all(says_little(piece) or piece.has("quantity") for piece in after):
-        return None
-    if isinstance(head, tree.Probability) and len(head.events) == 1 and not label:
-        return next(iter(tree.mentioned(*head.events)), None)
-    return label[0].variable if len(label) == 1 and isinstance(label[0], Mention) else None
-
-
-def _counts_given(question: Question, work: Work) -> dict[str, list[tuple[int, Expr]]]:
-    """The numbers that are given to each table, each with its line."""
-    given: dict[str, list[tuple[int, Expr]]] = {}
-    for checked in work.checked if question.counts_by_variable else ():
-        name, count = _table_counted(checked), _asserted_value(checked, work)
-        if name is not None and name in question.counts_by_variable and count is not None:
-            given.setdefault(name, []).append((checked.chain.line, count))
-    return given
-
-
-def counts_each_table(question: Question, work: Work) -> bool:
-    return len(_counts_given(question, work)) == len(question.counts_by_variable) > 0
-
-
-def miscounted_tables(question: Question, work: Work) -> Iterator[FalseRemark]:
-    """The tables to which a count of parameters gives a number, and never the right one."""
-    true = question.counts_by_variable
-    for name, counts in _counts_given(question, work).items():
-        if all(count != true[name] for _, count in counts):
-            first_line, _ = counts[0]
-            yield FalseRemark(first_line, say("table-miscounted", name=Var(name)))
-
-
-def misstated_fraction(work: Work) -> Iterator[FalseRemark]:
-    """A numerator or a denominator that is not what the question's is. The other must be, or both may be rescaled."""
-    subject = work.setting.subject
-    if not isinstance(subject, tree.Probability) or not subject.given or tree.free_variables(subject):
-        return
-    terms = {
-        "numerator": tree.Probability(subject.events + subject.given, (), "P̃"),
-        "denominator": tree.Probability(subject.given, (), "P̃"),
-    }
-    lines: dict[str, int] = {}
-    is_right: dict[str, bool] = {}
-    for checked in work.checked:
-        for kind, term in terms.items():
-            if not _is_called(checked, kind) or _asserted_value(checked, work) is None:
-                continue
-            if work.links.value_if_any(term) is not None:
-                lines[kind] = checked.chain.line
-                is_right[kind] = work.links.is_near(term, last_value(checked))
-    wrong = [kind for kind, holds in is_right.items() if not holds]
-    if len(is_right) == len(terms) and len(wrong) == 1:
-        (kind,) = wrong
-        yield FalseRemark(lines[kind], say(f"is-not-the-{kind}"))
-
-
-def _is_called(checked: Checked, kind: str) -> bool:
-    """In words, as in "the numerator is 0.2", or by a name, as in "num = 0.2"."""
-    names = (name.name for name in checked.names if isinstance(name, tree.Apply))
-    return any_has(checked.chain.label, kind) or any(kind in kinds_of(name) for name in names)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from symbpgm.answers.base import Judgement, Reading, incorrect
 from symbpgm.marking.grounding import Sources, calculations_in
 from symbpgm.marking.reasons.verdicts import argument_in, judge_argument
-from symbpgm.marking.remarks import counts_each_table
+from symbpgm.marking.stated_parts import counts_each_table
 from symbpgm.marking.texts import ReadText, read_text
 from symbpgm.marking.waypoints import stays_on_the_way
 from symbpgm.marking.work import Work

@@ -11,7 +11,7 @@ from symbpgm.marking.other_values import is_accounted_for, is_also_denied
 from symbpgm.marking.standing import Standing, objection_to
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import has_a_term
-from symbpgm.notation.tree import Node
+from symbpgm.notation.tree import Node, Parameter
 from symbpgm.reading.pieces import Mention
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import Text, say
@@ -42,7 +42,7 @@ def find_value(work: Work, subject: Node | None) -> Found:
     found = _found_in(chosen, values)
     if not explicit and not announced:
         found.other_readings = [values.written(each) for each in values.valued]
-        is_a_poor_choice = ranks[answer] < Rank.LIKELY and len(values.valued) > 1
+        is_a_poor_choice = ranks[answer] < Rank.LIKELY and (len(values.valued) > 1 or _is_a_symbol_in_prose(answer))
         if is_a_poor_choice and not any(each.is_false for each in values.valued):
             found.unsure = say("no-answer-found")
     elif not explicit:
@@ -50,6 +50,11 @@ def find_value(work: Work, subject: Node | None) -> Found:
         found.other_readings = [values.written(each) for each in values.valued if values.comes_after(each, answer)]
     _add_reservations(found, answer, chosen, values)
     return found
+
+
+def _is_a_symbol_in_prose(checked: Checked) -> bool:
+    """As J is in "whatever J is"."""
+    return isinstance(checked.head, Parameter) and bool(checked.chain.before) and bool(checked.chain.after)
 
 
 def _ranks(values: Candidates, explicit: Sequence[Checked]) -> dict[Checked, Rank]:

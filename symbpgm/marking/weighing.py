@@ -9,14 +9,18 @@ from symbpgm.answers.base import CORRECT, Judgement, Reading, incorrect, worst
 from symbpgm.answers.value import Written
 from symbpgm.exact.rounding import Rounding
 from symbpgm.marking import misread_lines, requirements
-from symbpgm.marking.bearing import doubts_in_words, unknown_beside_the_answer
+from symbpgm.marking.bearing import doubts_in_words
 from symbpgm.marking.diagnosing import diagnosed, for_a_student, is_too_coarse, with_a_check
 from symbpgm.marking.found import Found
+from symbpgm.marking.grounding import Sources
 from symbpgm.marking.read_as import read_as
 from symbpgm.marking.reasons.verdicts import argument_in
-from symbpgm.marking.remarks import FalseRemark, Remarks, miscounted_tables, misstated_fraction
+from symbpgm.marking.remarks import Remarks
+from symbpgm.marking.standing import last_value
 from symbpgm.marking.stated_orders import has_an_unread_order
+from symbpgm.marking.stated_parts import FalseRemark, miscounted_tables, misstated_fraction
 from symbpgm.marking.texts import ReadText
+from symbpgm.marking.unknowns import unknowns_beside_the_answer
 from symbpgm.marking.verdict import Verdict
 from symbpgm.marking.waypoints import first_off_the_way
 from symbpgm.questions.question import Question
@@ -152,7 +156,8 @@ class Weighing:
             return _unreadable(found.unsure)
         if any(mark.line > (found.line or 0) and is_code(mark.text) for mark in self.marks):
             return _unreadable(say("no-answer-found"))  # the code goes on to compute with it
-        if not set(result.diagnoses) - _LIKE_A_MISREADING and (word := unknown_beside_the_answer(self.text)):
+        is_a_known_mistake = bool(set(result.diagnoses) - _LIKE_A_MISREADING)
+        if not is_a_known_mistake and (word := next(unknowns_beside_the_answer(self.text), None)):
             return _unreadable(say("word-not-understood", word=word))
         others = found.other_readings[-_MOST_OTHER_READINGS:]
         if any(self.question.judge(given, self.rounding).accepted for given in others):
@@ -188,6 +193,17 @@ class Weighing:
         has_no_other_cause = set(result.diagnoses) <= {"rounding", "rounded-early"}
         return rounds_on_the_way and derives_the_subject and has_no_other_cause
 
+    def _stray_step(self) -> Text | None:
+        """Why a value on the way to a right answer seems false, though no equation shows it to be."""
+        work = self.text.work
+        if vector := first_off_the_way(work):
+            return say("on-line", line=vector.chain.line, reason=say("off-the-way"))
+        if misstated := next(misstated_fraction(work), None):
+            return misstated.why
+        is_one_probability = work.setting.is_probability and not work.setting.asks_for_a_table
+        stray = Sources(self.question, work).first_stray() if is_one_probability else None
+        return say("value-unexplained", value=last_value(stray)) if stray else None
+
     def _on_the_rest(self, result: Judgement) -> Judgement:
         """A right result is accepted if all else is true, and if it has the argument that is asked for."""
         text = self.text
@@ -206,10 +222,8 @@ class Weighing:
             return argued
         if remark:
             return Judgement("undecided", (remark.why,))
-        if stray := first_off_the_way(text.work):
-            return Judgement("undecided", (say("on-line", line=stray.chain.line, reason=say("off-the-way")),))
-        if misstated := next(misstated_fraction(text.work), None):
-            return Judgement("undecided", (misstated.why,))
+        if stray := self._stray_step():
+            return Judgement("undecided", (stray,))
         doubt = next(doubts_in_words(text), None)
         return _unreadable(doubt) if doubt else argued
 

@@ -8,7 +8,7 @@ from symbpgm.notation.names import GREEK
 FRACTION = "\ue000"
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵏ", "0123456789+-()nk", strict=True))
 _SIGNS = {
-    "−‐‑‒﹣": "-", "–—": "—", "·×⋅∙•∗": "*", "÷⁄∕": "/", "∣│": "|", "⟨〈《〈": "<", "⟩〉》〉": ">", "、": ",",
+    "−‐‑‒﹣": "-", "–—": "—", "·×⋅∙•∗⊙∘": "*", "÷⁄∕": "/", "∣│": "|", "⟨〈《〈": "<", "⟩〉》〉": ">", "、": ",",
     "。": ".", "∑": "Σ", "∏": "Π", "′’‘": "'", "⫫⟂": "⊥", "【": "[", "】": "]", "⟶⇒↦": "→", "⟵": "←", "≃≅": "≈", "⌀": "∅",
     "\u200b\u2060\u2061\u2062\ufeff": "",
 }  # fmt: skip
@@ -21,7 +21,17 @@ _COMMANDS = {
     **dict.fromkeys(("quad", "qquad", ",", ";", ":", " "), " "),
     **dict.fromkeys(("frac", "dfrac", "tfrac"), FRACTION),
     **{name: f" {name}" for name in ("exp", "log", "ln", "cosh", "sinh", "tanh", "max", "Pr")},
-    **{"cdot": "*", "times": "*", "ast": "*", "div": "/", "mid": "|", "vert": "|", "sum": "Σ", "Sigma": "Σ"},
+    **{
+        "cdot": "*",
+        "odot": "*",
+        "times": "*",
+        "ast": "*",
+        "div": "/",
+        "mid": "|",
+        "vert": "|",
+        "sum": "Σ",
+        "Sigma": "Σ",
+    },
     **{"neg": "¬", "lnot": "¬", "sim": "~", "wedge": "∧", "land": "∧", "vee": "∨", "lor": "∨", "ne": "≠", "neq": "≠"},
     **{"sqrt": "√", "langle": "<", "rangle": ">", "to": "→", "rightarrow": "→", "leftarrow": "←", "gets": "←"},
     **{"perp": "⊥", "approx": "≈", "propto": "∝", "infty": "∞", "emptyset": "∅", "varnothing": "∅", "int": "∫"},

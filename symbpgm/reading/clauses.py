@@ -133,6 +133,8 @@ class _Cutter:
             # A sign that parts two clauses belongs to neither.
             if role is None or isinstance(piece, Word):
                 self._current.pieces.append(piece)
+        for clause in self._clauses:
+            clause.pieces = _with_its_formula_whole(clause.pieces)
         return [clause for clause in self._clauses if clause.pieces]
 
     def _role_begun_at(self, pieces: Sequence[Piece], place: int) -> Role | None:
@@ -190,6 +192,18 @@ class _Cutter:
     def _end_sentence(self) -> None:
         self._sentence += 1
         self._in_sentence = []
+
+
+def _with_its_formula_whole(pieces: list[Piece]) -> list[Piece]:
+    """Where nothing but asides parts its terms, as in "8 - 1 (all false) - 2 (both true) = 5"."""
+    places = [place for place, piece in enumerate(pieces) if isinstance(piece, Maths)]
+    if len(places) < 2 or places[-1] - places[0] >= len(places) or any_has(pieces, "operator"):
+        return pieces
+    first, *later = (pieces[place] for place in places)
+    if first.text[0] in "+-*" or not all(piece.text[0] in "+-*=≈" for piece in later):
+        return pieces
+    whole = Maths(" ".join(piece.text for piece in (first, *later)), first.start, later[-1].end)
+    return [*pieces[: places[0]], whole, *pieces[places[-1] + 1 :]]
 
 
 def _ends_a_reason(clause: Clause) -> bool:

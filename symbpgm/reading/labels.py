@@ -19,7 +19,7 @@ _ORDINAL_DAY = re.compile(r"(?i)\b(?:the )?(\w+) day\b")
 _FIRST_DAYS = re.compile(r"(?i)\b(?:the )?first (\w+) days\b|前(\w)天")
 _TRUTH_SIGN = re.compile(r"= ?(⊤|⊥|\\top|\\bot)")
 _NAMES_AND_DIGITS = re.compile(r"\b([A-Za-z]{2,12}) ?= ?([01]{2,12}|[tfTF]{2,12})\b")
-_STAR = re.compile(r"(?<=\w)\^?(?:\*|\{\*\})(?= ?[,)=])")
+_STAR = re.compile(r"(?<=[\w)])\^?(?:\*|\{\*\})(?= ?[,)=])")
 _FIFTY_FIFTY = re.compile(r"(?i)fifty[- ]fifty|(?<![\d.])50[-—]50(?!\d)|五五开|各一半")
 _VALUE_FOLLOWS = re.compile(r" ?(?::|=|->|→)? ?\.?\d")
 # In "rain 0.3 / dry 0.7" the stroke divides nothing.

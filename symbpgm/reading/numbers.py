@@ -98,7 +98,7 @@ def whole_number(words: Sequence[str]) -> int | None:
         if value is None:
             return None
         # The 十 of 二十 multiplies, as "hundred" does.
-        multiplies = value == 100 or (value == 10 and is_chinese(word))
+        multiplies = value >= 100 or (value == 10 and is_chinese(word))
         if multiplies:
             count = pending or 1
             total += count * value

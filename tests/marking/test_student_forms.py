@@ -85,6 +85,9 @@ TWINS = [
     (("student", "P(G)"), "A 0.362, B 0.2884, C 0.3496. So {} is the most likely grade.", "A", "C"),
     (("student", "map(G | L=weak)"), "{}", "C, then B, then A", "A, then B, then C"),
     (JOINT, "0.09, 0.21, 0.41, 0.29{}", "", " (order: ff, ft, tf, tt)"),
+    (EXPLAINED, "0.194. Observing rain {} the chance that the sprinkler is on.", "lowers", "raises"),
+    (("four-friends", "P(B=1)"), "mass with B=1: {}\nso P(B=1) = 0.736", "5301510", "5201510"),
+    (("(a | b | c) & (~a | ~b)", "count"), "8 - 1 (all false) - {} (a and b both true) = 5", "2", "3"),
     (("student", "blanket(G)"), "everything except {}", "S", "L"),
 ]
 
@@ -106,6 +109,8 @@ def test_a_form_is_accepted_and_its_twin_is_not(problem, text, right, wrong):
         (("student", "P(I | S=high)"), "gifted 48/55, ordinary 7/55"),
         (LIKELIEST, "It was cloudy, it rained, and nobody turned the sprinkler on."),
         (CALLS, "284 €"),
+        (ALARM, "about 2.5 in a thousand"),
+        (("umbrella", "blanket(R2)"), "R1, R3 and that day's umbrella U2"),
         (JOINT, "0.29, 0.41, 0.21, 0.09 (order: ff, ft, tf, tt)"),
     ],
 )

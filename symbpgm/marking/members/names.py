@@ -36,6 +36,11 @@ def find_names(question: Question, every_clause: Sequence[Clause], setting: Sett
 
     found = found_in(main, everything, clauses)
     answer = set(found.answers[0])
+    # In "R1 and the umbrella U2", the word only describes the name that follows it.
+    by_name = (
+        piece for each in main for piece in each.clause.pieces if isinstance(piece, Mention) and not piece.is_worded
+    )
+    found.other_readings.append([name for name in dict.fromkeys(each.variable for each in by_name) if name in answer])
     members = {name for each in plain if _lists_members(each) for name in each.items}
     if answer & denied or members - answer:
         found.doubt = say("two-answers")
