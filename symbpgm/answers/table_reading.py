@@ -97,6 +97,7 @@ class _TableParser(Parser):
         else:
             values = self._list()
             self.match(_TRANSPOSE)
+            self.take(".")
             if self.done() and len(values) != len(self.rows):
                 self.fail(say("wrong-count", found=len(values), wanted=len(self.rows)))
             cells = dict(zip(self.rows, values, strict=False))

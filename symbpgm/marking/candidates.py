@@ -55,7 +55,8 @@ class Candidates:
         self.denied = [each for each in live if each.chain.is_denied]
         self.valued = [each for each in live if self._has_a_value(each) and not each.chain.is_denied]
         self.standing = {each: standing(each.chain, self.setting) for each in self.valued}
-        self._totals = {each: parts for each in self.valued if (parts := self._parts_of(each))}
+        self._numbers: dict[Checked, Fraction | None] = {}
+        self._totals = {each: parts for each in self.valued[-_MOST_PARTS:] if (parts := self._parts_of(each))}
         self._parts = {part for parts in self._totals.values() for part in parts}
 
     def _parts_of(self, total: Checked) -> list[Checked]:
@@ -98,7 +99,9 @@ class Candidates:
         return is_no_equation and any(map(self.setting.is_an_unknown, value.walk()))
 
     def number(self, checked: Checked) -> Fraction | None:
-        return number_in(last_value(checked), self.work.model)
+        if checked not in self._numbers:
+            self._numbers[checked] = number_in(last_value(checked), self.work.model)
+        return self._numbers[checked]
 
     def written(self, checked: Checked) -> Written:
         return written_value(checked, self.setting)

@@ -118,6 +118,10 @@ def test_what_may_be_misread_is_not_called_wrong(problem, text):
     assert check(problem, text).verdict != "incorrect"
 
 
+def test_a_list_that_is_too_short_may_end_in_a_full_stop():
+    assert "2 are wanted" in check(CALLS_TABLE, "0.17.").feedback
+
+
 def test_the_first_vector_that_leaves_the_way_is_the_wrong_line():
     work = "f1 = (0.818, 0.182)\npredict: (0.627, 0.373)\nupdate: (0.0627, 0.0746)\nf2 = (0.457, 0.543)"
     assert check(DAY_TWO, work).first_wrong_line == 3
