@@ -1,13 +1,13 @@
 """The single values of a text, and how likely each is to be the answer."""
 
-import itertools
 from enum import IntEnum
 from fractions import Fraction
 from functools import cached_property
 
 from symbpgm.answers.value import Written, decimal_of
+from symbpgm.marking import totals
 from symbpgm.marking.checked import Checked
-from symbpgm.marking.closeness import UNNOTICED, given_numbers
+from symbpgm.marking.closeness import given_numbers
 from symbpgm.marking.slips import number_in
 from symbpgm.marking.standing import Standing, last_value, mentioned_states, standing, values_of
 from symbpgm.marking.work import Work
@@ -15,10 +15,9 @@ from symbpgm.marking.written_values import has_a_term, written_value
 from symbpgm.notation import tree
 from symbpgm.notation.names import spelling
 from symbpgm.notation.tree import Is, Node
-from symbpgm.reading.pieces import Mention, is_word, last_of
+from symbpgm.reading.pieces import Mention
 
 _MOST_PARTS = 16
-_ROUNDING = Fraction(1, 100)
 _NEVER_THE_ANSWER = (Standing.PRIOR, Standing.REMARK, Standing.INCIDENTAL, Standing.GUESS)
 
 
@@ -60,31 +59,19 @@ class Candidates:
         self._parts = {part for parts in self._totals.values() for part in parts}
 
     def _parts_of(self, total: Checked) -> list[Checked]:
-        """The values just before it, where it is called their sum and is so: "0.49 and 0.09, together 0.58"."""
+        """The values just before it, where its words say that it comes of them, and it does."""
         wanted = self.number(total)
-        is_called_a_sum = any(is_word(piece, "total") for piece in total.chain.clause.pieces)
-        is_last = total is self.valued[-1]
-        follows_a_list = (
-            is_last and last_of(total.chain.before).is_sign(":") and len(total.chain.before) != total.chain.place
-        )
-        is_called_a_ratio = is_last and any(
-            is_word(piece, "ratio") for piece in (*total.chain.context, *total.chain.before)
-        )
-        if not wanted or not (is_called_a_sum or follows_a_list or is_called_a_ratio) or len(total.entries) > 1:
+        if not wanted or len(total.entries) > 1:
             return []
         earlier = self.work.checked[max(0, self.place[total] - _MOST_PARTS) : self.place[total]]
-        values = [each for each in earlier if each in self.standing and self.number(each) is not None]
-        if is_called_a_ratio:
-            numbers = [number for each in values if (number := self.number(each))]
-            quotients = (above / below for above, below in itertools.permutations(numbers, 2))
-            return values if any(abs(each - wanted) <= wanted * _ROUNDING for each in quotients) else []
+        values = {each: number for each in earlier if each in self.standing and (number := self.number(each))}
+        is_last = total is self.valued[-1]
+        if is_last and totals.is_called_a_ratio(total.chain):
+            return list(values) if totals.is_a_quotient_of(wanted, values.values()) else []
+        if not totals.is_called_a_sum(total.chain, is_last):
+            return []
         counted = [each for each in values if self.standing[each] is not Standing.INCIDENTAL]
-        last_of_each_line = list({each.chain.line: each for each in values}.values())
-        for some in (counted, last_of_each_line):
-            for first in range(len(some) - 1):
-                if abs(sum(self.number(each) or 0 for each in some[first:]) - wanted) <= wanted * UNNOTICED:
-                    return values[values.index(some[first]) :]
-        return []
+        return totals.summands(wanted, values, counted)
 
     def _has_a_value(self, checked: Checked) -> bool:
         if not values_of(checked) or checked.is_scaled or checked.is_another_quantity:
