@@ -185,7 +185,9 @@ def changes_the_list(clause: Clause) -> bool:
             and not any(map(_is_a_mention, clause.pieces[last_addition:]))
             and clause.words[-1] is not clause.pieces[last_addition]
         )
-        is_by_relation = clause.has("itself") or (clause.has("member") and ends_in_words) or adds_no_name
+        names_what_it_adds = _is_a_mention(at(clause.pieces, last_addition + 1))  # "plus B as the co-parent"
+        adds_a_relation = clause.has("member") and ends_in_words and not names_what_it_adds
+        is_by_relation = clause.has("itself") or adds_a_relation or adds_no_name
         return is_by_relation or not names
     return clause.has("removal") and clause.has("edge")
 

@@ -173,6 +173,12 @@ def _yes_or_no(stances: Sequence[yes_no.Stance]) -> Found:
     is_disowned = any(clause.has("disowning") and clause.polarity != "asserted" for clause in clauses)
     if clauses[0].polarity != "asserted" or is_disowned:
         found.objection = say("is-hedged")
+    is_by_the_word = any(clause.pieces[0].has("yes", "no") for clause in clauses)
+    has_different = any(
+        piece.has("different") and not piece.has("only") for clause in clauses for piece in clause.pieces
+    )
+    if stances[0].says_yes and has_different and not is_by_the_word:
+        found.unsure = say("yes-or-no")  # "different" may deny what it stands beside
     if not stances[0].is_firm and any(len(clause.words) > _WORDS_OF_A_SHORT_CLAUSE for clause in clauses):
         found.unsure = say("yes-or-no")
     return found

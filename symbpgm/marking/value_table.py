@@ -18,7 +18,9 @@ from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import has_a_term, written_value
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
-from symbpgm.reading.pieces import has_maths, last_of, says_little
+from symbpgm.reading.chains import Chain
+from symbpgm.reading.cues import lexicon
+from symbpgm.reading.pieces import Mention, Word, has_maths, last_of, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import say
 
@@ -134,8 +136,28 @@ def _fill_in(found: Found, by_row: Mapping[Words, Said], rivals: Sequence[Said],
         found.unsure = say("no-answer-found")
     if plainness is Plainness.EXPLICIT:
         found.other_readings = []
+    elif _may_be_mislabelled(cells, chosen, reader):
+        found.unsure = say("order-in-doubt")
     elif _has_other_numbers_that_fit(cells, reader):
         found.unsure = say("two-answers")
+
+
+def _may_be_mislabelled(cells: Mapping[Words, Written], chosen: Sequence[Said], reader: TableReader) -> bool:
+    """Whether the values are the right ones, and were given their rows, or their scale, out of running prose."""
+    clauses = reader.work.clauses_of(chosen[-1].checked.chain.clause.sentence)
+    if any(lexicon().scales.get(piece.text.lower()) for clause in clauses for piece in clause.pieces):
+        return True  # "36.2, 28.8 and 35.0, in percent"
+    chains = [said.checked.chain for said in chosen if not said.checked.reading.is_vector]
+    if not any(_has_labels_on_both_sides(each) for each in chains) or len(cells) > _MOST_SCALARS:
+        return False
+    domain = reader.work.model.domain
+    return all(any(is_match(cell, true, domain) for cell in cells.values()) for true in reader.answer.cells.values())
+
+
+def _has_labels_on_both_sides(chain: Chain) -> bool:
+    """As 70% has in "with the sprinkler on, 70% for no rain". "Rain 0.3 sun 0.7" has no other words."""
+    has_both = all(any(isinstance(piece, Mention) for piece in side) for side in (chain.before, chain.after))
+    return has_both and any(isinstance(piece, Word) and not piece.has("conjunction", "copula") for piece in chain.after)
 
 
 def _is_the_other_case(said: Said) -> bool:

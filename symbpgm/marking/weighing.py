@@ -18,7 +18,7 @@ from symbpgm.marking.reasons.verdicts import argument_in
 from symbpgm.marking.remarks import Remarks
 from symbpgm.marking.standing import last_value
 from symbpgm.marking.stated_orders import has_an_unread_order
-from symbpgm.marking.stated_parts import FalseRemark, miscounted_tables, misstated_fraction
+from symbpgm.marking.stated_parts import FalseRemark, miscounted_tables, misstated_fraction, misweighed_states
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.unknowns import unknowns_beside_the_answer
 from symbpgm.marking.verdict import Verdict
@@ -165,7 +165,12 @@ class Weighing:
         if self._was_rounded_early(result):
             result = incorrect(say("mistake-rounded-inputs"), diagnoses=["rounded-early", *result.diagnoses])
         if found.line and self._has_lines:
-            causes = (miscounted_tables(self.question, work), misstated_fraction(work), self._false_steps())
+            causes = (
+                miscounted_tables(self.question, work),
+                misstated_fraction(work),
+                misweighed_states(work),
+                self._false_steps(),
+            )
             cause = next(itertools.chain(*causes), None)
             if cause:
                 work.marks[cause.line].add("wrong", cause.why)

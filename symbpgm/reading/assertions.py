@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from symbpgm.reading.clauses import Clause
@@ -93,6 +94,7 @@ def _subjects(before: Sequence[Piece], earlier: Clause | None) -> list[str]:
 
 def independence(clause: Clause) -> Independence | None:
     """What "J and M are independent given A" asserts. None unless the clause is about just two variables."""
+    clause = _up_to_the_next_statement(clause)
     pieces = clause.pieces
     has_maths = any(isinstance(piece, Maths) for piece in pieces)
     if not clause.has("independent") or not _is_plain(clause) or has_maths:
@@ -104,6 +106,14 @@ def independence(clause: Clause) -> Independence | None:
         return None
     condition = given if given or clause.has("marginally") else None
     return Independence(sides[0], sides[1], condition, is_denied=clause.has("negation"))
+
+
+def _up_to_the_next_statement(clause: Clause) -> Clause:
+    """Without the end of "J and M are independent and the probability is 0.04"."""
+    for place, (first, second) in enumerate(itertools.pairwise(clause.pieces)):
+        if first.has("independent") and second.has("conjunction"):
+            return replace(clause, pieces=clause.pieces[: place + 1])
+    return clause
 
 
 def rule_of_trails(clause: Clause) -> RuleOfTrails | None:

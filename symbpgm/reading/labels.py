@@ -19,6 +19,7 @@ _ORDINAL_DAY = re.compile(r"(?i)\b(?:the )?(\w+) day\b")
 _FIRST_DAYS = re.compile(r"(?i)\b(?:the )?first (\w+) days\b|前(\w)天")
 _TRUTH_SIGN = re.compile(r"= ?(⊤|⊥|\\top|\\bot)")
 _NAMES_AND_DIGITS = re.compile(r"\b([A-Za-z]{2,12}) ?= ?([01]{2,12}|[tfTF]{2,12})\b")
+_IN_STATE = re.compile(r"\bin state (\w+)")
 _STAR = re.compile(r"(?<=[\w)])\^?(?:\*|\{\*\})(?= ?[,)=])")
 _FIFTY_FIFTY = re.compile(r"(?i)fifty[- ]fifty|(?<![\d.])50[-—]50(?!\d)|五五开|各一半")
 _VALUE_FOLLOWS = re.compile(r" ?(?::|=|->|→)? ?\.?\d")
@@ -65,6 +66,7 @@ def with_rows_named(text: str, setting: Setting) -> str:
 def _with_two_states_spelled_out(text: str, setting: Setting) -> str:
     """ "Fifty-fifty", and "B ~ Bernoulli(0.3)"."""
     (name,) = setting.asked
+    text = _IN_STATE.sub(lambda found: _events((name,), [found[1]], setting) or found[0], text)
     if setting.model.sizes[name] == 2 and not re.search(r"\d[./]\d|%", text):
         text = _FIFTY_FIFTY.sub("1/2 each" if setting.asks_for_a_table else "1/2", text)
     truth = true_and_false(setting.model.variables[name])

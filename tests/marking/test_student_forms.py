@@ -88,6 +88,15 @@ TWINS = [
     (EXPLAINED, "0.194. Observing rain {} the chance that the sprinkler is on.", "lowers", "raises"),
     (("four-friends", "P(B=1)"), "mass with B=1: {}\nso P(B=1) = 0.736", "5301510", "5201510"),
     (("(a | b | c) & (~a | ~b)", "count"), "8 - 1 (all false) - {} (a and b both true) = 5", "2", "3"),
+    (
+        CALLS_TABLE,
+        "With both calls there is a 72% chance of {}.",
+        "no burglary and a 28% chance of a burglary",
+        "a burglary and a 28% chance of no burglary",
+    ),
+    (("four-friends", "triangulate"), "Add B–D.{}", "", " No edge should be added."),
+    (("hidden-cause", "moralize"), "连接 R1-R2{}", "", "，另外 S1-S2 也要连"),
+    (("burglary", "P(M=t | J=t)"), "J and M are {} and the probability is 0.040.", "dependent", "independent"),
     (("student", "blanket(G)"), "everything except {}", "S", "L"),
 ]
 
@@ -120,6 +129,11 @@ def test_what_may_be_misread_is_not_called_wrong(problem, text):
 
 def test_a_list_that_is_too_short_may_end_in_a_full_stop():
     assert "2 are wanted" in check(CALLS_TABLE, "0.17.").feedback
+
+
+def test_the_product_with_a_wrong_entry_is_the_wrong_line():
+    work = "R=t: 0.8 × 0.99 = 0.792\nR=f: 0.2 × 0.1 = 0.02\nso (0.975, 0.025)"
+    assert check(RESAMPLED, work).first_wrong_line == 2
 
 
 def test_the_first_vector_that_leaves_the_way_is_the_wrong_line():

@@ -51,6 +51,10 @@ def find_edges(question: Question, every_clause: Sequence[Clause], setting: Sett
     if alone:
         found.objection = say("name-alone", name=tree.Var(alone[-1]))
     _note_unread_edges(found, clauses, everything, setting)
+    in_passing = _pairs(gathered([each for each in everything if each.clause.is_live and each.clause.has("joining")]))
+    is_also_none = any(_says_none_is_added(clause) for clause in clauses[clauses.index(main[-1].clause) + 1 :])
+    if question.form == "added edges" and (in_passing - old - _pairs(found.answers[0]) or is_also_none):
+        found.doubt = say("two-answers")
     return found
 
 
@@ -60,6 +64,12 @@ def _pair(link: Link) -> frozenset[str]:
 
 def _pairs(links: Iterable[Link]) -> Pairs:
     return set(map(_pair, links))
+
+
+def _says_none_is_added(clause: Clause) -> bool:
+    """As "no edge should be added" does, and "no other edge is needed" does not."""
+    says_no_edge = clause.has("nothing") and clause.has("edge") and not clause.has_claims
+    return says_no_edge and clause.role == "plain" and not clause.has("every", "addition", "different")
 
 
 def _is_a_bare_list(clause: Clause) -> bool:
