@@ -15,6 +15,9 @@ from symbpgm.marking.texts import ReadText
 from symbpgm.marking.unknowns import odd_signs
 from symbpgm.marking.written_values import as_written
 from symbpgm.notation.tree import Number, Probability
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.consoles import is_code
+from symbpgm.reading.pieces import at
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import Vector
 from symbpgm.support.errors import TextError
@@ -51,6 +54,22 @@ def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:
     has_a_ratio = any(side.relation == "∝" and "∝" not in side.segment.text for side in checked.chain.sides)
     is_written_out = all(isinstance(side, Vector) for side in checked.reading.formulas[len(checked.names) :])
     return is_a_weight or has_a_ratio or (checked.reading.is_vector and not has_a_term and not is_written_out)
+
+
+def may_go_on_to_another_answer(text: ReadText) -> bool:
+    """After what was taken for the answer comes code, a line that was not checked, or "but it is not"."""
+    later = [mark for mark in text.work.marks.values() if mark.line > (text.found.line or 0)]
+    if any(mark.status == "unknown" or is_code(mark.text) for mark in later):
+        return True
+    if not text.question.proposition or not text.found.clauses:
+        return False
+    own = text.found.clauses[-1]
+    rest = text.work.clauses_of(own.sentence)
+    return any(map(_takes_it_back, rest[rest.index(own) + 1 :]))
+
+
+def _takes_it_back(clause: Clause) -> bool:
+    return clause.has("contrast") and at(clause.words, 0).has("negation")
 
 
 def holds_the_right_values(text: ReadText) -> bool:

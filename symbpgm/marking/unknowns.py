@@ -29,6 +29,10 @@ def unknowns_beside_the_answer(text: ReadText) -> Iterator[str]:
             yield from (piece.text for piece in clause.pieces if _is_a_number_in_words(piece))
 
 
+def has_a_number_in_words(text: ReadText) -> bool:
+    return any(_is_a_number_in_words(piece) for clause in text.clauses for piece in clause.pieces)
+
+
 def odd_signs(clause: Clause) -> list[str]:
     """As ⊙ and € are, next to a value."""
     signs = ((place, piece.text) for place, piece in enumerate(clause.pieces) if isinstance(piece, Sign))

@@ -89,7 +89,8 @@ def _is_no_mere_step(said: Said) -> bool:
     """A value with the question's own term, or with no words and no work, still counts when another follows."""
     chain = said.checked.chain
     is_bare = said.checked.is_lone and not chain.label and not chain.time and not last_of(chain.before).is_sign(":")
-    return said.plainness is Plainness.EXPLICIT or is_bare
+    ends_a_calculation = chain.clause.role == "conclusion" and "=" in chain.clause.segment.text.replace("≈", "=")
+    return said.plainness is Plainness.EXPLICIT or (is_bare and not ends_a_calculation)
 
 
 def _is_yet_to_be_normalized(said: Said, setting: Setting) -> bool:

@@ -20,11 +20,10 @@ from symbpgm.marking.standing import last_value
 from symbpgm.marking.stated_orders import has_an_unread_order
 from symbpgm.marking.stated_parts import FalseRemark, miscounted_tables, misstated_fraction, misweighed_states
 from symbpgm.marking.texts import ReadText
-from symbpgm.marking.unknowns import unknowns_beside_the_answer
+from symbpgm.marking.unknowns import has_a_number_in_words, unknowns_beside_the_answer
 from symbpgm.marking.verdict import Verdict
 from symbpgm.marking.waypoints import first_off_the_way
 from symbpgm.questions.question import Question
-from symbpgm.reading.consoles import is_code
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
 
@@ -131,7 +130,8 @@ class Weighing:
 
     def _on_no_answer(self) -> Verdict:
         question = self.question
-        if self.text.is_unfinished and not misread_lines.holds_the_right_values(self.text):
+        may_have_an_answer = has_a_number_in_words(self.text) or misread_lines.holds_the_right_values(self.text)
+        if self.text.is_unfinished and not may_have_an_answer:
             reason = say("unfinished" if question.model.has_numbers else "unfinished-graph")
             return self._as_verdict(incorrect(reason, diagnoses=["unfinished"]))
         if self.text.has_prose or isinstance(question.answer.marked.value, bool):
@@ -154,8 +154,8 @@ class Weighing:
         found, work = self.found, self.text.work
         if found.unsure:
             return _unreadable(found.unsure)
-        if any(mark.line > (found.line or 0) and is_code(mark.text) for mark in self.marks):
-            return _unreadable(say("no-answer-found"))  # the code goes on to compute with it
+        if misread_lines.may_go_on_to_another_answer(self.text):
+            return _unreadable(say("no-answer-found"))
         is_a_known_mistake = bool(set(result.diagnoses) - _LIKE_A_MISREADING)
         if not is_a_known_mistake and (word := next(unknowns_beside_the_answer(self.text), None)):
             return _unreadable(say("word-not-understood", word=word))

@@ -106,7 +106,10 @@ class Chain:
     def is_a_fragment(self) -> bool:
         """Whether signs of mathematics stand beside it, so that it is only a part of what was written."""
         neighbours = (*self.before[-1:], *self.after[:1])
-        return any(piece.is_sign(FRACTION, "{", "}", "&", "\\", "^", "√") for piece in neighbours)
+        goes_on_from_a_word = self.clause.pieces[self.place].text.startswith("+") and bool(self.before)
+        return goes_on_from_a_word or any(
+            piece.is_sign(FRACTION, "{", "}", "&", "\\", "^", "√") for piece in neighbours
+        )
 
     @property
     def is_denied(self) -> bool:

@@ -38,7 +38,7 @@ def whole_command():
 def cold_check():
     commands = (
         [sys.executable, "-m", "symbpgm", "check", "burglary", "P(B=t | J=t, M=t)", "0.284"],
-        [sys.executable, "-c", "import sympy, numpy, networkx, click, yaml"],
+        [sys.executable, "-c", "import sympy, numpy, click, yaml"],
         [sys.executable, "-c", "import sympy"],
     )
     runs = [

@@ -18,7 +18,7 @@ STAGES = {
         (executor, "regrouped"),
     ],
     "To and from residues": [(residues.Digits, name) for name in ("of", "of_residues", "modulo", "times")],
-    "Products and sums": [(sweep.Sweeper, "_run"), (executor, "contract")],
+    "Products and sums": [(sweep.Sweeper, "_run"), (sweep.Sweeper, "summed"), (executor, "contract")],
 }
 spent = Counter()
 
