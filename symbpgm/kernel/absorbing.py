@@ -83,7 +83,7 @@ class Ancestry:
         variables, part = variable, sweeper.lowered(self._tables[variable])
         passed_over = []
         for parent in parents:
-            own = 1 << parent.variables.bit_length() - 1
+            own = 1 << (parent.variables.bit_length() - 1)  # the highest bit, since its ancestors come before it
             scope = part[0] | parent.part[0]
             if sweeper.cells(scope) <= _LARGE and sweeper.cells(scope & ~own) <= max(_SMALL, sweeper.cells(part[0])):
                 part = sweeper.summed(scope, own, [part, parent.part])

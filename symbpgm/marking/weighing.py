@@ -128,10 +128,12 @@ class Weighing:
             return say("no-answer-found") if misread_lines.holds_the_right_values(self.text) else None
         return misread_lines.before_a_right_answer(self.text, self.wrong_lines) if self.result.accepted else None
 
+    def _may_have_an_answer(self) -> bool:
+        return has_a_number_in_words(self.text) or misread_lines.holds_the_right_values(self.text)
+
     def _on_no_answer(self) -> Verdict:
         question = self.question
-        may_have_an_answer = has_a_number_in_words(self.text) or misread_lines.holds_the_right_values(self.text)
-        if self.text.is_unfinished and not may_have_an_answer:
+        if self.text.is_unfinished and not self._may_have_an_answer():
             reason = say("unfinished" if question.model.has_numbers else "unfinished-graph")
             return self._as_verdict(incorrect(reason, diagnoses=["unfinished"]))
         if self.text.has_prose or isinstance(question.answer.marked.value, bool):

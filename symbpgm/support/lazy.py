@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 
 class _OnFirstUse:
-    """The standard library's lazy modules are not safe between threads before Python 3.11.9."""
+    """It goes through an ordinary import, whose lock makes the first use safe between threads."""
 
     def __getattr__(self, name: str) -> object:
         return getattr(importlib.import_module("networkx"), name)

@@ -13,7 +13,7 @@ from symbpgm.support.limits import DEFAULT
 
 
 @per_model
-def _kernel_of(model: Model) -> Ancestry | Sweeper | None:
+def _prepared(model: Model) -> Ancestry | Sweeper | None:
     if not model.has_numbers or model.supports or len(model.variables) > MOST_VARIABLES:
         return None
     if any(factor.entries.denominator is None for factor in model.factors):
@@ -27,12 +27,12 @@ def plain_weights(model: Model, names: Sequence[str], evidence: Sequence[Node], 
     is_left_to_us = strategy.order is None and strategy.method is None
     # A refusal names the cost of the plan, which is not made here.
     has_room = limits.cells >= DEFAULT.cells and limits.digits >= DEFAULT.digits
-    if not (is_left_to_us and has_room and (kernel := _kernel_of(model))):
+    if not (is_left_to_us and has_room and (prepared := _prepared(model))):
         return None
     states = {event.variable: event.state for event in evidence if isinstance(event, tree.Is)}
     if len(states) < len(evidence) or not states.keys().isdisjoint(names):
         return None
     fixed = {name: model.variables[name].index(state) for name, state in states.items()}
-    if isinstance(kernel, Ancestry):
-        return kernel.sweeper.weights(kernel.parts([*names, *states]), fixed, names)
-    return kernel.weights(map(kernel.lowered, model.factors), fixed, names)
+    if isinstance(prepared, Ancestry):
+        return prepared.sweeper.weights(prepared.parts([*names, *states]), fixed, names)
+    return prepared.weights(map(prepared.lowered, model.factors), fixed, names)
