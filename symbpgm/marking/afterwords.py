@@ -6,10 +6,11 @@ from fractions import Fraction
 
 from symbpgm.answers.value import Written
 from symbpgm.marking.closeness import approximate
+from symbpgm.marking.standing import last_value, values_of
 from symbpgm.marking.texts import ReadText
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, lexicon
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, has_maths, is_word
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of
 from symbpgm.reading.strange_words import is_a_method_word, strange_words
 
 _LONGEST_NAME = 3
@@ -31,7 +32,7 @@ def takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
         return clause.has("negation", "falsehood", "disowning")  # "if that is wrong, take 0.57"
     if _restates_it_roughly(clause, text):
         return False
-    if _works_on_it(clause, text) or _names_another_answer(clause, text):
+    if _gives_it_another_value(clause, text) or _works_on_it(clause, text) or _names_another_answer(clause, text):
         return True
     if has_maths(clause.pieces) or clause.has("comparison", "prior"):
         return False
@@ -206,6 +207,20 @@ def _works_on_it(clause: Clause, text: ReadText) -> bool:
         return False
     is_an_operation = text.work.setting.wants_numbers and clause.has("operator", "modifier") and clause.role != "aside"
     return is_an_operation or clause.has("reversal")
+
+
+def _gives_it_another_value(clause: Clause, text: ReadText) -> bool:
+    """As "and yet it has to be 1" does."""
+    given = text.found.answers[-1] if text.found.answers else None
+    if not isinstance(given, Written) or clause.role in ("reason", "aside") or clause.has("supposition", "negation"):
+        return False
+    for checked in text.chains_of(clause):
+        words = checked.chain.before
+        is_said_of_it = any(is_word(piece, "it") for piece in words) and last_of(words).has("copula")
+        is_of_something_else = any_has(words, "prior", "other-quantity", "comparison") or any(map(_is_a_mention, words))
+        if is_said_of_it and not is_of_something_else and checked.is_lone and values_of(checked):
+            return text.work.links.equal(given.node, last_value(checked), is_rough=True) == "false"
+    return False
 
 
 def _says_they_add_up(clause: Clause) -> bool:

@@ -9,19 +9,15 @@ from functools import cached_property
 from symbpgm.answers.value import decimal_of
 from symbpgm.document.blocks import ShownStep
 from symbpgm.exact.numbers import fraction
-from symbpgm.marking.candidates import numbers_used
-from symbpgm.marking.checked import Checked, terms
+from symbpgm.marking.checked import terms
 from symbpgm.marking.closeness import approximate, given_numbers
 from symbpgm.marking.hints import results_of
-from symbpgm.marking.other_values import related_terms
 from symbpgm.marking.slips import number_in
-from symbpgm.marking.standing import last_value, values_of
 from symbpgm.marking.work import Work
 from symbpgm.model.conditionals import NormalConditional
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Question
-from symbpgm.reading.pieces import any_has
 from symbpgm.reading.setting import Setting
 
 _SMALL_COUNTS = (1, 2, 3, 4)
@@ -30,8 +26,6 @@ _MOST_MULTIPLIED = 60
 # Two numbers that make the answer are easily found by trying. Three or more that are all products of entries are not.
 _FEWEST_PRODUCTS = 3
 _FEWEST_STATED = 2
-_TELLING_DIGITS = 3
-_MOST_DIGITS = 9
 _LARGEST_COUNT_IN_PASSING = 10
 _POPULATIONS = {10**power for power in range(2, 8)}
 
@@ -109,44 +103,10 @@ class Sources:
         true = [number for number in numbers if _is_among(number, on_the_way) and not _is_among(number, self._answers)]
         return len(true) >= _FEWEST_STATED
 
-    def first_stray(self) -> Checked | None:
-        """A number that is stated on the way to the answer, is used in no formula, and is no value that we know."""
-        used = numbers_used(self.work)
-        for checked in self.work.checked[:-1]:
-            is_stated = (
-                checked.chain.clause.polarity == "asserted" and len(checked.entries) == 1 and checked.chain.label
-            )
-            if not is_stated or checked.reading.is_vector or not values_of(checked):
-                continue
-            shown = decimal_of(last_value(checked))
-            if shown is None or shown.significant < _TELLING_DIGITS or shown.value in used:
-                continue
-            counts_cases = shown.places == 0 and self.work.model.normalized  # "imagine 1,000 students"
-            if counts_cases or shown.significant > _MOST_DIGITS or any_has(checked.chain.before, "operator"):
-                continue
-            known = (
-                *self._entries,
-                *self._results,
-                *self._established,
-                *self._products,
-                *self._answers,
-                *self._related,
-            )
-            if not any(abs(shown.value - each) <= shown.unit for each in known):
-                return checked
-        return None
-
     @cached_property
-    def _related(self) -> list[Fraction]:
-        subject = self.work.setting.subject
-        if not isinstance(subject, tree.Probability) or tree.free_variables(subject):
-            return []
-        terms = related_terms(subject, self.work.setting, is_prior=False)
-        weights = (
-            tree.Probability(term.events, (), "P̃") for term in related_terms(subject, self.work.setting, is_prior=True)
-        )
-        values = (approximate(self.work.links.value_if_any(term)) for term in (*terms, *weights))
-        return [each for value in values if value for each in (value, 1 - value)]
+    def nearest(self) -> list[Fraction]:
+        """The model's entries, the answer, and what the work or our own derivation finds on the way."""
+        return [*self._entries, *self._answers, *self._established, *self._results]
 
     @cached_property
     def _answers(self) -> set[Fraction]:

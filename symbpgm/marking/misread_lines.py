@@ -8,18 +8,20 @@ from collections.abc import Iterator, Sequence
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.value import Value, Written, is_match
 from symbpgm.marking.asked import shape_of
-from symbpgm.marking.checked import UNCHECKABLE, Checked
+from symbpgm.marking.bearing import known_names
+from symbpgm.marking.checked import UNCHECKABLE, Checked, terms
 from symbpgm.marking.marks import Mark
 from symbpgm.marking.standing import is_worked_out
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.unknowns import odd_signs
 from symbpgm.marking.written_values import as_written
-from symbpgm.notation.tree import Number, Probability
+from symbpgm.notation.tree import Apply, Number, Probability
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.consoles import is_code
 from symbpgm.reading.pieces import at
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import Vector
+from symbpgm.reading.strange_words import strange_words
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
 
@@ -29,7 +31,7 @@ _MOST_VALUES = 100
 
 def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
     false = [each for each in text.work.checked if each.is_false and each.chain.clause.polarity == "asserted"]
-    if false and all(_may_be_meant_otherwise(each, text.work.setting) for each in false):
+    if false and all(_may_be_meant_otherwise(each, text.work.setting) or _rests_on_words(each, text) for each in false):
         return say("line-in-doubt", line=wrong[0].line)
     # The rows of a table of work may run over other variables than those we took.
     rows = {clause.segment.line for clause in text.clauses if clause.segment.is_from_table}
@@ -54,6 +56,14 @@ def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:
     has_a_ratio = any(side.relation == "∝" and "∝" not in side.segment.text for side in checked.chain.sides)
     is_written_out = all(isinstance(side, Vector) for side in checked.reading.formulas[len(checked.names) :])
     return is_a_weight or has_a_ratio or (checked.reading.is_vector and not has_a_term and not is_written_out)
+
+
+def _rests_on_words(checked: Checked, text: ReadText) -> bool:
+    """Whether it has a letter of the student's inside a formula, or words that may say something else of its numbers."""
+    formulas = checked.reading.formulas[len(checked.names) :]
+    names = (term for formula in formulas for term in terms(formula) if isinstance(term, Apply))
+    has_own_letters = any(not name.arguments and text.work.names.is_own(name) for name in names)
+    return has_own_letters or bool(strange_words(checked.chain.clause.pieces, known_names(text)))
 
 
 def may_go_on_to_another_answer(text: ReadText) -> bool:
@@ -94,7 +104,7 @@ def _gives_a_term_a_number(checked: Checked) -> bool:
 
 def _values_in(text: ReadText) -> Iterator[Written]:
     """From the last to the first: each side that is worked out, and each number inside any side."""
-    for checked in reversed(text.work.checked):
+    for checked in reversed([each for each in text.work.checked if each.chain.clause.is_live]):
         entries = [entry for side in checked.entries.values() for entry in side]
         numbers = (part for entry in entries for part in entry.walk() if isinstance(part, Number))
         for formula in dict.fromkeys((*filter(is_worked_out, entries), *numbers)):

@@ -25,6 +25,7 @@ from symbpgm.questions.question import Question
 from symbpgm.reading import assertions
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths, Mention, any_has, is_word, says_little
+from symbpgm.reading.relatives import relatives_in
 from symbpgm.reading.walks import walks
 from symbpgm.support.wording import say
 
@@ -54,7 +55,7 @@ class Remarks:
         )
         if is_about_another_graph:
             return None
-        checks = [self._kinships(), self._laws(), self._members_of_the_class()]
+        checks = [self._kinships(), self._relatives_in_passing(), self._laws(), self._members_of_the_class()]
         if self.setting.wants_numbers:
             checks += [self._independences(), self._likeliest_states(), self._equal_terms(), self._counts()]
             checks += [self._absent_parameters(), self._even_chances(), self._comparisons()]
@@ -73,6 +74,22 @@ class Remarks:
                 if self.graph.directed and relative not in self._relatives(relation, of):
                     why = say(f"is-not-{relation}", relative=Var(relative), of=Var(of))
                     yield FalseRemark(clause.segment.line, why, is_certain=not _has_everyday_words(clause))
+
+    def _relatives_in_passing(self) -> Iterator[FalseRemark]:
+        """As in "parents: D, I". Where it does not say whose, they are the question's variable's, or anyone's."""
+        for clause in self.clauses if self.graph.directed else ():
+            for relation, names, of, is_of_a_relative in relatives_in(clause):
+                owners = [of] if of else self._possible_owners(clause, is_of_a_relative)
+                families = [self._relatives(relation, owner) for owner in owners]
+                is_true = set(names) <= set().union(*families) if names else not all(families)
+                if owners and not is_true:
+                    yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
+
+    def _possible_owners(self, clause: Clause, is_of_a_relative: bool) -> list[str]:
+        own = list(self.question.own_variables)
+        if own and self.question.form == "names" and not is_of_a_relative and not clause.has("plural", "same"):
+            return own
+        return list(self.graph.nodes)
 
     def _relatives(self, relation: str, node: str) -> set[str]:
         nearest = self.graph.parents if relation in ("parent-of", "ancestor-of") else self.graph.children
@@ -105,6 +122,8 @@ class Remarks:
         for before, clause in self._after_their_predecessors():
             claim = assertions.independence(clause)
             has_its_condition_before = before is not None and before.has("conditioning")
+            if claim and before and (condition := assertions.bare_condition(before)):
+                claim, has_its_condition_before = claim._replace(given=(*condition, *(claim.given or ()))), False
             if claim is None and _has_one_side_in_words(clause) and not has_its_condition_before:
                 yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
             if claim is None or has_its_condition_before:

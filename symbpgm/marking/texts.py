@@ -61,6 +61,16 @@ class ReadText:
             sentences.setdefault(clause.sentence, []).append(clause)
         return sentences
 
+    def chains_of(self, clause: Clause) -> list[Checked]:
+        return self._chains.get(clause, [])
+
+    @cached_property
+    def _chains(self) -> dict[Clause, list[Checked]]:
+        chains: dict[Clause, list[Checked]] = {}
+        for checked in self.work.checked:
+            chains.setdefault(checked.chain.clause, []).append(checked)
+        return chains
+
     @cached_property
     def with_a_relation(self) -> set[Clause]:
         return {each.chain.clause for each in self.work.checked if not each.is_lone}

@@ -48,7 +48,7 @@ def _vectors(work: Work) -> Iterator[tuple[Checked, bool]]:
         return
     asserted = (each for each in work.checked if each.chain.clause.polarity == "asserted")
     vectors = [each for each in asserted if each.reading.is_vector and values_of(each)]
-    true_ones = _true_shares if setting.wants_numbers else _best_paths
+    true_ones = _true_shares if setting.wants_numbers else best_paths
     true = list(true_ones(work)) if len(vectors) > 1 else []
     for checked in vectors if true else ():
         values = [approximate(work.links.value_if_any(each)) for each in values_of(checked)[-1].entries]
@@ -61,7 +61,7 @@ def _vectors(work: Work) -> Iterator[tuple[Checked, bool]]:
             yield checked, is_true
 
 
-def _best_paths(work: Work) -> Iterator[Shares]:
+def best_paths(work: Work) -> Iterator[Shares]:
     """Where a whole path is asked for: at each time, the weight of the best path to each state."""
     variables, names, seen = work.model.variables, work.setting.asked, work.setting.evidence
     if math.prod(work.model.sizes[name] for name in names) > _MOST_PATHS:

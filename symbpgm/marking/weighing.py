@@ -12,13 +12,13 @@ from symbpgm.marking import misread_lines, requirements
 from symbpgm.marking.bearing import doubts_in_words
 from symbpgm.marking.diagnosing import diagnosed, for_a_student, is_too_coarse, with_a_check
 from symbpgm.marking.found import Found
-from symbpgm.marking.grounding import Sources
+from symbpgm.marking.loose_numbers import first_unexplained
 from symbpgm.marking.read_as import read_as
 from symbpgm.marking.reasons.verdicts import argument_in
 from symbpgm.marking.remarks import Remarks
-from symbpgm.marking.standing import last_value
 from symbpgm.marking.stated_orders import has_an_unread_order
 from symbpgm.marking.stated_parts import FalseRemark, miscounted_tables, misstated_fraction, misweighed_states
+from symbpgm.marking.sureness import may_be_misread
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.unknowns import has_a_number_in_words, unknowns_beside_the_answer
 from symbpgm.marking.verdict import Verdict
@@ -161,6 +161,8 @@ class Weighing:
         is_a_known_mistake = bool(set(result.diagnoses) - _LIKE_A_MISREADING)
         if not is_a_known_mistake and (word := next(unknowns_beside_the_answer(self.text), None)):
             return _unreadable(say("word-not-understood", word=word))
+        if may_be_misread(self.text, is_a_known_mistake):
+            return _unreadable(say("may-be-misread"))
         others = found.other_readings[-_MOST_OTHER_READINGS:]
         if any(self.question.judge(given, self.rounding).accepted for given in others):
             return _unreadable(say("two-answers"))
@@ -207,9 +209,8 @@ class Weighing:
             return say("on-line", line=vector.chain.line, reason=say("off-the-way"))
         if misstated := next(misstated_fraction(work), None):
             return misstated.why
-        is_one_probability = work.setting.is_probability and not work.setting.asks_for_a_table
-        stray = Sources(self.question, work).first_stray() if is_one_probability else None
-        return say("value-unexplained", value=last_value(stray)) if stray else None
+        stray = first_unexplained(self.text)
+        return say("value-unexplained", value=stray) if stray else None
 
     def _on_the_rest(self, result: Judgement) -> Judgement:
         """A right result is accepted if all else is true, and if it has the argument that is asked for."""

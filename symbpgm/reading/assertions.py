@@ -97,15 +97,25 @@ def independence(clause: Clause) -> Independence | None:
     clause = _up_to_the_next_statement(clause)
     pieces = clause.pieces
     has_maths = any(isinstance(piece, Maths) for piece in pieces)
-    if not clause.has("independent") or not _is_plain(clause) or has_maths:
+    says_dependent = clause.has("dependent") and clause.has("plural")  # "G depends on I" may speak of its table
+    if clause.has("independent") == says_dependent or not _is_plain(clause) or has_maths:
         return None
+    if pieces[0].has("conditioning") and at(pieces, 2).is_sign(","):
+        pieces = [*pieces[3:], *pieces[:2]]  # "given C, S and R are independent"
     sides = _variables(list(itertools.takewhile(lambda piece: not piece.has("conditioning"), pieces)))
     given = tuple(name for name in _variables(pieces) if name not in sides)
     leaves_its_condition_open = not given and clause.has("conditionally", "conditioning")
     if len(sides) != 2 or leaves_its_condition_open:
         return None
     condition = given if given or clause.has("marginally") else None
-    return Independence(sides[0], sides[1], condition, is_denied=clause.has("negation"))
+    return Independence(sides[0], sides[1], condition, is_denied=clause.has("negation") != says_dependent)
+
+
+def bare_condition(clause: Clause) -> tuple[str, ...]:
+    """The variables of a clause that says only "given A and B"."""
+    opens_with_it = clause.pieces[0].has("conditioning") and not clause.pieces[0].has("negation")
+    has_only_names = all(isinstance(piece, Mention) for piece in clause.words[1:])
+    return tuple(_variables(clause.pieces)) if opens_with_it and has_only_names else ()
 
 
 def _up_to_the_next_statement(clause: Clause) -> Clause:

@@ -53,6 +53,8 @@ def is_denied(pieces: Sequence[Piece], first: int, last: int) -> bool:
     """Whether an item of a list is refused: "not B–E", "remove B–E", or "B–E is not needed"."""
     before = back_to_the_colon(pieces[max(0, first - _REACH_BEFORE_AN_ITEM) : first])
     just_before = pieces[max(0, first - _REACH_OF_REMOVAL) : first]
+    if any_has(just_before, "arrows"):
+        just_before = []  # "remove directions: B–E" keeps the edge
     after = pieces[last + 1 : last + 1 + _REACH_AFTER_AN_ITEM]
     return any_has(before, "negation", "except") or any_has(just_before, "removal") or _is_a_denial(after)
 

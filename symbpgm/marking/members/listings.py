@@ -63,5 +63,13 @@ def find_empty_answer(clauses: Sequence[Clause]) -> Found:
             found = Found([[]], line=clause.segment.line, clauses=[clause])
             if clause.polarity != "asserted" or clause.has("alternative"):
                 found.objection = say("is-hedged")
+            if any(map(_may_add_in_words, clauses)):
+                found.unsure = say("may-be-misread")
             return found
     return Found()
+
+
+def _may_add_in_words(clause: Clause) -> bool:
+    """As "one new link, between the risk factors" does."""
+    is_denied = clause.has("negation", "nothing", "arrows")
+    return clause.has("joining") and not is_denied and not is_a_side_remark(clause)

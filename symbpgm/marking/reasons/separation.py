@@ -29,6 +29,8 @@ def judge_separation(argument: Argument, statement: Separation, trails: Sequence
         trail = check_passage(passage, statement, every, argument)
         if trail:
             listed.append((passage, trail))
+    if len(every) == 1 and any(_contradicts_the_answer(each, argument) for each in argument.passages):
+        argument.doubts.append(say("remark-in-doubt"))
     if not argument.says_yes:
         _judge_open_trail(argument, statement, every, listed)
         return
@@ -44,6 +46,15 @@ def judge_separation(argument: Argument, statement: Separation, trails: Sequence
         argument.steps = [True]
     elif trails is not None:
         _judge_blocking(argument, statement, every, listed)
+
+
+def _contradicts_the_answer(passage: Passage, argument: Argument) -> bool:
+    """As "the trail is open" does beside a yes, where there is only one trail."""
+    if passage.walk or passage.has("supposition", "conditioning", "contrast", "negation", "concession"):
+        return False
+    triples = zip(passage.pieces, passage.pieces[1:], passage.pieces[2:], strict=False)
+    said = (state for noun, verb, state in triples if noun.has("trail") and verb.has("copula"))
+    return any(state.has("open" if argument.says_yes else "blocked") for state in said)
 
 
 def _speaks_of_components(argument: Argument) -> bool:

@@ -11,10 +11,11 @@ from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Row, Var
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.arguments import ROLES, Passage
+from symbpgm.reading.descriptions import descriptions_in
 from symbpgm.reading.pieces import any_has, at
 from symbpgm.reading.roles import RoleClaim, blockers_in, observations_in, roles_in
 from symbpgm.reading.walks import FORWARD, Walk
-from symbpgm.support.wording import say
+from symbpgm.support.wording import Text, say
 
 _ROLE_BY_ARROWS_IN = ("fork", "chain", "collider")
 
@@ -30,6 +31,7 @@ def check_passage(passage: Passage, statement: Separation, trails: Sequence[Word
     for node, is_observed in observations_in(passage.pieces):
         if is_observed != (node in statement.given):
             argument.fault(passage, say("is-not-observed" if is_observed else "is-observed", node=Var(node)))
+    _check_descriptions(passage, trail, statement, trails, argument)
     if walk is None or trail is None:
         return None
     if len(trail) > 2:
@@ -113,13 +115,31 @@ def _check_roles(passage: Passage, own: Words | None, trails: Sequence[Words], a
     if own and passage.shape:
         claims.append(RoleClaim(own[1], passage.shape))
     for claim in claims:
-        if own and claim.node in own[1:-1]:
-            through = [own]
-        else:
-            through = [trail for trail in trails if claim.node in trail[1:-1]]
-        if _is_false(claim, through, graph):
-            key = "role-is" if claim.is_denied else "role-is-not"
-            argument.fault(passage, say(key, node=Var(claim.node), role=say(f"role-{claim.role}")))
+        if _is_false(claim, _through(claim.node, own, trails), graph):
+            argument.fault(passage, _why_not(claim))
+
+
+def _through(node: str, own: Words | None, trails: Sequence[Words]) -> list[Words]:
+    return [own] if own and node in own[1:-1] else [trail for trail in trails if node in trail[1:-1]]
+
+
+def _why_not(claim: RoleClaim) -> Text:
+    key = "role-is" if claim.is_denied else "role-is-not"
+    return say(key, node=Var(claim.node), role=say(f"role-{claim.role}"))
+
+
+def _check_descriptions(
+    passage: Passage, own: Words | None, statement: Separation, trails: Sequence[Words], argument: Argument
+) -> None:
+    """Their nodes are found loosely, so a false one is only doubted."""
+    graph = argument.context.graph
+    for described, kind, is_denied in descriptions_in(passage):
+        for node in [described] if described else (own or ())[1:-1]:
+            claim = RoleClaim(node, kind, is_denied)
+            if kind == "observed" and is_denied == (node in statement.given):
+                argument.doubts.append(say("is-observed" if is_denied else "is-not-observed", node=Var(node)))
+            elif kind != "observed" and graph.directed and _is_false(claim, _through(node, own, trails), graph):
+                argument.doubts.append(_why_not(claim))
 
 
 def _is_false(claim: RoleClaim, through: Sequence[Words], graph: PlainGraph) -> bool:

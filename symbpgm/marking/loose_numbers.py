@@ -1,0 +1,189 @@
+"""Accounting for the numbers that no equation checks. Beside a right answer, one that nothing explains may be false."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+import sympy
+
+from symbpgm.answers.value import decimal_of
+from symbpgm.exact.numbers import rational
+from symbpgm.marking.candidates import numbers_used
+from symbpgm.marking.checked import Checked, terms
+from symbpgm.marking.closeness import UNNOTICED, approximate, given_numbers
+from symbpgm.marking.grounding import Sources
+from symbpgm.marking.model_numbers import Table, tables_of_the_model
+from symbpgm.marking.standing import Standing, standing, values_of
+from symbpgm.marking.texts import ReadText
+from symbpgm.model.factor import Factor
+from symbpgm.notation import tree
+from symbpgm.notation.tree import Node
+from symbpgm.reading.consoles import is_code
+from symbpgm.reading.pieces import any_has, is_word
+
+_LARGEST_COUNT_IN_PASSING = 12
+_MOST_CHAINS = 40
+_MOST_ENTRIES = 60
+_POPULATIONS = {10**power for power in range(2, 8)}
+
+
+class Stated(NamedTuple):
+    """A number, with how far from the truth its digits allow it to be."""
+
+    formula: Node
+    value: Fraction
+    leeway: Fraction
+
+    def is_among(self, numbers: Iterable[Fraction]) -> bool:
+        return any(abs(self.value - number) <= self.leeway for number in numbers)
+
+
+def first_unexplained(text: ReadText) -> Node | None:
+    """A number is explained if the work goes on to use it, if the model has it, or if it adds up those above it."""
+    setting = text.work.setting
+    is_about_tables = bool(setting.asked) or setting.subject == tree.Z
+    if not is_about_tables or not all(map(_is_a_table, text.work.model.factors)) or setting.values:
+        return None
+    return _Account(text).first_unexplained()
+
+
+def _is_a_table(factor: Factor) -> bool:
+    return factor.has_numbers and factor.axes == factor.scope
+
+
+class _Account:
+    def __init__(self, text: ReadText) -> None:
+        self.text = text
+        self.work = text.work
+        asserted = (each for each in self.work.checked if each.chain.clause.polarity == "asserted" and values_of(each))
+        self.results = {each: self._result_of(each) for each in itertools.islice(asserted, _MOST_CHAINS)}
+        self.used = set(numbers_used(self.work))
+        self.populations = {each.value for result in self.results.values() for each in result} & _POPULATIONS
+
+    def first_unexplained(self) -> Node | None:
+        above: list[Fraction] = []
+        for checked, result in self.results.items():
+            if result and self._is_a_claim(checked) and not self._is_explained(checked, above):
+                return result[0].formula if len(result) == 1 else _as_a_list(result)
+            above += [each.value for each in result]
+        return None
+
+    def _result_of(self, checked: Checked) -> list[Stated]:
+        """The number or the vector at which a chain ends. It is empty where that has symbols."""
+        entries = values_of(checked)[-1].entries
+        values = [approximate(self.work.links.value_if_any(entry)) for entry in entries]
+        pairs = [(entry, value) for entry, value in zip(entries, values, strict=True) if value is not None]
+        is_whole = len(pairs) == len(entries) and all(map(_has_digits, entries))
+        return [Stated(entry, value, _leeway(entry, value)) for entry, value in pairs] if is_whole else []
+
+    def _is_a_claim(self, checked: Checked) -> bool:
+        """Whether it is neither the answer, nor said in passing, nor checked against a term of the model."""
+        chain = checked.chain
+        model_terms = (term for formula in checked.reading.formulas for term in terms(formula))
+        is_checked = bool(checked.links) and not all(map(self.work.names.is_own, model_terms))
+        is_denied = chain.is_denied or any_has(chain.before[-1:], "negation")
+        is_set_aside = is_denied or is_code(chain.clause.segment.source) or self._is_in_passing(checked)
+        return not (is_checked or is_set_aside or self._is_the_answer(checked))
+
+    def _is_the_answer(self, checked: Checked) -> bool:
+        """The figures in a path through time may be its days."""
+        setting = self.work.setting
+        is_in_its_clause = checked.chain.clause in self.text.found.clauses[-1:]
+        return is_in_its_clause and (setting.wants_numbers or setting.has_times)
+
+    def _is_in_passing(self, checked: Checked) -> bool:
+        """As a small count, a label or a round bound is. Among probabilities, so is any whole number."""
+        result = self.results[checked]
+        if standing(checked.chain, self.work.setting, checked.reading.is_vector) is Standing.INCIDENTAL:
+            return True
+        if all(each.value.denominator == 1 for each in result):
+            largest = max(each.value for each in result)
+            may_be_a_weight = not self.work.model.normalized or bool(self.populations)
+            return not may_be_a_weight or largest <= _LARGEST_COUNT_IN_PASSING or largest in _POPULATIONS
+        shown = decimal_of(result[0].formula)
+        is_round = len(result) == 1 and shown is not None and shown.significant == 1
+        return is_round and any_has(checked.chain.before, "comparison", "preposition")
+
+    def _is_explained(self, checked: Checked, above: Sequence[Fraction]) -> bool:
+        result = self.results[checked]
+        if all(each.is_among(self.used) for each in result):
+            return True
+        if len(result) > 1:
+            is_copied = any(_is_a_part_of(result, table) for table in self._own_tables())
+            return is_copied or any(_is_in_proportion(result, table) for table in self._tables)
+        (stated,) = result
+        totals = itertools.islice(itertools.accumulate(reversed(above)), 1, None)
+        if stated.is_among(totals) or stated.is_among(self._in_its_form(self._nearest, checked)):
+            return True
+        return stated.is_among(self._in_its_form([each for table in self._tables for each in table], checked))
+
+    def _own_tables(self) -> Iterator[Table]:
+        for factor in self.work.model.factors:
+            rows = itertools.islice(factor.rows(), _MOST_ENTRIES)
+            places = (factor.index(dict(zip(factor.axes, row, strict=True))) for row in rows)
+            yield [approximate(factor.entries[place]) or Fraction() for place in places]
+
+    def _in_its_form(self, numbers: Sequence[Fraction], checked: Checked) -> Iterator[Fraction]:
+        """A probability may be counted out of a population, or given as odds, as a ratio or as a logarithm."""
+        (stated,) = self.results[checked]
+        words = checked.chain.clause.pieces
+        is_a_ratio = stated.value > 1 or any(word.has("odds") or is_word(word, "ratio") for word in words)
+        for number in numbers:
+            yield number
+            yield from (number * population for population in self.populations)
+            if is_a_ratio and 0 < number < 1:
+                yield from (1 / number, number / (1 - number), (1 - number) / number)
+            if stated.value < 0 < number:
+                yield approximate(sympy.log(rational(number))) or number
+        if is_a_ratio:
+            entries = sorted(given_numbers(self.work.model) - {0})[:_MOST_ENTRIES]
+            yield from (one / other for one, other in itertools.permutations(entries, 2))
+
+    @cached_property
+    def _nearest(self) -> list[Fraction]:
+        return Sources(self.text.question, self.work).nearest
+
+    @cached_property
+    def _tables(self) -> list[Table]:
+        return list(tables_of_the_model(self.work))
+
+
+def _has_digits(formula: Node) -> bool:
+    """The e of "b, e: 0.001" is no number."""
+    return any(isinstance(part, tree.Number) for part in formula.walk())
+
+
+def _leeway(formula: Node, value: Fraction) -> Fraction:
+    """A decimal may be cut short, and may carry the rounding of earlier ones. A count or a fraction is exact."""
+    shown = decimal_of(formula)
+    if shown is None:
+        has_decimals = any(isinstance(part, tree.Number) and part.value.denominator > 1 for part in formula.walk())
+        return abs(value) * UNNOTICED if has_decimals else Fraction()
+    if shown.places <= 0:
+        return shown.unit / 2
+    if shown.significant == 1:
+        return shown.unit / 5  # or nearly anything would explain it
+    return shown.unit * Fraction(3, 4) + abs(value) * UNNOTICED
+
+
+def _is_a_part_of(vector: Sequence[Stated], table: Table) -> bool:
+    return all(each.value in table for each in vector)
+
+
+def _is_in_proportion(vector: Sequence[Stated], table: Table) -> bool:
+    """Whether one scale takes the table to the vector, in whatever order its entries stand."""
+    if len(vector) != len(table) or not any(table):
+        return False
+    pairs = list(zip(sorted(vector, key=lambda each: each.value), sorted(table), strict=True))
+    if any(stated.value and not true for stated, true in pairs):
+        return False
+    least = max((stated.value - stated.leeway) / true for stated, true in pairs if true)
+    most = min((stated.value + stated.leeway) / true for stated, true in pairs if true)
+    return least <= most
+
+
+def _as_a_list(vector: Sequence[Stated]) -> Node:
+    entries = [part for each in vector for part in (",", each.formula)][1:]
+    return tree.Row(("(", *entries, ")"))

@@ -1,0 +1,82 @@
+"""Whether a wrong answer was read surely enough to be called wrong.
+
+A right answer must be in the text in some form. So where the text has a trace of it, and has words that may mean more
+than we took from them, a person decides.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from symbpgm.answers.best import Best
+from symbpgm.answers.distribution import Distribution
+from symbpgm.answers.value import Value
+from symbpgm.marking.asked import shape_of
+from symbpgm.marking.closeness import approximate
+from symbpgm.marking.misread_lines import holds_the_right_values
+from symbpgm.marking.standing import values_of
+from symbpgm.marking.texts import ReadText
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.cues import phrase
+from symbpgm.reading.pieces import Maths, Mention, Word, at
+from symbpgm.reading.setting import Setting
+
+_WHOLE_IN_PER_CENT = 100
+_CHANGES_A_LABEL = ("negation", "reversal", "respectively", "otherwise", "modifier", "except", "listing")
+_ONLY_ANNOUNCING = ("answer", "quantity", "best", "blanket")
+
+
+def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
+    """A known mistake that matches by its numbers is evidence that the reading is right."""
+    shape = shape_of(text.question)
+    if text.question.proposition:
+        return _may_turn_round(text)
+    if is_a_known_mistake:
+        return isinstance(shape, Distribution) and _may_be_in_per_cent(text)
+    if isinstance(shape, Best):
+        return any(_has_an_everyday_name(clause, text.work.setting) for clause in text.found.clauses)
+    if text.question.form == "names":
+        return _has_telling_words(text.clauses) and _names_every_member(text)
+    if isinstance(shape, Distribution):
+        return not all(map(_is_a_plain_entry, text.found.clauses)) and holds_the_right_values(text)
+    return isinstance(shape, Value) and _has_telling_words(text.clauses) and holds_the_right_values(text)
+
+
+def _has_telling_words(clauses: Sequence[Clause]) -> bool:
+    words = (piece for clause in clauses for piece in clause.words if isinstance(piece, Word))
+    return any(not word.has(*_ONLY_ANNOUNCING) for word in words)
+
+
+def _may_turn_round(text: ReadText) -> bool:
+    """With no plain yes or no, the statement that we took may be one that the student goes on to overturn."""
+    says_yes_or_no = any(clause.pieces[0].has("yes", "no") for clause in text.found.clauses)
+    last = text.clauses.index(text.found.clauses[-1])
+    objections = (clause for clause in text.clauses[last:] if clause.has("contrast", "concession"))
+    return not says_yes_or_no and any(not each.has("open", "blocked", "observed", "unobserved") for each in objections)
+
+
+def _has_an_everyday_name(clause: Clause, setting: Setting) -> bool:
+    """Its state is then often a guess, as in "burglary no, alarm yes"."""
+    worded = (piece for piece in clause.pieces if isinstance(piece, Mention) and piece.is_worded)
+    return any(not setting.is_state(phrase(each.text)) for each in worded)
+
+
+def _names_every_member(text: ReadText) -> bool:
+    members = text.question.answer.marked.value
+    named = {piece.variable for clause in text.clauses for piece in clause.pieces if isinstance(piece, Mention)}
+    return isinstance(members, set | frozenset | list | tuple) and named.issuperset(members)
+
+
+def _is_a_plain_entry(clause: Clause) -> bool:
+    """As "no rain: 0.3" and a bare vector are. In running prose, a label may belong to the value on its other side."""
+    values = [place for place, piece in enumerate(clause.pieces) if isinstance(piece, Maths)]
+    is_each_labelled = all(at(clause.pieces, place - 1).is_sign(":") for place in values)
+    is_all_mathematics = len(values) == len(clause.words)
+    return is_each_labelled or is_all_mathematics or (len(values) <= 1 and not clause.has(*_CHANGES_A_LABEL))
+
+
+def _may_be_in_per_cent(text: ReadText) -> bool:
+    own = [each for each in text.work.checked if each.chain.clause in text.found.clauses and values_of(each)]
+    entries = (entry for each in own for entry in values_of(each)[-1].entries)
+    values = (approximate(text.work.links.value_if_any(entry)) for entry in entries)
+    total = sum(filter(None, values), Fraction())
+    return abs(total - _WHOLE_IN_PER_CENT) < 1 and text.has_prose

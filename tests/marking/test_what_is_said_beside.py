@@ -1,0 +1,75 @@
+"""A right answer with a true step or remark, and the same with one thing made false. The texts are model-written."""
+
+import every_question
+import pytest
+
+import symbpgm
+
+THROUGH_GRADE = "student", "D _|_ S | L"
+BLANKET = "student", "blanket(I)"
+SMOOTHED = "umbrella", "smooth(R1 | U1=t, U2=t)"
+
+
+def check(problem, answer):
+    return symbpgm.check(every_question.model(problem[0]), problem[1], answer)
+
+
+# A problem, a text with a gap, what makes it true, and what makes it false.
+TWINS = [
+    (SMOOTHED, "forward: (0.818, 0.182)\nbackward: (0.69, {})\nsmoothed: (0.883, 0.117)", "0.41", "0.71"),
+    (
+        ("student", "P(G | L=weak)"),
+        "product: [{}, 0.11536, 0.346104]\nposterior: [0.073, 0.232, 0.695]",
+        "0.0362",
+        "0.0662",
+    ),
+    (("student", "map(D, I | G=A)"), "easy/low {}\neasy/high 0.162\nMAP: D=easy, I=high", "0.126", "0.426"),
+    (("four-friends", "P(A)"), "b(A) = [{}, 1300310]\nP(A=0) ≈ 0.819, P(A=1) ≈ 0.181", "5901530", "8901530"),
+    (("umbrella", "viterbi(t, t, f)"), "m1 = ({}, 0.1)\nm2 = (0.2835, 0.027)\nBest path: t, t, f", "0.45", "0.75"),
+    (
+        ("student", "P(I=high | S=high)"),
+        "The likelihood ratio is {}, so the probability is 48/55.",
+        "0.8/0.05 = 16",
+        "0.83/0.05 = 16.6",
+    ),
+    (
+        ("student", "weight(D=hard, I=high, G=B | S=high, L=weak)"),
+        "The weight is 0.32, and it has to be {}.",
+        "0.32",
+        "1",
+    ),
+    (THROUGH_GRADE, "No. D → G ← I → S is open.\n- at G: {}, child L observed", "v-structure", "common cause"),
+    (THROUGH_GRADE, "No. D → G ← I → S is open.\n- at G: v-structure, child L {}", "observed", "unobserved"),
+    (THROUGH_GRADE, "No. D → G ← I → S is open.\n- at I: common cause, {}", "unobserved", "observed"),
+    (THROUGH_GRADE, "No. L is a descendant of the {} G, so it activates D → G ← I → S.", "collider", "fork"),
+    (THROUGH_GRADE, "Not separated. There is one trail, D → G ← I → S.\nThe trail is {}.", "active", "inactive"),
+    (("umbrella", "U1 _|_ U2"), "No, the path U1 ← R1 → R2 → U2 has no {}.", "collider", "fork"),
+    (BLANKET, "{}: G, S\nco-parent: D\nMB(I) = {{D, G, S}}", "children", "parents"),
+    (BLANKET, "{{D, G, S}}. I has no {}.", "parents", "children"),
+    (BLANKET, "{}：G、S\n所以马尔可夫毯为 {{D, G, S}}", "子节点", "父节点"),
+    (("student", "moralize"), "Add D–I, as they share the child {}.", "G", "D"),
+    (("sprinkler", "P(W=t | C=t)"), "Given clouds, S and R are {}, so 0.7452", "independent", "dependent"),
+]
+
+
+@pytest.mark.parametrize(("problem", "text", "true", "false"), TWINS)
+def test_only_the_true_one_is_accepted(problem, text, true, false):
+    assert check(problem, text.format(true)).accepted
+    assert not check(problem, text.format(false)).accepted
+
+
+@pytest.mark.parametrize(
+    ("problem", "text"),
+    [
+        (("hidden-cause", "moralize"), "One new link, between the risk factors. The symptoms are not joined."),
+        (("student", "P(G)"), "A 36.2, B 28.84, C 34.96, all of them on the scale of a hundred"),
+        (("burglary", "mpe(J=t, M=t)"), "Burglary off the table, earthquake likewise, alarm"),
+        (("a -- b -- c -- d -- a", "chordal"), "It seems chordal, although the square spoils that."),
+    ],
+)
+def test_a_right_answer_that_we_misread_goes_to_a_person(problem, text):
+    assert check(problem, text).verdict in ("unreadable", "undecided")
+
+
+def test_to_remove_directions_is_not_to_remove_an_edge():
+    assert check(("student", "moralize"), "remove directions: D-G, I-G, I-S, G-L, D-I").accepted
