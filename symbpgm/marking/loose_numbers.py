@@ -164,7 +164,7 @@ def _leeway(formula: Node, value: Fraction) -> Fraction:
     if shown.places <= 0:
         return shown.unit / 2
     if shown.significant == 1:
-        return shown.unit / 5  # or nearly anything would explain it
+        return shown.unit / 20  # it is mostly exact, and nearly anything would explain it as rounded
     return shown.unit * Fraction(3, 4) + abs(value) * UNNOTICED
 
 

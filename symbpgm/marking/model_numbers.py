@@ -60,7 +60,9 @@ def _groups(work: Work) -> list[Sequence[str]]:
 
 
 def _terms(work: Work) -> Iterator[tuple[Node, ...]]:
-    splits = [*_splits(work.setting.evidence), *_splits(tree.events_of(work.setting.stated))]
+    evidence, everything = work.setting.evidence, tree.events_of(work.setting.stated)
+    wanted = tuple(each for each in everything if each not in evidence)
+    splits = [*_splits(evidence), (evidence, wanted), *_splits(everything)]
     if not work.model.normalized:
         yield (tree.Z,)
     yield from ((_weight(weighed, known),) for known, weighed in splits if weighed)

@@ -43,7 +43,7 @@ def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
 
 def _has_telling_words(clauses: Sequence[Clause]) -> bool:
     words = (piece for clause in clauses for piece in clause.words if isinstance(piece, Word))
-    return any(not word.has(*_ONLY_ANNOUNCING) for word in words)
+    return any(word.text.isalpha() and not word.has(*_ONLY_ANNOUNCING) for word in words)
 
 
 def _may_turn_round(text: ReadText) -> bool:

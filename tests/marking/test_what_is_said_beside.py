@@ -25,7 +25,7 @@ TWINS = [
     ),
     (("student", "map(D, I | G=A)"), "easy/low {}\neasy/high 0.162\nMAP: D=easy, I=high", "0.126", "0.426"),
     (("four-friends", "P(A)"), "b(A) = [{}, 1300310]\nP(A=0) ≈ 0.819, P(A=1) ≈ 0.181", "5901530", "8901530"),
-    (("umbrella", "viterbi(t, t, f)"), "m1 = ({}, 0.1)\nm2 = (0.2835, 0.027)\nBest path: t, t, f", "0.45", "0.75"),
+    (("umbrella", "viterbi(t, t, f)"), "m1 = ({}, 0.1)\nm2 = (0.2835, 0.027)\nBest path: t, t, f", "0.45", "0.25"),
     (
         ("student", "P(I=high | S=high)"),
         "The likelihood ratio is {}, so the probability is 48/55.",
