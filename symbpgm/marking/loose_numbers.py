@@ -24,6 +24,7 @@ from symbpgm.reading.consoles import is_code
 from symbpgm.reading.pieces import any_has, is_word
 
 _LARGEST_COUNT_IN_PASSING = 12
+_TELLING_DIGITS = 3
 _MOST_CHAINS = 40
 _MOST_ENTRIES = 60
 _POPULATIONS = {10**power for power in range(2, 8)}
@@ -88,8 +89,10 @@ class _Account:
         return not (is_checked or is_set_aside or self._is_the_answer(checked))
 
     def _is_the_answer(self, checked: Checked) -> bool:
-        """The figures in a path through time may be its days."""
+        """Or its order. The figures in a path through time may be its days."""
         setting = self.work.setting
+        if checked.chain.clause.has("listing"):
+            return True  # as in "rows are A=0,1"
         is_in_its_clause = checked.chain.clause in self.text.found.clauses[-1:]
         return is_in_its_clause and (setting.wants_numbers or setting.has_times)
 
@@ -181,7 +184,10 @@ def _is_in_proportion(vector: Sequence[Stated], table: Table) -> bool:
         return False
     least = max((stated.value - stated.leeway) / true for stated, true in pairs if true)
     most = min((stated.value + stated.leeway) / true for stated, true in pairs if true)
-    return least <= most
+    decimals = [decimal_of(each.formula) for each in vector]
+    has_few_digits = all(each and each.places > 0 and each.significant < _TELLING_DIGITS for each in decimals)
+    # With few digits, some scale would fit nearly any table.
+    return least <= 1 <= most if has_few_digits else least <= most
 
 
 def _as_a_list(vector: Sequence[Stated]) -> Node:

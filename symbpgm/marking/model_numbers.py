@@ -74,6 +74,9 @@ def _terms(work: Work) -> Iterator[tuple[Node, ...]]:
         yield tuple(_weight(row + weighed, known) for row in rows)
         if weighed:
             yield tuple(Probability(weighed, row) for row in rows)
+    for name in work.model.variables if len(work.setting.asked) == 1 else ():
+        conditions = _rows([name], work) if name not in work.setting.stated and name not in work.setting.asked else []
+        yield from (tuple(Probability(row, given) for row in _rows(work.setting.asked, work)) for given in conditions)
 
 
 def _weight(events: Event, known: Event) -> Probability:

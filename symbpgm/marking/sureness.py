@@ -37,7 +37,8 @@ def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
     if text.question.form == "names":
         return _has_telling_words(text.clauses) and _names_every_member(text)
     if isinstance(shape, Distribution):
-        return not all(map(_is_a_plain_entry, text.found.clauses)) and holds_the_right_values(text)
+        is_in_prose = not all(map(_is_a_plain_entry, text.found.clauses))
+        return is_in_prose and (holds_the_right_values(text) or _leaves_a_value_over(text))
     return isinstance(shape, Value) and _has_telling_words(text.clauses) and holds_the_right_values(text)
 
 
@@ -72,6 +73,14 @@ def _is_a_plain_entry(clause: Clause) -> bool:
     is_each_labelled = all(at(clause.pieces, place - 1).is_sign(":") for place in values)
     is_all_mathematics = len(values) == len(clause.words)
     return is_each_labelled or is_all_mathematics or (len(values) <= 1 and not clause.has(*_CHANGES_A_LABEL))
+
+
+def _leaves_a_value_over(text: ReadText) -> bool:
+    """Whether the sentences of a table have more values than the table has entries."""
+    shape = shape_of(text.question)
+    sentences = {clause.sentence for clause in text.found.clauses}
+    lone = [each for each in text.work.checked if each.chain.clause.sentence in sentences and values_of(each)]
+    return isinstance(shape, Distribution) and len(lone) > len(shape.cells)
 
 
 def _may_be_in_per_cent(text: ReadText) -> bool:

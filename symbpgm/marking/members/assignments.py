@@ -41,9 +41,32 @@ class _Candidate(NamedTuple):
 
 
 def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause], work: Work) -> Found:
-    """The assignment that a text settles on, among all that it writes out.
+    """The assignment that a text settles on, among all that it writes out."""
+    found = _settled_on(question, answer, clauses, work)
+    if len(found.answers) == 1 and len(found.answers[0].options) == 1:
+        (states,) = found.answers[0].options
+        sentences = {clause.sentence for clause in found.clauses}
+        around = [clause for clause in clauses if clause.is_live and clause.sentence in sentences]
+        if any(_says_otherwise(clause, states, work.setting) for clause in around):
+            found.doubt = say("two-answers")
+    return found
 
-    It is looked for in this order: told by days, as states of named variables, in the question's own notation,
+
+def _says_otherwise(clause: Clause, states: Mapping[str, str], setting: Setting) -> bool:
+    """As "rain on all days" does of a path that changes, and "(easy, high) / (easy, low)" of any one pair."""
+    named = [piece for piece in clause.pieces if isinstance(piece, Mention) and piece.state]
+    is_of_all_times = setting.has_times and clause.has("every") and any(each.is_worded for each in named)
+    has_exceptions = clause.has("except", "addition", "different") or any(
+        is_word(each, "the-rest") for each in clause.pieces
+    )
+    if is_of_all_times and not has_exceptions and not clause.has("time") and len(set(states.values())) > 1:
+        return True
+    is_named_again = len({each.variable for each in named}) < len(named) and not setting.has_times
+    return is_named_again and any(piece.is_sign("/") for piece in clause.pieces)
+
+
+def _settled_on(question: Question, answer: Best, clauses: Sequence[Clause], work: Work) -> Found:
+    """It is looked for in this order: told by days, as states of named variables, in the question's own notation,
     and inside a probability that is called the largest.
     """
     wanted = {name: work.model.variables[name] for name in answer.assignments[0]}
