@@ -27,7 +27,6 @@ from symbpgm.notation.names import Vocabulary
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import from_sympy
-from symbpgm.proof.findings.decisions import HasCases
 from symbpgm.proof.steps import Claim
 from symbpgm.support.wording import say
 
@@ -145,6 +144,8 @@ class ByCases(Value):
             yield table((say("column-where"), self.subject), rows)
 
     def claims(self) -> Iterable[Claim]:
+        from symbpgm.proof.findings.decisions import HasCases
+
         found = cases_of(self.exact, self.model.domain)
         return [HasCases(self.exact, found)] if found else []
 

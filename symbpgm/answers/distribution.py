@@ -11,7 +11,6 @@ from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect, worst
 from symbpgm.answers.table_reading import WrittenTable, read_formula, read_table
 from symbpgm.answers.value import all_pairs_equal, curves, is_match, judge_value
 from symbpgm.document.blocks import Block, ValueRow, Values, equation
-from symbpgm.document.figures import Bars
 from symbpgm.exact.equality import compare, is_zero
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import sympy_text
@@ -23,7 +22,6 @@ from symbpgm.notation.names import Words
 from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import approximation, from_sympy
-from symbpgm.proof.findings.probabilities import ValuesAre
 from symbpgm.proof.steps import Claim
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import say
@@ -87,9 +85,13 @@ class Distribution(Answer):
         return [Values(tuple(map(Var, self.variables)), (self.subject,), tuple(rows))]
 
     def claims(self) -> Iterable[Claim]:
+        from symbpgm.proof.findings.probabilities import ValuesAre
+
         return [ValuesAre(self.subject, self.variables, self.cells)]
 
     def figures(self) -> Iterable[Block]:
+        from symbpgm.document.figures import Bars
+
         if self.context or len(self.cells) > 24 or self.up_to_scale:
             return []
         labels = [tree.joined(tree.events_of(self._assignment(row))) for row in self.cells]

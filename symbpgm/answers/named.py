@@ -11,13 +11,10 @@ from symbpgm.answers.analytic import Analytic, WrittenNormal
 from symbpgm.answers.base import CORRECT, Answer, Judgement, Native, incorrect, is_plainly_wrong, worst
 from symbpgm.answers.value import Value, Written, decimal_of, is_match, judge_value, read_value
 from symbpgm.document.blocks import Block, Display, Inline, equation
-from symbpgm.document.figures import Curves, Series
 from symbpgm.exact.equality import compare, is_zero
 from symbpgm.exact.intervals import estimate
 from symbpgm.exact.numbers import rational, sympy_text
 from symbpgm.exact.rounding import Rounding
-from symbpgm.inference.bayes.conjugacy import recognized
-from symbpgm.inference.bayes.likelihood import Kernel
 from symbpgm.model.conditionals import Normal
 from symbpgm.model.families import Member, components, named
 from symbpgm.model.model import Model
@@ -203,6 +200,9 @@ class Named(Analytic):
         return incorrect(say("mistake-only-kernel"), diagnoses=["not-normalized"])
 
     def _is_nearly_it(self, given: Written) -> bool:
+        from symbpgm.inference.bayes.conjugacy import recognized
+        from symbpgm.inference.bayes.likelihood import Kernel
+
         kernel = Kernel.of(logarithm(given.value), self._symbols)
         theirs = recognized(kernel, self._symbols, self.member.ends, self.model.domain)
         if theirs is None or not _has_decimals(given) or not self.has_decimals:
@@ -240,6 +240,8 @@ def with_its_decimals(member: Member, decimals: bool) -> list[Node | str]:
 
 def densities(variable: str, labelled: Sequence[tuple[Node, Member]], caption: Inline) -> list[Block]:
     """A plot of those members that are all numbers, over the stretch where the last has its mass."""
+    from symbpgm.document.figures import Curves, Series
+
     drawn = [
         (label, member)
         for label, member in labelled

@@ -15,7 +15,6 @@ from symbpgm.notation.names import Words
 from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node, Var
 from symbpgm.notation.values import from_sympy
-from symbpgm.proof.findings.nested import AgreesAtPoints
 from symbpgm.proof.steps import Claim
 from symbpgm.support.errors import LimitError
 from symbpgm.support.wording import say
@@ -85,6 +84,8 @@ class Nested(Answer):
 
     @cached_property
     def _claim(self) -> Claim:
+        from symbpgm.proof.findings.nested import AgreesAtPoints
+
         cells, parts = self.posterior.named
         return AgreesAtPoints([(self._entry(row), cell) for row, cell in cells.items()], parts)
 

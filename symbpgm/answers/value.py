@@ -10,7 +10,6 @@ from sympy import Expr
 
 from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
 from symbpgm.document.blocks import Block, equation
-from symbpgm.document.figures import Curves, Series
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.equality import compare
 from symbpgm.exact.intervals import Point, estimate, sign_at
@@ -22,7 +21,6 @@ from symbpgm.notation.names import Vocabulary
 from symbpgm.notation.parser import AmbiguousComma, Commas, Parser
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import NoValue, approximation, from_sympy, to_sympy
-from symbpgm.proof.findings.probabilities import value_is
 from symbpgm.proof.steps import Claim
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
@@ -158,6 +156,8 @@ def _rounded_inputs_explain(node: Node, true: Expr) -> bool:
 
 def curves(model: Model, labelled: Sequence[tuple[Node, Expr]]) -> list[Block]:
     """A plot of values that depend on exactly one parameter."""
+    from symbpgm.document.figures import Curves, Series
+
     symbols = set().union(*(value.free_symbols for _, value in labelled))
     if len(symbols) != 1 or len(labelled) > 4 or any(sympy.count_ops(value) > 2_000 for _, value in labelled):
         return []
@@ -205,6 +205,8 @@ class Value(Answer):
         return [equation(self.subject, shown, approximation=approximation(self.exact))]
 
     def claims(self) -> Iterable[Claim]:
+        from symbpgm.proof.findings.probabilities import value_is
+
         return [value_is(self.subject, self.exact)]
 
     def figures(self) -> Iterable[Block]:

@@ -8,7 +8,6 @@ import symbpgm
 from symbpgm.cli import options
 from symbpgm.formats import own_yaml
 from symbpgm.formats.loading import example_text
-from symbpgm.questions import overview
 from symbpgm.render.output import PICTURES, render
 
 
@@ -17,6 +16,7 @@ from symbpgm.render.output import PICTURES, render
 @options.output
 def show(model: symbpgm.Model, limits: symbpgm.Limits, format: str | None, lang: str, output: str | None) -> None:
     """Show MODEL: its graph, its factorization and its tables. A .svg or .dot file gets the graph alone."""
+    from symbpgm.questions import overview
 
     def shown(chosen: str) -> str | bytes:
         if chosen == "json":

@@ -1,27 +1,12 @@
 """Opening a model from a file, from text or from the bundled examples."""
 
 import codecs
+import pkgutil
 import re
 from collections.abc import Callable
 from importlib import resources
 from pathlib import Path
 
-from symbpgm.formats import (
-    bif,
-    dagitty,
-    dimacs,
-    dot,
-    dsc,
-    genie_dsl,
-    hugin,
-    model_string,
-    netica,
-    own_yaml,
-    uai,
-    xdsl,
-    xml_tree,
-    xmlbif,
-)
 from symbpgm.formats.table_orders import TABLE_ORDERS
 from symbpgm.model.builder import from_data
 from symbpgm.model.model import Model
@@ -38,6 +23,8 @@ def _read_typed(text: str, source: str, strict: bool) -> Model:
 
 def _read_xml(content: str | bytes, source: str, strict: bool, order: str | None = None) -> Model:
     """The root element tells the two formats apart, as both may end in .xml."""
+    from symbpgm.formats import xdsl, xml_tree, xmlbif
+
     root = xml_tree.parse(content, source)
     if root.tag == "smile":
         return xdsl.read(root, source, strict, order)
@@ -52,22 +39,23 @@ def _require_no_order(order: str | None, source: str) -> None:
         raise SymbpgmError(f"{source}: --table-order is for XDSL and UAI files, and this is neither.")
 
 
-READERS: dict[str, Callable[[str, str, bool], Model]] = {
-    "yaml": own_yaml.read,
-    "bif": bif.read,
-    "xmlbif": _read_xml,
-    "net": hugin.read,
-    "xdsl": _read_xml,
-    "uai": uai.read,
-    "dne": netica.read,
-    "dsc": dsc.read,
-    "dsl": genie_dsl.read,
-    "dimacs": dimacs.read,
-    "dagitty": dagitty.read,
-    "dot": dot.read,
-    "model-string": model_string.read,
-    "formula": dimacs.read_typed,
-    "graph": _read_typed,
+# Each is imported when a file needs it, which keeps the command quick to start.
+_READERS = {
+    "yaml": "own_yaml:read",
+    "bif": "bif:read",
+    "xmlbif": "loading:_read_xml",
+    "net": "hugin:read",
+    "xdsl": "loading:_read_xml",
+    "uai": "uai:read",
+    "dne": "netica:read",
+    "dsc": "dsc:read",
+    "dsl": "genie_dsl:read",
+    "dimacs": "dimacs:read",
+    "dagitty": "dagitty:read",
+    "dot": "dot:read",
+    "model-string": "model_string:read",
+    "formula": "dimacs:read_typed",
+    "graph": "loading:_read_typed",
 }
 EXTENSIONS = {
     ".yaml": "yaml",
@@ -147,6 +135,8 @@ def load(
     model = _opened(path, strict, limits, table_order)
     if evidence is None:
         return model
+    from symbpgm.formats import uai
+
     return uai.with_evidence(model, files.read_text(Path(evidence), limits), str(evidence))
 
 
@@ -173,16 +163,17 @@ def _read(kind: str | None, content: str | bytes, source: str, strict: bool, ord
     text = content if isinstance(content, str) else files.decode(content, source)
     if kind is None:
         return _read(_recognized(text), text, source, strict, order)
+    reader: Callable[..., Model] = pkgutil.resolve_name(f"symbpgm.formats.{_READERS[kind]}")
     if kind == "uai":
-        return uai.read(text, source, strict, order)
+        return reader(text, source, strict, order)
     _require_no_order(order, source)
-    return READERS[kind](text, source, strict)
+    return reader(text, source, strict)
 
 
 def loads(text: str, *, format: str | None = None, strict: bool = False, table_order: str | None = None) -> Model:
     """The model in some text. The format is recognized where it is not given."""
-    if format is not None and format not in READERS:
-        raise SymbpgmError(unknown("format", format, READERS))
+    if format is not None and format not in _READERS:
+        raise SymbpgmError(unknown("format", format, _READERS))
     return _read(format, text.removeprefix("\ufeff"), "<text>", strict, table_order)
 
 

@@ -16,7 +16,6 @@ from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import NoValue
-from symbpgm.proof.context import Context
 from symbpgm.proof.evaluator import Bindings, Evaluator
 from symbpgm.proof.generic import GraphJudge
 from symbpgm.proof.outcomes import Budget, CannotCheck
@@ -67,6 +66,8 @@ class Links:
 
     @cached_property
     def evaluator(self) -> Evaluator:
+        from symbpgm.proof.context import Context
+
         if not self.model.has_numbers:
             judge = GraphJudge(self.model, self.formulas, BUDGET)
             judge.trusts_drawn_tables = tree.has_an_intervention(*self.formulas)

@@ -7,11 +7,10 @@ import re
 from dataclasses import dataclass, fields
 
 from symbpgm.notation import tree
-from symbpgm.notation.names import Words
+from symbpgm.notation.names import Pair, Words
 from symbpgm.notation.statements import Statement
 from symbpgm.notation.tree import Node
 
-Pair = tuple[str, str]
 Pairs = tuple[Pair, ...]
 Groups = tuple[Words, ...]
 Triples = tuple[tuple[Words, Words, Words], ...]

@@ -12,6 +12,7 @@ from symbpgm.notation.plates import Plate
 from symbpgm.notation.tree import Var
 
 Words = tuple[str, ...]
+Pair = tuple[str, str]
 """Some variables by name, or a state for each of them."""
 
 _SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega"

@@ -19,7 +19,6 @@ from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Node
-from symbpgm.proof.congruence import is_equal_in_parts
 from symbpgm.proof.evaluator import Bindings, Difference, Evaluator, by_name
 from symbpgm.proof.outcomes import Budget, CannotCheck
 from symbpgm.proof.plain_graph import with_potentials
@@ -197,6 +196,8 @@ class GraphJudge(Evaluator):
             self._prover.define(head, body)
 
     def difference(self, left: Node, right: Node, bound: Bindings | None = None) -> Difference | None:
+        from symbpgm.proof.congruence import is_equal_in_parts
+
         found = super().difference(left, right, bound)
         if found is not None or is_equal_in_parts(left, right, self):
             return found

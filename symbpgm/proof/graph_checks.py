@@ -5,8 +5,7 @@ import itertools
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 
 from symbpgm.notation import facts
-from symbpgm.notation.facts import Pair
-from symbpgm.notation.names import Words
+from symbpgm.notation.names import Pair, Words
 from symbpgm.proof.context import Context
 from symbpgm.proof.outcomes import Budget, CannotCheck, require, require_same
 from symbpgm.proof.plain_graph import PlainGraph, closure

@@ -9,8 +9,7 @@ from functools import cached_property
 from symbpgm.model.factor import BarePotential
 from symbpgm.model.kinds import UndirectedGraph
 from symbpgm.model.model import Model
-from symbpgm.notation.facts import Pair
-from symbpgm.notation.names import Words
+from symbpgm.notation.names import Pair, Words
 from symbpgm.proof.outcomes import Budget, require
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 
 from symbpgm.notation import facts
-from symbpgm.notation.facts import Pair
+from symbpgm.notation.names import Pair
 from symbpgm.proof.context import Context
 from symbpgm.proof.graph_checks import check_fact, require_forward, unordered
 from symbpgm.proof.outcomes import Budget, require, require_same

@@ -46,7 +46,8 @@ def ask(
     parser = Parser(source, model.vocabulary)
     name = "" if _is_a_formula(copy.copy(parser)) else _name(parser)
     strategy = Strategy(_order(model, order), method, limits)
-    kinds = registry.named(name or "formula")
+    has_only_tables = model.has_numbers and not model.supports and not model.template
+    kinds = registry.named(name or "formula", is_plain=has_only_tables and not INTERVENTION.search(source))
     fitting = (kind for kind in kinds if kind.applies(model, strategy) and kind.fits(copy.copy(parser)))
     kind = next(fitting, None) or next((each for each in kinds if each.fits(copy.copy(parser))), kinds[0])
     kind.require_fit(name or "formula", model, strategy, has_data=data is not None)
@@ -80,7 +81,7 @@ def _is_a_formula(parser: Parser) -> bool:
         return True
     if word in _TERMS:
         return bool(_GOES_ON.match(parser.text, _after_the_brackets(parser)))
-    if registry.named(word.replace("-", "_")):
+    if registry.is_a_name(word.replace("-", "_")):
         return False
     parser.at = start
     has_no_name = not word and not parser.done() and not parser.peek("?", '"')
@@ -117,11 +118,11 @@ def _name(parser: Parser) -> str:
     start = parser.skip()
     found = parser.match(_NAME)
     word = found[0].replace("-", "_") if found else ""
-    is_a_call = registry.named(word) and parser.peek("(")
+    is_a_call = registry.is_a_name(word) and parser.peek("(")
     if not is_a_call and _states_an_independence(parser.text):
         parser.at = start
         return "separated"
-    if not registry.named(word):
+    if not registry.is_a_name(word):
         known = sorted({kind.names[0] for kind in registry.kinds()}, key=str.lower)
         near = nearest(word, registry.names(), likeness=_LIKENESS)
         hint = say("did-you-mean", name=near) if near else ""

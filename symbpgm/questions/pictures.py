@@ -13,11 +13,11 @@ from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.factor import Argument, Factor
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
+from symbpgm.notation.names import Pair
 from symbpgm.notation.tree import Node
 from symbpgm.support.wording import say
 
 MOST_NODES, MOST_EDGES = 60, 150
-Pair = tuple[str, str]
 
 
 def picture(

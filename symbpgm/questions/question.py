@@ -27,7 +27,6 @@ from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.proof.steps import Claim
-from symbpgm.questions import overview
 from symbpgm.questions.arguments import no_arguments
 from symbpgm.support.errors import SymbpgmError, listed, unknown
 from symbpgm.support.values import Immutable
@@ -220,6 +219,8 @@ class Question(Immutable, ABC):
 
     def setting(self) -> Iterable[Block]:
         """What a problem sheet shows before the prompt: all that is needed, and nothing that gives the answer away."""
+        from symbpgm.questions import overview
+
         starts_em = self.needs_data and not self.data.is_complete
         yield from overview.blocks(self.model, tables=self.needs_numbers or starts_em, scopes=self.shows_scopes)
         if self.needs_data:

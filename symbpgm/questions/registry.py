@@ -137,6 +137,15 @@ _BUILT_IN = {
     "sat.formulas.Reduce": "reduction",
     "sat.formulas.ToCnf": "to_cnf",
 }
+# None of these is for a model of plain tables, unless the question intervenes. So they need not be imported to be ruled out.
+_NOT_FOR_PLAIN_TABLES = (
+    "decisions.chances",
+    "causal.intervention",
+    "bayes.predictive.Marginal",
+    "continuous.",
+    "discrete.scopes",
+)
+_NAMES = frozenset(name for names in _BUILT_IN.values() for name in names.split())
 _registered: list[type[Question]] = []
 
 
@@ -153,12 +162,19 @@ def _imported(path: str) -> type[Question]:
 
 
 @functools.lru_cache(maxsize=500)
-def _built_in(name: str) -> list[type[Question]]:
-    return [_imported(path) for path, names in _BUILT_IN.items() if name in names.split()]
+def _built_in(name: str, is_plain: bool) -> list[type[Question]]:
+    paths = [path for path, names in _BUILT_IN.items() if name in names.split()]
+    usual = [path for path in paths if not (is_plain and path.startswith(_NOT_FOR_PLAIN_TABLES))]
+    return list(map(_imported, usual or paths))
 
 
-def named(name: str) -> list[type[Question]]:
-    return [kind for kind in _registered if name in kind.names] + _built_in(name)
+def named(name: str, is_plain: bool = False) -> list[type[Question]]:
+    """`is_plain` says that the model has only tables of numbers, and that the question has no do(...)."""
+    return [kind for kind in _registered if name in kind.names] + _built_in(name, is_plain)
+
+
+def is_a_name(word: str) -> bool:
+    return word in _NAMES or any(word in kind.names for kind in _registered)
 
 
 def names() -> list[str]:

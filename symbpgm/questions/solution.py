@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sympy import Expr, Symbol
 
@@ -14,7 +14,6 @@ from symbpgm.learning.data import Source
 from symbpgm.model.model import Model
 from symbpgm.notation.values import from_sympy
 from symbpgm.proof import rules
-from symbpgm.proof.checker import Verification, verify
 from symbpgm.proof.steps import Step
 from symbpgm.questions.asking import Order, ask
 from symbpgm.questions.points import value_at
@@ -26,6 +25,9 @@ from symbpgm.render.presentable import Presentable
 from symbpgm.support.errors import SymbpgmError, unknown
 from symbpgm.support.limits import DEFAULT, Limits
 from symbpgm.support.wording import say
+
+if TYPE_CHECKING:
+    from symbpgm.proof.checker import Verification
 
 DETAILS = ("answer", "steps", "cells")
 
@@ -113,8 +115,10 @@ class Solution(Presentable):
             claims += [claim for claim in shown_claims(self._answer.blocks()) if not about_a_label(claim)]
         return [*proof_steps(self._steps), Step(rules.ANSWER, tuple(claims))]
 
-    def verify(self) -> Verification:
+    def verify(self) -> "Verification":
         """Have a checker that shares no code with the solver confirm the answer and every step."""
+        from symbpgm.proof.checker import verify
+
         return verify(
             self._question.checked_model, self._proof(), self._stated_conditions, self._question.strategy.limits
         )

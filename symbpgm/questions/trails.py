@@ -8,7 +8,7 @@ from itertools import pairwise
 from symbpgm.graphs import separation
 from symbpgm.graphs.chordal import JunctionTree
 from symbpgm.graphs.separation import Separation
-from symbpgm.notation import facts, tree
+from symbpgm.notation import tree
 from symbpgm.notation.statements import Independent
 from symbpgm.notation.tree import Node, Var
 from symbpgm.proof.steps import Claim
@@ -72,10 +72,14 @@ def open_witness(graph: nx.Graph, statement: Separation) -> tuple[Text, ...]:
 
 def open_trail_claims(graph: nx.Graph, statement: Separation) -> list[Claim]:
     """What `open_witness` asserts."""
+    from symbpgm.notation import facts
+
     trail = separation.open_trail(graph, statement)
     return [facts.OpenTrail(tuple(trail), statement.given)] if trail else []
 
 
 def junction_tree_claim(junctions: JunctionTree) -> Claim:
+    from symbpgm.notation import facts
+
     separators = tuple(map(junctions.separator, junctions.edges))
     return facts.JunctionTreeOf(tuple(junctions.cliques), tuple(junctions.edges), separators)

@@ -12,8 +12,7 @@ import sympy
 from sympy import Expr
 
 from symbpgm.exact.numbers import fraction
-from symbpgm.notation.facts import Pair
-from symbpgm.notation.names import Words
+from symbpgm.notation.names import Pair, Words
 from symbpgm.proof.context import Context
 from symbpgm.proof.findings.fits import Observations
 from symbpgm.proof.outcomes import CannotCheck, require

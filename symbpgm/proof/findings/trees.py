@@ -12,7 +12,7 @@ from sympy import Expr
 
 from symbpgm.exact.numbers import rational
 from symbpgm.notation import tree
-from symbpgm.notation.facts import Pair
+from symbpgm.notation.names import Pair
 from symbpgm.notation.tree import Var
 from symbpgm.proof.context import Context
 from symbpgm.proof.outcomes import require

@@ -32,8 +32,6 @@ from symbpgm.notation.tree import Node, Var
 from symbpgm.proof import rules
 from symbpgm.questions.arguments import as_declared
 from symbpgm.questions.discrete.misreadings import misreadings
-from symbpgm.questions.discrete.posterior_steps import explain_posterior
-from symbpgm.questions.discrete.shortcuts import explain_briefly
 from symbpgm.questions.folding import some
 from symbpgm.questions.question import Mistake, Question, Setup
 from symbpgm.support.errors import SymbpgmError
@@ -120,12 +118,16 @@ class ProbabilityQuestion(Question):
         return Distribution(self.model, self.node, self.posterior.asked, cells, self.posterior.context)
 
     def explain(self) -> Iterable[Block]:
+        from symbpgm.questions.discrete.shortcuts import explain_briefly
+
         if self.nested:
             order = some(map(Var, self.nested.run.plan.order))
             return [step(rules.SUM_OUT, say("eliminate-nested", order=order), claims=self.conclusion)]
         return explain_briefly(self.posterior, self.node)
 
     def explain_at_length(self) -> Iterable[Block]:
+        from symbpgm.questions.discrete.posterior_steps import explain_posterior
+
         is_worked_here = type(self).explain is ProbabilityQuestion.explain
         return explain_posterior(self.posterior, self.node) if is_worked_here else self.explain()
 
