@@ -1,5 +1,6 @@
 """Rational numbers to and from text, at any length and with no float between."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,6 +15,7 @@ from symbpgm.exact.integers import digits, from_digits
 DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]{1,4}))?")
 
 _MOST_WHOLE_DIGITS = 9
+_from_coprime = getattr(sympy.Rational, "from_coprime_ints", sympy.Rational)  # since sympy 1.14
 
 
 def scaled(text: str) -> tuple[int, int] | None:
@@ -55,6 +57,16 @@ def added(values: Iterable[Fraction]) -> Fraction:
 
 def fraction(value: Expr) -> Fraction:
     return Fraction(int(value.p), int(value.q))
+
+
+def quotient(numerator: int, denominator: int) -> sympy.Rational:
+    """Of two integers, the second positive. It spares sympy's own reduction, which takes longer than a small sum.
+
+    >>> quotient(6, 8), quotient(0, 8)
+    (3/4, 0)
+    """
+    common = math.gcd(numerator, denominator)
+    return _from_coprime(numerator // common, denominator // common)
 
 
 def rational(value: Fraction | int | Expr) -> Expr:

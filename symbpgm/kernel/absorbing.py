@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from symbpgm.kernel.sweep import Part, Sweeper, members
+from symbpgm.kernel.zeros import states_from_the_roots
 from symbpgm.model.factor import Factor
 
 # A table may grow to this many cells as it takes in a parent. One of many more is left alone.
@@ -13,13 +14,14 @@ _LARGE = 3_000
 _MOST_REMEMBERED = 20_000
 
 
-class _Family(NamedTuple):
+class Family(NamedTuple):
     """The table of a variable, with some of its ancestors summed out."""
 
     variables: int
     """The variable and those ancestors."""
     part: Part
-    passed_over: tuple[Part, ...]
+    denominator: int
+    passed_over: tuple["Family", ...]
     """The tables of parents that would have made it too large."""
 
 
@@ -28,16 +30,19 @@ class Ancestry:
 
     >>> import symbpgm
     >>> model = symbpgm.load("burglary")
-    >>> ((_, cells),) = Ancestry(model.conditionals, model.sizes).parts(["J"])
+    >>> (family,) = Ancestry(model.conditionals).families(["J"])
+    >>> _, cells = family.part
     >>> round(cells.flat[0] / cells.sum(), 4)
     0.0521
     """
 
-    def __init__(self, conditionals: Mapping[str, Factor], sizes: Mapping[str, int]) -> None:
+    def __init__(self, conditionals: Mapping[str, Factor]) -> None:
         order = list(
             graphlib.TopologicalSorter({name: each.parents for name, each in conditionals.items()}).static_order()
         )
-        self.sweeper = Sweeper({name: sizes[name] for name in order})
+        self.states = states_from_the_roots({name: conditionals[name] for name in order})
+        """Those that each variable can have. The tables leave out the rest."""
+        self.sweeper = Sweeper(self.states)
         bit = self.sweeper.bit
         self._tables = {bit[name]: conditionals[name] for name in order}
         self._children = dict.fromkeys(self._tables, 0)
@@ -47,27 +52,49 @@ class Ancestry:
             for parent in conditionals[name].parents:
                 self._ancestors[name] |= self._ancestors[parent]
                 self._children[bit[parent]] |= bit[name]
-        self._families: dict[int, _Family] = {}
+        self._families: dict[int, Family] = {}
 
-    def parts(self, named: Iterable[str]) -> list[Part]:
+    def bearing_on(self, asked: Iterable[str], observed: Mapping[str, str]) -> list[str]:
+        """The observed variables, without those that cannot matter, since no shared ancestor leads to what is asked.
+
+        One that might be impossible is kept, so that the question is refused.
+        """
+        reached = 0
+        for name in asked:
+            reached |= self._ancestors[name]
+        apart = dict(observed)
+        while joined := [name for name in apart if self._ancestors[name] & reached]:
+            for name in joined:
+                reached |= self._ancestors[name]
+                del apart[name]
+        can_be_dropped = all(self._is_always_possible(name, state) for name, state in apart.items())
+        return [name for name in observed if not (can_be_dropped and name in apart)]
+
+    def _is_always_possible(self, name: str, state: str) -> bool:
+        factor = self._tables[self.sweeper.bit[name]]
+        return not factor.entries.has_zero or bool(
+            factor.entries.nonzero[..., factor.variables[name].index(state)].all()
+        )
+
+    def families(self, named: Iterable[str]) -> list[Family]:
         """Their product is the joint of the named variables and of some ancestors. All the rest are summed out."""
         relevant = kept = 0
         for name in named:
             relevant |= self._ancestors[name]
             kept |= self.sweeper.bit[name]
-        parts: list[Part] = []
-        offered: dict[int, list[_Family]] = {}
+        needed: list[Family] = []
+        offered: dict[int, list[Family]] = {}
         for variable in members(relevant):  # parents come first
             family = self._family(variable, offered.get(variable, ()))
-            parts += family.passed_over
+            needed += family.passed_over
             children = self._children[variable] & relevant
             if children.bit_count() == 1 and not variable & kept:
                 offered.setdefault(children, []).append(family)
             else:
-                parts.append(family.part)
-        return parts
+                needed.append(family)
+        return needed
 
-    def _family(self, variable: int, parents: Iterable[_Family]) -> _Family:
+    def _family(self, variable: int, parents: Iterable[Family]) -> Family:
         offered = variable
         for parent in parents:
             offered |= parent.variables
@@ -78,9 +105,10 @@ class Ancestry:
             family = self._families[offered] = self._absorbed(variable, parents)
         return family
 
-    def _absorbed(self, variable: int, parents: Iterable[_Family]) -> _Family:
+    def _absorbed(self, variable: int, parents: Iterable[Family]) -> Family:
         sweeper = self.sweeper
-        variables, part = variable, sweeper.lowered(self._tables[variable])
+        factor = self._tables[variable]
+        variables, part, denominator = variable, sweeper.lowered(factor), factor.entries.denominator or 1
         passed_over = []
         for parent in parents:
             own = 1 << (parent.variables.bit_length() - 1)  # the highest bit, since its ancestors come before it
@@ -88,6 +116,7 @@ class Ancestry:
             if sweeper.cells(scope) <= _LARGE and sweeper.cells(scope & ~own) <= max(_SMALL, sweeper.cells(part[0])):
                 part = sweeper.summed(scope, own, [part, parent.part])
                 variables |= parent.variables
+                denominator *= parent.denominator
             else:
-                passed_over.append(parent.part)
-        return _Family(variables, part, tuple(passed_over))
+                passed_over.append(parent)
+        return Family(variables, part, denominator, tuple(passed_over))

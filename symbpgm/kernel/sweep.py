@@ -11,8 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from symbpgm.kernel.zeros import only_states
 from symbpgm.model.cells import MOST_AXES, Array
 from symbpgm.model.factor import Factor
+from symbpgm.notation.names import Words
 
 # Past this many cells for each table, a better order and matrix products repay their planning.
 _CELLS_PER_TABLE = 600
@@ -36,15 +38,16 @@ class Sweeper:
 
     >>> import symbpgm
     >>> model = symbpgm.load("sprinkler")
-    >>> sweeper = Sweeper(model.sizes)
+    >>> sweeper = Sweeper(model.variables)
     >>> rain, no_rain = sweeper.weights(map(sweeper.lowered, model.factors), {"S": 0}, ["R"])
     >>> 7 * rain == 3 * no_rain
     True
     """
 
-    def __init__(self, sizes: Mapping[str, int]) -> None:
-        self.bit = {name: 1 << place for place, name in enumerate(sizes)}
-        self._size = {bit: sizes[name] for name, bit in self.bit.items()}
+    def __init__(self, states: Mapping[str, Words]) -> None:
+        self.states = states
+        self.bit = {name: 1 << place for place, name in enumerate(states)}
+        self._size = {bit: len(states[name]) for name, bit in self.bit.items()}
         self._parts: dict[Factor, Part] = {}
         self._members = functools.lru_cache(_REMEMBERED_SETS)(members)
         self.cells = functools.lru_cache(_REMEMBERED_SETS)(self._count_cells)
@@ -74,7 +77,7 @@ class Sweeper:
         if factor not in self._parts:
             bits = [self.bit[name] for name in factor.axes]
             axes = sorted(range(len(bits)), key=bits.__getitem__)
-            self._parts[factor] = sum(bits), factor.entries.entries.transpose(axes)
+            self._parts[factor] = sum(bits), only_states(factor.entries.entries, factor, self.states).transpose(axes)
         return self._parts[factor]
 
     def summed(self, scope: int, variable: int, parts: list[Part]) -> Part:

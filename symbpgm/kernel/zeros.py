@@ -1,11 +1,14 @@
 """Ruling out the states that zeros and evidence make impossible, before any plan is made."""
 
+import itertools
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from symbpgm.model.cells import Array
+from symbpgm.model.factor import Factor
+from symbpgm.notation.names import Words
 
 Mask = tuple[tuple[str, ...], Array]
 
@@ -53,3 +56,27 @@ def possible_states(masks: Sequence[Mask]) -> dict[str, Array] | None:
                 queue += fresh
                 queued.update(fresh)
     return alive
+
+
+def states_from_the_roots(conditionals: Mapping[str, Factor]) -> dict[str, Words]:
+    """The states that are left when those of probability 0 at a root are followed down. Parents must come first."""
+    states: dict[str, Words] = {}
+    narrowed: set[str] = set()
+    for name, factor in conditionals.items():
+        states[name] = factor.variables[name]
+        may_lose_some = not factor.parents or not narrowed.isdisjoint(factor.parents)
+        if may_lose_some and factor.entries.has_zero:
+            parents = {parent: states[parent] for parent in factor.parents}
+            rows = only_states(factor.entries.nonzero, factor, parents).reshape(-1, len(states[name]))
+            states[name] = tuple(itertools.compress(states[name], np.any(rows, axis=0).tolist()))
+        if states[name] != factor.variables[name]:
+            narrowed.add(name)
+    return states
+
+
+def only_states(cells: Array, factor: Factor, states: Mapping[str, Words]) -> Array:
+    """The part of a factor's table in which its variables have those states."""
+    for axis, (name, declared) in enumerate(factor.variables.items()):
+        if len(kept := states.get(name, declared)) < len(declared):
+            cells = cells.take([declared.index(state) for state in kept], axis)
+    return cells

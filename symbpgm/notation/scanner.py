@@ -13,6 +13,7 @@ from symbpgm.support.wording import Text, say
 
 T = TypeVar("T")
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
+_PUNCTUATION = frozenset(",|()")
 _SPACE = re.compile(r"\s*")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
 _NUMERIC_NAME = re.compile(r"\d\w*")
@@ -63,6 +64,9 @@ class Scanner:
         return None
 
     def take(self, *signs: str) -> str | None:
+        if len(signs) == 1 and signs[0] in _PUNCTUATION and self.text.startswith(signs[0], self.at):
+            self.at += 1  # the commonest case, by the shortest way
+            return signs[0]
         sign = self.peek(*signs)
         self.at += len(sign or "")
         return sign

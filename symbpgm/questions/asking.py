@@ -25,6 +25,7 @@ _INDEPENDENCE_SIGN = re.compile(r'(?:[^"]|"[^"]*")*?(?:_\|+_|⊥)')
 # A slip of the finger is as like its word as this. Another question, such as `stationary` beside `variance`, is not.
 _LIKENESS = 0.8
 _TERMS = ("P", "p", "Pr", "Z", "E", "expectation", "variance", "covariance", "entropy", "mutual_information")
+_ONE_PROBABILITY = re.compile(r'P\((?:[\w\s=,|]|"[^"\\]*")*+\)')
 _GOES_ON = re.compile(r"\s*[-+*/^—(̃\w]")
 _OPENS_A_FORMULA = re.compile(r"(?:sum|Sum|max)_|Σ|Z-")
 _BRACKET = re.compile(r'"(?:[^"\\]|\\.)*"|[()\[\]{}]')
@@ -44,7 +45,7 @@ def ask(
     if not isinstance(source, str):
         raise SymbpgmError(f"a question is text, such as 'P(A | B=t)', not {clipped(repr(source))}.")
     parser = Parser(source, model.vocabulary)
-    name = "" if _is_a_formula(copy.copy(parser)) else _name(parser)
+    name = _what_is_asked(parser)
     strategy = Strategy(_order(model, order), method, limits)
     has_only_tables = model.has_numbers and not model.supports and not model.template
     kinds = registry.named(name or "formula", is_plain=has_only_tables and not INTERVENTION.search(source))
@@ -68,6 +69,14 @@ def ask(
     parser.take("?")
     parser.finish()
     return question
+
+
+def _what_is_asked(parser: Parser) -> str:
+    """The name of the question, which is then read. A formula has none."""
+    if _ONE_PROBABILITY.fullmatch(parser.text):  # the commonest, by the shortest way
+        parser.at = 1
+        return "P"
+    return "" if _is_a_formula(copy.copy(parser)) else _name(parser)
 
 
 def _is_a_formula(parser: Parser) -> bool:

@@ -1,13 +1,16 @@
 """The commonest probability, by the shortest way: tables of numbers, and evidence that only picks their rows."""
 
+import itertools
 from collections.abc import Sequence
 
 from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.kernel.absorbing import Ancestry
+from symbpgm.kernel.planned import Planner
 from symbpgm.kernel.sweep import MOST_VARIABLES, Sweeper
 from symbpgm.model.caching import per_model
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
+from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Node
 from symbpgm.support.limits import DEFAULT
 
@@ -18,7 +21,7 @@ def _prepared(model: Model) -> Ancestry | Sweeper | None:
         return None
     if any(factor.entries.denominator is None for factor in model.factors):
         return None
-    return Ancestry(model.conditionals, model.sizes) if model.directed else Sweeper(model.sizes)
+    return Ancestry(model.conditionals) if model.directed else Sweeper(model.variables)
 
 
 def plain_weights(model: Model, names: Sequence[str], evidence: Sequence[Node], strategy: Strategy) -> list[int] | None:
@@ -32,7 +35,30 @@ def plain_weights(model: Model, names: Sequence[str], evidence: Sequence[Node], 
     states = {event.variable: event.state for event in evidence if isinstance(event, tree.Is)}
     if len(states) < len(evidence) or not states.keys().isdisjoint(names):
         return None
-    fixed = {name: model.variables[name].index(state) for name, state in states.items()}
-    if isinstance(prepared, Ancestry):
-        return prepared.sweeper.weights(prepared.parts([*names, *states]), fixed, names)
-    return prepared.weights(map(prepared.lowered, model.factors), fixed, names)
+    if any(state not in prepared.states[name] for name, state in states.items()):
+        return None
+    fixed = {name: prepared.states[name].index(state) for name, state in states.items()}
+    if isinstance(prepared, Sweeper):
+        return prepared.weights(map(prepared.lowered, model.factors), fixed, names)
+    families = prepared.families([*names, *prepared.bearing_on(names, states)])
+    weights = prepared.sweeper.weights([family.part for family in families], fixed, names)
+    if weights is None:
+        weights = _planner(model).weights(families, fixed, tuple(names), limits)
+    return weights and _with_the_impossible(
+        weights, [prepared.states[name] for name in names], [model.variables[name] for name in names]
+    )
+
+
+@per_model
+def _planner(model: Model) -> Planner:
+    ancestry = _prepared(model)
+    assert isinstance(ancestry, Ancestry)
+    return Planner(ancestry)
+
+
+def _with_the_impossible(weights: list[int], possible: list[Words], declared: list[Words]) -> list[int]:
+    """With a zero for each state that the tables left out."""
+    if possible == declared:
+        return weights
+    by_row = dict(zip(itertools.product(*possible), weights, strict=True))
+    return [by_row.get(row, 0) for row in itertools.product(*declared)]

@@ -8,6 +8,7 @@ from functools import cached_property
 import sympy
 from sympy import Expr
 
+from symbpgm.exact.numbers import quotient
 from symbpgm.exact.sign import nonzero_conditions
 from symbpgm.inference.discrete.marginal import Marginal, Strategy, rows_of
 from symbpgm.inference.discrete.plain_posterior import plain_weights
@@ -125,7 +126,7 @@ class Posterior:
     def _normalized(self, weights: Sequence[int]) -> dict[tuple[str, ...], Expr]:
         total = sum(weights)
         rows = zip(rows_of(self.model, self.asked), self._selected(weights), strict=True)
-        return {row: sympy.Rational(weight, total) for row, weight in rows} if total else {}
+        return {row: quotient(weight, total) for row, weight in rows} if total else {}
 
     def _by_marginals(self) -> dict[tuple[str, ...], Expr]:
         kernel = kernel_of(self.model)
