@@ -40,6 +40,8 @@ class _Product:
     scope: int
     bits: int
     parts: tuple["_Product", ...] = ()
+    cost: int = 0
+    """That of multiplying its two parts."""
 
 
 def work(left: int, right: int, product: int, result: int) -> int:
@@ -107,12 +109,10 @@ def regrouped(
 
 def _anneal(products: list[_Product], cost: Callable[[int, int, int, int], int]) -> None:
     """Simulated annealing, in place. A move turns (ab)c into a(bc), and while there is heat it may raise the cost."""
-
-    def total() -> int:
-        return sum(cost(each.parts[0].scope, each.parts[1].scope, each.scope, each.bits) for each in products)
-
+    for each in products:
+        each.cost = cost(each.parts[0].scope, each.parts[1].scope, each.scope, each.bits)
     chance = random.Random(16)
-    before = total()
+    before = sum(each.cost for each in products)
     start = [(each.scope, each.bits, each.parts) for each in products]
     sweeps = min(_MOST_SWEEPS, before // (_COST_PER_TRY * len(products)))
     for remaining in reversed(range(sweeps)):
@@ -129,14 +129,13 @@ def _anneal(products: list[_Product], cost: Callable[[int, int, int, int], int])
             # The product bc keeps only the variables that a or the result still needs.
             scope = (b.scope | c.scope) & (a.scope | outer.scope)
             bits = b.bits + c.bits
-            old = cost(a.scope, b.scope, inner.scope, inner.bits) + cost(inner.scope, c.scope, outer.scope, outer.bits)
-            new = cost(b.scope, c.scope, scope, bits) + cost(a.scope, scope, outer.scope, outer.bits)
-            if new * chance.random() ** heat <= old:
-                inner.scope = scope
-                inner.bits = bits
-                inner.parts = (b, c)
-                outer.parts = (a, inner)
+            inner_cost = cost(b.scope, c.scope, scope, bits)
+            outer_cost = cost(a.scope, scope, outer.scope, outer.bits)
+            if (inner_cost + outer_cost) * chance.random() ** heat <= inner.cost + outer.cost:
+                inner.scope, inner.bits = scope, bits
+                inner.parts, inner.cost = (b, c), inner_cost
+                outer.parts, outer.cost = (a, inner), outer_cost
     # The limits were checked on the plan, so nothing dearer may run.
-    if total() > before:
+    if sum(each.cost for each in products) > before:
         for each, state in zip(products, start, strict=True):
             each.scope, each.bits, each.parts = state

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -43,19 +43,24 @@ def possible_states(masks: Sequence[Mask]) -> dict[str, Array] | None:
             if not mask:
                 return None
             continue
-        places = mask.nonzero()
-        if len(places[0]) == 0:
+        if not mask.any():
             return None
-        for name, size, place in zip(scope, mask.shape, places, strict=True):
-            kept = np.zeros(size, dtype=bool)
-            kept[place] = True
-            states_before = np.count_nonzero(alive[name]) if name in alive else size
+        for name, kept in zip(scope, _states_in(mask), strict=True):
+            states_before = np.count_nonzero(alive[name]) if name in alive else len(kept)
             if np.count_nonzero(kept) < states_before:
                 alive[name] = kept
                 fresh = [other for other in holders[name] if other != number and other not in queued]
                 queue += fresh
                 queued.update(fresh)
     return alive
+
+
+def _states_in(mask: Array) -> Iterator[Array]:
+    """For each axis, the states at which some cell is true. Each is folded away in turn, so the later ones cost little."""
+    for size in mask.shape:
+        rows = mask.reshape(size, -1)
+        yield np.logical_or.reduce(rows, 1)
+        mask = np.logical_or.reduce(rows, 0)
 
 
 def states_from_the_roots(conditionals: Mapping[str, Factor]) -> dict[str, Words]:
