@@ -9,7 +9,7 @@ from symbpgm.kernel.zeros import states_from_the_roots
 from symbpgm.model.factor import Factor
 
 # A table may grow to this many cells as it takes in a parent. One of many more is left alone.
-_SMALL = 200
+_SMALL = 120
 _LARGE = 3_000
 _MOST_REMEMBERED = 20_000
 
@@ -113,7 +113,8 @@ class Ancestry:
         for parent in parents:
             own = 1 << (parent.variables.bit_length() - 1)  # the highest bit, since its ancestors come before it
             scope = part[0] | parent.part[0]
-            if sweeper.cells(scope) <= _LARGE and sweeper.cells(scope & ~own) <= max(_SMALL, sweeper.cells(part[0])):
+            cells = sweeper.cells(scope)
+            if cells <= _LARGE and cells // sweeper.size[own] <= max(_SMALL, part[1].size):
                 part = sweeper.summed(scope, own, [part, parent.part])
                 variables |= parent.variables
                 denominator *= parent.denominator

@@ -12,8 +12,11 @@ from symbpgm.kernel.sweep import members
 from symbpgm.kernel.tables import Table
 from symbpgm.kernel.zeros import possible_states
 from symbpgm.model.cells import Array
+from symbpgm.support.errors import LimitError
 from symbpgm.support.limits import Limits
 
+# A derivation does the sums again on the model's own tables, so a dearer question is left to those from the start.
+_MOST_CELLS = 30_000_000
 _MOST_REMEMBERED = 20_000
 
 
@@ -28,7 +31,7 @@ class Planner:
     def weights(
         self, families: Sequence[Family], fixed: Mapping[str, int], keep: Scope, limits: Limits
     ) -> list[int] | None:
-        """For each assignment of `keep`, its weight up to one scale. None where the evidence is impossible."""
+        """For each assignment of `keep`, its weight up to one scale. None where it is impossible, or too dear in this order."""
         tables, masks = zip(*map(self._with_its_mask, families), strict=True)
         restricted = (mask.restricted(fixed) for mask in masks if mask)
         alive = possible_states([(mask.scope, mask.cells) for mask in restricted])
@@ -41,7 +44,12 @@ class Planner:
         sizes = {name: size for table in inputs for name, size in zip(table.scope, table.cells.shape, strict=True)}
         hidden = tuple(name for name in sizes if name not in keep)
         plan = cheapest_plan([table.scope for table in inputs], hidden, (), keep, sizes)
-        require_affordable(plan, inputs, limits)
+        if plan.cost > _MOST_CELLS:
+            return None
+        try:
+            require_affordable(plan, inputs, limits)
+        except LimitError:
+            return None
         return list(executor.execute(plan, inputs).cells.flat)
 
     def _with_its_mask(self, family: Family) -> tuple[Table, Table | None]:

@@ -6,6 +6,7 @@ product needs no transposing. Denominators are left out, since any scale cancels
 
 import functools
 import heapq
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from symbpgm.model.factor import Factor
 from symbpgm.notation.names import Words
 
 # Past this many cells for each table, a better order and matrix products repay their planning.
-_CELLS_PER_TABLE = 600
+_CELLS_PER_TABLE = 500
 # The sets of a larger model are long integers, which are slow.
 MOST_VARIABLES = 2_000
 _REMEMBERED_SETS = 10_000
@@ -47,7 +48,7 @@ class Sweeper:
     def __init__(self, states: Mapping[str, Words]) -> None:
         self.states = states
         self.bit = {name: 1 << place for place, name in enumerate(states)}
-        self._size = {bit: len(states[name]) for name, bit in self.bit.items()}
+        self.size = {bit: len(states[name]) for name, bit in self.bit.items()}
         self._parts: dict[Factor, Part] = {}
         self._members = functools.lru_cache(_REMEMBERED_SETS)(members)
         self.cells = functools.lru_cache(_REMEMBERED_SETS)(self._count_cells)
@@ -85,10 +86,7 @@ class Sweeper:
         return scope & ~variable, np.add.reduce(self._product(scope, parts), self._members(scope).index(variable))
 
     def _count_cells(self, scope: int) -> int:
-        cells = 1
-        for bit in self._members(scope):
-            cells *= self._size[bit]
-        return cells
+        return math.prod(map(self.size.__getitem__, self._members(scope)))
 
     def _steps(self, parts: Sequence[Part], kept: int) -> list[Step] | None:
         """Always the smallest table next, with every variable that has no neighbour outside it."""
@@ -140,7 +138,7 @@ class Sweeper:
 
     def _product(self, whole: int, parts: list[Part]) -> Array:
         """The smallest tables are multiplied first."""
-        bits, size = self._members(whole), self._size
+        bits, size = self._members(whole), self.size
         if len(parts) > 2:
             parts.sort(key=lambda part: part[1].size)
         aligned = [cells.reshape([size[bit] if bit & scope else 1 for bit in bits]) for scope, cells in parts]
@@ -149,8 +147,10 @@ class Sweeper:
 
 
 def members(scope: int) -> tuple[int, ...]:
+    """The bits of a set, lowest first."""
     bits = []
     while scope:
-        bits.append(scope & -scope)
-        scope -= bits[-1]
+        lowest = scope & -scope
+        bits.append(lowest)
+        scope ^= lowest
     return tuple(bits)

@@ -21,7 +21,7 @@ from symbpgm.model.model import Model
 Cell = Any  # a Python int or a Polynomial, from an array that numpy cannot type
 Larger = Callable[[Cell, Cell, Cell], Cell]
 # Up to this many cells, setting up matrix products takes longer than the arithmetic.
-_TINY = 600
+_TINY = 1_200
 # Up to this many tables, it pays to think about the order in which to multiply them.
 _FEW = 8
 _MOST_EINSUM_AXES = 16

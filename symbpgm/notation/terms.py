@@ -15,7 +15,7 @@ from symbpgm.support.wording import say
 STATISTICS = {"variance": "variance", "Var": "variance", "var": "variance", "entropy": "entropy", "H": "entropy"}
 STATISTICS |= dict.fromkeys(("covariance", "Cov", "cov"), "covariance")
 STATISTICS |= dict.fromkeys(("mutual_information", "I", "MI"), "mutual_information")
-INTERVENTION = re.compile(r"(?<!\w)[Dd]o ?\(")
+INTERVENTION = re.compile(r"[Dd](?<!\w.)o ?\(")
 
 
 class TermReader(ComparisonReader):
