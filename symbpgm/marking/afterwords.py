@@ -210,16 +210,21 @@ def _works_on_it(clause: Clause, text: ReadText) -> bool:
 
 
 def _gives_it_another_value(clause: Clause, text: ReadText) -> bool:
-    """As "and yet it has to be 1" does."""
+    """As "and yet it has to be 1" does, or "I am changing it to 0.43". So does "but 8/9 is wrong", of the same value."""
     given = text.found.answers[-1] if text.found.answers else None
-    if not isinstance(given, Written) or clause.role in ("reason", "aside") or clause.has("supposition", "negation"):
+    if not isinstance(given, Written) or clause.role in ("reason", "aside") or clause.has("supposition"):
         return False
     for checked in text.chains_of(clause):
+        if not checked.is_lone or not values_of(checked):
+            continue
+        if text.work.links.equal(given.node, last_value(checked), is_rough=True) != "false":
+            return any_has(checked.chain.after, "disowning", "falsehood", "negation") and not clause.has("comparison")
         words = checked.chain.before
-        is_said_of_it = any(is_word(piece, "it") for piece in words) and last_of(words).has("copula")
-        is_of_something_else = any_has(words, "prior", "other-quantity", "comparison") or any(map(_is_a_mention, words))
-        if is_said_of_it and not is_of_something_else and checked.is_lone and values_of(checked):
-            return text.work.links.equal(given.node, last_value(checked), is_rough=True) == "false"
+        is_of_it = any(is_word(piece, "it") for piece in words) and last_of(words).has("copula")
+        is_mine = clause.has("contrast") and any(is_word(piece, "first-person") for piece in words)
+        is_of_something_else = any_has(words, "prior", "other-quantity", "comparison", "negation")
+        if (is_of_it or is_mine) and not is_of_something_else and not any(map(_is_a_mention, words)):
+            return True
     return False
 
 

@@ -108,7 +108,7 @@ def _works_on_the_value(clause: Clause, setting: Setting) -> bool:
         or is_odds
         or is_a_part
         or is_a_mere_part
-        or any_has(after, "operator", "modifier", "distributing")
+        or any_has(after, "operator", "modifier", "distributing", "disowning")
     )
 
 

@@ -68,10 +68,15 @@ def _mark(question: Question, source: str, rounding: Rounding, require: str | No
     lines = segments(source, setting)
 
     def as_claims(as_a_whole: TextError) -> Verdict:
+        from symbpgm.marking.last_words import with_a_second_opinion
         from symbpgm.marking.texts import read_text
         from symbpgm.marking.weighing import Weighing
 
-        return Weighing(read_text(question, lines, setting), rounding, require, as_a_whole).verdict()
+        def weigh(some: Sequence[Segment]) -> Weighing:
+            needs = require if some is lines else None
+            return Weighing(read_text(question, some, setting), rounding, needs, as_a_whole)
+
+        return with_a_second_opinion(lines, weigh)
 
     try:
         given = _as_one_claim(question, lines)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from symbpgm.answers.base import Judgement, Reading, incorrect
+from symbpgm.marking.bearing import known_names
 from symbpgm.marking.grounding import Sources, calculations_in
 from symbpgm.marking.reasons.verdicts import argument_in, judge_argument
 from symbpgm.marking.stated_parts import counts_each_table
@@ -13,6 +14,7 @@ from symbpgm.questions.question import Question
 from symbpgm.reading.pieces import Word
 from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
+from symbpgm.reading.strange_words import strange_words
 from symbpgm.support.wording import say
 
 _FEWEST_WORDS_OF_AN_EXPLANATION = 3
@@ -47,6 +49,8 @@ def of_the_text(
             first_line = next(iter(text.work.marks.values()))
             first_line.steps += argument.steps
             first_line.steps += [False for _ in argument.faults]
+        if argument.lack and any(strange_words(clause.pieces, known_names(text)) for clause in text.clauses):
+            argument.lack = None  # what seems to be missing may be in those words
         return judge_argument(argument, text.clauses, proposition, is_required=require is not None)
     if require is None:
         return judgement

@@ -4,6 +4,7 @@ A right answer must be in the text in some form. So where the text has a trace o
 than we took from them, a person decides.
 """
 
+import itertools
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -11,6 +12,7 @@ from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.value import Value
 from symbpgm.marking.asked import shape_of
+from symbpgm.marking.bearing import known_names
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.misread_lines import holds_the_right_values
 from symbpgm.marking.standing import values_of
@@ -19,6 +21,7 @@ from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import phrase
 from symbpgm.reading.pieces import Maths, Mention, Word, at
 from symbpgm.reading.setting import Setting
+from symbpgm.reading.strange_words import strange_words
 
 _WHOLE_IN_PER_CENT = 100
 _CHANGES_A_LABEL = ("negation", "reversal", "respectively", "otherwise", "modifier", "except", "listing")
@@ -29,7 +32,9 @@ def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
     """A known mistake that matches by its numbers is evidence that the reading is right."""
     shape = shape_of(text.question)
     if text.question.proposition:
-        return _may_turn_round(text)
+        return _may_turn_round(text) or _may_have_an_unknown_denial(text)
+    if text.question.form in ("names", "edges", "added edges") and _may_list_more(text):
+        return True
     if is_a_known_mistake:
         return isinstance(shape, Distribution) and _may_be_in_per_cent(text)
     if isinstance(shape, Best):
@@ -53,6 +58,24 @@ def _may_turn_round(text: ReadText) -> bool:
     last = text.clauses.index(text.found.clauses[-1])
     objections = (clause for clause in text.clauses[last:] if clause.has("contrast", "concession"))
     return not says_yes_or_no and any(not each.has("open", "blocked", "observed", "unobserved") for each in objections)
+
+
+def _may_have_an_unknown_denial(text: ReadText) -> bool:
+    """As "scarcely independent" has, or a "not" that is mistyped. One plain statement is enough."""
+    names = known_names(text)
+    statements = (itertools.takewhile(lambda piece: not piece.is_sign(":"), each.pieces) for each in text.found.clauses)
+    return all(strange_words(list(each), names) for each in statements)
+
+
+def _may_list_more(text: ReadText) -> bool:
+    """As "H plus the second cause" does, with a word that may stand for a member."""
+    names = known_names(text)
+    for clause in text.found.clauses:
+        is_a_list = any(piece.has("conjunction", "addition") or piece.is_sign(",") for piece in clause.pieces)
+        items = list(itertools.dropwhile(lambda piece: not isinstance(piece, Mention), clause.pieces))
+        if is_a_list and strange_words(items, names):
+            return True
+    return False
 
 
 def _has_an_everyday_name(clause: Clause, setting: Setting) -> bool:

@@ -1,5 +1,6 @@
 """What stands in a text and was not understood. Beside it, a wrong answer may be only a wrong reading."""
 
+import itertools
 from collections.abc import Iterator
 
 from symbpgm.marking.bearing import known_names
@@ -10,16 +11,19 @@ from symbpgm.reading.pieces import Maths, Mention, Piece, Sign, Word, at
 from symbpgm.reading.strange_words import strange_words
 
 _ORDINARY_SIGNS = frozenset(".,:;!?()[]{}<>'\"-—–=≈∝→←∴#|&+¬~*_")
+_REACH_OF_A_UNIT = 4
 _LEAST_TELLING = 3
 """Ordinary sentences have "one" and "two"."""
 
 
 def unknowns_beside_the_answer(text: ReadText) -> Iterator[str]:
     """A word or a sign next to it may be a unit, a label or a state. A number in words may be the answer itself."""
+    names = known_names(text)
     if text.question.proposition:
         return
-    names = known_names(text)
     for clause in text.found.clauses:
+        is_after_the_value = itertools.dropwhile(lambda piece: not isinstance(piece, Maths), clause.pieces)
+        yield from strange_words(list(is_after_the_value)[:_REACH_OF_A_UNIT], names)
         yield from odd_signs(clause)
         for place, piece in enumerate(clause.pieces):
             if _is_beside_a_claim(clause, place) and not is_chinese(piece.text):

@@ -56,7 +56,7 @@ class Weighing:
             self.result, self.given = _on_the_answers(self.question, self.found.answers, rounding)
 
     @property
-    def _result_is_wrong(self) -> bool:
+    def result_is_wrong(self) -> bool:
         return self.result is not None and self.result.verdict == "incorrect"
 
     @property
@@ -65,16 +65,16 @@ class Weighing:
 
     def verdict(self) -> Verdict:
         if reason := self._why_unclear():
-            return self._to_a_person(reason)
+            return self.to_a_person(reason)
         if self.text.unread and not self._is_wrong_whatever_is_unread():
             return self._on_what_is_unread()
         if self.wrong_lines and (reason := self._why_it_may_be_misread()):
-            return self._to_a_person(reason)
+            return self.to_a_person(reason)
         if self.wrong_lines:
             return self._as_verdict(self._on_a_wrong_line())
         if self.result is None:
             return self._on_no_answer()
-        if self._result_is_wrong:
+        if self.result_is_wrong:
             return self._as_verdict(self._on_a_wrong_result(self.result))
         return self._as_verdict(self._on_the_rest(self.result))
 
@@ -83,7 +83,7 @@ class Weighing:
         given = self.given if self.found.answers else None
         return Verdict(self.question, judgement, self.marks, pointer, understood, self._has_lines, given)
 
-    def _to_a_person(self, reason: Text, pointer: str = "") -> Verdict:
+    def to_a_person(self, reason: Text, pointer: str = "") -> Verdict:
         """No line is called wrong where the answer as a whole is not."""
         for mark in self.wrong_lines:
             mark.status = "unknown"
@@ -113,7 +113,7 @@ class Weighing:
             reason = say("on-line", line=first.clause.segment.line, reason=reason)
         if first.clause.segment.line == self.found.line:
             self.found = Found()  # a part of a formula is not what was meant
-        return self._to_a_person(reason, error.pointer)
+        return self.to_a_person(reason, error.pointer)
 
     def _is_wrong_whatever_is_unread(self) -> bool:
         """What was not read may be a correction, unless it comes before the fault, or there are two faults."""
@@ -121,7 +121,7 @@ class Weighing:
         if self.result is None:
             return bool(self.wrong_lines) and last_unread < self.wrong_lines[0].line
         ends_in_its_answer = not self.found.other_readings and last_unread < (self.found.line or 0)
-        return self._result_is_wrong and (bool(self.wrong_lines) or ends_in_its_answer)
+        return self.result_is_wrong and (bool(self.wrong_lines) or ends_in_its_answer)
 
     def _why_it_may_be_misread(self) -> Text | None:
         if self.result is None:
@@ -137,8 +137,8 @@ class Weighing:
             reason = say("unfinished" if question.model.has_numbers else "unfinished-graph")
             return self._as_verdict(incorrect(reason, diagnoses=["unfinished"]))
         if self.text.has_prose or isinstance(question.answer.marked.value, bool):
-            return self._to_a_person(say("yes-or-no" if question.proposition else "no-answer-found"))
-        return self._to_a_person(for_a_student(self.as_a_whole.reason), self.as_a_whole.pointer)
+            return self.to_a_person(say("yes-or-no" if question.proposition else "no-answer-found"))
+        return self.to_a_person(for_a_student(self.as_a_whole.reason), self.as_a_whole.pointer)
 
     def _on_a_wrong_line(self) -> Judgement:
         """A wrong line outweighs a right result."""

@@ -36,7 +36,7 @@ from symbpgm.support.errors import TextError
 
 _SAME_AS = {"==": "=", ":=": "=", "~=": "≈", "~": "≈", "!=": "≠", "<=": "≤", ">=": "≥"}
 EQUALITIES = ("=", "≈", "∝")
-_BRACKET_AT_THE_END = re.compile(r"(.*[\d%])\s+\(([^()]{1,200})\)")
+_BRACKET_AT_THE_END = re.compile(r"(.*(?:[\d%]|\.\.\.))\s+\(([^()]{1,200})\)")
 _VECTOR = re.compile(r"<[^<>=]*[,;&][^<>=]*>")
 _LINKS = ("copula", "approximation", "negation", "quantity", "filler")
 _CLOSE_IS_ONE_PART_IN = 20
@@ -279,7 +279,12 @@ class _Reader:
             return False
         is_a_lone_number = len(chain.sides) == 1 and not _has_terms(first.formula)
         is_among_words = bool(chain.before or chain.after)
-        return not (is_a_lone_number and is_among_words)
+        is_left_to_work_out = not chain.after and not _is_one_number(first.formula)
+        return not (is_a_lone_number and is_among_words) or is_left_to_work_out
+
+
+def _is_one_number(formula: Node) -> bool:
+    return not any(formula.children())
 
 
 def _under(heading: Mapping[str, str], formula: Node, setting: Setting) -> Node:
@@ -312,7 +317,9 @@ def _goes_on_with(earlier: Chain, chain: Chain) -> bool:
         return False
     if chain.sides[0].relation:
         return True
-    is_a_bare_term = len(earlier.sides) == 1 and not earlier.before and _has_terms(earlier.sides[0].formula)
+    is_a_bare_term = (
+        len(earlier.sides) == 1 and not (earlier.before or earlier.after) and _has_terms(earlier.sides[0].formula)
+    )
     is_a_bare_value = len(chain.sides) == 1 and not chain.before and not chain.after
     return is_a_bare_term and is_a_bare_value
 

@@ -15,6 +15,7 @@ _INDEXED = re.compile(r"(?<=[A-Za-zα-ω])\[(\d{1,3})\](?= ?=)")
 _POINT_OF_A_FLOAT = re.compile(r"(?<=\d)\.(?= *[,\]]| +-?\d[\d. -]*\])")
 _POINTS = re.compile(r"(?<=\d) ?(?:percentage points?|个百分点)")
 _MODULE = re.compile(r"\b(?:np|numpy|math|sp|sympy|torch)\.(?=(?:exp|log|sqrt|cosh|sinh|tanh|pi)\b)")
+_CHINESE_PAUSE = re.compile(r"(?<=\d)，(?=\d)(?!\d{3}(?![\d.]))")  # between two numbers, and not inside one
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,300}~~|\\sout\{[^{}]*\}")
 EMPHASIS = re.compile(r"(?<![A-Za-z\d)*^])(\*\*|__|\*)(?=[^\s*])([^*\n]{0,300}?[^\s*])\1(?![A-Za-z\d*])")
 _BOLD = re.compile(r"(?<![A-Za-z\d)*])\*\*(?=[^\s*])((?:[^*\n]|\*(?!\*)){1,300})(?<=\S)\*\*(?![A-Za-z\d*])")
@@ -57,6 +58,7 @@ def plain(text: str, model: Model) -> str:
     if _PLAIN_NUMBER.fullmatch(text):
         return text
     text = _STRUCK_OUT.sub("", text)
+    text = _CHINESE_PAUSE.sub(", ", text)
     text = _MODULE.sub("", text)
     text = _BOLD.sub(r"\1", text)
     text = EMPHASIS.sub(r"\2", text)

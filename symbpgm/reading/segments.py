@@ -20,6 +20,8 @@ _NUMBERING = re.compile(
     r"\s*(?:[(（]?(?:[1-9]\d?|[a-h]|i{1,3}|iv)[)）]\s+|[(（][1-9][)）]|[1-9]\d?(?:\.\s+|、))(?=[^\s+*/·-])"
 )
 _GOES_ON = re.compile(r"\s*(?:[+*/·×∨∧]|[-−] )")
+_NAME_AT_THE_END = re.compile(r"(?<!\w)[^\W\d]\w{0,5}\d$")
+_GAP_BETWEEN_EQUATIONS = re.compile(r"(=[^=]*[\w)\]>%]) {3,}(?=[^\W\d][^=]*=)")
 _AMOUNT = r"\d*\.?\d+(?:/\d+)?"
 _ODDS = re.compile(
     rf"(?<![\d./A-Za-z=])(?<!from )(?P<for>{_AMOUNT})(?::| : | to | ?比 ?)(?P<to>{_AMOUNT})(?P<against> against)?(?![\d:])"
@@ -142,7 +144,7 @@ def _without_markers(lines: Sequence[Segment], setting: Setting) -> Iterator[Seg
                 text = text[marker.end() :]
             text = _without_numbering(text, is_numbered_list)
             may_be_continued = not is_listed and "=" in text and text[-1] not in ".:。："
-            yield replace(line, text=text.strip())
+            yield replace(line, text=_GAP_BETWEEN_EQUATIONS.sub(r"\1; ", text).strip())
 
 
 def _continues_a_formula(text: str) -> bool:
@@ -187,7 +189,9 @@ def _goes_on(previous: Segment, line: Segment, open_brackets: int) -> bool:
     ending = previous.text[-1:]
     awaits_an_operand = ending in ("=", "+", "*", "/")
     awaits_an_entry = open_brackets > 0 and ending in (",", "(", "|", "[", "<", ";", "]")
-    return awaits_an_operand or awaits_an_entry or line.text.startswith(_CONTINUED)
+    defines_a_name = line.text.startswith(("=", "≈")) and _NAME_AT_THE_END.search(previous.text[-10:]) is not None
+    defines_a_name &= "=" not in previous.text[-10:]
+    return defines_a_name or awaits_an_operand or awaits_an_entry or line.text.startswith(_CONTINUED)
 
 
 def _brackets_opened(text: str) -> int:

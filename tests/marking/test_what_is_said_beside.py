@@ -73,3 +73,47 @@ def test_a_right_answer_that_we_misread_goes_to_a_person(problem, text):
 
 def test_to_remove_directions_is_not_to_remove_an_edge():
     assert check(("student", "moralize"), "remove directions: D-G, I-G, I-S, G-L, D-I").accepted
+
+
+RESAMPLED = "sprinkler", "gibbs(R | C=f, S=t, W=t)"
+NO_UMBRELLA = "umbrella", "P(R1=t | U1=f)"
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "true", "false"),
+    [
+        (RESAMPLED, "R=t: 0.2 × 0.99 = 0.198\nR=f: 0.8 × 0.9\n= {}\nso (0.216, 0.784)", "0.72", "0.62"),
+        (("hidden-cause", "P(S3=1 | R1=1)"), "P(H=1|R1=1) = 0.6\nthen 0.6·(2/3) + 0.4·(1/3)\n= {}", "8/15", "7/15"),
+        (
+            ("umbrella", "filter(t, f)"),
+            "update: <0.1×0.627, 0.8×0.373> = <0.0627, 0.2984>\nf2\n≈ <{}>",
+            "0.174, 0.826",
+            "0.274, 0.726",
+        ),
+        (("student", "P(S=high)"), "a = 0.7×0.05 = 0.035    b = 0.3×0.8 = {}\nP(S=high) = 0.275", "0.24", "0.34"),
+        (NO_UMBRELLA, "0.111... ({})", "1/9", "1/3"),
+    ],
+)
+def test_a_line_that_opens_with_a_relation_goes_on_from_the_formula_just_above(problem, text, true, false):
+    assert check(problem, text.format(true)).accepted
+    assert not check(problem, text.format(false)).accepted
+
+
+@pytest.mark.parametrize(
+    ("problem", "right", "wrong"),
+    [
+        (("burglary", "blanket(E)"), "Alarm and Burglary.", "Just the alarm."),
+        (("four-friends", "triangulate"), "Connect Bob and Debbie.", "No fill-in needed, it's already triangulated."),
+        (("diagnostic-test", "P(D=yes | T=pos)"), "sp / (sp + (1-c)(1-p))", "That's just the sensitivity, s."),
+        (("sprinkler", "P(S=t | W=t, R=t)"), "I got 0.194 first", "but I'm changing it to 0.430"),
+        (("hidden-cause", "P(H=1 | S1=1, S2=1)"), "答案是 8/9。", "不过 8/9 肯定不对。"),
+    ],
+)
+def test_a_right_answer_that_ends_in_a_wrong_one_goes_to_a_person(problem, right, wrong):
+    assert check(problem, right).accepted
+    assert check(problem, f"{right}\n{wrong}").verdict in ("unreadable", "undecided")
+
+
+@pytest.mark.parametrize("text", ["scarcely separated", "nto d-separated"])
+def test_an_unknown_word_may_be_a_denial(text):
+    assert check(THROUGH_GRADE, text).verdict == "unreadable"

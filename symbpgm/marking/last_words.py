@@ -1,0 +1,57 @@
+"""A second opinion on a verdict, from the last sentence by itself. Where the two disagree, a person decides."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from symbpgm.marking.verdict import Verdict
+from symbpgm.marking.weighing import Weighing
+from symbpgm.reading.pieces import is_word
+from symbpgm.reading.segments import Segment
+from symbpgm.support.wording import say
+
+_OF_A_REMARK = ("prior", "comparison", "supposition", "open")
+Weigh = Callable[[Sequence[Segment]], Weighing]
+
+
+def with_a_second_opinion(lines: Sequence[Segment], weigh: Weigh) -> Verdict:
+    """A text may be right and then end in a wrong answer, or end in the right one where we took another."""
+    whole = weigh(lines)
+    verdict = whole.verdict()
+    is_a_wrong_result = verdict.verdict == "incorrect" and whole.result_is_wrong
+    parts = _parted_before_the_last_sentence(whole, lines) if verdict.accepted or is_a_wrong_result else None
+    if parts is None:
+        return verdict
+    rest, last = parts
+    ending = weigh([last])
+    if is_a_wrong_result:
+        disagrees = ending.result is not None and ending.verdict().accepted
+    else:
+        disagrees = _is_a_wrong_answer(ending) and _is_right(weigh(rest))
+    return whole.to_a_person(say("two-answers")) if disagrees else verdict
+
+
+def _is_a_wrong_answer(ending: Weighing) -> bool:
+    """ "The prior is 0.001" is none, nor "no other edge is needed" or "it has no parents"."""
+    clauses = ending.text.clauses
+    says_more = any(is_word(piece, "the-rest") for clause in clauses for piece in clause.pieces)
+    is_a_remark = any(clause.has(*_OF_A_REMARK) or clause.polarity == "asked" for clause in clauses)
+    denies_relatives = ending.question.form == "names" and ending.given == []
+    if says_more or is_a_remark or denies_relatives:
+        return False
+    return ending.result_is_wrong and ending.verdict().verdict == "incorrect"
+
+
+def _is_right(rest: Weighing) -> bool:
+    """If it is not, the last sentence only completes it, as the last row of a table does."""
+    return rest.result is not None and rest.result.accepted
+
+
+def _parted_before_the_last_sentence(whole: Weighing, lines: Sequence[Segment]) -> tuple[list[Segment], Segment] | None:
+    clauses = whole.text.clauses
+    sentence = [clause for clause in clauses if clause.sentence == clauses[-1].sentence]
+    segment = sentence[0].segment
+    if len(sentence) == len(clauses) or segment.is_from_table or not sentence[0].is_live:
+        return None
+    start = min(clause.pieces[0].start for clause in sentence)
+    earlier = [*lines[: lines.index(segment)], replace(segment, text=segment.text[:start])]
+    return earlier, replace(segment, text=segment.text[start:])
