@@ -20,6 +20,7 @@ _CLOSING = {"<": ">", "[": "]", "(": ")", "{": "}"}
 _SCALE = re.compile(r"∝|(?:α|alpha|1\s*/\s*Z)\s*\*?(?=\s*[<\[(])")
 _TRANSPOSE = re.compile(r"\^\s*\{?(?:T|\\top|⊤)\}?|'|T\b")
 _PLAIN_NUMBERS = re.compile(r"(?<=[0-9%])[ \t]+(?=\.?[0-9])")
+_ENDS_IN_AN_ENTRY = re.compile(r"(?m)[\w)\]][ \t]+\d*\.\d+%?[ \t]*(?:$|[,;])")  # as the row "+s -r 0.21" does
 _LABEL_OPENS = re.compile(r"(?:pi|π|[Pp])?\(")
 _BETWEEN_ROWS = re.compile(r"(?<=[^\s,;<\[({=])[ \t\r]*\n(?=\s*[^\s,;>\])}=])")
 
@@ -56,6 +57,8 @@ def read_formula(source: str, model: Model, asked: Words, context: Words, rows: 
     A formula that leaves out a true/false variable which is asked about is the probability that it is true.
     """
     variables = context + asked
+    if _ENDS_IN_AN_ENTRY.search(source):
+        return None
     try:
         parser = Parser(source, model.vocabulary, values=variables)
         scaled = bool(parser.take("∝"))

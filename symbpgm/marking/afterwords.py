@@ -27,7 +27,9 @@ def takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
     if text.question.proposition:
         is_conditional = clause.has("only") and clause.has("conditioning")
         is_vague = not clause.has_claims and (clause.has("supposition") or bool(strange_words(clause.pieces, names)))
-        return clause.has("contrast") and (is_conditional or is_vague)
+        offers_another = clause.polarity == "hedged" and clause.has("yes", "truth", "falsehood")
+        offers_another |= clause.polarity == "hedged" and clause.pieces[-1].has("no")
+        return offers_another or (clause.has("contrast") and (is_conditional or is_vague))
     if clause.has("supposition") and has_maths(clause.pieces) and not any(map(_is_a_mention, clause.pieces)):
         return clause.has("negation", "falsehood", "disowning")  # "if that is wrong, take 0.57"
     if _restates_it_roughly(clause, text):
@@ -207,6 +209,15 @@ def _works_on_it(clause: Clause, text: ReadText) -> bool:
         return False
     is_an_operation = text.work.setting.wants_numbers and clause.has("operator", "modifier") and clause.role != "aside"
     return is_an_operation or clause.has("reversal")
+
+
+def is_the_answer_withdrawn(clause: Clause, text: ReadText) -> bool:
+    """Whether a clause after the answer has the same value, and is itself taken back."""
+    given = text.found.answers[-1] if text.found.answers else None
+    if clause.is_live or not isinstance(given, Written):
+        return False
+    values = (last_value(checked) for checked in text.chains_of(clause) if values_of(checked))
+    return any(text.work.links.equal(given.node, value) != "false" for value in values)
 
 
 def _gives_it_another_value(clause: Clause, text: ReadText) -> bool:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from symbpgm.answers.analytic import Analytic
-from symbpgm.marking.afterwords import changes_the_list, is_unaccounted, takes_it_back
+from symbpgm.marking.afterwords import changes_the_list, is_the_answer_withdrawn, is_unaccounted, takes_it_back
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.worded_events import is_of_something_else
@@ -41,12 +41,16 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
         yield say("word-not-understood", word=next(filter(None, strange))[0])
     if any(takes_it_back(clause, text, names) for clause in later):
         yield say("seems-taken-back")
+    if any(is_the_answer_withdrawn(clause, text) for clause in text.clauses[text.clauses.index(own[-1]) + 1 :]):
+        yield say("seems-taken-back")
     if any(is_unaccounted(clause, text, names) for clause in later):
         yield say("goes-on-after")
     if text.question.form == "policy":
         return  # its conditions and denials were read as parts of its rules
     if any(_is_supposed(clause, text) for clause in own):
         yield say("is-hedged")
+    if text.question.proposition and any("%" in piece.text for clause in own for piece in clause.pieces):
+        yield say("is-hedged")  # "50% that they are equivalent"
     if text.question.proposition and any(map(_objects_to_its_own_yes, own[1:])):
         yield say("seems-taken-back")
     if text.work.setting.wants_numbers:

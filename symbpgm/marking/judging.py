@@ -28,7 +28,7 @@ from symbpgm.support.wording import LANGUAGES, Text, say
 # The bracket of 0.708 (70.8%) is no factor, and 0.707... is not 0.707.
 _NEEDS_A_CLOSER_LOOK = re.compile(r"[\d%]\s+\([^()]*\)\.?$|\d\.\.\.")
 # In a table, "hard — 0.6" has no minus.
-_DASH_AFTER_A_LABEL = re.compile(r"(?:[^\W\d] -|\w —) \.?\d")
+_DASH_AFTER_A_LABEL = re.compile(r"(?:(?:[^\W\d]\d?|[=^]\d|[)\]]) -|\w —) \.?\d")
 _LONGEST_BARE_ANSWER = 8
 
 

@@ -43,11 +43,17 @@ class Stated(NamedTuple):
 
 def first_unexplained(text: ReadText) -> Node | None:
     """A number is explained if the work goes on to use it, if the model has it, or if it adds up those above it."""
-    setting = text.work.setting
-    is_about_tables = bool(setting.asked) or setting.subject == tree.Z
-    if not is_about_tables or not all(map(_is_a_table, text.work.model.factors)) or setting.values:
+    checked = _Account(text).first_unexplained() if is_about_tables(text) else None
+    if checked is None:
         return None
-    return _Account(text).first_unexplained()
+    entries = values_of(checked)[-1].entries
+    return entries[0] if len(entries) == 1 else _as_a_list(entries)
+
+
+def is_about_tables(text: ReadText) -> bool:
+    setting = text.work.setting
+    asks_for_weights = bool(setting.asked) or setting.subject == tree.Z
+    return asks_for_weights and not setting.values and all(map(_is_a_table, text.work.model.factors))
 
 
 def _is_a_table(factor: Factor) -> bool:
@@ -63,11 +69,11 @@ class _Account:
         self.used = set(numbers_used(self.work))
         self.populations = {each.value for result in self.results.values() for each in result} & _POPULATIONS
 
-    def first_unexplained(self) -> Node | None:
+    def first_unexplained(self) -> Checked | None:
         above: list[Fraction] = []
         for checked, result in self.results.items():
             if result and self._is_a_claim(checked) and not self._is_explained(checked, above):
-                return result[0].formula if len(result) == 1 else _as_a_list(result)
+                return checked
             above += [each.value for each in result]
         return None
 
@@ -190,6 +196,6 @@ def _is_in_proportion(vector: Sequence[Stated], table: Table) -> bool:
     return least <= 1 <= most if has_few_digits else least <= most
 
 
-def _as_a_list(vector: Sequence[Stated]) -> Node:
-    entries = [part for each in vector for part in (",", each.formula)][1:]
+def _as_a_list(vector: Sequence[Node]) -> Node:
+    entries = [part for each in vector for part in (",", each)][1:]
     return tree.Row(("(", *entries, ")"))

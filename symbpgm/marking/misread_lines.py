@@ -18,7 +18,7 @@ from symbpgm.marking.written_values import as_written
 from symbpgm.notation.tree import Apply, Number, Probability
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.consoles import is_code
-from symbpgm.reading.pieces import at, has_maths
+from symbpgm.reading.pieces import at, has_maths, last_of, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import Vector
 from symbpgm.reading.strange_words import strange_words
@@ -67,7 +67,13 @@ def _rests_on_words(checked: Checked, text: ReadText) -> bool:
     follows_a_value = has_maths(chain.clause.pieces[: chain.place])
     begins_anew = any(piece.has("conjunction", "outcome") or piece.is_sign(":", ",") for piece in chain.before)
     is_only_a_part = follows_a_value and not begins_anew  # as "0.2 = 0.55" is of "half of 0.9 plus half of 0.2 = 0.55"
-    return has_own_letters or is_only_a_part or bool(strange_words(checked.chain.clause.pieces, known_names(text)))
+    may_be_a_label = isinstance(checked.head, Number) and not says_little(last_of(chain.before))  # "symptom 1 = 4"
+    return (
+        has_own_letters
+        or is_only_a_part
+        or may_be_a_label
+        or bool(strange_words(checked.chain.clause.pieces, known_names(text)))
+    )
 
 
 def may_go_on_to_another_answer(text: ReadText) -> bool:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from symbpgm.exact.numbers import rational
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.waypoints import best_paths
 from symbpgm.marking.work import Work
@@ -20,7 +21,7 @@ Table = list[Fraction]
 
 def tables_of_the_model(work: Work) -> Iterator[Table]:
     """A single number, such as the probability of the evidence, is a table with one entry."""
-    if weights := _local_weights(work):
+    if weights := _local_weights(_rows(work.setting.asked, work), work):
         yield from (weights, [sum(weights, Fraction())])
     if work.setting.has_times and not work.setting.wants_numbers:
         yield from map(list, best_paths(work))
@@ -38,13 +39,24 @@ def _rows(names: Sequence[str], work: Work) -> list[Event]:
     return [tuple(map(Is, names, row)) for row in rows]
 
 
-def _splits(evidence: Event) -> list[tuple[Event, Event]]:
-    """What is taken as known, and what is weighed against it: all, none, or what a chain sees before and after a time."""
-    cuts = range(1, len(evidence)) if len(evidence) <= _MOST_OBSERVATIONS else ()
-    splits = [(evidence, ()), ((), evidence), ((), ())]
-    for cut in cuts:
-        before, now, after = evidence[:cut], evidence[cut : cut + 1], evidence[cut:]
-        splits += [(before, ()), ((), before), (before, after), (before, now), (now, ()), (after, ())]
+def _splits(work: Work) -> list[tuple[Event, Event]]:
+    """What is taken as known, and what is weighed against it. The rest of the question's states are left out."""
+    evidence, stated = work.setting.evidence, tree.events_of(work.setting.stated)
+    wanted = tuple(each for each in stated if each not in evidence)
+    splits = [(evidence, ()), ((), evidence), ((), ()), (evidence, wanted), ((), stated), ((), wanted)]
+    # A chain is worked through in its order.
+    for seen in (evidence, wanted):
+        for cut in range(1, len(seen)) if len(seen) <= _MOST_OBSERVATIONS else ():
+            before, now, after = seen[:cut], seen[cut : cut + 1], seen[cut:]
+            splits += [
+                (before, ()),
+                ((), before),
+                (before, after),
+                (after, before),
+                (before, now),
+                (now, ()),
+                (after, ()),
+            ]
     return list(dict.fromkeys(splits))
 
 
@@ -60,23 +72,32 @@ def _groups(work: Work) -> list[Sequence[str]]:
 
 
 def _terms(work: Work) -> Iterator[tuple[Node, ...]]:
-    evidence, everything = work.setting.evidence, tree.events_of(work.setting.stated)
-    wanted = tuple(each for each in everything if each not in evidence)
-    splits = [*_splits(evidence), (evidence, wanted), *_splits(everything)]
+    splits = _splits(work)
     if not work.model.normalized:
         yield (tree.Z,)
     yield from ((_weight(weighed, known),) for known, weighed in splits if weighed)
-    for group, (known, weighed) in itertools.product(filter(None, _groups(work)), splits):
-        if not set(group).isdisjoint(tree.mentioned(*known, *weighed)):
-            continue
-        rows = _rows(group, work)
-        yield tuple(Probability(row + weighed, known) for row in rows)
-        yield tuple(_weight(row + weighed, known) for row in rows)
-        if weighed:
-            yield tuple(Probability(weighed, row) for row in rows)
+    for group in filter(None, _groups(work)):
+        yield from _kinds_of_term(_rows(group, work), splits)
     for name in work.model.variables if len(work.setting.asked) == 1 else ():
         conditions = _rows([name], work) if name not in work.setting.stated and name not in work.setting.asked else []
         yield from (tuple(Probability(row, given) for row in _rows(work.setting.asked, work)) for given in conditions)
+
+
+def kinds_of_weight(rows: Sequence[Event], work: Work) -> Iterator[tuple[Node, ...]]:
+    """For each way in which work may weigh these cases, the weight of each."""
+    if weights := _local_weights(rows, work):
+        yield tuple(tree.Exact(rational(weight)) for weight in weights)
+    yield from _kinds_of_term(rows, _splits(work))
+
+
+def _kinds_of_term(rows: Sequence[Event], splits: Sequence[tuple[Event, Event]]) -> Iterator[tuple[Node, ...]]:
+    names = set(tree.mentioned(*rows[0])) if rows else set()
+    for known, weighed in splits:
+        if names and names.isdisjoint(tree.mentioned(*known, *weighed)):
+            yield tuple(Probability(row + weighed, known) for row in rows)
+            yield tuple(_weight(row + weighed, known) for row in rows)
+            if weighed:
+                yield tuple(Probability(weighed, row + known) for row in rows)
 
 
 def _weight(events: Event, known: Event) -> Probability:
@@ -84,14 +105,14 @@ def _weight(events: Event, known: Event) -> Probability:
     return Probability(events, known) if known else Probability(events, (), "P̃")
 
 
-def _local_weights(work: Work) -> Table:
-    """The product of just the tables that mention what is asked, where the evidence fixes the rest."""
-    setting, model = work.setting, work.model
-    factors = [factor for factor in model.factors if not set(factor.scope).isdisjoint(setting.asked)]
-    if not factors or not all(set(factor.scope) <= {*setting.asked, *setting.stated} for factor in factors):
+def _local_weights(rows: Sequence[Event], work: Work) -> Table:
+    """The product of just the tables that mention the rows' variables, where the evidence fixes the rest."""
+    names = set(tree.mentioned(*rows[0])) if rows else set()
+    factors = [factor for factor in work.model.factors if not names.isdisjoint(factor.scope)]
+    if not factors or not all(set(factor.scope) <= {*names, *work.setting.stated} for factor in factors):
         return []
     weights = []
-    for row in _rows(setting.asked, work):
-        states = {**setting.stated, **tree.states_of(row)}
+    for row in rows:
+        states = {**work.setting.stated, **tree.states_of(row)}
         weights.append(approximate(math.prod(factor.entries[factor.index(states)] for factor in factors)) or Fraction())
     return weights

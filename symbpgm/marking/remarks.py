@@ -108,7 +108,7 @@ class Remarks:
     def _laws(self) -> Iterator[FalseRemark]:
         """A collider is open just when it is observed, and any other node just when it is not."""
         for clause in self.clauses:
-            if _is_a_sweeping_claim(clause):
+            if _is_a_sweeping_claim(clause) or _is_said_of_any_events(clause):
                 yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
             law = assertions.rule_of_trails(clause)
             if law is None:
@@ -258,6 +258,12 @@ def _is_a_sweeping_claim(clause: Clause) -> bool:
     """As "nodes that are not adjacent are always independent" is. With no condition, no such law holds."""
     is_of_independence = clause.has("independent", "dependent", "separated", "connected")
     return is_of_independence and clause.has("always") and not clause.has_claims and not clause.has("conditioning")
+
+
+def _is_said_of_any_events(clause: Clause) -> bool:
+    """As "P(C | R) = P(R | C) for any two events" is. It was checked only on this model."""
+    equates_terms = any(isinstance(piece, Maths) and "= P(" in piece.text for piece in clause.pieces)
+    return equates_terms and clause.has("any", "always")
 
 
 def _is_of_the_full_joint(checked: Checked) -> bool:

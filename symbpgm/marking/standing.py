@@ -289,7 +289,8 @@ def _since_and(words: list[Piece]) -> list[Piece]:
         return words
     last_part = words[joints[-1] :]
     denies_a_thing = last_part[0].is_sign(":") and is_word(_last_denial(words), "denial-of-a-thing")
-    is_a_new_clause = any_has(last_part, "answer", "quantity", "outcome") or denies_a_thing
+    denies_a_change = last_part[0].is_sign(":") and any(is_word(piece, "changing") for piece in words)
+    is_a_new_clause = any_has(last_part, "answer", "quantity", "outcome") or denies_a_thing or denies_a_change
     return last_part if is_a_new_clause else words
 
 

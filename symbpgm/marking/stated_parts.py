@@ -1,14 +1,13 @@
 """Parts of an answer that the work states by name: the count of each table, a numerator and a denominator."""
 
 import itertools
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from sympy import Expr
 
 from symbpgm.marking.checked import Checked
-from symbpgm.marking.standing import last_value, mentioned_states, values_of
+from symbpgm.marking.standing import last_value, values_of
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Var
@@ -96,51 +95,3 @@ def _is_called(checked: Checked, kind: str) -> bool:
     """In words, as in "the numerator is 0.2", or by a name, as in "num = 0.2"."""
     names = (name.name for name in checked.names if isinstance(name, tree.Apply))
     return any_has(checked.chain.label, kind) or any(kind in kinds_of(name) for name in names)
-
-
-def misweighed_states(work: Work) -> Iterator[FalseRemark]:
-    """A product of entries that is given to one state of the query, where that of another state is the true one.
-
-    The true weight is the joint with the evidence, or the product of just the tables that mention the query.
-    """
-    setting = work.setting
-    if not setting.is_probability or len(setting.asked) != 1 or not setting.evidence:
-        return
-    (name,) = setting.asked
-    products = {state: checked for checked in work.checked if (state := _state_weighed(checked, name))}
-    for weight_of in (_joint_weight, _local_weight):
-        true = {state: weight_of(tree.Is(name, state), work) for state in products}
-        known = {state: weight for state, weight in true.items() if weight is not None}
-        fits = {state: work.links.is_near(weight, products[state].first_entries[0]) for state, weight in known.items()}
-        if any(fits.values()):
-            wrong = (products[state] for state, is_right in fits.items() if not is_right)
-            yield from (FalseRemark(each.chain.line, say("weight-is-false")) for each in wrong)
-            return
-
-
-def _state_weighed(checked: Checked, name: str) -> str | None:
-    """The t of "A=t: 0.29 × 0.9 = 0.261" and of "score(A=t) = 0.29 × 0.9"."""
-    if checked.reading.is_vector or not values_of(checked) or checked.chain.clause.polarity != "asserted":
-        return None
-    first = checked.first_entries[0]
-    if not tree.is_arithmetic(first) or not any(isinstance(part, tree.Product) for part in first.walk()):
-        return None
-    states = {each.state for each in mentioned_states(checked.chain) if each.variable == name}
-    states |= {tree.states_of(each.arguments).get(name) for each in checked.names if isinstance(each, tree.Apply)}
-    states.discard(None)
-    return states.pop() if len(states) == 1 else None
-
-
-def _joint_weight(event: tree.Is, work: Work) -> tree.Node | None:
-    value = work.links.value_if_any(tree.Probability((event, *work.setting.evidence), (), "P̃"))
-    return None if value is None else tree.Exact(value)
-
-
-def _local_weight(event: tree.Is, work: Work) -> tree.Node | None:
-    """None unless the whole Markov blanket is observed."""
-    states = {**work.setting.stated, event.variable: event.state}
-    factors = [factor for factor in work.model.factors if event.variable in factor.scope]
-    if work.model.supports or not all(name in states for factor in factors for name in factor.scope):
-        return None
-    places = (tuple(work.model.variables[name].index(states[name]) for name in factor.axes) for factor in factors)
-    return tree.Exact(math.prod(factor.entries[place] for factor, place in zip(factors, places, strict=True)))

@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
+from symbpgm.answers.table_reading import WrittenTable
 from symbpgm.answers.value import Value
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.bearing import known_names
@@ -35,6 +36,8 @@ def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
         return _may_turn_round(text) or _may_have_an_unknown_denial(text)
     if text.question.form in ("names", "edges", "added edges") and _may_list_more(text):
         return True
+    if isinstance(shape, Distribution) and text.work.setting.is_probability and _has_a_negative_entry(text):
+        return True  # its minus is more likely a dash
     if is_a_known_mistake:
         return isinstance(shape, Distribution) and _may_be_in_per_cent(text)
     if isinstance(shape, Best):
@@ -96,6 +99,11 @@ def _is_a_plain_entry(clause: Clause) -> bool:
     is_each_labelled = all(at(clause.pieces, place - 1).is_sign(":") for place in values)
     is_all_mathematics = len(values) == len(clause.words)
     return is_each_labelled or is_all_mathematics or (len(values) <= 1 and not clause.has(*_CHANGES_A_LABEL))
+
+
+def _has_a_negative_entry(text: ReadText) -> bool:
+    tables = (each for each in text.found.answers if isinstance(each, WrittenTable))
+    return any(cell.value.is_negative for table in tables for cell in table.cells.values())
 
 
 def _leaves_a_value_over(text: ReadText) -> bool:

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.value import Written
-from symbpgm.marking.checked import Checked
+from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.links import same_term
 from symbpgm.marking.standing import Standing, mentioned_states, standing, values_of
@@ -215,12 +215,22 @@ class TableReader:
         named = self._rows_in_the_sentence(last_sentence[0])
         if len(named) == len(self.rows):
             rows, plainness = named, Plainness.STATED
-        elif not named:
+        elif not named and not any(map(_has_its_own_label, last_sentence[1:])):
             rows, plainness = self.rows, Plainness.BY_ORDER
         else:
             return
         for row, checked in zip(rows, last_sentence, strict=True):
             yield Said(checked, {row: written_value(checked, self.setting)}, plainness)
+
+
+def _has_its_own_label(checked: Checked) -> bool:
+    """If that was not understood, its place in the sentence tells nothing."""
+    words = (piece for piece in checked.chain.before if not says_little(piece))
+    return (
+        bool(checked.names)
+        or any(not piece.has("quantity", "respectively") for piece in words)
+        or bool(terms(checked.head))
+    )
 
 
 def _share_a_sentence(one: Checked, other: Checked) -> bool:

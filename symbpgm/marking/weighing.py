@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 import sympy
 
 from symbpgm.answers.base import CORRECT, Judgement, Reading, incorrect, worst
-from symbpgm.answers.value import Written
+from symbpgm.answers.value import Value, Written
 from symbpgm.exact.rounding import Rounding
 from symbpgm.marking import misread_lines, requirements
+from symbpgm.marking.asked import shape_of
 from symbpgm.marking.bearing import doubts_in_words
 from symbpgm.marking.diagnosing import diagnosed, for_a_student, is_too_coarse, with_a_check
 from symbpgm.marking.found import Found
@@ -16,13 +17,16 @@ from symbpgm.marking.loose_numbers import first_unexplained
 from symbpgm.marking.read_as import read_as
 from symbpgm.marking.reasons.verdicts import argument_in
 from symbpgm.marking.remarks import Remarks
+from symbpgm.marking.rows_of_work import rows_out_of_step
+from symbpgm.marking.standing import values_of
 from symbpgm.marking.stated_orders import has_an_unread_order
-from symbpgm.marking.stated_parts import FalseRemark, miscounted_tables, misstated_fraction, misweighed_states
+from symbpgm.marking.stated_parts import FalseRemark, miscounted_tables, misstated_fraction
 from symbpgm.marking.sureness import may_be_misread
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.unknowns import has_a_number_in_words, unknowns_beside_the_answer
 from symbpgm.marking.verdict import Verdict
 from symbpgm.marking.waypoints import first_off_the_way
+from symbpgm.marking.written_values import written_value
 from symbpgm.questions.question import Question
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
@@ -135,10 +139,22 @@ class Weighing:
         question = self.question
         if self.text.is_unfinished and not self._may_have_an_answer():
             reason = say("unfinished" if question.model.has_numbers else "unfinished-graph")
-            return self._as_verdict(incorrect(reason, diagnoses=["unfinished"]))
+            mistake = self._mistake_in_the_last_value()
+            return self._as_verdict(incorrect(reason, *mistake.reasons, diagnoses=["unfinished", *mistake.diagnoses]))
         if self.text.has_prose or isinstance(question.answer.marked.value, bool):
             return self.to_a_person(say("yes-or-no" if question.proposition else "no-answer-found"))
         return self.to_a_person(for_a_student(self.as_a_whole.reason), self.as_a_whole.pointer)
+
+    def _mistake_in_the_last_value(self) -> Judgement:
+        """Work that stops at P(B=t | A=t), where more was given, has most likely left that out on purpose."""
+        work = self.text.work
+        valued = [each for each in work.checked if values_of(each) and not each.reading.is_vector]
+        if not valued or not isinstance(shape_of(self.question), Value):
+            return incorrect()
+        last = written_value(valued[-1], work.setting)
+        known = self.question.wrong_answers
+        matching = [mistake for mistake, answer in known if mistake.id == "evidence-ignored" and answer.matches(last)]
+        return incorrect(*(each.text for each in matching), diagnoses=[each.id for each in matching])
 
     def _on_a_wrong_line(self) -> Judgement:
         """A wrong line outweighs a right result."""
@@ -172,7 +188,7 @@ class Weighing:
             causes = (
                 miscounted_tables(self.question, work),
                 misstated_fraction(work),
-                misweighed_states(work),
+                rows_out_of_step(self.text),
                 self._false_steps(),
             )
             cause = next(itertools.chain(*causes), None)

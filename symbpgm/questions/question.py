@@ -315,6 +315,10 @@ class Question(Immutable, ABC):
     def mistakes(self) -> Iterable[Mistake]:
         return ()
 
+    def further_mistakes(self) -> Iterable[Mistake]:
+        """Those that only explain a wrong answer. To add one to `mistakes` could change the variants that a seed gives."""
+        return ()
+
     @cached_property
     def known_mistakes(self) -> list[Mistake]:
         return list(self.mistakes())
@@ -335,7 +339,12 @@ class Question(Immutable, ABC):
 
     @property
     def wrong_answers(self) -> list[tuple[Mistake, Answer]]:
-        return [(mistake, answer) for mistake in self.known_mistakes if (answer := self.answer_under(mistake))]
+        mistakes = (*self.known_mistakes, *self._further_mistakes)
+        return [(mistake, answer) for mistake in mistakes if (answer := self.answer_under(mistake))]
+
+    @cached_property
+    def _further_mistakes(self) -> list[Mistake]:
+        return list(self.further_mistakes())
 
 
 @per_model

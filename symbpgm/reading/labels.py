@@ -21,12 +21,19 @@ _TRUTH_SIGN = re.compile(r"= ?(⊤|⊥|\\top|\\bot)")
 _NAMES_AND_DIGITS = re.compile(r"\b([A-Za-z]{2,12}) ?= ?([01]{2,12}|[tfTF]{2,12})\b")
 _IN_STATE = re.compile(r"\bin state (\w+)")
 _STAR = re.compile(r"(?<=[\w)])\^?(?:\*|\{\*\})(?= ?[,)=])")
+_OPENS_WITH_A_DENIAL = re.compile(r"(?<![\w)] )(?<![\w)])<-(?=[^\W\d].*>)")  # "<-b, +a>" has no arrow
 _FIFTY_FIFTY = re.compile(r"(?i)fifty[- ]fifty|(?<![\d.])50[-—]50(?!\d)|五五开|各一半")
 _VALUE_FOLLOWS = re.compile(r" ?(?::|=|->|→)? ?\.?\d")
 # In "rain 0.3 / dry 0.7" the stroke divides nothing.
 _STROKE_BETWEEN_ENTRIES = re.compile(
     r"(?<=[\d%]) [/|] (?=(?:[^\W\d][\w ]{0,20}?(?:=\w+)?|\([\w, ]{1,40}\))(?:: ?| )\.?\d)"
 )
+# Nor does the dash of "(rain, wet) - 0.3" subtract.
+_DASH_BEFORE_AN_ENTRY = re.compile(
+    r"((?:^|(?<=[;,] ))[-+¬~!]?(?:[^\W\d]|[(\[])[^.*/+:]{0,40}?) - (?=[\d./]+%?(?:$|[;,] ))"
+)
+_SIGNED_ROW = re.compile(r"(?<![\w)])((?:[-+][^\W\d]\w*\s+){2,8})(?:[=≈:] ?)?(?=\.?\d)")
+_AS_ONE_OR_ZERO = re.compile(r"\b(\w+) ?= ?([01])(?= ?[:≈,&]| +\.?\d)")
 
 
 def with_rows_named(text: str, setting: Setting) -> str:
@@ -34,6 +41,9 @@ def with_rows_named(text: str, setting: Setting) -> str:
     is_an_assignment = not setting.wants_numbers
     if setting.asks_for_a_table and not setting.vocabulary.parameters:
         text = _STROKE_BETWEEN_ENTRIES.sub(", ", text)
+        text = _DASH_BEFORE_AN_ENTRY.sub(r"\1: ", text)
+        text = _SIGNED_ROW.sub(lambda found: ", ".join(found[1].split()) + ": ", text)
+        text = _AS_ONE_OR_ZERO.sub(functools.partial(_true_or_false, setting=setting), text)
     if setting.has_states and not setting.wants_numbers:
         text = _TRUTH_SIGN.sub(lambda found: "= true" if found[1] in ("⊤", "\\top") else "= false", text)
     if setting.has_times:
@@ -41,6 +51,7 @@ def with_rows_named(text: str, setting: Setting) -> str:
         text = _ON_A_DAY.sub(r"\1_\2", text)
     if is_an_assignment and setting.asked:
         text = _STAR.sub("", text)
+        text = _OPENS_WITH_A_DENIAL.sub("< -", text)
     if len(setting.asked) == 1 and setting.is_probability:
         text = _with_two_states_spelled_out(text, setting)
     if len(setting.asked) < 2 or not (is_an_assignment or setting.asks_for_a_table):
@@ -61,6 +72,14 @@ def with_rows_named(text: str, setting: Setting) -> str:
         return text
     text = _STATES_ALONE.sub(in_order, text)
     return text if is_an_assignment else _LETTERS_ALONE.sub(in_order, text)
+
+
+def _true_or_false(found: re.Match[str], setting: Setting) -> str:
+    """The R=1 of a row, where the states of R are t and f."""
+    name, digit = found.groups()
+    states = setting.model.variables[name] if name in setting.asked else ()
+    truth = true_and_false(states) if states and digit not in states else None
+    return f"{name}={quoted(truth[0] if digit == '1' else truth[1])}" if truth else found[0]
 
 
 def _with_two_states_spelled_out(text: str, setting: Setting) -> str:

@@ -7,14 +7,15 @@ from networks import bif, queries, question, timed
 
 import symbpgm
 from symbpgm.inference.discrete import marginal
-from symbpgm.kernel import executor, residues, sweep
+from symbpgm.kernel import executor, planned, residues, sweep
 
 STAGES = {
-    "Ruling out states": [(marginal, "possible_states")],
+    "Ruling out states": [(marginal, "possible_states"), (planned, "possible_states")],
     "Ordering and regrouping": [
         (sweep.Sweeper, "_steps"),
         (marginal, "quick_plan"),
         (marginal, "cheapest_plan"),
+        (planned, "cheapest_plan"),
         (executor, "regrouped"),
     ],
     "To and from residues": [(residues.Digits, name) for name in ("of", "of_residues", "modulo", "times")],

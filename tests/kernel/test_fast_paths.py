@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import math
 import random
+import textwrap
 from unittest import mock
 
 import brute_force
@@ -17,7 +18,7 @@ import symbpgm
 from symbpgm import testing
 from symbpgm.exact.ring import Ring
 from symbpgm.inference.discrete import marginal
-from symbpgm.kernel import absorbing, executor, regrouping, residues, sweep, tables
+from symbpgm.kernel import absorbing, executor, planned, regrouping, residues, sweep, tables
 
 WAITING = {(executor, "_DEAR"): 0}
 RESIDUES = WAITING | {(executor, "_residues_pay"): lambda *_: True}
@@ -47,9 +48,10 @@ PATHS = {
 
 @contextlib.contextmanager
 def forcing(settings):
-    """The sweep comes before every other path, so it is off unless it is asked for."""
+    """The sweep and the planner come before every other path, so they are off unless they are asked for."""
+    off = {(sweep, "_CELLS_PER_TABLE"): -1, (planned, "_MOST_CELLS"): -1}
     with contextlib.ExitStack() as stack:
-        for (module, name), value in ({(sweep, "_CELLS_PER_TABLE"): -1} | settings).items():
+        for (module, name), value in (off | settings).items():
             stack.enter_context(mock.patch.object(module, name, value))
         yield
 
@@ -151,3 +153,39 @@ def test_ancestors_summed_for_one_question_are_right_for_the_next(small, model, 
             if evidence and brute_force.mass(model, evidence):
                 question = f"P({asked} | {', '.join(f'{name}={state}' for name, state in evidence.items())})"
                 assert solved(model, question) == brute_force.posterior(model, [asked], evidence)
+
+
+@given(testing.bayesian_networks(max_variables=6), st.data())
+def test_a_plan_on_the_summed_tables_equals_enumeration_and_refuses_impossible_evidence(model, data):
+    asked, *seen = data.draw(st.lists(st.sampled_from(list(model.variables)), min_size=1, unique=True))
+    evidence = {name: data.draw(st.sampled_from(model.variables[name])) for name in seen}
+    assume(evidence)
+    question = f"P({asked} | {', '.join(f'{name}={state}' for name, state in evidence.items())})"
+    for cells in (-1, 10**9):
+        with mock.patch.object(sweep, "_CELLS_PER_TABLE", cells):
+            if brute_force.mass(model, evidence):
+                assert solved(model, question) == brute_force.posterior(model, [asked], evidence)
+            else:
+                with pytest.raises(symbpgm.SymbpgmError, match="impossible"):
+                    solved(model, question)
+
+
+def with_a_certain_root():
+    """A is never 1, so B is never 2. D has nothing to do with the rest, and is never 1."""
+    text = """
+        variables: {A: [0, 1], B: [0, 1, 2], C: [0, 1], D: [0, 1]}
+        conditionals:
+          P(A): [1, 0]
+          P(B | A): {0: [1/4, 3/4, 0], 1: [0, 0, 1]}
+          P(C | B): {0: [1/5, 4/5], 1: [2/5, 3/5], 2: [3/5, 2/5]}
+          P(D): [1, 0]
+    """
+    return symbpgm.loads(textwrap.dedent(text), format="yaml")
+
+
+def test_states_that_a_root_rules_out_are_zero_in_the_answer_and_impossible_as_evidence():
+    model = with_a_certain_root()
+    assert solved(model, "P(B, A | C=0, D=0)") == brute_force.posterior(model, "BA", {"C": "0"})
+    for evidence in ("B=2", "C=0, D=1"):
+        with pytest.raises(symbpgm.SymbpgmError, match="impossible"):
+            solved(model, f"P(A | {evidence})")

@@ -117,3 +117,43 @@ def test_a_right_answer_that_ends_in_a_wrong_one_goes_to_a_person(problem, right
 @pytest.mark.parametrize("text", ["scarcely separated", "nto d-separated"])
 def test_an_unknown_word_may_be_a_denial(text):
     assert check(THROUGH_GRADE, text).verdict == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "true", "false"),
+    [
+        (("sprinkler", "P(S, R)"), "+s +r 0.09\n{} 0.41\n{} 0.21\n-s -r 0.29", ("-s +r", "+s -r"), ("+s -r", "-s +r")),
+        (("sprinkler", "P(C | W=t)"), "(C={}) - 0.424; (C={}) - 0.576", "ft", "tf"),
+        (("sprinkler", "P(C | W=t)"), "C={}: 0.424\nC={}: 0.576", "01", "10"),
+        (("burglary", "mpe(J=t, M=t)"), "<-b, {}a, {}e>", "+-", "-+"),
+    ],
+)
+def test_the_label_of_a_row_decides(problem, text, true, false):
+    assert check(problem, text.format(*true)).accepted
+    assert check(problem, text.format(*false)).verdict == "incorrect"
+
+
+def test_entries_with_labels_that_we_do_not_know_are_not_placed_by_their_order():
+    for text in ("c_f: 0.5758, c_t: 0.4242", "c_f: 0.4242, c_t: 0.5758"):
+        assert check(("sprinkler", "P(C | W=t)"), text).verdict == "unreadable"
+
+
+def test_the_case_with_a_wrong_entry_is_the_wrong_line():
+    work = "high: 0.3 × 0.3 = 0.09\nlow: 0.7 × 0.4 = 0.28\nanswer 0.09/0.37 = 0.243"
+    assert check(("student", "P(I=high | G=B, D=hard)"), work).first_wrong_line == 2
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "diagnosis"),
+    [
+        (("noisy-sensor", "P(S=faulty | y=3)"), "10%", "evidence-ignored"),
+        (("noisy-sensor", "P(S=faulty | y=3)"), "0.768", "complement"),
+        (("student", "P(I | S)"), "0.95, 0.05, 0.2, 0.8", "reversed-conditional"),
+        (("four-friends", "P(B=1 | A=0, C=1)"), "500", "not-normalized"),
+        (("four-friends", "gibbs(A | B=1, C=1, D=0)"), "A=1: 50/51, A=0: 1/51", "states-reversed"),
+        (("burglary", "independent(B; E)"), "no", "collider-as-open"),
+        (("burglary", "P(B=t | A=t, E=t)"), "I can drop E: P(B=t | A=t) = 0.374", "evidence-ignored"),
+    ],
+)
+def test_a_further_mistake_is_named(problem, text, diagnosis):
+    assert diagnosis in check(problem, text).diagnoses

@@ -49,7 +49,19 @@ def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause],
         around = [clause for clause in clauses if clause.is_live and clause.sentence in sentences]
         if any(_says_otherwise(clause, states, work.setting) for clause in around):
             found.doubt = say("two-answers")
+        later = (clause for clause in clauses if clause.is_live and clause.sentence > max(sentences))
+        if any(_gives_the_best_another_state(clause, states) for clause in later):
+            found.doubt = say("two-answers")
     return found
+
+
+def _gives_the_best_another_state(clause: Clause, states: Mapping[str, str]) -> bool:
+    """As "but the MPE has the sprinkler on" does."""
+    is_of_the_best = clause.has("best", "answer") and not clause.has(
+        "runner-up", "negation", "supposition", "marginally"
+    )
+    named = (piece for piece in clause.pieces if isinstance(piece, Mention) and piece.state)
+    return is_of_the_best and any(states.get(each.variable, each.state) != each.state for each in named)
 
 
 def _says_otherwise(clause: Clause, states: Mapping[str, str], setting: Setting) -> bool:

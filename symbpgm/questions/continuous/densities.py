@@ -330,6 +330,15 @@ class Density(_Continuous, ProbabilityQuestion):
                 (total,) = run.values.values()
                 yield step(rules.SUM_RULE, say("add-cases"), _added(run.cases, subject, total))
 
+    def further_mistakes(self) -> Iterator[Mistake]:
+        if self.given and not any(isinstance(each, Var) for each in self.given):
+            prior = replace(self, given=())
+            sentence = say("mistake-evidence-ignored", other=prior.node, dropped=list(self.given))
+            yield Mistake("evidence-ignored", sentence, prior.solve)
+        right = self.answer
+        if isinstance(right, Analytic) and all(isinstance(each, tree.Is) for each in self.events):
+            yield Mistake.giving("complement", say("mistake-complement"), replace(right, exact=1 - right.exact))
+
     def mistakes(self) -> Iterator[Mistake]:
         right = self.answer
         if not isinstance(right, Analytic):

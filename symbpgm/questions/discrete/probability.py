@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar, Self
@@ -24,6 +24,7 @@ from symbpgm.inference.discrete.marginal import Marginal, rows_of
 from symbpgm.inference.discrete.nested import NestedPosterior, is_large
 from symbpgm.inference.discrete.posterior import Posterior
 from symbpgm.model.happening import holds
+from symbpgm.model.kinds import MarkovNetwork
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
@@ -154,6 +155,28 @@ class ProbabilityQuestion(Question):
                 rounded = functools.partial(self._rounded_early, digits, significant)
                 yield Mistake("rounded-early", say("mistake-rounded-early"), rounded)
 
+    def further_mistakes(self) -> Iterator[Mistake]:
+        is_a_table_of_two = len(self.events) == len(self.given) == len(self.posterior.context) == 1
+        if is_a_table_of_two and self.posterior.asked:
+            reverse = tree.Probability(self.given, self.events)
+            yield Mistake("reversed-conditional", say("mistake-reversed", other=reverse), lambda: self._copied(reverse))
+        if self.given and not self.model.normalized:
+            yield Mistake("not-normalized", say("mistake-weight"), self._local_weights)
+
+    def _copied(self, other: tree.Probability) -> Answer:
+        """Another table's numbers, in their own order."""
+        own, theirs = self.posterior.values, self._side_posterior(other).values
+        if len(own) != len(theirs):
+            raise SymbpgmError("the mistake gives no answer")
+        return self.shaped(dict(zip(own, theirs.values(), strict=True)))
+
+    def _local_weights(self) -> Answer:
+        """The product of only those factors that mention the query."""
+        near = [factor for factor in self.model.factors if not set(factor.scope).isdisjoint(self.posterior.over)]
+        names = {name for factor in near for name in factor.scope} | set(tree.mentioned(self.node))
+        variables = {name: states for name, states in self.model.variables.items() if name in names}
+        return self._weights(replace(self.model.recast(MarkovNetwork, near), variables=variables))
+
     def _mistakes_of_conditioning(self) -> Iterator[Mistake]:
         events, given = self.events, self.given
         joint = tree.Probability(events + given)
@@ -210,10 +233,9 @@ class ProbabilityQuestion(Question):
     def _changed(self, change: Callable[[Expr], Expr]) -> Answer:
         return self.shaped({row: change(value) for row, value in self.posterior.values.items()})
 
-    def _weights(self) -> Answer:
-        run = Marginal(
-            self.model, self.posterior.variables, self.posterior.wanted + self.posterior.evidence, self.free_strategy
-        )
+    def _weights(self, model: Model | None = None) -> Answer:
+        events = self.posterior.wanted + self.posterior.evidence
+        run = Marginal(model or self.model, self.posterior.variables, events, self.free_strategy)
         return self.shaped(dict(zip(rows_of(self.model, run.keep), map(run.value, run.table.cells.flat), strict=True)))
 
     def _hypotheses(self) -> tuple[tuple[str, ...], tuple[Node, ...]]:

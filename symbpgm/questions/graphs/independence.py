@@ -121,6 +121,10 @@ class IndependenceQuestion(GraphQuestion):
         if not self.answer.value:
             yield from SeparationQuestion(self.setup, self.variables).mistakes()
 
+    def further_mistakes(self) -> Iterator[Mistake]:
+        if self.answer.value and self.by_graph:
+            yield from SeparationQuestion(self.setup, self.variables).mistakes()
+
     @property
     def proposition(self) -> Proposition:
         return Proposition("independent", self.variables, lambda: SeparationQuestion(self.setup, self.variables).trails)

@@ -175,6 +175,14 @@ class FullConditional(Question):
                 yield Mistake("children-only", sentence, lambda: self._on_same_rows(self.of(model, children)))
         yield from misreadings(model, self.of)
 
+    def further_mistakes(self) -> Iterator[Mistake]:
+        right = self.answer
+        if isinstance(right, Value):
+            yield Mistake.giving("complement", say("mistake-complement"), replace(right, exact=1 - right.exact))
+        elif isinstance(right, Distribution) and not right.context:
+            backwards = dict(zip(right.cells, reversed(list(right.cells.values())), strict=True))
+            yield Mistake.giving("states-reversed", say("mistake-states-reversed"), replace(right, cells=backwards))
+
     def _on_same_rows(self, wrong: Answer) -> Answer:
         if isinstance(wrong, Distribution) and isinstance(self.answer, Distribution):
             return replace(wrong, cells={row: wrong.cells[row] for row in self.answer.cells})
