@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import math
 import random
-import textwrap
 from unittest import mock
 
 import brute_force
@@ -155,37 +154,40 @@ def test_ancestors_summed_for_one_question_are_right_for_the_next(small, model, 
                 assert solved(model, question) == brute_force.posterior(model, [asked], evidence)
 
 
-@given(testing.bayesian_networks(max_variables=6), st.data())
-def test_a_plan_on_the_summed_tables_equals_enumeration_and_refuses_impossible_evidence(model, data):
-    asked, *seen = data.draw(st.lists(st.sampled_from(list(model.variables)), min_size=1, unique=True))
-    evidence = {name: data.draw(st.sampled_from(model.variables[name])) for name in seen}
-    assume(evidence)
-    question = f"P({asked} | {', '.join(f'{name}={state}' for name, state in evidence.items())})"
-    for cells in (-1, 10**9):
-        with mock.patch.object(sweep, "_CELLS_PER_TABLE", cells):
-            if brute_force.mass(model, evidence):
-                assert solved(model, question) == brute_force.posterior(model, [asked], evidence)
-            else:
-                with pytest.raises(symbpgm.SymbpgmError, match="impossible"):
-                    solved(model, question)
+def sparse_network(chance):
+    """It has many zeros, and often falls into parts."""
+    variables = {name: list(map(str, range(chance.choice([2, 2, 3])))) for name in "ABCDEFG"}
+    conditionals = {}
+    for place, name in enumerate(variables):
+        parents = chance.sample(list(variables)[:place], min(place, chance.choice([0, 1, 1, 2])))
+        rows = {}
+        for row in itertools.product(*map(variables.get, parents)):
+            weights = [chance.choice([0, 1, 2, 2**40]) for _ in variables[name]]
+            weights[chance.randrange(len(weights))] += 1
+            rows[row] = [f"{weight}/{sum(weights)}" for weight in weights]
+        header = f"P({name} | {', '.join(parents)})" if parents else f"P({name})"
+        conditionals[header] = rows if parents else rows[()]
+    return symbpgm.build(variables=variables, conditionals=conditionals)
 
 
-def with_a_certain_root():
-    """A is never 1, so B is never 2. D has nothing to do with the rest, and is never 1."""
-    text = """
-        variables: {A: [0, 1], B: [0, 1, 2], C: [0, 1], D: [0, 1]}
-        conditionals:
-          P(A): [1, 0]
-          P(B | A): {0: [1/4, 3/4, 0], 1: [0, 0, 1]}
-          P(C | B): {0: [1/5, 4/5], 1: [2/5, 3/5], 2: [3/5, 2/5]}
-          P(D): [1, 0]
-    """
-    return symbpgm.loads(textwrap.dedent(text), format="yaml")
+PLANNED = {(planned, "_MOST_CELLS"): 10**9}
 
 
-def test_states_that_a_root_rules_out_are_zero_in_the_answer_and_impossible_as_evidence():
-    model = with_a_certain_root()
-    assert solved(model, "P(B, A | C=0, D=0)") == brute_force.posterior(model, "BA", {"C": "0"})
-    for evidence in ("B=2", "C=0, D=1"):
-        with pytest.raises(symbpgm.SymbpgmError, match="impossible"):
-            solved(model, f"P(A | {evidence})")
+@pytest.mark.parametrize(
+    "settings", [PATHS["sweep"][0], PLANNED, PLANNED | RESIDUES], ids=["sweep", "plan", "residues"]
+)
+def test_what_is_prepared_for_a_network_gives_every_posterior_and_refuses_impossible_evidence(settings):
+    chance = random.Random(16)
+    outcomes = set()
+    for _ in range(30):
+        model = sparse_network(chance)
+        for _ in range(4):
+            first, second, *seen = chance.sample(list(model.variables), chance.choice([3, 4, 5]))
+            evidence = {name: chance.choice(model.variables[name]) for name in seen}
+            question = f"P({first}, {second} | {', '.join(map('='.join, evidence.items()))})"
+            is_possible = bool(brute_force.mass(model, evidence))
+            outcomes.add(is_possible)
+            with forcing(settings), contextlib.nullcontext() if is_possible else pytest.raises(symbpgm.SymbpgmError):
+                got = solved(model, question)
+            assert not is_possible or got == brute_force.posterior(model, [first, second], evidence)
+    assert outcomes == {True, False}
