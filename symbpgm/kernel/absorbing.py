@@ -72,9 +72,8 @@ class Ancestry:
 
     def _is_always_possible(self, name: str, state: str) -> bool:
         factor = self._tables[self.sweeper.bit[name]]
-        return not factor.entries.has_zero or bool(
-            factor.entries.nonzero[..., factor.variables[name].index(state)].all()
-        )
+        column = factor.variables[name].index(state)
+        return not factor.entries.has_zero or bool(factor.entries.nonzero[..., column].all())
 
     def families(self, named: Iterable[str]) -> list[Family]:
         """Their product is the joint of the named variables and of some ancestors. All the rest are summed out."""

@@ -4,6 +4,8 @@ import contextlib
 import itertools
 import math
 import random
+from collections import Counter
+from fractions import Fraction
 from unittest import mock
 
 import brute_force
@@ -155,19 +157,24 @@ def test_ancestors_summed_for_one_question_are_right_for_the_next(small, model, 
 
 
 def sparse_network(chance):
-    """It has many zeros, and often falls into parts."""
-    variables = {name: list(map(str, range(chance.choice([2, 2, 3])))) for name in "ABCDEFG"}
-    conditionals = {}
+    """One that has many zeros and often falls into parts, with the probability of each assignment."""
+    variables = {name: list(map(str, range(chance.choice([2, 2, 3])))) for name in "ABCDEF"}
+    conditionals, joint = {}, [({}, Fraction(1))]
     for place, name in enumerate(variables):
         parents = chance.sample(list(variables)[:place], min(place, chance.choice([0, 1, 1, 2])))
         rows = {}
         for row in itertools.product(*map(variables.get, parents)):
-            weights = [chance.choice([0, 1, 2, 2**40]) for _ in variables[name]]
+            weights = [chance.choice([0, 0, 1, 2**40]) for _ in variables[name]]
             weights[chance.randrange(len(weights))] += 1
-            rows[row] = [f"{weight}/{sum(weights)}" for weight in weights]
+            rows[row] = [Fraction(weight, sum(weights)) for weight in weights]
         header = f"P({name} | {', '.join(parents)})" if parents else f"P({name})"
         conditionals[header] = rows if parents else rows[()]
-    return symbpgm.build(variables=variables, conditionals=conditionals)
+        joint = [
+            (states | {name: state}, so_far * entry)
+            for states, so_far in joint
+            for state, entry in zip(variables[name], rows[tuple(map(states.get, parents))], strict=True)
+        ]
+    return symbpgm.build(variables=variables, conditionals=conditionals), joint
 
 
 PLANNED = {(planned, "_MOST_CELLS"): 10**9}
@@ -179,15 +186,25 @@ PLANNED = {(planned, "_MOST_CELLS"): 10**9}
 def test_what_is_prepared_for_a_network_gives_every_posterior_and_refuses_impossible_evidence(settings):
     chance = random.Random(16)
     outcomes = set()
-    for _ in range(30):
-        model = sparse_network(chance)
-        for _ in range(4):
+    for _ in range(60):
+        model, joint = sparse_network(chance)
+        for _ in range(6):
             first, second, *seen = chance.sample(list(model.variables), chance.choice([3, 4, 5]))
             evidence = {name: chance.choice(model.variables[name]) for name in seen}
             question = f"P({first}, {second} | {', '.join(map('='.join, evidence.items()))})"
-            is_possible = bool(brute_force.mass(model, evidence))
-            outcomes.add(is_possible)
-            with forcing(settings), contextlib.nullcontext() if is_possible else pytest.raises(symbpgm.SymbpgmError):
-                got = solved(model, question)
-            assert not is_possible or got == brute_force.posterior(model, [first, second], evidence)
+            weights = Counter()
+            for states, weight in joint:
+                weights[states[first], states[second]] += weight * (evidence.items() <= states.items())
+            total = weights.total()
+            outcomes.add(bool(total))
+            with forcing(settings), contextlib.nullcontext() if total else pytest.raises(symbpgm.SymbpgmError):
+                assert solved(model, question) == {row: weight / (total or 1) for row, weight in weights.items()}
     assert outcomes == {True, False}
+
+
+def test_impossible_evidence_is_refused_though_it_has_nothing_to_do_with_the_question():
+    tables = {"P(A)": ["1/2", "1/2"], "P(B | A)": {"0": [1, 0], "1": [1, 0]}, "P(C)": ["1/3", "2/3"]}
+    model = symbpgm.build(variables={name: ["0", "1"] for name in "ABC"}, conditionals=tables)
+    assert solved(model, "P(C | B=0)") == {("0",): Fraction(1, 3), ("1",): Fraction(2, 3)}
+    with pytest.raises(symbpgm.SymbpgmError, match="impossible"):
+        solved(model, "P(C | B=1)")
