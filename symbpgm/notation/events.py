@@ -244,9 +244,16 @@ class EventReader(Scanner):
         return Is(variable.name, self.state(variable.name))
 
     def _sequence(self, names: list[str]) -> Node:
-        """`U1:3`, or `U1:3 = (t, t, f)`."""
+        """`U1:3`, `U1:3 = (t, t, f)`, or `U1:3 = t` for all of them."""
         if not self.take("="):
             return And(tuple(map(Var, names)))
+        if not self.peek("(", "["):
+            start = self.at
+            for_all = []
+            for name in names:
+                self.at = start
+                for_all.append(Is(name, self.state(name)))
+            return And(tuple(for_all))
         closing = {"(": ")", "[": "]"}[self.expect("(", "[")]
         events = []
         for name in names:

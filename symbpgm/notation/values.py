@@ -218,6 +218,9 @@ def from_sympy(value: Expr, decimals: bool = False) -> Node:
             return tree.Call("exp", tree.Add((*leading, from_sympy(constant, decimals))))
     if isinstance(value, sympy.Max | sympy.Min):
         return tree.Extreme(type(value).__name__.lower(), tuple(from_sympy(each, decimals) for each in value.args))
+    if isinstance(value, sympy.hyper) and (len(value.ap), len(value.bq)) == (2, 1):  # the tail of a beta in symbols
+        a, b, c, z = (from_sympy(each, decimals) for each in (*value.ap, *value.bq, value.argument))
+        return tree.Apply("hyp2f1", (a, b, c, z))
     if isinstance(value, sympy.Function) and len(value.args) == 1:
         return tree.Call(type(value).__name__.lower(), from_sympy(value.args[0], decimals))
     return tree.Exact(value)

@@ -144,6 +144,10 @@ problems:
     parts:
       - {id: a, question: "P(h1=1 | v1=1, v2=<v>)"}
       - {id: b, question: "free_energy(v1=1, v2=<v>)"}
+  - id: factor-graph
+    model: {variables: [a, b, c, d, e], graph: []}
+    question: factor_graph
+    vary: {edges: 5}
   - id: message
     model: {variables: [a, b, c], factors: {"f(a)": table, "g(a, b)": table, "h(b, c)": table}}
     question: message(h -> c)

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+NEARLY_EVEN = "{variables: {A: [t, f], B: [t, f]}, conditionals: {P(A): [0.499, 0.501], P(B | A): {t: [0.6, 0.4], f: [0.3, 0.7]}}}"
+
 
 @pytest.mark.parametrize(
     ("text", "message"),
@@ -100,6 +102,7 @@ def test_a_new_assignment_works_as_it_is_and_overwrites_nothing(run, lang):
         ("model: burglary, question: 'P(B=t | J=t, M=t)', rounding: exact", "too long"),
         ("model: burglary, question: 'B _|_ A'", "are neighbours"),
         ("model: burglary, question: parents(B)", "empty set"),
+        (f"model: {NEARLY_EVEN}, question: sensitivity(B=t)", "within 2%"),
         ("model: burglary, question: to_cnf", "Only a person"),
         ("model: burglary, question: P(A=t), text: It is <p>.", "<p>, which nothing fills"),
         ("model: sprinkler, question: P(W=t), vary: tables", "equal rows"),

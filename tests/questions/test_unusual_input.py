@@ -128,3 +128,10 @@ def test_a_separator_among_some_nodes_exists_just_where_networkx_finds_one(dag, 
     found = separator_among(dag, (left,), (right,), allowed)
     assert (found is None) == (nx.find_minimal_d_separator(dag, left, right, restricted=allowed) is None)
     assert found is None or nx.is_minimal_d_separator(dag, left, right, set(found), restricted=allowed)
+
+
+def test_one_state_after_a_range_is_that_of_each_variable():
+    umbrella = symbpgm.load("umbrella")
+    assert (
+        symbpgm.solve(umbrella, "P(R3=t | U1:3=t)").value == symbpgm.solve(umbrella, "P(R3=t | U1=t, U2=t, U3=t)").value
+    )

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 
 from symbpgm.answers.plain import Names
 from symbpgm.answers.value import Value
@@ -19,12 +20,14 @@ from symbpgm.marking.judging import mark
 from symbpgm.model.factor import Factor
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text
+from symbpgm.questions.discrete.sensitivity import Sensitivity
 from symbpgm.render.common import inline
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import Text, say
 
 _FEWEST_ANSWERS = 4
 _LONGEST_EXACT = 16
+_NEARLY = Fraction(49, 50)
 
 
 def flaws_of_a_problem(problem: Problem, variants: Sequence[Variant]) -> Iterator[Text]:
@@ -79,6 +82,7 @@ def flaws_of_a_part(problem: Problem, tasks: Sequence[AskedTask]) -> Iterator[Te
         "flaw-rounds-to-zero": _rounds_to_zero,
         "flaw-too-long": _is_too_long,
         "flaw-empty": _is_empty,
+        "flaw-near-tie": _is_a_near_tie,
         "flaw-no-trail": _is_seen_at_a_glance,
     }
     for key, applies in checks.items():
@@ -152,6 +156,14 @@ def _is_too_long(task: AskedTask) -> bool:
 def _is_empty(task: AskedTask) -> bool:
     answer = task.question.answer.marked
     return isinstance(answer, Names) and not answer.names
+
+
+def _is_a_near_tie(task: AskedTask) -> bool:
+    """Whether a student who rounds could pick the wrong one of the two entries that move a probability most."""
+    if not isinstance(task.question, Sensitivity):
+        return False
+    sizes = sorted({abs(each.slope) for each in task.question.strongest}, reverse=True)
+    return len(sizes) > 1 and sizes[1] > sizes[0] * _NEARLY
 
 
 def _is_seen_at_a_glance(task: AskedTask) -> bool:
