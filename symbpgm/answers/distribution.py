@@ -109,6 +109,12 @@ class Distribution(Answer):
             return table
 
     def judge(self, given: WrittenTable, rounding: Rounding) -> Judgement:
+        judgement = self._judge_as_read(given, rounding)
+        if not judgement.accepted and given.otherwise and self._judge_as_read(given.otherwise, rounding).accepted:
+            return Judgement("unreadable", (say("name-the-variables"),))
+        return judgement
+
+    def _judge_as_read(self, given: WrittenTable, rounding: Rounding) -> Judgement:
         if given.scaled or self.up_to_scale:
             return self._judge_scaled(given, rounding)
         judged = {

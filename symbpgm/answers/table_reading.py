@@ -1,8 +1,10 @@
 """Reading a table as students write one: `<0.284, 0.716>`, `α<3, 7>`, `f: 0.716, t: 0.284`, or a row on each line."""
 
+import copy
+import functools
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symbpgm.answers.value import Written, read_value
 from symbpgm.model.entries import evaluated
@@ -30,6 +32,8 @@ class WrittenTable:
     cells: Mapping[Words, Written]
     scaled: bool = False
     """Whether the student marked it as still to be normalized."""
+    otherwise: "WrittenTable | None" = None
+    """Where rows of a conditional have bare states, its reading with the given variables first, as our tables have them."""
 
 
 def read_table(
@@ -43,7 +47,14 @@ def read_table(
         for labelled, text in ((True, lines), (False, lines), (False, _PLAIN_NUMBERS.sub("; ", lines))):
             try:
                 reader = _TableParser(text, model, commas, subject, context + asked, rows)
-                return reader.table(labelled, asked + context)
+                twin = copy.copy(reader)
+                table = reader.table(labelled, asked + context)
+                other = (
+                    twin.attempt(functools.partial(twin.table, labelled, context + asked))
+                    if context and labelled
+                    else None
+                )
+                return replace(table, otherwise=other)
             except PastLimit:
                 raise
             except TextError as error:

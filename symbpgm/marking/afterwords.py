@@ -229,7 +229,9 @@ def _gives_it_another_value(clause: Clause, text: ReadText) -> bool:
         if not checked.is_lone or not values_of(checked):
             continue
         if text.work.links.equal(given.node, last_value(checked), is_rough=True) != "false":
-            return any_has(checked.chain.after, "disowning", "falsehood", "negation") and not clause.has("comparison")
+            if clause.has("comparison"):
+                return clause.has("contrast") and any(is_word(piece, "it") for piece in checked.chain.before)
+            return any_has(checked.chain.after, "disowning", "falsehood", "negation")
         words = checked.chain.before
         is_of_it = any(is_word(piece, "it") for piece in words) and last_of(words).has("copula")
         is_mine = clause.has("contrast") and any(is_word(piece, "first-person") for piece in words)

@@ -20,9 +20,10 @@ from symbpgm.marking.standing import values_of
 from symbpgm.marking.texts import ReadText
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import phrase
-from symbpgm.reading.pieces import Maths, Mention, Word, at
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_word, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.strange_words import strange_words
+from symbpgm.reading.yes_no import PROPERTIES
 
 _WHOLE_IN_PER_CENT = 100
 _CHANGES_A_LABEL = ("negation", "reversal", "respectively", "otherwise", "modifier", "except", "listing")
@@ -33,7 +34,7 @@ def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
     """A known mistake that matches by its numbers is evidence that the reading is right."""
     shape = shape_of(text.question)
     if text.question.proposition:
-        return _may_turn_round(text) or _may_have_an_unknown_denial(text)
+        return _may_turn_round(text) or _may_have_an_unknown_denial(text) or _has_a_stray_denial(text)
     if text.question.form in ("names", "edges", "added edges") and _may_list_more(text):
         return True
     if isinstance(shape, Distribution) and text.work.setting.is_probability and _has_a_negative_entry(text):
@@ -68,6 +69,28 @@ def _may_have_an_unknown_denial(text: ReadText) -> bool:
     names = known_names(text)
     statements = (itertools.takewhile(lambda piece: not piece.is_sign(":"), each.pieces) for each in text.found.clauses)
     return all(strange_words(list(each), names) for each in statements)
+
+
+def _has_a_stray_denial(text: ReadText) -> bool:
+    """Whether a "no" or a "not" stands where it may have been counted wrongly, in every statement of the answer."""
+    (says_yes, *_) = text.found.answers
+    if text.clauses[0].pieces[0].has("no" if says_yes else "yes"):
+        return True
+    return all(map(_is_loosely_denied, text.found.clauses))
+
+
+def _is_loosely_denied(clause: Clause) -> bool:
+    """As "independence is not implied" is, or "no collider in either, hence equivalent"."""
+    is_headed = clause.pieces[0].has("answer") and at(clause.pieces, 1).is_sign(":")
+    statement = itertools.takewhile(lambda piece: not _opens_a_ground(piece), clause.pieces[2 if is_headed else 0 :])
+    telling = [piece for piece in statement if not says_little(piece) and not piece.has("glue", "marginally")]
+    denials = [(piece, at(telling, place + 1)) for place, piece in enumerate(telling) if piece.has("negation")]
+    is_plain = (not denial.has("collider") and denied.has(*PROPERTIES, "truth") for denial, denied in denials)
+    return len(telling) > 1 and not all(is_plain)
+
+
+def _opens_a_ground(piece: Piece) -> bool:
+    return piece.is_sign(":") or is_word(piece, "opens-a-ground")
 
 
 def _may_list_more(text: ReadText) -> bool:

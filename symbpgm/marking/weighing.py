@@ -166,7 +166,7 @@ class Weighing:
             is_only_rounding = "rounding" in result.diagnoses or is_too_coarse(result)
             if not (is_only_rounding and of_the_line):
                 return incorrect(*result.reasons, diagnoses=[*of_the_line, *result.diagnoses])
-        return incorrect(diagnoses=of_the_line)
+        return incorrect(*([] if self._has_lines else self.wrong_lines[0].notes), diagnoses=of_the_line)
 
     def _on_a_wrong_result(self, result: Judgement) -> Judgement:
         found, work = self.found, self.text.work

@@ -7,6 +7,7 @@ from symbpgm.reading.arguments import BREAK, ROLES, Passage, role_named_by
 from symbpgm.reading.pieces import Mention, Piece, Word, at, is_word, says_little
 
 _REACH_OF_AN_ADJECTIVE = 3
+_REACH_OF_A_PAIR = 4
 
 
 class Description(NamedTuple):
@@ -42,6 +43,8 @@ def _descriptions(pieces: Sequence[Piece], topic: str | None) -> Iterator[Descri
                 yield Description(None, kind, is_false)
             elif subject and _stands_by_itself(pieces, place):
                 yield Description(subject, kind, is_false)
+        elif any(is_word(each, "after-a-pair") for each in pieces[place : place + _REACH_OF_A_PAIR]):
+            continue  # "A 是 J 和 M 之间的对撞节点" is still about A
         elif isinstance(piece, Mention):
             subject = piece.variable if _may_be_a_subject(pieces, place) else None
             topic = subject

@@ -281,7 +281,10 @@ class _Scanner:
         def is_a_pair(word: str) -> bool:
             return len(word) == len(set(word) & self.setting.model.variables.keys()) == 2
 
-        neighbours = (place + step for step in (-1, 1) if self._at(place + step).is_sign(","))
+        def joins(piece: Piece) -> bool:
+            return piece.is_sign(",") or "conjunction" in kinds_of(piece.text)
+
+        neighbours = (place + step for step in (-1, 1) if joins(self._at(place + step)))
         others = (self._at(2 * comma - place).text for comma in neighbours)
         return is_a_pair(self._at(place).text) and any(map(is_a_pair, others))
 

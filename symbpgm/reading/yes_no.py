@@ -21,6 +21,7 @@ _CUES = {
         for name in ("chordal", "equivalent", "satisfiable", "dag", "imap", "polytree", "irreducible", "reversible")
     },
 }
+PROPERTIES = tuple(cue for both in _CUES.values() for cues in both for cue in cues)
 _PERPENDICULAR = ("⊥", "_|_", "_||_")
 _STROKES = ("\u0338", "/")
 _SIGNS = {"✓": True, "√": True, "✔": True, "✗": False, "*": False, "✘": False, "1": True, "0": False}

@@ -157,3 +157,16 @@ def test_the_case_with_a_wrong_entry_is_the_wrong_line():
 )
 def test_a_further_mistake_is_named(problem, text, diagnosis):
     assert diagnosis in check(problem, text).diagnoses
+
+
+def test_bare_states_of_a_conditional_in_the_order_of_our_table_are_not_called_transposed():
+    rows = "t t: 0.916, t f: 0.084, f t: 0.378, f f: 0.622"
+    assert check(("sprinkler", "P(W | R)"), rows).verdict == "unreadable"
+    assert check(("sprinkler", "P(W | R)"), rows.replace("0.916", "0.816")).verdict == "incorrect"
+
+
+def test_an_entry_may_be_written_with_small_letters_and_a_false_derivative_is_explained():
+    problem = "burglary", "sensitivity(P(B=t | J=t, M=t))"
+    assert check(problem, "P(a | ¬b, ¬e)").verdict == check(problem, "P(A=t | B=f, E=f)").verdict
+    assert check(problem, "P(b)").accepted
+    assert "derivative" in check(problem, "P(B=t), derivative 5").feedback

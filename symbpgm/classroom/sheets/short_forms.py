@@ -21,7 +21,9 @@ from symbpgm.exact.numbers import fixed, magnitude, nearest_count
 from symbpgm.exact.rounding import Rounding
 from symbpgm.model.families import named
 from symbpgm.notation import tree
+from symbpgm.notation.names import Words
 from symbpgm.notation.printing import text
+from symbpgm.notation.tree import Node
 from symbpgm.notation.values import approximation, from_sympy
 from symbpgm.render.common import inline
 from symbpgm.render.output import render
@@ -87,6 +89,11 @@ def _short_value(value: Expr, rounding: Rounding, decimals: bool, is_alone: bool
     return tree.Row((exact, "≈", close)) if is_alone and len(text(exact)) <= _LONGEST_EXACT else close
 
 
+def _label(row: Words, answer: Distribution) -> Node:
+    """Bare states would not say which variable of a conditional comes first."""
+    return tree.joined(map(tree.Is, answer.variables, row)) if answer.context else tree.State(" ".join(row))
+
+
 def short_answer(task: AskedTask, language: str) -> Inline:
     answer, rounding = task.question.answer.marked, task.part.rounding
     match answer:
@@ -112,7 +119,7 @@ def short_answer(task: AskedTask, language: str) -> Inline:
                 (row, _short_value(cell, rounding, answer.model.decimals, is_alone=False))
                 for row, cell in answer.cells.items()
             )
-            return tuple(tree.Row((tree.State(" ".join(row)), ":", cell)) for row, cell in cells)
+            return tuple(tree.Row((_label(row, answer), ":", cell)) for row, cell in cells)
         case Names() if task.question.form == "names":
             return tree.braced(answer.names)
         case Best():

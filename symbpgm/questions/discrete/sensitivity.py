@@ -1,5 +1,6 @@
 """`sensitivity(B=t | J=t)`: the entries of the tables that move a probability most, with the curve of the first."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -21,6 +22,7 @@ from symbpgm.inference.discrete.posterior import probability
 from symbpgm.inference.discrete.sensitivity import Influence, influences
 from symbpgm.model.kinds import Symbols
 from symbpgm.notation import tree
+from symbpgm.notation.names import true_and_false
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.printing import text
 from symbpgm.notation.values import from_sympy
@@ -35,6 +37,7 @@ from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
 
 _MOST_LISTED = 5
+_WHOLE_TERM = re.compile(r"\(\s*P(?=\()")
 _THETA = Symbol("theta")
 NO_ENTRY = Written(tree.braced(()), sympy.nan)
 
@@ -65,6 +68,10 @@ class Sensitivity(Question):
 
     @classmethod
     def parse(cls, setup: Setup, name: str, parser: Parser) -> Self:
+        if parser.match(_WHOLE_TERM):
+            term = parser.probability()
+            parser.expect(")")
+            return cls(setup, term)
         return cls(setup, parser.probability())
 
     def validate(self) -> None:
@@ -160,7 +167,7 @@ class Sensitivity(Question):
     def influence_of(self, entry: tree.Node) -> Influence | None:
         if not isinstance(entry, tree.Probability):
             return None
-        named, states = tree.mentioned(*entry.events), tree.states_of(entry.children())
+        named, states = tree.mentioned(*entry.events), tree.states_of(map(self._as_an_event, entry.children()))
         for each in self.ranked:
             if named != each.factor.scope[-1:]:
                 continue
@@ -170,6 +177,13 @@ class Sensitivity(Question):
             if is_one_of_two and states | {named[0]: each.states[named[0]]} == each.states:
                 return each.of_the_other(states)
         return None
+
+    def _as_an_event(self, part: tree.Node) -> tree.Node:
+        """The b and ¬a of P(b | ¬a)."""
+        is_denied = isinstance(part, tree.Not)
+        bare = part.event if isinstance(part, tree.Not) else part
+        truth = true_and_false(self.model.variables[bare.name]) if isinstance(bare, tree.Var) and bare.lower else None
+        return tree.Is(bare.name, truth[is_denied]) if truth and isinstance(bare, tree.Var) else part
 
     def judge(self, given: Written, rounding: Rounding) -> Judgement:
         """Either entry of a row of two will do."""
