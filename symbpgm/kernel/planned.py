@@ -16,7 +16,7 @@ from symbpgm.support.errors import LimitError
 from symbpgm.support.limits import Limits
 
 # A derivation does the sums again on the model's own tables, so a dearer question is left to those from the start.
-_MOST_CELLS = 30_000_000
+_MOST_CELLS = 5_000_000
 _MOST_REMEMBERED = 20_000
 
 
