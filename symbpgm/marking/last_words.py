@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symbpgm.marking.verdict import Verdict
 from symbpgm.marking.weighing import Weighing
-from symbpgm.reading.pieces import is_word
+from symbpgm.reading.pieces import Mention, is_word
 from symbpgm.reading.segments import Segment
 from symbpgm.support.wording import say
 
@@ -24,8 +24,9 @@ def with_a_second_opinion(lines: Sequence[Segment], weigh: Weigh) -> Verdict:
     rest, last = parts
     ending = weigh([last])
     if is_a_wrong_result:
-        disagrees = ending.result is not None and ending.verdict().accepted
+        disagrees = _is_right(ending) and not _defines_a_name_in_use(ending, whole) and ending.verdict().accepted
     else:
+        # If the rest is not right by itself, the last sentence only completes it, as the last row of a table does.
         disagrees = _is_a_wrong_answer(ending) and _is_right(weigh(rest))
     return whole.to_a_person(say("two-answers")) if disagrees else verdict
 
@@ -36,14 +37,28 @@ def _is_a_wrong_answer(ending: Weighing) -> bool:
     says_more = any(is_word(piece, "the-rest") for clause in clauses for piece in clause.pieces)
     is_a_remark = any(clause.has(*_OF_A_REMARK) or clause.polarity == "asked" for clause in clauses)
     denies_relatives = ending.question.form == "names" and ending.given == []
-    if says_more or is_a_remark or denies_relatives:
+    if says_more or is_a_remark or denies_relatives or _is_about_other_variables(ending):
         return False
     return ending.result_is_wrong and ending.verdict().verdict == "incorrect"
 
 
-def _is_right(rest: Weighing) -> bool:
-    """If it is not, the last sentence only completes it, as the last row of a table does."""
-    return rest.result is not None and rest.result.accepted
+def _is_about_other_variables(ending: Weighing) -> bool:
+    """As "the alarm itself has probability 0.761" is, where a burglary is asked about."""
+    clauses, setting = ending.text.clauses, ending.text.work.setting
+    named = {piece.variable for clause in clauses for piece in clause.pieces if isinstance(piece, Mention)}
+    concludes = any(clause.role == "conclusion" or clause.has("answer") for clause in clauses)
+    return setting.is_probability and bool(named) and named.isdisjoint(setting.asked) and not concludes
+
+
+def _defines_a_name_in_use(ending: Weighing, whole: Weighing) -> bool:
+    """As "d = 0.3" does, after "0.12/d"."""
+    names = {name for checked in ending.text.work.checked for name in checked.names}
+    earlier = (formula for checked in whole.text.work.checked for formula in checked.reading.formulas[1:])
+    return any(not names.isdisjoint(formula.walk()) for formula in earlier)
+
+
+def _is_right(part: Weighing) -> bool:
+    return part.result is not None and part.result.accepted
 
 
 def _parted_before_the_last_sentence(whole: Weighing, lines: Sequence[Segment]) -> tuple[list[Segment], Segment] | None:

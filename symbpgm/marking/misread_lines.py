@@ -60,9 +60,11 @@ def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:
 
 def _rests_on_words(checked: Checked, text: ReadText) -> bool:
     """Whether it has a letter of the student's inside a formula, or words that may say something else of its numbers."""
+    if checked.chain.clause.segment.is_from_table:
+        return False
     formulas = checked.reading.formulas[len(checked.names) :]
     names = (term for formula in formulas for term in terms(formula) if isinstance(term, Apply))
-    has_own_letters = any(not name.arguments and text.work.names.is_own(name) for name in names)
+    has_own_letters = any(len(name.name) == 1 and not name.arguments and text.work.names.is_own(name) for name in names)
     chain = checked.chain
     follows_a_value = has_maths(chain.clause.pieces[: chain.place])
     begins_anew = any(piece.has("conjunction", "outcome") or piece.is_sign(":", ",") for piece in chain.before)

@@ -53,7 +53,8 @@ def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
 
 def _has_telling_words(clauses: Sequence[Clause]) -> bool:
     words = (piece for clause in clauses for piece in clause.words if isinstance(piece, Word))
-    return any(word.text.isalpha() and not word.has(*_ONLY_ANNOUNCING) for word in words)
+    prose = (word for word in words if word.text.isalpha() and (len(word.text) > 1 or not word.text.isascii()))
+    return any(not word.has(*_ONLY_ANNOUNCING) for word in prose)
 
 
 def _may_turn_round(text: ReadText) -> bool:

@@ -21,7 +21,7 @@ _NUMBERING = re.compile(
 )
 _GOES_ON = re.compile(r"\s*(?:[+*/·×∨∧]|[-−] )")
 _NAME_AT_THE_END = re.compile(r"(?<!\w)[^\W\d]\w{0,5}\d$")
-_GAP_BETWEEN_EQUATIONS = re.compile(r"(=[^=]*[\w)\]>%]) {3,}(?=[^\W\d][^=]*=)")
+_GAP_BETWEEN_EQUATIONS = re.compile(r"( = [^=]{0,200}[\w)\]>%]) {3,}(?=[^\W\d][^=]{0,200} = )")
 _AMOUNT = r"\d*\.?\d+(?:/\d+)?"
 _ODDS = re.compile(
     rf"(?<![\d./A-Za-z=])(?<!from )(?P<for>{_AMOUNT})(?::| : | to | ?比 ?)(?P<to>{_AMOUNT})(?P<against> against)?(?![\d:])"
