@@ -127,6 +127,8 @@ def _fill_in(found: Found, by_row: Mapping[Words, Said], rivals: Sequence[Said],
         said.checked.chain for said in chosen if not _is_the_other_case(said)
     )
 
+    if _repeats_a_label(last, work):
+        found.doubt = say("two-answers")
     plainness = chosen[0].plainness
     is_pieced_together = any(said.plainness is not plainness for said in chosen)
     is_a_poor_choice = plainness < Plainness.STATED and len(work.checked) > len(chosen)
@@ -141,6 +143,16 @@ def _fill_in(found: Found, by_row: Mapping[Words, Said], rivals: Sequence[Said],
         found.unsure = say("order-in-doubt")
     elif _has_other_numbers_that_fit(cells, reader):
         found.unsure = say("two-answers")
+
+
+def _repeats_a_label(last: Checked, work: Work) -> bool:
+    """As "on: 0.19, off: 0.81, on: 0.43" does, in a table of one variable."""
+    own = (each for each in work.checked if each.chain.clause.sentence == last.chain.clause.sentence)
+    chains = [each.chain for each in own if each.is_lone and last_of(each.chain.before).is_sign(":")]
+    labels = [
+        tuple(piece.text for piece in each.before if not says_little(piece) or piece.text.isalpha()) for each in chains
+    ]
+    return len(work.setting.asked) == 1 and len(set(labels)) < len(labels) and not work.setting.open_conditions
 
 
 def _may_be_mislabelled(cells: Mapping[Words, Written], chosen: Sequence[Said], reader: TableReader) -> bool:

@@ -223,7 +223,8 @@ def _share_words(own: Sequence[Passage], heading: list[Piece]) -> None:
     for passage, following in reversed(neighbours):
         between = passage.after + following.before
         says_nothing = all(says_little(piece) or piece.has("negation") for piece in between)
-        if not between or (says_nothing and following.before != heading):
+        has_its_own_verb = any_has(passage.before, "open", "blocked") and any_has(between, "contrast")
+        if not between or (says_nothing and following.before != heading and not has_its_own_verb):
             passage.after = following.after
     for passage, following in neighbours:
         if passage.after is following.after:

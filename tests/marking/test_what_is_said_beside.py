@@ -47,6 +47,19 @@ TWINS = [
     (BLANKET, "{}: G, S\nco-parent: D\nMB(I) = {{D, G, S}}", "children", "parents"),
     (BLANKET, "{{D, G, S}}. I has no {}.", "parents", "children"),
     (BLANKET, "{}：G、S\n所以马尔可夫毯为 {{D, G, S}}", "子节点", "父节点"),
+    (
+        ("four-friends", "separated(A; C | B)"),
+        "B blocks A-B-C, but A-D-C stays {}, so not separated.",
+        "open",
+        "blocked",
+    ),
+    (("sprinkler", "P(S | W=t, R=t)"), "on: 0.19, off: 0.81{}", "", ", on: 0.43"),
+    (
+        ("a -> b", "equivalent(b -> a)"),
+        "Yes, any two DAGs with the same {} are equivalent.",
+        "skeleton and immoralities",
+        "size",
+    ),
     (("student", "moralize"), "Add D–I, as they share the child {}.", "G", "D"),
     (("sprinkler", "P(W=t | C=t)"), "Given clouds, S and R are {}, so 0.7452", "independent", "dependent"),
 ]

@@ -41,6 +41,8 @@ def argument_in(clauses: Sequence[Clause], work: Work, proposition: Proposition,
         loops.judge_loops(argument)
     elif proposition.other_graph:
         equivalence.judge_equivalence(argument, proposition.other_graph)
+        if any(map(_is_another_law_of_equivalence, clauses)):
+            argument.doubts.append(say("remark-in-doubt"))
     elif proposition.cnf:
         satisfying.judge_satisfying(argument, clauses, proposition.cnf)
     if proposition.is_to_be_proved and says_yes and not argument.is_sufficient:
@@ -51,6 +53,12 @@ def argument_in(clauses: Sequence[Clause], work: Work, proposition: Proposition,
     elif proposition.sides and not says_yes and numbers.shows_a_difference(work, proposition.sides):
         argument.steps = [True]
     return argument
+
+
+def _is_another_law_of_equivalence(clause: Clause) -> bool:
+    """As "any two DAGs with as many edges are equivalent" is. The true one speaks of immoralities."""
+    is_a_law = clause.has("any", "always") and clause.has("equivalent") and not clause.has("negation")
+    return is_a_law and not clause.has("collider")
 
 
 def _is_bare(clauses: Sequence[Clause]) -> bool:
