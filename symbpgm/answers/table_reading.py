@@ -49,12 +49,9 @@ def read_table(
                 reader = _TableParser(text, model, commas, subject, context + asked, rows)
                 twin = copy.copy(reader)
                 table = reader.table(labelled, asked + context)
-                other = (
-                    twin.attempt(functools.partial(twin.table, labelled, context + asked))
-                    if context and labelled
-                    else None
-                )
-                return replace(table, otherwise=other)
+                if not (context and labelled):
+                    return table
+                return replace(table, otherwise=twin.attempt(functools.partial(twin.table, labelled, context + asked)))
             except PastLimit:
                 raise
             except TextError as error:

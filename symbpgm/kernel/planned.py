@@ -24,7 +24,6 @@ class Planner:
     """It is made once for a Bayesian network, and keeps where each of its tables is zero."""
 
     def __init__(self, ancestry: Ancestry) -> None:
-        self._sizes = {name: len(states) for name, states in ancestry.states.items()}
         self._names = {bit: name for name, bit in ancestry.sweeper.bit.items()}
         self._tables: dict[int, tuple[Table, Table | None]] = {}
 
