@@ -9,7 +9,7 @@ from sympy import Expr, Symbol
 
 from symbpgm.answers.base import Judgement, Native, is_plainly_wrong, worst
 from symbpgm.answers.value import Value, Written, is_match, judge_value
-from symbpgm.document.blocks import Block, Paragraph
+from symbpgm.document.blocks import Block, Inline, Paragraph
 from symbpgm.exact.intervals import sign_at
 from symbpgm.exact.numbers import rational, sympy_text
 from symbpgm.exact.rounding import Rounding
@@ -26,6 +26,10 @@ class WrittenNormal(Written):
     moments: tuple[Written, ...] = ()
     spread: Spread = "variance"
     """What the second of the moments is."""
+
+    def as_read(self) -> list[Inline]:
+        mean, spread = self.moments
+        return [say(f"read-normal-{self.spread}", mean=mean.node, spread=spread.node)]
 
 
 def written_normal(variable: str, mean: Written, given: Written, spread: Spread) -> WrittenNormal:

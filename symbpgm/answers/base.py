@@ -1,12 +1,14 @@
 """What every shape of answer offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Protocol, runtime_checkable
 
-from symbpgm.document.blocks import Block
+from symbpgm.document.blocks import Block, Inline
 from symbpgm.exact.rounding import Rounding
+from symbpgm.model.kinds import Symbols
+from symbpgm.notation.tree import Node
 from symbpgm.proof.steps import Claim
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import Text
@@ -18,6 +20,14 @@ Reading = Any
 """What an answer's `read` makes of a student's text, and its `judge` takes. Each shape of answer has its own."""
 Native = Any
 """An answer as a Python program gets it, which is of another type for each kind of question."""
+
+
+@runtime_checkable
+class ShowsItself(Protocol):
+    """A reading that needs nothing of its question to be shown."""
+
+    def as_read(self) -> Sequence[Inline]:
+        """What it says, item by item, in our own notation."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +80,16 @@ class Answer(ABC):
     @property
     def as_value(self) -> "Answer | None":
         """The number that a student gives for it, where it is no number itself."""
+        return None
+
+    @property
+    def left_side(self) -> Node | None:
+        """What it is the value of, where a student may write that before an equals sign."""
+        return None
+
+    @property
+    def symbols(self) -> Symbols | None:
+        """Those in which the work is done, where it is algebra alone."""
         return None
 
     def in_words(self, kind: str) -> Reading | None:

@@ -39,6 +39,10 @@ class Distribution(Answer):
     up_to_scale: bool = False
 
     @property
+    def left_side(self) -> Node:
+        return self.subject
+
+    @property
     def variables(self) -> tuple[str, ...]:
         return self.context + self.asked
 

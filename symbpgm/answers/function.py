@@ -35,6 +35,10 @@ class Function(Answer):
     formula: Expr
 
     @property
+    def left_side(self) -> Node:
+        return self.subject
+
+    @property
     def value(self) -> Expr:
         return self.formula
 

@@ -32,6 +32,9 @@ class Offered(NamedTuple):
 
     formula: Node | None
 
+    def as_read(self) -> list[Inline]:
+        return [self.formula or say("read-not-identifiable")]
+
 
 @dataclass(frozen=True)
 class Identified(Answer):

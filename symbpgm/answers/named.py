@@ -72,6 +72,9 @@ class WrittenMember(Written):
     has_a_scale: bool = False
     """Whether its last parameter is said to be the scale, which is one over the rate."""
 
+    def as_read(self) -> list[Inline]:
+        return [say("read-with-scale", member=self.node) if self.has_a_scale else self.node]
+
 
 def written_member(family: str, parameters: Sequence[Written], has_a_scale: bool = False) -> WrittenMember:
     node = named(family, [each.node for each in parameters])

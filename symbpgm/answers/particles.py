@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
-from symbpgm.document.blocks import Block, Paragraph
+from symbpgm.document.blocks import Block, Inline, Paragraph
 from symbpgm.exact.rounding import Rounding
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
@@ -20,6 +20,9 @@ _COUNT_AFTER = re.compile(r"[:=*x]\s*(\d{1,4})")
 @dataclass(frozen=True)
 class WrittenParticles:
     states: Words
+
+    def as_read(self) -> list[Inline]:
+        return [tree.State(state) for state in self.states]
 
 
 @dataclass(frozen=True)

@@ -46,12 +46,25 @@ class Rule(NamedTuple):
     actions: Words
     conditions: Mapping[str, Words]
 
+    @property
+    def node(self) -> Node:
+        def either(name: str, states: Words) -> Node:
+            return tree.joined((tree.Is(name, state) for state in states), "∨")
+
+        condition = tree.joined((either(*each) for each in self.conditions.items()), "∧")
+        action = either(self.decision, self.actions)
+        return tree.Row((condition, "→", action)) if self.conditions else action
+
 
 @dataclass(frozen=True)
 class WrittenPolicy:
     rules: Sequence[Rule] = ()
     clauses: Sequence[Clause[str]] = ()
     """For one decision that goes by the parameters, the action in each case."""
+
+    def as_read(self) -> list[Inline]:
+        by_cases = (each.shown(tree.State(each.result)) for each in self.clauses)
+        return [*(rule.node for rule in self.rules), *by_cases]
 
     def actions_at(self, position: Position) -> list[str]:
         """Those of the rules that fit with the most conditions, so that "otherwise" comes last."""

@@ -15,6 +15,7 @@ from symbpgm.exact.equality import compare
 from symbpgm.exact.intervals import Point, estimate, sign_at
 from symbpgm.exact.numbers import rational, sympy_text
 from symbpgm.exact.rounding import Decimal, Rounding
+from symbpgm.model.kinds import Symbols
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Vocabulary
@@ -186,6 +187,14 @@ class Value(Answer):
     exact: Expr
     is_count: bool = False
     """A count has no rounded form."""
+
+    @property
+    def left_side(self) -> Node:
+        return self.subject
+
+    @property
+    def symbols(self) -> Symbols | None:
+        return self.model if isinstance(self.model, Symbols) else None
 
     @property
     def value(self) -> Expr:

@@ -8,11 +8,9 @@ import click
 import symbpgm
 from symbpgm.cli import options
 from symbpgm.formats.loading import EXTENSIONS, extension_of
-from symbpgm.questions.sampling import sample_report
 from symbpgm.render.output import render
 from symbpgm.runtime import files
-from symbpgm.runtime.spreadsheets import csv_lines
-from symbpgm.sampling import samplers, streams
+from symbpgm.sampling import samplers
 
 
 @click.command()
@@ -41,6 +39,10 @@ def sample(
 
     For a trace worked from given uniform numbers, ask the question "sample(0.3, 0.8, 0.1)".
     """
+    from symbpgm.questions.sampling import sample_report
+    from symbpgm.runtime.spreadsheets import csv_lines
+    from symbpgm.sampling import streams
+
     if output and extension_of(output) != ".csv":
         raise symbpgm.SymbpgmError(f"{output}: samples are written as CSV, so name a .csv file.")
     tally = sample_report.Tally(model, streams.read_given(model, given))

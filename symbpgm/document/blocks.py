@@ -1,6 +1,5 @@
 """The parts of a document. A step also holds its rule and its claims, which `proof` checks."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -134,7 +133,6 @@ class ShownStep(Group):
     """The model of which it speaks, where that is not the question's own."""
 
 
-@dataclass(frozen=True)
 class Result(Group):
     """The answer, which the formats set apart."""
 
@@ -154,7 +152,6 @@ class Together(Group):
     """Whether what follows must begin on that page too."""
 
 
-@dataclass(frozen=True)
 class Beside(Group):
     """The other blocks stand next to its first figure, where there is room."""
 
@@ -204,6 +201,8 @@ def flattened(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def picture(content: bytes, extension: str, description: str = "") -> Picture:
+    import hashlib
+
     name = f"{hashlib.sha256(content).hexdigest()[:16]}.{extension}"
     return Picture(name, MEDIA_TYPES[extension], content, description)
 

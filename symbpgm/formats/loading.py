@@ -84,19 +84,19 @@ _AFTER_COMMENTS = r"\A(?:\s++|(?://|#)[^\n]*+|/\*(?s:.*?)\*/)*+"
 _OPENING_LENGTH = 20_000
 # What gives a format away, where no extension names it. The first that matches counts.
 _SIGNS = {
-    "xmlbif": re.compile(r"\A\s*<[?!\w]"),
-    "uai": re.compile(r"\A\s*(?:MARKOV|BAYES)\s+[0-9#]"),
-    "dne": re.compile(rf"{_AFTER_COMMENTS}bnet\s+\w+\s*\{{"),
-    "dsl": re.compile(rf"{_AFTER_COMMENTS}net\s+\w+\s*\{{"),
-    "dsc": re.compile(r"^[ \t]*node\b[^{}]{0,200}\{[^{}]{0,2000}\btype\s*[:=]\s*discrete", re.MULTILINE),
-    "dagitty": re.compile(rf"{_AFTER_COMMENTS}(?:dag|pdag|mag|pag)\s*(?:\w+\s*)?\{{"),
-    "dot": re.compile(rf'{_AFTER_COMMENTS}(?:strict\s+)?(?:di)?graph\s*(?:\w+\s*|"[^"]*"\s*)?\{{', re.IGNORECASE),
-    "model-string": re.compile(rf"{_AFTER_COMMENTS}\[[^\[\],]+\]\s*(?:\[|\Z)"),
-    "net": re.compile(r"^[ \t]*(?:net|(?:discrete )?node \w+)\s*\{", re.MULTILINE),
-    "bif": re.compile(r"^[ \t]*(?:network|variable)\b[^:{]{0,200}\{", re.MULTILINE),
-    "dimacs": re.compile(r"^[ \t]*p[ \t]+\w*cnf\b", re.MULTILINE),
-    "formula": re.compile(r"\A(?![^:：]*+[:：])(?!.*?\w\().*?(?:[&|∧∨¬~]|\b(?:and|or)\b)", re.DOTALL),
-    "graph": re.compile(r"\A(?![^:：]*+[:：]).*?(?:->|<-|--|[→←↔—(])", re.DOTALL),
+    "xmlbif": r"\A\s*<[?!\w]",
+    "uai": r"\A\s*(?:MARKOV|BAYES)\s+[0-9#]",
+    "dne": rf"{_AFTER_COMMENTS}bnet\s+\w+\s*\{{",
+    "dsl": rf"{_AFTER_COMMENTS}net\s+\w+\s*\{{",
+    "dsc": r"(?m)^[ \t]*node\b[^{}]{0,200}\{[^{}]{0,2000}\btype\s*[:=]\s*discrete",
+    "dagitty": rf"{_AFTER_COMMENTS}(?:dag|pdag|mag|pag)\s*(?:\w+\s*)?\{{",
+    "dot": rf'(?i){_AFTER_COMMENTS}(?:strict\s+)?(?:di)?graph\s*(?:\w+\s*|"[^"]*"\s*)?\{{',
+    "model-string": rf"{_AFTER_COMMENTS}\[[^\[\],]+\]\s*(?:\[|\Z)",
+    "net": r"(?m)^[ \t]*(?:net|(?:discrete )?node \w+)\s*\{",
+    "bif": r"(?m)^[ \t]*(?:network|variable)\b[^:{]{0,200}\{",
+    "dimacs": r"(?m)^[ \t]*p[ \t]+\w*cnf\b",
+    "formula": r"(?s)\A(?![^:：]*+[:：])(?!.*?\w\().*?(?:[&|∧∨¬~]|\b(?:and|or)\b)",
+    "graph": r"(?s)\A(?![^:：]*+[:：]).*?(?:->|<-|--|[→←↔—(])",
 }
 
 
@@ -179,7 +179,7 @@ def loads(text: str, *, format: str | None = None, strict: bool = False, table_o
 
 def _recognized(text: str) -> str:
     for kind, sign in _SIGNS.items():
-        if sign.search(text[:_OPENING_LENGTH]):
+        if re.search(sign, text[:_OPENING_LENGTH]):
             return kind
     return "yaml"
 
@@ -193,7 +193,7 @@ def load_or_typed(
     table_order: str | None = None,
 ) -> Model:
     """A file or an example, or else a model typed in the argument itself."""
-    is_file_name = files.is_file(argument) or re.search(r"\.[A-Za-z]\w*$", argument)
+    is_file_name = files.is_file(argument) or argument in examples() or re.search(r"\.[A-Za-z]\w*$", argument)
     if not is_file_name and evidence is None and _recognized(argument) != "yaml":
         return loads(argument, table_order=table_order)
     return load(argument, evidence=evidence, strict=strict, limits=limits, table_order=table_order)

@@ -54,7 +54,7 @@ class Ancestry:
                 self._children[bit[parent]] |= bit[name]
         self._families: dict[int, Family] = {}
 
-    def bearing_on(self, asked: Iterable[str], observed: Mapping[str, str]) -> list[str]:
+    def bearing_on(self, asked: Iterable[str], observed: Mapping[str, int]) -> list[str]:
         """The observed variables, without those that cannot matter, since no shared ancestor leads to what is asked.
 
         One that might be impossible is kept, so that the question is refused.
@@ -67,12 +67,13 @@ class Ancestry:
             for name in joined:
                 reached |= self._ancestors[name]
                 del apart[name]
-        can_be_dropped = all(self._is_always_possible(name, state) for name, state in apart.items())
-        return [name for name in observed if not (can_be_dropped and name in apart)]
+        if apart and all(map(self._is_always_possible, apart, apart.values())):
+            return [name for name in observed if name not in apart]
+        return list(observed)
 
-    def _is_always_possible(self, name: str, state: str) -> bool:
+    def _is_always_possible(self, name: str, place: int) -> bool:
         factor = self._tables[self.sweeper.bit[name]]
-        column = factor.variables[name].index(state)
+        column = factor.variables[name].index(self.states[name][place])
         return not factor.entries.has_zero or bool(factor.entries.nonzero[..., column].all())
 
     def families(self, named: Iterable[str]) -> list[Family]:
@@ -114,7 +115,7 @@ class Ancestry:
             scope = part[0] | parent.part[0]
             cells = sweeper.cells(scope)
             if cells <= _LARGE and cells // sweeper.size[own] <= max(_SMALL, part[1].size):
-                part = sweeper.summed(scope, own, [part, parent.part])
+                part = sweeper.summed(own, part, parent.part)
                 variables |= parent.variables
                 denominator *= parent.denominator
             else:

@@ -7,6 +7,8 @@ product needs no transposing. Denominators are left out, since any scale cancels
 import functools
 import heapq
 import math
+import operator
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -23,6 +25,7 @@ _CELLS_PER_TABLE = 500
 MOST_VARIABLES = 2_000
 _REMEMBERED_SETS = 10_000
 _ALL = slice(None)
+_SIZE = operator.attrgetter("size")
 # A set of variables, and the cells. They may have further axes of length 1.
 Part = tuple[int, Array]
 
@@ -49,9 +52,13 @@ class Sweeper:
         self.states = states
         self.bit = {name: 1 << place for place, name in enumerate(states)}
         self.size = {bit: len(states[name]) for name, bit in self.bit.items()}
+        self._of_size: dict[int, int] = defaultdict(int)
+        for bit, size in self.size.items():
+            self._of_size[size] |= bit
         self._parts: dict[Factor, Part] = {}
         self._members = functools.lru_cache(_REMEMBERED_SETS)(members)
         self.cells = functools.lru_cache(_REMEMBERED_SETS)(self._count_cells)
+        self._shape = functools.lru_cache(_REMEMBERED_SETS)(self._shape_within)
 
     def weights(self, tables: Iterable[Part], fixed: Mapping[str, int], keep: Sequence[str]) -> list[int] | None:
         """For each assignment of `keep`, its weight up to one scale. None if the tables would not stay small."""
@@ -68,11 +75,12 @@ class Sweeper:
         if steps is None:
             return None
         left = self._run(steps, parts)
-        if not any(scope == kept for scope, _ in left):
+        if kept not in dict(left):
             left.append((kept, np.ones(self.cells(kept), dtype=object)))
         result = self._product(kept, left)
-        as_asked = [self._members(kept).index(bit) for bit in kept_bits]
-        return list(result.transpose(as_asked).flat)
+        if len(keep) > 1:
+            result = result.transpose([self._members(kept).index(bit) for bit in kept_bits])
+        return list(result.flat)
 
     def lowered(self, factor: Factor) -> Part:
         if factor not in self._parts:
@@ -81,12 +89,22 @@ class Sweeper:
             self._parts[factor] = sum(bits), only_states(factor.entries.entries, factor, self.states).transpose(axes)
         return self._parts[factor]
 
-    def summed(self, scope: int, variable: int, parts: list[Part]) -> Part:
-        """The product of the tables, which is over `scope`, without the variable's axis."""
-        return scope & ~variable, np.add.reduce(self._product(scope, parts), self._members(scope).index(variable))
+    def summed(self, variable: int, child: Part, parent: Part) -> Part:
+        """The product of the two tables, without the variable's axis."""
+        scope = child[0] | parent[0]
+        axis = self._members(scope).index(variable)
+        if parent[0] != variable:
+            return scope & ~variable, np.add.reduce(self._product(scope, [child, parent]), axis)
+        # A prior, which is the commonest parent, takes one matrix product.
+        before, size, after = child[1].shape[:axis], child[1].shape[axis], child[1].shape[axis + 1 :]
+        cells = parent[1] @ child[1].reshape(math.prod(before), size, -1)
+        return scope & ~variable, cells.reshape(before + after)
 
     def _count_cells(self, scope: int) -> int:
-        return math.prod(map(self.size.__getitem__, self._members(scope)))
+        cells = 1
+        for size, variables in self._of_size.items():
+            cells *= size ** (scope & variables).bit_count()
+        return cells
 
     def _steps(self, parts: Sequence[Part], kept: int) -> list[Step] | None:
         """Always the smallest table next, with every variable that has no neighbour outside it."""
@@ -138,12 +156,14 @@ class Sweeper:
 
     def _product(self, whole: int, parts: list[Part]) -> Array:
         """The smallest tables are multiplied first."""
-        bits, size = self._members(whole), self.size
-        if len(parts) > 2:
-            parts.sort(key=lambda part: part[1].size)
-        aligned = [cells.reshape([size[bit] if bit & scope else 1 for bit in bits]) for scope, cells in parts]
+        shape = self._shape
+        aligned = [cells.reshape(shape(whole, scope)) for scope, cells in parts]
+        aligned.sort(key=_SIZE)
         product: Array = functools.reduce(np.multiply, aligned)
         return product
+
+    def _shape_within(self, whole: int, scope: int) -> tuple[int, ...]:
+        return tuple([self.size[bit] if bit & scope else 1 for bit in self._members(whole)])
 
 
 def members(scope: int) -> tuple[int, ...]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from symbpgm.answers.base import Judgement, Reading, incorrect
 from symbpgm.answers.value import Written
 from symbpgm.exact.rounding import Rounding
-from symbpgm.marking.self_checks import self_check
 from symbpgm.questions.question import Question
 from symbpgm.support.wording import Text, say
 
@@ -39,6 +38,8 @@ def with_a_check(question: Question, given: Reading, judgement: Judgement) -> Ju
     explains = judgement.diagnoses or any(reason.key not in _ONLY_POINTING for reason in judgement.reasons)
     if judgement.verdict != "incorrect" or explains:
         return judgement
+    from symbpgm.marking.self_checks import self_check
+
     return replace(judgement, reasons=(*judgement.reasons, self_check(question, given)))
 
 

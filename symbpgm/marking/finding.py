@@ -16,7 +16,7 @@ from symbpgm.answers.named import Named
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value
 from symbpgm.marking import members, single_value, value_table
-from symbpgm.marking.asked import shape_of, subject_of
+from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import terms
 from symbpgm.marking.found import Found
 from symbpgm.marking.named_value import find_named
@@ -103,7 +103,7 @@ def _one_part(answer: Answer, work: Work, is_one_of_several: bool = False) -> Fo
         return find_named(work, answer)
     if isinstance(answer, Analytic) and answer.variable:
         return _density(answer, work)
-    found = single_value.find_value(work, work.setting.subject or subject_of(answer))
+    found = single_value.find_value(work, work.setting.subject or answer.left_side)
     has_a_condition = any(side.relation in ("<", ">", "≤", "≥") for each in work.checked for side in each.chain.sides)
     if isinstance(answer, ByCases) and has_a_condition and not any(each.value.has(sympy.Max) for each in found.answers):
         found.objection = say("write-the-cases")  # the value that was found may be only one of its cases

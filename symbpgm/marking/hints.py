@@ -6,9 +6,9 @@ from typing import Literal
 
 from symbpgm.document.blocks import ShownStep
 from symbpgm.document.claims import shown_claims
-from symbpgm.marking.asked import setting_of
 from symbpgm.marking.checked import terms
 from symbpgm.marking.closeness import given_numbers
+from symbpgm.marking.settings import setting_of
 from symbpgm.marking.slips import number_in
 from symbpgm.marking.texts import read_text
 from symbpgm.marking.work import Work

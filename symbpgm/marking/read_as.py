@@ -2,28 +2,20 @@
 
 from collections.abc import Mapping
 
-from symbpgm.answers.analytic import WrittenNormal
-from symbpgm.answers.base import Answer, Reading
+from symbpgm.answers.base import Answer, Reading, ShowsItself
 from symbpgm.answers.best import WrittenAssignment
 from symbpgm.answers.distribution import Distribution
-from symbpgm.answers.identified import Offered
-from symbpgm.answers.joint_normal import WrittenMoments
-from symbpgm.answers.named import WrittenMember
-from symbpgm.answers.particles import WrittenParticles
-from symbpgm.answers.policy import Rule, WrittenPolicy
 from symbpgm.answers.several import Several
 from symbpgm.answers.table_reading import WrittenTable
 from symbpgm.answers.value import Written
 from symbpgm.document.blocks import Inline
 from symbpgm.graphs.chordal import JunctionTree
 from symbpgm.graphs.separation import Separation
-from symbpgm.marking.asked import subject_of
 from symbpgm.notation import tree
 from symbpgm.notation.edges import Link
 from symbpgm.notation.factorizations import Factorization
 from symbpgm.notation.tree import Node, Var
 from symbpgm.questions.folding import some
-from symbpgm.questions.graphs.story_answers import Built
 from symbpgm.questions.question import Question
 from symbpgm.questions.trails import edge_nodes, statement_node
 from symbpgm.support.wording import say
@@ -48,22 +40,12 @@ def _shown(given: Reading, answer: Answer, is_ordered: bool = False) -> Inline:
     match given:
         case bool():
             return say("read-yes" if given else "read-no")
-        case WrittenPolicy():
-            by_cases = (each.shown(tree.State(each.result)) for each in given.clauses)
-            return some([*map(_rule, given.rules), *by_cases])
-        case Offered():
-            return given.formula or say("read-not-identifiable")
+        case ShowsItself():
+            return some(given.as_read())
         case list() if given == [[]]:
             return tree.braced(())
-        case WrittenNormal():
-            mean, spread = given.moments
-            return say(f"read-normal-{given.spread}", mean=mean.node, spread=spread.node)
-        case WrittenMember(has_a_scale=True):
-            return say("read-with-scale", member=given.node)
-        case WrittenMember() | WrittenMoments():
-            return given.node
         case Written():
-            return _value(subject_of(answer), given)
+            return _value(answer.left_side, given)
         case WrittenTable() if isinstance(answer, Distribution):
             return some(
                 _value(answer.entry(row), cell, "∝" if given.scaled else "") for row, cell in given.cells.items()
@@ -77,12 +59,8 @@ def _shown(given: Reading, answer: Answer, is_ordered: bool = False) -> Inline:
             return some(_shown(given[name], part.marked) for name, part in answer.parts.items())
         case Mapping():
             return tree.Row(("(", tree.joined(tree.events_of(given)), ")"))
-        case WrittenParticles():
-            return some(map(tree.State, given.states))
         case Link():
             return edge_nodes([(given.tail, given.head)], given.directed)[0]
-        case Built():
-            return some(given.shown) or say("no-edges")
         case Separation():
             return statement_node(given)
         case JunctionTree():
@@ -95,15 +73,6 @@ def _shown(given: Reading, answer: Answer, is_ordered: bool = False) -> Inline:
         case list():
             return some(_shown(item, answer, is_ordered) for item in given) or say("none")
     return say("read-none-exists")
-
-
-def _rule(rule: Rule) -> Node:
-    def either(name: str, states: tuple[str, ...]) -> Node:
-        return tree.joined((tree.Is(name, state) for state in states), "∨")
-
-    condition = tree.joined((either(*each) for each in rule.conditions.items()), "∧")
-    action = either(rule.decision, rule.actions)
-    return tree.Row((condition, "→", action)) if rule.conditions else action
 
 
 def _product(given: Factorization) -> Node:

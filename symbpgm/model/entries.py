@@ -3,9 +3,9 @@
 import math
 import numbers
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 import sympy
 from sympy import Expr
@@ -22,8 +22,7 @@ from symbpgm.support.errors import SymbpgmError, clipped
 _SHORT_TEXT = 1000
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     value: Expr
     written: Node
 

@@ -1,7 +1,6 @@
 """The named families of distributions, each with its parameters in the order in which a model gives them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import sympy
@@ -19,8 +18,7 @@ Space = Literal["binary", "counts", "states", "natural", "real", "positive", "un
 _LARGEST_POWER = 200
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(NamedTuple):
     name: str
     space: Space
     parameters: Words

@@ -1,13 +1,12 @@
 """Terms that work on one kind of question uses, and that have no value in the model."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from symbpgm.notation.tree import Probability
 
 
-@dataclass(frozen=True)
-class OwnTerms:
+class OwnTerms(NamedTuple):
     """Such as EU(take). Each is read as a name, whatever stands in its bracket."""
 
     words: tuple[str, ...] = ()

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
@@ -36,8 +36,7 @@ class InModel:
 Claim = Statement | Finding | InModel
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     id: str
     """What JSON calls it. It never changes."""
     sentences: tuple[str, ...]
@@ -50,8 +49,7 @@ class Rule:
     """The latest step by any of these rules is among its premises."""
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     rule: Rule
     claims: tuple[Claim, ...]
     premises: tuple[int, ...] = ()

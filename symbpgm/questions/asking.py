@@ -12,11 +12,12 @@ from symbpgm.model.declarations import distinct
 from symbpgm.model.model import Model
 from symbpgm.notation.names import spelling
 from symbpgm.notation.parser import FUNCTIONS, Parser
+from symbpgm.notation.plain_terms import plain_probability
 from symbpgm.notation.terms import INTERVENTION, STATISTICS
 from symbpgm.questions import registry
 from symbpgm.questions.question import Question, Setup
 from symbpgm.support.errors import SymbpgmError, SymbpgmWarning, clipped, nearest, unknown
-from symbpgm.support.limits import Limits
+from symbpgm.support.limits import TEXT_LENGTH, Limits
 from symbpgm.support.wording import say
 
 Order = Sequence[str] | str | None
@@ -25,7 +26,6 @@ _INDEPENDENCE_SIGN = re.compile(r'(?:[^"]|"[^"]*")*?(?:_\|+_|⊥)')
 # A slip of the finger is as like its word as this. Another question, such as `stationary` beside `variance`, is not.
 _LIKENESS = 0.8
 _TERMS = ("P", "p", "Pr", "Z", "E", "expectation", "variance", "covariance", "entropy", "mutual_information")
-_ONE_PROBABILITY = re.compile(r'P\((?:[\w\s=,|]|"[^"\\]*")*+\)')
 _GOES_ON = re.compile(r"\s*[-+*/^—(̃\w]")
 _OPENS_A_FORMULA = re.compile(r"(?:sum|Sum|max)_|Σ|Z-")
 _BRACKET = re.compile(r'"(?:[^"\\]|\\.)*"|[()\[\]{}]')
@@ -44,10 +44,13 @@ def ask(
         raise SymbpgmError(f"expected a model, but got {clipped(repr(model))}. Open one with symbpgm.load.")
     if not isinstance(source, str):
         raise SymbpgmError(f"a question is text, such as 'P(A | B=t)', not {clipped(repr(source))}.")
+    has_only_tables = model.has_numbers and not model.supports and not model.template
+    has_no_options = order is None and method is None and data is None and counts is None
+    if has_only_tables and has_no_options and (question := _plain_probability(model, source, limits)):
+        return question
     parser = Parser(source, model.vocabulary)
     name = _what_is_asked(parser)
     strategy = Strategy(_order(model, order), method, limits)
-    has_only_tables = model.has_numbers and not model.supports and not model.template
     kinds = registry.named(name or "formula", is_plain=has_only_tables and not INTERVENTION.search(source))
     fitting = (kind for kind in kinds if kind.applies(model, strategy) and kind.fits(copy.copy(parser)))
     kind = next(fitting, None) or next((each for each in kinds if each.fits(copy.copy(parser))), kinds[0])
@@ -71,11 +74,17 @@ def ask(
     return question
 
 
+def _plain_probability(model: Model, source: str, limits: Limits) -> Question | None:
+    """The commonest question, by the shortest way."""
+    term = plain_probability(source, model.vocabulary) if len(source) <= TEXT_LENGTH else None
+    if term is None:
+        return None
+    first_kind, *_ = registry.named("P", is_plain=True)
+    return first_kind.from_term(Setup(model, Strategy(limits=limits)), term)
+
+
 def _what_is_asked(parser: Parser) -> str:
     """The name of the question, which is then read. A formula has none."""
-    if _ONE_PROBABILITY.fullmatch(parser.text):  # the commonest, by the shortest way
-        parser.at = 1
-        return "P"
     return "" if _is_a_formula(copy.copy(parser)) else _name(parser)
 
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar, Literal, Self, TypeVar
+from typing import ClassVar, Literal, NamedTuple, Self, TypeVar
 
 from sympy import Expr
 
@@ -44,8 +44,7 @@ class Setup:
     data: Data | None = None
 
 
-@dataclass(frozen=True)
-class Mistake:
+class Mistake(NamedTuple):
     """A known mistake. `answer` works out what it would give, and is not called until a student's answer is wrong."""
 
     id: str
@@ -57,8 +56,7 @@ class Mistake:
         return Mistake(id, text, lambda: answer)
 
 
-@dataclass(frozen=True)
-class Lettered:
+class Lettered(NamedTuple):
     """A quantity that work calls by a usual name, as the gain is called K."""
 
     pattern: str
@@ -68,8 +66,7 @@ class Lettered:
     may_be_the_answer: bool = False
 
 
-@dataclass(frozen=True)
-class Proposition:
+class Proposition(NamedTuple):
     """What a question of yes or no asks, and what a reason for its answer is held against."""
 
     property: str
@@ -158,6 +155,11 @@ class Question(Immutable, ABC):
     def from_text(cls, setup: Setup, name: str, parser: Parser) -> "Question":
         """The question that a text asks. A kind may hand some of its texts on to another."""
         return cls.parse(setup, name, parser)
+
+    @classmethod
+    def from_term(cls, setup: Setup, term: tree.Probability) -> Self | None:
+        """The question that a probability asks, for a kind that can do without its text."""
+        return None
 
     @classmethod
     def require_fit(cls, name: str, model: Model, strategy: Strategy, has_data: bool) -> None:

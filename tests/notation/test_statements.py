@@ -1,5 +1,3 @@
-import dataclasses
-
 import every_question
 import pytest
 
@@ -33,5 +31,5 @@ def test_a_proof_that_is_printed_and_read_back_is_still_confirmed(case):
         assert type(read) is type(claim)
         return read
 
-    steps = [dataclasses.replace(step, claims=tuple(map(read_back, step.claims))) for step in steps]
+    steps = [step._replace(claims=tuple(map(read_back, step.claims))) for step in steps]
     assert verify(model, steps, solution.conditions, symbpgm.Limits()) == solution.verify()

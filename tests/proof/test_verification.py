@@ -1,6 +1,5 @@
 """What `verify` reports, on right derivations and on damaged ones."""
 
-import dataclasses
 import json
 import subprocess
 import sys
@@ -53,7 +52,7 @@ def test_a_false_claim_in_any_one_step_is_found_there(case):
         false_claims = [false for claim in step.claims if (false := falsified(claim))]
         if not false_claims:
             continue
-        damaged = dataclasses.replace(step, claims=(*step.claims, false_claims[-1]))
+        damaged = step._replace(claims=(*step.claims, false_claims[-1]))
         is_answer = step.rule is rules.ANSWER
         verification = verified(solution, [*steps[:place], damaged, *steps[place + 1 :]])
         (failure,) = verification.failed

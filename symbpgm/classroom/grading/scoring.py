@@ -14,8 +14,9 @@ from symbpgm.classroom.platforms.tolerances import as_the_quiz_marks
 from symbpgm.classroom.variants.variant import AskedTask, EssayTask, Task, Variant
 from symbpgm.document.blocks import Block, Inline, Marked, Paragraph, Result, Verbatim
 from symbpgm.exact.numbers import nearest_count
-from symbpgm.marking.judging import around_the_answer, mark
+from symbpgm.marking.judging import mark
 from symbpgm.marking.verdict import Verdict
+from symbpgm.marking.whole_texts import around_the_answer
 from symbpgm.runtime.spreadsheets import Date
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import Text, say

@@ -1,7 +1,7 @@
 """The commonest probability, by the shortest way: tables of numbers, and evidence that only picks their rows."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.kernel.absorbing import Ancestry
@@ -32,21 +32,29 @@ def plain_weights(model: Model, names: Sequence[str], evidence: Sequence[Node], 
     has_room = limits.cells >= DEFAULT.cells and limits.digits >= DEFAULT.digits
     if not (is_left_to_us and has_room and (prepared := _prepared(model))):
         return None
-    states = {event.variable: event.state for event in evidence if isinstance(event, tree.Is)}
-    if len(states) < len(evidence) or not states.keys().isdisjoint(names):
+    fixed = _rows_picked(evidence, prepared.states)
+    if fixed is None or not fixed.keys().isdisjoint(names):
         return None
-    if any(state not in prepared.states[name] for name, state in states.items()):
-        return None
-    fixed = {name: prepared.states[name].index(state) for name, state in states.items()}
     if isinstance(prepared, Sweeper):
         return prepared.weights(map(prepared.lowered, model.factors), fixed, names)
-    families = prepared.families([*names, *prepared.bearing_on(names, states)])
+    families = prepared.families([*names, *prepared.bearing_on(names, fixed)])
     weights = prepared.sweeper.weights([family.part for family in families], fixed, names)
     if weights is None:
         weights = _planner(model).weights(families, fixed, tuple(names), limits)
-    return weights and _with_the_impossible(
-        weights, [prepared.states[name] for name in names], [model.variables[name] for name in names]
-    )
+    if weights is None:
+        return None
+    possible = [prepared.states[name] for name in names]
+    return _with_the_impossible(weights, possible, [model.variables[name] for name in names])
+
+
+def _rows_picked(evidence: Sequence[Node], possible: Mapping[str, Words]) -> dict[str, int] | None:
+    """The place of each observed state. None unless each event gives a possible state to a variable of its own."""
+    fixed = {}
+    for event in evidence:
+        if not isinstance(event, tree.Is) or event.state not in possible[event.variable]:
+            return None
+        fixed[event.variable] = possible[event.variable].index(event.state)
+    return fixed if len(fixed) == len(evidence) else None
 
 
 @per_model

@@ -31,8 +31,14 @@ class ZeroProbability(SymbpgmError):
 
 def split(events: Sequence[Node]) -> tuple[tuple[str, ...], tuple[Node, ...]]:
     """The bare variables, and the events proper."""
-    bare = dict.fromkeys(event.name for event in events if isinstance(event, Var))
-    return tuple(bare), tuple(event for event in events if not isinstance(event, Var))
+    bare: dict[str, None] = {}
+    proper = []
+    for event in events:
+        if isinstance(event, Var):
+            bare[event.name] = None
+        else:
+            proper.append(event)
+    return tuple(bare), tuple(proper)
 
 
 def impossible(model: Model, evidence: Sequence[Node], strategy: Strategy) -> ZeroProbability:
@@ -76,9 +82,9 @@ class Posterior:
         self.asked, self.wanted = split(events)
         self.context, self.evidence = split(given)
         self.variables = self.context + self.asked
-        self.over = tree.mentioned(*events)
+        self.over = tree.mentioned(*events) if self.wanted else self.asked
         """The variables of the query."""
-        rows = math.prod(model.sizes[name] for name in self.variables) if model.has_numbers else 0
+        rows = math.prod([model.sizes[name] for name in self.variables]) if model.has_numbers else 0
         if rows > ANSWER_ROWS:
             cost = rows * _CELLS_PER_ROW
             strategy.limits.require("cells", cost, f"the answer has {rows:,} rows, which count as {{}} cells")

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from symbpgm.graphs import basics, chordal
 from symbpgm.inference.discrete.marginal import Marginal, Strategy
@@ -22,8 +22,7 @@ METHODS = ("messages", "junction-tree")
 Route = tuple[int, int]
 
 
-@dataclass(frozen=True)
-class Cluster:
+class Cluster(NamedTuple):
     """A variable, a factor or a clique. `factors` are the numbers of those that it holds."""
 
     name: str

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -172,7 +172,7 @@ class SolveFor(Question):
         every_root = Solutions(self.model, self.parameter, self.roots)
         yield Mistake.giving("out-of-range", say("mistake-out-of-range"), every_root)
         for mistake in self.difference.mistakes_in_the_terms():
-            yield replace(mistake, answer=functools.partial(self._under, mistake))
+            yield mistake._replace(answer=functools.partial(self._under, mistake))
 
 
 def _written(coefficients: Sequence[Expr], base: Expr) -> Node:

@@ -78,6 +78,11 @@ class ProbabilityQuestion(Question):
         require_plain(node.events + node.given)
         return cls(setup, as_declared(node.events), as_declared(node.given))
 
+    @classmethod
+    def from_term(cls, setup: Setup, term: tree.Probability) -> Self:
+        require_plain(term.events + term.given)
+        return cls(setup, term.events, term.given)
+
     @cached_property
     def node(self) -> tree.Probability:
         return tree.Probability(self.events, self.given)

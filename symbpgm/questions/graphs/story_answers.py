@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from symbpgm.answers.plain import read_edges
 from symbpgm.answers.value import Written, read_value
+from symbpgm.document.blocks import Inline
 from symbpgm.formats import yaml_data
 from symbpgm.graphs.basics import Edge
 from symbpgm.model.model import Model
@@ -38,6 +39,9 @@ class Built:
     def shown(self) -> tuple[Node, ...]:
         sign = "→" if self.directed else "—"
         return tuple(tree.Row((tree.Var(a), sign, tree.Var(b))) for a, b in self.edges)
+
+    def as_read(self) -> list[Inline]:
+        return [*self.shown] or [say("no-edges")]
 
 
 def read_built(source: str, model: Model) -> Built:
