@@ -131,6 +131,8 @@ class _TableParser(Parser):
                 self.expected(self.subject)
             elif any(isinstance(event, tree.Is) and event not in self.subject.given for event in term.given):
                 self.expected(self.subject)  # it is given other evidence
+            elif term.given and set(term.given) < set(self.subject.given):
+                self.expected(self.subject)  # or only a part of it
         else:
             word = self.word() or self.expected(say("a-value"))
             if self.take("("):

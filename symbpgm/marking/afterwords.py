@@ -213,8 +213,12 @@ def _works_on_it(clause: Clause, text: ReadText) -> bool:
 
 def is_the_answer_withdrawn(clause: Clause, text: ReadText) -> bool:
     """Whether a clause after the answer has the same value, and is itself taken back."""
+    return not clause.is_live and repeats_the_value(clause, text)
+
+
+def repeats_the_value(clause: Clause, text: ReadText) -> bool:
     given = text.found.answers[-1] if text.found.answers else None
-    if clause.is_live or not isinstance(given, Written):
+    if not isinstance(given, Written):
         return False
     values = (last_value(checked) for checked in text.chains_of(clause) if values_of(checked))
     return any(text.work.links.equal(given.node, value) != "false" for value in values)

@@ -4,7 +4,13 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from symbpgm.answers.analytic import Analytic
-from symbpgm.marking.afterwords import changes_the_list, is_the_answer_withdrawn, is_unaccounted, takes_it_back
+from symbpgm.marking.afterwords import (
+    changes_the_list,
+    is_the_answer_withdrawn,
+    is_unaccounted,
+    repeats_the_value,
+    takes_it_back,
+)
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.worded_events import is_of_something_else
@@ -56,7 +62,8 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
     if text.work.setting.wants_numbers:
         if any(_works_on_the_value(clause, text.work.setting) for clause in own):
             yield say("is-modified")
-        if any(is_of_something_else(clause, text) for clause in own):
+        restating = [clause for clause in later if text.work.setting.is_probability and repeats_the_value(clause, text)]
+        if any(is_of_something_else(clause, text) for clause in (*own, *restating)):
             yield say("seems-of-something-else")
         if any(_names_another_moment(clause, text) for clause in own):
             yield say("seems-of-something-else")

@@ -18,7 +18,7 @@ from symbpgm.marking.written_values import as_written
 from symbpgm.notation.tree import Apply, Number, Probability
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.consoles import is_code
-from symbpgm.reading.pieces import at, has_maths, last_of, says_little
+from symbpgm.reading.pieces import any_has, at, has_maths, last_of, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import Vector
 from symbpgm.reading.strange_words import strange_words
@@ -33,6 +33,8 @@ def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
     false = [each for each in text.work.checked if each.is_false and each.chain.clause.polarity == "asserted"]
     if false and all(_may_be_meant_otherwise(each, text.work.setting) or _rests_on_words(each, text) for each in false):
         return say("line-in-doubt", line=wrong[0].line)
+    if false and all(_may_be_corrected(each, text) or _opens_a_list(each, text) for each in false):
+        return say("line-in-doubt", line=wrong[0].line)
     # The rows of a table of work may run over other variables than those we took.
     rows = {clause.segment.line for clause in text.clauses if clause.segment.is_from_table}
     if len(wrong) > 1 and text.found.line not in rows and all(mark.line in rows for mark in wrong):
@@ -41,6 +43,20 @@ def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
     words = re.findall(r"\w+", wrong[0].text.lower())
     word = next(filter(text.work.setting.stands_for_several, words), None)
     return say("word-not-understood", word=word) if word else None
+
+
+def _may_be_corrected(checked: Checked, text: ReadText) -> bool:
+    """Whether a word such as "sorry" comes after it in its sentence."""
+    chain = checked.chain
+    sentence = text.work.clauses_of(chain.clause.sentence)
+    later = sentence[sentence.index(chain.clause) + 1 :]
+    return any_has(chain.after, "correction") or any(clause.has("correction") for clause in later)
+
+
+def _opens_a_list(checked: Checked, text: ReadText) -> bool:
+    """In "the P(a) are 0.3, 0.7", the term is not equated with the first value alone."""
+    clause = checked.chain.clause
+    return clause.has("plural") and clause is not text.work.clauses_of(clause.sentence)[-1]
 
 
 def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:

@@ -11,6 +11,7 @@ from symbpgm.exact.rounding import Rounding
 from symbpgm.marking import misread_lines, requirements
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.bearing import doubts_in_words
+from symbpgm.marking.confirming.unconfirmed import first_unconfirmed
 from symbpgm.marking.diagnosing import diagnosed, for_a_student, is_too_coarse, with_a_check
 from symbpgm.marking.found import Found
 from symbpgm.marking.loose_numbers import first_unexplained
@@ -28,7 +29,7 @@ from symbpgm.marking.verdict import Verdict
 from symbpgm.marking.waypoints import first_off_the_way
 from symbpgm.marking.written_values import written_value
 from symbpgm.questions.question import Question
-from symbpgm.support.errors import TextError
+from symbpgm.support.errors import TextError, clipped
 from symbpgm.support.wording import Text, say
 
 _MOST_ANSWERS = 20
@@ -249,7 +250,11 @@ class Weighing:
         if stray := self._stray_step():
             return Judgement("undecided", (stray,))
         doubt = next(doubts_in_words(text), None)
-        return _unreadable(doubt) if doubt else argued
+        if doubt:
+            return _unreadable(doubt)
+        if unconfirmed := first_unconfirmed(text):
+            return Judgement("undecided", (say("remark-unconfirmed", remark=clipped(str(unconfirmed.clause), 80)),))
+        return argued
 
 
 def _on_the_answers(question: Question, answers: Sequence[Reading], rounding: Rounding) -> tuple[Judgement, Reading]:

@@ -28,6 +28,7 @@ def is_of_something_else(clause: Clause, text: ReadText) -> bool:
         _gives_the_chance_of_the_evidence,
         _has_another_condition,
         _is_reversed,
+        _puts_the_asked_first,
     )
     return any(check(clause, text) for check in checks)
 
@@ -50,7 +51,7 @@ def _is_put_under_other_evidence(clause: Clause, text: ReadText) -> bool:
 
 
 def _may_open_one(piece: Piece) -> bool:
-    return piece.has("conditioning") or is_word(piece, "too-early")
+    return piece.has("conditioning") or is_word(piece, "conditioning-clause") or is_word(piece, "too-early")
 
 
 def _is_other_evidence(words: Sequence[Piece], setting: Setting) -> bool:
@@ -60,10 +61,14 @@ def _is_other_evidence(words: Sequence[Piece], setting: Setting) -> bool:
     is_another_state = any(setting.stated.get(each.variable, each.state) != each.state for each in events)
     is_too_early = is_word(words[0], "too-early") and any(each.variable not in setting.asked for each in events)
     is_only_a_part = any(is_word(piece, "alone") for piece in words) and len(setting.evidence) > 1
+    is_given_itself = is_word(words[0], "conditioning-clause") and any(
+        each.variable in setting.asked for each in events
+    )
     capitals = {
         piece.text for piece in words if isinstance(piece, Word) and len(piece.text) == 1 and piece.text.isupper()
     }
-    return is_another_state or is_too_early or is_only_a_part or not capitals <= {*setting.stated.values(), "I"}
+    has_another_letter = not capitals <= {*setting.stated.values(), "I"}
+    return is_another_state or is_too_early or is_only_a_part or is_given_itself or has_another_letter
 
 
 def _is_named_as_the_opposite(clause: Clause, text: ReadText) -> bool:
@@ -135,3 +140,30 @@ def _is_reversed(clause: Clause, text: ReadText) -> bool:
             condition = next((name for later, name in mentions if later > place), None)
             return condition in {*setting.stated, *setting.asked} - observed
     return False
+
+
+def _puts_the_asked_first(clause: Clause, text: ReadText) -> bool:
+    """With no word such as "given", what comes first is the condition: "a smart student gets a C"."""
+    setting = text.work.setting
+    observed = {each.variable: each.state for each in setting.evidence}
+    clauses = [each for each in (*text.before(clause), clause) if each is clause or not has_maths(each.pieces)]
+    pieces = [piece for each in clauses if each.role != "aside" for piece in each.pieces]
+
+    def is_the_evidence(piece: Piece) -> bool:
+        if isinstance(piece, Mention):
+            return piece.variable in observed and piece.is_worded
+        return piece.text.isupper() and piece.text in observed.values()
+
+    asked = [
+        place for place, piece in enumerate(pieces) if isinstance(piece, Mention) and piece.variable in setting.asked
+    ]
+    evidence = [place for place, piece in enumerate(pieces) if is_the_evidence(piece)]
+    if not asked or not evidence or setting.asks_for_a_table:
+        return False
+    if asked[0] < evidence[0]:
+        is_the_population = any(is_word(piece, "opens-a-population") for piece in pieces[: asked[0]][-3:])
+        return is_the_population or not any(
+            is_word(piece, "opens-a-condition") for piece in pieces[asked[0] : evidence[0]]
+        )
+    is_a_condition = any(map(_opens_a_condition, pieces[evidence[-1] : asked[-1]]))
+    return is_a_condition and not any(is_word(piece, "opens-a-condition") for piece in pieces[: evidence[0]])

@@ -34,7 +34,17 @@ _COMMANDS = {
     },
     **{"neg": "¬", "lnot": "¬", "sim": "~", "wedge": "∧", "land": "∧", "vee": "∨", "lor": "∨", "ne": "≠", "neq": "≠"},
     **{"sqrt": "√", "langle": "<", "rangle": ">", "to": "→", "rightarrow": "→", "leftarrow": "←", "gets": "←"},
-    **{"perp": "⊥", "approx": "≈", "propto": "∝", "infty": "∞", "emptyset": "∅", "varnothing": "∅", "int": "∫"},
+    **{
+        "perp": "⊥",
+        "approx": "≈",
+        "doteq": "≈",
+        "simeq": "≈",
+        "propto": "∝",
+        "infty": "∞",
+        "emptyset": "∅",
+        "varnothing": "∅",
+        "int": "∫",
+    },
     **dict.fromkeys(("nonumber", "notag", "hline", "mathbf", "mathcal", "boldsymbol", "bm", "middle", "item"), ""),
     **{
         "in": "∈",

@@ -122,6 +122,12 @@ def grammar_words(role: str) -> tuple[str, ...]:
 
 
 @functools.cache
+def remark_topics() -> dict[Phrase, str]:
+    """The topic of each phrase with which a clause says something that may be true or false."""
+    return {phrase(words): topic for words, topic in _rows("remarks")}
+
+
+@functools.cache
 def plain_words(group: str | None = None) -> frozenset[str]:
     """Those that say nothing to the reader, and can do no harm beside an answer."""
     return frozenset(word for word, kind in _rows("plain-words") if group in (None, kind))

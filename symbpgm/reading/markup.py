@@ -35,6 +35,7 @@ _CONTRACTIONS = {
     r"\b[Ww]on't\b": "will not",
     r"(?<=[a-z])n't\b|(?:(?<=\bis)|(?<=\bare)|(?<=\bdoes)|(?<=\bdo))nt\b": " not",
     r"(?:(?<=\b[Ii]t)|(?<=\b[Tt]hat)|(?<=\b[Tt]here)|(?<=\b[Hh]ere)|(?<=\b[Ww]hat))'s\b": " is",
+    r"(?:(?<=\b[Tt]hat)|(?<=\b[Tt]here))s\b": " is",
     r"(?<=[a-z])'re\b": " are",
     r"(?<=[Ia-z])'d\b": " would",
     r"(?<=[Ia-z])'ll\b": " will",
@@ -91,7 +92,9 @@ def _unwrapped(found: re.Match[str]) -> str:
 
 
 def _without_contractions(text: str) -> str:
-    may_have_one = "'" in text or "n" in text or "w.p." in text  # "cannot" and "isnt" have no apostrophe
+    may_have_one = (
+        "'" in text or "n" in text or "h" in text or "w.p." in text
+    )  # "cannot" and "thats" have no apostrophe
     if may_have_one:
         for pattern, written_out in _CONTRACTIONS.items():
             text = re.sub(pattern, written_out, text)

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from symbpgm.model.kinds import Symbols
 from symbpgm.model.model import Model
 from symbpgm.notation.tree import Probability, Quotient
-from symbpgm.reading import consoles, densities, labels, markup, numbers, symbolic, tables
+from symbpgm.reading import consoles, densities, labels, markup, numbers, spelling, symbolic, tables
+from symbpgm.reading.cues import grammar_words
 from symbpgm.reading.setting import Setting
 
 _RULE = re.compile(r"\s*(?:```\w*|~~~|[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*|[|: ]*-[-|: ]*\|[-|: ]*)\s*")
@@ -62,6 +63,8 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
     """What "3:7", "one in six" or "(t, f)" means depends on what is asked for."""
     if isinstance(setting.subject, Quotient):
         text = _with_odds_as_quotients(text)
+    if setting.wants_numbers and "*" in text:
+        text = re.sub(rf"(?<=\d) ?(?:{'|'.join(grammar_words('counted-rows'))})(?= ?\*)", "", text)  # "4 rows * 2"
     if setting.is_probability:
         text = numbers.with_shares_as_fractions(text)
     if setting.model.supports and isinstance(setting.subject, Probability):
@@ -84,7 +87,7 @@ def _with_columns_as_rows(lines: Sequence[Segment]) -> list[Segment]:
 def _plain(row: str, model: Model) -> str:
     if isinstance(model, Symbols):
         return symbolic.in_plain_notation(markup.plain(symbolic.before_normalizing(row), model), model)
-    return markup.plain(row, model)
+    return spelling.with_words_respelled(markup.plain(row, model), model)
 
 
 def _with_odds_as_quotients(text: str) -> str:

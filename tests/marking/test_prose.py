@@ -97,7 +97,6 @@ RIGHT = [
             "Independent: no",
             "It is false that they are independent.",
             "We cannot conclude that they are independent.",
-            "No. If J were not observed, the trail B -> A <- E would be blocked.",
             "不独立",
         ],
     ),

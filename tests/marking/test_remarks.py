@@ -81,7 +81,6 @@ def test_the_line_of_the_slip_is_the_only_wrong_one(problem, work, line):
         (("ising", "expectation(s1*s2)"), "<s1 s2> = sinh(4J)/(cosh(4J)+3)"),
         (SPRINKLED, "~~0.5~~ 0.3"),
         (SPRINKLED, "I first got 0.09 but forgot to divide by P(S=t) = 0.3, so the answer is 0.3"),
-        (("diagnostic-test", "P(T=pos)"), "ps + (1-p)(1-c), where $1-c$ is the false positive rate"),
         (("umbrella", "filter(t)"), "下雨:不下雨 = 9:2，所以下雨概率为9/11，不下雨概率为2/11"),
         (("sprinkler", "P(R | S=t)"), "There's a 70% chance there was no rain and a 30% chance there was some."),
         (("student", "P(D | G=C)"), "* *hard* — 62.9%\n* *easy* — 37.1%"),

@@ -92,6 +92,9 @@ def _assignments(clauses: Sequence[Clause], cnf: Cnf) -> Iterator[tuple[int, Ass
             line = clause.segment.line
         for_the_rest = _value_for_all(clause)
         if for_the_rest is not None:
+            if len(values) == len(cnf.names) and set(values.values()) != {for_the_rest} and not clause.has_claims:
+                yield line, values
+                values = {}
             values = dict.fromkeys(cnf.names, for_the_rest) | values
             line = clause.segment.line
     if values:
@@ -101,10 +104,12 @@ def _assignments(clauses: Sequence[Clause], cnf: Cnf) -> Iterator[tuple[int, Ass
 def _value_for_all(clause: Clause) -> bool | None:
     """The value in "set all the others to false". "All clauses are true" gives none."""
     truths = [each for each in clause.pieces if each.has("truth", "falsehood") or each.text in ("0", "1", "= 0", "= 1")]
-    is_of_the_formula = clause.has("outcome") or any(is_word(piece, "part-of-a-formula") for piece in clause.pieces)
-    if not clause.has("every") or len(truths) != 1 or is_of_the_formula:
+    if not clause.has("every") or len(truths) != 1:
         return None
     value = truths[0]
+    before = clause.pieces[: clause.pieces.index(value)]
+    if clause.has("outcome") or any(is_word(piece, "part-of-a-formula") for piece in before):
+        return None
     if value.has("falsehood") or value.text.endswith("0"):
         return False
     # "Holds" and "correct" are verdicts, and not values.

@@ -30,7 +30,11 @@ def check_passage(passage: Passage, statement: Separation, trails: Sequence[Word
     _check_roles(passage, trail, trails, argument)
     for node, is_observed in observations_in(passage.pieces):
         if is_observed != (node in statement.given):
-            argument.fault(passage, say("is-not-observed" if is_observed else "is-observed", node=Var(node)))
+            why = say("is-not-observed" if is_observed else "is-observed", node=Var(node))
+            if passage.has("addition"):  # "it breaks as soon as W is also given"
+                argument.doubts.append(why)
+            else:
+                argument.fault(passage, why)
     _check_descriptions(passage, trail, statement, trails, argument)
     if walk is None or trail is None:
         return None
@@ -48,7 +52,9 @@ def blockers_of(trail: Words, given: Words, argument: Argument) -> set[str]:
     """The inner nodes at which the trail is blocked."""
     graph = argument.context.graph
     inner = trail[1:-1]
-    return {node for node in inner if argument.holds(facts.BlockedTrail(trail, given, node, _role(trail, node, graph)))}
+    return {
+        node for node in inner if argument.holds(facts.BlockedTrail(trail, given, node, role_on(trail, node, graph)))
+    }
 
 
 def denies_any_trail(passage: Passage) -> bool:
@@ -59,7 +65,7 @@ def denies_any_trail(passage: Passage) -> bool:
     return is_denied and not says_more and len(passage.names) <= 2
 
 
-def _role(trail: Sequence[str], node: str, graph: PlainGraph) -> str:
+def role_on(trail: Sequence[str], node: str, graph: PlainGraph) -> str:
     if not graph.directed:
         return "node"
     place = trail.index(node)
@@ -145,7 +151,7 @@ def _check_descriptions(
 def _is_false(claim: RoleClaim, through: Sequence[Words], graph: PlainGraph) -> bool:
     """Whether it is false of each of those trails. With none, whether the node cannot play that role at all."""
     meant = {"chain", "fork"} if claim.role == "non-collider" else {claim.role}
-    played = {_role(trail, claim.node, graph) for trail in through}
+    played = {role_on(trail, claim.node, graph) for trail in through}
     if claim.is_denied:
         return bool(played) and played <= meant
     return meant.isdisjoint(played or _possible_roles(claim.node, graph))

@@ -1,0 +1,106 @@
+"""Remarks that some variables are independent, or that one does not matter."""
+
+import itertools
+from collections.abc import Sequence
+
+from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.proof.plain_graph import PlainGraph
+from symbpgm.reading.pieces import Piece, any_has, has_maths
+from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks, topics_of
+
+_REACH_OF_A_PARAMETER = 3
+
+
+def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
+    if is_of_an_absent_parameter(remark, around):
+        return True
+    if remark.topic == "dependent" and has_word(remark.lead, "alone") and not names_in(remark.after):
+        return has_word(remark.lead, "of-the-factors") or has_maths(remark.lead)  # "only the factors with B matter"
+    says_independent = (remark.topic == "independent") != remark.is_denied
+    pieces = outside_walks([*remark.lead, *itertools.takewhile(lambda piece: not piece.is_sign(":"), remark.after)])
+    sides, condition = _sides_and_condition(pieces)
+    is_unconditional = any_has(pieces, "marginally") or has_word(pieces, "unconditional")
+    if around.separation and _restates_the_question(remark, around, is_unconditional):
+        return True  # it is the answer, and one that conflicts with another is not accepted
+    if around.proposition and not around.separation and not sides:
+        return True  # as in "they have the same independences"
+    if len(sides) == 1 and not around.separation:
+        return _confirms_of_one(sides[0], says_independent, around)
+    pairs = _pairs_meant(remark, sides, condition, around)
+    conditions = _conditions_meant(condition, is_unconditional, remark, around)
+    return bool(pairs) and any(
+        all(graph.separates([a], [b], set(given) - {a, b}) == says_independent for a, b in pairs)
+        for graph in _graphs_meant(remark, around)
+        for given in conditions
+    )
+
+
+def is_of_an_absent_parameter(remark: Remark, around: Surroundings) -> bool:
+    """As "J does not matter" and "for every J" are, beside an answer that has no J."""
+    nearby = (*remark.before[-_REACH_OF_A_PARAMETER:], *remark.after[:_REACH_OF_A_PARAMETER])
+    named = {piece.text for piece in nearby} & set(around.model.parameters)
+    is_of_other_things = remark.topic != "any" and "any" in topics_of(remark.clause)  # "independent for every J"
+    return bool(named) and named.isdisjoint(around.symbols) and not is_of_other_things
+
+
+def _sides_and_condition(pieces: Sequence[Piece]) -> tuple[list[str], list[str]]:
+    """A condition at the start is the one name after "given". Any other runs to the end."""
+    start = next(
+        (place for place, piece in enumerate(pieces) if piece.has("conditioning") or piece.is_sign("|")), len(pieces)
+    )
+    sides, rest = names_in(pieces[:start]), names_in(pieces[start:])
+    if not sides and len(rest) > 2:
+        return rest[-2:], rest[:-2]
+    return sides, rest
+
+
+def _restates_the_question(remark: Remark, around: Surroundings, is_unconditional: bool) -> bool:
+    named = set(names_in(outside_walks(remark.clause.pieces)))
+    is_of_another_case = remark.clause.has("supposition") and not around.is_the_answer(remark.clause)
+    is_of_the_answer = around.is_the_answer(remark.clause) and not around.follows_the_answer(remark.clause)
+    on_trails = {node for trail in around.trails for node in trail} if is_of_the_answer else set()
+    has_no_other_names = named <= {*around.subjects, *around.observed, *on_trails}
+    return has_no_other_names and not is_of_another_case and not (is_unconditional and around.observed)
+
+
+def _confirms_of_one(name: str, says_independent: bool, around: Surroundings) -> bool:
+    """As "J is irrelevant" is said of an observation, and "the alarm matters" of any node."""
+    if name in around.subjects or not around.subjects or around.setting.has_times:
+        return False  # in a chain, "the umbrella" may be that of any day
+    others = [each for each in around.observed if each != name]
+    return around.graph.separates(around.subjects, [name], others) == says_independent
+
+
+def _pairs_meant(
+    remark: Remark, sides: Sequence[str], condition: Sequence[str], around: Surroundings
+) -> list[tuple[str, str]]:
+    """With no names, they are the question's own two, the last two named, or the children of what is given."""
+    if around.separation and len(sides) < 2:
+        return list(itertools.product(around.separation.left, around.separation.right))
+    if not sides and len(earlier := around.named_earlier(remark)) == 2:
+        sides = earlier
+    elif not sides and not condition and around.question.form == "names":
+        sides = around.subjects
+    elif not sides and len(condition) == 1:
+        sides = sorted(around.graph.children[condition[0]])
+    return list(itertools.combinations(sides, 2))
+
+
+def _conditions_meant(
+    condition: Sequence[str], is_unconditional: bool, remark: Remark, around: Surroundings
+) -> list[Sequence[str]]:
+    if is_unconditional:
+        return [()]
+    if condition:
+        return [condition]
+    if opening := [each for each in around.text.before(remark.clause)[-1:] if each.pieces[0].has("conditioning")]:
+        return [names_in(opening[0].pieces)]
+    if remark.clause.has("conditionally"):
+        return [around.observed, around.subjects]
+    # As a step or a reason, it may speak of the model alone.
+    is_of_the_question = around.follows_the_answer(remark.clause) and remark.clause.role != "reason"
+    return [around.observed] if is_of_the_question else [around.observed, ()]
+
+
+def _graphs_meant(remark: Remark, around: Surroundings) -> Sequence[PlainGraph]:
+    return around.graphs if remark.clause.has("second-graph", "collider") else around.graphs[:1]

@@ -1,0 +1,101 @@
+"""Remarks on how the work was done, on what its parts are called, and on what would be so in another case."""
+
+from symbpgm.marking.confirming.independences import is_of_an_absent_parameter
+from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.model.kinds import BooleanFormula
+from symbpgm.proof.plain_graph import closure
+from symbpgm.reading.assertions import rule_of_trails
+from symbpgm.reading.pieces import Maths, any_has
+from symbpgm.reading.remarks import Remark, has_word, names_in, topics_of
+from symbpgm.reading.walks import walks
+
+_REACH_OF_A_NAME = 4
+
+
+def confirms_a_total(remark: Remark, around: Surroundings) -> bool:
+    """The answer's own entries add up to 1, and so does a row. A message, or another term with the answer, need not."""
+    clause = remark.clause
+    has_a_term = any(isinstance(piece, Maths) and "(" in piece.text for piece in remark.before)
+    return not has_a_term and not any(
+        has_word(each.pieces, "a-message") for each in (clause, *around.text.before(clause))
+    )
+
+
+def confirms_a_check(remark: Remark, around: Surroundings) -> bool:
+    """That of a formula is a special case, told in words. A term that is in no equation has not been checked."""
+    has_another_term = any(
+        isinstance(piece, Maths) and "(" in piece.text and remark.clause not in around.text.with_a_relation
+        for piece in remark.after
+    )
+    return not around.symbols and not has_another_term
+
+
+def confirms_a_name(remark: Remark, around: Surroundings) -> bool:
+    """Nothing confirms "the denominator is the prior". A dropped attempt may be called anything."""
+    clause = remark.clause
+    name = remark.after[:_REACH_OF_A_NAME]
+    is_of_a_quantity = any_has(name, "quantity", "prior", "other-quantity") or has_word(name, "named-quantity")
+    is_with_its_term = any(isinstance(piece, Maths) and "(" in piece.text for piece in remark.after)
+    is_of_an_attempt = has_word(remark.lead, "referring-back") and not around.follows_the_answer(clause)
+    has_a_name_in_it = not remark.words.isascii()
+    return not has_a_name_in_it and (
+        not is_of_a_quantity or is_with_its_term or is_of_an_attempt or around.is_the_answer(clause)
+    )
+
+
+def confirms_a_law(remark: Remark, around: Surroundings) -> bool:
+    """Only the laws of colliders and other nodes are known, and a false one has been found before."""
+    return rule_of_trails(remark.clause) is not None
+
+
+def confirms_any(remark: Remark, around: Surroundings) -> bool:
+    """As "neither has any v-structures" and "any path passes through B" are, whose other words are checked."""
+    is_of_trails = around.separation is not None and any_has(remark.after[:1], "trail")
+    is_under_a_denial = remark.is_denied and not around.setting.wants_numbers
+    is_the_law_of_equivalence = (
+        len(around.graphs) > 1 and remark.clause.has("skeleton") and remark.clause.has("collider")
+    )
+    return is_of_trails or is_under_a_denial or is_the_law_of_equivalence or is_of_an_absent_parameter(remark, around)
+
+
+def confirms_a_supposition(remark: Remark, around: Surroundings) -> bool:
+    """What another model would cost, another chord, or an independence under other evidence. Each has its own check."""
+    clause = remark.clause
+    is_of_a_count = bool(around.question.counts_by_variable) and any(
+        isinstance(piece, Maths) for piece in clause.pieces
+    )
+    is_of_a_chord = around.question.form == "added edges" and any(walks(clause.pieces))
+    is_of_an_independence = around.separation is not None and not topics_of(clause).isdisjoint(
+        ("independent", "dependent")
+    )
+    return is_of_a_count or is_of_a_chord or is_of_an_independence
+
+
+def confirms_maximizing(remark: Remark, around: Surroundings) -> bool:
+    """It is for the best assignment, and for the variables of that."""
+    if around.setting.is_symbolic or around.model.template or around.question.needs_data:
+        return True  # or for an estimate, or a decision
+    return around.asks_for_the_best and set(names_in(remark.after[:2])) <= set(around.setting.asked)
+
+
+def confirms_reading_off(remark: Remark, around: Surroundings) -> bool:
+    """A table gives a node's probability when its parents are observed, and none of its descendants is."""
+    graph, asked, observed = around.graph, around.setting.asked, set(around.observed)
+    has_its_parents = all(graph.parents[name] <= {*observed, *asked} for name in asked)
+    return has_its_parents and observed.isdisjoint(closure(asked, graph.children))
+
+
+def confirms_logic(remark: Remark, around: Surroundings) -> bool:
+    """That a formula contradicts itself, or how many assignments a clause rules out."""
+    if around.proposition:
+        return not has_word(remark.clause.pieces, "some-clauses") or around.proposition.cnf is None
+    cnf = around.model.cnf if isinstance(around.model, BooleanFormula) else None
+    counts = [piece.text for piece in remark.after[:1] if isinstance(piece, Maths)]
+    ruled_out = {str(2 ** (len(cnf.names) - len(set(each)))) for each in cnf.clauses} if cnf else set()
+    return bool(counts) and counts[0] in ruled_out
+
+
+def confirms_an_example(remark: Remark, around: Surroundings) -> bool:
+    """One for a yes or a no has been judged as its reason. An assignment beside a count has not."""
+    is_beside_a_count = isinstance(around.model, BooleanFormula) and around.setting.wants_numbers
+    return not (is_beside_a_count and names_in(remark.after))

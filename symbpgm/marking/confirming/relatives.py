@@ -1,0 +1,116 @@
+"""Remarks on who is whose parent, child or neighbour."""
+
+from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.notation.edges import Link
+from symbpgm.proof.plain_graph import PlainGraph, closure
+from symbpgm.reading.parties import Parties, last_list, listed_after, parties_of
+from symbpgm.reading.pieces import any_has, is_word
+from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks, topics_of
+
+RELATIONS = ("parent", "child", "ancestor", "descendant", "non-descendant", "spouse", "neighbour")
+_LISTS_OF_EDGES = ("edges", "added edges", "arrows", "mixed edges")
+
+
+def relatives_of(node: str, relation: str, graph: PlainGraph) -> set[str]:
+    match relation:
+        case "parent":
+            return graph.parents[node]
+        case "child":
+            return graph.children[node]
+        case "ancestor":
+            return closure(graph.parents[node], graph.parents)
+        case "descendant":
+            return closure(graph.children[node], graph.children)
+        case "non-descendant":
+            return set(graph.nodes) - closure([node], graph.children)
+        case "spouse":
+            # "The other parent" is said both of a node and of its child.
+            own = graph.parents[node] if len(graph.parents[node]) > 1 else set()
+            return own | {parent for child in graph.children[node] for parent in graph.parents[child]} - {node}
+        case "blanket":
+            return graph.moral.neighbours[node]
+    return graph.neighbours[node]
+
+
+def confirms_a_relation(remark: Remark, around: Surroundings) -> bool:
+    is_a_noun = is_word(remark.clause.pieces[remark.first], "a-person")
+    may_be_people = is_a_noun and around.graph.directed and not names_in(remark.clause.pieces)
+    describes_an_owner = any_has(remark.after[:1], "possessive") or any_has(remark.before[-2:], "genitive")
+    completes_the_answer = around.is_the_answer(remark.clause) and any_has(
+        remark.lead[:1], "addition"
+    )  # "forgot the …"
+    shares_its_list = (
+        any_has(remark.before, "member") and not names_in(remark.before) and any_has(remark.before[-2:], "conjunction")
+    )
+    if may_be_people or describes_an_owner or shares_its_list or (completes_the_answer and remark.topic == "spouse"):
+        return True
+    parties = parties_of(remark, around.named_earlier(remark))
+    return any(_holds(remark, parties, graph, around) for graph in around.graphs)
+
+
+def _holds(remark: Remark, parties: Parties, graph: PlainGraph, around: Surroundings) -> bool:
+    """It must hold of every owner that is named. If none is, it must hold of one that may be meant."""
+
+    def holds_among(true: set[str], owner: str = "") -> bool:
+        if said := set(parties.relatives) - {owner}:
+            return said.isdisjoint(true) if parties.is_denied else said <= true
+        if parties.is_denied:
+            return not true or remark.clause.has("observed")
+        return len(true) == remark.number if remark.number else bool(true) or not parties.owners
+
+    if has_word(remark.clause.pieces, "in-common") and (owners := parties.owners or around.subjects):
+        return holds_among(set.intersection(*(relatives_of(each, remark.topic, graph) for each in owners)))
+    check = all if parties.owners else any
+    owners = parties.owners or _possible_owners(remark, parties, around)
+    return check(holds_among(relatives_of(each, remark.topic, graph), each) for each in owners)
+
+
+def _possible_owners(remark: Remark, parties: Parties, around: Surroundings) -> list[str]:
+    own = list(around.question.own_variables)
+    is_of_a_relative = remark.topic == "spouse" or any_has(remark.before, "possessive")
+    if own and not is_of_a_relative:
+        return own
+    return [node for node in around.graph.nodes if node not in parties.relatives]
+
+
+def confirms_a_blanket(remark: Remark, around: Surroundings) -> bool:
+    clause = remark.clause
+    if {"parent", "child"} <= topics_of(clause) and not names_in(clause.pieces):
+        return any("spouse" in topics_of(each) for each in around.sentence(clause))
+    if around.question.form == "names" or around.separation:
+        return True  # it is the answer, or a reason that has been judged
+    parties = parties_of(remark, around.named_earlier(remark))
+    members = set(names_in(remark.after)) - set(parties.owners)
+    if members and not parties.is_denied:
+        return any(members == relatives_of(each, "blanket", around.graph) for each in parties.owners or around.subjects)
+    return _holds(remark, parties._replace(owners=parties.owners or around.subjects), around.graph, around)
+
+
+def confirms_an_end(remark: Remark, around: Surroundings) -> bool:
+    """That a node is a root, or a leaf."""
+    named = listed_after(remark.after) or last_list(outside_walks(remark.lead))
+    if not named and any_has(remark.lead, "they"):
+        named = around.named_earlier(remark) or around.subjects
+    beyond = around.graph.parents if remark.topic == "root" else around.graph.children
+    return around.graph.directed and all(bool(beyond[name]) == remark.is_denied for name in named)
+
+
+def confirms_an_edge(remark: Remark, around: Surroundings) -> bool:
+    """One that is written with a sign has been checked with the answer, or with its reason."""
+    if around.question.form in _LISTS_OF_EDGES:
+        return remark.number is None or remark.number in _counts_of_edges(around)
+    named = names_in(outside_walks(remark.after)) or names_in(outside_walks(remark.lead))
+    if len(named) != 2:
+        return around.proposition is not None and remark.number is None
+    tail, head = named
+    has_a_direction = has_word(remark.after, "towards")
+    ends = [graph.onward if has_a_direction else graph.neighbours for graph in around.graphs]
+    return any((head in each[tail]) != remark.is_denied for each in ends)
+
+
+def _counts_of_edges(around: Surroundings) -> set[int]:
+    """One of them, the old ones, the new ones, and all."""
+    (*_, given) = around.text.found.answers
+    links = [each for each in given if isinstance(each, Link)] if isinstance(given, list) else []
+    written, old = {frozenset((link.tail, link.head)) for link in links}, around.graph.skeleton
+    return {1, len(old), len(written - old), len(written | old)}

@@ -1,0 +1,148 @@
+"""Remarks on trails, on the roles of their nodes, and on the shape of the graph."""
+
+import math
+from collections.abc import Sequence
+
+from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.marking.reasons.trails import role_on
+from symbpgm.proof.plain_graph import PlainGraph
+from symbpgm.reading.parties import last_list, listed_after
+from symbpgm.reading.pieces import Maths, Mention, any_has, at, is_word
+from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks
+from symbpgm.reading.roles import observations_in
+from symbpgm.reading.walks import FORWARD
+
+_REACH_OF_AN_ADJECTIVE = 4
+
+
+def confirms_a_role(remark: Remark, around: Surroundings) -> bool:
+    if remark.topic == "chain" and (around.setting.has_times or _is_a_chain(around.graph)):
+        return True
+    if remark.is_denied or any_has(remark.lead, "nothing") or has_word(remark.before, "alike"):
+        return around.proposition is not None or not names_in(remark.clause.pieces)  # a reason has been judged
+    nodes = _given_the_role(remark) or around.graph.nodes
+    if around.separation and around.graph.directed:
+        on_trails = ((trail, node) for trail in around.trails for node in nodes if node in trail[1:-1])
+        return any(role_on(trail, node, around.graph) == remark.topic for trail, node in on_trails)
+    return any(_may_play(remark.topic, node, graph) for graph in around.graphs for node in nodes)
+
+
+def _is_a_chain(graph: PlainGraph) -> bool:
+    most_onward = 1 if graph.directed else 2
+    return not _has_a_loop(graph) and all(len(graph.onward[node]) <= most_onward for node in graph.nodes)
+
+
+def _has_a_loop(graph: PlainGraph) -> bool:
+    return len(graph.skeleton) >= len(graph.nodes)
+
+
+def _given_the_role(remark: Remark) -> Sequence[str]:
+    """The node after the word, or else the subject before it. Chinese may have other names in between."""
+    after, before = outside_walks(remark.after), outside_walks(remark.lead)
+    following = at(after, 1) if is_word(at(after, 0), "locating", "node") else at(after, 0)
+    if isinstance(following, Mention):
+        return [following.variable]
+    if any_has(before, "descendant"):
+        return []
+    if not remark.words.isascii():
+        return names_in(before) if not any_has(before, "trail") else []
+    return last_list(before) if any_has(before, "copula") else []
+
+
+def _may_play(role: str, node: str, graph: PlainGraph) -> bool:
+    parents, children = len(graph.parents[node]), len(graph.children[node])
+    return {"fork": children > 1, "chain": parents > 0 and children > 0, "collider": parents > 1}[role]
+
+
+def confirms_a_trail(remark: Remark, around: Surroundings) -> bool:
+    """How many there are. A path through the states of a model is no trail."""
+    if not around.separation:
+        return around.setting.has_times or around.proposition is not None
+    is_of_some = remark.clause.has("open", "except") or has_word(remark.lead, "the-rest")
+    if is_of_some or around.changes_the_graph:
+        return True
+    nearby = remark.lead[-_REACH_OF_AN_ADJECTIVE:]
+    if remark.number not in (None, 1):
+        return remark.number == len(around.trails)
+    if has_word(nearby, "single"):
+        return len(around.trails) == 1
+    denies_any = any_has(nearby[-2:], "negation") and not remark.clause.has("observed", "blocked")
+    return not (denies_any and around.trails)
+
+
+def confirms_a_flow(remark: Remark, around: Surroundings) -> bool:
+    """That a trail is open or blocked. Beside a yes or a no, the reason has been judged, but only under its evidence."""
+    if around.proposition:
+        return not (remark.clause.has("marginally") and around.observed)
+    says_blocked = (remark.topic == "blocked") != remark.is_denied
+    goes_by_a_collider = not says_blocked and remark.clause.has("collider") and len(around.observed) < 2
+    return not goes_by_a_collider and any(around.is_idle(name) == says_blocked for name in around.observed)
+
+
+def confirms_a_cycle(remark: Remark, around: Surroundings) -> bool:
+    pieces = remark.clause.pieces
+    is_of_long_ones = has_word(pieces, "of-a-long-cycle") or any(isinstance(piece, Maths) for piece in pieces)
+    is_of_some = is_of_long_ones or remark.clause.has("chord", "chordless")
+    is_about_arrows = around.graph.directed and not around.setting.wants_numbers
+    if remark.is_denied and not is_of_some and not is_about_arrows:
+        return not _has_a_loop(around.graph)
+    return not around.setting.wants_numbers or _has_a_loop(around.graph)
+
+
+def confirms_triangles(remark: Remark, around: Surroundings) -> bool:
+    """Chords cut a polygon into two fewer than it has corners."""
+    graph = around.graph.moral
+    has_some = any(graph.neighbours[a] & graph.neighbours[b] for a, b in graph.edges)
+    if around.setting.wants_numbers or (around.proposition and not has_some):
+        return remark.is_denied and not has_some
+    return remark.number in (None, 1, len(graph.nodes) - 2)
+
+
+def confirms_binary(remark: Remark, around: Surroundings) -> bool:
+    named = listed_after(remark.after) or last_list(remark.lead) or around.graph.nodes
+    return all(len(around.model.variables[name]) == 2 for name in named) != remark.is_denied
+
+
+def confirms_the_cases(remark: Remark, around: Surroundings) -> bool:
+    """How many there are in all, as in "5 of the 8 assignments"."""
+    if remark.number is None or not has_word(remark.before[-_REACH_OF_AN_ADJECTIVE:], "whole"):
+        return True
+    sizes = around.model.sizes
+    groups = (sizes, sizes.keys() - around.observed, around.setting.asked)
+    wholes = [math.prod(sizes[name] for name in names) for names in groups]
+    return remark.number in wholes or remark.number == around.question.answer.marked.value
+
+
+def confirms_an_arrow(remark: Remark, around: Surroundings) -> bool:
+    """Those of a reason have been checked with it. Between states, or in an order, it may only mean "then"."""
+    ends = [*remark.before[-1:], *remark.after[:1]]
+    names = [each.variable for each in ends if isinstance(each, Mention) and not each.state]
+    is_of_the_model = around.graph.directed and (around.setting.wants_numbers or around.asks_for_the_best)
+    if len(names) < 2 or not is_of_the_model or remark.clause.has("order", "other-quantity"):
+        return True
+    tail, head = names if remark.words in FORWARD else names[::-1]
+    return head in around.graph.children[tail]
+
+
+def confirms_a_skeleton(remark: Remark, around: Surroundings) -> bool:
+    """That those of two graphs are the same, or that they differ."""
+    nearby = [*remark.lead[-2:], *remark.after[:2]]
+    says_same, says_different = any_has(nearby, "same"), any_has(nearby, "different", "not-equivalent")
+    if says_same == says_different or len(around.graphs) < 2:
+        return True
+    first, second = around.graphs
+    return (first.skeleton == second.skeleton) == (says_same != remark.is_denied)
+
+
+def confirms_an_observation(remark: Remark, around: Surroundings) -> bool:
+    """In a reason for a separation, it has been checked with the rest."""
+    if around.separation or not around.setting.is_probability or around.setting.has_times:
+        return True
+    is_of_another_case = remark.clause.has("conditioning", "only") or any_has(remark.lead, "comparison")
+    said = observations_in(remark.clause.pieces)
+    return is_of_another_case or all((node in around.observed) == is_observed for node, is_observed in said)
+
+
+def confirms_a_shape(remark: Remark, around: Surroundings) -> bool:
+    """Only where cliques or a tree are what is asked for."""
+    return around.is_the_answer(remark.clause) and around.proposition is None

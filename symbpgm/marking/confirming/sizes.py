@@ -1,0 +1,212 @@
+"""Remarks that a probability has some value, or that one is higher than another."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from symbpgm.marking.checked import terms
+from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.marking.standing import last_value, values_of
+from symbpgm.notation.tree import Is
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.pieces import Mention, any_has
+from symbpgm.reading.remarks import Remark, has_word, names_in
+
+_HALF = Fraction(1, 2)
+_MOST_NAMED = 3
+_MOST_STATES = 20
+
+
+def confirms_a_comparison(remark: Remark, around: Surroundings) -> bool:
+    clause = remark.clause
+    if remark.topic == "place" and not any_has(remark.after, "prior"):
+        return True  # as in "the table above"
+    if around.proposition:
+        return (remark.topic == "level" and not around.separation) or clause.has("cycle", "order")
+    if around.question.form == "added edges":
+        return remark.topic == "level" and not clause.has("independent", "equivalent")
+    if around.asks_for_the_best and clause.has("supposition") and len(events := _events_in(clause, around)) == 1:
+        return remark.topic == "higher" and _is_the_likeliest(events[0], around)  # "on its own"
+    if around.asks_for_the_best:
+        return remark.topic != "level" and not clause.has("comparison") and not names_in(clause.pieces)
+    if clause.has("other-model"):
+        return remark.topic != "level"
+    if clause.has("other-quantity") and not clause.has("quantity"):
+        return remark.topic == "level" and not names_in(clause.pieces)  # "flipping leaves the energy unchanged"
+    event = _event_meant(clause, around)
+    value = around.chance([event], around.setting.evidence) if event else None
+    if event is None or value is None:
+        return False
+    others = _compared_with(remark, event, value, around)
+    return any((_how_it_compares(value, other) == _direction(remark)) != remark.is_denied for other in others)
+
+
+def _direction(remark: Remark) -> str:
+    """Chinese may give it at the end, as in "比先验低"."""
+    if remark.topic == "place":
+        return "lower" if has_word([remark.clause.pieces[remark.first]], "lower") else "higher"
+    if remark.topic != "compared":
+        return remark.topic
+    return "lower" if has_word(remark.after, "downward") else "higher"
+
+
+def _how_it_compares(value: Fraction, other: Fraction) -> str:
+    if value == other:
+        return "level"
+    return "higher" if value > other else "lower"
+
+
+def _event_meant(clause: Clause, around: Surroundings) -> Is | None:
+    """The one that is named and not observed, or else the one that is asked about."""
+    setting = around.setting
+    if not setting.is_probability or len(setting.asked) != 1:
+        return None
+    named = [event for event in _events_in(clause, around) if event.variable not in around.observed]
+    if len(named) > 1:
+        return None
+    return named[0] if named else _with_a_state(setting.asked[0], None, around)
+
+
+def _events_in(clause: Clause, around: Surroundings) -> list[Is]:
+    mentions = (each for each in clause.pieces if isinstance(each, Mention) and around.model.variables[each.variable])
+    return list(dict.fromkeys(_with_a_state(each.variable, each.state, around) for each in mentions))
+
+
+def _with_a_state(variable: str, state: str | None, around: Surroundings) -> Is:
+    """That of the question, or else its first. A continuous variable has none."""
+    first = next(iter(around.model.variables[variable]), "")
+    return Is(variable, state or around.setting.stated.get(variable) or first)
+
+
+def _compared_with(remark: Remark, event: Is, value: Fraction, around: Surroundings) -> list[Fraction]:
+    """The term or the number that it names, or else what was believed before. Another event is set against the answer."""
+    if event.variable not in around.setting.asked:
+        answer = around.chance([_with_a_state(around.setting.asked[0], None, around)], around.setting.evidence)
+        return [] if answer is None else [answer]
+    sentence = around.sentence(remark.clause)
+    beliefs = _earlier_beliefs(remark.clause, event, around)
+    for number, is_a_term in _values_in(sentence[sentence.index(remark.clause) :], around):
+        if is_a_term or number == _HALF:
+            return [number]
+        if not _is_about(number, value) and not _is_about(number, 1 - value):
+            return [each for each in _earlier_beliefs(None, event, around) if _is_about(number, each)]
+    if remark.topic == "level" and any(
+        each.has_side(around.setting.subject) for each in around.text.chains_of(remark.clause)
+    ):
+        return [value]
+    is_against_the_rest = (
+        remark.topic != "level"
+        and (remark.clause.has("best") or has_word(remark.after, "likely"))
+        and not remark.clause.has("prior")
+    )
+    is_of_a_change = bool(set(names_in(remark.clause.pieces)) & set(around.observed))
+    return [1 - value] if is_against_the_rest and not is_of_a_change else beliefs
+
+
+def _values_in(clauses: Sequence[Clause], around: Surroundings) -> Iterator[tuple[Fraction, bool]]:
+    """Each probability that is written, and whether it is a term other than the question's."""
+    for checked in (each for clause in clauses for each in around.text.chains_of(clause)):
+        is_a_term = bool(terms(checked.head)) and not checked.has_side(around.setting.subject)
+        formula = last_value(checked) if values_of(checked) and not is_a_term else checked.head
+        number = None if checked.reading.is_vector else around.number(formula)
+        if number is not None and 0 < number < 1:
+            yield number, is_a_term
+
+
+def _is_about(written: Fraction, true: Fraction) -> bool:
+    """A number in a remark may have one or two digits."""
+    return abs(written - true) <= true / 12
+
+
+def _earlier_beliefs(clause: Clause | None, event: Is, around: Surroundings) -> list[Fraction]:
+    """The prior, and the belief before each observation. The clause may name the one that it means."""
+    evidence = around.setting.evidence
+    named = [each for each in evidence if clause and each.variable in names_in(clause.pieces)]
+    conditions = [[other for other in evidence if other != each] for each in named or evidence]
+    if clause and clause.has("prior"):
+        conditions = [[]]
+    elif clause and named and (clause.has("only") or has_word(clause.pieces, "alone")):
+        conditions = [named]
+    elif len(named) != 1:
+        conditions.append([])
+    return [chance for given in conditions if (chance := around.chance([event], given)) is not None]
+
+
+def confirms_the_best(remark: Remark, around: Surroundings) -> bool:
+    clause = remark.clause
+    if around.is_the_answer(clause) and not around.setting.is_probability:
+        return True  # it names what is asked for, such as a mode
+    if around.asks_for_the_best:
+        return _is_of_the_whole_answer(remark, around)
+    event = _event_meant(clause, around)
+    names_a_state = any(isinstance(piece, Mention) and piece.state for piece in clause.pieces)
+    return event is not None and names_a_state and clause.has("best") and _is_the_likeliest(event, around)
+
+
+def _is_the_likeliest(event: Is, around: Surroundings) -> bool:
+    states = around.model.variables[event.variable][:_MOST_STATES]
+    chances = {state: around.chance([Is(event.variable, state)], around.setting.evidence) or 0 for state in states}
+    return chances.get(event.state) == max(chances.values())
+
+
+def _is_of_the_whole_answer(remark: Remark, around: Surroundings) -> bool:
+    """As "it wins easily" is. It need not have the best state of each variable, or the best prior or likelihood."""
+    clause = remark.clause
+    is_by_another_measure = around.follows_the_answer(clause) and clause.has("prior", "other-quantity")
+    names_a_part = around.follows_the_answer(clause) and bool(names_in(remark.lead))
+    is_a_majority = remark.words == "most" and not clause.has("best")
+    return not (is_by_another_measure or names_a_part or is_a_majority or clause.has("every", "each"))
+
+
+def confirms_a_runner_up(remark: Remark, around: Surroundings) -> bool:
+    """Only with its value, which has been held against the model's."""
+    return around.asks_for_the_best and any(_values_in(around.sentence(remark.clause), around))
+
+
+def confirms_a_chance(remark: Remark, around: Surroundings) -> bool:
+    """As in "the 1% prior on a burglary". It must be the probability of some of the events named, given the others."""
+    clause = remark.clause
+    events = _events_in(clause, around)
+    chains = around.text.chains_of(clause)
+    is_one_bare_value = len(chains) == 1 and chains[0].is_lone and not terms(chains[0].head)
+    if around.is_the_answer(clause) or not is_one_bare_value or not 0 < len(events) <= _MOST_NAMED:
+        return True
+    if len({event.variable for event in events}) < len(events) or not around.model.normalized:
+        return True
+    written = [number for number, _ in _values_in([clause], around)]
+    backgrounds = [()] if clause.has("prior") else [(), around.setting.evidence]
+    return not written or any(
+        _is_about(written[0], true) for given in backgrounds for true in _chances_among(events, given, around)
+    )
+
+
+def _chances_among(events: Sequence[Is], background: Sequence[Is], around: Surroundings) -> Iterator[Fraction]:
+    for size in range(1, len(events) + 1):
+        for some in itertools.combinations(events, size):
+            named = [each for each in events if each not in some]
+            given = [*named, *(each for each in background if each.variable not in {e.variable for e in events})]
+            if (chance := around.chance(some, given)) is not None:
+                yield chance
+
+
+def confirms_even_chances(remark: Remark, around: Surroundings) -> bool:
+    """Those of a variable that it names, before the evidence or after it. A chain may drift towards them."""
+    events = _events_in(remark.clause, around)[:1] or [
+        _with_a_state(name, None, around) for name in around.subjects[:1]
+    ]
+    chances = (around.chance([event], given) for event in events for given in ((), around.setting.evidence))
+    return not events or any(chance is not None and _is_about(chance, _HALF) for chance in chances)
+
+
+def confirms_a_part(remark: Remark, around: Surroundings) -> bool:
+    """The denominator is the probability of the evidence, and the numerator that with the event."""
+    clause, setting = remark.clause, around.setting
+    statement = list(itertools.takewhile(lambda piece: not piece.has("conjunction"), remark.after))
+    lone = (each for each in around.text.chains_of(clause) if each.is_lone and terms(each.head))
+    said = [around.number(each.head) for each in lone if clause.pieces[each.chain.place] in statement]
+    if not setting.is_probability or not said:
+        is_described_in_words = any_has(statement, "quantity", "prior") and clause not in around.text.with_a_relation
+        return around.is_the_answer(clause) or not is_described_in_words
+    asked = [_with_a_state(name, None, around) for name in setting.asked]
+    true = [around.chance(setting.evidence), around.chance([*asked, *setting.evidence])]
+    return all(each is None or each in true for each in said)

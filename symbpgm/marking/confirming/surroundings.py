@@ -1,0 +1,109 @@
+"""What a remark is held against: the graph, the question, and the clauses around it."""
+
+import contextlib
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from sympy import Basic
+
+from symbpgm.answers.best import Best
+from symbpgm.graphs.separation import Separation
+from symbpgm.marking.asked import shape_of
+from symbpgm.marking.checked import UNCHECKABLE
+from symbpgm.marking.closeness import approximate
+from symbpgm.marking.texts import ReadText
+from symbpgm.notation import tree
+from symbpgm.notation.tree import Is, Node
+from symbpgm.proof.plain_graph import PlainGraph
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.remarks import Remark, names_in
+
+_CLAUSES_LOOKED_BACK = 3
+
+
+class Surroundings:
+    def __init__(self, text: ReadText) -> None:
+        self.text = text
+        self.question = text.question
+        self.setting = text.work.setting
+        self.model = text.work.model
+        self.proposition = text.question.proposition
+        self.separation: Separation | None = self.proposition.statement if self.proposition else None
+        self.asks_for_the_best = isinstance(shape_of(text.question), Best)
+        self._own = set(text.found.clauses)
+        self._places = {clause: place for place, clause in enumerate(text.clauses)}
+
+    @cached_property
+    def graph(self) -> PlainGraph:
+        return PlainGraph.of(self.model)
+
+    @cached_property
+    def graphs(self) -> list[PlainGraph]:
+        """With the other one, where two are compared."""
+        other = self.proposition.other_graph if self.proposition else None
+        return [self.graph, other] if other else [self.graph]
+
+    @cached_property
+    def trails(self) -> list[tuple[str, ...]]:
+        """Those between the two sides of a separation."""
+        return [tuple(each) for each in self.proposition.trails() or ()] if self.proposition else []
+
+    @cached_property
+    def subjects(self) -> list[str]:
+        """The variables that "it" and "they" stand for, if no others are named."""
+        if self.separation:
+            return [*self.separation.left, *self.separation.right]
+        return list(self.question.own_variables or self.setting.asked)
+
+    @cached_property
+    def observed(self) -> list[str]:
+        if self.separation:
+            return list(self.separation.given)
+        return [each.variable for each in self.setting.evidence]
+
+    @cached_property
+    def symbols(self) -> set[str]:
+        """The parameters that the answer has."""
+        value = self.question.answer.marked.value
+        parts = value.values() if isinstance(value, dict) else [value]
+        return {str(symbol) for part in parts if isinstance(part, Basic) for symbol in part.free_symbols}
+
+    @cached_property
+    def changes_the_graph(self) -> bool:
+        """Whether the text removes nodes or moralizes, after which the trails are others."""
+        return any(clause.has("removal", "moral") for clause in self.text.clauses)
+
+    def is_the_answer(self, clause: Clause) -> bool:
+        return clause in self._own
+
+    def follows_the_answer(self, clause: Clause) -> bool:
+        return any(self._places[own] < self._places[clause] for own in self.text.found.clauses[-1:])
+
+    def sentence(self, clause: Clause) -> list[Clause]:
+        return self.text.work.clauses_of(clause.sentence)
+
+    def named_earlier(self, remark: Remark) -> list[str]:
+        """The nearest names before its clause. An aside comes straight after the name that it is about."""
+        clause = remark.clause
+        place = self._places[clause]
+        for earlier in reversed(self.text.clauses[max(0, place - _CLAUSES_LOOKED_BACK) : place]):
+            is_in_its_line = earlier.segment is clause.segment
+            pieces = (piece for piece in earlier.pieces if not is_in_its_line or piece.start < clause.pieces[0].start)
+            if names := names_in(pieces):
+                return names
+        return []
+
+    def is_idle(self, observed: str) -> bool:
+        """Whether the rest of the evidence separates it from what is asked about."""
+        others = [name for name in self.observed if name != observed]
+        return bool(self.subjects) and self.graph.separates(self.subjects, [observed], others)
+
+    def number(self, formula: Node) -> Fraction | None:
+        with contextlib.suppress(*UNCHECKABLE):
+            return approximate(self.text.work.links.value_if_any(formula))
+        return None
+
+    def chance(self, events: Sequence[Is], given: Sequence[Is] = ()) -> Fraction | None:
+        is_discrete = all(event.state for event in events)
+        return self.number(tree.Probability(tuple(events), tuple(given))) if is_discrete else None

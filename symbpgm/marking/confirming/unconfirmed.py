@@ -1,0 +1,132 @@
+"""The remarks that no check confirms. Words may say anything, so none of these is taken on trust."""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from symbpgm.marking.confirming import independences, methods, relatives, shapes, sizes
+from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.marking.texts import ReadText
+from symbpgm.questions.question import Question
+from symbpgm.questions.solution import Solution
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.cues import is_chinese
+from symbpgm.reading.pieces import Word
+from symbpgm.reading.remarks import Remark, names_in, remarks_in
+from symbpgm.reading.strange_words import is_a_method_word
+from symbpgm.reading.walks import walks
+from symbpgm.support.errors import SymbpgmError
+from symbpgm.support.wording import LANGUAGES
+
+_CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
+    **dict.fromkeys(relatives.RELATIONS, relatives.confirms_a_relation),
+    "blanket": relatives.confirms_a_blanket,
+    "edge": relatives.confirms_an_edge,
+    **dict.fromkeys(("root", "leaf"), relatives.confirms_an_end),
+    **dict.fromkeys(("collider", "fork", "chain"), shapes.confirms_a_role),
+    "trail": shapes.confirms_a_trail,
+    **dict.fromkeys(("open", "blocked"), shapes.confirms_a_flow),
+    "arrow": shapes.confirms_an_arrow,
+    "observed": shapes.confirms_an_observation,
+    "shape": shapes.confirms_a_shape,
+    "skeleton": shapes.confirms_a_skeleton,
+    "cycle": shapes.confirms_a_cycle,
+    "triangle": shapes.confirms_triangles,
+    "binary": shapes.confirms_binary,
+    "cases": shapes.confirms_the_cases,
+    **dict.fromkeys(("independent", "dependent"), independences.confirms_an_independence),
+    **dict.fromkeys(("higher", "lower", "level", "place", "compared"), sizes.confirms_a_comparison),
+    "best": sizes.confirms_the_best,
+    "runner-up": sizes.confirms_a_runner_up,
+    "chance": sizes.confirms_a_chance,
+    "even": sizes.confirms_even_chances,
+    "part": sizes.confirms_a_part,
+    "example": methods.confirms_an_example,
+    "total": methods.confirms_a_total,
+    "check": methods.confirms_a_check,
+    "named": methods.confirms_a_name,
+    "law": methods.confirms_a_law,
+    "any": methods.confirms_any,
+    "supposing": methods.confirms_a_supposition,
+    "maximizing": methods.confirms_maximizing,
+    "reading-off": methods.confirms_reading_off,
+    "logic": methods.confirms_logic,
+}
+_MOST_REMARKS = 200
+_MOST_VARIABLES = 10
+# The checks of these pass much that they do not understand.
+_LOOSELY_CHECKED = {
+    "chance",
+    "named",
+    "total",
+    "check",
+    "cases",
+    "binary",
+    "place",
+    "part",
+    "example",
+    "arrow",
+    "observed",
+}
+_OF_A_REASON = (
+    "trail",
+    "open",
+    "blocked",
+    "observed",
+    "conditioning",
+    "removal",
+    "order",
+    "chord",
+    "cycle",
+    "assignment",
+)
+# How many words of content make a clause too long to pass unchecked: after the answer with a name, without one, and before it.
+_TOO_MANY_WORDS = {(True, True): 3, (True, False): 4, (False, True): 5, (False, False): 5}
+
+
+def first_unconfirmed(text: ReadText) -> Remark | None:
+    """A line of our own derivation needs no confirming."""
+    remarks = list(itertools.islice(_without_a_check(text), _MOST_REMARKS + 1))
+    may_be_our_own = text.clauses[0].segment.source.startswith("1.") and 0 < len(remarks) <= _MOST_REMARKS
+    own_lines = set(_lines_of_the_derivations(text.question)) if may_be_our_own else set()
+    return next((remark for remark in remarks if remark.clause.segment.source not in own_lines), None)
+
+
+def _lines_of_the_derivations(question: Question) -> Iterator[str]:
+    """On a small model, by every method."""
+    methods = question.methods if len(question.model.variables) <= _MOST_VARIABLES else ()
+    for method in (question.strategy.method, *methods):
+        with contextlib.suppress(SymbpgmError):
+            setup = replace(question.setup, strategy=replace(question.strategy, method=method))
+            solution = Solution(replace(question, setup=setup))
+            yield from (line.strip() for lang in LANGUAGES for line in str(solution.render(lang=lang)).splitlines())
+
+
+def _without_a_check(text: ReadText) -> Iterator[Remark]:
+    around = Surroundings(text)
+    for clause in text.clauses:
+        if not clause.is_live or clause.polarity == "asked":
+            continue
+        remarks = list(remarks_in(clause))
+        for remark in remarks:
+            check = _CHECKS.get(remark.topic)
+            if check is None or not check(remark, around):
+                yield remark
+        is_unchecked = all(remark.topic in _LOOSELY_CHECKED for remark in remarks)
+        if is_unchecked and _is_a_long_statement(clause, around):
+            yield Remark("long", "", clause, 0, 0)
+
+
+def _is_a_long_statement(clause: Clause, around: Surroundings) -> bool:
+    """A label or a step of the method has few words besides those for the method."""
+    is_judged = around.is_the_answer(clause) or clause in around.text.with_a_relation
+    is_of_a_reason = around.proposition is not None and (clause.has(*_OF_A_REASON) or any(walks(clause.pieces)))
+    if is_judged or is_of_a_reason:
+        return False
+    prose = (piece for piece in clause.words if isinstance(piece, Word) and not piece.has("joining"))
+    words = [piece.text for piece in prose if not is_a_method_word(piece.text)]
+    # Most Chinese words have two characters.
+    count = sum(Fraction(len(word), 2) if is_chinese(word) else 1 for word in words)
+    return count >= _TOO_MANY_WORDS[around.follows_the_answer(clause), bool(names_in(clause.pieces))]

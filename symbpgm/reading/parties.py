@@ -1,0 +1,100 @@
+"""Whom a remark on kinship is about. In "B and E are the parents of A", B and E are the relatives and A is the owner."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from symbpgm.reading.pieces import Mention, Piece, Word, any_has, at, is_word
+from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks
+
+_REACH_OF_AN_OWNER = 6
+
+
+class Parties(NamedTuple):
+    """Either list is empty where the text does not say."""
+
+    relatives: list[str]
+    owners: list[str]
+    is_denied: bool
+
+
+def parties_of(remark: Remark, earlier: Sequence[str]) -> Parties:
+    """`earlier` are the names to which "they" or an aside may refer."""
+    before, after = outside_walks(remark.lead), outside_walks(remark.after)
+    owners = _owners_after(after)
+    listed = [] if owners else listed_after(after)
+    if possessor := _possessor(before):
+        owners, before = possessor
+    subjects = last_list(before)
+    # The denial of "neither G nor its child L" is not of the kinship.
+    is_denied = remark.is_denied and not listed
+    if not owners and (has_word(remark.clause.pieces, "in-common") or _has_them(before)):
+        holders = subjects or [name for name in earlier if name not in listed]
+        return Parties(listed, holders, is_denied)
+    has_a_verb = any_has(before, "copula", "plural", "negation")
+    relatives = listed or (subjects if has_a_verb else [])
+    refers_back = any_has(before, "plural", "they") or (remark.topic == "neighbour" and at(before, 0).has("copula"))
+    if not relatives and not subjects and refers_back:
+        relatives = list(earlier)
+    elif not relatives and not subjects and remark.clause.role == "aside" and not is_denied:
+        relatives = list(earlier[-1:])
+    if remark.topic == "neighbour" and not owners and not listed and len(relatives) == 2:
+        return Parties(relatives[:1], relatives[1:], is_denied)
+    return Parties(relatives, owners, is_denied)
+
+
+def listed_after(after: Sequence[Piece]) -> list[str]:
+    """The names straight after the noun, as in "parents: D, I"."""
+    rest = list(itertools.dropwhile(_opens_a_list, after))
+    return [] if at(rest, 0).has("conjunction") or at(rest, 0).is_sign(",") else _first_list(rest)
+
+
+def last_list(before: Sequence[Piece]) -> list[str]:
+    from_the_last_name = itertools.dropwhile(lambda piece: not isinstance(piece, Mention), reversed(before))
+    return names_in(_run_of_a_list(from_the_last_name))[::-1]
+
+
+def _first_list(pieces: Sequence[Piece]) -> list[str]:
+    """Without the S of "L and S is a root", which begins something new."""
+    run = _run_of_a_list(pieces)
+    names = names_in(run)
+    following = at(pieces, len(run))
+    begins_anew = following.has("copula", "possessive") and not following.has("plural")
+    return names[:-1] if len(names) > 1 and begins_anew else names
+
+
+def _run_of_a_list(pieces: Iterable[Piece]) -> list[Piece]:
+    def is_of_a_list(piece: Piece) -> bool:
+        is_a_joint = piece.has("conjunction", "alternative") or piece.is_sign(",", "{", "}", "&")
+        return isinstance(piece, Mention) or is_a_joint or is_word(piece, "article")
+
+    return list(itertools.takewhile(is_of_a_list, pieces))
+
+
+def _opens_a_list(piece: Piece) -> bool:
+    return piece.is_sign(":", "=", "(") or piece.has("copula") or is_word(piece, "node")
+
+
+def _owners_after(after: Sequence[Piece]) -> list[str]:
+    """The A of "parent of A", of "adjacent to A", and of "child of the collider A"."""
+    if not is_word(at(after, 0), "of", "towards"):
+        return []
+    describing = itertools.takewhile(lambda piece: isinstance(piece, Word) and not piece.has("copula"), after)
+    start = len(list(describing))
+    return _first_list(after[start:]) if start < _REACH_OF_AN_OWNER else []
+
+
+def _possessor(before: Sequence[Piece]) -> tuple[list[str], list[Piece]] | None:
+    """The A of "A's parent", and the pieces before it."""
+    for place in reversed(range(max(1, len(before) - _REACH_OF_AN_OWNER), len(before))):
+        piece, owner = before[place], before[place - 1]
+        if piece.has("possessive") and isinstance(owner, Mention):
+            return [owner.variable], list(before[: place - 1])
+        if isinstance(piece, Mention) or piece.has("copula"):
+            break
+    return None
+
+
+def _has_them(before: Sequence[Piece]) -> bool:
+    since_the_last_name = itertools.takewhile(lambda piece: not isinstance(piece, Mention), reversed(before))
+    return has_word(since_the_last_name, "having")

@@ -1,0 +1,108 @@
+"""The places at which a clause says something in words that may be true or false, as "is a parent of" does."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.cues import LONGEST_PHRASE, lexicon, phrase, remark_topics
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_word, says_little
+from symbpgm.reading.walks import BACKWARD, FORWARD, walks
+
+_REACH_OF_A_COUNT = 3
+_TOPICS_OF_SIGNS = {
+    **dict.fromkeys(("⊥", "_|_", "_||_"), "independent"),
+    **dict.fromkeys((*FORWARD, *BACKWARD), "arrow"),
+    **dict.fromkeys(("50/50", "50-50"), "even"),
+}
+
+
+class Remark(NamedTuple):
+    topic: str
+    words: str
+    clause: Clause
+    first: int
+    last: int
+    """The places of its words among the pieces of the clause."""
+
+    @property
+    def before(self) -> Sequence[Piece]:
+        return self.clause.pieces[: self.first]
+
+    @property
+    def after(self) -> Sequence[Piece]:
+        return self.clause.pieces[self.last + 1 :]
+
+    @property
+    def lead(self) -> Sequence[Piece]:
+        """The pieces before it that belong to the same statement."""
+        starts = (place + 1 for place in range(self.first) if _begins_a_statement(self.clause.pieces, place))
+        return self.before[max(starts, default=0) :]
+
+    @property
+    def is_denied(self) -> bool:
+        """Its own piece may have the denial, as "no v-structures" does. That of "no effect" is one of its words."""
+        own = self.clause.pieces[self.first]
+        has_a_denial_in_front = own.has("negation") and phrase(own.text)[0] != self.words.split()[0]
+        return has_a_denial_in_front or any(each.has("negation") and not each.has("conditioning") for each in self.lead)
+
+    @property
+    def number(self) -> int | None:
+        """The 2 of "two parents" and of "2 new edges"."""
+        for piece in reversed(self.before[-_REACH_OF_A_COUNT:]):
+            if isinstance(piece, Maths):
+                return int(piece.text) if piece.text.isdecimal() else None
+            if piece.text.lower() in lexicon().numerals:
+                return lexicon().numerals[piece.text.lower()]
+            if not isinstance(piece, Word) or (says_little(piece) and piece.text.isascii()):
+                break
+        return None
+
+
+def remarks_in(clause: Clause) -> Iterator[Remark]:
+    for place, piece in enumerate(clause.pieces):
+        if piece.text in _TOPICS_OF_SIGNS:
+            yield Remark(_TOPICS_OF_SIGNS[piece.text], piece.text, clause, place, place)
+    words = [(word, place) for place, piece in enumerate(clause.pieces) for word in _words_of(piece)]
+    start = 0
+    while start < len(words):
+        runs = (words[start:end] for end in range(min(start + LONGEST_PHRASE, len(words)), start, -1))
+        run = next((each for each in runs if _spelled(each) in remark_topics()), words[start : start + 1])
+        topic = remark_topics().get(_spelled(run), "none")
+        if topic != "none":
+            yield Remark(topic, " ".join(_spelled(run)), clause, run[0][1], run[-1][1])
+        start += len(run)
+
+
+def _words_of(piece: Piece) -> Sequence[str]:
+    """A hyphen has none, and any other piece that is not prose has one that is in no phrase."""
+    if piece.is_sign("-"):
+        return ()
+    return phrase(piece.text) if isinstance(piece, Word) else ("",)
+
+
+def _spelled(run: Sequence[tuple[str, int]]) -> tuple[str, ...]:
+    return tuple(word for word, _ in run)
+
+
+def topics_of(clause: Clause) -> set[str]:
+    return {remark.topic for remark in remarks_in(clause)}
+
+
+def names_in(pieces: Iterable[Piece]) -> list[str]:
+    return list(dict.fromkeys(piece.variable for piece in pieces if isinstance(piece, Mention)))
+
+
+def outside_walks(pieces: Sequence[Piece]) -> list[Piece]:
+    taken = {place for walk in walks(pieces) for place in walk.places}
+    return [piece for place, piece in enumerate(pieces) if place not in taken]
+
+
+def has_word(pieces: Iterable[Piece], *roles: str) -> bool:
+    return any(is_word(piece, *roles) for piece in pieces)
+
+
+def _begins_a_statement(pieces: Sequence[Piece], place: int) -> bool:
+    """A colon does, and so does an "and" that does not join two names."""
+    following = at(pieces, place + 2) if is_word(at(pieces, place + 1), "article") else at(pieces, place + 1)
+    joins_names = isinstance(at(pieces, place - 1), Mention) and isinstance(following, Mention)
+    return pieces[place].is_sign(":") or (pieces[place].has("conjunction") and not joins_names)
