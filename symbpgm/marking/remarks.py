@@ -2,14 +2,11 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from functools import cached_property
-
-from sympy import Basic
 
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.closeness import approximate
-from symbpgm.marking.directions import with_a_false_direction
+from symbpgm.marking.confirming.relatives import relatives_of
 from symbpgm.marking.grounding import calculations_in
 from symbpgm.marking.reasons.argument import walk_node
 from symbpgm.marking.standing import last_value, values_of
@@ -18,20 +15,18 @@ from symbpgm.marking.states import pinned
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Var
-from symbpgm.proof.plain_graph import PlainGraph, closure
+from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.questions.graphs.equivalence import EquivalenceClass
 from symbpgm.questions.graphs.parameters import Parameters
 from symbpgm.questions.question import Question
 from symbpgm.reading import assertions
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths, Mention, any_has, is_word, says_little
-from symbpgm.reading.relatives import relatives_in
 from symbpgm.reading.walks import walks
 from symbpgm.support.wording import say
 
 _MOST_STATES_COMPARED = 20
 _LONGEST_LABEL_AFTER = 3
-_WORDS_OF_A_COMPARISON = 4
 
 
 class Remarks:
@@ -55,12 +50,9 @@ class Remarks:
         )
         if is_about_another_graph:
             return None
-        checks = [self._kinships(), self._relatives_in_passing(), self._laws(), self._members_of_the_class()]
+        checks = [self._kinships(), self._laws(), self._members_of_the_class()]
         if self.setting.wants_numbers:
-            checks += [self._independences(), self._likeliest_states(), self._equal_terms(), self._counts()]
-            checks += [self._absent_parameters(), self._even_chances(), self._comparisons()]
-            false_directions = with_a_false_direction(self.clauses, self.work)
-            checks.append(FalseRemark(each.segment.line, say("remark-in-doubt")) for each in false_directions)
+            checks += [self._likeliest_states(), self._equal_terms(), self._counts(), self._even_chances()]
         return next(itertools.chain(*checks), None)
 
     def _after_their_predecessors(self) -> Iterator[tuple[Clause | None, Clause]]:
@@ -71,29 +63,9 @@ class Remarks:
         for before, clause in self._after_their_predecessors():
             earlier = before if before and before.sentence == clause.sentence else None
             for relative, relation, of in assertions.kinships(clause, earlier):
-                if self.graph.directed and relative not in self._relatives(relation, of):
+                if self.graph.directed and relative not in relatives_of(of, relation.removesuffix("-of"), self.graph):
                     why = say(f"is-not-{relation}", relative=Var(relative), of=Var(of))
                     yield FalseRemark(clause.segment.line, why, is_certain=not _has_everyday_words(clause))
-
-    def _relatives_in_passing(self) -> Iterator[FalseRemark]:
-        """As in "parents: D, I". Where it does not say whose, they are the question's variable's, or anyone's."""
-        for clause in self.clauses if self.graph.directed else ():
-            for relation, names, of, is_of_a_relative in relatives_in(clause):
-                owners = [of] if of else self._possible_owners(clause, is_of_a_relative)
-                families = [self._relatives(relation, owner) for owner in owners]
-                is_true = set(names) <= set().union(*families) if names else not all(families)
-                if owners and not is_true:
-                    yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
-
-    def _possible_owners(self, clause: Clause, is_of_a_relative: bool) -> list[str]:
-        own = list(self.question.own_variables)
-        if own and self.question.form == "names" and not is_of_a_relative and not clause.has("plural", "same"):
-            return own
-        return list(self.graph.nodes)
-
-    def _relatives(self, relation: str, node: str) -> set[str]:
-        nearest = self.graph.parents if relation in ("parent-of", "ancestor-of") else self.graph.children
-        return nearest[node] if relation in ("parent-of", "child-of") else closure(nearest[node], nearest)
 
     def _members_of_the_class(self) -> Iterator[FalseRemark]:
         """A DAG that is listed beside the count must have no immorality of its own."""
@@ -116,26 +88,6 @@ class Remarks:
             should_be_open = law.is_observed == law.is_of_colliders
             if law.is_observed is None or law.is_open != should_be_open:
                 yield FalseRemark(clause.segment.line, say("law-is-false"))
-
-    def _independences(self) -> Iterator[FalseRemark]:
-        """A bare "A and B are independent" may be meant with the question's evidence or without it."""
-        for before, clause in self._after_their_predecessors():
-            claim = assertions.independence(clause)
-            has_its_condition_before = before is not None and before.has("conditioning")
-            if claim and before and (condition := assertions.bare_condition(before)):
-                claim, has_its_condition_before = claim._replace(given=(*condition, *(claim.given or ()))), False
-            if claim is None and _has_one_side_in_words(clause) and not has_its_condition_before:
-                yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
-            if claim is None or has_its_condition_before:
-                continue
-            pair = (claim.left, claim.right)
-            evidence = [each.variable for each in self.setting.evidence if each.variable not in pair]
-            conditions = [(), evidence] if claim.given is None else [claim.given]
-            separations = [self.graph.separates([claim.left], [claim.right], given) for given in conditions]
-            if all(is_separated == claim.is_denied for is_separated in separations):
-                yield FalseRemark(
-                    clause.segment.line, say("independence-in-doubt", a=Var(claim.left), b=Var(claim.right))
-                )
 
     def _likeliest_states(self) -> Iterator[FalseRemark]:
         """As in "so B is the most likely grade"."""
@@ -187,22 +139,6 @@ class Remarks:
             if is_miscounted and _is_of_the_full_joint(checked):
                 yield FalseRemark(checked.chain.line, say("value-unexplained", value=tree.Exact(count)))
 
-    def _comparisons(self) -> Iterator[FalseRemark]:
-        """As in "which is higher than P(S=t)", or "lower than the prior"."""
-        subject = self.setting.subject
-        answer = approximate(self.work.links.known.get(subject)) if subject else None
-        if answer is None or not isinstance(subject, tree.Probability):
-            return
-        lone = {each.chain.clause: each.head for each in self.work.checked if each.is_lone}
-        for clause in self.clauses:
-            words = [piece for piece in clause.words if not is_word(piece, "by-how-much")]
-            if not words or not is_word(words[0], "higher", "lower", "level") or len(words) > _WORDS_OF_A_COMPARISON:
-                continue
-            other = lone.get(clause) or (tree.Probability(subject.events) if clause.has("prior") else None)
-            value = approximate(self.work.links.value_if_any(other)) if other else None
-            if value is not None and not is_word(words[0], _how_it_compares(answer, value)):
-                yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
-
     def _even_chances(self) -> Iterator[FalseRemark]:
         """That some cases "are equally likely" cannot be checked. It may pass if the answer is so itself, or is worked out."""
         values = self.work.links.known.values()
@@ -210,20 +146,6 @@ class Remarks:
         for clause in self.clauses if not is_even and not calculations_in(self.work) else ():
             if any(is_word(piece, "even-chances") for piece in clause.pieces) and not clause.has("negation", "prior"):
                 yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
-
-    def _absent_parameters(self) -> Iterator[FalseRemark]:
-        """That a formula "does not depend on" something must be said of a symbol that it lacks."""
-        answer = self.question.answer.marked.value
-        if not isinstance(answer, Basic) or not answer.free_symbols:
-            return
-        symbols = {str(symbol) for symbol in answer.free_symbols}
-        for clause in self.clauses:
-            denies_dependence = clause.has("dependent") and clause.has("negation")
-            is_about_variables = any(isinstance(piece, Mention) for piece in clause.pieces)
-            if denies_dependence and not is_about_variables:
-                named = {piece.text for piece in clause.pieces if isinstance(piece, Maths)}
-                if not named or named & symbols:
-                    yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
 
 
 def _is_a_term_equated_in_words(checked: Checked) -> bool:
@@ -237,21 +159,6 @@ def _is_a_term_equated_in_words(checked: Checked) -> bool:
     )
     says_only_that = all(says_little(piece) or piece.has("same", "prior", "quantity") for piece in words)
     return is_equated and says_only_that and sum(isinstance(piece, Maths) for piece in chain.clause.pieces) == 1
-
-
-def _how_it_compares(answer: Fraction, other: Fraction) -> str:
-    if answer == other:
-        return "level"
-    return "higher" if answer > other else "lower"
-
-
-def _has_one_side_in_words(clause: Clause) -> bool:
-    """As "S2 is independent of the risk factors" has, which cannot be checked."""
-    pairs = itertools.pairwise(clause.pieces)
-    is_independent_of = any(first.has("independent") and second.has("genitive") for first, second in pairs)
-    names_one_side = sum(isinstance(piece, Mention) for piece in clause.pieces) == 1
-    has_a_subject = not clause.pieces[0].has("independent")
-    return is_independent_of and has_a_subject and names_one_side and not clause.has("conditioning")
 
 
 def _is_a_sweeping_claim(clause: Clause) -> bool:

@@ -1,13 +1,11 @@
-"""What a text asserts of the model in words alone: who is whose parent, what is independent, and how colliders act."""
+"""What a text asserts of the model in words alone: who is whose parent, and how colliders act."""
 
-import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.negation import back_to_the_colon
-from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at, says_little
+from symbpgm.reading.pieces import Mention, Piece, any_has, at, says_little
 
 KINSHIPS = ("parent-of", "child-of", "ancestor-of", "descendant-of")
 _LONGEST_PREDICATE = 6
@@ -19,14 +17,6 @@ class Kinship(NamedTuple):
     relative: str
     relation: str
     of: str
-
-
-class Independence(NamedTuple):
-    left: str
-    right: str
-    given: tuple[str, ...] | None
-    """None where the clause names no condition, so that the question's evidence may be meant."""
-    is_denied: bool
 
 
 class RuleOfTrails(NamedTuple):
@@ -90,40 +80,6 @@ def _subjects(before: Sequence[Piece], earlier: Clause | None) -> list[str]:
     if any_has(others, "they") and earlier and len(_variables(earlier.pieces)) == 2:
         return _variables(earlier.pieces)
     return _variables(before)
-
-
-def independence(clause: Clause) -> Independence | None:
-    """What "J and M are independent given A" asserts. None unless the clause is about just two variables."""
-    clause = _up_to_the_next_statement(clause)
-    pieces = clause.pieces
-    has_maths = any(isinstance(piece, Maths) for piece in pieces)
-    says_dependent = clause.has("dependent") and clause.has("plural")  # "G depends on I" may speak of its table
-    if clause.has("independent") == says_dependent or not _is_plain(clause) or has_maths:
-        return None
-    if pieces[0].has("conditioning") and at(pieces, 2).is_sign(","):
-        pieces = [*pieces[3:], *pieces[:2]]  # "given C, S and R are independent"
-    sides = _variables(list(itertools.takewhile(lambda piece: not piece.has("conditioning"), pieces)))
-    given = tuple(name for name in _variables(pieces) if name not in sides)
-    leaves_its_condition_open = not given and clause.has("conditionally", "conditioning")
-    if len(sides) != 2 or leaves_its_condition_open:
-        return None
-    condition = given if given or clause.has("marginally") else None
-    return Independence(sides[0], sides[1], condition, is_denied=clause.has("negation") != says_dependent)
-
-
-def bare_condition(clause: Clause) -> tuple[str, ...]:
-    """The variables of a clause that says only "given A and B"."""
-    opens_with_it = clause.pieces[0].has("conditioning") and not clause.pieces[0].has("negation")
-    has_only_names = all(isinstance(piece, Mention) for piece in clause.words[1:])
-    return tuple(_variables(clause.pieces)) if opens_with_it and has_only_names else ()
-
-
-def _up_to_the_next_statement(clause: Clause) -> Clause:
-    """Without the end of "J and M are independent and the probability is 0.04"."""
-    for place, (first, second) in enumerate(itertools.pairwise(clause.pieces)):
-        if first.has("independent") and second.has("conjunction"):
-            return replace(clause, pieces=clause.pieces[: place + 1])
-    return clause
 
 
 def rule_of_trails(clause: Clause) -> RuleOfTrails | None:

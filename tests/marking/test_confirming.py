@@ -30,7 +30,7 @@ def check(problem, answer):
     [
         (BLANKET, "{{G, S, D}}, since L is not a {} of I.", "child", "descendant"),
         (BLANKET, "I 的马尔可夫毯是 {{G, S, D}}，其中 D 是 {} 的父节点。", "G", "I"),
-        (BLANKET, "The blanket has the parents and children{}: {{G, S, D}}", " and co-parents", ""),
+        (BLANKET, "{{G, S, D}}, since a blanket is the parents and children{}", " and co-parents", ""),
         (("student", "P(S=high)"), "0.275, as {} is a root.", "I", "S"),
         (("student", "P(S=high)"), "0.275, along {}.", "I -> S", "S -> I"),
         (("burglary", "parameters"), "10. A has {} parents.", "two", "four"),
