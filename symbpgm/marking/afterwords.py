@@ -83,9 +83,20 @@ def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
     denies_a_member = (
         clause.has("negation") and (clause.has_claims or clause.has("joining")) and not text.work.setting.wants_numbers
     )
-    if denies_a_member or all(map(_is_about_the_method, clause.words)):
+    if denies_a_member or _says_no_more_is_added(clause) or all(map(_is_about_the_method, clause.words)):
         return False
     return _may_be_about_the_answer(clause, text, names)
+
+
+def _says_no_more_is_added(clause: Clause) -> bool:
+    """As "that is the only new edge" and "one chord is enough" do."""
+    telling = [
+        piece
+        for piece in clause.words
+        if not piece.has("joining", "edge") and lexicon().numerals.get(piece.text.lower()) != 1
+    ]
+    says_enough = any(is_word(piece, "enough") for piece in clause.pieces)
+    return says_enough and clause.has("edge", "chord") and all(is_word(piece, "enough") for piece in telling)
 
 
 def _says_what_a_symbol_means(clause: Clause, text: ReadText) -> bool:

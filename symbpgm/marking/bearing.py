@@ -67,6 +67,8 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
             yield say("seems-of-something-else")
         if any(_names_another_moment(clause, text) for clause in own):
             yield say("seems-of-something-else")
+        if any(_names_another_parameter(clause, text.work.setting) for clause in own):
+            yield say("seems-of-something-else")
         if text.question.counts_by_variable and any(map(_counts_something_else, own)):
             yield say("seems-of-something-else")
         if any(clause.has("unfinished") for clause in own):
@@ -200,6 +202,16 @@ def _names_another_moment(clause: Clause, text: ReadText) -> bool:
     if isinstance(subject, tree.Variance) and clause.has("deviation", "precision"):
         return True
     return is_of_another_family or (asks_for_a_mean and clause.has("variance", "deviation", "precision"))
+
+
+def _names_another_parameter(clause: Clause, setting: Setting) -> bool:
+    """As "the estimate of s is 0" does, where that of c is asked for."""
+    if not isinstance(setting.subject, tree.Parameter):
+        return False
+    named = {piece.text for piece in clause.pieces[:-1]} & set(setting.vocabulary.parameters)
+    name = setting.subject.name
+    names_its_own = name in named or any(isinstance(piece, Maths) and name in piece.text for piece in clause.pieces)
+    return bool(named) and not names_its_own
 
 
 def _begins_with_its_list(clause: Clause) -> bool:

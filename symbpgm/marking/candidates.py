@@ -15,7 +15,7 @@ from symbpgm.marking.written_values import has_a_term, written_value
 from symbpgm.notation import tree
 from symbpgm.notation.names import spelling
 from symbpgm.notation.tree import Is, Node
-from symbpgm.reading.pieces import Mention
+from symbpgm.reading.pieces import Mention, any_has, is_word, says_little
 
 _MOST_PARTS = 16
 _NEVER_THE_ANSWER = (Standing.PRIOR, Standing.REMARK, Standing.INCIDENTAL, Standing.GUESS)
@@ -134,7 +134,9 @@ class Candidates:
         kind = self.standing[checked]
         if kind is Standing.PRIOR and self._is_all_that_is_concluded(checked):
             return Rank.LIKELY
-        if has_a_term(checked) or kind in _NEVER_THE_ANSWER or self.names_the_opposite(checked):
+        if has_a_term(checked) and not self._is_concluded_to_be_it(checked):
+            return None
+        if kind in _NEVER_THE_ANSWER or self.names_the_opposite(checked):
             return None
         if self._is_a_count_in_passing(checked) or self._is_a_check(checked):
             return Rank.IN_PASSING
@@ -152,6 +154,13 @@ class Candidates:
         clauses = self.work.clauses_of(checked.chain.clause.sentence)
         is_concluded = any(clause.role == "conclusion" or clause.has("only", "same") for clause in clauses)
         return is_concluded and len(self.valued) == 1 and not has_a_term(checked)
+
+    def _is_concluded_to_be_it(self, checked: Checked) -> bool:
+        """As in "so it is just P(a) P(b) = 0.27", with which a text ends."""
+        before = checked.chain.before
+        says_it_is = any(is_word(piece, "it") for piece in before) and any_has(before, "copula")
+        is_the_end = checked is self.valued[-1] and checked.chain.clause.role == "conclusion"
+        return is_the_end and says_it_is and all(map(says_little, before))
 
     def _is_a_count_in_passing(self, checked: Checked) -> bool:
         """A whole number or a lone symbol in a sentence is seldom a probability or a formula."""

@@ -15,13 +15,14 @@ from symbpgm.marking.standing import is_worked_out
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.unknowns import odd_signs
 from symbpgm.marking.written_values import as_written
-from symbpgm.notation.tree import Apply, Number, Probability
+from symbpgm.notation.tree import Apply, Number, Probability, has_an_intervention
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.consoles import is_code
 from symbpgm.reading.pieces import any_has, at, has_maths, last_of, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import Vector
 from symbpgm.reading.strange_words import strange_words
+from symbpgm.reading.symbolic_formulas import family_called
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
 
@@ -45,6 +46,17 @@ def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
     return say("word-not-understood", word=word) if word else None
 
 
+def is_of_a_special_case(text: ReadText) -> bool:
+    """Whether each false line has a value for a parameter beside it, as "at J = 0, Z = 16" has."""
+    supposing = {each.chain.clause.sentence for each in text.work.checked if each.chain.sets_a_parameter}
+    false = [each for each in text.work.checked if each.is_false]
+    return (
+        bool(false)
+        and not text.work.setting.is_symbolic
+        and all(each.chain.clause.sentence in supposing for each in false)
+    )
+
+
 def _may_be_corrected(checked: Checked, text: ReadText) -> bool:
     """Whether a word such as "sorry" comes after it in its sentence."""
     chain = checked.chain
@@ -66,6 +78,8 @@ def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:
     if "N(" in checked.chain.clause.segment.source and not checked.names:
         return True  # its second number may be a standard deviation
     head = checked.head
+    if setting.subject and has_an_intervention(setting.subject) and not has_an_intervention(head) and terms(head):
+        return bool(checked.chain.before)  # "in the mutilated network, P(a) = …"
     is_a_weight = isinstance(head, Probability) and head.letter == "P̃" and not set(setting.evidence) <= set(head.events)
     has_a_term = isinstance(head, Probability)
     # A ratio, or an arrow between two vectors, is read as ∝ though the student wrote none.
@@ -95,9 +109,11 @@ def _rests_on_words(checked: Checked, text: ReadText) -> bool:
 
 
 def may_go_on_to_another_answer(text: ReadText) -> bool:
-    """After what was taken for the answer comes code, a line that was not checked, or "but it is not"."""
+    """After what was taken for the answer comes code, a line that was not checked, a family by its name, or "but it is not"."""
     later = [mark for mark in text.work.marks.values() if mark.line > (text.found.line or 0)]
     if any(mark.status == "unknown" or is_code(mark.text) for mark in later):
+        return True
+    if any(family_called(word) for mark in later for word in re.findall(r"(\w+) ?\(", mark.text)):
         return True
     if not text.question.proposition or not text.found.clauses:
         return False

@@ -11,7 +11,7 @@ from fractions import Fraction
 from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.table_reading import WrittenTable
-from symbpgm.answers.value import Value
+from symbpgm.answers.value import Value, Written
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.bearing import known_names
 from symbpgm.marking.closeness import approximate
@@ -19,7 +19,7 @@ from symbpgm.marking.misread_lines import holds_the_right_values
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.texts import ReadText
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import phrase
+from symbpgm.reading.cues import lexicon, phrase
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_word, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.strange_words import strange_words
@@ -39,6 +39,8 @@ def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
         return True
     if isinstance(shape, Distribution) and text.work.setting.is_probability and _has_a_negative_entry(text):
         return True  # its minus is more likely a dash
+    if isinstance(shape, Value) and _may_name_its_unit(text, shape):
+        return True
     if is_a_known_mistake:
         return isinstance(shape, Distribution) and _may_be_in_per_cent(text)
     if isinstance(shape, Best):
@@ -49,6 +51,14 @@ def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
         is_in_prose = not all(map(_is_a_plain_entry, text.found.clauses))
         return is_in_prose and (holds_the_right_values(text) or _leaves_a_value_over(text))
     return isinstance(shape, Value) and _has_telling_words(text.clauses) and holds_the_right_values(text)
+
+
+def _may_name_its_unit(text: ReadText, answer: Value) -> bool:
+    """As "22.5 thousand dollars" does, where the model counts in thousands."""
+    typed = " ".join(clause.segment.source.lower() for clause in text.found.clauses)
+    powers = (power for word, power in lexicon().scales.items() if power > 0 and word in typed)
+    given = [each.value for each in text.found.answers if isinstance(each, Written)]
+    return any(answer.exact * 10**power in given for power in powers)
 
 
 def _has_telling_words(clauses: Sequence[Clause]) -> bool:

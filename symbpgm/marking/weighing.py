@@ -129,6 +129,8 @@ class Weighing:
         return self.result_is_wrong and (bool(self.wrong_lines) or ends_in_its_answer)
 
     def _why_it_may_be_misread(self) -> Text | None:
+        if misread_lines.is_of_a_special_case(self.text):
+            return say("line-in-doubt", line=self.wrong_lines[0].line)
         if self.result is None:
             return say("no-answer-found") if misread_lines.holds_the_right_values(self.text) else None
         return misread_lines.before_a_right_answer(self.text, self.wrong_lines) if self.result.accepted else None

@@ -13,6 +13,7 @@ _PERCENT = -2
 """The power of ten that it stands for."""
 # Before a text is normalized, a raised point can be told from a times sign.
 _RAISED_POINT = re.compile(r"(?<![\d.·])(?:(0)[·⋅](?=\d+(?![\d.]))|(\d+)[·⋅](?=\d+\s*(?:%|[eE][-–−]\d|[×x]\s*10)))")
+_LOGARITHM_OF_A_DECIMAL = re.compile(r"(?<![A-Za-z_\\])(ln|log)(\d+\.\d+)")
 _EXPONENT = re.compile(r"(?<=\d)(?: ?[eE]—|(?<=\.\d) [eE]-|(?<=\.\d\d) [eE]-|(?<=\.\d{3}) [eE]-| E-)(?=\d)")
 # 0.5(3) inside a formula is a product, so a period must follow the point, begin with 0, or be all that there is.
 _PERIOD = re.compile(
@@ -47,6 +48,7 @@ def with_plain_numbers(text: str) -> str:
     '1.2e-3, (6/55), 28.4%, 7.2e6'
     """
     text = _EXPONENT.sub("e-", text)
+    text = _LOGARITHM_OF_A_DECIMAL.sub(r" \1(\2)", text)
     text = _GROUPED.sub(lambda found: "".join(filter(str.isdecimal, found[0])), text)
     text = _MIXED_PERCENTAGE.sub(lambda found: f"({found[1]} + {found[2]})/100", text)
     text = _PERCENT_SIGN_FIRST.sub(r"\1%", text)

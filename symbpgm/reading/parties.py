@@ -87,9 +87,11 @@ def _owners_after(after: Sequence[Piece]) -> list[str]:
 def _possessor(before: Sequence[Piece]) -> tuple[list[str], list[Piece]] | None:
     """The A of "A's parent", and the pieces before it."""
     for place in reversed(range(max(1, len(before) - _REACH_OF_AN_OWNER), len(before))):
-        piece, owner = before[place], before[place - 1]
+        piece = before[place]
+        start = place - 2 if is_word(before[place - 1], "single") else place - 1  # Chinese says "L 唯一的父节点"
+        owner = at(before, start)
         if piece.has("possessive") and isinstance(owner, Mention):
-            return [owner.variable], list(before[: place - 1])
+            return [owner.variable], list(before[:start])
         if isinstance(piece, Mention) or piece.has("copula"):
             break
     return None

@@ -27,6 +27,9 @@ _AMOUNT = r"\d*\.?\d+(?:/\d+)?"
 _ODDS = re.compile(
     rf"(?<![\d./A-Za-z=])(?<!from )(?P<for>{_AMOUNT})(?::| : | to | ?比 ?)(?P<to>{_AMOUNT})(?P<against> against)?(?![\d:])"
 )
+_SLASH_BETWEEN_ENTRIES = re.compile(
+    r"(?<=[\d%] )([A-Za-z]{3,12}(?: [A-Za-z]{3,12})?) / (?=\.?\d)"
+)  # "65% rain / 35% dry"
 _CONTINUED = "\t"
 """Put in front of a line that goes on from the last."""
 
@@ -65,6 +68,8 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = _with_odds_as_quotients(text)
     if setting.wants_numbers and "*" in text:
         text = re.sub(rf"(?<=\d) ?(?:{'|'.join(grammar_words('counted-rows'))})(?= ?\*)", "", text)  # "4 rows * 2"
+    if setting.asks_for_a_table:
+        text = _SLASH_BETWEEN_ENTRIES.sub(r"\1, ", text)
     if setting.is_probability:
         text = numbers.with_shares_as_fractions(text)
     if setting.model.supports and isinstance(setting.subject, Probability):

@@ -59,6 +59,12 @@ def check(problem, answer):
             "true",
             "false",
         ),
+        (("umbrella", "viterbi(f, t, f)"), "The path is this: dry, {}, dry.", "dry", "rain"),
+        (("diagnostic-test", "P(T=pos)"), "ps + (1-p)(1-c){}", "", ", which simplifies to just s"),
+        (("diagnostic-test", "mle(c | D=no, T=pos)"), "The MLE of {} is 0.", "c", "s"),
+        (("student", "entropy(D)"), "H(D) = -0.6ln0.6 - 0.4ln0.4 ≈ {}", "0.673", "0.637"),
+        (("umbrella", "predict(R3 | t, t)"), "{}", "65.3% rain / 34.7% dry", "65.3% dry / 34.7% rain"),
+        (("four-friends", "triangulate"), "Add A–C. {}", "One chord is enough.", "Two chords are needed."),
         (("umbrella", "filter(t, t)"), "P(R2 | U1=t{}) = <0.883, 0.117>", ", U2=t", ""),
     ],
 )
@@ -87,11 +93,31 @@ def test_a_remark_that_cannot_be_checked_goes_to_a_person_and_is_quoted(problem,
     [
         (("student", "P(I=high | G=B, D=hard)"), "0.09/(0.09+0.175) = 0.36... sorry, mistyped that, it's 0.34"),
         (("student", "P(G)"), "The weights P(i)P(d) are 0.42, 0.28, 0.18, 0.12.\nP(G) = (0.362, 0.2884, 0.3496)"),
+        (("ising", "Z"), "配分函数 Z = 4(3 + cosh 4J)。检验：J=0 时 Z=16。"),
+        (("oil-wildcatter", "meu"), "22.5 thousand dollars"),
+        (
+            ("sprinkler", "P(R=t | do(S=t), W=t)"),
+            "In the mutilated network P(R, W=t) ∝ <0.495, 0.45>\n0.495/0.945 = 11/21",
+        ),
+        (
+            ("coin", "posterior(theta | x=(1, 0, 1))"),
+            "p(θ|x) ∝ θ^(a+1) (1-θ)^b\nwhich is the kernel of a Beta(a+2, b+1)",
+        ),
+        (
+            ("(a | b) & (~a | c)", "satisfiable"),
+            "Yes, a = False, b = True, c = False. b handles the first clause and not-a the second.",
+        ),
         (SHIELDED, "yes (breaks as soon as W is also given)"),
     ],
 )
 def test_a_right_answer_that_is_half_understood_is_not_called_wrong(problem, answer):
     assert check(problem, answer).verdict != "incorrect"
+
+
+def test_a_text_may_end_in_what_it_is():
+    problem = "burglary", "P(J=t, M=f | A=t)"
+    assert check(problem, "They are independent given A, so it's P(J=t|A=t) * P(M=f|A=t) = 0.9 * 0.3 = 0.27").accepted
+    assert check(problem, "So it's P(J=t|A=t) * P(M=t|A=t) = 0.9 * 0.7 = 0.63").verdict == "incorrect"
 
 
 def test_a_mistyped_word_is_read_unless_it_may_deny():

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 
 from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.notation.tree import Parameter
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.pieces import Piece, any_has, has_maths
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks, topics_of
@@ -40,7 +41,8 @@ def is_of_an_absent_parameter(remark: Remark, around: Surroundings) -> bool:
     nearby = (*remark.before[-_REACH_OF_A_PARAMETER:], *remark.after[:_REACH_OF_A_PARAMETER])
     named = {piece.text for piece in nearby} & set(around.model.parameters)
     is_of_other_things = remark.topic != "any" and "any" in topics_of(remark.clause)  # "independent for every J"
-    return bool(named) and named.isdisjoint(around.symbols) and not is_of_other_things
+    is_what_is_asked = isinstance(around.setting.subject, Parameter)
+    return bool(named) and named.isdisjoint(around.symbols) and not is_of_other_things and not is_what_is_asked
 
 
 def _sides_and_condition(pieces: Sequence[Piece]) -> tuple[list[str], list[str]]:

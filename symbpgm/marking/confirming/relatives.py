@@ -108,9 +108,19 @@ def confirms_an_edge(remark: Remark, around: Surroundings) -> bool:
     return any((head in each[tail]) != remark.is_denied for each in ends)
 
 
-def _counts_of_edges(around: Surroundings) -> set[int]:
-    """One of them, the old ones, the new ones, and all."""
+def confirms_the_chords(remark: Remark, around: Surroundings) -> bool:
+    """How many are added. Those of a reason have been checked with it."""
+    is_counted = around.question.form == "added edges" and remark.number is not None
+    return not is_counted or remark.number == len(_written_edges(around) - around.graph.skeleton)
+
+
+def _written_edges(around: Surroundings) -> set[frozenset[str]]:
     (*_, given) = around.text.found.answers
     links = [each for each in given if isinstance(each, Link)] if isinstance(given, list) else []
-    written, old = {frozenset((link.tail, link.head)) for link in links}, around.graph.skeleton
+    return {frozenset((link.tail, link.head)) for link in links}
+
+
+def _counts_of_edges(around: Surroundings) -> set[int]:
+    """One of them, the old ones, the new ones, and all."""
+    written, old = _written_edges(around), around.graph.skeleton
     return {1, len(old), len(written - old), len(written | old)}

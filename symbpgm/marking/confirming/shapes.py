@@ -144,5 +144,13 @@ def confirms_an_observation(remark: Remark, around: Surroundings) -> bool:
 
 
 def confirms_a_shape(remark: Remark, around: Surroundings) -> bool:
-    """Only where cliques or a tree are what is asked for."""
+    """That it is a tree, or else only where cliques or a tree are what is asked for."""
+    if is_word(remark.clause.pieces[remark.first], "a-tree") and around.proposition:
+        return _has_a_loop(around.graph) == remark.is_denied
     return around.is_the_answer(remark.clause) and around.proposition is None
+
+
+def confirms_explaining_away(remark: Remark, around: Surroundings) -> bool:
+    """It takes a common effect that is observed, or that has an observed descendant."""
+    graph = around.graph
+    return any(len(graph.parents[node]) > 1 for node in graph.ancestry(around.observed)) != remark.is_denied

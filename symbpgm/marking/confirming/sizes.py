@@ -9,7 +9,7 @@ from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.marking.standing import last_value, values_of
 from symbpgm.notation.tree import Is
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import Mention, any_has
+from symbpgm.reading.pieces import NOTHING, Mention, any_has, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in
 
 _HALF = Fraction(1, 2)
@@ -47,7 +47,8 @@ def _direction(remark: Remark) -> str:
         return "lower" if has_word([remark.clause.pieces[remark.first]], "lower") else "higher"
     if remark.topic != "compared":
         return remark.topic
-    return "lower" if has_word(remark.after, "downward") else "higher"
+    said = next((piece for piece in remark.after if is_word(piece, "upward", "downward")), NOTHING)
+    return "lower" if is_word(said, "downward") else "higher"
 
 
 def _how_it_compares(value: Fraction, other: Fraction) -> str:
@@ -155,7 +156,7 @@ def _is_of_the_whole_answer(remark: Remark, around: Surroundings) -> bool:
     is_by_another_measure = around.follows_the_answer(clause) and clause.has("prior", "other-quantity")
     names_a_part = around.follows_the_answer(clause) and bool(names_in(remark.lead))
     is_a_majority = remark.words == "most" and not clause.has("best")
-    return not (is_by_another_measure or names_a_part or is_a_majority or clause.has("every", "each"))
+    return not (is_by_another_measure or names_a_part or is_a_majority or clause.has("each", "plural"))
 
 
 def confirms_a_runner_up(remark: Remark, around: Surroundings) -> bool:

@@ -8,13 +8,14 @@ from fractions import Fraction
 
 from symbpgm.marking.confirming import independences, methods, relatives, shapes, sizes
 from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.marking.standing import values_of
 from symbpgm.marking.texts import ReadText
 from symbpgm.questions.question import Question
 from symbpgm.questions.solution import Solution
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import is_chinese
-from symbpgm.reading.pieces import Word
-from symbpgm.reading.remarks import Remark, names_in, remarks_in
+from symbpgm.reading.cues import is_chinese, phrase
+from symbpgm.reading.pieces import Word, any_has
+from symbpgm.reading.remarks import Remark, has_word, remarks_in
 from symbpgm.reading.strange_words import is_a_method_word
 from symbpgm.reading.walks import walks
 from symbpgm.support.errors import SymbpgmError
@@ -23,6 +24,7 @@ from symbpgm.support.wording import LANGUAGES
 _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     **dict.fromkeys(relatives.RELATIONS, relatives.confirms_a_relation),
     "blanket": relatives.confirms_a_blanket,
+    "chord": relatives.confirms_the_chords,
     "edge": relatives.confirms_an_edge,
     **dict.fromkeys(("root", "leaf"), relatives.confirms_an_end),
     **dict.fromkeys(("collider", "fork", "chain"), shapes.confirms_a_role),
@@ -47,6 +49,8 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "total": methods.confirms_a_total,
     "check": methods.confirms_a_check,
     "named": methods.confirms_a_name,
+    "explaining": shapes.confirms_explaining_away,
+    "settling": lambda remark, around: around.setting.has_times,
     "law": methods.confirms_a_law,
     "any": methods.confirms_any,
     "supposing": methods.confirms_a_supposition,
@@ -60,7 +64,6 @@ _MOST_VARIABLES = 10
 _LOOSELY_CHECKED = {
     "chance",
     "named",
-    "total",
     "check",
     "cases",
     "binary",
@@ -82,8 +85,9 @@ _OF_A_REASON = (
     "cycle",
     "assignment",
 )
-# How many words of content make a clause too long to pass unchecked: after the answer with a name, without one, and before it.
-_TOO_MANY_WORDS = {(True, True): 3, (True, False): 4, (False, True): 5, (False, False): 5}
+# With this many words of content a clause is too long to pass unchecked.
+_TOO_MANY_WORDS_BEFORE = 5
+_TOO_MANY_WORDS_AFTER = 4
 
 
 def first_unconfirmed(text: ReadText) -> Remark | None:
@@ -112,10 +116,10 @@ def _without_a_check(text: ReadText) -> Iterator[Remark]:
         remarks = list(remarks_in(clause))
         for remark in remarks:
             check = _CHECKS.get(remark.topic)
-            if check is None or not check(remark, around):
+            if not _is_only_a_name(remark, around) and not (check and check(remark, around)):
                 yield remark
         is_unchecked = all(remark.topic in _LOOSELY_CHECKED for remark in remarks)
-        if is_unchecked and _is_a_long_statement(clause, around):
+        if (is_unchecked and _is_a_long_statement(clause, around)) or _adds_a_value(clause, around):
             yield Remark("long", "", clause, 0, 0)
 
 
@@ -129,4 +133,22 @@ def _is_a_long_statement(clause: Clause, around: Surroundings) -> bool:
     words = [piece.text for piece in prose if not is_a_method_word(piece.text)]
     # Most Chinese words have two characters.
     count = sum(Fraction(len(word), 2) if is_chinese(word) else 1 for word in words)
-    return count >= _TOO_MANY_WORDS[around.follows_the_answer(clause), bool(names_in(clause.pieces))]
+    return count >= (_TOO_MANY_WORDS_AFTER if around.follows_the_answer(clause) else _TOO_MANY_WORDS_BEFORE)
+
+
+def _is_only_a_name(remark: Remark, around: Surroundings) -> bool:
+    """As "open" is of a state, and "treewidth" of the question."""
+    is_a_state = around.setting.has_states and around.setting.is_state(phrase(remark.words))
+    return is_a_state or (remark.topic == "shape" and remark.words in around.question.names)
+
+
+def _adds_a_value(clause: Clause, around: Surroundings) -> bool:
+    """As "which simplifies to s" does after a formula, and "(0.7, 0.3) is stationary too" after any answer."""
+    if not around.follows_the_answer(clause) or not around.setting.wants_numbers or around.setting.is_symbolic:
+        return False
+    has_a_lone_value = any(each.is_lone and values_of(each) for each in around.text.chains_of(clause))
+    ends_in_a_symbol = clause.pieces[-1].text in around.symbols
+    says_what_it_is = has_word(clause.pieces, "referring-back") or any_has(clause.pieces[-2:], "copula")
+    has_parameters_alone = bool(around.symbols) and not around.model.supports and clause.role != "reason"
+    is_of_the_formula = has_parameters_alone and says_what_it_is and (has_a_lone_value or ends_in_a_symbol)
+    return is_of_the_formula or (has_a_lone_value and clause.pieces[-1].has("addition"))

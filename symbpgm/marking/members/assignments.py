@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import re
+import string
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -288,8 +289,15 @@ def _by_days(clauses: list[Clause], wanted: Sequence[str], setting: Setting, has
     states = states_over_time(clauses, wanted, setting)
     if not states:
         return None
+    stem = wanted[0].rstrip(string.digits)
+    in_turn = [each.state or "" for each in mentions if each.variable.rstrip(string.digits) == stem]
+    is_a_bare_path = len(in_turn) == len(wanted) and not any(clause.has("time") for clause in clauses)
+    if is_a_bare_path:  # as in "the path is dry, rain, dry"
+        states = dict(zip(wanted, in_turn, strict=True))
     found = Found([WrittenAssignment((states,))], line=clauses[-1].segment.line, clauses=clauses)
     found.unsure = say("no-answer-found")
+    if not set(in_turn) <= set(states.values()):
+        found.doubt = say("no-answer-found")
     if any(clause.polarity != "asserted" for clause in clauses):
         found.objection = say("is-hedged")
     return found

@@ -31,7 +31,9 @@ def judge_satisfying(argument: Argument, clauses: Sequence[Clause], cnf: Cnf) ->
             argument.doubts.append(say("not-every-assignment"))
     for line, values in _assignments(clauses, cnf):
         broken = next((each for each in disjunctions if _is_falsified(each, values)), None)
-        if broken is not None:
+        if broken is not None and argument.is_sufficient:
+            argument.doubts.append(say("clause-is-false", clause=_shown(broken)))  # it may only explain the first
+        elif broken is not None:
             argument.faults.append((line, say("clause-is-false", clause=_shown(broken))))
         elif all(_is_satisfied(each, values) for each in disjunctions):
             argument.steps = [True]
