@@ -33,6 +33,7 @@ from symbpgm.support.errors import TextError, clipped
 from symbpgm.support.wording import Text, say
 
 _MOST_ANSWERS = 20
+_LONGEST_QUOTATION = 80
 _MOST_OTHER_READINGS = 40
 _LIKE_A_MISREADING = {"complement", "states-reversed", "transposed-table"}
 _FAULTS_OF_A_TABLE = ("missing-entry", "wrong-count", "repeated-entry")
@@ -255,7 +256,9 @@ class Weighing:
         if doubt:
             return _unreadable(doubt)
         if unconfirmed := first_unconfirmed(text):
-            return Judgement("undecided", (say("remark-unconfirmed", remark=clipped(str(unconfirmed.clause), 80)),))
+            return Judgement(
+                "undecided", (say("remark-unconfirmed", remark=clipped(unconfirmed.as_typed, _LONGEST_QUOTATION)),)
+            )
         return argued
 
 

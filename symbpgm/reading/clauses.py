@@ -67,6 +67,11 @@ class Clause:
         """Its pieces, without those that say little."""
         return [piece for piece in self.pieces if not says_little(piece)]
 
+    @property
+    def as_typed(self) -> str:
+        """Its stretch of the line, without markup."""
+        return self.segment.text[min(piece.start for piece in self.pieces) : max(piece.end for piece in self.pieces)]
+
     def __str__(self) -> str:
         return written(self.pieces)
 

@@ -1,11 +1,14 @@
 """Remarks on how the work was done, on what its parts are called, and on what would be so in another case."""
 
+from collections.abc import Sequence
+
 from symbpgm.marking.confirming.independences import is_of_an_absent_parameter
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.model.kinds import BooleanFormula
 from symbpgm.proof.plain_graph import closure
 from symbpgm.reading.assertions import rule_of_trails
-from symbpgm.reading.pieces import Maths, any_has
+from symbpgm.reading.cues import is_chinese
+from symbpgm.reading.pieces import Maths, Piece, any_has, has_maths
 from symbpgm.reading.remarks import Remark, has_word, names_in, topics_of
 from symbpgm.reading.walks import walks
 
@@ -14,33 +17,29 @@ _REACH_OF_A_NAME = 4
 
 def confirms_a_total(remark: Remark, around: Surroundings) -> bool:
     """The answer's own entries add up to 1, and so does a row. A message, or another term with the answer, need not."""
-    clause = remark.clause
-    has_a_term = any(isinstance(piece, Maths) and "(" in piece.text for piece in remark.before)
-    return not has_a_term and not any(
-        has_word(each.pieces, "a-message") for each in (clause, *around.text.before(clause))
-    )
+    so_far = (*around.text.before(remark.clause), remark.clause)
+    is_of_a_message = any(has_word(clause.pieces, "a-message") for clause in so_far)
+    return not is_of_a_message and not _has_a_term(remark.before)
+
+
+def _has_a_term(pieces: Sequence[Piece]) -> bool:
+    return any(isinstance(piece, Maths) and "(" in piece.text for piece in pieces)
 
 
 def confirms_a_check(remark: Remark, around: Surroundings) -> bool:
     """That of a formula is a special case, told in words. A term that is in no equation has not been checked."""
-    has_another_term = any(
-        isinstance(piece, Maths) and "(" in piece.text and remark.clause not in around.text.with_a_relation
-        for piece in remark.after
-    )
-    return not around.symbols and not has_another_term
+    has_a_loose_term = _has_a_term(remark.after) and remark.clause not in around.text.with_a_relation
+    return not around.symbols and not has_a_loose_term
 
 
 def confirms_a_name(remark: Remark, around: Surroundings) -> bool:
     """Nothing confirms "the denominator is the prior". A dropped attempt may be called anything."""
-    clause = remark.clause
+    if is_chinese(remark.words):
+        return False  # its words are only those that name a quantity
     name = remark.after[:_REACH_OF_A_NAME]
     is_of_a_quantity = any_has(name, "quantity", "prior", "other-quantity") or has_word(name, "named-quantity")
-    is_with_its_term = any(isinstance(piece, Maths) and "(" in piece.text for piece in remark.after)
-    is_of_an_attempt = has_word(remark.lead, "referring-back") and not around.follows_the_answer(clause)
-    has_a_name_in_it = not remark.words.isascii()
-    return not has_a_name_in_it and (
-        not is_of_a_quantity or is_with_its_term or is_of_an_attempt or around.is_the_answer(clause)
-    )
+    is_of_an_attempt = has_word(remark.lead, "referring-back") and not around.follows_the_answer(remark.clause)
+    return not is_of_a_quantity or _has_a_term(remark.after) or is_of_an_attempt or around.is_the_answer(remark.clause)
 
 
 def confirms_a_law(remark: Remark, around: Surroundings) -> bool:
@@ -61,13 +60,9 @@ def confirms_any(remark: Remark, around: Surroundings) -> bool:
 def confirms_a_supposition(remark: Remark, around: Surroundings) -> bool:
     """What another model would cost, another chord, or an independence under other evidence. Each has its own check."""
     clause = remark.clause
-    is_of_a_count = bool(around.question.counts_by_variable) and any(
-        isinstance(piece, Maths) for piece in clause.pieces
-    )
+    is_of_a_count = bool(around.question.counts_by_variable) and has_maths(clause.pieces)
     is_of_a_chord = around.question.form == "added edges" and any(walks(clause.pieces))
-    is_of_an_independence = around.separation is not None and not topics_of(clause).isdisjoint(
-        ("independent", "dependent")
-    )
+    is_of_an_independence = bool(around.separation and topics_of(clause) & {"independent", "dependent"})
     return is_of_a_count or is_of_a_chord or is_of_an_independence
 
 

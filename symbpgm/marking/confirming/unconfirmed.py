@@ -58,21 +58,9 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "reading-off": methods.confirms_reading_off,
     "logic": methods.confirms_logic,
 }
-_MOST_REMARKS = 200
 _MOST_VARIABLES = 10
 # The checks of these pass much that they do not understand.
-_LOOSELY_CHECKED = {
-    "chance",
-    "named",
-    "check",
-    "cases",
-    "binary",
-    "place",
-    "part",
-    "example",
-    "arrow",
-    "observed",
-}
+_LOOSELY_CHECKED = {"chance", "named", "check", "cases", "binary", "place", "part", "example", "arrow", "observed"}
 _OF_A_REASON = (
     "trail",
     "open",
@@ -90,12 +78,18 @@ _TOO_MANY_WORDS_BEFORE = 5
 _TOO_MANY_WORDS_AFTER = 4
 
 
-def first_unconfirmed(text: ReadText) -> Remark | None:
+def first_unconfirmed(text: ReadText) -> Clause | None:
     """A line of our own derivation needs no confirming."""
-    remarks = list(itertools.islice(_without_a_check(text), _MOST_REMARKS + 1))
-    may_be_our_own = text.clauses[0].segment.source.startswith("1.") and 0 < len(remarks) <= _MOST_REMARKS
-    own_lines = set(_lines_of_the_derivations(text.question)) if may_be_our_own else set()
-    return next((remark for remark in remarks if remark.clause.segment.source not in own_lines), None)
+    around = Surroundings(text)
+    said = (clause for clause in text.clauses if clause.is_live and clause.polarity != "asked")
+    doubtful = (clause for clause in said if not _is_confirmed(clause, around))
+    first = next(doubtful, None)
+    if first is None or not text.clauses[0].segment.source.startswith("1."):
+        return first
+    own_lines = set(_lines_of_the_derivations(text.question))
+    return next(
+        (clause for clause in itertools.chain([first], doubtful) if clause.segment.source not in own_lines), None
+    )
 
 
 def _lines_of_the_derivations(question: Question) -> Iterator[str]:
@@ -108,19 +102,12 @@ def _lines_of_the_derivations(question: Question) -> Iterator[str]:
             yield from (line.strip() for lang in LANGUAGES for line in str(solution.render(lang=lang)).splitlines())
 
 
-def _without_a_check(text: ReadText) -> Iterator[Remark]:
-    around = Surroundings(text)
-    for clause in text.clauses:
-        if not clause.is_live or clause.polarity == "asked":
-            continue
-        remarks = list(remarks_in(clause))
-        for remark in remarks:
-            check = _CHECKS.get(remark.topic)
-            if not _is_only_a_name(remark, around) and not (check and check(remark, around)):
-                yield remark
-        is_unchecked = all(remark.topic in _LOOSELY_CHECKED for remark in remarks)
-        if (is_unchecked and _is_a_long_statement(clause, around)) or _adds_a_value(clause, around):
-            yield Remark("long", "", clause, 0, 0)
+def _is_confirmed(clause: Clause, around: Surroundings) -> bool:
+    remarks = [remark for remark in remarks_in(clause) if not _is_only_a_name(remark, around)]
+    if not all(remark.topic in _CHECKS and _CHECKS[remark.topic](remark, around) for remark in remarks):
+        return False
+    is_unchecked = all(remark.topic in _LOOSELY_CHECKED for remark in remarks)
+    return not (is_unchecked and _is_a_long_statement(clause, around)) and not _adds_a_value(clause, around)
 
 
 def _is_a_long_statement(clause: Clause, around: Surroundings) -> bool:
