@@ -16,7 +16,7 @@ from symbpgm.exact.numbers import number
 from symbpgm.exact.rounding import Rounding
 from symbpgm.formats import yaml_data
 from symbpgm.formats.loading import examples, load_or_typed
-from symbpgm.learning.data import read_data
+from symbpgm.learning.data_files import read_data
 from symbpgm.marking.asked import read_requirement
 from symbpgm.marking.verdict import known_diagnoses
 from symbpgm.model.builder import from_data

@@ -8,10 +8,10 @@ from collections.abc import Callable
 import click
 
 import symbpgm
+from symbpgm.document.blocks import DETAILS
 from symbpgm.exact.numbers import number
 from symbpgm.formats.loading import load_or_typed
 from symbpgm.formats.table_orders import TABLE_ORDERS
-from symbpgm.questions.solution import DETAILS
 from symbpgm.render.output import FORMATS, format_of
 from symbpgm.runtime import files
 from symbpgm.support.errors import SymbpgmError, unknown

@@ -11,6 +11,7 @@ from symbpgm.support.wording import Text, catalogue
 # Wording, a formula, a user's own text, a count, or a list or tuple of those.
 Inline = object
 MEDIA_TYPES = {"png": "image/png", "jpg": "image/jpeg", "svg": "image/svg+xml"}
+DETAILS = ("answer", "steps", "cells")
 
 
 @dataclass(frozen=True)

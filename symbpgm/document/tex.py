@@ -1,6 +1,5 @@
 """Mathematics that an instructor has written in TeX. Only known commands pass, so it can do nothing but typeset."""
 
-import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -146,6 +145,8 @@ def _nest(still_open: list[str], name: str, opens: bool) -> None:
 
 def _part(element: "Element") -> MathPart:
     children = tuple(map(_part, element))
+    import html
+
     text = re.sub(r"\\([%&#_${}])", r"\1", html.unescape(element.text or ""))
     tag = element.tag
     if len(children) != _ARGUMENTS.get(tag, len(children)):

@@ -16,7 +16,6 @@ from symbpgm.model.conditionals import FamilyConditional, NormalConditional
 from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.factor import Factor
 from symbpgm.model.families import Member, components
-from symbpgm.model.gaussians import Gaussian, KalmanModel
 from symbpgm.model.kinds import BlanketGraph
 from symbpgm.model.located import at, placed
 from symbpgm.model.model import Model
@@ -46,6 +45,8 @@ def from_keys(data: Mapping[str, object]) -> str:
 
 def as_data(model: Model) -> dict[str, object]:
     """The keys that `build` takes, with nothing but text, lists and dicts in them."""
+    from symbpgm.model.gaussians import Gaussian, KalmanModel
+
     data: dict[str, object] = {"format": str(FORMAT), "title": model.title}
     data["plates"] = dict(model.plates)
     if not isinstance(model, Gaussian | KalmanModel):

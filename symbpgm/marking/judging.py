@@ -8,7 +8,6 @@ from symbpgm.marking.verdict import Verdict
 from symbpgm.notation.values import NoValue
 from symbpgm.proof.outcomes import CannotCheck
 from symbpgm.questions.question import Question
-from symbpgm.questions.solution import Solution
 from symbpgm.support.errors import LimitError, SymbpgmError, TextError
 from symbpgm.support.wording import LANGUAGES, say
 
@@ -55,6 +54,8 @@ def _mark(question: Question, source: str, rounding: Rounding, require: str | No
 
 def _is_our_own_key(question: Question, source: str, require: str | None) -> bool:
     """Some of what a key prints, such as a table of costs, is in no form that a student would write."""
+    from symbpgm.questions.solution import Solution
+
     typed = "".join(source.split())
     details = ["cells", "steps"] if typed.startswith("1.") else []
     if not require and len(typed) > _LONGEST_BARE_ANSWER:

@@ -10,7 +10,7 @@ from sympy import Expr
 
 from symbpgm.exact.domain import Domain
 from symbpgm.exact.numbers import number
-from symbpgm.model import gaussian_reader, short_forms, two_slices
+from symbpgm.model import short_forms, two_slices
 from symbpgm.model.cnf import Cnf, potentials
 from symbpgm.model.conditionals import FamilyConditional, bare_conditional
 from symbpgm.model.decisions import placeholder_table, read_decisions, with_decisions
@@ -94,8 +94,8 @@ def from_data(given: object) -> Model:
         "rbm": short_forms.rbm,
         "markov_chain": short_forms.markov_chain,
         "dbn": two_slices.dbn,
-        "gaussian": gaussian_reader.gaussian,
-        "kalman": gaussian_reader.kalman,
+        "gaussian": _normal,
+        "kalman": _normal,
     }
     (body,) = bodies
     if ("decisions" in data or "utilities" in data) and (body != "conditionals" or "plates" in data):
@@ -174,6 +174,12 @@ def _graph(data: Keys) -> Model:
         spaces=read_spaces(data.get("variables")),
         latent=hidden,
     )
+
+
+def _normal(data: Keys) -> Model:
+    from symbpgm.model import gaussian_reader
+
+    return gaussian_reader.gaussian(data) if "gaussian" in data else gaussian_reader.kalman(data)
 
 
 def _blankets(data: Keys) -> Model:

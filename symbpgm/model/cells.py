@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import sympy
-from numpy.typing import NDArray
 from sympy import Expr
 
 from symbpgm.notation.tree import Node
@@ -17,7 +16,7 @@ from symbpgm.support.errors import LimitError
 from symbpgm.support.limits import TABLE_CELLS
 from symbpgm.support.values import Immutable
 
-Array = NDArray[Any]  # numpy has no types for the cells of an object array
+Array = np.ndarray[Any, Any]  # numpy has no types for the cells of an object array
 MOST_AXES = 32
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from symbpgm.exact.numbers import number
-from symbpgm.notation.names import Index, Vocabulary, true_and_false
+from symbpgm.notation.names import Index, Vocabulary, is_word, quoted, true_and_false
 from symbpgm.notation.scanner import Scanner
 from symbpgm.notation.tree import And, Is, Node, Not, Or, Var, Xor, mentioned
 from symbpgm.support.errors import clipped, listed, nearest
@@ -23,7 +23,9 @@ _OR = ("∨", "∪", "or", "OR", "或")
 
 def hint(word: str, known: list[str]) -> Text | str:
     guess = nearest(word, known)
-    return say("did-you-mean", name=guess) if guess else ""
+    if not guess:
+        return ""
+    return say("did-you-mean", name=guess if is_word(guess) else quoted(guess))
 
 
 def find_state(word: str, states: tuple[str, ...]) -> str | None:
@@ -35,7 +37,8 @@ def find_state(word: str, states: tuple[str, ...]) -> str | None:
     if word in states:
         return word
     if (value := number(word)) is not None:
-        return next((state for state in states if number(state) == value), None)
+        alike = [state for state in states if number(state) == value]
+        return alike[0] if len(alike) == 1 else None
     if found := Index(states).find_any_case(word):
         return found
     truth = true_and_false(states)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from symbpgm.graphs.elimination import HEURISTICS
 from symbpgm.inference.discrete.marginal import Strategy
-from symbpgm.learning.data import Data, Source, read_data
+from symbpgm.learning.data import Data, Source
 from symbpgm.model.declarations import distinct
 from symbpgm.model.model import Model
 from symbpgm.notation.names import spelling
@@ -56,6 +56,8 @@ def ask(
     kind = next(fitting, None) or next((each for each in kinds if each.fits(copy.copy(parser))), kinds[0])
     kind.require_fit(name or "formula", model, strategy, has_data=data is not None)
     if data is not None and not isinstance(data, Data):
+        from symbpgm.learning.data_files import read_data
+
         data = read_data(data, model, limits, counts)
     elif counts is not None:
         raise SymbpgmError("--counts names a column of the data, and there are no data.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sympy import Expr, Symbol
 
 from symbpgm.answers.nested import Nested
-from symbpgm.document.blocks import Block, Document, Paragraph, Result, without_arithmetic
+from symbpgm.document.blocks import DETAILS, Block, Document, Paragraph, Result, without_arithmetic
 from symbpgm.document.claims import about_a_label, proof_steps, shown_claims
 from symbpgm.exact.numbers import sympy_text
 from symbpgm.learning.data import Source
@@ -28,8 +28,6 @@ from symbpgm.support.wording import say
 
 if TYPE_CHECKING:
     from symbpgm.proof.checker import Verification
-
-DETAILS = ("answer", "steps", "cells")
 
 
 class Solution(Presentable):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from symbpgm.notation.normalize import FRACTION
-from symbpgm.reading.cues import grammar_words, lexicon
+from symbpgm.reading.cues import grammar_words, is_chinese, lexicon
 from symbpgm.reading.pieces import (
     ARROWS,
     RELATIONS,
@@ -240,10 +240,12 @@ def _trimmed(run: list[Piece], before: Piece) -> list[Piece]:
 
 
 def _opens_with_a_dash(run: Sequence[Piece], before: Piece) -> bool:
-    """As in "rain - 0.3" and "rain-0.3". In "energy -0.3" it is a minus."""
+    """As in "rain - 0.3" and "rain-0.3". In "energy -0.3" it is a minus, and so in Chinese, which has no spaces."""
     if not run[0].is_sign("-", "—") or isinstance(before, Sign):
         return False
-    return touch(before, run[0]) or not touch(run[0], run[1])
+    needs_no_space = isinstance(before, Word) and (is_chinese(before.text) or before.has("copula"))
+    is_a_hyphen = touch(before, run[0]) and not (needs_no_space and run[0].is_sign("-"))
+    return is_a_hyphen or not touch(run[0], run[1])
 
 
 def _may_open_a_formula(piece: Piece) -> bool:

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from symbpgm.reading.cues import is_chinese
 from symbpgm.reading.pieces import Mention, Piece, Word, any_has, at, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks
 
@@ -31,7 +32,8 @@ def parties_of(remark: Remark, earlier: Sequence[str]) -> Parties:
     if not owners and (has_word(remark.clause.pieces, "in-common") or _has_them(before)):
         holders = subjects or [name for name in earlier if name not in listed]
         return Parties(listed, holders, is_denied)
-    has_a_verb = any_has(before, "copula", "plural", "negation")
+    is_a_chinese_verb = remark.topic == "neighbour" and is_chinese(remark.words) and not possessor
+    has_a_verb = any_has(before, "copula", "plural", "negation") or is_a_chinese_verb
     relatives = listed or (subjects if has_a_verb else [])
     refers_back = any_has(before, "plural", "they") or (remark.topic == "neighbour" and at(before, 0).has("copula"))
     if not relatives and not subjects and refers_back:

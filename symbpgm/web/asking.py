@@ -3,7 +3,8 @@
 from symbpgm.document.blocks import table
 from symbpgm.graphs.elimination import HEURISTICS
 from symbpgm.inference.discrete.marginal import Marginal
-from symbpgm.learning.data import Data, read_data
+from symbpgm.learning.data import Data
+from symbpgm.learning.data_files import read_data
 from symbpgm.notation.tree import Var
 from symbpgm.questions.asking import ask
 from symbpgm.questions.discrete.probability import ProbabilityQuestion

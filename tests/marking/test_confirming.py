@@ -40,6 +40,11 @@ def check(problem, answer):
         (OPENED, "No: D → G ← I → S is open. {} is a collider.", "G", "I"),
         (OPENED, "No. They are {} marginally.", "independent", "dependent"),
         (("burglary", "J ⊥ M"), "No, there is an arrow from {} to Mary.", "the alarm", "John"),
+        (("burglary", "J ⊥ M"), "No, because {} causes M.", "A", "J"),
+        (("burglary", "B ⊥ E | J"), "不独立，因为B和{}相邻。", "A", "E"),
+        (("burglary", "P(B=t | J=t, M=t)"), "0.284, which is {} than half.", "less", "more"),
+        (("burglary", "P(B=t | J=t, M=t)"), "0.284, so a burglary is {}.", "unlikely", "very likely"),
+        (("burglary", "P(B=t | J=t, M=t)"), "答案是{}0.28。", "", "-"),
         (CHORDED, "Yes, it has no {}cycles.", "chordless ", ""),
         (("a -> b -> c", "equivalent(a -> b <- c)"), "No, though the skeletons {}.", "match", "differ"),
         (QUAKE, "0.0033, which is {} than the prior.", "higher", "lower"),
@@ -118,6 +123,14 @@ def test_a_text_may_end_in_what_it_is():
     problem = "burglary", "P(J=t, M=f | A=t)"
     assert check(problem, "They are independent given A, so it's P(J=t|A=t) * P(M=f|A=t) = 0.9 * 0.3 = 0.27").accepted
     assert check(problem, "So it's P(J=t|A=t) * P(M=t|A=t) = 0.9 * 0.7 = 0.63").verdict == "incorrect"
+
+
+@pytest.mark.parametrize("answer", ["答案是{}0.5。", "期望是{}1/2", "等于{}0.5", "it is{}0.5"])
+def test_a_minus_needs_no_space_after_a_verb(answer):
+    model = symbpgm.build(variables={"a": [-1, 1]}, factors={"f(a)": {"-1": 3, "1": 1}})
+    assert symbpgm.check(model, "expectation(a)", answer.format("-")).accepted
+    assert symbpgm.check(model, "expectation(a)", answer.format("−")).accepted
+    assert not symbpgm.check(model, "expectation(a)", answer.format(" ")).accepted
 
 
 def test_a_mistyped_word_is_read_unless_it_may_deny():

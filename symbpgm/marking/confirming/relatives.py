@@ -1,5 +1,7 @@
 """Remarks on who is whose parent, child or neighbour."""
 
+import itertools
+
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.notation.edges import Link
 from symbpgm.proof.plain_graph import PlainGraph, closure
@@ -84,6 +86,13 @@ def confirms_a_blanket(remark: Remark, around: Surroundings) -> bool:
     if members and not parties.is_denied:
         return any(members == relatives_of(each, "blanket", around.graph) for each in parties.owners or around.subjects)
     return _holds(remark, parties._replace(owners=parties.owners or around.subjects), around.graph, around)
+
+
+def confirms_a_cause(remark: Remark, around: Surroundings) -> bool:
+    """As "B causes A" is, where arrows lead from the one to the other."""
+    causes, effects = last_list(remark.lead), listed_after(remark.after)
+    pairs = itertools.product(causes, effects)
+    return all((cause in relatives_of(effect, "ancestor", around.graph)) != remark.is_denied for cause, effect in pairs)
 
 
 def confirms_an_end(remark: Remark, around: Surroundings) -> bool:

@@ -89,12 +89,22 @@ def _compared_with(remark: Remark, event: Is, value: Fraction, around: Surroundi
     for number, is_a_term in _values_in(sentence[sentence.index(remark.clause) :], around):
         if is_a_term or number == _HALF:
             return [number]
-        if not _is_about(number, value) and not _is_about(number, 1 - value):
-            return [each for each in _earlier_beliefs(None, event, around) if _is_about(number, each)]
+        nearer = (each for each in _earlier_beliefs(None, event, around) if abs(number - each) < abs(number - value))
+        meant = [each for each in nearer if _is_about(number, each)]
+        is_the_answer_again = _is_about(number, value) or _is_about(number, 1 - value)
+        if meant or not is_the_answer_again:
+            return meant
     if remark.topic == "level" and any(
         each.has_side(around.setting.subject) for each in around.text.chains_of(remark.clause)
     ):
         return [value]
+    if has_word(remark.after, "half"):
+        return [_HALF]
+    is_with_something_else = any_has(remark.clause.pieces[remark.first :], "comparison") and not remark.clause.has(
+        "prior", "best"
+    )
+    if is_with_something_else and not names_in(remark.after):
+        return []
     is_against_the_rest = (
         remark.topic != "level"
         and (remark.clause.has("best") or has_word(remark.after, "likely"))
@@ -131,6 +141,14 @@ def _earlier_beliefs(clause: Clause | None, event: Is, around: Surroundings) -> 
     elif len(named) != 1:
         conditions.append([])
     return [chance for given in conditions if (chance := around.chance([event], given)) is not None]
+
+
+def confirms_a_likelihood(remark: Remark, around: Surroundings) -> bool:
+    """That an event is likely, or unlikely."""
+    event = _event_meant(remark.clause, around)
+    chance = around.chance([event], around.setting.evidence) if event else None
+    says_likely = (remark.topic == "likely") != remark.is_denied
+    return chance is not None and (chance > _HALF) == says_likely
 
 
 def confirms_the_best(remark: Remark, around: Surroundings) -> bool:

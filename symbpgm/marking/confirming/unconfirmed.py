@@ -24,6 +24,7 @@ from symbpgm.support.wording import LANGUAGES
 _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     **dict.fromkeys(relatives.RELATIONS, relatives.confirms_a_relation),
     "blanket": relatives.confirms_a_blanket,
+    "cause": relatives.confirms_a_cause,
     "chord": relatives.confirms_the_chords,
     "edge": relatives.confirms_an_edge,
     **dict.fromkeys(("root", "leaf"), relatives.confirms_an_end),
@@ -40,6 +41,7 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "cases": shapes.confirms_the_cases,
     **dict.fromkeys(("independent", "dependent"), independences.confirms_an_independence),
     **dict.fromkeys(("higher", "lower", "level", "place", "compared"), sizes.confirms_a_comparison),
+    **dict.fromkeys(("likely", "unlikely"), sizes.confirms_a_likelihood),
     "best": sizes.confirms_the_best,
     "runner-up": sizes.confirms_a_runner_up,
     "chance": sizes.confirms_a_chance,
