@@ -153,8 +153,9 @@ def _orders_a_vector_otherwise(text: ReadText) -> bool:
 
 def _is_anothers_blanket(clause: Clause, text: ReadText) -> bool:
     """As in "the blanket of L is …", where that of I is asked for."""
-    triples = zip(clause.pieces, clause.pieces[1:], clause.pieces[2:], strict=False)
-    owners = (owner for noun, link, owner in triples if noun.has("blanket") and link.has("genitive"))
+    triples = list(zip(clause.pieces, clause.pieces[1:], clause.pieces[2:], strict=False))
+    owners = [owner for noun, link, owner in triples if noun.has("blanket") and link.has("genitive")]
+    owners += [owner for owner, link, noun in triples if link.has("possessive") and noun.has("blanket")]
     return any(isinstance(owner, Mention) and owner.variable not in text.question.own_variables for owner in owners)
 
 

@@ -77,6 +77,8 @@ def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:
         return True
     if "N(" in checked.chain.clause.segment.source and not checked.names:
         return True  # its second number may be a standard deviation
+    if _has_a_state_of_several(checked, setting):
+        return True
     head = checked.head
     if setting.subject and has_an_intervention(setting.subject) and not has_an_intervention(head) and terms(head):
         return bool(checked.chain.before)  # "in the mutilated network, P(a) = …"
@@ -86,6 +88,12 @@ def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:
     has_a_ratio = any(side.relation == "∝" and "∝" not in side.segment.text for side in checked.chain.sides)
     is_written_out = all(isinstance(side, Vector) for side in checked.reading.formulas[len(checked.names) :])
     return is_a_weight or has_a_ratio or (checked.reading.is_vector and not has_a_term and not is_written_out)
+
+
+def _has_a_state_of_several(checked: Checked, setting: Setting) -> bool:
+    """As P(high) has, where two variables can be high."""
+    words = (word for side in checked.chain.sides for word in re.findall(r"P\((\w{2,})\)", side.segment.text))
+    return any(sum(word in states for states in setting.model.variables.values()) > 1 for word in words)
 
 
 def _rests_on_words(checked: Checked, text: ReadText) -> bool:

@@ -105,6 +105,8 @@ def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standin
     label = _since_the_verb(_since_the_colon(chain.label))
     if label == chain.context and len(label) > _LONGEST_HEADING and len(chain.sides) > 1:
         label = []  # a sentence that tells how the work will go is not what it comes to
+    if _ends_a_change(chain):
+        label = []
     nouns = (piece for piece in label if piece.has("answer", "quantity", "prior", "other-quantity"))
     nearest = _last(_telling(chain.before))
     noun = nearest if nearest.has("prior") and nearest in label else next(nouns, NOTHING)
@@ -128,6 +130,13 @@ def _follows_a_list_of_events(chain: Chain) -> bool:
     """As in "an A, B or C with probability 0.7, 0.2 and 0.1", where the "or" is between the events."""
     last_or = max(place for place, piece in enumerate(chain.before) if piece.has("alternative"))
     return all(isinstance(at(chain.before, last_or + step), Mention) for step in (-1, 1))
+
+
+def _ends_a_change(chain: Chain) -> bool:
+    """As 7/16 does in "it goes up from the prior 1/4 to 7/16"."""
+    earlier = chain.clause.pieces[: chain.place]
+    follows_to = len(chain.before) == 1 and is_word(chain.before[0], "towards")
+    return follows_to and any_has(earlier, "prior") and any(is_word(piece, "from") for piece in earlier)
 
 
 def _is_incidental(chain: Chain) -> bool:

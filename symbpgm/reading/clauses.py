@@ -167,7 +167,8 @@ class _Cutter:
 
     def _open_bracket(self, pieces: Sequence[Piece], place: int) -> Role | None:
         may_interrupt = bool(self._current.pieces) and not pieces[place].is_sign("{")
-        if may_interrupt and _holds_prose(pieces, place):
+        is_the_predicate = at(pieces, place - 1).has("copula") and isinstance(at(pieces, place + 1), Mention)
+        if may_interrupt and not is_the_predicate and _holds_prose(pieces, place):
             self._brackets.append(self._current)
             self._open_asides += 1
             return "aside"

@@ -77,7 +77,7 @@ def plain(text: str, model: Model) -> str:
     text, _ = normalize(text.replace("\\|", "|").replace("{=}", "="))
     text = _without_contractions(text)
     text = _QUOTED.sub(lambda found: _quoted_if_needed(found[1] or found[2], model), text)
-    text = text.replace("⊥⊥", "⊥").replace(">=<", "> = <")
+    text = text.replace(" .* ", " * ").replace("⊥⊥", "⊥").replace(">=<", "> = <")
     text = _SMALL_TILDE.sub("P̃", text)
     text = _AND_BETWEEN_SETS.sub(", ", text)
     text = _LONE_EMPTY_SET.sub("none", text)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from symbpgm.reading.cues import is_chinese
-from symbpgm.reading.pieces import Mention, Piece, Word, any_has, at, is_word
+from symbpgm.reading.pieces import Mention, Piece, Word, any_has, at, is_word, last_of
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks
 
 _REACH_OF_AN_OWNER = 6
@@ -33,7 +33,8 @@ def parties_of(remark: Remark, earlier: Sequence[str]) -> Parties:
         holders = subjects or [name for name in earlier if name not in listed]
         return Parties(listed, holders, is_denied)
     is_a_chinese_verb = remark.topic == "neighbour" and is_chinese(remark.words) and not possessor
-    has_a_verb = any_has(before, "copula", "plural", "negation") or is_a_chinese_verb
+    is_in_apposition = at(before, len(before) - 2).is_sign(",") and is_word(last_of(before), "article")
+    has_a_verb = any_has(before, "copula", "plural", "negation") or is_a_chinese_verb or is_in_apposition
     relatives = listed or (subjects if has_a_verb else [])
     refers_back = any_has(before, "plural", "they") or (remark.topic == "neighbour" and at(before, 0).has("copula"))
     if not relatives and not subjects and refers_back:

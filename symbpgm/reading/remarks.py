@@ -102,7 +102,11 @@ def has_word(pieces: Iterable[Piece], *roles: str) -> bool:
 
 
 def _begins_a_statement(pieces: Sequence[Piece], place: int) -> bool:
-    """A colon does, and so does an "and" that does not join two names."""
+    """A colon or an "as" does, and so does an "and" that does not join two names."""
     following = at(pieces, place + 2) if is_word(at(pieces, place + 1), "article") else at(pieces, place + 1)
     joins_names = isinstance(at(pieces, place - 1), Mention) and isinstance(following, Mention)
-    return pieces[place].is_sign(":") or (pieces[place].has("conjunction") and not joins_names)
+    return (
+        pieces[place].is_sign(":")
+        or is_word(pieces[place], "as")
+        or (pieces[place].has("conjunction") and not joins_names)
+    )

@@ -30,6 +30,7 @@ _ODDS = re.compile(
 _SLASH_BETWEEN_ENTRIES = re.compile(
     r"(?<=[\d%] )([A-Za-z]{3,12}(?: [A-Za-z]{3,12})?) / (?=\.?\d)"
 )  # "65% rain / 35% dry"
+_SPACED_DECIMALS = re.compile(r"(0\.\d{3}) (\d{3})(?![\d.%/])")
 _CONTINUED = "\t"
 """Put in front of a line that goes on from the last."""
 
@@ -68,6 +69,12 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = _with_odds_as_quotients(text)
     if setting.wants_numbers and "*" in text:
         text = re.sub(rf"(?<=\d) ?(?:{'|'.join(grammar_words('counted-rows'))})(?= ?\*)", "", text)  # "4 rows * 2"
+    if "2^(" in text and set(setting.model.sizes.values()) == {2}:
+        text = re.sub(
+            rf"2\^\((?:{'|'.join(grammar_words('count-of-parents'))})\)", "", text
+        )  # the rule for a table's size
+    if setting.is_probability and not setting.asks_for_a_table:
+        text = _SPACED_DECIMALS.sub(r"\1\2", text)
     if setting.asks_for_a_table:
         text = _SLASH_BETWEEN_ENTRIES.sub(r"\1, ", text)
     if setting.is_probability:

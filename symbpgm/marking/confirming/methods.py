@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 
+from symbpgm.answers.value import Value
+from symbpgm.exact.numbers import rational
+from symbpgm.marking.asked import shape_of
+from symbpgm.marking.closeness import approximate
 from symbpgm.marking.confirming.independences import is_of_an_absent_parameter
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.model.kinds import BooleanFormula
+from symbpgm.notation.printing import text
 from symbpgm.proof.plain_graph import closure
 from symbpgm.reading.assertions import rule_of_trails
+from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import is_chinese
 from symbpgm.reading.pieces import Maths, Piece, any_has, has_maths
 from symbpgm.reading.remarks import Remark, has_word, names_in, topics_of
@@ -27,9 +33,26 @@ def _has_a_term(pieces: Sequence[Piece]) -> bool:
 
 
 def confirms_a_check(remark: Remark, around: Surroundings) -> bool:
-    """That of a formula is a special case, told in words. A term that is in no equation has not been checked."""
+    """That of a formula is a special case. A term that is in no equation has not been checked."""
     has_a_loose_term = _has_a_term(remark.after) and remark.clause not in around.text.with_a_relation
-    return not around.symbols and not has_a_loose_term
+    return is_a_true_special_case(remark.clause, around) if around.symbols else not has_a_loose_term
+
+
+def is_a_true_special_case(clause: Clause, around: Surroundings) -> bool:
+    """As "at J = 0 this gives 16" is, if its one number is the answer at those values."""
+    answer = shape_of(around.question)
+    chains = [checked for each in around.sentence(clause) for checked in around.text.chains_of(each)]
+    settings = [each.chain.sides for each in chains if each.chain.sets_a_parameter]
+    results = [around.number(each.head) for each in chains if each.is_lone]
+    if not isinstance(answer, Value) or not settings or len(results) != 1:
+        return False
+    values = {text(side.formula): around.number(sides[-1].formula) for sides in settings for side in sides[:-1]}
+    point = {
+        symbol: rational(value)
+        for symbol in answer.exact.free_symbols
+        if (value := values.get(str(symbol))) is not None
+    }
+    return results[0] is not None and approximate(answer.exact.subs(point)) == results[0]
 
 
 def confirms_a_name(remark: Remark, around: Surroundings) -> bool:

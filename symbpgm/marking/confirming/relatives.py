@@ -5,6 +5,7 @@ import itertools
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.notation.edges import Link
 from symbpgm.proof.plain_graph import PlainGraph, closure
+from symbpgm.reading.cues import is_chinese
 from symbpgm.reading.parties import Parties, last_list, listed_after, parties_of
 from symbpgm.reading.pieces import any_has, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks, topics_of
@@ -47,6 +48,9 @@ def confirms_a_relation(remark: Remark, around: Surroundings) -> bool:
     if may_be_people or describes_an_owner or shares_its_list or (completes_the_answer and remark.topic == "spouse"):
         return True
     parties = parties_of(remark, around.named_earlier(remark))
+    names_them_in_words = bool(parties.owners) and not parties.relatives and any_has(remark.after[:1], "copula")
+    if names_them_in_words and is_chinese(remark.words):  # "H 的父节点是三个症状"
+        return False
     return any(_holds(remark, parties, graph, around) for graph in around.graphs)
 
 

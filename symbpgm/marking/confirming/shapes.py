@@ -10,7 +10,7 @@ from symbpgm.reading.parties import last_list, listed_after
 from symbpgm.reading.pieces import Maths, Mention, any_has, at, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks
 from symbpgm.reading.roles import observations_in
-from symbpgm.reading.walks import FORWARD
+from symbpgm.reading.walks import FORWARD, walks
 
 _REACH_OF_AN_ADJECTIVE = 4
 
@@ -42,7 +42,8 @@ def _given_the_role(remark: Remark) -> Sequence[str]:
     following = at(after, 1) if is_word(at(after, 0), "locating", "node") else at(after, 0)
     if isinstance(following, Mention):
         return [following.variable]
-    if any_has(before, "descendant"):
+    is_of_a_relative = any_has(before, "descendant", "genitive")
+    if is_of_a_relative or any(walks(remark.lead)):
         return []
     if not remark.words.isascii():
         return names_in(before) if not any_has(before, "trail") else []
@@ -147,7 +148,8 @@ def confirms_a_shape(remark: Remark, around: Surroundings) -> bool:
     """That it is a tree, or else only where cliques or a tree are what is asked for."""
     if is_word(remark.clause.pieces[remark.first], "a-tree") and around.proposition:
         return _has_a_loop(around.graph) == remark.is_denied
-    return around.is_the_answer(remark.clause) and around.proposition is None
+    is_of_edges = around.question.form in ("edges", "added edges")
+    return around.is_the_answer(remark.clause) and around.proposition is None and not is_of_edges
 
 
 def confirms_explaining_away(remark: Remark, around: Surroundings) -> bool:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from symbpgm.marking.checked import terms
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.marking.standing import last_value, values_of
+from symbpgm.notation.names import true_and_false
 from symbpgm.notation.tree import Is
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import NOTHING, Mention, any_has, is_word
@@ -28,7 +29,7 @@ def confirms_a_comparison(remark: Remark, around: Surroundings) -> bool:
     if around.asks_for_the_best and clause.has("supposition") and len(events := _events_in(clause, around)) == 1:
         return remark.topic == "higher" and _is_the_likeliest(events[0], around)  # "on its own"
     if around.asks_for_the_best:
-        return remark.topic != "level" and not clause.has("comparison") and not names_in(clause.pieces)
+        return remark.topic != "level" and not clause.has("comparison") and not names_in(remark.lead)
     if clause.has("other-model"):
         return remark.topic != "level"
     if clause.has("other-quantity") and not clause.has("quantity"):
@@ -85,7 +86,11 @@ def _compared_with(remark: Remark, event: Is, value: Fraction, around: Surroundi
         answer = around.chance([_with_a_state(around.setting.asked[0], None, around)], around.setting.evidence)
         return [] if answer is None else [answer]
     sentence = around.sentence(remark.clause)
-    beliefs = _earlier_beliefs(remark.clause, event, around)
+    is_of_a_change = bool(set(names_in(remark.clause.pieces)) & set(around.observed))
+    says_likelier = remark.topic != "level" and (remark.clause.has("best") or has_word(remark.after, "likely"))
+    if says_likelier and not is_of_a_change and not remark.clause.has("prior", "comparison"):
+        names_its_event = bool(names_in(remark.clause.pieces)) or not around.setting.asks_for_a_table
+        return [1 - value] if names_its_event else []
     for number, is_a_term in _values_in(sentence[sentence.index(remark.clause) :], around):
         if is_a_term or number == _HALF:
             return [number]
@@ -95,7 +100,7 @@ def _compared_with(remark: Remark, event: Is, value: Fraction, around: Surroundi
         if meant or not is_the_answer_again:
             return meant
     if remark.topic == "level" and any(
-        each.has_side(around.setting.subject) for each in around.text.chains_of(remark.clause)
+        each.is_lone and each.has_side(around.setting.subject) for each in around.text.chains_of(remark.clause)
     ):
         return [value]
     if has_word(remark.after, "half"):
@@ -105,13 +110,7 @@ def _compared_with(remark: Remark, event: Is, value: Fraction, around: Surroundi
     )
     if is_with_something_else and not names_in(remark.after):
         return []
-    is_against_the_rest = (
-        remark.topic != "level"
-        and (remark.clause.has("best") or has_word(remark.after, "likely"))
-        and not remark.clause.has("prior")
-    )
-    is_of_a_change = bool(set(names_in(remark.clause.pieces)) & set(around.observed))
-    return [1 - value] if is_against_the_rest and not is_of_a_change else beliefs
+    return _earlier_beliefs(remark.clause, event, around)
 
 
 def _values_in(clauses: Sequence[Clause], around: Surroundings) -> Iterator[tuple[Fraction, bool]]:
@@ -149,6 +148,18 @@ def confirms_a_likelihood(remark: Remark, around: Surroundings) -> bool:
     chance = around.chance([event], around.setting.evidence) if event else None
     says_likely = (remark.topic == "likely") != remark.is_denied
     return chance is not None and (chance > _HALF) == says_likely
+
+
+def confirms_a_correlation(remark: Remark, around: Surroundings) -> bool:
+    """Its sign, between the question's own two variables, where each is true or false."""
+    truths = {name: true_and_false(around.model.variables[name]) for name in around.subjects}
+    events = [Is(name, truth[0]) for name, truth in truths.items() if truth]
+    if not around.separation or around.observed or not len(events) == len(truths) == 2:
+        return False
+    one, other = events
+    prior, posterior = around.chance([one]), around.chance([one], [other])
+    wanted = "higher" if remark.topic == "positive" else "lower"
+    return prior is not None and posterior is not None and _how_it_compares(posterior, prior) == wanted
 
 
 def confirms_the_best(remark: Remark, around: Surroundings) -> bool:

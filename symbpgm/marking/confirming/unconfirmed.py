@@ -42,6 +42,7 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     **dict.fromkeys(("independent", "dependent"), independences.confirms_an_independence),
     **dict.fromkeys(("higher", "lower", "level", "place", "compared"), sizes.confirms_a_comparison),
     **dict.fromkeys(("likely", "unlikely"), sizes.confirms_a_likelihood),
+    **dict.fromkeys(("positive", "negative"), sizes.confirms_a_correlation),
     "best": sizes.confirms_the_best,
     "runner-up": sizes.confirms_a_runner_up,
     "chance": sizes.confirms_a_chance,
@@ -135,9 +136,13 @@ def _adds_a_value(clause: Clause, around: Surroundings) -> bool:
     """As "which simplifies to s" does after a formula, and "(0.7, 0.3) is stationary too" after any answer."""
     if not around.follows_the_answer(clause) or not around.setting.wants_numbers or around.setting.is_symbolic:
         return False
+    if methods.is_a_true_special_case(clause, around):
+        return False
     has_a_lone_value = any(each.is_lone and values_of(each) for each in around.text.chains_of(clause))
     ends_in_a_symbol = clause.pieces[-1].text in around.symbols
-    says_what_it_is = has_word(clause.pieces, "referring-back") or any_has(clause.pieces[-2:], "copula")
+    says_what_it_is = has_word(clause.pieces, "referring-back") or (
+        any_has(clause.pieces[-2:], "copula") and ends_in_a_symbol
+    )
     has_parameters_alone = bool(around.symbols) and not around.model.supports and clause.role != "reason"
     is_of_the_formula = has_parameters_alone and says_what_it_is and (has_a_lone_value or ends_in_a_symbol)
     return is_of_the_formula or (has_a_lone_value and clause.pieces[-1].has("addition"))

@@ -183,7 +183,9 @@ def _check_blocking(passage: Passage, walk: Walk, statement: Separation, argumen
         return
     if says_open != is_open and joins_the_sides(walk.nodes, statement):
         key = "trail-is-not-open" if says_open else "trail-is-not-blocked"
-        if argument.has_nor or _has_a_loose_denial(passage) or passage.has("concession"):
+        # "You can get there by this trail, and B cuts it."
+        is_blocked_after_all = says_open and argument.says_yes and argument.has("blocked")
+        if argument.has_nor or _has_a_loose_denial(passage) or passage.has("concession") or is_blocked_after_all:
             argument.doubts.append(say(key, trail=walk_node(walk)))
         else:
             argument.fault(passage, say(key, trail=walk_node(walk)))
