@@ -15,19 +15,17 @@ from symbpgm.answers.joint_normal import JointNormal
 from symbpgm.answers.named import Named
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value
-from symbpgm.marking import members, single_value, value_table
+from symbpgm.marking import single_value, value_table
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import terms
 from symbpgm.marking.found import Found
 from symbpgm.marking.named_value import find_named
 from symbpgm.marking.normal_value import find_normal
-from symbpgm.marking.reasons import proofs
 from symbpgm.marking.standing import first_objection
 from symbpgm.marking.work import Work
 from symbpgm.model.kinds import Symbols
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
-from symbpgm.questions.discrete.sensitivity import Sensitivity
 from symbpgm.questions.question import Question
 from symbpgm.reading import yes_no
 from symbpgm.reading.clauses import Clause
@@ -41,10 +39,31 @@ _WORDS_OF_A_SHORT_CLAUSE = 4
 
 
 def find_answer(question: Question, clauses: Sequence[Clause], work: Work) -> Found:
-    answer, setting = shape_of(question), work.setting
+    answer = shape_of(question)
     if proposition := question.proposition:
         found = _yes_or_no(yes_no.stances(clauses, proposition.property, proposition.statement))
-        return proofs.with_the_proof(found, clauses, work, proposition) if proposition.is_to_be_proved else found
+        if not proposition.is_to_be_proved:
+            return found
+        from symbpgm.marking.reasons.proofs import with_the_proof
+
+        return with_the_proof(found, clauses, work, proposition)
+    if question.form == "effect":
+        return _effect(question, clauses, work)
+    if isinstance(answer, Value | Distribution | Function | JointNormal) and question.form == "own":
+        found = _one_part(answer, work)
+        if found.answers or found.objection:
+            return found
+        in_words = (_in_words(clauses, kind, question) for kind in ("infinite", "undefined", "aperiodic"))
+        return next(filter(None, in_words), found)
+    return _members(question, answer, clauses, work)
+
+
+def _members(question: Question, answer: Answer, clauses: Sequence[Clause], work: Work) -> Found:
+    """An answer that lists names, edges, states or parts."""
+    from symbpgm.marking import members
+    from symbpgm.questions.discrete.sensitivity import Sensitivity
+
+    setting = work.setting
     if question.form in ("names", "order"):
         return _in_words(clauses, "none-exists", question) or members.find_names(question, clauses, setting)
     if question.form in ("edges", "arrows", "added edges", "mixed edges"):
@@ -56,20 +75,12 @@ def find_answer(question: Question, clauses: Sequence[Clause], work: Work) -> Fo
         return members.find_policy(clauses, setting)
     if isinstance(question, Sensitivity):
         return members.find_entry(question, clauses, work)
-    if question.form == "effect":
-        return _effect(question, clauses, work)
     if question.form == "solutions":
         return members.find_solutions(clauses, work)
     if isinstance(answer, Best):
         return members.find_assignment(question, answer, clauses, work)
     if isinstance(answer, Several):
         return _parts(answer, work)
-    if isinstance(answer, Value | Distribution | Function | JointNormal) and question.form == "own":
-        found = _one_part(answer, work)
-        if found.answers or found.objection:
-            return found
-        in_words = (_in_words(clauses, kind, question) for kind in ("infinite", "undefined", "aperiodic"))
-        return next(filter(None, in_words), found)
     return members.find_in_own_notation(question, clauses, setting)
 
 

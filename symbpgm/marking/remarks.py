@@ -8,7 +8,6 @@ from symbpgm.marking.checked import Checked
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.confirming.relatives import relatives_of
 from symbpgm.marking.grounding import calculations_in
-from symbpgm.marking.reasons.argument import walk_node
 from symbpgm.marking.standing import last_value, values_of
 from symbpgm.marking.stated_parts import FalseRemark, asserted_value, miscounted_tables
 from symbpgm.marking.states import pinned
@@ -16,13 +15,11 @@ from symbpgm.marking.work import Work
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Var
 from symbpgm.proof.plain_graph import PlainGraph
-from symbpgm.questions.graphs.equivalence import EquivalenceClass
-from symbpgm.questions.graphs.parameters import Parameters
 from symbpgm.questions.question import Question
 from symbpgm.reading import assertions
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths, Mention, any_has, is_word, says_little
-from symbpgm.reading.walks import walks
+from symbpgm.reading.walks import walk_node, walks
 from symbpgm.support.wording import say
 
 _MOST_STATES_COMPARED = 20
@@ -69,7 +66,7 @@ class Remarks:
 
     def _members_of_the_class(self) -> Iterator[FalseRemark]:
         """A DAG that is listed beside the count must have no immorality of its own."""
-        for clause in self.clauses if isinstance(self.question, EquivalenceClass) else ():
+        for clause in self.clauses if "equivalence_class" in self.question.names else ():
             for walk in walks(clause.pieces) if not clause.has("negation", "except", "collider") else ():
                 for one, other in itertools.pairwise(walk.links):
                     is_a_collider = one.directed and other.directed and one.head == other.head
@@ -130,6 +127,8 @@ class Remarks:
         """Those of single tables, and that of the full joint, with or without its one fixed entry."""
         if not self.question.counts_by_variable:
             return
+        from symbpgm.questions.graphs.parameters import Parameters
+
         yield from miscounted_tables(self.question, self.work)
         assert isinstance(self.question, Parameters)
         cells = self.question.full + 1

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from symbpgm.answers.base import Judgement, Reading, incorrect
 from symbpgm.marking.bearing import known_names
 from symbpgm.marking.grounding import Sources, calculations_in
-from symbpgm.marking.reasons.verdicts import argument_in, judge_argument
 from symbpgm.marking.stated_parts import counts_each_table
 from symbpgm.marking.texts import ReadText, read_text
 from symbpgm.marking.waypoints import stays_on_the_way
@@ -42,6 +41,8 @@ def of_the_text(
     Work is shown by a calculation that draws on the model. Anything else that may be work goes to a person.
     """
     if proposition := question.proposition:
+        from symbpgm.marking.reasons.verdicts import argument_in, judge_argument
+
         argument = argument_in(text.clauses, text.work, proposition, given)
         for line, why in argument.faults:
             text.work.marks[line].add("wrong", why)

@@ -20,7 +20,6 @@ from symbpgm.marking.letters import check_letters
 from symbpgm.marking.links import Links
 from symbpgm.marking.marks import Mark
 from symbpgm.marking.named_functions import mark_named_functions
-from symbpgm.marking.reasons.proofs import with_the_sides
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import as_written
 from symbpgm.notation import tree
@@ -175,6 +174,8 @@ def _is_a_bare_denial(clause: Clause) -> bool:
 def read_text(question: Question, lines: Sequence[Segment], setting: Setting) -> ReadText:
     answer = shape_of(question)
     if question.proposition and question.proposition.sides:
+        from symbpgm.marking.reasons.proofs import with_the_sides
+
         lines = [with_the_sides(line, question.proposition.sides) for line in lines]
     said = clauses(lines, setting, is_yes_or_no=question.proposition is not None)
     spelled = [clause for clause in said if put_in_figures(clause)] if _may_spell_its_answer(said, setting) else []

@@ -16,7 +16,6 @@ from symbpgm.marking.diagnosing import diagnosed, for_a_student, is_too_coarse, 
 from symbpgm.marking.found import Found
 from symbpgm.marking.loose_numbers import first_unexplained
 from symbpgm.marking.read_as import read_as
-from symbpgm.marking.reasons.verdicts import argument_in
 from symbpgm.marking.remarks import Remarks
 from symbpgm.marking.rows_of_work import rows_out_of_step
 from symbpgm.marking.standing import values_of
@@ -206,6 +205,8 @@ class Weighing:
         """Of a false reason only the line is told, since the rest would give the answer away."""
         text = self.text
         if self.question.proposition:
+            from symbpgm.marking.reasons.verdicts import argument_in
+
             argument = argument_in(text.clauses, text.work, self.question.proposition, self.given)
             yield from (FalseRemark(line, say("reason-is-false")) for line, _ in argument.faults)
         stray = first_off_the_way(text.work)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from symbpgm.notation.edges import Link
+from symbpgm.notation.tree import Node, Row, Var
 from symbpgm.reading.pieces import Mention, Piece, at
 
 FORWARD = ("-->", "->", "→", "—>")
@@ -55,3 +56,19 @@ def walks(pieces: Sequence[Piece]) -> Iterator[Walk]:
 def _begins_an_edge(pieces: Sequence[Piece], place: int) -> bool:
     has_two_ends = isinstance(at(pieces, place), Mention) and isinstance(at(pieces, place + 2), Mention)
     return has_two_ends and pieces[place + 1].is_sign(*EDGE_SIGNS)
+
+
+def walk_node(walk: Walk) -> Row:
+    """A walk as the feedback shows it, with one spelling for each kind of edge."""
+    parts: list[Node | str] = [Var(walk.nodes[0])]
+    for sign, name in zip(walk.signs, walk.nodes[1:], strict=True):
+        parts += [_shown(sign), Var(name)]
+    return Row(tuple(parts))
+
+
+def _shown(sign: str) -> str:
+    if sign in FORWARD:
+        return "→"
+    if sign in BACKWARD:
+        return "←"
+    return "—"

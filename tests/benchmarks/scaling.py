@@ -36,19 +36,14 @@ def whole_command():
 
 
 def cold_check():
-    commands = (
-        [sys.executable, "-m", "symbpgm", "check", "burglary", "P(B=t | J=t, M=t)", "0.284"],
-        [sys.executable, "-c", "import sympy, numpy, click, yaml"],
-        [sys.executable, "-c", "import sympy"],
-    )
-    runs = [
-        [timed(subprocess.run, each, capture_output=True, check=True)[1] for each in commands]
-        for _ in range(3 * ROUNDS)
-    ]
-    ours, libraries, bare = map(statistics.median, zip(*runs, strict=True))
-    print(
-        f"a cold check: {ours:.2f} s, {ours / bare:.1f} of importing sympy; its libraries alone: {libraries / bare:.1f}"
-    )
+    """Each is set against the import of sympy in its own round, since the machine's speed drifts."""
+    check = [sys.executable, "-m", "symbpgm", "check", "burglary", "P(B=t | J=t, M=t)"]
+    commands = [sys.executable, "-c", "import sympy"], [*check, "0.284"], [*check, "The answer is 0.284."]
+    runs = [[timed(subprocess.run, each, capture_output=True, check=True)[1] for each in commands] for _ in range(30)]
+    for place, name in (1, "a number"), (2, "a sentence"):
+        seconds = statistics.median(run[place] for run in runs)
+        ratio = statistics.median(run[place] / run[0] for run in runs)
+        print(f"a cold check of {name}: {seconds:.2f} s, {ratio:.2f} of importing sympy")
 
 
 def score(kind):

@@ -1,13 +1,22 @@
 import subprocess
 import sys
 
+import pytest
 
-def test_checking_a_number_loads_neither_networkx_nor_the_reader_of_texts():
-    script = """
+
+@pytest.mark.parametrize(
+    ("answer", "unused"),
+    [
+        ("0.284", {"networkx", "symbpgm.reading", "symbpgm.proof.evaluator"}),
+        ("The answer is 0.284.", {"networkx", "symbpgm.marking.reasons.verdicts"}),
+    ],
+)
+def test_a_check_loads_only_what_its_answer_needs(answer, unused):
+    script = f"""
 import sys, symbpgm
-assert symbpgm.check(symbpgm.load("burglary"), "P(B=t | J=t, M=t)", "0.284").accepted
+assert symbpgm.check(symbpgm.load("burglary"), "P(B=t | J=t, M=t)", {answer!r}).accepted
 print(*sys.modules)
 """
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "sympy" in loaded
-    assert {"networkx", "symbpgm.reading", "symbpgm.proof.evaluator"}.isdisjoint(loaded)
+    assert unused.isdisjoint(loaded)

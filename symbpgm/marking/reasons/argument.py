@@ -6,13 +6,11 @@ from functools import cached_property
 
 from symbpgm.model.model import Model
 from symbpgm.notation.statements import Statement
-from symbpgm.notation.tree import Node, Row, Var
 from symbpgm.proof.checker import check_claim
 from symbpgm.proof.context import Context
 from symbpgm.proof.outcomes import Budget, Refuted
 from symbpgm.reading.arguments import Passage
 from symbpgm.reading.pieces import any_has
-from symbpgm.reading.walks import BACKWARD, FORWARD, Walk
 from symbpgm.support.wording import Text
 
 _BUDGET = 200_000
@@ -59,19 +57,3 @@ class Argument:
 
     def fault(self, passage: Passage, why: Text) -> None:
         self.faults.append((passage.line, why))
-
-
-def walk_node(walk: Walk) -> Row:
-    """A walk as the feedback shows it, with one spelling for each kind of edge."""
-    parts: list[Node | str] = [Var(walk.nodes[0])]
-    for sign, name in zip(walk.signs, walk.nodes[1:], strict=True):
-        parts += [_shown(sign), Var(name)]
-    return Row(tuple(parts))
-
-
-def _shown(sign: str) -> str:
-    if sign in FORWARD:
-        return "→"
-    if sign in BACKWARD:
-        return "←"
-    return "—"

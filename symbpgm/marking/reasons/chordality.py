@@ -2,16 +2,15 @@
 
 import itertools
 
-import networkx as nx
-
-from symbpgm.marking.reasons.argument import Argument, walk_node
+from symbpgm.marking.reasons.argument import Argument
 from symbpgm.notation import facts
 from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Var
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.arguments import Passage
 from symbpgm.reading.pieces import Mention, any_has
-from symbpgm.reading.walks import Walk
+from symbpgm.reading.walks import Walk, walk_node
+from symbpgm.support.lazy import nx
 from symbpgm.support.wording import say
 
 _SHORTEST_LONG_CYCLE = 4

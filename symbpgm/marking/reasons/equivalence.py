@@ -4,14 +4,14 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symbpgm.marking.reasons.argument import Argument, walk_node
+from symbpgm.marking.reasons.argument import Argument
 from symbpgm.notation.tree import Var
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.arguments import Passage, clauses_in
 from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import any_has
 from symbpgm.reading.roles import roles_in
-from symbpgm.reading.walks import Walk
+from symbpgm.reading.walks import Walk, walk_node
 from symbpgm.support.wording import say
 
 _REACH_BEFORE_A_WALK = 12

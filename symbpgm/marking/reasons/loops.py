@@ -3,8 +3,9 @@
 import itertools
 from collections import defaultdict
 
-from symbpgm.marking.reasons.argument import Argument, walk_node
+from symbpgm.marking.reasons.argument import Argument
 from symbpgm.reading.pieces import any_has
+from symbpgm.reading.walks import walk_node
 from symbpgm.support.wording import say
 
 _SHORTEST_LOOP = 3

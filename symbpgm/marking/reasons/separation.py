@@ -4,13 +4,14 @@ import itertools
 from collections.abc import Sequence
 
 from symbpgm.graphs.separation import Separation
-from symbpgm.marking.reasons.argument import Argument, walk_node
+from symbpgm.marking.reasons.argument import Argument
 from symbpgm.marking.reasons.trails import blockers_of, check_passage, denies_any_trail, joins_the_sides
 from symbpgm.notation import facts
 from symbpgm.notation.names import Words
 from symbpgm.proof.plain_graph import PlainGraph, closure
 from symbpgm.reading.arguments import ROLES, Passage
 from symbpgm.reading.pieces import Mention, any_has, is_word
+from symbpgm.reading.walks import walk_node
 from symbpgm.support.wording import say
 
 Listed = Sequence[tuple[Passage, Words]]

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 
 from symbpgm.graphs.separation import Separation
-from symbpgm.marking.reasons.argument import Argument, walk_node
+from symbpgm.marking.reasons.argument import Argument
 from symbpgm.notation import facts
 from symbpgm.notation.edges import Link
 from symbpgm.notation.names import Words
@@ -14,7 +14,7 @@ from symbpgm.reading.arguments import ROLES, Passage
 from symbpgm.reading.descriptions import descriptions_in
 from symbpgm.reading.pieces import any_has, at
 from symbpgm.reading.roles import RoleClaim, blockers_in, observations_in, roles_in
-from symbpgm.reading.walks import FORWARD, Walk
+from symbpgm.reading.walks import FORWARD, Walk, walk_node
 from symbpgm.support.wording import Text, say
 
 _ROLE_BY_ARROWS_IN = ("fork", "chain", "collider")

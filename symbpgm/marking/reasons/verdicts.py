@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from symbpgm.answers.base import CORRECT, Judgement, incorrect
-from symbpgm.marking.reasons import chordality, criteria, equivalence, loops, numbers, proofs, satisfying, separation
+from symbpgm.marking.reasons import chordality, criteria, equivalence, loops, numbers, satisfying, separation
 from symbpgm.marking.reasons.argument import Argument
 from symbpgm.marking.work import Work
 from symbpgm.questions.question import Proposition
@@ -46,7 +46,9 @@ def argument_in(clauses: Sequence[Clause], work: Work, proposition: Proposition,
     elif proposition.cnf:
         satisfying.judge_satisfying(argument, clauses, proposition.cnf)
     if proposition.is_to_be_proved and says_yes and not argument.is_sufficient:
-        if proofs.proves_it(clauses, work, proposition):
+        from symbpgm.marking.reasons.proofs import proves_it
+
+        if proves_it(clauses, work, proposition):
             argument.steps = [True]
         if work.checked:
             argument.lack = None
