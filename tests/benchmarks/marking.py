@@ -51,7 +51,7 @@ def seconds(answer, repeats=3):
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     for path in sorted((Path(__file__).parent / "answers").iterdir()):
-        print(f"{path.stem:<8}{rates(path)}")
+        print(f"{path.stem:<10}{rates(path)}")
     for answer in ("0.284", "0.00059", "The answer is 0.284."):
         print(f"{answer:<24}{1000 * seconds(answer, 200):.2f} ms")
     for name, unit in REPEATED.items():
