@@ -119,6 +119,7 @@ def confirms_an_arrow(remark: Remark, around: Surroundings) -> bool:
     ends = [*remark.before[-1:], *remark.after[:1]]
     names = [each.variable for each in ends if isinstance(each, Mention) and not each.state]
     is_of_the_model = around.graph.directed and (around.setting.wants_numbers or around.asks_for_the_best)
+    is_of_the_model &= "equivalence_class" not in around.question.names
     if len(names) < 2 or not is_of_the_model or remark.clause.has("order", "other-quantity"):
         return True
     tail, head = names if remark.words in FORWARD else names[::-1]

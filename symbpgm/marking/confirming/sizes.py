@@ -97,8 +97,10 @@ def _compared_with(remark: Remark, event: Is, value: Fraction, around: Surroundi
         nearer = (each for each in _earlier_beliefs(None, event, around) if abs(number - each) < abs(number - value))
         meant = [each for each in nearer if _is_about(number, each)]
         is_the_answer_again = _is_about(number, value) or _is_about(number, 1 - value)
-        if meant or not is_the_answer_again:
+        if meant:
             return meant
+        if not is_the_answer_again:
+            return [number] if around.setting.has_times else []  # in a chain it may be that of another day
     if remark.topic == "level" and any(
         each.is_lone and each.has_side(around.setting.subject) for each in around.text.chains_of(remark.clause)
     ):

@@ -83,6 +83,8 @@ _TOO_MANY_WORDS_AFTER = 4
 
 def first_unconfirmed(text: ReadText) -> Clause | None:
     """A line of our own derivation needs no confirming."""
+    if text.question.form == "entry":  # whose finder has been through every word
+        return None
     around = Surroundings(text)
     said = (clause for clause in text.clauses if clause.is_live and clause.polarity != "asked")
     doubtful = (clause for clause in said if not _is_confirmed(clause, around))
