@@ -14,6 +14,7 @@ from symbpgm.reading.pieces import NOTHING, Mention, any_has, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in
 
 _HALF = Fraction(1, 2)
+_HALF_A_PER_CENT = Fraction(1, 200)
 _MOST_NAMED = 3
 _MOST_STATES = 20
 
@@ -96,7 +97,7 @@ def _compared_with(remark: Remark, event: Is, value: Fraction, around: Surroundi
             return [number]
         nearer = (each for each in _earlier_beliefs(None, event, around) if abs(number - each) < abs(number - value))
         meant = [each for each in nearer if _is_about(number, each)]
-        is_the_answer_again = _is_about(number, value) or _is_about(number, 1 - value)
+        is_the_answer_again = _is_about(number, value) or abs(number + value - 1) <= _HALF_A_PER_CENT
         if meant:
             return meant
         if not is_the_answer_again:
