@@ -83,37 +83,48 @@ def _with_a_state(variable: str, state: str | None, around: Surroundings) -> Is:
 
 def _compared_with(remark: Remark, event: Is, value: Fraction, around: Surroundings) -> list[Fraction]:
     """The term or the number that it names, or else what was believed before. Another event is set against the answer."""
-    if event.variable not in around.setting.asked:
-        answer = around.chance([_with_a_state(around.setting.asked[0], None, around)], around.setting.evidence)
+    clause, setting = remark.clause, around.setting
+    if event.variable not in setting.asked:
+        answer = around.chance([_with_a_state(setting.asked[0], None, around)], setting.evidence)
         return [] if answer is None else [answer]
-    sentence = around.sentence(remark.clause)
-    is_of_a_change = bool(set(names_in(remark.clause.pieces)) & set(around.observed))
-    says_likelier = remark.topic != "level" and (remark.clause.has("best") or has_word(remark.after, "likely"))
-    if says_likelier and not is_of_a_change and not remark.clause.has("prior", "comparison"):
-        names_its_event = bool(names_in(remark.clause.pieces)) or not around.setting.asks_for_a_table
+    if _says_likelier_than_not(remark, around):
+        names_its_event = bool(names_in(clause.pieces)) or not setting.asks_for_a_table
         return [1 - value] if names_its_event else []
-    for number, is_a_term in _values_in(sentence[sentence.index(remark.clause) :], around):
-        if is_a_term or number == _HALF:
-            return [number]
-        nearer = (each for each in _earlier_beliefs(None, event, around) if abs(number - each) < abs(number - value))
-        meant = [each for each in nearer if _is_about(number, each)]
-        is_the_answer_again = _is_about(number, value) or abs(number + value - 1) <= _HALF_A_PER_CENT
-        if meant:
-            return meant
-        if not is_the_answer_again:
-            return [number] if around.setting.has_times else []  # in a chain it may be that of another day
-    if remark.topic == "level" and any(
-        each.is_lone and each.has_side(around.setting.subject) for each in around.text.chains_of(remark.clause)
-    ):
+    if (written := _written_beside(clause, event, value, around)) is not None:
+        return written
+    is_with_its_own_term = any(
+        each.is_lone and each.has_side(setting.subject) for each in around.text.chains_of(clause)
+    )
+    if remark.topic == "level" and is_with_its_own_term:
         return [value]
     if has_word(remark.after, "half"):
         return [_HALF]
-    is_with_something_else = any_has(remark.clause.pieces[remark.first :], "comparison") and not remark.clause.has(
-        "prior", "best"
-    )
-    if is_with_something_else and not names_in(remark.after):
-        return []
-    return _earlier_beliefs(remark.clause, event, around)
+    says_than = any_has(clause.pieces[remark.first :], "comparison")
+    says_than_what = clause.has("prior", "best") or bool(names_in(remark.after))
+    return [] if says_than and not says_than_what else _earlier_beliefs(clause, event, around)
+
+
+def _says_likelier_than_not(remark: Remark, around: Surroundings) -> bool:
+    """As "rain is the more likely state" does. "Wet grass makes rain more likely" speaks of a change."""
+    clause = remark.clause
+    says_likelier = remark.topic != "level" and (clause.has("best") or has_word(remark.after, "likely"))
+    is_of_a_change = not set(names_in(clause.pieces)).isdisjoint(around.observed)
+    return says_likelier and not is_of_a_change and not clause.has("prior", "comparison")
+
+
+def _written_beside(clause: Clause, event: Is, value: Fraction, around: Surroundings) -> list[Fraction] | None:
+    """What the first other value of its sentence stands for. It is empty if that is no belief, and None if there is none."""
+    sentence = around.sentence(clause)
+    for number, is_a_term in _values_in(sentence[sentence.index(clause) :], around):
+        if is_a_term or number == _HALF:
+            return [number]
+        nearer = (each for each in _earlier_beliefs(None, event, around) if abs(number - each) < abs(number - value))
+        if meant := [each for each in nearer if _is_about(number, each)]:
+            return meant
+        is_the_answer_again = _is_about(number, value) or abs(number + value - 1) <= _HALF_A_PER_CENT
+        if not is_the_answer_again:
+            return [number] if around.setting.has_times else []  # in a chain it may be that of another day
+    return None
 
 
 def _values_in(clauses: Sequence[Clause], around: Surroundings) -> Iterator[tuple[Fraction, bool]]:
