@@ -1,6 +1,7 @@
 """Posteriors, estimates and divergences, against scipy's densities and numerical integrals."""
 
 import copy
+import itertools
 import math
 import random
 
@@ -118,6 +119,34 @@ def test_no_point_of_a_grid_beats_the_estimate_of_a_tied_parameter(seed):
         return math.prod(entry(t) ** count for entry, count in zip(rows.values(), counts, strict=True))
 
     assert likelihood(best) >= max(likelihood(step / 1000) for step in range(1001)) * (1 - 1e-12)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_an_estimate_with_a_hidden_cause_is_the_only_best_point_of_a_grid(seed):
+    chance = random.Random(seed)
+    prior, *rows = chance.sample(["p", "s", "c"], 3)
+    rows[0] = chance.choice([rows[0], "1/2"])
+    wanted, seen = chance.choice([prior, rows[1]]), chance.choice("tf")
+    model = f"""
+        variables: {{D: [t, f], T: [t, f]}}
+        parameters: {{p: probability, s: probability, c: probability}}
+        conditionals: {{P(D=t): {prior}, P(T=t | D): {{t: {rows[0]}, f: {rows[1]}}}}}"""
+    heights = {}
+    for point in itertools.product([0, 0.25, 0.5, 0.75, 1], repeat=3):
+        value = dict(zip("psc", point, strict=True)) | {"1/2": 0.5}
+        positive = value[prior] * value[rows[0]] + (1 - value[prior]) * value[rows[1]]
+        heights.setdefault(positive if seen == "t" else 1 - positive, set()).add(value[wanted])
+    best = heights[max(heights)]
+    if len(best) == 1:
+        assert {float(solved(model, f"mle({wanted} | T={seen})"))} == best
+    else:
+        with pytest.raises(symbpgm.SymbpgmError, match="equally well"):
+            solved(model, f"mle({wanted} | T={seen})")
+
+
+def test_an_estimate_that_only_ties_for_the_best_is_refuted(monkeypatch):
+    monkeypatch.setattr("symbpgm.inference.bayes.peaks._require_no_tie", lambda *_: None)
+    assert symbpgm.solve(symbpgm.load("diagnostic-test"), "mle(p | T=pos)").verify().answer is False
 
 
 def test_estimates_agree_with_scipy():

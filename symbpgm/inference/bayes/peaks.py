@@ -1,7 +1,8 @@
 """Where a log-likelihood is largest: by the sign of its derivative, or for probabilities that sum to 1 by Lagrange's rule."""
 
+import contextlib
 import itertools
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -18,11 +19,12 @@ from symbpgm.exact.sign import sign, sign_given
 from symbpgm.exact.tidy import tidy
 from symbpgm.inference.algebra.roots import real_roots
 from symbpgm.inference.bayes.likelihood import Kernel, NoClosedForm
-from symbpgm.notation.plates import logarithm
+from symbpgm.notation.plates import by_logarithms, logarithm, multiplied_out
 from symbpgm.support.errors import SymbpgmError, listed
 
 Shape = Literal["one peak", "rises", "falls", "several"]
 _ENDS = {"probability": (sympy.S.Zero, sympy.S.One), "positive": (sympy.S.Zero, oo), "real": (-oo, oo)}
+_MOST_AT_AN_END = 3
 
 
 class NoMaximum(SymbpgmError):
@@ -264,10 +266,52 @@ def maximize(
             rest = _with_best(kernel, peak, others, domain)
             return [peak, *maximize(rest, wanted, others, domain, [each.xreplace(peak.point) for each in limits])]
         if not peak.best.has(*others):
+            _require_no_tie(kernel, peak, others, domain)
             return [peak]
     raise NoClosedForm(f"{listed(map(str, tied))} cannot be maximized one after another")
 
 
 def _with_best(kernel: Kernel, peak: Peak, others: Sequence[Symbol], domain: Domain) -> Kernel:
-    logs = (power * logarithm(tidy(base.xreplace(peak.point), domain)) for base, power in kernel.powers.items())
-    return Kernel.of(sympy.Add(*logs, kernel.rest.xreplace(peak.point)), others)
+    return Kernel.of(_at(kernel, peak.point, domain).log, others)
+
+
+def _at(kernel: Kernel, point: Mapping[Symbol, Expr], domain: Domain) -> Kernel:
+    """With its constant factors kept."""
+    logs = (power * logarithm(tidy(base.xreplace(point), domain)) for base, power in kernel.powers.items())
+    return Kernel(*by_logarithms(multiplied_out(sympy.Add(*logs, kernel.rest.xreplace(point)))))
+
+
+def _require_no_tie(kernel: Kernel, peak: Peak, others: Sequence[Symbol], domain: Domain) -> None:
+    """The peak is best whatever the others are. But where those are 0 or 1, every value may be as good as the peak."""
+    slope = tidy(kernel.slope(peak.symbol), domain)
+    chances = [each for each in others if slope.has(each) and domain.kind(each) == "probability"]
+    for corner in _corners(chances):
+        is_impossible = any(is_zero(base.xreplace(corner), domain) for base in kernel.powers)
+        if is_impossible or slope.xreplace(corner) != 0:
+            continue
+        at_the_peak = _at(kernel, peak.point, domain)
+        shortfall = _top(at_the_peak, others, domain) - _top(_at(at_the_peak, corner, domain), others, domain)
+        if is_zero(shortfall, domain):
+            where = listed(f"{symbol} = {end}" for symbol, end in corner.items())
+            raise NoMaximum(f"with {where}, every value of {peak.symbol} fits these observations equally well.")
+
+
+def _corners(chances: Sequence[Symbol]) -> Iterator[dict[Symbol, Expr]]:
+    """Each way to put one or a few of them at 0 or 1."""
+    for size in range(1, _MOST_AT_AN_END + 1):
+        for some in itertools.combinations(chances, size):
+            for ends in itertools.product(_ENDS["probability"], repeat=size):
+                yield dict(zip(some, ends, strict=True))
+
+
+def _top(kernel: Kernel, unknowns: Sequence[Symbol], domain: Domain) -> Expr:
+    """The largest value of its logarithm, wherever that is reached."""
+    present = [each for each in unknowns if kernel.log.has(each)]
+    if not present:
+        return kernel.log
+    for symbol in present:
+        others = [each for each in present if each != symbol]
+        with contextlib.suppress(NoClosedForm):
+            peak = _Search(Kernel.of(kernel.log, [symbol]), symbol, domain, (), others).peak()
+            return _top(_at(kernel, peak.point, domain), others, domain)
+    raise NoClosedForm(f"{listed(map(str, present))} cannot be maximized one after another")

@@ -1,5 +1,6 @@
 """The finding that some values maximize a likelihood or a posterior density."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,9 @@ from symbpgm.proof.outcomes import CannotCheck, require
 from symbpgm.proof.steps import Finding
 from symbpgm.support.wording import say
 
+_ENDS = (sympy.S.Zero, sympy.S.One)
+_MOST_CHANCES = 6
+
 
 @dataclass(frozen=True, eq=False)
 class Maximizes(Finding):
@@ -28,7 +32,7 @@ class Maximizes(Finding):
         return "the maximum"
 
     def check(self, context: Context) -> None:
-        log = self.target.log(context)
+        log = whole = self.target.log(context)
         limits = [*self.target.limits(context), *context.model.domain.constraints]
         for point in self.stages:
             own = sympy.Add(*(term for term in sympy.Add.make_args(multiplied_out(log)) if term.has(*point)))
@@ -41,6 +45,25 @@ class Maximizes(Finding):
             limits = [limit.xreplace(point) for limit in limits]
         last = self.stages[-1].values()
         require(not any(value.has(*self.target.symbols) for value in last), "it still holds an unknown")
+        _require_no_equal_corner(whole, log, self.stages[-1], self.target.symbols, context)
+
+
+def _require_no_equal_corner(
+    log: Expr, top: Expr, best: Mapping[Symbol, Expr], unknowns: Sequence[Symbol], context: Context
+) -> None:
+    """The stages show that nothing is higher. With every probability at 0 or 1, other values may be just as high."""
+    domain = context.model.domain
+    chances = [each for each in unknowns if log.has(each) and domain.kind(each) == "probability"]
+    if len(chances) > _MOST_CHANCES or log.free_symbols - set(chances):
+        return
+    corners = [dict(zip(chances, ends, strict=True)) for ends in itertools.product(_ENDS, repeat=len(chances))]
+    allowed = [each for each in corners if all(sign_at(bound.xreplace(each)) != -1 for bound in domain.constraints)]
+    is_the_same_everywhere = len({sympy.expand(top.xreplace(corner)) for corner in corners}) == 1
+    for corner in allowed if is_the_same_everywhere else ():
+        height = log.xreplace(corner)
+        differs = any(corner.get(symbol, value) != value for symbol, value in best.items())
+        if differs and not height.has(sympy.zoo, sympy.nan):
+            require(not context.are_equal(height, top.xreplace(corner)), "another value fits as well")
 
 
 def _require_shares(log: Expr, point: Mapping[Symbol, Expr], is_a_vector: bool, context: Context) -> None:
