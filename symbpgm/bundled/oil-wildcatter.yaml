@@ -24,3 +24,11 @@ utilities:
     no, dry: 0
     no, wet: 0
     no, soaking: 0
+words:
+  Oil=dry: [a dry hole, 干井, 无油]
+  Oil=wet: [有油]
+  Oil=soaking: [富油]
+  Result: [the test's result, 测试结果]
+  Test: [the seismic test, testing, 地震测试, 测试, 勘探]
+  Drill: [drilling, 钻井, 钻探, 钻]
+  Drill=no: [walk away, 放弃]

@@ -97,6 +97,8 @@ def _vanishes(value: Expr, domain: Domain) -> bool | None:
         return bool(top.is_zero())
     if value.has(sympy.log) and _is_zero_polynomial(_with_logarithms_apart(value)):
         return True
+    if sympy.powsimp(value, combine="exp") == 0:  # (1 − θ)(1 − θ)^(b − 1) is (1 − θ)^b
+        return True
     # Roots and logarithms obey laws that the ring does not know, and sympy applies them once it knows the signs.
     value = _canonical(value.xreplace(domain.signed(value.free_symbols)))
     for _ in range(3):

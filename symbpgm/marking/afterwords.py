@@ -11,9 +11,11 @@ from symbpgm.marking.texts import ReadText
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, lexicon
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of
+from symbpgm.reading.remarks import topics_of
 from symbpgm.reading.strange_words import is_a_method_word, strange_words
 
 _LONGEST_NAME = 3
+_HELD_AGAINST_THE_GRAPH = ("root", "leaf", "neighbour", "complete", "tree")
 _ROUGHLY = Fraction(1, 20)
 _CHECKED_REMARKS = (
     *("independent", "dependent", "separated", "connected", "comparison", "prior", "other-model", "best"),
@@ -76,7 +78,7 @@ def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
     gives_a_ground = clause.role in ("reason", "aside") or is_word(clause.pieces[0], "opens-a-ground")
     if gives_a_ground or clause.polarity == "hedged" or clause.has(*_CHECKED_REMARKS):
         return False
-    if clause in text.with_a_relation:
+    if clause in text.with_a_relation or _is_left_to_its_check(clause, text, names):
         return False
     if has_maths(clause.pieces):
         return clause.role == "conclusion" and not clause.has("approximation", "quantity") and _is_a_bare_count(clause)
@@ -86,6 +88,14 @@ def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
     if denies_a_member or _says_no_more_is_added(clause) or all(map(_is_about_the_method, clause.words)):
         return False
     return _may_be_about_the_answer(clause, text, names)
+
+
+def _is_left_to_its_check(clause: Clause, text: ReadText, names: set[str]) -> bool:
+    """As "E is a root" is after a list. It will be held against the graph."""
+    if text.work.setting.wants_numbers or text.work.setting.has_states or strange_words(clause.pieces, names):
+        return False
+    may_change_the_list = clause.has("addition", "joining", "removal", "answer", "contrast", "except", "every")
+    return not may_change_the_list and not topics_of(clause).isdisjoint(_HELD_AGAINST_THE_GRAPH)
 
 
 def _says_no_more_is_added(clause: Clause) -> bool:

@@ -3,17 +3,14 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from symbpgm.answers.analytic import Analytic
 from symbpgm.marking.afterwords import (
     changes_the_list,
     is_the_answer_withdrawn,
     is_unaccounted,
-    repeats_the_value,
     takes_it_back,
 )
-from symbpgm.marking.asked import shape_of
+from symbpgm.marking.misnaming import is_misnamed
 from symbpgm.marking.texts import ReadText
-from symbpgm.marking.worded_events import is_of_something_else
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words
@@ -62,14 +59,7 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
     if text.work.setting.wants_numbers:
         if any(_works_on_the_value(clause, text.work.setting) for clause in own):
             yield say("is-modified")
-        restating = [clause for clause in later if text.work.setting.is_probability and repeats_the_value(clause, text)]
-        if any(is_of_something_else(clause, text) for clause in (*own, *restating)):
-            yield say("seems-of-something-else")
-        if any(_names_another_moment(clause, text) for clause in own):
-            yield say("seems-of-something-else")
-        if any(_names_another_parameter(clause, text.work.setting) for clause in own):
-            yield say("seems-of-something-else")
-        if text.question.counts_by_variable and any(map(_counts_something_else, own)):
+        if is_misnamed(own, later, text):
             yield say("seems-of-something-else")
         if any(clause.has("unfinished") for clause in own):
             yield say("is-hedged")
@@ -123,13 +113,6 @@ def _works_on_the_value(clause: Clause, setting: Setting) -> bool:
         or is_a_mere_part
         or any_has(after, "operator", "modifier", "distributing", "disowning")
     )
-
-
-def _counts_something_else(clause: Clause) -> bool:
-    """Where parameters are asked for: "G's table takes 15", or "4 nodes + 5 edges = 9"."""
-    named = {piece.variable for piece in clause.pieces if isinstance(piece, Mention)}
-    is_of_one_table = len(named) == 1 and sum(isinstance(piece, Maths) for piece in clause.pieces) == 1
-    return is_of_one_table or clause.has("edge")
 
 
 def _orders_a_vector_otherwise(text: ReadText) -> bool:
@@ -193,26 +176,6 @@ def _refuses_its_own_list(clause: Clause, text: ReadText) -> bool:
         a.has("removal") and b.has("edge") for a, b in itertools.pairwise(clause.words)
     )
     return (has_refusal and _begins_with_its_list(clause)) or is_turned or is_excepted or is_a_choice or is_removed
-
-
-def _names_another_moment(clause: Clause, text: ReadText) -> bool:
-    """As "the variance is 0.18" does where the mean is asked for, or "uniform with mean 1" beside a normal."""
-    subject = text.work.setting.subject
-    asks_for_a_mean = isinstance(subject, tree.Expectation) and isinstance(subject.body, tree.Var)
-    is_of_another_family = isinstance(shape_of(text.question), Analytic) and clause.has("other-family")
-    if isinstance(subject, tree.Variance) and clause.has("deviation", "precision"):
-        return True
-    return is_of_another_family or (asks_for_a_mean and clause.has("variance", "deviation", "precision"))
-
-
-def _names_another_parameter(clause: Clause, setting: Setting) -> bool:
-    """As "the estimate of s is 0" does, where that of c is asked for."""
-    if not isinstance(setting.subject, tree.Parameter):
-        return False
-    named = {piece.text for piece in clause.pieces[:-1]} & set(setting.vocabulary.parameters)
-    name = setting.subject.name
-    names_its_own = name in named or any(isinstance(piece, Maths) and name in piece.text for piece in clause.pieces)
-    return bool(named) and not names_its_own
 
 
 def _begins_with_its_list(clause: Clause) -> bool:

@@ -16,6 +16,7 @@ from symbpgm.notation import tree
 from symbpgm.notation.names import spelling
 from symbpgm.notation.tree import Is, Node
 from symbpgm.reading.pieces import Mention, any_has, is_word, says_little
+from symbpgm.reading.symbolic import Term
 
 _MOST_PARTS = 16
 _NEVER_THE_ANSWER = (Standing.PRIOR, Standing.REMARK, Standing.INCIDENTAL, Standing.GUESS)
@@ -75,6 +76,8 @@ class Candidates:
 
     def _has_a_value(self, checked: Checked) -> bool:
         if not values_of(checked) or checked.is_scaled or checked.is_another_quantity:
+            return False
+        if self.setting.is_an_unknown(self.subject) and _is_of_the_likelihood(checked):
             return False
         last = last_value(checked)
         if not checked.names and self._has_an_unknown(checked, last):
@@ -138,6 +141,8 @@ class Candidates:
             return None
         if kind in _NEVER_THE_ANSWER or self.names_the_opposite(checked):
             return None
+        if checked.is_as_it_is_called:
+            return Rank.OTHER_QUANTITY
         if self._is_a_count_in_passing(checked) or self._is_a_check(checked):
             return Rank.IN_PASSING
         if self._is_intermediate(checked) or checked in self._parts or self._defines_a_name_in_use(checked):
@@ -158,7 +163,7 @@ class Candidates:
     def _is_concluded_to_be_it(self, checked: Checked) -> bool:
         """As in "so it is just P(a) P(b) = 0.27", with which a text ends."""
         before = checked.chain.before
-        says_it_is = any(is_word(piece, "it") for piece in before) and any_has(before, "copula")
+        says_it_is = any(is_word(piece, "referring-back") for piece in before) and any_has(before, "copula")
         is_the_end = checked is self.valued[-1] and checked.chain.clause.role == "conclusion"
         return is_the_end and says_it_is and all(map(says_little, before))
 
@@ -244,3 +249,8 @@ class Candidates:
 
 def _variables_in_words(checked: Checked) -> set[str]:
     return {mention.variable for mention in mentioned_states(checked.chain)}
+
+
+def _is_of_the_likelihood(checked: Checked) -> bool:
+    """As "L(p) = p" is, which does not say what p is."""
+    return isinstance(checked.head, Term) and checked.head.kind in ("objective", "likelihood")

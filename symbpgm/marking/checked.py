@@ -45,6 +45,8 @@ class Checked:
     """Whether its last side is still to be normalized."""
     is_another_quantity: bool = False
     """Whether its name shows that it is not what was asked for, as h(B) is not where h(A) is."""
+    is_as_it_is_called: bool | None = None
+    """Where its words make it some other known quantity, as "the prior mean" does, whether it has that value."""
     synonyms: list[Node] = field(default_factory=list)
     """The question's own terms, where a side has other evidence that makes no difference."""
 

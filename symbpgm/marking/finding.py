@@ -21,8 +21,9 @@ from symbpgm.marking.checked import terms
 from symbpgm.marking.found import Found
 from symbpgm.marking.named_value import find_named
 from symbpgm.marking.normal_value import find_normal
-from symbpgm.marking.standing import first_objection
+from symbpgm.marking.standing import first_objection, values_of
 from symbpgm.marking.work import Work
+from symbpgm.marking.written_values import written_value
 from symbpgm.model.kinds import Symbols
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
@@ -51,11 +52,20 @@ def find_answer(question: Question, clauses: Sequence[Clause], work: Work) -> Fo
         return _effect(question, clauses, work)
     if isinstance(answer, Value | Distribution | Function | JointNormal) and question.form == "own":
         found = _one_part(answer, work)
-        if found.answers or found.objection:
-            return found
-        in_words = (_in_words(clauses, kind, question) for kind in ("infinite", "undefined", "aperiodic"))
-        return next(filter(None, in_words), found)
+        return found if found.answers else _value_in_words(question, clauses, work, found) or found
     return _members(question, answer, clauses, work)
+
+
+def _value_in_words(question: Question, clauses: Sequence[Clause], work: Work, in_figures: Found) -> Found | None:
+    """A number beside the word must say the same, as in "aperiodic (period 1)"."""
+    if in_figures.objection not in (None, say("no-answer-found")):
+        return None
+    readings = (_in_words(clauses, kind, question) for kind in ("infinite", "undefined", "aperiodic"))
+    found = next(filter(None, readings), None)
+    if found and in_figures.objection:
+        found.answers += [written_value(each, work.setting) for each in work.checked if values_of(each)]
+        found.unsure = in_figures.objection
+    return found
 
 
 def _members(question: Question, answer: Answer, clauses: Sequence[Clause], work: Work) -> Found:

@@ -12,9 +12,11 @@ from symbpgm.exact.numbers import fraction
 from symbpgm.marking.checked import terms
 from symbpgm.marking.closeness import approximate, given_numbers
 from symbpgm.marking.hints import results_of
+from symbpgm.marking.shown import numbers_shown
 from symbpgm.marking.slips import number_in
 from symbpgm.marking.work import Work
 from symbpgm.model.conditionals import NormalConditional
+from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Question
@@ -129,7 +131,15 @@ class Sources:
         variances = {
             fraction(each.variance) for factor in normals for each in factor.normals if each.variance.is_Rational
         }
-        return given_numbers(self.work.model) | variances | {1 / each for each in variances}
+        return given_numbers(self.work.model) | variances | {1 / each for each in variances} | self._outside_the_tables
+
+    @cached_property
+    def _outside_the_tables(self) -> set[Fraction]:
+        """Where the question itself has the numbers, as that of a divergence has. A chance may be turned round."""
+        if not self.work.setting.is_symbolic and not isinstance(self.work.model, DecisionNetwork):
+            return set()
+        shown = numbers_shown(self.question, self.work) - self._answers
+        return shown | {1 - each for each in shown if each < 1}
 
     @cached_property
     def _established(self) -> list[Fraction]:

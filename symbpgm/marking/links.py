@@ -44,6 +44,16 @@ def normalized(entries: Entries) -> list[Node]:
     return [tree.Quotient(entry, tree.add(entries)) for entry in entries]
 
 
+class _InBits(tree.Quotient):
+    """An entropy that has been divided by log 2, and must not be so again."""
+
+
+def _in_bits(node: Node) -> Node:
+    if isinstance(node, tree.Entropy | tree.Information):
+        return _InBits(node, tree.log(tree.Number("2")))
+    return node if isinstance(node, _InBits | tree.Number) else tree.mapped(node, _in_bits)
+
+
 @dataclass
 class Links:
     """Compares formulas in one model: exactly first, and failing that, to the digits that they show."""
@@ -60,6 +70,9 @@ class Links:
     """Where the work solves an equation, its roots. A line is then true if it holds at one of them."""
     skips_the_impossible: bool = False
     """Whether even a table's own row is passed over, where its parents' states have probability 0."""
+
+    in_bits: bool = False
+    """Whether an entropy is meant in bits, though the checker finds it in nats."""
 
     def __post_init__(self) -> None:
         self.exact |= closeness.given_numbers(self.model)
@@ -109,7 +122,7 @@ class Links:
             for term, value in self.known.items():
                 if same_term(node, term):
                     return tree.Exact(value)
-        return node
+        return _in_bits(node) if self.in_bits else node
 
     def value(self, node: Node, states: Bindings | None = None) -> Expr | None:
         found = self._evaluator_for(node).value(self._with_known(node), states or {})

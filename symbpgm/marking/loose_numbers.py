@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import sympy
 
+from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.value import decimal_of
 from symbpgm.exact.numbers import rational
+from symbpgm.marking.asked import shape_of
 from symbpgm.marking.candidates import numbers_used
 from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.closeness import UNNOTICED, approximate, given_numbers
@@ -90,6 +92,7 @@ class _Account:
         chain = checked.chain
         model_terms = (term for formula in checked.reading.formulas for term in terms(formula))
         is_checked = bool(checked.links) and not all(map(self.work.names.is_own, model_terms))
+        is_checked |= bool(checked.is_as_it_is_called)
         is_denied = chain.is_denied or any_has(chain.before[-1:], "negation")
         is_set_aside = is_denied or is_code(chain.clause.segment.source) or self._is_in_passing(checked)
         return not (is_checked or is_set_aside or self._is_the_answer(checked))
@@ -99,7 +102,9 @@ class _Account:
         setting = self.work.setting
         if checked.chain.clause.has("listing"):
             return True  # as in "rows are A=0,1"
-        is_in_its_clause = checked.chain.clause in self.text.found.clauses[-1:]
+        clauses = self.text.found.clauses
+        is_of_any_scale = isinstance(shape := shape_of(self.text.question), Distribution) and shape.up_to_scale
+        is_in_its_clause = checked.chain.clause in (clauses if is_of_any_scale else clauses[-1:])
         return is_in_its_clause and (setting.wants_numbers or setting.has_times)
 
     def _is_in_passing(self, checked: Checked) -> bool:

@@ -54,7 +54,9 @@ def _named_in_words(checked: Checked) -> Term | None:
     """As in "the likelihood is θ²(1 − θ)". A label with any other word, such as "log", is not held to it."""
     telling = [piece for piece in checked.chain.label if not says_little(piece)]
     kinds = [_KINDS.get(piece.text.lower()) for piece in telling]
-    if len(kinds) != 1 or kinds[0] is None or any(not says_little(piece) for piece in checked.chain.after[:1]):
+    is_only_its_variable = checked.is_lone and isinstance(checked.head, tree.Parameter)  # "x 的后验是 …"
+    goes_on_in_words = any(not says_little(piece) for piece in checked.chain.after[:1])
+    if len(kinds) != 1 or kinds[0] is None or goes_on_in_words or is_only_its_variable:
         return None
     return Term(kinds[0], kind=kinds[0])
 

@@ -26,7 +26,7 @@ from symbpgm.notation.names import spelling
 from symbpgm.notation.tree import Apply, Node
 from symbpgm.proof.outcomes import CannotCheck
 from symbpgm.reading.cues import kinds_of
-from symbpgm.reading.pieces import Maths, Piece
+from symbpgm.reading.pieces import Maths, Piece, at, is_word
 from symbpgm.reading.shorthand import NamedDistribution, NamedMember, NamedNormal
 from symbpgm.reading.symbolic import Term
 from symbpgm.reading.symbolic_formulas import family_called
@@ -65,12 +65,16 @@ def find_named(work: Work, answer: Named | JointNormal) -> Found:
         live += [
             each
             for each in work.checked[-1:]
-            if each.chain.clause.is_live and each not in live and not each.chain.label
+            if each.chain.clause.is_live and each not in live and not _is_set_aside_by_its_words(each, work)
         ]
     named = [_Offer([each], readings) for each in live if (readings := list(_named_in(each, answer, work)))]
     offers = [*named[-1:], *_by_parameters(live, answer, work)]
     if isinstance(answer, Named) and (not offers or answer.up_to_scale):
         offers += list(_densities(live, answer, work))[-1:]
+    if isinstance(answer, JointNormal):
+        offers = offers or list(_by_their_sizes(live, answer, work))
+        if offers and not named and not all(each.reading.is_vector for each in offers[-1].chains):
+            return Found(objection=say("give-vector-and-matrix"))  # which entry a word is for cannot be told
     if not offers:
         return Found(objection=_why_no_value(live, work))
     place = {checked: number for number, checked in enumerate(work.checked)}
@@ -119,9 +123,17 @@ def _is_of_something_else(checked: Checked, work: Work) -> bool:
         for name in checked.names[:1]
     ):
         return True
-    telling = [piece for piece in checked.chain.label if piece.has("prior", "answer", "quantity")]
+    return _is_set_aside_by_its_words(checked, work)
+
+
+def _is_set_aside_by_its_words(checked: Checked, work: Work) -> bool:
+    label = checked.chain.label
+    telling = [piece for piece in label if piece.has("prior", "answer", "quantity")]
     is_the_prior = bool(telling) and telling[-1].has("prior") and "|" in str(work.setting.subject)
-    return is_the_prior or standing(checked.chain, work.setting) in _SET_ASIDE
+    is_what_it_becomes = is_word(at(label, len(label) - 4), "towards") and label[-1].is_sign(
+        ":"
+    )  # "add it to the prior:"
+    return (is_the_prior and not is_what_it_becomes) or standing(checked.chain, work.setting) in _SET_ASIDE
 
 
 def _entries(node: Node, work: Work) -> tuple[Written, ...]:
@@ -179,15 +191,12 @@ def _by_parameters(live: Sequence[Checked], answer: Named | JointNormal, work: W
     valued = [each for each in live if values_of(each) and not each.is_scaled]
     is_normal = isinstance(answer, JointNormal) or answer.member.name == "normal"
     latest = {role: each for each in valued if (role := _role(each, _OF_A_NORMAL if is_normal else _OF_OTHERS))}
-
-    def entries(checked: Checked) -> list[Written]:
-        return [written_value(checked, work.setting, place) for place in range(len(checked.last_entries))]
-
     if is_normal:
         spreads = sorted((role for role in latest if role != "mean"), key=lambda role: valued.index(latest[role]))
         if "mean" in latest and spreads:
             mean, spread = latest["mean"], latest[spreads[-1]]
-            if readings := list(_normal(entries(mean), entries(spread), _SPREADS[spreads[-1]], answer)):
+            moments = _written_entries(mean, work), _written_entries(spread, work)
+            if readings := list(_normal(*moments, _SPREADS[spreads[-1]], answer)):
                 yield _Offer(sorted([mean, spread], key=valued.index), readings)
         return
     assert isinstance(answer, Named)
@@ -206,12 +215,25 @@ def _by_parameters(live: Sequence[Checked], answer: Named | JointNormal, work: W
             for each in valued
             if each.chain.clause.sentence == sentence and not work.setting.is_an_unknown(each.head)
         ]
-    parameters = [entry for each in chains for entry in entries(each)]
+    parameters = [entry for each in chains for entry in _written_entries(each, work)]
     if len(parameters) == len(answer.member.parameters) and not any(
         each.value.has(Symbol(answer.variable)) for each in parameters
     ):
         family = families[-1] if families else answer.member.name
         yield _Offer(chains, [written_member(family, parameters, has_a_scale=latest.get("scale") in chains)])
+
+
+def _by_their_sizes(live: Sequence[Checked], answer: JointNormal, work: Work) -> Iterator[_Offer]:
+    """A vector and then a matrix with no words, as a console prints them."""
+    last_two = [each for each in live if values_of(each) and each.is_lone and not each.chain.label][-2:]
+    size = len(answer.moments.mean)
+    if [len(each.last_entries) for each in last_two] == [size, size * size] and last_two == list(live[-2:]):
+        mean, covariance = (_written_entries(each, work) for each in last_two)
+        yield _Offer(last_two, list(_normal(mean, covariance, "variance", answer)))
+
+
+def _written_entries(checked: Checked, work: Work) -> list[Written]:
+    return [written_value(checked, work.setting, place) for place in range(len(checked.last_entries))]
 
 
 def _family_in_words(piece: Piece, pieces: Sequence[Piece]) -> str | None:

@@ -33,7 +33,7 @@ def is_also_denied(given: Written, values: Candidates) -> bool:
 def is_accounted_for(checked: Checked, answer: Checked, values: Candidates) -> bool:
     """Whether a value that is not the answer is what its words say it is. Steps before the answer need no account."""
     kind = values.standing[checked]
-    if has_a_term(checked) or kind is Standing.INCIDENTAL:
+    if has_a_term(checked) or checked.is_as_it_is_called or kind is Standing.INCIDENTAL:
         return True
     given, value = values.written(answer).node, values.written(checked).node
     links = values.work.links

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from symbpgm.answers.base import Judgement, Reading, incorrect
 from symbpgm.marking.bearing import known_names
 from symbpgm.marking.grounding import Sources, calculations_in
+from symbpgm.marking.standing import values_of
 from symbpgm.marking.stated_parts import counts_each_table
 from symbpgm.marking.texts import ReadText, read_text
 from symbpgm.marking.waypoints import stays_on_the_way
 from symbpgm.marking.work import Work
+from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Question
 from symbpgm.reading.pieces import Word
 from symbpgm.reading.segments import Segment
@@ -43,7 +45,7 @@ def of_the_text(
     if proposition := question.proposition:
         from symbpgm.marking.reasons.verdicts import argument_in, judge_argument
 
-        argument = argument_in(text.clauses, text.work, proposition, given)
+        argument = argument_in(text.clauses, text.work, question, given)
         for line, why in argument.faults:
             text.work.marks[line].add("wrong", why)
         if require:
@@ -57,13 +59,22 @@ def of_the_text(
         return judgement
     calculations = calculations_in(text.work)
     sources = Sources(question, text.work)
-    if any(map(sources.lead_to, calculations)) or sources.are_passed_through():
+    steps = [each for each in calculations if not _is_the_result_itself(each, text)]
+    if any(map(sources.lead_to, steps)) or sources.are_passed_through():
         return judgement
-    if counts_each_table(question, text.work) or stays_on_the_way(text.work):
+    if counts_each_table(question, text.work) or stays_on_the_way(question, text.work) or text.has_true_equations:
         return judgement
     if calculations or _has_an_explanation(text) or _has_other_results(text.work):
         return Judgement("undecided", (say("work-not-understood"),))
     return _missing(require)
+
+
+def _is_the_result_itself(formula: Node, text: ReadText) -> bool:
+    """As (a + 3)/(a + b + 4) is, or ln 2 − 1/4, where no simpler exact form comes after it."""
+    if not text.work.setting.is_symbolic or len(text.work.checked) > 1:
+        return False
+    exact = [side.entries[0] for side in values_of(text.work.checked[0]) if side.relation != "≈"]
+    return formula in exact[-1:]
 
 
 def _has_an_explanation(text: ReadText) -> bool:

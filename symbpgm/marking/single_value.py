@@ -134,6 +134,8 @@ def _add_reservations(found: Found, answer: Checked, chosen: Sequence[Checked], 
         found.unsure = say("ambiguous-bracket")
     if is_also_denied(values.written(answer), values):
         found.objection = say("two-answers")
+    if answer.is_as_it_is_called and sum(bool(each.is_as_it_is_called) for each in values.valued) > 1:
+        found.doubt = say("no-answer-found")  # it gives the worth of each action, and chooses none
     taken = set(chosen)
     for checked in values.valued:
         if checked not in taken and not is_accounted_for(checked, answer, values):

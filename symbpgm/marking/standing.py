@@ -100,7 +100,9 @@ def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standin
         return Standing.INCIDENTAL
     if any(side.relation in ("<", ">", "≤", "≥") for side in chain.sides[:2]):
         return Standing.REMARK
-    if any_has(chain.before[-_REACH_OF_AN_ALTERNATIVE:], "alternative") and not _follows_a_list_of_events(chain):
+    if any_has(chain.before[-_REACH_OF_AN_ALTERNATIVE:], "alternative") and not _follows_a_list_of_events(
+        chain, setting
+    ):
         return Standing.GUESS
     label = _since_the_verb(_since_the_colon(chain.label))
     if label == chain.context and len(label) > _LONGEST_HEADING and len(chain.sides) > 1:
@@ -126,10 +128,11 @@ def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standin
     return Standing.NAMED if _is_named(chain, label, noun) else Standing.PLAIN
 
 
-def _follows_a_list_of_events(chain: Chain) -> bool:
+def _follows_a_list_of_events(chain: Chain, setting: Setting) -> bool:
     """As in "an A, B or C with probability 0.7, 0.2 and 0.1", where the "or" is between the events."""
     last_or = max(place for place, piece in enumerate(chain.before) if piece.has("alternative"))
-    return all(isinstance(at(chain.before, last_or + step), Mention) for step in (-1, 1))
+    sides = (at(chain.before, last_or + step) for step in (-1, 1))
+    return all(isinstance(each, Mention) or (each.text.isalpha() and setting.is_state((each.text,))) for each in sides)
 
 
 def _ends_a_change(chain: Chain) -> bool:

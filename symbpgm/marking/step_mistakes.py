@@ -1,5 +1,6 @@
 """Why one formula does not follow from another."""
 
+import contextlib
 import itertools
 from collections.abc import Iterator
 
@@ -11,6 +12,7 @@ from symbpgm.marking.links import Links
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node, Probability, is_arithmetic
+from symbpgm.notation.values import NoValue
 from symbpgm.questions.folding import names
 from symbpgm.questions.trails import trail_node
 from symbpgm.support.wording import Text, say
@@ -79,8 +81,9 @@ def misplaced_entry(term: Node, formula: Node, links: Links) -> Reason | None:
         return None
     for number, entry in itertools.product(numbers, entries):
         mended = _with_one_replaced(formula, number, tree.Exact(rational(entry)))
-        if links.value_if_any(mended) == true:
-            return "wrong-entry", say("entry-misplaced", value=number)
+        with contextlib.suppress(NoValue):  # a 0 may have come under a logarithm
+            if links.value_if_any(mended) == true:
+                return "wrong-entry", say("entry-misplaced", value=number)
     return None
 
 

@@ -14,12 +14,14 @@ from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import Checked, terms
+from symbpgm.marking.equations import check_equations, equations_among, weighs_its_unknowns
 from symbpgm.marking.finding import find_answer
 from symbpgm.marking.found import Found
 from symbpgm.marking.letters import check_letters
 from symbpgm.marking.links import Links
 from symbpgm.marking.marks import Mark
 from symbpgm.marking.named_functions import mark_named_functions
+from symbpgm.marking.side_values import check_side_values
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import as_written
 from symbpgm.notation import tree
@@ -47,6 +49,13 @@ class ReadText:
     work: Work
     found: Found
     unread: list[Unread]
+    equations: list[Chain]
+    """Those in unknowns of the student's own, which are kept out of the work."""
+    false_equations: list[Chain]
+
+    @property
+    def has_true_equations(self) -> bool:
+        return not self.false_equations and any(map(weighs_its_unknowns, self.equations))
 
     def before(self, clause: Clause) -> list[Clause]:
         """The earlier clauses of its sentence."""
@@ -72,7 +81,8 @@ class ReadText:
 
     @cached_property
     def with_a_relation(self) -> set[Clause]:
-        return {each.chain.clause for each in self.work.checked if not each.is_lone}
+        """The clauses with an equation, or with a value that was held against what they call it."""
+        return {each.chain.clause for each in self.work.checked if not each.is_lone or each.is_as_it_is_called}
 
     @property
     def has_prose(self) -> bool:
@@ -191,18 +201,24 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
     formulas = [side.formula for chain in chains for side in chain.sides]
     is_a_proof = question.proposition is not None and question.proposition.is_to_be_proved
     links = Links(setting.model, formulas, known, supposed=question.supposed, skips_the_impossible=is_a_proof)
-    work = Work(setting, chains, marks, links, is_a_count or question.needs_data, said)
+    links.in_bits = question.is_in_bits
+    equations = equations_among(chains, question.lettered)
+    others = [chain for chain in chains if chain not in equations]
+    work = Work(setting, others, marks, links, is_a_count or question.needs_data, said)
+    false_equations = check_equations(equations, marks, links)
 
     if setting.is_symbolic:
         mark_named_functions(work, question.functions)
     check_letters(work, question.lettered)
+    check_side_values(question, work)
     found = find_answer(question, said, work)
     if isinstance(answer, Value):
         found.other_readings += [as_written([(tree.Number(str(each)), "")], setting) for each in opening_numbers(said)]
     # "About a third" is too loose to be called wrong.
     if any(clause.has("approximation") or len(said) > 1 for clause in spelled):
         found.unsure = say("no-answer-found")
-    return ReadText(question, said, work, found, [each for each in unread if _must_be_read(each, found, setting)])
+    unread = [each for each in unread if _must_be_read(each, found, setting)]
+    return ReadText(question, said, work, found, unread, list(equations), false_equations)
 
 
 def _may_spell_its_answer(said: Sequence[Clause], setting: Setting) -> bool:

@@ -1,18 +1,24 @@
 """The vectors that work on a chain passes through: predictions, updates, and messages forwards and backwards."""
 
+import functools
 import itertools
 import math
 import string
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from symbpgm.answers.value import is_match
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.closeness import approximate, given_numbers
+from symbpgm.marking.shown import matrices_shown
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.work import Work
+from symbpgm.marking.written_values import written_value
 from symbpgm.model.everyday import variables_called
+from symbpgm.model.gaussians import KalmanModel
 from symbpgm.model.kinds import HiddenMarkovModel
 from symbpgm.notation.tree import Is, Probability
+from symbpgm.questions.question import Question
 
 _MOST_OBSERVATIONS = 5
 _MOST_TIMES = 7
@@ -21,33 +27,46 @@ _ROUNDING = Fraction(3, 500)
 Shares = Sequence[Fraction]
 
 
-def first_off_the_way(work: Work) -> Checked | None:
+def first_off_the_way(question: Question, work: Work) -> Checked | None:
     """The first vector that is none of them, after one that is."""
     has_begun = False
-    for checked, is_true in _vectors(work):
+    for checked, is_true in _vectors(question, work):
         if has_begun and not is_true:
             return checked
         has_begun = has_begun or is_true
     return None
 
 
-def stays_on_the_way(work: Work) -> bool:
+def stays_on_the_way(question: Question, work: Work) -> bool:
     """Whether there are vectors before the last, and all are true."""
-    truths = [is_true for _, is_true in _vectors(work)]
+    truths = [is_true for _, is_true in _vectors(question, work)]
     return len(truths) > 2 and all(truths)
 
 
-def _vectors(work: Work) -> Iterator[tuple[Checked, bool]]:
-    """Each that is asserted, and whether it is in the proportions of a true one."""
-    setting = work.setting
-    if (
-        not isinstance(work.model, HiddenMarkovModel)
-        or not setting.has_times
-        or len(setting.evidence) > _MOST_OBSERVATIONS
-    ):
-        return
+def _vectors(question: Question, work: Work) -> Iterator[tuple[Checked, bool]]:
+    """Each that is asserted, and whether it is true."""
     asserted = (each for each in work.checked if each.chain.clause.polarity == "asserted")
     vectors = [each for each in asserted if each.reading.is_vector and values_of(each)]
+    is_kalman = isinstance(question.model, KalmanModel)
+    return _of_a_kalman_filter(vectors, question, work) if is_kalman else _of_a_hidden_chain(vectors, work)
+
+
+def _of_a_kalman_filter(vectors: Sequence[Checked], question: Question, work: Work) -> Iterator[tuple[Checked, bool]]:
+    """A true one is a mean, a covariance or a gain that our own derivation has."""
+    shown = matrices_shown(question, work) if len(vectors) > 2 else []
+    for checked in vectors if shown else ():
+        written = [written_value(checked, work.setting, place) for place in range(len(checked.last_entries))]
+        as_long = (matrix for matrix in shown if len(matrix) == len(written))
+        matches = functools.partial(is_match, domain=work.model.domain, least_digits=1)
+        yield checked, any(all(map(matches, written, matrix)) for matrix in as_long)
+
+
+def _of_a_hidden_chain(vectors: Sequence[Checked], work: Work) -> Iterator[tuple[Checked, bool]]:
+    """A true one is in the proportions of a belief or a message."""
+    setting = work.setting
+    has_few_observations = len(setting.stated if setting.wants_numbers else setting.evidence) <= _MOST_OBSERVATIONS
+    if not isinstance(work.model, HiddenMarkovModel) or not setting.has_times or not has_few_observations:
+        return
     true_ones = _true_shares if setting.wants_numbers else best_paths
     true = list(true_ones(work)) if len(vectors) > 1 else []
     for checked in vectors if true else ():
@@ -80,16 +99,20 @@ def best_paths(work: Work) -> Iterator[Shares]:
 
 def _true_shares(work: Work) -> Iterator[Shares]:
     """At each time: the belief after the first observations, and the likelihood of its own and of the later ones."""
-    variables, seen = work.model.variables, work.setting.evidence
+    assert isinstance(work.model, HiddenMarkovModel)
+    variables, seen, chain = work.model.variables, work.setting.evidence, work.model.chain
     asked = work.setting.asked[0]
-    last_time = max(_time_of(name) for name in (asked, *work.setting.stated))
+    if asked not in chain.hidden:  # a likelihood, or a backward probability
+        observed = sorted(work.setting.stated.keys() - set(chain.hidden), key=time_of)
+        asked, seen = chain.hidden[0], tuple(Is(name, work.setting.stated[name]) for name in observed)
+    last_time = max(time_of(name) for name in (asked, *work.setting.stated))
     series = [
-        name for name in variables_called(asked.rstrip(string.digits + "_"), variables) if _time_of(name) <= last_time
+        name for name in variables_called(asked.rstrip(string.digits + "_"), variables) if time_of(name) <= last_time
     ]
     for name in series if len(series) <= _MOST_TIMES else ():
         events = [(Is(name, state),) for state in variables[name]]
-        own = tuple(each for each in seen if _time_of(each.variable) == _time_of(name))
-        later = tuple(each for each in seen if _time_of(each.variable) > _time_of(name))
+        own = tuple(each for each in seen if time_of(each.variable) == time_of(name))
+        later = tuple(each for each in seen if time_of(each.variable) > time_of(name))
         vectors = [[Probability(event, seen[:cut]) for event in events] for cut in range(len(seen) + 1)]
         vectors += [[Probability(part, event) for event in events] for part in (own, later, own + later) if part]
         for terms in vectors:
@@ -97,7 +120,7 @@ def _true_shares(work: Work) -> Iterator[Shares]:
                 yield shares
 
 
-def _time_of(name: str) -> int:
+def time_of(name: str) -> int:
     return int(name[len(name.rstrip(string.digits)) :] or 0)
 
 

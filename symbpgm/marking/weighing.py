@@ -207,9 +207,10 @@ class Weighing:
         if self.question.proposition:
             from symbpgm.marking.reasons.verdicts import argument_in
 
-            argument = argument_in(text.clauses, text.work, self.question.proposition, self.given)
+            argument = argument_in(text.clauses, text.work, self.question, self.given)
             yield from (FalseRemark(line, say("reason-is-false")) for line, _ in argument.faults)
-        stray = first_off_the_way(text.work)
+        yield from (FalseRemark(each.line, say("equation-not-met")) for each in text.false_equations)
+        stray = first_off_the_way(self.question, text.work)
         if stray and stray.chain.line < (self.found.line or 0):
             yield FalseRemark(stray.chain.line, say("off-the-way"))
 
@@ -226,7 +227,7 @@ class Weighing:
     def _stray_step(self) -> Text | None:
         """Why a value on the way to a right answer seems false, though no equation shows it to be."""
         work = self.text.work
-        if vector := first_off_the_way(work):
+        if vector := first_off_the_way(self.question, work):
             return say("on-line", line=vector.chain.line, reason=say("off-the-way"))
         if misstated := next(misstated_fraction(work), None):
             return misstated.why

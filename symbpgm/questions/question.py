@@ -21,7 +21,7 @@ from symbpgm.model.caching import per_model
 from symbpgm.model.cnf import Cnf
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
-from symbpgm.notation.names import Words
+from symbpgm.notation.names import Pair, Words
 from symbpgm.notation.own_terms import OwnTerms
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
@@ -57,13 +57,15 @@ class Mistake(NamedTuple):
 
 
 class Lettered(NamedTuple):
-    """A quantity that work calls by a usual name, as the gain is called K."""
+    """A quantity that work calls by a usual name, as the gain is called K, or by a key of the cues' [quantities]."""
 
     pattern: str
     """It is held against a name that has no brackets, underscores or capitals, as in "beta1hot"."""
     values: Sequence[Expr]
     """All that it may be, since books count their times differently."""
     may_be_the_answer: bool = False
+    is_solved_for: bool = False
+    """Whether work sets up equations in it, before it has a value."""
 
 
 class Proposition(NamedTuple):
@@ -85,6 +87,9 @@ class Proposition(NamedTuple):
     """What an implication starts from, and what it concludes."""
     back_door: Separation | None = None
     """The cause, the outcome, and the set that is to block the back-door trails."""
+    front_door: Separation | None = None
+    """The cause, the outcome, and the set that is to lie between them."""
+    stationary: Mapping[str, Expr] | None = None
     shut_doors: Words = ()
     """Which of "back" and "front" no set of observed variables opens to an effect."""
 
@@ -292,6 +297,11 @@ class Question(Immutable, ABC):
         return ()
 
     @property
+    def transitions(self) -> Mapping[Pair, Expr]:
+        """Where a Markov chain is asked about, the probability of each step that it can take."""
+        return {}
+
+    @property
     def own_variables(self) -> Words:
         """The variables that an answer may name without listing them, as in "the blanket of B"."""
         return ()
@@ -307,6 +317,10 @@ class Question(Immutable, ABC):
     def as_answered(self, source: str) -> "Question":
         """The question in the unit that an answer says it is in."""
         return self
+
+    @property
+    def is_in_bits(self) -> bool:
+        return False
 
     def read(self, source: str) -> Reading:
         return self.answer.marked.read(source)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import Mention, Piece, any_has, at, says_little
+from symbpgm.reading.remarks import names_in
 
 KINSHIPS = ("parent-of", "child-of", "ancestor-of", "descendant-of")
 _LONGEST_PREDICATE = 6
@@ -25,10 +26,6 @@ class RuleOfTrails(NamedTuple):
     is_of_colliders: bool
     is_observed: bool | None
     is_open: bool
-
-
-def _variables(pieces: Sequence[Piece]) -> list[str]:
-    return list(dict.fromkeys(piece.variable for piece in pieces if isinstance(piece, Mention)))
 
 
 def _is_plain(clause: Clause) -> bool:
@@ -77,9 +74,9 @@ def _subjects(before: Sequence[Piece], earlier: Clause | None) -> list[str]:
     others = [piece for piece in before if not isinstance(piece, Mention) and not piece.has("reason")]
     if not all(map(says_little, others)) or any_has(others, "genitive", "possessive", "reference", "copula"):
         return []
-    if any_has(others, "they") and earlier and len(_variables(earlier.pieces)) == 2:
-        return _variables(earlier.pieces)
-    return _variables(before)
+    if any_has(others, "they") and earlier and len(names_in(earlier.pieces)) == 2:
+        return names_in(earlier.pieces)
+    return names_in(before)
 
 
 def rule_of_trails(clause: Clause) -> RuleOfTrails | None:

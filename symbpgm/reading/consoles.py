@@ -14,6 +14,8 @@ _PROMPT_OF_R = re.compile(r"\s*> (?:.*?\b(?!exp|log)[a-z][a-z.]+\(|\w+ ?<- |[a-z
 _OUTPUT_OF_R = re.compile(r"^\s*\[\d+\] (?=[-\d.\"TF])")
 _NUMBER = r"-?\d*\.\d+(?:e[-+]?\d+)?"
 _ROW = re.compile(rf"(?<=[=:] ){_NUMBER}(?: +{_NUMBER})+$")
+_ENTRY = r"-?[\d.]+(?:/\d+|e[-+]?\d+)?"
+_ENTRIES_PARTED_BY_SPACES = re.compile(rf"\[ *{_ENTRY}(?:(?: *; *| +){_ENTRY}){{1,200}} *\]")
 _NEXT_ROW_OF_AN_ARRAY = re.compile(r"\] +\[")
 
 
@@ -53,6 +55,10 @@ def with_vectors_closed(line: str) -> str:
 
     >>> with_vectors_closed("f = 0.3 0.7"), with_vectors_closed("[[0.3] [0.7]]")
     ('f = (0.3, 0.7)', '[[0.3], [0.7]]')
+    >>> with_vectors_closed("[2 -1; -1 3]")
+    '[2, -1; -1, 3]'
     """
+    if "[[" in line or ";" in line:  # outside a matrix, [1 -0.3] may be a difference
+        line = _ENTRIES_PARTED_BY_SPACES.sub(lambda row: re.sub(r"(?<=[\d.]) +(?=[-\d.])", ", ", row[0]), line)
     line = _ROW.sub(lambda row: f"({', '.join(row[0].split())})", line)
     return _NEXT_ROW_OF_AN_ARRAY.sub("], [", line) if "[[" in line else line

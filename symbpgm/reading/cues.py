@@ -127,6 +127,22 @@ def remark_topics() -> dict[Phrase, str]:
     return {phrase(words): topic for words, topic in _rows("remarks")}
 
 
+def quantities_named(text: str) -> list[str]:
+    """The keys of the cue files' [quantities] that a text has a phrase for, in its order.
+
+    >>> quantities_named("between the prior mean and the sample frequency")
+    ['priormean', 'frequency']
+    """
+    words = phrase(text)
+    runs = (words[start:end] for start in range(len(words)) for end in range(start + 1, start + LONGEST_PHRASE + 1))
+    return list(dict.fromkeys(_quantities()[run] for run in runs if run in _quantities()))
+
+
+@functools.cache
+def _quantities() -> dict[Phrase, str]:
+    return {phrase(words): key for words, key in _rows("quantities")}
+
+
 @functools.cache
 def plain_words(group: str | None = None) -> frozenset[str]:
     """Those that say nothing to the reader, and can do no harm beside an answer."""

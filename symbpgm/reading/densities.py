@@ -10,6 +10,7 @@ _IN_FIGURES = {
     "variance (?:a|one) half": "variance 1/2",
 }
 _AMOUNT = r"-?[\d./]+(?:\^2|\^\(2\))?"
+_STANDARD_NORMAL = re.compile(r"(?:Φ|\bPhi)\(((?:[^()]|\([^()]{0,60}\)){1,60})\)")
 _COMPONENT = re.compile(rf"(?<![\w./])([\d./]+) ?\*? ?N\((?:(-?[\w.]+) ?[;|] ?)?({_AMOUNT}), ?({_AMOUNT})\)")
 
 
@@ -36,3 +37,12 @@ def with_densities_written_out(text: str, variable: str | None) -> str:
         return f"{weight}*exp(-({point}-({mean}))^2/(2*({variance})))/sqrt(2*pi*({variance}))"
 
     return _COMPONENT.sub(density, text)
+
+
+def with_normal_tails_written_out(text: str) -> str:
+    """Φ is the distribution function of the standard normal.
+
+    >>> with_normal_tails_written_out("1 - Φ(1.4)")
+    '1 - ((1 + erf((1.4)/sqrt(2)))/2)'
+    """
+    return _STANDARD_NORMAL.sub(r"((1 + erf((\1)/sqrt(2)))/2)", text)

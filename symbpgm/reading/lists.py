@@ -12,7 +12,7 @@ _EXPLAINS = ("independent", "dependent", "separated", "connected", "blocked", "o
 _LONGEST_END_OF_A_LIST = 4
 
 
-def names_in(clause: Clause, setting: Setting) -> tuple[list[str], list[str]]:
+def listed_and_denied(clause: Clause, setting: Setting) -> tuple[list[str], list[str]]:
     """The variables that a clause lists, and those that it denies. The A of "the parents of A" is neither."""
     pieces = clause.pieces
     listed: list[str] = []
@@ -86,6 +86,14 @@ def is_a_side_remark(clause: Clause) -> bool:
 def only_explains(clause: Clause) -> bool:
     """Whether its names belong to an argument, as in "A blocks the trail", and not to the answer."""
     return is_a_side_remark(clause) or clause.has(*_EXPLAINS, "supposition")
+
+
+def describes_the_graph(clause: Clause) -> bool:
+    """Whether it tells how some nodes are related, as "D and I are not adjacent" does, and lists nothing."""
+    is_a_list = any(piece.is_sign("{", ":") for piece in clause.pieces) or clause.role == "conclusion"
+    tells_of_a_relation = clause.has("edge", "member", "descendant", "unobserved", *_EXPLAINS)
+    adds = clause.has("addition", "answer", "except") or (clause.has("joining") and not clause.has("edge", "plural"))
+    return tells_of_a_relation and not is_a_list and not adds
 
 
 def unknown_item(clauses: Sequence[Clause]) -> Piece | None:

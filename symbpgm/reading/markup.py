@@ -68,7 +68,7 @@ def plain(text: str, model: Model) -> str:
     text = _INDEXED.sub(r"_\1", text)
     text = _POINT_OF_A_FLOAT.sub("", text) if "[" in text else text
     text = _POINTS.sub("%", text)
-    text = numbers.with_plain_points(text)
+    text = numbers.with_mixed_numbers_as_sums(numbers.with_plain_points(text))
     text = _TRANSPOSED.sub("", text)
     text = _DOT_PRODUCT.sub(r"\1 * \2", text)
     text = _IMPLIES.sub("∴", text)
@@ -80,7 +80,7 @@ def plain(text: str, model: Model) -> str:
     text = text.replace(" .* ", " * ").replace("⊥⊥", "⊥").replace(">=<", "> = <")
     text = _SMALL_TILDE.sub("P̃", text)
     text = _AND_BETWEEN_SETS.sub(", ", text)
-    text = _LONE_EMPTY_SET.sub("none", text)
+    text = _LONE_EMPTY_SET.sub("empty set", text)
     text = _SIGMA_SQUARED.sub("σ2", text)
     return numbers.with_plain_numbers(text).rstrip()
 

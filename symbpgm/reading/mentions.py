@@ -181,7 +181,7 @@ def _with_negation(mention: Mention, earlier: list[Piece], setting: Setting) -> 
         is_attached = back == 1 and _is_attached(piece, mention)
         if is_attached and _ends_in_hyphen(earlier):
             continue  # "non-smoker"
-        if piece.has("negation") or (is_attached and piece.is_sign(*_NEGATING_SIGNS)):
+        if piece.has("negation") or is_word(piece, "forgoing") or (is_attached and piece.is_sign(*_NEGATING_SIGNS)):
             del earlier[-back:]
             return replace(mention, state=opposite.state, start=piece.start)
         if piece.text.lower() not in grammar_words("between-denial-and-event"):

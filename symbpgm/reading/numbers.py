@@ -13,7 +13,11 @@ _PERCENT = -2
 """The power of ten that it stands for."""
 # Before a text is normalized, a raised point can be told from a times sign.
 _RAISED_POINT = re.compile(r"(?<![\d.·])(?:(0)[·⋅](?=\d+(?![\d.]))|(\d+)[·⋅](?=\d+\s*(?:%|[eE][-–−]\d|[×x]\s*10)))")
-_LOGARITHM_OF_A_DECIMAL = re.compile(r"(?<![A-Za-z_\\])(ln|log)(\d+\.\d+)")
+_PRODUCT_OF_WHOLE_NUMBERS = re.compile(r"(?<![\d.])\d+[·⋅]\d+(?!\d|\.\d)")
+# The 2 of log2 and the 10 of log10 are bases.
+_LOGARITHM_OF_A_NUMBER = re.compile(r"(?<![A-Za-z_\\])(ln|log(?!(?:2|10)(?!\.?\d)))(\d+(?:\.\d+)?)")
+_MIXED_NUMBER = re.compile(r"(?<![\d./])(\d+)(?: ?([¼-¾⅐-⅞])(?! ?%)| ?又 ?(\d+/\d+))")
+_MINUS_IN_WORDS = re.compile(r"(?i)(^|\b(?:is|so|of) |[=为是] ?)(?:minus |negative |负 ?)(?=\d)")
 _EXPONENT = re.compile(r"(?<=\d)(?: ?[eE]—|(?<=\.\d) [eE]-|(?<=\.\d\d) [eE]-|(?<=\.\d{3}) [eE]-| E-)(?=\d)")
 # 0.5(3) inside a formula is a product, so a period must follow the point, begin with 0, or be all that there is.
 _PERIOD = re.compile(
@@ -37,8 +41,19 @@ def with_plain_points(text: str) -> str:
 
     >>> with_plain_points("0·91, but 0·0.29")
     '0.91, but 0·0.29'
+    >>> with_plain_points("0·1 + 2·1")
+    '0·1 + 2·1'
     """
-    return _RAISED_POINT.sub(lambda found: f"{found[1] or found[2]}.", text)
+    with_points = _RAISED_POINT.sub(lambda found: f"{found[1] or found[2]}.", text)
+    return text if _PRODUCT_OF_WHOLE_NUMBERS.search(with_points) else with_points
+
+
+def with_mixed_numbers_as_sums(text: str) -> str:
+    """
+    >>> with_mixed_numbers_as_sums("3⅓, 3又1/3")
+    '(3 + ⅓), (3 + 1/3)'
+    """
+    return _MIXED_NUMBER.sub(lambda found: f"({found[1]} + {found[2] or found[3]})", text)
 
 
 def with_plain_numbers(text: str) -> str:
@@ -48,7 +63,8 @@ def with_plain_numbers(text: str) -> str:
     '1.2e-3, (6/55), 28.4%, 7.2e6'
     """
     text = _EXPONENT.sub("e-", text)
-    text = _LOGARITHM_OF_A_DECIMAL.sub(r" \1(\2)", text)
+    text = _LOGARITHM_OF_A_NUMBER.sub(r" \1(\2)", text)
+    text = _MINUS_IN_WORDS.sub(r"\1-", text)
     text = _GROUPED.sub(lambda found: "".join(filter(str.isdecimal, found[0])), text)
     text = _MIXED_PERCENTAGE.sub(lambda found: f"({found[1]} + {found[2]})/100", text)
     text = _PERCENT_SIGN_FIRST.sub(r"\1%", text)

@@ -89,6 +89,10 @@ class _Scanner:
     def _touches_next(self, place: int) -> bool:
         return touch(self._at(place), self._at(place + 1))
 
+    def _is_spaced(self, place: int) -> bool:
+        """As a minus between two numbers is, and a hyphen is not."""
+        return not self._touches_next(place) and isinstance(self._at(place + 1), Maths)
+
     def _variable(self, place: int) -> str | None:
         found = self.setting.vocabulary.variable(self._at(place).text.strip('"'))
         return found.name if found and not found.primes else None
@@ -124,6 +128,10 @@ class _Scanner:
         suffix = self._at(place + 1)
         if not isinstance(suffix, Word) or not self._touches_next(place):
             return False
+        if self._at(place + 2).is_sign(*ARITHMETIC, "=") or (
+            self._at(place + 2).is_sign("-") and self._is_spaced(place + 2)
+        ):
+            return False  # to pass over it would leave a part of a formula
         return suffix.text.isascii() and suffix.text != "x" and not is_symbol(self.lexemes, place + 1, self.setting)
 
     def _assignment(self, place: int) -> Found | None:

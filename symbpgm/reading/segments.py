@@ -82,6 +82,7 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
     if setting.model.supports and isinstance(setting.subject, Probability):
         variable = setting.values[0] if len(setting.values) == 1 else None
         text = densities.with_densities_written_out(densities.with_moments_in_figures(text), variable)
+        text = densities.with_normal_tails_written_out(text)
     return labels.with_rows_named(text, setting)
 
 

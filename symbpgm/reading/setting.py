@@ -82,7 +82,7 @@ class Setting:
         """Whether the work is algebra in symbols, with no table behind any term."""
         return isinstance(self.model, Symbols)
 
-    def is_an_unknown(self, formula: Node) -> bool:
+    def is_an_unknown(self, formula: Node | None) -> bool:
         return isinstance(self.model, Symbols) and any(formula == tree.Parameter(name) for name in self.model.unknowns)
 
     @property

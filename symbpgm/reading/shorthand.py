@@ -19,7 +19,9 @@ from symbpgm.support.wording import say
 
 _CLOSING = {**BRACKETS, "<": ">"}
 _OPENS_WITH_A_NUMBER = re.compile(r"\(\s*[\d.]+\s*[,*)]")
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?![\d,])|0,\d{2,}(?![.,\d])")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?![\d,])")
+_DECIMAL_COMMA = re.compile(r"0,\d{2,}(?![.,\d])")
+_COMMA_WITHOUT_A_SPACE = re.compile(r"\],\[|\d,(?!\d{3}(?![\d.]))[-\d]")
 _TRANSPOSE = re.compile(r"\^\s*(?:T\b|\{T\}|\\top|\{\\top\}|⊤)")
 _NORMAL = re.compile(r"(?:N|[Nn]ormal|Gaussian)\s*\((?:\w+\s*[;|])?")
 _NAMED_MOMENT = re.compile(r"([^\W\d][\w ]{0,20}?)(\^\s*(?:2|\(2\)|\{2\}))?\s*[=:]")
@@ -73,10 +75,13 @@ class StudentParser(StudentEventParser):
         super().__init__(source, setting, names)
         self.own_names = {spelling(name) for name in names}
         self._brackets = 0
+        self._may_group_entries = not _COMMA_WITHOUT_A_SPACE.search(source)  # the 76,182 of [[188,76],[76,182]] is two
 
     def number(self) -> tree.Number | None:
         """Inside brackets a comma parts the entries of a vector."""
-        is_grouped = not self._brackets or _GROUPED.match(self.text, self.skip())
+        start = self.skip()
+        has_thousands = self._may_group_entries and _THOUSANDS.match(self.text, start)
+        is_grouped = not self._brackets or has_thousands or _DECIMAL_COMMA.match(self.text, start)
         self.commas = "thousands" if is_grouped else "separate"
         found = super().number()
         if found and self.take("..."):

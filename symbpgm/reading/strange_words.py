@@ -15,13 +15,35 @@ _LONGEST_CHINESE_WORD = 6
 def strange_words(pieces: Sequence[Piece], names: set[str]) -> list[str]:
     """Those that are no cue, no plain word and no symbol. `names` are the student's own, and the model's words."""
     found = []
-    for is_strange, run in itertools.groupby(pieces, lambda piece: isinstance(piece, Word) and not piece.cues):
+    whole = _in_whole_words(pieces)
+
+    def has_no_cue(piece: Piece) -> bool:
+        return isinstance(piece, Word) and not piece.cues and piece.start not in whole
+
+    for is_strange, run in itertools.groupby(pieces, has_no_cue):
         words = [piece.text for piece in run if not _is_named(piece.text, names)] if is_strange else []
         found += [word for word in words if not is_chinese(word) and not _is_plain(word)]
         chinese = "".join(filter(is_chinese, words))
         if chinese and not _is_plain_chinese(chinese) and not _is_part_of_a_name(chinese, names):
             found.append(chinese)
     return found
+
+
+def _in_whole_words(pieces: Sequence[Piece]) -> set[int]:
+    """The places of the characters in each plain Chinese word, though a cue has taken a part, as 均 does of 平均."""
+    characters = [
+        (piece.start + offset, character)
+        for piece in pieces
+        if is_chinese(piece.text)
+        for offset, character in enumerate(piece.text)
+    ]
+    places: set[int] = set()
+    for start, length in itertools.product(range(len(characters)), range(2, _LONGEST_CHINESE_WORD + 1)):
+        run = dict(characters[start : start + length])
+        is_unbroken = len(run) == length == max(run) - min(run) + 1
+        if is_unbroken and "".join(run.values()) in plain_words():
+            places.update(run)
+    return places
 
 
 def _is_part_of_a_name(run: str, names: set[str]) -> bool:

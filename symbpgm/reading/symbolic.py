@@ -39,7 +39,7 @@ _PREDICTED = re.compile(r"(?<=[\w}])(?:\^(?:\(-\)|\{-\}|-(?![\w(.]))|-(?= ?=))")
 _SQUARED_SIGMA = re.compile(
     rf"(?<![^\W\d])(?:σ|sigma)(?P<index>_\{{[^{{}}]*\}}|_?\w+|')?{_SQUARED}(?P<later>_\{{[^{{}}]*\}}|_\w+)?"
 )
-_CAPITAL_SIGMA = re.compile(r"Σ(?=(?:_\{[^{}]*\}|_\w+|'+)?\s?[=≈])")
+_CAPITAL_SIGMA = re.compile(r"Σ(?=(?:_\{[^{}]*\}|_\w+|\d+|'+)?\s?[=≈])")
 _LETTERS = {
     "P": "P",
     "p": "P",

@@ -116,8 +116,11 @@ def _is_used_as_a_symbol(lexemes: Sequence[Piece], place: int, setting: Setting)
     if is_function:
         opens_an_operand = isinstance(after, Maths) or after.is_sign("(", "{", "^", FRACTION)
         return opens_an_operand or is_symbol(lexemes, place + 1, setting)
-    is_before_prose = after.text.islower() and len(after.text) >= _SHORTEST_WORD_OF_PROSE
-    return not (word in grammar_words("one-letter-word") and is_before_prose)
+    is_before_a_word = after.text.isalpha() and len(after.text) >= _SHORTEST_WORD_OF_PROSE
+    follows_prose = place == 0 or at(lexemes, place - 1).text.isalpha()  # "the kernel of a Beta(2, 3)"
+    is_before_prose = is_before_a_word and (after.text.islower() or (after.text.isascii() and follows_prose))
+    is_before_a_digit = place > 0 and follows_prose and after.text.isdecimal()  # "the toss is a 0"
+    return not (word in grammar_words("one-letter-word") and (is_before_prose or is_before_a_digit))
 
 
 def _is_used_as_a_value(before: Piece, name: Piece, after: Piece) -> bool:

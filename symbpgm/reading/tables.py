@@ -140,7 +140,7 @@ def _names_a_formula(cells: Cells) -> bool:
 
 def _variable(cell: str, setting: Setting) -> str | None:
     """The variable that a cell names, by its own name or in everyday words."""
-    if found := setting.vocabulary.variable(cell.strip('"')):
+    if found := setting.vocabulary.variable(cell.strip('"?')):
         return found.name
     meaning = setting.everyday(phrase(cell)) if phrase(cell) else None
     return meaning.variable if meaning and not meaning.state else None

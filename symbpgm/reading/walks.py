@@ -10,7 +10,8 @@ from symbpgm.reading.pieces import Mention, Piece, at
 
 FORWARD = ("-->", "->", "→", "—>")
 BACKWARD = ("<--", "<-", "←")
-UNDIRECTED = ("---", "--", "——", "—", "-", "~", "↔", "<->", "<-->")
+BOTH_WAYS = ("↔", "<->", "<-->")
+UNDIRECTED = ("---", "--", "——", "—", "-", "~", *BOTH_WAYS)
 EDGE_SIGNS = (*FORWARD, *BACKWARD, *UNDIRECTED)
 
 

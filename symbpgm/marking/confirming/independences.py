@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Sequence
 
 from symbpgm.marking.confirming.surroundings import Surroundings
-from symbpgm.notation.tree import Parameter
+from symbpgm.notation.tree import Information, Parameter
 from symbpgm.proof.plain_graph import PlainGraph
-from symbpgm.reading.pieces import Piece, any_has, has_maths
+from symbpgm.reading.pieces import Piece, any_has, at, has_maths, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks, topics_of
 
 _REACH_OF_A_PARAMETER = 3
@@ -47,13 +47,18 @@ def is_of_an_absent_parameter(remark: Remark, around: Surroundings) -> bool:
 
 def _sides_and_condition(pieces: Sequence[Piece]) -> tuple[list[str], list[str]]:
     """A condition at the start is the one name after "given". Any other runs to the end."""
-    start = next(
-        (place for place, piece in enumerate(pieces) if piece.has("conditioning") or piece.is_sign("|")), len(pieces)
-    )
+    openings = (place for place, piece in enumerate(pieces) if _opens_a_condition(at(pieces, place - 1), piece))
+    start = next(openings, len(pieces))
     sides, rest = names_in(pieces[:start]), names_in(pieces[start:])
     if not sides and len(rest) > 2:
         return rest[-2:], rest[:-2]
     return sides, rest
+
+
+def _opens_a_condition(before: Piece, piece: Piece) -> bool:
+    """As "given" does, and the "by" of "A and B are separated by C"."""
+    follows_the_verb = before.has("copula", "plural") and is_word(piece, "before-an-amount")
+    return piece.has("conditioning") or piece.is_sign("|") or follows_the_verb
 
 
 def _restates_the_question(remark: Remark, around: Surroundings, is_unconditional: bool) -> bool:
@@ -79,9 +84,10 @@ def _pairs_meant(
     """With no names, they are the question's own two, the last two named, or the children of what is given."""
     if around.separation and len(sides) < 2:
         return list(itertools.product(around.separation.left, around.separation.right))
+    is_of_information = isinstance(around.setting.subject, Information)
     if not sides and len(earlier := around.named_earlier(remark)) == 2:
         sides = earlier
-    elif not sides and not condition and around.question.form == "names":
+    elif not sides and not condition and (around.question.form == "names" or is_of_information):
         sides = around.subjects
     elif not sides and len(condition) == 1:
         sides = sorted(around.graph.children[condition[0]])
@@ -105,4 +111,6 @@ def _conditions_meant(
 
 
 def _graphs_meant(remark: Remark, around: Surroundings) -> Sequence[PlainGraph]:
+    if set(names_in(remark.clause.pieces)) & set(around.done) and not remark.clause.has("conditioning", "observed"):
+        return [around.experiment]
     return around.graphs if remark.clause.has("second-graph", "collider") else around.graphs[:1]

@@ -2,17 +2,12 @@
 
 from collections.abc import Sequence
 
-from symbpgm.answers.value import Value
-from symbpgm.exact.numbers import rational
-from symbpgm.marking.asked import shape_of
-from symbpgm.marking.closeness import approximate
 from symbpgm.marking.confirming.independences import is_of_an_absent_parameter
 from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.marking.side_values import may_name_the_answer
 from symbpgm.model.kinds import BooleanFormula
-from symbpgm.notation.printing import text
 from symbpgm.proof.plain_graph import closure
 from symbpgm.reading.assertions import rule_of_trails
-from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import is_chinese
 from symbpgm.reading.pieces import Maths, Piece, any_has, has_maths
 from symbpgm.reading.remarks import Remark, has_word, names_in, topics_of
@@ -25,6 +20,8 @@ def confirms_a_total(remark: Remark, around: Surroundings) -> bool:
     """The answer's own entries add up to 1, and so does a row. A message, or another term with the answer, need not."""
     so_far = (*around.text.before(remark.clause), remark.clause)
     is_of_a_message = any(has_word(clause.pieces, "a-message") for clause in so_far)
+    if around.setting.is_symbolic and any(isinstance(each, Maths) and each.text != "1" for each in remark.after[:1]):
+        return False  # elsewhere the number has been held against the model's
     return not is_of_a_message and not _has_a_term(remark.before)
 
 
@@ -35,24 +32,7 @@ def _has_a_term(pieces: Sequence[Piece]) -> bool:
 def confirms_a_check(remark: Remark, around: Surroundings) -> bool:
     """That of a formula is a special case. A term that is in no equation has not been checked."""
     has_a_loose_term = _has_a_term(remark.after) and remark.clause not in around.text.with_a_relation
-    return is_a_true_special_case(remark.clause, around) if around.symbols else not has_a_loose_term
-
-
-def is_a_true_special_case(clause: Clause, around: Surroundings) -> bool:
-    """As "at J = 0 this gives 16" is, if its one number is the answer at those values."""
-    answer = shape_of(around.question)
-    chains = [checked for each in around.sentence(clause) for checked in around.text.chains_of(each)]
-    settings = [each.chain.sides for each in chains if each.chain.sets_a_parameter]
-    results = [around.number(each.head) for each in chains if each.is_lone]
-    if not isinstance(answer, Value) or not settings or len(results) != 1:
-        return False
-    values = {text(side.formula): around.number(sides[-1].formula) for sides in settings for side in sides[:-1]}
-    point = {
-        symbol: rational(value)
-        for symbol in answer.exact.free_symbols
-        if (value := values.get(str(symbol))) is not None
-    }
-    return results[0] is not None and approximate(answer.exact.subs(point)) == results[0]
+    return around.has_a_true_side_value(remark.clause) if around.symbols else not has_a_loose_term
 
 
 def confirms_a_name(remark: Remark, around: Surroundings) -> bool:
@@ -60,6 +40,8 @@ def confirms_a_name(remark: Remark, around: Surroundings) -> bool:
     if is_chinese(remark.words):
         return False  # its words are only those that name a quantity
     name = remark.after[:_REACH_OF_A_NAME]
+    if may_name_the_answer(name, around.question):
+        return True
     is_of_a_quantity = any_has(name, "quantity", "prior", "other-quantity") or has_word(name, "named-quantity")
     is_of_an_attempt = has_word(remark.lead, "referring-back") and not around.follows_the_answer(remark.clause)
     return not is_of_a_quantity or _has_a_term(remark.after) or is_of_an_attempt or around.is_the_answer(remark.clause)
@@ -86,7 +68,7 @@ def confirms_a_supposition(remark: Remark, around: Surroundings) -> bool:
     is_of_a_count = bool(around.question.counts_by_variable) and has_maths(clause.pieces)
     is_of_a_chord = around.question.form == "added edges" and any(walks(clause.pieces))
     is_of_an_independence = bool(around.separation and topics_of(clause) & {"independent", "dependent"})
-    return is_of_a_count or is_of_a_chord or is_of_an_independence
+    return is_of_a_count or is_of_a_chord or is_of_an_independence or around.has_a_true_side_value(clause)
 
 
 def confirms_maximizing(remark: Remark, around: Surroundings) -> bool:

@@ -3,12 +3,12 @@
 import itertools
 
 from symbpgm.marking.confirming.surroundings import Surroundings
-from symbpgm.notation.edges import Link
 from symbpgm.proof.plain_graph import PlainGraph, closure
 from symbpgm.reading.cues import is_chinese
 from symbpgm.reading.parties import Parties, last_list, listed_after, parties_of
 from symbpgm.reading.pieces import any_has, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks, topics_of
+from symbpgm.reading.walks import walks
 
 RELATIONS = ("parent", "child", "ancestor", "descendant", "non-descendant", "spouse", "neighbour")
 _LISTS_OF_EDGES = ("edges", "added edges", "arrows", "mixed edges")
@@ -113,6 +113,10 @@ def confirms_an_edge(remark: Remark, around: Surroundings) -> bool:
     if around.question.form in _LISTS_OF_EDGES:
         return remark.number is None or remark.number in _counts_of_edges(around)
     named = names_in(outside_walks(remark.after)) or names_in(outside_walks(remark.lead))
+    if around.done and (remark.clause.has("removal") or has_word(remark.lead, "cutting")):
+        return _is_cut_by_the_intervention(remark, around)
+    if remark.number not in (None, 1):
+        return all(remark.number == len(graph.skeleton) for graph in around.graphs)
     if len(named) != 2:
         return around.proposition is not None and remark.number is None
     tail, head = named
@@ -121,19 +125,24 @@ def confirms_an_edge(remark: Remark, around: Surroundings) -> bool:
     return any((head in each[tail]) != remark.is_denied for each in ends)
 
 
+def _is_cut_by_the_intervention(remark: Remark, around: Surroundings) -> bool:
+    """As in "cut the arrow C → S" and "remove the edges into S"."""
+    if remark.is_denied:
+        return False
+    if links := [link for walk in walks(remark.clause.pieces) for link in walk.links]:
+        cut = set(around.graph.edges) - set(around.experiment.edges)
+        return all((link.tail, link.head) in cut for link in links)
+    heads = set(names_in(remark.clause.pieces))
+    return has_word(remark.clause.pieces, "inwards") and heads <= set(around.done)
+
+
 def confirms_the_chords(remark: Remark, around: Surroundings) -> bool:
     """How many are added. Those of a reason have been checked with it."""
     is_counted = around.question.form == "added edges" and remark.number is not None
-    return not is_counted or remark.number == len(_written_edges(around) - around.graph.skeleton)
-
-
-def _written_edges(around: Surroundings) -> set[frozenset[str]]:
-    (*_, given) = around.text.found.answers
-    links = [each for each in given if isinstance(each, Link)] if isinstance(given, list) else []
-    return {frozenset((link.tail, link.head)) for link in links}
+    return not is_counted or remark.number == len(around.written_edges - around.graph.skeleton)
 
 
 def _counts_of_edges(around: Surroundings) -> set[int]:
     """One of them, the old ones, the new ones, and all."""
-    written, old = _written_edges(around), around.graph.skeleton
+    written, old = around.written_edges, around.graph.skeleton
     return {1, len(old), len(written - old), len(written | old)}

@@ -1,14 +1,15 @@
-"""Remarks on trails, on the roles of their nodes, and on the shape of the graph."""
+"""Remarks on trails, on the roles of their nodes, and on cycles."""
 
 import math
 from collections.abc import Sequence
 
+from symbpgm.marking.confirming.structure import counts_the_answer, has_a_loop
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.marking.reasons.trails import role_on
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.parties import last_list, listed_after
 from symbpgm.reading.pieces import Maths, Mention, any_has, at, is_word
-from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks
+from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks, topics_of
 from symbpgm.reading.roles import observations_in
 from symbpgm.reading.walks import FORWARD, walks
 
@@ -20,6 +21,8 @@ def confirms_a_role(remark: Remark, around: Surroundings) -> bool:
         return True
     if remark.is_denied or any_has(remark.lead, "nothing") or has_word(remark.before, "alike"):
         return around.proposition is not None or not names_in(remark.clause.pieces)  # a reason has been judged
+    if remark.topic == "collider" and not counts_the_answer(remark, around):
+        return False
     nodes = _given_the_role(remark) or around.graph.nodes
     if around.separation and around.graph.directed:
         on_trails = ((trail, node) for trail in around.trails for node in nodes if node in trail[1:-1])
@@ -29,11 +32,7 @@ def confirms_a_role(remark: Remark, around: Surroundings) -> bool:
 
 def _is_a_chain(graph: PlainGraph) -> bool:
     most_onward = 1 if graph.directed else 2
-    return not _has_a_loop(graph) and all(len(graph.onward[node]) <= most_onward for node in graph.nodes)
-
-
-def _has_a_loop(graph: PlainGraph) -> bool:
-    return len(graph.skeleton) >= len(graph.nodes)
+    return not has_a_loop(graph) and all(len(graph.onward[node]) <= most_onward for node in graph.nodes)
 
 
 def _given_the_role(remark: Remark) -> Sequence[str]:
@@ -57,6 +56,8 @@ def _may_play(role: str, node: str, graph: PlainGraph) -> bool:
 
 def confirms_a_trail(remark: Remark, around: Surroundings) -> bool:
     """How many there are. A path through the states of a model is no trail."""
+    if around.done and remark.clause.has("blocked"):
+        return True  # as the remark that it is blocked decides
     if not around.separation:
         return around.setting.has_times or around.proposition is not None
     is_of_some = remark.clause.has("open", "except") or has_word(remark.lead, "the-rest")
@@ -76,6 +77,8 @@ def confirms_a_flow(remark: Remark, around: Surroundings) -> bool:
     if around.proposition:
         return not (remark.clause.has("marginally") and around.observed)
     says_blocked = (remark.topic == "blocked") != remark.is_denied
+    if around.done and "trail" in topics_of(remark.clause):
+        return around.back_doors_are_shut == says_blocked
     goes_by_a_collider = not says_blocked and remark.clause.has("collider") and len(around.observed) < 2
     return not goes_by_a_collider and any(around.is_idle(name) == says_blocked for name in around.observed)
 
@@ -86,8 +89,16 @@ def confirms_a_cycle(remark: Remark, around: Surroundings) -> bool:
     is_of_some = is_of_long_ones or remark.clause.has("chord", "chordless")
     is_about_arrows = around.graph.directed and not around.setting.wants_numbers
     if remark.is_denied and not is_of_some and not is_about_arrows:
-        return not _has_a_loop(around.graph)
-    return not around.setting.wants_numbers or _has_a_loop(around.graph)
+        return not has_a_loop(around.graph)
+    return not around.setting.wants_numbers or has_a_loop(around.graph)
+
+
+def confirms_a_self_loop(remark: Remark, around: Surroundings) -> bool:
+    """That some state of a Markov chain can stay as it is, or that each can."""
+    moves = around.question.transitions
+    stays = [(state, state) in moves for state, _ in moves]
+    holds = all(stays) if remark.clause.has("every", "each") else any(stays)
+    return bool(moves) and holds != remark.is_denied
 
 
 def confirms_triangles(remark: Remark, around: Surroundings) -> bool:
@@ -143,14 +154,6 @@ def confirms_an_observation(remark: Remark, around: Surroundings) -> bool:
     is_of_another_case = remark.clause.has("conditioning", "only") or any_has(remark.lead, "comparison")
     said = observations_in(remark.clause.pieces)
     return is_of_another_case or all((node in around.observed) == is_observed for node, is_observed in said)
-
-
-def confirms_a_shape(remark: Remark, around: Surroundings) -> bool:
-    """That it is a tree, or else only where cliques or a tree are what is asked for."""
-    if is_word(remark.clause.pieces[remark.first], "a-tree") and around.proposition:
-        return _has_a_loop(around.graph) == remark.is_denied
-    is_of_edges = around.question.form in ("edges", "added edges")
-    return around.is_the_answer(remark.clause) and around.proposition is None and not is_of_edges
 
 
 def confirms_explaining_away(remark: Remark, around: Surroundings) -> bool:

@@ -4,14 +4,19 @@ import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from sympy import Symbol
+
+from symbpgm.answers.distribution import Distribution
+from symbpgm.exact.sign import sign
+from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import terms
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.marking.standing import last_value, values_of
 from symbpgm.notation.names import true_and_false
-from symbpgm.notation.tree import Is
+from symbpgm.notation.tree import Is, Parameter
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import NOTHING, Mention, any_has, is_word
-from symbpgm.reading.remarks import Remark, has_word, names_in
+from symbpgm.reading.remarks import Remark, has_word, names_in, topics_of
 
 _HALF = Fraction(1, 2)
 _HALF_A_PER_CENT = Fraction(1, 200)
@@ -176,10 +181,21 @@ def confirms_a_correlation(remark: Remark, around: Surroundings) -> bool:
     return prior is not None and posterior is not None and _how_it_compares(posterior, prior) == wanted
 
 
+def confirms_a_trend(remark: Remark, around: Surroundings) -> bool:
+    """That the likelihood rises all the way with the parameter that is estimated, or falls."""
+    subject, likelihood = around.setting.subject, around.question.functions.get("likelihood")
+    if likelihood is None or not isinstance(subject, Parameter):
+        return not around.setting.is_symbolic
+    direction = sign(likelihood.diff(Symbol(subject.name)), around.model.domain)
+    return direction == (1 if remark.topic == "rising" else -1) and not remark.is_denied
+
+
 def confirms_the_best(remark: Remark, around: Surroundings) -> bool:
     clause = remark.clause
     if around.is_the_answer(clause) and not around.setting.is_probability:
         return True  # it names what is asked for, such as a mode
+    if around.asks_for_the_width:
+        return "clique" in topics_of(clause)  # whose size is checked
     if around.asks_for_the_best:
         return _is_of_the_whole_answer(remark, around)
     event = _event_meant(clause, around)
@@ -235,6 +251,12 @@ def _chances_among(events: Sequence[Is], background: Sequence[Is], around: Surro
 
 def confirms_even_chances(remark: Remark, around: Surroundings) -> bool:
     """Those of a variable that it names, before the evidence or after it. A chain may drift towards them."""
+    if around.has_a_true_side_value(remark.clause):
+        return True  # "with a uniform prior, a = b = 1, it would be 3/5"
+    if remark.clause.has("other-family"):
+        shape = shape_of(around.question)
+        is_about_the_answer = not remark.clause.has("prior") and around.is_the_answer(remark.clause)
+        return is_about_the_answer and isinstance(shape, Distribution) and len(set(shape.cells.values())) == 1
     events = _events_in(remark.clause, around)[:1] or [
         _with_a_state(name, None, around) for name in around.subjects[:1]
     ]

@@ -14,6 +14,7 @@ from symbpgm.marking.checked import UNCHECKABLE
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
+from symbpgm.notation.edges import Link
 from symbpgm.notation.tree import Is, Node
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.clauses import Clause
@@ -31,6 +32,7 @@ class Surroundings:
         self.proposition = text.question.proposition
         self.separation: Separation | None = self.proposition.statement if self.proposition else None
         self.asks_for_the_best = isinstance(shape_of(text.question), Best)
+        self.asks_for_the_width = "treewidth" in text.question.names
         self._own = set(text.found.clauses)
         self._places = {clause: place for place, clause in enumerate(text.clauses)}
 
@@ -54,13 +56,42 @@ class Surroundings:
         """The variables that "it" and "they" stand for, if no others are named."""
         if self.separation:
             return [*self.separation.left, *self.separation.right]
+        if isinstance(subject := self.setting.subject, tree.Information):
+            return list(tree.mentioned(*subject.left, *subject.right))
         return list(self.question.own_variables or self.setting.asked)
 
     @cached_property
     def observed(self) -> list[str]:
         if self.separation:
             return list(self.separation.given)
+        if isinstance(subject := self.setting.subject, tree.Information):
+            return list(tree.mentioned(*subject.given))
         return [each.variable for each in self.setting.evidence]
+
+    @cached_property
+    def done(self) -> list[str]:
+        """The variables that the question intervenes on."""
+        subject = self.setting.subject
+        done, _ = tree.done_and_seen(subject.given if isinstance(subject, tree.Probability) else ())
+        return list(tree.mentioned(*done))
+
+    @cached_property
+    def experiment(self) -> PlainGraph:
+        """The graph without the arrows into those."""
+        return self.graph.with_edges((edge for edge in self.graph.edges if edge[1] not in self.done), directed=True)
+
+    @cached_property
+    def back_doors_are_shut(self) -> bool:
+        """By what else is observed."""
+        only_in = self.graph.with_edges((edge for edge in self.graph.edges if edge[0] not in self.done), directed=True)
+        return only_in.separates(self.done, self.subjects, set(self.observed) - set(self.done))
+
+    @cached_property
+    def written_edges(self) -> set[frozenset[str]]:
+        """Those of the answer."""
+        (*_, given) = self.text.found.answers
+        links = [each for each in given if isinstance(each, Link)] if isinstance(given, list) else []
+        return {frozenset((link.tail, link.head)) for link in links}
 
     @cached_property
     def symbols(self) -> set[str]:
@@ -82,6 +113,10 @@ class Surroundings:
 
     def sentence(self, clause: Clause) -> list[Clause]:
         return self.text.work.clauses_of(clause.sentence)
+
+    def has_a_true_side_value(self, clause: Clause) -> bool:
+        """Whether its sentence has a special case, or another quantity, that was found to be true."""
+        return any(each.is_as_it_is_called for part in self.sentence(clause) for each in self.text.chains_of(part))
 
     def named_earlier(self, remark: Remark) -> list[str]:
         """The nearest names before its clause. An aside comes straight after the name that it is about."""

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from symbpgm.marking.confirming import independences, methods, relatives, shapes, sizes
+from symbpgm.marking.confirming import independences, methods, relatives, shapes, sizes, structure
 from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.marking.side_values import may_name_the_answer
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.texts import ReadText
 from symbpgm.questions.question import Question
@@ -15,7 +16,7 @@ from symbpgm.questions.solution import Solution
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import is_chinese, phrase
 from symbpgm.reading.pieces import Word, any_has
-from symbpgm.reading.remarks import Remark, has_word, remarks_in
+from symbpgm.reading.remarks import Remark, has_word, names_in, remarks_in
 from symbpgm.reading.strange_words import is_a_method_word
 from symbpgm.reading.walks import walks
 from symbpgm.support.errors import SymbpgmError
@@ -33,16 +34,22 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     **dict.fromkeys(("open", "blocked"), shapes.confirms_a_flow),
     "arrow": shapes.confirms_an_arrow,
     "observed": shapes.confirms_an_observation,
-    "shape": shapes.confirms_a_shape,
+    "shape": structure.confirms_a_shape,
+    "tree": structure.confirms_a_tree,
+    "complete": structure.confirms_completeness,
+    "chordal": structure.confirms_chordality,
+    "clique": structure.confirms_a_clique,
     "skeleton": shapes.confirms_a_skeleton,
     "cycle": shapes.confirms_a_cycle,
+    "self-loop": shapes.confirms_a_self_loop,
     "triangle": shapes.confirms_triangles,
     "binary": shapes.confirms_binary,
     "cases": shapes.confirms_the_cases,
-    **dict.fromkeys(("independent", "dependent"), independences.confirms_an_independence),
+    **dict.fromkeys(("independent", "dependent", "changing"), independences.confirms_an_independence),
     **dict.fromkeys(("higher", "lower", "level", "place", "compared"), sizes.confirms_a_comparison),
     **dict.fromkeys(("likely", "unlikely"), sizes.confirms_a_likelihood),
     **dict.fromkeys(("positive", "negative"), sizes.confirms_a_correlation),
+    **dict.fromkeys(("rising", "falling"), sizes.confirms_a_trend),
     "best": sizes.confirms_the_best,
     "runner-up": sizes.confirms_a_runner_up,
     "chance": sizes.confirms_a_chance,
@@ -118,6 +125,7 @@ def _is_confirmed(clause: Clause, around: Surroundings) -> bool:
 def _is_a_long_statement(clause: Clause, around: Surroundings) -> bool:
     """A label or a step of the method has few words besides those for the method."""
     is_judged = around.is_the_answer(clause) or clause in around.text.with_a_relation
+    is_judged |= may_name_the_answer(clause.pieces, around.question)
     is_of_a_reason = around.proposition is not None and (clause.has(*_OF_A_REASON) or any(walks(clause.pieces)))
     if is_judged or is_of_a_reason:
         return False
@@ -130,6 +138,10 @@ def _is_a_long_statement(clause: Clause, around: Surroundings) -> bool:
 
 def _is_only_a_name(remark: Remark, around: Surroundings) -> bool:
     """As "open" is of a state, and "treewidth" of the question."""
+    if remark.topic == "changing":
+        return not around.done or len(names_in(remark.clause.pieces)) < 2  # it is then as vague as any verb
+    if remark.topic == "chain" and around.question.transitions:
+        return True
     is_a_state = around.setting.has_states and around.setting.is_state(phrase(remark.words))
     return is_a_state or (remark.topic == "shape" and remark.words in around.question.names)
 
@@ -138,7 +150,7 @@ def _adds_a_value(clause: Clause, around: Surroundings) -> bool:
     """As "which simplifies to s" does after a formula, and "(0.7, 0.3) is stationary too" after any answer."""
     if not around.follows_the_answer(clause) or not around.setting.wants_numbers or around.setting.is_symbolic:
         return False
-    if methods.is_a_true_special_case(clause, around):
+    if around.has_a_true_side_value(clause):
         return False
     has_a_lone_value = any(each.is_lone and values_of(each) for each in around.text.chains_of(clause))
     ends_in_a_symbol = clause.pieces[-1].text in around.symbols

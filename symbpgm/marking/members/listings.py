@@ -6,7 +6,8 @@ from typing import Generic, TypeVar
 
 from symbpgm.marking.found import Found
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.lists import has_alternatives, is_a_side_remark
+from symbpgm.reading.lists import describes_the_graph, has_alternatives, is_a_side_remark
+from symbpgm.reading.pieces import Mention
 from symbpgm.support.wording import say
 
 T = TypeVar("T")
@@ -60,13 +61,26 @@ def find_empty_answer(clauses: Sequence[Clause]) -> Found:
             continue
         denies_any = clause.has("negation") and clause.has("joining", "edge", "member") and not clause.has_claims
         if clause.has("nothing") or denies_any:
-            found = Found([[]], line=clause.segment.line, clauses=[clause])
+            found = empty_answer_in(clause)
             if clause.polarity != "asserted" or clause.has("alternative"):
                 found.objection = say("is-hedged")
             if any(map(_may_add_in_words, clauses)):
                 found.unsure = say("may-be-misread")
             return found
     return Found()
+
+
+def opens_with_nothing(clauses: Sequence[Clause]) -> bool:
+    """Whether it begins with "none" or "there are not any", and all the names after that only explain why."""
+    first, *rest = clauses
+    says_nothing_else = all(piece.has("nothing", "negation", "any") for piece in first.words)
+    naming = (each for each in rest if any(isinstance(piece, Mention) for piece in each.pieces))
+    only_explain = all(is_a_side_remark(each) or describes_the_graph(each) for each in naming)
+    return first.has("nothing", "any") and says_nothing_else and only_explain and first.polarity == "asserted"
+
+
+def empty_answer_in(clause: Clause) -> Found:
+    return Found([[]], line=clause.segment.line, clauses=[clause])
 
 
 def _may_add_in_words(clause: Clause) -> bool:

@@ -1,9 +1,18 @@
 """Finding a set or an order of variables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from symbpgm.marking.found import Found
-from symbpgm.marking.members.listings import Listing, concluding, find_empty_answer, found_in
+from symbpgm.marking.members.listings import (
+    Listing,
+    concluding,
+    empty_answer_in,
+    find_empty_answer,
+    found_in,
+    gathered,
+    opens_with_nothing,
+)
 from symbpgm.questions.question import Question
 from symbpgm.reading import lists
 from symbpgm.reading.clauses import Clause
@@ -24,6 +33,8 @@ def find_names(question: Question, every_clause: Sequence[Clause], setting: Sett
         return rest
     everything, denied = _names_by_clause(every_clause, set(question.own_variables), setting)
     plain = _without_explanations([each for each in everything if each.clause.is_live])
+    if plain and opens_with_nothing(clauses):
+        return replace(empty_answer_in(clauses[0]), other_readings=[gathered(plain)])
     if not plain:
         return find_empty_answer(clauses)
     if question.form == "order":
@@ -71,7 +82,7 @@ def _names_by_clause(clauses: Sequence[Clause], own: set[str], setting: Setting)
     listings = []
     denied: set[str] = set()
     for clause in clauses:
-        names, refused = lists.names_in(clause, setting)
+        names, refused = lists.listed_and_denied(clause, setting)
         is_a_bare_list = len(clause.words) == len(names) and not clause.has("copula")
         lists_its_own = (is_a_bare_list and len(names) > len(own)) or _lists_itself(clause, own)
         if not lists_its_own:

@@ -4,14 +4,22 @@ from collections.abc import Sequence
 
 from symbpgm.answers.base import Reading
 from symbpgm.marking.found import Found
-from symbpgm.marking.members.listings import MOST_READINGS, Listing, concluding, find_empty_answer
+from symbpgm.marking.members.listings import (
+    MOST_READINGS,
+    Listing,
+    concluding,
+    empty_answer_in,
+    find_empty_answer,
+    opens_with_nothing,
+)
 from symbpgm.notation.scanner import PastLimit
 from symbpgm.questions.question import Question
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.lists import has_alternatives, is_a_side_remark
+from symbpgm.reading.lists import describes_the_graph, has_alternatives, is_a_side_remark
 from symbpgm.reading.pieces import Mention
 from symbpgm.reading.setting import Setting, with_own_names
 from symbpgm.reading.stretches import Stretch, stretches
+from symbpgm.reading.walks import walks
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import say
 
@@ -24,11 +32,16 @@ _EMPTY_ANSWER = "none"
 def find_in_own_notation(question: Question, clauses: Sequence[Clause], setting: Setting) -> Found:
     """The concluding stretches without prose, read all together as one answer, or else each as its own."""
     live = [clause for clause in clauses if clause.is_live]
-    every = stretches(live, setting)[-MOST_READINGS:]
+    if live and opens_with_nothing(live) and _read(question, _EMPTY_ANSWER):
+        return empty_answer_in(live[0])
+    every = stretches(_without_later_remarks(live), setting)[-MOST_READINGS:]
     readable = [each for each in every if _read(question, each.text) and not is_a_side_remark(each.clauses[0])]
     readable = [each for each in readable if not _is_a_stray_name(each)] or readable
     if not readable:
-        return find_empty_answer(live) if _read(question, _EMPTY_ANSWER) else Found()
+        found = find_empty_answer(live) if _read(question, _EMPTY_ANSWER) else Found()
+        if any(clause.has_claims and not is_a_side_remark(clause) for clause in live):
+            found.unsure = say("no-answer-found")  # the names may be a member that is told of in words
+        return found
     main = concluding([Listing(each.clauses[0], [each.text]) for each in readable], live)
     texts = [each.items[0] for each in main]
 
@@ -47,6 +60,15 @@ def find_in_own_notation(question: Question, clauses: Sequence[Clause], setting:
     if any(_may_belong_to_the_answer(each, main[0].clause) for each in unread):
         found.doubt = say("not-all-read")
     return found
+
+
+def _without_later_remarks(clauses: Sequence[Clause]) -> list[Clause]:
+    """After the first sentence with names, those of "D and I are not adjacent" are no part of the answer."""
+    first = min((clause.sentence for clause in clauses if clause.has_claims), default=0)
+    is_remark = (
+        each.sentence > first and describes_the_graph(each) and not any(walks(each.pieces)) for each in clauses
+    )
+    return [clause for clause, is_left_out in zip(clauses, is_remark, strict=True) if not is_left_out]
 
 
 def _read(question: Question, *texts: str) -> list[Reading]:

@@ -27,7 +27,7 @@ def _sentences(clauses: Sequence[Clause]) -> Iterator[str]:
         for clause in filter(_is_no_rule, own):
             start, end = clause.pieces[0].start, clause.pieces[-1].end
             text = text[:start] + "." * (end - start) + text[end:]
-        yield from re.split(r"[.。!;；](?!\d)", text)
+        yield from re.split(r"[.。!;；](?![\d=])", text)
 
 
 def find_policy(clauses: Sequence[Clause], setting: Setting) -> Found:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from symbpgm.marking.found import Found
-from symbpgm.marking.members.listings import Listing, concluding, find_empty_answer
+from symbpgm.marking.members.listings import Listing, concluding, empty_answer_in, find_empty_answer, opens_with_nothing
 from symbpgm.marking.members.own_notation import find_in_own_notation
 from symbpgm.questions.question import Question
 from symbpgm.reading.clauses import Clause
@@ -21,9 +21,11 @@ def find_sets(question: Question, clauses: Sequence[Clause], setting: Setting) -
     live = [clause for clause in clauses if clause.is_live]
     listings = [Listing(each, _SET.findall(written(each.pieces))) for each in live if not is_a_side_remark(each)]
     listings = [each for each in listings if each.items]
+    if not listings and live and opens_with_nothing(live):
+        return _none(question, empty_answer_in(live[0]))
     if not listings:
         found = find_in_own_notation(question, clauses, setting)
-        return found if found.answers else _none(question, live)
+        return found if found.answers else _none(question, find_empty_answer(live))
     main = concluding(listings, live)
     try:
         sets = question.read(with_own_names(", ".join(item for each in main for item in each.items), question.model))
@@ -39,9 +41,8 @@ def find_sets(question: Question, clauses: Sequence[Clause], setting: Setting) -
     return found
 
 
-def _none(question: Question, clauses: Sequence[Clause]) -> Found:
+def _none(question: Question, found: Found) -> Found:
     """It is taken as "no set will do". It may have meant "no variable is needed"."""
-    found = find_empty_answer(clauses)
     if found.answers and question.answer.value == [[]]:
         found.objection = say("sets-in-braces")
     return found

@@ -14,7 +14,7 @@ from symbpgm.reading.arguments import Passage
 from symbpgm.reading.pieces import Mention, says_little, written
 from symbpgm.support.wording import say
 
-_DOORS = {"back": re.compile(r"back\W*door|后门", re.I), "front": re.compile(r"front\W*door|前门", re.I)}
+DOORS = {"back": re.compile(r"back\W*door|后门", re.I), "front": re.compile(r"front\W*door|前门", re.I)}
 
 
 def _descendants_named(passage: Passage) -> Iterator[tuple[str, str]]:
@@ -49,6 +49,6 @@ def judge_criteria(argument: Argument, proposition: Proposition) -> None:
     if proposition.back_door:
         _judge_back_door(argument, proposition.back_door, proposition.trails())
     text = " ".join(written(passage.pieces) for passage in argument.passages)
-    named = {door for door, pattern in _DOORS.items() if pattern.search(text)}
+    named = {door for door, pattern in DOORS.items() if pattern.search(text)}
     if argument.says_yes and named and named <= set(proposition.shut_doors) and not argument.has("negation"):
         argument.doubts.append(say("criterion-does-not-apply"))

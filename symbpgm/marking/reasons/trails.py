@@ -84,7 +84,7 @@ def _check_walk(passage: Passage, walk: Walk, argument: Argument) -> bool:
     if missing:
         _check_missing_edge(passage, missing[0], argument)
     else:
-        _check_arrows(passage, walk, argument)
+        check_arrows(passage, walk, argument)
     return is_a_trail
 
 
@@ -95,7 +95,7 @@ def _check_missing_edge(passage: Passage, link: Link, argument: Argument) -> Non
         argument.fault(passage, say("no-such-edge", a=Var(link.tail), b=Var(link.head)))
 
 
-def _check_arrows(passage: Passage, walk: Walk, argument: Argument) -> None:
+def check_arrows(passage: Passage, walk: Walk, argument: Argument) -> None:
     graph = argument.context.graph
     if not graph.directed:
         return

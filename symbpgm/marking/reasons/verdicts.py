@@ -3,10 +3,20 @@
 from collections.abc import Sequence
 
 from symbpgm.answers.base import CORRECT, Judgement, incorrect
-from symbpgm.marking.reasons import chordality, criteria, equivalence, loops, numbers, satisfying, separation
+from symbpgm.marking.reasons import (
+    chordality,
+    criteria,
+    equivalence,
+    front_door,
+    loops,
+    moves,
+    numbers,
+    satisfying,
+    separation,
+)
 from symbpgm.marking.reasons.argument import Argument
 from symbpgm.marking.work import Work
-from symbpgm.questions.question import Proposition
+from symbpgm.questions.question import Proposition, Question
 from symbpgm.reading.arguments import passages
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Mention, Piece
@@ -23,8 +33,10 @@ _RESTATING = (
 _SIGNS_OF_A_WALK = ("-", "->", "→", "—", "<-", "←", "--")
 
 
-def argument_in(clauses: Sequence[Clause], work: Work, proposition: Proposition, says_yes: bool) -> Argument:
+def argument_in(clauses: Sequence[Clause], work: Work, question: Question, says_yes: bool) -> Argument:
     """Reads the reason that a text gives, and has it checked by the judge for that kind of proposition."""
+    proposition = question.proposition
+    assert proposition is not None
     argument = Argument(work.model, passages(clauses, work.setting), says_yes)
     if proposition.statement:
         separation.judge_separation(argument, proposition.statement, proposition.trails())
@@ -35,10 +47,16 @@ def argument_in(clauses: Sequence[Clause], work: Work, proposition: Proposition,
         argument.lack = None
     elif proposition.property in ("criterion", "identifiable"):
         criteria.judge_criteria(argument, proposition)
+        if proposition.front_door:
+            front_door.judge_front_door(argument, clauses, proposition.front_door)
     elif proposition.property == "chordal":
         chordality.judge_chordality(argument)
     elif proposition.property == "polytree":
         loops.judge_loops(argument)
+    elif proposition.property == "dag":
+        loops.judge_directed_cycles(argument)
+    elif question.transitions:
+        moves.judge_moves(argument, clauses, work, question.transitions, proposition.stationary or {})
     elif proposition.other_graph:
         equivalence.judge_equivalence(argument, proposition.other_graph)
         if any(map(_is_another_law_of_equivalence, clauses)):

@@ -100,6 +100,10 @@ class Uncertainty(Question):
     def as_answered(self, source: str) -> Question:
         return replace(self, in_bits=True) if speaks_of_bits(source) and not self.in_bits else self
 
+    @property
+    def is_in_bits(self) -> bool:
+        return self.in_bits
+
     def solve(self) -> Answer:
         total = self.joint.total(self.terms) / self.unit
         return Value(self.model, self.node, -total if isinstance(self.node, tree.Entropy) else total)

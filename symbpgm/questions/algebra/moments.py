@@ -1,8 +1,12 @@
 """`variance(x | y=1)` and `covariance(x, y | z=1)`."""
 
-from collections.abc import Iterable, Iterator
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
+
+import sympy
 
 from symbpgm.document.blocks import Block, equation, step
 from symbpgm.notation import tree
@@ -10,7 +14,8 @@ from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
 from symbpgm.proof import rules
 from symbpgm.questions.algebra.formula import FormulaQuestion
-from symbpgm.questions.question import Mistake, Setup
+from symbpgm.questions.question import Lettered, Mistake, Setup
+from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
 
 _TWO = tree.Number("2")
@@ -50,6 +55,15 @@ class Moment(FormulaQuestion):
         yield step(rules.MOMENT, say(key), equation(self.node, self.formula))
         yield from super().explain()
 
+    @cached_property
+    def lettered(self) -> Sequence[Lettered]:
+        node = self.node
+        with contextlib.suppress(SymbpgmError):
+            if isinstance(node, tree.Variance):
+                return [Lettered("deviation", [sympy.sqrt(self.answer.value)])]
+            return [Lettered("correlation", [self.instead(_correlation(node)).value])]
+        return ()
+
     def mistakes(self) -> Iterator[Mistake]:
         def giving(identifier: str, formula: Node) -> Mistake:
             return Mistake(identifier, say(f"mistake-{identifier}"), lambda: self.instead(formula))
@@ -60,10 +74,14 @@ class Moment(FormulaQuestion):
             yield giving("mean-not-squared", tree.minus(self._mean_of_the_product, self._mean(node.body)))
             yield giving("root-of-variance", tree.Call("sqrt", node))
         else:
-            spreads = tree.product(tree.Variance(each, node.given) for each in (node.first, node.second))
-            yield giving("correlation-for-covariance", tree.Quotient(node, tree.Call("sqrt", spreads)))
+            yield giving("correlation-for-covariance", _correlation(node))
             yield Mistake("assumed-independent", say("mistake-zero-covariance"), lambda: self.instead(tree.ZERO))
         if node.given:
             prior = replace(node, given=())
             text = say("mistake-evidence-ignored", other=prior, dropped=list(node.given))
             yield Mistake("evidence-ignored", text, lambda: self.instead(prior))
+
+
+def _correlation(covariance: tree.Covariance) -> Node:
+    spreads = tree.product(tree.Variance(each, covariance.given) for each in (covariance.first, covariance.second))
+    return tree.Quotient(covariance, tree.Call("sqrt", spreads))

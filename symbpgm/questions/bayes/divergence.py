@@ -1,6 +1,7 @@
 """`kl(normal(0, 1); normal(m, v))`: the Kullback–Leibler divergence of two members of a family, in nats."""
 
-from collections.abc import Iterable, Iterator
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -28,7 +29,7 @@ from symbpgm.proof.findings.divergences import DivergenceIs
 from symbpgm.proof.steps import Claim
 from symbpgm.questions.algebra.information import speaks_of_bits
 from symbpgm.questions.bayes.kernels import labelled, signed_sum
-from symbpgm.questions.question import Mistake, Question, Setup
+from symbpgm.questions.question import Lettered, Mistake, Question, Setup
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
 
@@ -147,6 +148,16 @@ class Divergence(Question):
 
     def as_answered(self, source: str) -> Question:
         return replace(self, in_bits=True) if speaks_of_bits(source) and not self.in_bits else self
+
+    @property
+    def is_in_bits(self) -> bool:
+        return self.in_bits
+
+    @cached_property
+    def lettered(self) -> Sequence[Lettered]:
+        with contextlib.suppress(SymbpgmError):
+            return [Lettered("reverse", [replace(self, p=self.q, q=self.p).answer.value])]
+        return ()
 
     def solve(self) -> Answer:
         return self._value(self._in_nats / sympy.log(2) if self.in_bits else self._in_nats)

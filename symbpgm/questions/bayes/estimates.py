@@ -35,8 +35,7 @@ from symbpgm.proof.steps import Claim
 from symbpgm.questions.bayes import evidence, kernels
 from symbpgm.questions.bayes.observed import OnObservations
 from symbpgm.questions.bayes.peak_steps import peak_steps, squares_step
-from symbpgm.questions.bayes.posterior import AboutPosterior, is_proper, wrong_posteriors
-from symbpgm.questions.bayes.summaries import mode_of
+from symbpgm.questions.bayes.posterior import AboutPosterior, is_proper, mode_of, wrong_posteriors
 from symbpgm.questions.question import Mistake, Setup, given_text
 from symbpgm.runtime import deadlines
 from symbpgm.support.errors import SymbpgmError, unknown

@@ -11,7 +11,9 @@ from sympy import Expr
 from symbpgm.answers.analytic import Analytic
 from symbpgm.answers.base import Answer
 from symbpgm.answers.named import Named
+from symbpgm.answers.value import Value
 from symbpgm.document.blocks import Block, Inline
+from symbpgm.exact.equality import is_zero
 from symbpgm.exact.sign import sign
 from symbpgm.inference.bayes.conjugacy import Update
 from symbpgm.inference.bayes.likelihood import Kernel
@@ -28,7 +30,7 @@ from symbpgm.questions.arguments import as_declared
 from symbpgm.questions.bayes import evidence, kernels
 from symbpgm.questions.bayes.observed import OnObservations
 from symbpgm.questions.continuous.densities import Density
-from symbpgm.questions.question import Mistake, Question, Setup
+from symbpgm.questions.question import Lettered, Mistake, Question, Setup
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import Text, say
 
@@ -58,6 +60,12 @@ def conjugate_update(setup: Setup, names: Sequence[str], given: Sequence[Node]) 
         return None
     update = Update(seen, names[0], setup.strategy)
     return update if update.is_conjugate else None
+
+
+def mode_of(member: Member) -> Expr:
+    """By the usual formula, which holds where the peak is inside the range."""
+    first, second = member.parameters
+    return {"beta": (first - 1) / (first + second - 2), "gamma": (first - 1) / second, "normal": first}[member.name]
 
 
 def wrong_posteriors(update: Update) -> Iterator[Wrong]:
@@ -111,6 +119,26 @@ class AboutPosterior(OnObservations):
     def functions(self) -> Mapping[str, Expr]:
         likelihood, posterior = self.update.likelihood.log, self.update.kernel.log
         return {"likelihood": likelihood, "prior": posterior - likelihood, "posterior": posterior}
+
+    @cached_property
+    def lettered(self) -> Sequence[Lettered]:
+        """What a remark may set beside the answer. Of a normal, the mean is a part of the answer itself."""
+        if not self.update.is_conjugate or self.update.posterior.name not in ("beta", "gamma"):
+            return ()
+        prior, posterior = self.update.prior, self.update.posterior
+        counts = Member(
+            posterior.name, tuple(a - b for a, b in zip(posterior.parameters, prior.parameters, strict=False))
+        )
+        values = {"priormean": prior.mean, "posteriormean": posterior.mean, "posteriormode": mode_of(posterior)}
+        values |= {"deviation": sympy.sqrt(posterior.variance)}
+        if prior.name == posterior.name:
+            values["frequency"] = counts.mean
+        own = self.answer.exact if isinstance(self.answer, Value) else None
+        return [
+            Lettered(name, [value], own is not None and is_zero(value - own, self.symbols.domain))
+            for name, value in values.items()
+            if not value.has(sympy.nan, sympy.zoo)
+        ]
 
 
 @dataclass(frozen=True)

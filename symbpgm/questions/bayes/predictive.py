@@ -41,9 +41,10 @@ from symbpgm.questions.bayes.posterior import (
     conjugate_update,
     has_families,
     is_proper,
+    mode_of,
     wrong_posteriors,
 )
-from symbpgm.questions.bayes.summaries import UnderPosterior, mode_of
+from symbpgm.questions.bayes.summaries import UnderPosterior
 from symbpgm.questions.folding import MOST_ROWS, is_readable
 from symbpgm.questions.question import Mistake, Question, Setup
 from symbpgm.support.errors import SymbpgmError
@@ -309,3 +310,7 @@ class Predictive(AboutPosterior):
         posterior = self.update.posterior
         for point in () if posterior.name == "dirichlet" else dict.fromkeys([mode_of(posterior), posterior.mean]):
             yield Mistake("plugged-in", say("mistake-plugged-in"), functools.partial(self._at, point))
+
+    def further_mistakes(self) -> Iterator[Mistake]:
+        if self.new.values and self.model.variables[self.new.variable]:
+            yield Mistake.giving("complement", say("mistake-complement"), self.derived(1 - self.answer.value))

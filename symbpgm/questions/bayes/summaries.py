@@ -32,6 +32,7 @@ from symbpgm.questions.bayes.posterior import (
     conjugate_update,
     has_families,
     is_proper,
+    mode_of,
     wrong_posteriors,
 )
 from symbpgm.questions.question import Mistake, Question, Setup
@@ -46,12 +47,6 @@ def marginals(member: Member) -> list[Member]:
         return [member]
     total = sympy.Add(*member.parameters)
     return [Member("beta", (each, total - each)) for each in member.parameters]
-
-
-def mode_of(member: Member) -> Expr:
-    """By the usual formula, which holds where the peak is inside the range."""
-    first, second = member.parameters
-    return {"beta": (first - 1) / (first + second - 2), "gamma": (first - 1) / second, "normal": first}[member.name]
 
 
 @dataclass(frozen=True)

@@ -109,10 +109,6 @@ class _Criterion(GraphQuestion):
     def verdict(self, holds: bool) -> YesNo:
         return YesNo(holds, say(f"meets-{self.name}" if holds else f"fails-{self.name}", **self.slots))
 
-    @property
-    def proposition(self) -> Proposition:
-        return Proposition("criterion")
-
     def so_adjust(self, formula: tree.Node) -> Block:
         effects, causes = (tuple(map(self.model.vocabulary.placeholder, side)) for side in (self.effects, self.causes))
         line = Display(tree.Row((tree.Probability(effects, (tree.Do(causes),)), "=", formula)))
@@ -199,6 +195,10 @@ class FrontDoor(_Criterion):
         (x, y, m), (other_x, _, _) = self.placeholders(), self.placeholders(primes=1)
         inner = tree.summed(other_x, tree.product([tree.Probability(y, other_x + m), tree.Probability(other_x)]))
         yield self.so_adjust(tree.summed(m, tree.product([tree.Probability(m, x), inner])) if m else inner)
+
+    @property
+    def proposition(self) -> Proposition:
+        return Proposition("criterion", front_door=separation.Separation(*self.sets))
 
     def mistakes(self) -> Iterator[Mistake]:
         is_intercepted = adjustment.path_around(self.graph, *self.sets) is None

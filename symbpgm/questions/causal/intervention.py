@@ -33,7 +33,7 @@ from symbpgm.questions.causal.wrong_adjustments import wrong_adjustments
 from symbpgm.questions.discrete.probability import ProbabilityQuestion, require_plain
 from symbpgm.questions.discrete.shortcuts import explain_briefly
 from symbpgm.questions.folding import MOST_ROWS, MOST_TERMS, names, values
-from symbpgm.questions.question import Mistake, Setup
+from symbpgm.questions.question import Lettered, Mistake, Setup
 from symbpgm.questions.trails import trail_node
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
@@ -164,6 +164,14 @@ class Intervention(ProbabilityQuestion):
         sides = [tree.mentioned(*each) for each in (self.done, self.events, self.seen)]
         are_apart = sum(map(len, sides)) == len({name for side in sides for name in side})
         return adjustment.open_back_door(graph_of(self.model), *sides) if are_apart else None
+
+    @cached_property
+    def lettered(self) -> Sequence[Lettered]:
+        """The probability where the same is only seen."""
+        with contextlib.suppress(SymbpgmError):
+            seen = Posterior(self.model, self.events, (*self.done, *self.seen), self.free_strategy)
+            return [Lettered("observational", list(seen.values.values()))]
+        return ()
 
     def mistakes(self) -> Iterator[Mistake]:
         observed = tree.Probability(self.events, self.done + self.seen)

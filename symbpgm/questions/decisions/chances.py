@@ -1,6 +1,6 @@
 """`P(Result=open | Test=yes)` in a decision network. Each decision that bears on it must be given."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from symbpgm.document.blocks import Block
@@ -12,7 +12,7 @@ from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
 from symbpgm.questions.causal.intervention import Intervention
 from symbpgm.questions.discrete.probability import ProbabilityQuestion
-from symbpgm.questions.question import Mistake
+from symbpgm.questions.question import Lettered, Mistake
 from symbpgm.support.errors import SymbpgmError
 
 
@@ -47,6 +47,10 @@ class ChanceUnderDecisions(Intervention):
             raise SymbpgmError(
                 f"this depends on the decision {free[0]}, which has no probability. Give its action after the bar."
             )
+
+    @cached_property
+    def lettered(self) -> Sequence[Lettered]:
+        return ()  # a decision is never only seen
 
     def explain(self) -> Iterable[Block]:
         return self.by_the_tables()

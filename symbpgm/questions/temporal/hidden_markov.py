@@ -1,7 +1,7 @@
 """Hidden Markov models: `filter`, `predict`, `smooth`, `likelihood`, `viterbi` and `stationary`."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -18,7 +18,7 @@ from symbpgm.model.kinds import Chain
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.events import read_states
-from symbpgm.notation.names import Words
+from symbpgm.notation.names import Words, bare
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Var
 from symbpgm.proof import rules
@@ -29,7 +29,7 @@ from symbpgm.questions.discrete.maximum import MaximumQuestion
 from symbpgm.questions.discrete.probability import ProbabilityQuestion
 from symbpgm.questions.folding import MOST_TERMS
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Mistake, Question, Setup
+from symbpgm.questions.question import Lettered, Mistake, Question, Setup
 from symbpgm.questions.temporal.trellis import Trellis
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
@@ -265,6 +265,12 @@ class Stationary(Question):
 
     def conditions(self) -> Iterable[Expr]:
         return self.solved[1]
+
+    @property
+    def lettered(self) -> Sequence[Lettered]:
+        """As in π(rain) and p_t."""
+        chances = self.answer.value.items()
+        return [Lettered(f"(?:pi|mu|[psx]){bare(state)}", [each], True, is_solved_for=True) for state, each in chances]
 
     def claims(self) -> Iterable[Claim]:
         return [IsStationary(chains.chain_of(self.model).hidden, self.answer.value)]

@@ -1,7 +1,7 @@
 """What a Markov chain is like: `irreducible`, `period`, `reversible` and `hitting_time(sun -> rain)`."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -23,7 +23,7 @@ from symbpgm.inference.temporal import chains
 from symbpgm.inference.temporal.walks import Walk
 from symbpgm.model.kinds import symbols_of
 from symbpgm.notation import tree
-from symbpgm.notation.names import bare
+from symbpgm.notation.names import Pair, bare
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import from_sympy
@@ -59,6 +59,10 @@ class _OfTheChain(Question):
     @property
     def variable(self) -> str:
         return chains.transition_of(self.model).scope[-1]
+
+    @property
+    def transitions(self) -> Mapping[Pair, Expr]:
+        return self.walk.chances
 
     def require_irreducible(self) -> None:
         if len(self.walk.classes) > 1:
@@ -239,7 +243,7 @@ class Reversible(_OfTheChain):
 
     @property
     def proposition(self) -> Proposition:
-        return Proposition("reversible")
+        return Proposition("reversible", stationary=self.stationary.answer.value)
 
 
 @dataclass(frozen=True)
@@ -292,7 +296,7 @@ class HittingTime(_OfTheChain):
         """As in h(A), t_A and E[T_A]. The goal's own time is 0, unless the walk starts there."""
         times = {self.goal: sympy.S.Zero} | self.times
         return [
-            Lettered(f"(?:[a-oq-z]|et|mu|tau){bare(state)}", [time], may_be_the_answer=state == self.start)
+            Lettered(f"(?:[a-oq-z]|et|mu|tau){bare(state)}", [time], state == self.start, is_solved_for=True)
             for state, time in times.items()
         ]
 

@@ -1,0 +1,70 @@
+"""Remarks on the graph as a whole: that it is a tree, complete or chordal, and which cliques it has."""
+
+import networkx as nx
+
+from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.proof.plain_graph import PlainGraph
+from symbpgm.reading.pieces import Maths
+from symbpgm.reading.remarks import Remark, names_in, topics_of
+
+_WITH_NEW_EDGES = ("edges", "added edges")
+
+
+def has_a_loop(graph: PlainGraph) -> bool:
+    """Whatever the directions of its edges."""
+    return bool(graph.edges) and not nx.is_forest(nx.Graph(graph.edges))
+
+
+def confirms_a_shape(remark: Remark, around: Surroundings) -> bool:
+    """No check knows it, so it may only name what is asked for."""
+    is_of_edges = around.question.form in _WITH_NEW_EDGES
+    names_the_property = remark.clause.has("polytree") and around.proposition is not None
+    is_plain = around.proposition is None and not is_of_edges
+    return around.is_the_answer(remark.clause) and (is_plain or names_the_property)
+
+
+def confirms_a_tree(remark: Remark, around: Surroundings) -> bool:
+    if around.proposition or around.asks_for_the_width:
+        return has_a_loop(around.graph) == remark.is_denied
+    return confirms_a_shape(remark, around)
+
+
+def confirms_completeness(remark: Remark, around: Surroundings) -> bool:
+    """Where edges are added, it is said of the graph with those."""
+    graph = around.graph
+    edges = graph.skeleton | around.written_edges if around.question.form in _WITH_NEW_EDGES else graph.skeleton
+    is_complete = 2 * len(edges) == len(graph.nodes) * (len(graph.nodes) - 1)
+    return is_complete != remark.is_denied and len(around.graphs) == 1
+
+
+def confirms_chordality(remark: Remark, around: Surroundings) -> bool:
+    """Once chords have been added it is of another graph. Beside a yes or a no, it is the answer."""
+    if around.proposition or around.question.form in _WITH_NEW_EDGES or _follows_new_edges(remark, around):
+        return True
+    return around.graph.moral.is_chordal() != remark.is_denied
+
+
+def _follows_new_edges(remark: Remark, around: Surroundings) -> bool:
+    so_far = around.text.clauses[: around.text.clauses.index(remark.clause) + 1]
+    return any(clause.has("chord", "order") for clause in so_far)
+
+
+def confirms_a_clique(remark: Remark, around: Surroundings) -> bool:
+    if not around.asks_for_the_width:
+        return confirms_a_shape(remark, around) and counts_the_answer(remark, around)
+    members = names_in(remark.after)
+    sizes = [int(piece.text) for piece in remark.after[:4] if isinstance(piece, Maths) and piece.text.isdecimal()]
+    size = len(members) or next(iter(sizes), None)
+    is_the_largest = "best" not in topics_of(remark.clause) or size == around.question.answer.value + 1
+    if _follows_new_edges(remark, around):
+        return size is not None and is_the_largest and not remark.is_denied
+    graph = around.graph.moral
+    exists = graph.is_clique(members) if members else size is not None and graph.is_chordal()
+    return exists and is_the_largest and not remark.is_denied
+
+
+def counts_the_answer(remark: Remark, around: Surroundings) -> bool:
+    """As "three maximal cliques" and "one v-structure" must, where those are what is listed."""
+    listed = around.question.answer.marked.value
+    is_listed = around.question.form == "own" and isinstance(listed, list | set | tuple)
+    return not is_listed or remark.number is None or remark.number == len(listed)

@@ -1,0 +1,107 @@
+"""Whether a right value is said to be something that was not asked for: the prior, another moment, another event."""
+
+from collections.abc import Sequence
+
+from symbpgm.answers.analytic import Analytic
+from symbpgm.answers.distribution import Distribution
+from symbpgm.marking.afterwords import repeats_the_value
+from symbpgm.marking.asked import shape_of
+from symbpgm.marking.side_values import credits_another_action
+from symbpgm.marking.texts import ReadText
+from symbpgm.marking.waypoints import time_of
+from symbpgm.marking.worded_events import is_of_something_else
+from symbpgm.notation import tree
+from symbpgm.notation.printing import text as printed
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.pieces import Maths, Mention, any_has, at, has_maths, is_word, last_of
+from symbpgm.reading.remarks import has_word
+from symbpgm.reading.setting import Setting
+
+
+def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) -> bool:
+    """`own` are the clauses in which the answer stands, and `later` those after it."""
+    setting = text.work.setting
+    restating = [clause for clause in later if setting.is_probability and repeats_the_value(clause, text)]
+    unvalued = [clause for clause in later if not has_maths(clause.pieces)]
+    if any(is_of_something_else(clause, text) for clause in (*own, *restating)):
+        return True
+    if any(each.is_as_it_is_called is False for clause in (*own, *later) for each in text.chains_of(clause)):
+        return True
+    if any(_takes_a_message_for_a_belief(clause, text) for clause in (*own, *later)):
+        return True
+    if any(credits_another_action(clause, text.question, text.work) for clause in (*own, *unvalued)):
+        return True
+    if text.question.counts_by_variable and any(map(_counts_something_else, own)):
+        return True
+    if any(_names_another_moment(clause, text) for clause in own):
+        return True
+    checks = (_names_another_parameter, _names_the_prior, _names_another_pass, _names_another_outcome)
+    return any(check(clause, setting) for check in checks for clause in own)
+
+
+def _takes_a_message_for_a_belief(clause: Clause, text: ReadText) -> bool:
+    """As "the posterior is (0.59, 0.0015)" does, or "so a burglary has probability 0.59"."""
+    shape = shape_of(text.question)
+    if not isinstance(shape, Distribution) or not shape.up_to_scale or "message" not in text.question.names:
+        return False
+    if not has_maths(clause.pieces) or clause.has("negation", "prior"):
+        return False
+    is_a_chance = has_word(clause.pieces, "a-chance") and clause not in text.with_a_relation
+    return is_a_chance or has_word(clause.pieces, "a-posterior")
+
+
+def _names_the_prior(clause: Clause, setting: Setting) -> bool:
+    """As "the prior of x is N(1.5, 0.5)" does, where there are observations."""
+    if not at(clause.words, 0).has("prior") or setting.subject is None or "|" not in printed(setting.subject):
+        return False
+    goes_on = any(piece.is_sign(":", "→", "->") for piece in clause.pieces) or clause.has("outcome", "quantity")
+    return not setting.is_probability and clause.has("copula") and not goes_on
+
+
+def _names_another_pass(clause: Clause, setting: Setting) -> bool:
+    """As "the filtered distribution" does, where something is observed after the time that is asked about."""
+    if not setting.has_times or not setting.evidence or not is_word(at(clause.words, 0), "filtered"):
+        return False
+    is_smoothed = max(time_of(each.variable) for each in setting.evidence) > time_of(setting.asked[0])
+    return is_smoothed and clause.has("copula") and not clause.has("other-quantity", "operator")
+
+
+def _names_another_outcome(clause: Clause, setting: Setting) -> bool:
+    """As "the chance that the next toss is a 0 is …" does, where that of a 1 is asked for."""
+    if not setting.is_symbolic or setting.subject is None:
+        return False
+    event, _, _ = printed(setting.subject).partition("|")
+    _, is_equated, state = event.partition("=")
+    for place, piece in enumerate(clause.pieces if is_equated else ()):
+        before = [each for each in clause.pieces[:place] if not is_word(each, "article")]
+        follows_a_verb = last_of(before).has("copula") and any_has(clause.pieces[place + 1 :], "copula")
+        if piece.text.isdecimal() and follows_a_verb and piece.text != state.strip():
+            return True
+    return False
+
+
+def _counts_something_else(clause: Clause) -> bool:
+    """Where parameters are asked for: "G's table takes 15", or "4 nodes + 5 edges = 9"."""
+    named = {piece.variable for piece in clause.pieces if isinstance(piece, Mention)}
+    is_of_one_table = len(named) == 1 and sum(isinstance(piece, Maths) for piece in clause.pieces) == 1
+    return is_of_one_table or clause.has("edge")
+
+
+def _names_another_moment(clause: Clause, text: ReadText) -> bool:
+    """As "the variance is 0.18" does where the mean is asked for, or "uniform with mean 1" beside a normal."""
+    subject = text.work.setting.subject
+    asks_for_a_mean = isinstance(subject, tree.Expectation) and isinstance(subject.body, tree.Var)
+    is_of_another_family = isinstance(shape_of(text.question), Analytic) and clause.has("other-family")
+    if isinstance(subject, tree.Variance) and clause.has("deviation", "precision"):
+        return True
+    return is_of_another_family or (asks_for_a_mean and clause.has("variance", "deviation", "precision"))
+
+
+def _names_another_parameter(clause: Clause, setting: Setting) -> bool:
+    """As "the estimate of s is 0" does, where that of c is asked for."""
+    if not isinstance(setting.subject, tree.Parameter):
+        return False
+    named = {piece.text for piece in clause.pieces[:-1]} & set(setting.vocabulary.parameters)
+    name = setting.subject.name
+    names_its_own = name in named or any(isinstance(piece, Maths) and name in piece.text for piece in clause.pieces)
+    return bool(named) and not names_its_own
