@@ -36,6 +36,8 @@ def takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
         return clause.has("negation", "falsehood", "disowning")  # "if that is wrong, take 0.57"
     if _restates_it_roughly(clause, text):
         return False
+    if clause.has("contrast") and is_restricted(clause):
+        return True  # "but only when J = 0"
     if _gives_it_another_value(clause, text) or _works_on_it(clause, text) or _names_another_answer(clause, text):
         return True
     if has_maths(clause.pieces) or clause.has("comparison", "prior"):
@@ -50,6 +52,10 @@ def takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
         return text.work.setting.has_states or text.work.setting.wants_numbers
     is_a_side_remark = clause.role in ("reason", "aside") or clause.has_claims or not text.work.setting.has_states
     return not is_a_side_remark and is_strange and clause.has("negation", "answer", "different")
+
+
+def is_restricted(clause: Clause) -> bool:
+    return any(first.has("only") and second.has("conditioning") for first, second in itertools.pairwise(clause.pieces))
 
 
 def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
@@ -92,7 +98,11 @@ def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
 
 def _is_left_to_its_check(clause: Clause, text: ReadText, names: set[str]) -> bool:
     """As "E is a root" is after a list. It will be held against the graph."""
-    if text.work.setting.wants_numbers or text.work.setting.has_states or strange_words(clause.pieces, names):
+    if strange_words(clause.pieces, names):
+        return False
+    if text.implied and clause.has("blocked", "collider", "unobserved") and not clause.has("addition", "contrast"):
+        return True
+    if text.work.setting.wants_numbers or text.work.setting.has_states:
         return False
     may_change_the_list = clause.has("addition", "joining", "removal", "answer", "contrast", "except", "every")
     return not may_change_the_list and not topics_of(clause).isdisjoint(_HELD_AGAINST_THE_GRAPH)

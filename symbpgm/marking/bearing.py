@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from symbpgm.marking.afterwords import (
     changes_the_list,
+    is_restricted,
     is_the_answer_withdrawn,
     is_unaccounted,
     takes_it_back,
@@ -78,7 +79,9 @@ def known_names(text: ReadText) -> set[str]:
     variables = text.work.model.variables
     states = {state for each in variables.values() for state in each[:_MOST_STATES]}
     defined = {name.name for checked in text.work.checked for name in checked.names if isinstance(name, tree.Apply)}
-    phrases = (each for words in text.work.model.words.values() for each in words)
+    # In work in symbols they are only passed over. On a Markov chain they may give another start or goal.
+    worded = text.work.model if text.question.transitions else text.question.model
+    phrases = (each for words in worded.words.values() for each in words)
     everyday = {word for each in (*phrases, text.work.model.title) for word in each.lower().split()}
     return {*variables, *states, *defined, *everyday}
 
@@ -149,13 +152,14 @@ def _is_supposed(clause: Clause, text: ReadText) -> bool:
     is_contrary_to_fact = has_an_if and any(phrase in spelled for phrase in grammar_words("contrary-to-fact"))
     if is_contrary_to_fact or text.question.proposition:
         return is_contrary_to_fact
-    is_restricted = any(a.has("only") and b.has("conditioning") for a, b in itertools.pairwise(clause.pieces))
     before = text.before(clause)
     ends_in_an_if = any(is_word(piece, "if") for piece in clause.pieces[1:][-2:]) and not isinstance(
         clause.pieces[-1], Mention | Maths
     )
     return (
-        is_restricted or ends_in_an_if or any(is_word(each.pieces[0], "if") and not each.has_claims for each in before)
+        is_restricted(clause)
+        or ends_in_an_if
+        or any(is_word(each.pieces[0], "if") and not each.has_claims for each in before)
     )
 
 

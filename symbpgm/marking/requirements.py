@@ -13,9 +13,11 @@ from symbpgm.marking.work import Work
 from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Question
 from symbpgm.reading.pieces import Word
+from symbpgm.reading.remarks import topics_of
 from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.strange_words import strange_words
+from symbpgm.reading.symbolic import Term
 from symbpgm.support.wording import say
 
 _FEWEST_WORDS_OF_AN_EXPLANATION = 3
@@ -64,6 +66,8 @@ def of_the_text(
         return judgement
     if counts_each_table(question, text.work) or stays_on_the_way(question, text.work) or text.has_true_equations:
         return judgement
+    if _has_the_true_likelihood(text):
+        return judgement
     if calculations or _has_an_explanation(text) or _has_other_results(text.work):
         return Judgement("undecided", (say("work-not-understood"),))
     return _missing(require)
@@ -75,6 +79,13 @@ def _is_the_result_itself(formula: Node, text: ReadText) -> bool:
         return False
     exact = [side.entries[0] for side in values_of(text.work.checked[0]) if side.relation != "≈"]
     return formula in exact[-1:]
+
+
+def _has_the_true_likelihood(text: ReadText) -> bool:
+    """With a word on how it changes, that is all the work that an estimate on the boundary needs."""
+    heads = (each for each in text.work.checked if isinstance(each.head, Term) and each.head.kind == "objective")
+    is_true = any(text.work.marks[each.chain.line].steps[:1] == [True] for each in heads)
+    return is_true and any(topics_of(clause) & {"rising", "falling"} for clause in text.clauses)
 
 
 def _has_an_explanation(text: ReadText) -> bool:

@@ -20,7 +20,7 @@ from symbpgm.notation.printing import text
 from symbpgm.questions.question import Lettered, Question
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import quantities_named
-from symbpgm.reading.pieces import Mention, Piece, Word, has_maths
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, has_maths
 
 _MOST_CHAINS = 60
 _MOST_UTILITIES = 200
@@ -47,7 +47,7 @@ def _at_its_special_case(checked: Checked, question: Question, work: Work) -> li
     values = {
         text(side.formula): work.links.value(chain.sides[-1].formula)
         for chain in chains
-        if chain.sets_a_parameter
+        if chain.sets_a_parameter and chain.sides[-1].relation == "="
         for side in chain.sides[:-1]
     }
     point = {symbol: values[str(symbol)] for symbol in answer.exact.free_symbols if str(symbol) in values}
@@ -95,7 +95,9 @@ def credits_another_action(clause: Clause, question: Question, work: Work) -> bo
     first = next(iter(work.model.decisions))
     words = [piece for piece in clause.pieces if isinstance(piece, Mention) and piece.variable == first]
     named = _called(list(_actions_in(words, work)), question.lettered)
-    return bool(named) and not any(answer.exact in each.values for each in named)
+    is_worth_it = any(each.may_be_the_answer or answer.exact in each.values for each in named)
+    has_several_values = sum(isinstance(piece, Maths) for piece in clause.pieces) > 1
+    return bool(named) and not is_worth_it and not has_several_values
 
 
 def _actions_in(words: Sequence[Piece], work: Work) -> Iterator[str]:

@@ -26,7 +26,7 @@ from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import as_written
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
-from symbpgm.questions.question import Question
+from symbpgm.questions.question import Proposition, Question
 from symbpgm.reading.chains import Chain, Unread, read_chains
 from symbpgm.reading.clauses import Clause, clauses, is_in_doubt
 from symbpgm.reading.consoles import is_code
@@ -52,6 +52,11 @@ class ReadText:
     equations: list[Chain]
     """Those in unknowns of the student's own, which are kept out of the work."""
     false_equations: list[Chain]
+
+    @cached_property
+    def implied(self) -> Proposition | None:
+        """For a text whose answer is right."""
+        return self.question.implied_by(self.found.answers[-1]) if self.found.answers else None
 
     @property
     def has_true_equations(self) -> bool:

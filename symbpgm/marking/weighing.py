@@ -234,6 +234,21 @@ class Weighing:
         stray = first_unexplained(self.text)
         return say("value-unexplained", value=stray) if stray else None
 
+    def _false_trail(self) -> Text | None:
+        if self.text.implied is None:
+            return None
+        from symbpgm.marking.reasons.verdicts import first_fault_beside
+
+        return first_fault_beside(self.text.clauses, self.text.work, self.text.implied)
+
+    def _has_an_unchecked_line(self) -> bool:
+        """A factorization has been judged as the answer, though as a line of work its potentials have no values."""
+        is_a_formula_alone = "factorization" in self.question.names and len(self.text.work.checked) == 1
+        return any(
+            mark.status == "unknown" and not (is_a_formula_alone and mark.line == self.found.line)
+            for mark in self.marks
+        )
+
     def _on_the_rest(self, result: Judgement) -> Judgement:
         """A right result is accepted if all else is true, and if it has the argument that is asked for."""
         text = self.text
@@ -241,7 +256,7 @@ class Weighing:
             return _unreadable(self.found.doubt)
         if not result.accepted:
             return result
-        if any(mark.status == "unknown" for mark in self.marks):
+        if self._has_an_unchecked_line():
             return Judgement("undecided", (say("some-unchecked"),))
         remark = Remarks(self.question, text.clauses, text.work).first_false()
         if remark and remark.is_certain:
@@ -252,7 +267,7 @@ class Weighing:
             return argued
         if remark:
             return Judgement("undecided", (remark.why,))
-        if stray := self._stray_step():
+        if stray := self._stray_step() or self._false_trail():
             return Judgement("undecided", (stray,))
         doubt = next(doubts_in_words(text), None)
         if doubt:

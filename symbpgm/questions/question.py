@@ -310,6 +310,10 @@ class Question(Immutable, ABC):
     def proposition(self) -> Proposition | None:
         return Proposition("true") if isinstance(self.answer.marked, YesNo) else None
 
+    def implied_by(self, given: Reading) -> Proposition | None:
+        """What a right answer that is no yes or no says to hold, so that a reason beside it can be checked."""
+        return None
+
     def in_words(self, kind: str) -> Reading | None:
         """The answer that a cue such as "infinite" or "none-exists" gives, where it is one to this question."""
         return self.answer.marked.in_words(kind)

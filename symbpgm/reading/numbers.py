@@ -1,6 +1,7 @@
 """Numbers as people type them, put into the form that the grammar reads."""
 
 import functools
+import math
 import re
 from collections.abc import Sequence
 from fractions import Fraction
@@ -18,6 +19,7 @@ _PRODUCT_OF_WHOLE_NUMBERS = re.compile(r"(?<![\d.])\d+[·⋅]\d+(?!\d|\.\d)")
 _LOGARITHM_OF_A_NUMBER = re.compile(r"(?<![A-Za-z_\\])(ln|log(?!(?:2|10)(?!\.?\d)))(\d+(?:\.\d+)?)")
 _MIXED_NUMBER = re.compile(r"(?<![\d./])(\d+)(?: ?([¼-¾⅐-⅞])(?! ?%)| ?又 ?(\d+/\d+))")
 _MINUS_IN_WORDS = re.compile(r"(?i)(^|\b(?:is|so|of) |[=为是] ?)(?:minus |negative |负 ?)(?=\d)")
+_GREATEST_DIVISOR = re.compile(r"\bgcd ?[({](\d{1,6}(?:, ?\d{1,6}){0,30})(?:, ?\.\.\.)?[)}]")
 _EXPONENT = re.compile(r"(?<=\d)(?: ?[eE]—|(?<=\.\d) [eE]-|(?<=\.\d\d) [eE]-|(?<=\.\d{3}) [eE]-| E-)(?=\d)")
 # 0.5(3) inside a formula is a product, so a period must follow the point, begin with 0, or be all that there is.
 _PERIOD = re.compile(
@@ -73,6 +75,14 @@ def with_plain_numbers(text: str) -> str:
     text = _CHINESE_FRACTION.sub(_chinese_fraction, text)
     text = _CHINESE_ORDINAL.sub(lambda found: str(whole_number(list(found[0])) or found[0]), text)
     return _scale_pattern().sub(_scaled, text)
+
+
+def with_divisors_found(text: str) -> str:
+    """
+    >>> with_divisors_found("d = gcd{2, 4, 6, ...}")
+    'd = 2'
+    """
+    return _GREATEST_DIVISOR.sub(lambda found: str(math.gcd(*map(int, found[1].split(",")))), text)
 
 
 def _as_fraction(found: re.Match[str]) -> str:

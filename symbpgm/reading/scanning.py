@@ -274,7 +274,7 @@ class _Scanner:
             and not kinds_of(word)
         ):
             return piece, place + 1  # "it is clear that"
-        if self.setting.has_times and is_word(piece, "step-of-a-filter"):
+        if (self.setting.has_times or self.setting.is_symbolic) and is_word(piece, "step-of-a-filter"):
             return piece, place + 1  # here "update" corrects nothing
         if self._is_a_pair_of_nodes(place):
             return piece, place + 1  # here "be" is no verb

@@ -31,6 +31,7 @@ _SLASH_BETWEEN_ENTRIES = re.compile(
     r"(?<=[\d%] )([A-Za-z]{3,12}(?: [A-Za-z]{3,12})?) / (?=\.?\d)"
 )  # "65% rain / 35% dry"
 _SPACED_DECIMALS = re.compile(r"(0\.\d{3}) (\d{3})(?![\d.%/])")
+_HALF_THE_TIME = re.compile(r"\bhalf (?:of )?the time\b")
 _CONTINUED = "\t"
 """Put in front of a line that goes on from the last."""
 
@@ -77,6 +78,10 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = _SPACED_DECIMALS.sub(r"\1\2", text)
     if setting.asks_for_a_table:
         text = _SLASH_BETWEEN_ENTRIES.sub(r"\1, ", text)
+    if setting.is_probability or setting.asks_for_a_table:
+        text = _HALF_THE_TIME.sub("1/2 of the time", text)
+    if setting.wants_numbers:
+        text = numbers.with_divisors_found(text)
     if setting.is_probability:
         text = numbers.with_shares_as_fractions(text)
     if setting.model.supports and isinstance(setting.subject, Probability):

@@ -51,7 +51,9 @@ def _follows_new_edges(remark: Remark, around: Surroundings) -> bool:
 
 def confirms_a_clique(remark: Remark, around: Surroundings) -> bool:
     if not around.asks_for_the_width:
-        return confirms_a_shape(remark, around) and counts_the_answer(remark, around)
+        heads_the_list = "cliques" in around.question.names and not around.follows_the_answer(remark.clause)
+        is_of_the_answer = confirms_a_shape(remark, around) or (heads_the_list and not remark.is_denied)
+        return is_of_the_answer and counts_the_answer(remark, around)
     members = names_in(remark.after)
     sizes = [int(piece.text) for piece in remark.after[:4] if isinstance(piece, Maths) and piece.text.isdecimal()]
     size = len(members) or next(iter(sizes), None)

@@ -29,7 +29,7 @@ class Surroundings:
         self.question = text.question
         self.setting = text.work.setting
         self.model = text.work.model
-        self.proposition = text.question.proposition
+        self.proposition = text.question.proposition or text.implied
         self.separation: Separation | None = self.proposition.statement if self.proposition else None
         self.asks_for_the_best = isinstance(shape_of(text.question), Best)
         self.asks_for_the_width = "treewidth" in text.question.names

@@ -140,6 +140,8 @@ def _is_only_a_name(remark: Remark, around: Surroundings) -> bool:
     """As "open" is of a state, and "treewidth" of the question."""
     if remark.topic == "changing":
         return not around.done or len(names_in(remark.clause.pieces)) < 2  # it is then as vague as any verb
+    if remark.topic == "logic" and around.question.form == "policy":
+        return True  # its conditions were read as parts of its rules
     if remark.topic == "chain" and around.question.transitions:
         return True
     is_a_state = around.setting.has_states and around.setting.is_state(phrase(remark.words))

@@ -20,7 +20,7 @@ from symbpgm.questions.question import Proposition, Question
 from symbpgm.reading.arguments import passages
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Mention, Piece
-from symbpgm.support.wording import catalogue, say
+from symbpgm.support.wording import Text, catalogue, say
 
 # The words in which an answer is only restated.
 _RESTATING = (
@@ -73,6 +73,14 @@ def argument_in(clauses: Sequence[Clause], work: Work, question: Question, says_
     elif proposition.sides and not says_yes and numbers.shows_a_difference(work, proposition.sides):
         argument.steps = [True]
     return argument
+
+
+def first_fault_beside(clauses: Sequence[Clause], work: Work, implied: Proposition) -> Text | None:
+    """In what is said of trails, beside an answer that implies a separation."""
+    assert implied.statement is not None
+    argument = Argument(work.model, passages(clauses, work.setting), says_yes=True)
+    separation.judge_separation(argument, implied.statement, implied.trails())
+    return next(iter([*(why for _, why in argument.faults), *argument.doubts]), None)
 
 
 def _is_another_law_of_equivalence(clause: Clause) -> bool:

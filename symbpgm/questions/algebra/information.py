@@ -11,9 +11,10 @@ from typing import Self
 import sympy
 from sympy import Expr
 
-from symbpgm.answers.base import Answer
+from symbpgm.answers.base import Answer, Reading
 from symbpgm.answers.value import Value
 from symbpgm.document.blocks import Block, Inline, Paragraph, ValueRow, equation, step
+from symbpgm.graphs.separation import Separation
 from symbpgm.inference.algebra.information import Joint, Term
 from symbpgm.inference.discrete.posterior import Posterior, split
 from symbpgm.notation import tree
@@ -26,7 +27,8 @@ from symbpgm.questions.algebra.terms import distribution_steps
 from symbpgm.questions.arguments import as_declared
 from symbpgm.questions.discrete.probability import METHODS, require_plain
 from symbpgm.questions.folding import MOST_ROWS, MOST_TERMS, is_readable, values
-from symbpgm.questions.question import Mistake, Question, Setup
+from symbpgm.questions.graphs.separated import SeparationQuestion
+from symbpgm.questions.question import Mistake, Proposition, Question, Setup
 from symbpgm.support.wording import say
 
 # What the logarithm of one row counts as, against the limit on cells.
@@ -107,6 +109,15 @@ class Uncertainty(Question):
     def solve(self) -> Answer:
         total = self.joint.total(self.terms) / self.unit
         return Value(self.model, self.node, -total if isinstance(self.node, tree.Entropy) else total)
+
+    def implied_by(self, given: Reading) -> Proposition | None:
+        """No information means independence."""
+        node = self.node
+        if not isinstance(node, tree.Information) or self.answer.value != 0:
+            return None
+        sides = (tree.mentioned(*side) for side in (node.left, node.right, node.given))
+        separation = SeparationQuestion(Setup(self.model, self.free_strategy), Separation(*sides))
+        return separation.proposition if separation.answer.value else None
 
     def conditions(self) -> Iterable[Expr]:
         return self.posterior.conditions()

@@ -25,7 +25,7 @@ from symbpgm.questions.causal.wrong_adjustments import fault_of
 from symbpgm.questions.folding import names, some
 from symbpgm.questions.graphs.graph_question import GraphQuestion, groups, require_disjoint, two_sets
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Form, Setup
+from symbpgm.questions.question import Form, Proposition, Setup
 from symbpgm.questions.trails import trail_node
 from symbpgm.support.wording import say
 
@@ -109,6 +109,14 @@ class AdjustmentSets(GraphQuestion):
 
         rows = ((trail_node(graph, trail), *(blocker(trail, each) for each in sets)) for trail in trails)
         return table((say("column-back-door"), *map(tree.braced, sets)), rows)
+
+    def implied_by(self, given: list[list[str]]) -> Proposition | None:
+        """Where there is one set, that it separates the two in the graph without the arrows out of the cause."""
+        if len(given) != 1:
+            return None
+        statement = separation.Separation(self.causes, self.effects, tuple(given[0]))
+        listed = back_doors(self.model, self.causes, self.effects)
+        return Proposition("separated", statement, lambda: listed[0]) if listed else None
 
     def in_words(self, kind: str) -> Reading | None:
         return {"none-exists": [], "no-adjustment": [[]]}.get(kind)

@@ -24,8 +24,9 @@ from symbpgm.proof.steps import Claim
 from symbpgm.questions.arguments import bracketed
 from symbpgm.questions.folding import names, some
 from symbpgm.questions.graphs.graph_question import GraphQuestion, require_disjoint, two_sets
+from symbpgm.questions.graphs.separated import SeparationQuestion
 from symbpgm.questions.pictures import picture
-from symbpgm.questions.question import Form, Mistake, Setup
+from symbpgm.questions.question import Form, Mistake, Proposition, Setup
 from symbpgm.questions.trails import open_trail_claims, open_witness
 from symbpgm.render.common import inline
 from symbpgm.support.errors import SymbpgmWarning
@@ -245,6 +246,13 @@ class Separator(GraphQuestion):
     @property
     def own_variables(self) -> Words:
         return self.left + self.right
+
+    def implied_by(self, given: list[str] | str) -> Proposition | None:
+        if isinstance(given, str):
+            return None
+        return SeparationQuestion(
+            self.setup, Separation(self.left, self.right, tuple(dict.fromkeys(given)))
+        ).proposition
 
     def in_words(self, kind: str) -> str | None:
         return "none exists" if kind == "none-exists" else None
