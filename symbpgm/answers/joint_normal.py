@@ -7,13 +7,12 @@ from sympy import Expr
 
 from symbpgm.answers.base import Answer, Judgement, Native, incorrect, is_plainly_wrong, worst
 from symbpgm.answers.named import Named
-from symbpgm.answers.value import Written, all_pairs_equal, is_match, judge_value
+from symbpgm.answers.value import OfOneSubject, Written, all_pairs_equal, is_match, judge_value
 from symbpgm.document.blocks import Block, Display, Inline
 from symbpgm.exact.numbers import sympy_text
 from symbpgm.exact.rounding import Rounding
 from symbpgm.model.families import Member, named
 from symbpgm.model.gaussians import Moments
-from symbpgm.model.kinds import Symbols
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.scanner import Scanner
@@ -40,19 +39,9 @@ class WrittenMoments:
 
 
 @dataclass(frozen=True)
-class JointNormal(Answer):
-    model: Model
-    subject: Node
+class JointNormal(OfOneSubject):
     moments: Moments
     pictures: Callable[[], Sequence[Block]] = tuple
-
-    @property
-    def left_side(self) -> Node:
-        return self.subject
-
-    @property
-    def symbols(self) -> Symbols | None:
-        return self.model if isinstance(self.model, Symbols) else None
 
     @property
     def value(self) -> Native:

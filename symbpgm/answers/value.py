@@ -181,12 +181,9 @@ def curves(model: Model, labelled: Sequence[tuple[Node, Expr]]) -> list[Block]:
 
 
 @dataclass(frozen=True)
-class Value(Answer):
+class OfOneSubject(Answer):
     model: Model
     subject: Node
-    exact: Expr
-    is_count: bool = False
-    """A count has no rounded form."""
 
     @property
     def left_side(self) -> Node:
@@ -195,6 +192,13 @@ class Value(Answer):
     @property
     def symbols(self) -> Symbols | None:
         return self.model if isinstance(self.model, Symbols) else None
+
+
+@dataclass(frozen=True)
+class Value(OfOneSubject):
+    exact: Expr
+    is_count: bool = False
+    """A count has no rounded form."""
 
     @property
     def value(self) -> Expr:

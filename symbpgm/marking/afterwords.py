@@ -10,7 +10,7 @@ from symbpgm.marking.standing import last_value, values_of
 from symbpgm.marking.texts import ReadText
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, lexicon
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of, written
 from symbpgm.reading.remarks import topics_of
 from symbpgm.reading.strange_words import is_a_method_word, strange_words
 
@@ -269,6 +269,7 @@ def _gives_it_another_value(clause: Clause, text: ReadText) -> bool:
             return any_has(checked.chain.after, "disowning", "falsehood", "negation")
         words = checked.chain.before
         is_of_it = any(is_word(piece, "it") for piece in words) and last_of(words).has("copula")
+        is_of_it |= any(word in written(words) for word in grammar_words("exactly")) and not clause.has("quantity")
         is_mine = clause.has("contrast") and any(is_word(piece, "first-person") for piece in words)
         is_of_something_else = any_has(words, "prior", "other-quantity", "comparison", "negation")
         if (is_of_it or is_mine) and not is_of_something_else and not any(map(_is_a_mention, words)):

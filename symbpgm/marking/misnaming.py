@@ -1,5 +1,6 @@
 """Whether a right value is said to be something that was not asked for: the prior, another moment, another event."""
 
+import re
 from collections.abc import Sequence
 
 from symbpgm.answers.analytic import Analytic
@@ -16,6 +17,8 @@ from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths, Mention, any_has, at, has_maths, is_word, last_of
 from symbpgm.reading.remarks import has_word
 from symbpgm.reading.setting import Setting
+
+_ROUTE = re.compile(r"\{(\w+)→(\w+)\}")
 
 
 def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) -> bool:
@@ -35,6 +38,8 @@ def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) 
         return True
     if any(_names_another_moment(clause, text) for clause in own):
         return True
+    if any(_sends_it_the_other_way(clause, text) for clause in own):
+        return True
     checks = (_names_another_parameter, _names_the_prior, _names_another_pass, _names_another_outcome)
     return any(check(clause, setting) for check in checks for clause in own)
 
@@ -48,6 +53,14 @@ def _takes_a_message_for_a_belief(clause: Clause, text: ReadText) -> bool:
         return False
     is_a_chance = has_word(clause.pieces, "a-chance") and clause not in text.with_a_relation
     return is_a_chance or has_word(clause.pieces, "a-posterior")
+
+
+def _sends_it_the_other_way(clause: Clause, text: ReadText) -> bool:
+    """As "the message from f to A" does, where that from A to f is asked for."""
+    subject = text.work.setting.subject
+    route = _ROUTE.search(printed(subject)) if subject and "message" in text.question.names else None
+    ends = (piece.text for piece in clause.pieces if route and piece.text in route.groups())
+    return route is not None and has_word(clause.pieces, "from") and list(ends)[:2] == [route[2], route[1]]
 
 
 def _names_the_prior(clause: Clause, setting: Setting) -> bool:

@@ -14,7 +14,7 @@ from symbpgm.answers.analytic import Spread, written_normal
 from symbpgm.answers.base import Reading
 from symbpgm.answers.joint_normal import JointNormal, WrittenMoments
 from symbpgm.answers.named import Named, written_member
-from symbpgm.answers.value import Written
+from symbpgm.answers.value import Written, is_match
 from symbpgm.marking.checked import UNCHECKABLE, Checked
 from symbpgm.marking.found import Found
 from symbpgm.marking.standing import Standing, first_objection, standing, values_of
@@ -93,7 +93,7 @@ def find_named(work: Work, answer: Named | JointNormal) -> Found:
     chosen = [*(each for each in [*named[:-1], *offers] if each is not last and is_offered_too(each)), last]
     found = Found([reading for offer in chosen for reading in offer.readings])
     found.other_readings = [reading for offer in offers for reading in offer.readings]
-    found.line = last.chains[-1].chain.line
+    found.line = min(_lines_of_wrong_moments(live, answer, work), default=last.chains[-1].chain.line)
     found.clauses = [each.chain.clause for each in last.chains]
     found.objection = first_objection(each.chain for each in last.chains)
     if any(
@@ -103,6 +103,17 @@ def find_named(work: Work, answer: Named | JointNormal) -> Found:
     ):
         found.objection = say("is-hedged")
     return found
+
+
+def _lines_of_wrong_moments(live: Sequence[Checked], answer: Named | JointNormal, work: Work) -> Iterator[int]:
+    """Where the work last gives a normal's mean, or its variance, another value than the true one."""
+    if not isinstance(answer, Named) or answer.member.name != "normal":
+        return
+    latest = {_role(each, _OF_A_NORMAL): each for each in live if values_of(each) and not each.reading.is_vector}
+    for role, true in zip(("mean", "variance"), answer.member.parameters, strict=True):
+        checked = latest.get(role)
+        if checked and checked.links and not is_match(written_value(checked, work.setting), true, work.model.domain):
+            yield checked.chain.line
 
 
 def _why_no_value(live: Sequence[Checked], work: Work) -> Text | None:

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from symbpgm.marking.checked import Checked
-from symbpgm.marking.closeness import approximate
 from symbpgm.marking.confirming.relatives import relatives_of
 from symbpgm.marking.grounding import calculations_in
+from symbpgm.marking.likeliest import MOST_STATES_COMPARED, likeliest_states
 from symbpgm.marking.standing import last_value, values_of
 from symbpgm.marking.stated_parts import FalseRemark, asserted_value, miscounted_tables
 from symbpgm.marking.states import pinned
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
-from symbpgm.notation.tree import Is, Var
+from symbpgm.notation.tree import Var
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.questions.question import Question
 from symbpgm.reading import assertions
@@ -22,7 +22,6 @@ from symbpgm.reading.pieces import Maths, Mention, any_has, is_word, says_little
 from symbpgm.reading.walks import walk_node, walks
 from symbpgm.support.wording import say
 
-_MOST_STATES_COMPARED = 20
 _LONGEST_LABEL_AFTER = 3
 
 
@@ -92,23 +91,16 @@ class Remarks:
         if not isinstance(subject, tree.Probability) or len(self.setting.asked) != 1:
             return
         (asked,) = self.setting.asked
-        if len(self.work.model.variables[asked]) > _MOST_STATES_COMPARED:
+        if len(self.work.model.variables[asked]) > MOST_STATES_COMPARED:
             return
         for clause in (*self.clauses, *self._hedged):
             says_likeliest = clause.has("best") or any(is_word(piece, "probably") for piece in clause.pieces)
             if not says_likeliest or clause.has("negation", "prior", "supposition"):
                 continue
             named = {each.state for each in clause.pieces if isinstance(each, Mention) and each.variable == asked}
-            likeliest = self._likeliest(asked, subject.given)
+            likeliest = likeliest_states(asked, subject.given, self.work)
             if named - {None} and named.isdisjoint(likeliest):
                 yield FalseRemark(clause.segment.line, say("likeliest-in-doubt"))
-
-    def _likeliest(self, name: str, given: tuple[tree.Node, ...]) -> set[str]:
-        chances = {}
-        for state in self.work.model.variables[name]:
-            term = tree.Probability((Is(name, state),), given)
-            chances[state] = approximate(self.work.links.value_if_any(term)) or 0
-        return {state for state, chance in chances.items() if chance == max(chances.values())}
 
     def _equal_terms(self) -> Iterator[FalseRemark]:
         """As in "0.374, which is the same as P(A=t | B=t)"."""

@@ -52,7 +52,13 @@ def _of_a_table(given: WrittenTable, answer: Distribution) -> Text:
         context = row[: len(answer.context)]
         totals[context] = totals.get(context, sympy.S.Zero) + cell.value
     sums = (approximate(total) for total in totals.values())
-    if not given.scaled and any(total is not None and abs(total - 1) > _ROUNDING_OF_A_SUM for total in sums):
+    true_total = approximate(sympy.Add(*answer.cells.values()))
+    should_sum_to_one = true_total is None or true_total == len(totals)  # backward probabilities need not
+    if (
+        should_sum_to_one
+        and not given.scaled
+        and any(total is not None and abs(total - 1) > _ROUNDING_OF_A_SUM for total in sums)
+    ):
         return say("check-sum-to-one")
     return say("check-each-entry")
 

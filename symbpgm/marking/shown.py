@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from sympy import Expr
 
-from symbpgm.document.blocks import Display, Equation, flattened
+from symbpgm.document.blocks import Display, Equation, Values, flattened
 from symbpgm.marking.slips import number_in
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
@@ -23,6 +23,8 @@ def _parts_shown(question: Question) -> Iterator[Node]:
             formulas += block.sides
         elif isinstance(block, Display):
             formulas.append(block.formula)
+        elif isinstance(block, Values):
+            formulas += (each for row in block.rows for each in (*row.values, row.arithmetic) if each)
     return (part for formula in formulas for part in formula.walk())
 
 

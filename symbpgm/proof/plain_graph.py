@@ -60,6 +60,9 @@ class PlainGraph:
     def with_edges(self, edges: Iterable[Pair], directed: bool) -> "PlainGraph":
         return PlainGraph(self.nodes, tuple(edges), directed)
 
+    def without_arrows_from(self, nodes: Collection[str]) -> "PlainGraph":
+        return self.with_edges((edge for edge in self.edges if edge[0] not in nodes), directed=True)
+
     def ancestry(self, nodes: Iterable[str]) -> set[str]:
         """The nodes and all of their ancestors."""
         return closure(nodes, self.parents)

@@ -15,6 +15,7 @@ _STATES_ALONE = re.compile(rf"(?<![\w)\]]){_TUPLE}")
 _LETTERS_ALONE = re.compile(r"(?<![\w=.^/*(+-])(?:[tfTF]{2,6}|[01]{2,6})(?= ?: | +\.?\d)")
 _RUN_OF_EVENTS = re.compile(r"(?<![\w^])(?:[A-Za-z]\d){2,6}(?!\w)")
 _ON_A_DAY = re.compile(r"(?<=P\()((?:no )?[a-z]+) on day (\d+)(?= ?[|)])")
+_ALL_THE_OBSERVATIONS = re.compile(r"\bP\(O(?: ?\| ?λ)?\)")  # as Rabiner writes the likelihood
 _ORDINAL_DAY = re.compile(r"(?i)\b(?:the )?(\w+) day\b")
 _FIRST_DAYS = re.compile(r"(?i)\b(?:the )?first (\w+) days\b|前(\w)天")
 _TRUTH_SIGN = re.compile(r"= ?(⊤|⊥|\\top|\\bot)")
@@ -49,6 +50,8 @@ def with_rows_named(text: str, setting: Setting) -> str:
     if setting.has_times:
         text = _with_days_in_figures(text)
         text = _ON_A_DAY.sub(r"\1_\2", text)
+        if not setting.vocabulary.variable("O"):
+            text = _ALL_THE_OBSERVATIONS.sub("P_O", text)
     if is_an_assignment and setting.asked:
         text = _STAR.sub("", text)
         text = _OPENS_WITH_A_DENIAL.sub("< -", text)

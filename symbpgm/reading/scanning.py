@@ -185,6 +185,9 @@ class _Scanner:
         is_a_family = self.setting.is_symbolic and family_called(word) is not None and self._at(place + 1).is_sign("(")
         if end is None or not (self._touches_next(place) or word in ("P", "Pr") or is_a_family):
             return None
+        holds_only_prose = all(isinstance(each, Word) and len(each.text) > 1 for each in self.lexemes[place + 2 : end])
+        if is_a_family and holds_only_prose and not self._touches_next(place):
+            return None  # "a beta (conjugate prior)"
         if is_a_family or (self.setting.is_symbolic and letter_of(word)):
             return Maths(*self._span(place, end)), end + 1
         is_node = not self.setting.has_states and word in self.setting.model.variables

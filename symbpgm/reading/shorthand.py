@@ -253,7 +253,7 @@ class StudentParser(StudentEventParser):
 
     def _statistic_called(self, word: str) -> Node | None:
         """Unless the question is about one, H(a) is a name of the student's own. D(x) is the variance in Chinese books."""
-        if not self.setting.has_statistics:
+        if not self.setting.has_statistics and word not in ("Var", "Cov"):
             return None
         if word == "E":
             return self.attempt(self.expectation)

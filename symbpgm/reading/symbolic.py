@@ -39,6 +39,7 @@ _PREDICTED = re.compile(r"(?<=[\w}])(?:\^(?:\(-\)|\{-\}|-(?![\w(.]))|-(?= ?=))")
 _SQUARED_SIGMA = re.compile(
     rf"(?<![^\W\d])(?:σ|sigma)(?P<index>_\{{[^{{}}]*\}}|_?\w+|')?{_SQUARED}(?P<later>_\{{[^{{}}]*\}}|_\w+)?"
 )
+_TRANSPOSED_VECTOR = re.compile(r"([(\[][^()\[\],]{1,40},[^()\[\]]{1,200}[)\]])\^(?:T\b|\{T\})")
 _CAPITAL_SIGMA = re.compile(r"Σ(?=(?:_\{[^{}]*\}|_\w+|\d+|'+)?\s?[=≈])")
 _LETTERS = {
     "P": "P",
@@ -90,6 +91,7 @@ def in_plain_notation(text: str, model: Symbols) -> str:
         lambda found: f"P({found['what'].strip().removeprefix('(').replace(') |', ' |')}) = ", text
     )
     text = re.sub(r"(?<=\d)(?=(?:Var|Cov)\()", " ", text)
+    text = _TRANSPOSED_VECTOR.sub(r"\1", text)
     text = _PREDICTED.sub("_pred", text).replace("}_pred", "pred}")
     if known.find("sigma"):
         text = re.sub(r"σ2(?!\w)", "σ^2", text)

@@ -4,12 +4,13 @@ import itertools
 from collections.abc import Sequence
 
 from symbpgm.marking.confirming.surroundings import Surroundings
-from symbpgm.notation.tree import Information, Parameter
+from symbpgm.notation.tree import Information, Is, Parameter, Variance, replaced
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.pieces import Piece, any_has, at, has_maths, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks, topics_of
 
 _REACH_OF_A_PARAMETER = 3
+_OTHER_READINGS = ("0", "7")
 
 
 def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
@@ -18,6 +19,8 @@ def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
     if remark.topic == "dependent" and has_word(remark.lead, "alone") and not names_in(remark.after):
         return has_word(remark.lead, "of-the-factors") or has_maths(remark.lead)  # "only the factors with B matter"
     says_independent = (remark.topic == "independent") != remark.is_denied
+    if says_independent and _is_the_same_at_another_reading(remark, around):
+        return True
     pieces = outside_walks([*remark.lead, *itertools.takewhile(lambda piece: not piece.is_sign(":"), remark.after)])
     sides, condition = _sides_and_condition(pieces)
     is_unconditional = any_has(pieces, "marginally") or has_word(pieces, "unconditional")
@@ -43,6 +46,21 @@ def is_of_an_absent_parameter(remark: Remark, around: Surroundings) -> bool:
     is_of_other_things = remark.topic != "any" and "any" in topics_of(remark.clause)  # "independent for every J"
     is_what_is_asked = isinstance(around.setting.subject, Parameter)
     return bool(named) and named.isdisjoint(around.symbols) and not is_of_other_things and not is_what_is_asked
+
+
+def _is_the_same_at_another_reading(remark: Remark, around: Surroundings) -> bool:
+    """As the variance of a normal posterior is, of which one says "it does not depend on y"."""
+    subject = around.setting.subject
+    readings = [each for each in around.setting.evidence if each.variable in around.model.supports]
+    if not isinstance(subject, Variance) or len(readings) != 1 or not has_word(remark.lead, "it"):
+        return False
+    (reading,) = readings
+    named = {piece.text for piece in remark.after} & set(around.model.variables) | set(names_in(remark.after))
+    if named - {reading.variable} or not (named or any_has(remark.after, "other-quantity")):
+        return False
+    elsewhere = (replaced(subject, reading, Is(reading.variable, state)) for state in _OTHER_READINGS)
+    value = around.number(subject)
+    return value is not None and all(around.number(each) == value for each in elsewhere)
 
 
 def _sides_and_condition(pieces: Sequence[Piece]) -> tuple[list[str], list[str]]:

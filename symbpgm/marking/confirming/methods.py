@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
+from symbpgm.graphs.separation import Separation
 from symbpgm.marking.confirming.independences import is_of_an_absent_parameter
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.marking.side_values import may_name_the_answer
 from symbpgm.model.kinds import BooleanFormula
-from symbpgm.proof.plain_graph import closure
+from symbpgm.proof.plain_graph import PlainGraph, closure
 from symbpgm.reading.assertions import rule_of_trails
+from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import is_chinese
-from symbpgm.reading.pieces import Maths, Piece, any_has, has_maths
+from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, has_maths
 from symbpgm.reading.remarks import Remark, has_word, names_in, topics_of
 from symbpgm.reading.walks import walks
 
@@ -65,10 +67,30 @@ def confirms_any(remark: Remark, around: Surroundings) -> bool:
 def confirms_a_supposition(remark: Remark, around: Surroundings) -> bool:
     """What another model would cost, another chord, or an independence under other evidence. Each has its own check."""
     clause = remark.clause
+    if around.done and around.is_the_answer(clause):
+        return True  # an intervention is itself a supposition
+    if (
+        around.proposition
+        and around.proposition.back_door
+        and _is_of_another_set(clause)
+        and not clause.has("negation")
+    ):
+        return _would_meet_the_criterion(names_in(clause.pieces), around.proposition.back_door, around.graph)
     is_of_a_count = bool(around.question.counts_by_variable) and has_maths(clause.pieces)
     is_of_a_chord = around.question.form == "added edges" and any(walks(clause.pieces))
     is_of_an_independence = bool(around.separation and topics_of(clause) & {"independent", "dependent"})
     return is_of_a_count or is_of_a_chord or is_of_an_independence or around.has_a_true_side_value(clause)
+
+
+def _is_of_another_set(clause: Clause) -> bool:
+    """As "Z alone would do" is."""
+    return isinstance(clause.pieces[0], Mention) and has_word(clause.pieces[-1:], "sufficing")
+
+
+def _would_meet_the_criterion(given: Sequence[str], back_door: Separation, graph: PlainGraph) -> bool:
+    causes, effects, _ = back_door
+    is_no_descendant = closure(causes, graph.children).isdisjoint(given)
+    return is_no_descendant and graph.without_arrows_from(causes).separates(causes, effects, given)
 
 
 def confirms_maximizing(remark: Remark, around: Surroundings) -> bool:

@@ -3,6 +3,7 @@
 import itertools
 
 from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.notation.edges import Link
 from symbpgm.proof.plain_graph import PlainGraph, closure
 from symbpgm.reading.cues import is_chinese
 from symbpgm.reading.parties import Parties, last_list, listed_after, parties_of
@@ -112,6 +113,10 @@ def confirms_an_edge(remark: Remark, around: Surroundings) -> bool:
     """One that is written with a sign has been checked with the answer, or with its reason."""
     if around.question.form in _LISTS_OF_EDGES:
         return remark.number is None or remark.number in _counts_of_edges(around)
+    if "cliques" in around.question.names and around.is_the_answer(remark.clause):
+        return remark.number in (None, sum(len(clique) == 2 for clique in around.question.answer.value))
+    if remark.clause.has("moral") and not around.proposition and (links := _links_in(remark)):
+        return all(link.head in around.graph.moral.neighbours[link.tail] for link in links) != remark.is_denied
     named = names_in(outside_walks(remark.after)) or names_in(outside_walks(remark.lead))
     if around.done and (remark.clause.has("removal") or has_word(remark.lead, "cutting")):
         return _is_cut_by_the_intervention(remark, around)
@@ -125,11 +130,15 @@ def confirms_an_edge(remark: Remark, around: Surroundings) -> bool:
     return any((head in each[tail]) != remark.is_denied for each in ends)
 
 
+def _links_in(remark: Remark) -> list[Link]:
+    return [link for walk in walks(remark.clause.pieces) for link in walk.links]
+
+
 def _is_cut_by_the_intervention(remark: Remark, around: Surroundings) -> bool:
     """As in "cut the arrow C → S" and "remove the edges into S"."""
     if remark.is_denied:
         return False
-    if links := [link for walk in walks(remark.clause.pieces) for link in walk.links]:
+    if links := _links_in(remark):
         cut = set(around.graph.edges) - set(around.experiment.edges)
         return all((link.tail, link.head) in cut for link in links)
     heads = set(names_in(remark.clause.pieces))

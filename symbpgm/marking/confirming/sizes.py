@@ -11,6 +11,7 @@ from symbpgm.exact.sign import sign
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import terms
 from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.marking.likeliest import likeliest_states
 from symbpgm.marking.standing import last_value, values_of
 from symbpgm.notation.names import true_and_false
 from symbpgm.notation.tree import Is, Parameter
@@ -21,7 +22,6 @@ from symbpgm.reading.remarks import Remark, has_word, names_in, topics_of
 _HALF = Fraction(1, 2)
 _HALF_A_PER_CENT = Fraction(1, 200)
 _MOST_NAMED = 3
-_MOST_STATES = 20
 
 
 def confirms_a_comparison(remark: Remark, around: Surroundings) -> bool:
@@ -204,9 +204,7 @@ def confirms_the_best(remark: Remark, around: Surroundings) -> bool:
 
 
 def _is_the_likeliest(event: Is, around: Surroundings) -> bool:
-    states = around.model.variables[event.variable][:_MOST_STATES]
-    chances = {state: around.chance([Is(event.variable, state)], around.setting.evidence) or 0 for state in states}
-    return chances.get(event.state) == max(chances.values())
+    return event.state in likeliest_states(event.variable, around.setting.evidence, around.text.work)
 
 
 def _is_of_the_whole_answer(remark: Remark, around: Surroundings) -> bool:

@@ -83,8 +83,8 @@ class Surroundings:
     @cached_property
     def back_doors_are_shut(self) -> bool:
         """By what else is observed."""
-        only_in = self.graph.with_edges((edge for edge in self.graph.edges if edge[0] not in self.done), directed=True)
-        return only_in.separates(self.done, self.subjects, set(self.observed) - set(self.done))
+        seen = set(self.observed) - set(self.done)
+        return self.graph.without_arrows_from(self.done).separates(self.done, self.subjects, seen)
 
     @cached_property
     def written_edges(self) -> set[frozenset[str]]:

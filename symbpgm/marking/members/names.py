@@ -53,7 +53,7 @@ def find_names(question: Question, every_clause: Sequence[Clause], setting: Sett
     )
     found.other_readings.append([name for name in dict.fromkeys(each.variable for each in by_name) if name in answer])
     members = {name for each in plain if _lists_members(each) for name in each.items}
-    adds_to_what_it_denies = bool(denied) and _only_adds(main)  # "B is not enough, so add C"
+    adds_to_what_it_denies = bool(denied) and all(each.clause.has("addition") for each in plain)
     if answer & denied or members - answer or adds_to_what_it_denies:
         found.doubt = say("two-answers")
     unknown = lists.unknown_item([clause for clause in clauses if clause.role != "aside"])

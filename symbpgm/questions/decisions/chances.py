@@ -60,3 +60,6 @@ class ChanceUnderDecisions(Intervention):
         return (
             each for each in usual if not self.done or each.id in ("complement", "states-reversed", "rounded-early")
         )
+
+    def further_mistakes(self) -> Iterator[Mistake]:
+        return (each for each in ProbabilityQuestion.mistakes(self) if self.done and each.id == "prior-dropped")

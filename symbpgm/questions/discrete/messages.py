@@ -173,3 +173,9 @@ class Message(Question):
         yield Mistake("max-for-sum", say("mistake-max-message"), lambda: self.of(self.model, maximize=True))
         yield Mistake("message-echoed", say("mistake-message-echoed"), lambda: self.of(self.model, belief=True))
         yield from misreadings(self.model, self.of)
+
+    def further_mistakes(self) -> Iterator[Mistake]:
+        answer = self.answer
+        assert isinstance(answer, Distribution)
+        backwards = dict(zip(answer.cells, list(answer.cells.values())[::-1], strict=True))
+        yield Mistake.giving("states-reversed", say("mistake-states-reversed"), replace(answer, cells=backwards))
