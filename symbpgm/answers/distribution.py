@@ -180,7 +180,9 @@ class Distribution(Answer):
                 return False
             # An entry too short to be a rounded one, such as the 1 of <0.526, 1>, is taken as exact.
             shown = cell.decimal
-            slack = shown.unit / 2 if shown and shown.places >= 1 and shown.significant >= least_digits else 0
+            has_the_digits = shown and shown.places >= 1 and shown.significant >= least_digits
+            has_the_decimals = shown and shown.count and shown.places >= least_digits and rounding.kind != "significant"
+            slack = shown.unit / 2 if shown and (has_the_digits or has_the_decimals) else 0
             lows.append((value - slack) / true)
             highs.append((value + slack) / true)
         return max(lows) <= min(highs)

@@ -83,11 +83,11 @@ class JointNormal(OfOneSubject):
         """Any such answer is left to the reader of whole texts."""
         Scanner(source).fail(say("give-vector-and-matrix"), 0)
 
-    def _fits(self, given: WrittenMoments) -> bool:
+    def fits(self, given: WrittenMoments) -> bool:
         return (len(given.mean), len(given.covariance)) == tuple(map(len, self.moments))
 
     def judge(self, given: WrittenMoments, rounding: Rounding) -> Judgement:
-        if not self._fits(given):
+        if not self.fits(given):
             return incorrect(say("wrong-dimensions", size=len(self.moments.mean)))
         judged = []
         for key, written, true in zip(
@@ -101,7 +101,7 @@ class JointNormal(OfOneSubject):
 
     def matches(self, given: WrittenMoments) -> bool:
         pairs = zip((*given.mean, *given.covariance), self._entries, strict=False)
-        return self._fits(given) and all(is_match(*pair, self.model.domain) for pair in pairs)
+        return self.fits(given) and all(is_match(*pair, self.model.domain) for pair in pairs)
 
     def same_as(self, other: Answer) -> bool:
         assert isinstance(other, JointNormal)

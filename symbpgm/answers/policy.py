@@ -64,7 +64,14 @@ class WrittenPolicy:
 
     def as_read(self) -> list[Inline]:
         by_cases = (each.shown(tree.State(each.result)) for each in self.clauses)
-        return [*(rule.node for rule in self.rules), *by_cases]
+        with_conditions = {rule.decision for rule in self.rules if rule.conditions}
+        rules = (
+            say("read-otherwise", rule=rule.node)
+            if not rule.conditions and rule.decision in with_conditions
+            else rule.node
+            for rule in self.rules
+        )
+        return [*rules, *by_cases]
 
     def actions_at(self, position: Position) -> list[str]:
         """Those of the rules that fit with the most conditions, so that "otherwise" comes last."""

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 from fractions import Fraction
 
+from symbpgm.answers.named import WrittenMember
 from symbpgm.answers.value import Written
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.standing import last_value, values_of
@@ -86,6 +87,8 @@ def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
         return False
     if clause in text.with_a_relation or _is_left_to_its_check(clause, text, names):
         return False
+    if text.question.form == "mixed edges" and has_maths(clause.pieces) and not topics_of(clause):
+        return True  # "there are 4 DAGs in the class"
     if has_maths(clause.pieces):
         return clause.role == "conclusion" and not clause.has("approximation", "quantity") and _is_a_bare_count(clause)
     denies_a_member = (
@@ -169,10 +172,16 @@ def _calls_it_something(clause: Clause) -> bool:
     return says_what_it_is and not is_under_way and (clause.has_claims or clause.has("quantity", "other-quantity"))
 
 
+def _the_value(text: ReadText) -> Written | None:
+    """The answer, where it is one number or formula."""
+    given = text.found.answers[-1] if text.found.answers else None
+    return given if isinstance(given, Written) and not isinstance(given, WrittenMember) else None
+
+
 def _restates_it_roughly(clause: Clause, text: ReadText) -> bool:
     """As "so just over half" does, after 0.513."""
-    given = text.found.answers[-1] if text.found.answers else None
-    value = approximate(given.value) if isinstance(given, Written) else None
+    given = _the_value(text)
+    value = approximate(given.value) if given else None
     words = [piece.text.lower() for piece in clause.pieces if isinstance(piece, Word)]
     last = next((place for place, word in enumerate(words) if word in lexicon().denominators), None)
     if value is None or last is None or has_maths(clause.pieces) or clause.has("negation"):
@@ -248,8 +257,8 @@ def is_the_answer_withdrawn(clause: Clause, text: ReadText) -> bool:
 
 
 def repeats_the_value(clause: Clause, text: ReadText) -> bool:
-    given = text.found.answers[-1] if text.found.answers else None
-    if not isinstance(given, Written):
+    given = _the_value(text)
+    if given is None:
         return False
     values = (last_value(checked) for checked in text.chains_of(clause) if values_of(checked))
     return any(text.work.links.equal(given.node, value) != "false" for value in values)
@@ -257,19 +266,21 @@ def repeats_the_value(clause: Clause, text: ReadText) -> bool:
 
 def _gives_it_another_value(clause: Clause, text: ReadText) -> bool:
     """As "and yet it has to be 1" does, or "I am changing it to 0.43". So does "but 8/9 is wrong", of the same value."""
-    given = text.found.answers[-1] if text.found.answers else None
-    if not isinstance(given, Written) or clause.role in ("reason", "aside") or clause.has("supposition"):
+    given = _the_value(text)
+    if given is None or clause.role in ("reason", "aside") or clause.has("supposition"):
         return False
     for checked in text.chains_of(clause):
         if not checked.is_lone or not values_of(checked):
             continue
+        is_said_to_be_exact = written(checked.chain.before).endswith(grammar_words("exactly"))
+        if is_said_to_be_exact and text.work.links.equal(given.node, last_value(checked)) == "false":
+            return True
         if text.work.links.equal(given.node, last_value(checked), is_rough=True) != "false":
             if clause.has("comparison"):
                 return clause.has("contrast") and any(is_word(piece, "it") for piece in checked.chain.before)
             return any_has(checked.chain.after, "disowning", "falsehood", "negation")
         words = checked.chain.before
         is_of_it = any(is_word(piece, "it") for piece in words) and last_of(words).has("copula")
-        is_of_it |= any(word in written(words) for word in grammar_words("exactly")) and not clause.has("quantity")
         is_mine = clause.has("contrast") and any(is_word(piece, "first-person") for piece in words)
         is_of_something_else = any_has(words, "prior", "other-quantity", "comparison", "negation")
         if (is_of_it or is_mine) and not is_of_something_else and not any(map(_is_a_mention, words)):

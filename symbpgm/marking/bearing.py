@@ -14,7 +14,7 @@ from symbpgm.marking.misnaming import is_misnamed
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import grammar_words
+from symbpgm.reading.cues import grammar_words, lexicon
 from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at, has_maths, is_word, last_of
 from symbpgm.reading.setting import Setting
@@ -71,6 +71,8 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
             yield say("list-in-words")
         if any(_refuses_its_own_list(clause, text) for clause in own):
             yield say("is-denied")
+        if _is_miscounted(own[0], text):
+            yield say("two-answers")
         if any(_is_anothers_blanket(clause, text) for clause in own):
             yield say("seems-of-something-else")
 
@@ -135,6 +137,15 @@ def _orders_a_vector_otherwise(text: ReadText) -> bool:
         return False  # its own sentence has labelled every entry
     orders = (states[clause.sentence] for clause in text.clauses if clause.is_live and clause.has("listing"))
     return any(order and order[0] != setting.model.variables[asked][0] for order in orders)
+
+
+def _is_miscounted(clause: Clause, text: ReadText) -> bool:
+    """As in "there are two: B → D ← C"."""
+    listed = text.question.answer.marked.value
+    heading = list(itertools.takewhile(lambda piece: not piece.is_sign(":"), clause.pieces))
+    count = lexicon().numerals.get(last_of(heading).text.lower())
+    has_a_heading = len(heading) < len(clause.pieces)
+    return has_a_heading and count is not None and isinstance(listed, list | set) and count != len(listed)
 
 
 def _is_anothers_blanket(clause: Clause, text: ReadText) -> bool:

@@ -16,7 +16,7 @@ from symbpgm.notation import tree
 from symbpgm.notation.names import spelling
 from symbpgm.notation.tree import Is, Node
 from symbpgm.reading.pieces import Mention, any_has, is_word, says_little
-from symbpgm.reading.symbolic import Term
+from symbpgm.reading.symbolic import Term, is_of_another_event
 
 _MOST_PARTS = 16
 _NEVER_THE_ANSWER = (Standing.PRIOR, Standing.REMARK, Standing.INCIDENTAL, Standing.GUESS)
@@ -76,6 +76,8 @@ class Candidates:
 
     def _has_a_value(self, checked: Checked) -> bool:
         if not values_of(checked) or checked.is_scaled or checked.is_another_quantity:
+            return False
+        if is_of_another_event(checked.head, self.subject):
             return False
         if self.setting.is_an_unknown(self.subject) and _is_of_the_likelihood(checked):
             return False
@@ -149,8 +151,8 @@ class Candidates:
             return Rank.INTERMEDIATE
         if checked in self._totals and checked is self.valued[-1]:
             return Rank.LIKELY
-        is_of_another_event = self.is_of_other_variables(checked) and not self.names_the_event(checked)
-        if kind is Standing.OTHER_QUANTITY or is_of_another_event:
+        is_of_other_variables = self.is_of_other_variables(checked) and not self.names_the_event(checked)
+        if kind is Standing.OTHER_QUANTITY or is_of_other_variables:
             return Rank.OTHER_QUANTITY
         return Rank.LIKELY
 

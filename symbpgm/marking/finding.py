@@ -1,5 +1,6 @@
 """Finding what a text gives as its answer, in the way that suits the answer's shape."""
 
+import re
 from collections.abc import Sequence
 
 import sympy
@@ -17,15 +18,18 @@ from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value
 from symbpgm.marking import single_value, value_table
 from symbpgm.marking.asked import shape_of
-from symbpgm.marking.checked import terms
+from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.found import Found
 from symbpgm.marking.named_value import find_named
 from symbpgm.marking.normal_value import find_normal
+from symbpgm.marking.parametrizations import with_its_parametrization
 from symbpgm.marking.standing import first_objection, values_of
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import written_value
 from symbpgm.model.kinds import Symbols
 from symbpgm.notation import tree
+from symbpgm.notation.names import bare
+from symbpgm.notation.printing import text
 from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Question
 from symbpgm.reading import yes_no
@@ -51,8 +55,14 @@ def find_answer(question: Question, clauses: Sequence[Clause], work: Work) -> Fo
     if question.form == "effect":
         return _effect(question, clauses, work)
     if isinstance(answer, Value | Distribution | Function | JointNormal) and question.form == "own":
-        found = _one_part(answer, work)
-        return found if found.answers else _value_in_words(question, clauses, work, found) or found
+        found = with_its_parametrization(_one_part(answer, work), work, question.model)
+        if not found.answers:
+            return _value_in_words(question, clauses, work, found) or found
+        return (
+            _on_a_markov_chain(found, question, clauses, work)
+            if question.transitions and isinstance(answer, Value)
+            else found
+        )
     return _members(question, answer, clauses, work)
 
 
@@ -65,6 +75,22 @@ def _value_in_words(question: Question, clauses: Sequence[Clause], work: Work, i
     if found and in_figures.objection:
         found.answers += [written_value(each, work.setting) for each in work.checked if values_of(each)]
         found.unsure = in_figures.objection
+    return found
+
+
+def _on_a_markov_chain(found: Found, question: Question, clauses: Sequence[Clause], work: Work) -> Found:
+    """ "Aperiodic" is an answer beside any number. Of h1 and h2, it cannot be told which is the start's."""
+    if any(clause.is_live and clause.has("aperiodic") and not clause.has("negation") for clause in clauses):
+        found.answers += filter(None, [question.in_words("aperiodic")])
+    heads = {bare(text(each.head)) for each in work.checked if each.names and not each.is_another_quantity}
+    numbered = {name for name in heads if re.fullmatch(r"[a-z]\d", name)}
+    are_states_numbers = all(state.isdecimal() for state, _ in question.transitions)
+    if (
+        len(numbered) > 1
+        and not are_states_numbers
+        and not any(each.has_side(work.setting.subject) for each in work.checked)
+    ):
+        found.objection = say("no-answer-found")
     return found
 
 
@@ -112,9 +138,15 @@ def _effect(question: Question, clauses: Sequence[Clause], work: Work) -> Found:
     found.objection = (
         say("two-answers") if any(not each.says_yes for each in stances) else first_objection([last.chain])
     )
+    if any(each.has("summing") or "Σ" in each.segment.text for each in clauses) and not _has_a_sum(last):
+        found.unsure = say("not-all-read")  # its sum may be in words
     if about_it and not finished and last not in about_it:
         found.objection = say("end-with-the-formula")
     return found
+
+
+def _has_a_sum(checked: Checked) -> bool:
+    return any(isinstance(part, tree.Sum) for part in checked.reading.formulas[-1].walk())
 
 
 def _one_part(answer: Answer, work: Work, is_one_of_several: bool = False) -> Found:

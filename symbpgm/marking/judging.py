@@ -16,16 +16,15 @@ _LONGEST_BARE_ANSWER = 8
 
 def mark(question: Question, source: str, rounding: Rounding, require: str | None = None) -> Verdict:
     _ = question.answer  # a bad question is the caller's error, whatever the answer is
-    if not question.is_in_bits and question.as_answered("bits") is not question:
-        from symbpgm.marking.units import restated_in_the_other_unit
+    has_two_units = question.as_answered("bits") is not question
+    if has_two_units:
+        from symbpgm.marking.units import mark_in_its_unit
 
-        if restated := restated_in_the_other_unit(question, source):
-            return _in_both_units(question, restated.rest, restated.amount, rounding, require)
-    if (in_its_unit := question.as_answered(source)) is not question:
-        verdict = mark(in_its_unit, source, rounding, require)
-        # The terms of its lines are worked out in our own unit.
-        has_other_terms = verdict.verdict == "incorrect" and source.count("=") > 1
-        return Verdict(question, Judgement("undecided", (say("work-in-another-unit"),))) if has_other_terms else verdict
+        return mark_in_its_unit(question, source, rounding, require, _mark_as_asked)
+    return _mark_as_asked(question, source, rounding, require)
+
+
+def _mark_as_asked(question: Question, source: str, rounding: Rounding, require: str | None) -> Verdict:
     try:
         verdict = _mark(question, source, rounding, require)
     except TextError as error:
@@ -42,13 +41,6 @@ def mark(question: Question, source: str, rounding: Rounding, require: str | Non
     if not verdict.accepted and not is_one_wrong_line and _is_our_own_key(question, source, require):
         return as_the_key(question)
     return verdict
-
-
-def _in_both_units(question: Question, rest: str, amount: str, rounding: Rounding, require: str | None) -> Verdict:
-    verdict = mark(question, rest, rounding, require)
-    if verdict.accepted == mark(question, amount, Rounding()).accepted:
-        return verdict
-    return Verdict(question, Judgement("unreadable", (say("two-answers"),)))
 
 
 def as_the_key(question: Question) -> Verdict:

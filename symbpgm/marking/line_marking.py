@@ -96,7 +96,8 @@ class LineMarker:
         """The entries of a table may, and so may a density or P(rain). A lone P(R=t) is plainly another question."""
         setting = self.names.setting
         is_in_words = not any(name in checked.chain.clause.segment.text for name in setting.asked)
-        return setting.asks_for_a_table or bool(setting.values) or (is_in_words and setting.has_times)
+        is_a_table = setting.asks_for_a_table or setting.subject is None
+        return is_a_table or bool(setting.values) or (is_in_words and setting.has_times)
 
     def _mark_wrong(self, checked: Checked, link: Link, mark: Mark) -> None:
         pairs = list(zip(checked.entries[link.left], checked.entries[link.right], strict=True))

@@ -17,8 +17,12 @@ from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.closeness import UNNOTICED, approximate, given_numbers
 from symbpgm.marking.grounding import Sources
 from symbpgm.marking.model_numbers import Table, tables_of_the_model
-from symbpgm.marking.standing import Standing, standing, values_of
+from symbpgm.marking.shown import numbers_shown
+from symbpgm.marking.side_values import amounts_of
+from symbpgm.marking.slips import number_in
+from symbpgm.marking.standing import Standing, last_value, standing, values_of
 from symbpgm.marking.texts import ReadText
+from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.factor import Factor
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
@@ -45,11 +49,43 @@ class Stated(NamedTuple):
 
 def first_unexplained(text: ReadText) -> Node | None:
     """A number is explained if the work goes on to use it, if the model has it, or if it adds up those above it."""
-    checked = _Account(text).first_unexplained() if is_about_tables(text) else None
+    if isinstance(text.work.model, DecisionNetwork) and not text.work.setting.is_probability:
+        checked = _first_that_no_branch_has(text)
+    else:
+        checked = _Account(text).first_unexplained() if is_about_tables(text) else None
     if checked is None:
         return None
     entries = values_of(checked)[-1].entries
     return entries[0] if len(entries) == 1 else _as_a_list(entries)
+
+
+def _first_that_no_branch_has(text: ReadText) -> Checked | None:
+    """Beside a decision, an amount that is stated and not worked out must be in our own derivation."""
+    work = text.work
+    asserted = (each for each in work.checked[:_MOST_CHAINS] if each.chain.clause.polarity == "asserted")
+    stated = [each for each in asserted if len(each.entries) == 1 and values_of(each) and not each.is_as_it_is_called]
+    numbers = {each: number for each in stated if (number := number_in(_unsigned(last_value(each)), work.model))}
+    is_in_the_answer = text.found.clauses[-1:] if text.question.form != "policy" else []
+    claims = [each for each in numbers if each.chain.clause not in is_in_the_answer]
+    if not claims:
+        return None
+    worked_out = (
+        number_in(_unsigned(last_value(each)), work.model) for each in work.checked if each.links and values_of(each)
+    )
+    true = {*numbers_shown(text.question, work), *given_numbers(work.model), *filter(None, worked_out)}
+    amounts = {abs(number) for each in amounts_of(work) if (number := approximate(each))}
+    products = {chance * amount for chance in given_numbers(work.model) for amount in amounts}
+    net_of_a_fee = {abs(each - min(amounts - {0})) for each in true} if amounts else set()
+    true |= products | net_of_a_fee
+    for checked in claims:
+        written = Stated(checked.head, numbers[checked], _leeway(_unsigned(last_value(checked)), numbers[checked]))
+        if standing(checked.chain, work.setting) is not Standing.INCIDENTAL and not written.is_among(true):
+            return checked
+    return None
+
+
+def _unsigned(formula: Node) -> Node:
+    return next(formula.children()) if isinstance(formula, tree.Negative) else formula
 
 
 def is_about_tables(text: ReadText) -> bool:

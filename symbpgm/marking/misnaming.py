@@ -28,7 +28,7 @@ def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) 
     unvalued = [clause for clause in later if not has_maths(clause.pieces)]
     if any(is_of_something_else(clause, text) for clause in (*own, *restating)):
         return True
-    if any(each.is_as_it_is_called is False for clause in (*own, *later) for each in text.chains_of(clause)):
+    if any(each.is_as_it_is_called is False and each.chain.clause.is_live for each in text.work.checked):
         return True
     if any(_takes_a_message_for_a_belief(clause, text) for clause in (*own, *later)):
         return True

@@ -23,6 +23,7 @@ from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import as_written, written_value
 from symbpgm.notation import tree
 from symbpgm.notation.names import spelling
+from symbpgm.notation.printing import text as printed
 from symbpgm.notation.tree import Apply, Node
 from symbpgm.proof.outcomes import CannotCheck
 from symbpgm.reading.cues import kinds_of
@@ -50,6 +51,7 @@ _BY_LETTER = {
     "Var": "variance",
 }
 _BY_LETTER |= {"Sigma": "variance", "Cov": "variance"}
+_TIME_OF_A_STATE = re.compile(r'P\("?x_?\{?(\d+)')
 _SET_ASIDE = (Standing.REMARK, Standing.INCIDENTAL)
 
 
@@ -65,7 +67,7 @@ def find_named(work: Work, answer: Named | JointNormal) -> Found:
         live += [
             each
             for each in work.checked[-1:]
-            if each.chain.clause.is_live and each not in live and not _is_set_aside_by_its_words(each, work)
+            if each.chain.clause.is_live and each not in live and _may_leave_its_condition_unsaid(each, work)
         ]
     named = [_Offer([each], readings) for each in live if (readings := list(_named_in(each, answer, work)))]
     offers = [*named[-1:], *_by_parameters(live, answer, work)]
@@ -73,8 +75,8 @@ def find_named(work: Work, answer: Named | JointNormal) -> Found:
         offers += list(_densities(live, answer, work))[-1:]
     if isinstance(answer, JointNormal):
         offers = offers or list(_by_their_sizes(live, answer, work))
-        if offers and not named and not all(each.reading.is_vector for each in offers[-1].chains):
-            return Found(objection=say("give-vector-and-matrix"))  # which entry a word is for cannot be told
+        if offers and not named and not all(map(answer.fits, offers[-1].readings)):
+            return Found(objection=say("give-vector-and-matrix"))  # its entries are spread over words or lines
     if not offers:
         return Found(objection=_why_no_value(live, work))
     place = {checked: number for number, checked in enumerate(work.checked)}
@@ -134,7 +136,19 @@ def _is_of_something_else(checked: Checked, work: Work) -> bool:
         for name in checked.names[:1]
     ):
         return True
-    return _is_set_aside_by_its_words(checked, work)
+    return _is_of_another_time(checked, work) or _is_set_aside_by_its_words(checked, work)
+
+
+def _may_leave_its_condition_unsaid(checked: Checked, work: Work) -> bool:
+    return not _is_of_another_time(checked, work) and not _is_set_aside_by_its_words(checked, work)
+
+
+def _is_of_another_time(checked: Checked, work: Work) -> bool:
+    """As "x1 ~ N(2, 1)" is, where x2 is asked about."""
+    times = [
+        _TIME_OF_A_STATE.match(printed(each)) for each in (checked.head, work.setting.subject) if isinstance(each, Term)
+    ]
+    return len({found[1] for found in times if found}) > 1
 
 
 def _is_set_aside_by_its_words(checked: Checked, work: Work) -> bool:

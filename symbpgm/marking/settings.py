@@ -47,6 +47,8 @@ def setting_of(question: Question) -> Setting:
         return replace(setting, asked=tuple(answer.assignments[0]), stated=evidence, has_states=True)
     if isinstance(answer, Value | Distribution | Function | Several) and question.form == "own":
         setting = replace(setting, asked=_asked(answer, subject), wants_numbers=True, has_states=True)
+    if isinstance(answer, Several) and question.form == "own":
+        setting = replace(setting, stated=stated or _shared_evidence(answer))
     if isinstance(answer, Value):
         return _for_one_value(setting, answer, question)
     if _has_a_function(answer):
@@ -54,6 +56,13 @@ def setting_of(question: Question) -> Setting:
     if question.proposition and question.proposition.cnf:
         return replace(setting, has_states=True)
     return setting
+
+
+def _shared_evidence(answer: Several) -> dict[str, str]:
+    """That of all the marginals."""
+    subjects = [part.left_side for part in answer.parts.values()]
+    conditions = {each.given if isinstance(each, tree.Probability) else () for each in subjects}
+    return tree.states_of(conditions.pop()) if len(conditions) == 1 else {}
 
 
 def _symbols_of(answer: Answer) -> Symbols | None:

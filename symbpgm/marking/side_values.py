@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from sympy import Expr
 
 from symbpgm.answers.value import Value, is_match
+from symbpgm.exact.equality import is_zero
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import UNCHECKABLE, Checked
 from symbpgm.marking.standing import values_of
@@ -20,7 +21,7 @@ from symbpgm.notation.printing import text
 from symbpgm.questions.question import Lettered, Question
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import quantities_named
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, has_maths
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, has_maths, is_word, says_little
 
 _MOST_CHAINS = 60
 _MOST_UTILITIES = 200
@@ -29,12 +30,21 @@ _MOST_UTILITIES = 200
 def check_side_values(question: Question, work: Work) -> None:
     for checked in work.checked[-_MOST_CHAINS:]:
         is_a_single_value = bool(values_of(checked)) and not checked.reading.is_vector
+        if _gives_a_false_estimate(checked, work):
+            checked.is_as_it_is_called = False
         if not is_a_single_value or has_a_term(checked) or checked.chain.sets_a_parameter:
             continue
         with contextlib.suppress(*UNCHECKABLE):
             if true := _at_its_special_case(checked, question, work) or _of_what_it_is_called(checked, question, work):
                 written = written_value(checked, work.setting)
                 checked.is_as_it_is_called = any(is_match(written, each, work.model.domain) for each in true)
+
+
+def _gives_a_false_estimate(checked: Checked, work: Work) -> bool:
+    """As "μ = 4" may, beside the estimate of another parameter. "At μ = 4" only supposes a value."""
+    is_stated = checked.chain.sets_a_parameter and all(map(says_little, checked.chain.before[:-1]))
+    is_supposed = any(is_word(piece, "locating", "if") for piece in checked.chain.before)
+    return is_stated and not is_supposed and checked.is_false and work.setting.is_an_unknown(checked.head)
 
 
 def _at_its_special_case(checked: Checked, question: Question, work: Work) -> list[Expr]:
@@ -57,13 +67,35 @@ def _at_its_special_case(checked: Checked, question: Question, work: Work) -> li
 
 def _of_what_it_is_called(checked: Checked, question: Question, work: Work) -> list[Expr]:
     """Nothing, if that may be what is asked for."""
+    if counted := _counted(checked):
+        return [value for each in _called([counted], question.lettered) for value in each.values]
     words = _words_about(checked)
     actions = list(_actions_in(words, work))
     names = [*quantities_named(_prose(words))[-1:], *actions]
-    meant = _called(names, question.lettered) if names else []
+    meant = _called(names, _quantities(question, work)) if names else []
     if not meant or any(each.may_be_the_answer for each in meant):
         return []
-    return [*(value for each in meant for value in each.values), *(_amounts(work) if actions else ())]
+    return [*(value for each in meant for value in each.values), *(amounts_of(work) if actions else ())]
+
+
+def _counted(checked: Checked) -> str | None:
+    """The "successes" of "3 heads"."""
+    following = at([piece for piece in checked.chain.after if not piece.has("unit")], 0)
+    is_a_count = checked.is_lone and text(checked.head).isdecimal()
+    return next((role for role in ("successes", "failures") if is_a_count and is_word(following, role)), None)
+
+
+def _quantities(question: Question, work: Work) -> list[Lettered]:
+    """The question's own, and the mean of the observations in a plate."""
+    plate, answer = work.setting.vocabulary.plate, shape_of(question)
+    if plate is None or len(plate.members) != 1:
+        return list(question.lettered)
+    total = tree.OverPlate("sum", plate, tree.Parameter(plate.members[0]))
+    mean = work.links.value_if_any(tree.Quotient(total, tree.Exact(plate.size)))
+    if mean is None:
+        return list(question.lettered)
+    is_the_answer = isinstance(answer, Value) and is_zero(mean - answer.exact, work.model.domain)
+    return [*question.lettered, Lettered("samplemean", [mean], is_the_answer)]
 
 
 def _words_about(checked: Checked) -> list[Piece]:
@@ -81,10 +113,11 @@ def _called(names: Sequence[str], quantities: Sequence[Lettered]) -> list[Letter
     return [each for each in quantities if any(re.fullmatch(each.pattern, name) for name in names)]
 
 
-def may_name_the_answer(words: Sequence[Piece], question: Question) -> bool:
-    """As "the posterior mean" does, where the chance of heads on the next toss is asked for."""
+def names_the_answer(words: Sequence[Piece], question: Question, work: Work) -> bool | None:
+    """As "the posterior mean" does, where the chance of heads on the next toss is asked for. None if they name nothing."""
     names = quantities_named(_prose(words))[:1]
-    return bool(names) and any(each.may_be_the_answer for each in _called(names, question.lettered))
+    meant = _called(names, _quantities(question, work)) if names else []
+    return any(each.may_be_the_answer for each in meant) if meant else None
 
 
 def credits_another_action(clause: Clause, question: Question, work: Work) -> bool:
@@ -108,7 +141,7 @@ def _actions_in(words: Sequence[Piece], work: Work) -> Iterator[str]:
             yield f"eu{bare(piece.variable)}{bare(piece.state)}"
 
 
-def _amounts(work: Work) -> Iterator[Expr]:
+def amounts_of(work: Work) -> Iterator[Expr]:
     """The model's utilities. A fee is spoken of without its minus."""
     for utility in work.model.utilities if isinstance(work.model, DecisionNetwork) else ():
         for row in itertools.islice(utility.rows(), _MOST_UTILITIES):

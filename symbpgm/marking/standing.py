@@ -8,6 +8,7 @@ from typing import NamedTuple
 from symbpgm.answers.value import decimal_of
 from symbpgm.marking.checked import Checked
 from symbpgm.notation import tree
+from symbpgm.notation.normalize import FRACTION
 from symbpgm.notation.tree import Node
 from symbpgm.reading.chains import EQUALITIES, Chain
 from symbpgm.reading.pieces import NOTHING, Maths, Mention, Piece, Word, any_has, at, is_word, says_little
@@ -277,6 +278,8 @@ def objection_to(chain: Chain) -> Text | None:
     is_denied_above = not before and _denies_the_answer(chain.context[-_REACH_OF_A_HEADING:])
     if is_denied_before or is_denied_after or is_denied_above:
         return say("is-denied")
+    if chain.is_a_fragment and any(piece.is_sign(FRACTION, "√") for piece in chain.before):
+        return say("not-all-read")
     if _last(before).has("modifier") or at(after, 0).has("modifier"):
         return say("is-modified")
     return None

@@ -76,12 +76,18 @@ class Work:
         marker = LineMarker(self.marks, subject, self.links, self.names, self.slips, self.counts)
         for chain in chains:
             checked = checker.best_reading(chain)
-            checked.synonyms = synonyms_of(checked, subject, self.links)
+            marker.subject = subject or self._part_asked_for(checked)
+            checked.synonyms = synonyms_of(checked, marker.subject, self.links)
             self.checked.append(checked)
             if chain.clause.polarity == "asserted":
                 marker.mark(checked)
             self._remember_precision(checked)
             self._remember_names(checked)
+
+    def _part_asked_for(self, checked: Checked) -> Node | None:
+        """Where every marginal is asked for, the one that a chain begins with."""
+        is_a_marginal = isinstance(checked.head, tree.Probability) and bool(self.setting.evidence)
+        return tree.Probability(tuple(checked.head.children())[:1], self.setting.evidence) if is_a_marginal else None
 
     def _remember_precision(self, checked: Checked) -> None:
         """After "1/3 = 0.33" that decimal is known to be rounded, and after "P(a) = 0.25" to be exact."""

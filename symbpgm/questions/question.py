@@ -68,6 +68,10 @@ class Lettered(NamedTuple):
     """Whether work sets up equations in it, before it has a value."""
 
 
+DEVIATION = "deviation|sigma|sd|std"
+"""The pattern for a standard deviation."""
+
+
 class Proposition(NamedTuple):
     """What a question of yes or no asks, and what a reason for its answer is held against."""
 

@@ -131,11 +131,17 @@ def quantities_named(text: str) -> list[str]:
     """The keys of the cue files' [quantities] that a text has a phrase for, in its order.
 
     >>> quantities_named("between the prior mean and the sample frequency")
-    ['priormean', 'frequency']
+    ['priormean', 'samplemean']
     """
     words = phrase(text)
-    runs = (words[start:end] for start in range(len(words)) for end in range(start + 1, start + LONGEST_PHRASE + 1))
-    return list(dict.fromkeys(_quantities()[run] for run in runs if run in _quantities()))
+    found = []
+    start = 0
+    while start < len(words):
+        runs = (words[start:end] for end in range(start + LONGEST_PHRASE, start, -1))
+        run = next((each for each in runs if each in _quantities()), words[start : start + 1])
+        found += [_quantities()[run]] if run in _quantities() else []
+        start += len(run)
+    return found
 
 
 @functools.cache

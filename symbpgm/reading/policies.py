@@ -79,8 +79,25 @@ def _tokens(text: str, model: DecisionNetwork) -> Iterator[Token]:
             yield token
         elif token.state:
             yield from (token._replace(state=each) for each in states if (each == token.state) != is_denied)
+        elif (
+            token.variable in model.decisions
+            and not has_its_state_next
+            and _is_no_command(text[word.end() :], states, next_options)
+        ):
+            raise UnclearPolicy
         elif (truth := true_and_false(states)) and not has_its_state_next:
             yield token._replace(state=truth[is_denied])
+
+
+def _is_no_command(words_after: str, actions: Sequence[str], following: Sequence[Token]) -> bool:
+    """The name of a decision says "yes" in "drill if …", and not in "the test is too dear" or "hike if …, or stay"."""
+    if true_and_false(tuple(actions)):
+        return re.match(rf"\s*{_any_of(grammar_words('policy-judging'))}", words_after) is not None
+    return not any(each.state in actions for each in following) and _is_before_a_condition(words_after)
+
+
+def _is_before_a_condition(words: str) -> bool:
+    return re.match(rf"\s*(?:$|[,.;]|{_any_of(grammar_words('before-a-rule'))})", words) is not None
 
 
 def _parts(tokens: Sequence[Token], model: DecisionNetwork) -> list[list[Token]]:

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.kinds import Symbols
 from symbpgm.model.model import Model
-from symbpgm.notation.tree import Probability, Quotient
+from symbpgm.notation.tree import Probability, Quotient, has_an_intervention
 from symbpgm.reading import consoles, densities, labels, markup, numbers, spelling, symbolic, tables
 from symbpgm.reading.cues import grammar_words
 from symbpgm.reading.setting import Setting
@@ -31,6 +32,7 @@ _SLASH_BETWEEN_ENTRIES = re.compile(
     r"(?<=[\d%] )([A-Za-z]{3,12}(?: [A-Za-z]{3,12})?) / (?=\.?\d)"
 )  # "65% rain / 35% dry"
 _SPACED_DECIMALS = re.compile(r"(0\.\d{3}) (\d{3})(?![\d.%/])")
+_SUM_IN_WORDS = re.compile(r"(?:\b[Ss]um (?:over (?:all )?)?|Σ ?|对 ?)([A-Za-z]'?)(?: of| ?求和:?)? ?(?=P\()")
 _HALF_THE_TIME = re.compile(r"\bhalf (?:of )?the time\b")
 _CONTINUED = "\t"
 """Put in front of a line that goes on from the last."""
@@ -80,6 +82,10 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = _SLASH_BETWEEN_ENTRIES.sub(r"\1, ", text)
     if setting.is_probability or setting.asks_for_a_table:
         text = _HALF_THE_TIME.sub("1/2 of the time", text)
+    if isinstance(setting.model, DecisionNetwork) and not setting.is_probability:
+        text = re.sub(rf"({'|'.join(grammar_words('a-loss'))}) ?(?=\d)", r"\1: -", text)
+    if setting.subject and has_an_intervention(setting.subject):
+        text = _SUM_IN_WORDS.sub(r"Σ_\1 ", text)
     if setting.wants_numbers:
         text = numbers.with_divisors_found(text)
     if setting.is_probability:

@@ -40,6 +40,7 @@ _SQUARED_SIGMA = re.compile(
     rf"(?<![^\W\d])(?:σ|sigma)(?P<index>_\{{[^{{}}]*\}}|_?\w+|')?{_SQUARED}(?P<later>_\{{[^{{}}]*\}}|_\w+)?"
 )
 _TRANSPOSED_VECTOR = re.compile(r"([(\[][^()\[\],]{1,40},[^()\[\]]{1,200}[)\]])\^(?:T\b|\{T\})")
+_STATED = re.compile(r"(?<=[^\W\d])[<>]|(?<![<>])=\d+$")
 _CAPITAL_SIGMA = re.compile(r"Σ(?=(?:_\{[^{}]*\}|_\w+|\d+|'+)?\s?[=≈])")
 _LETTERS = {
     "P": "P",
@@ -143,9 +144,24 @@ def _is_alike(theirs: str, ours: str, unknowns: set[str]) -> bool:
     if not unknowns:
         return spelling(theirs) == spelling(ours)
     (left, right), (own_left, own_right) = _sides(theirs), _sides(ours)
+    if _state_other_events(theirs, ours):
+        return False
     if bool(right) != bool(own_right) or right & unknowns or ("^" in theirs) != ("^" in ours):
         return False
     return left == own_left or unknowns.isdisjoint(left | own_left)
+
+
+def _state_other_events(theirs: str, ours: str) -> bool:
+    """As "θ < 1/2" and "θ > 1/2" do, or "x = 0" and "x = 1"."""
+    events = (each.partition("|")[0].replace(" ", "").replace("≤", "<").replace("≥", ">") for each in (theirs, ours))
+    stated = [_STATED.findall(event)[-1:] for event in events]
+    return all(stated) and stated[0] != stated[1]
+
+
+def is_of_another_event(written: Node, subject: Node | None) -> bool:
+    insides = [each.arguments[0] for each in (written, subject) if isinstance(each, Term) and each.arguments]
+    texts = [each.text for each in insides if isinstance(each, tree.State)]
+    return len(texts) == 2 and _state_other_events(*texts)
 
 
 def _kind(letter: str, left: set[str], right: set[str], unknowns: set[str]) -> Kind:

@@ -66,7 +66,9 @@ class SymbolicParser(StudentParser):
             values = list(values[0].items)
         if len(values) < max(len(FAMILIES[family].parameters), 1 + (family == "dirichlet")):
             self.expected(say("a-value"))  # as in Γ(3), which is the function
-        return NamedMember(family, tuple(values), any("scale" in each for each in kinds))
+        last_name, _ = named[-1]
+        is_theta = family == "gamma" and last_name is not None and spelling(last_name[1]) == "theta"
+        return NamedMember(family, tuple(values), is_theta or any("scale" in each for each in kinds))
 
     def _named(self, word: str) -> Node | None:
         model = self.setting.model

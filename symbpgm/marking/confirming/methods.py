@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from symbpgm.graphs.separation import Separation
 from symbpgm.marking.confirming.independences import is_of_an_absent_parameter
 from symbpgm.marking.confirming.surroundings import Surroundings
-from symbpgm.marking.side_values import may_name_the_answer
+from symbpgm.marking.side_values import names_the_answer
 from symbpgm.model.kinds import BooleanFormula
 from symbpgm.proof.plain_graph import PlainGraph, closure
 from symbpgm.reading.assertions import rule_of_trails
@@ -42,7 +42,7 @@ def confirms_a_name(remark: Remark, around: Surroundings) -> bool:
     if is_chinese(remark.words):
         return False  # its words are only those that name a quantity
     name = remark.after[:_REACH_OF_A_NAME]
-    if may_name_the_answer(name, around.question):
+    if names_the_answer(name, around.question, around.text.work):
         return True
     is_of_a_quantity = any_has(name, "quantity", "prior", "other-quantity") or has_word(name, "named-quantity")
     is_of_an_attempt = has_word(remark.lead, "referring-back") and not around.follows_the_answer(remark.clause)

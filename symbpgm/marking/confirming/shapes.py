@@ -17,13 +17,16 @@ _REACH_OF_AN_ADJECTIVE = 4
 
 
 def confirms_a_role(remark: Remark, around: Surroundings) -> bool:
+    if around.question.transitions:
+        return False
     if remark.topic == "chain" and (around.setting.has_times or _is_a_chain(around.graph)):
         return True
     if remark.is_denied or any_has(remark.lead, "nothing") or has_word(remark.before, "alike"):
         return around.proposition is not None or not names_in(remark.clause.pieces)  # a reason has been judged
     if remark.topic == "collider" and not counts_the_answer(remark, around):
         return False
-    nodes = _given_the_role(remark) or around.graph.nodes
+    is_of_the_members = around.question.form == "sets" and any_has(remark.lead, "plural", "they")
+    nodes = _given_the_role(remark) or (around.named_earlier(remark) if is_of_the_members else around.graph.nodes)
     if around.separation and around.graph.directed:
         on_trails = ((trail, node) for trail in around.trails for node in nodes if node in trail[1:-1])
         return any(role_on(trail, node, around.graph) == remark.topic for trail, node in on_trails)
@@ -91,14 +94,6 @@ def confirms_a_cycle(remark: Remark, around: Surroundings) -> bool:
     if remark.is_denied and not is_of_some and not is_about_arrows:
         return not has_a_loop(around.graph)
     return not around.setting.wants_numbers or has_a_loop(around.graph)
-
-
-def confirms_a_self_loop(remark: Remark, around: Surroundings) -> bool:
-    """That some state of a Markov chain can stay as it is, or that each can."""
-    moves = around.question.transitions
-    stays = [(state, state) in moves for state, _ in moves]
-    holds = all(stays) if remark.clause.has("every", "each") else any(stays)
-    return bool(moves) and holds != remark.is_denied
 
 
 def confirms_triangles(remark: Remark, around: Surroundings) -> bool:

@@ -29,6 +29,10 @@ def confirms_a_tree(remark: Remark, around: Surroundings) -> bool:
     return confirms_a_shape(remark, around)
 
 
+def confirms_a_directed_cycle(remark: Remark, around: Surroundings) -> bool:
+    return around.graph.is_acyclic == remark.is_denied
+
+
 def confirms_completeness(remark: Remark, around: Surroundings) -> bool:
     """Where edges are added, it is said of the graph with those."""
     graph = around.graph

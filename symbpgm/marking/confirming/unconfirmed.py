@@ -6,16 +6,26 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from symbpgm.marking.confirming import independences, methods, relatives, shapes, sizes, structure
+from symbpgm.marking.confirming import (
+    causes,
+    independences,
+    markov_chains,
+    methods,
+    relatives,
+    shapes,
+    sizes,
+    structure,
+)
 from symbpgm.marking.confirming.surroundings import Surroundings
-from symbpgm.marking.side_values import may_name_the_answer
+from symbpgm.marking.side_values import names_the_answer
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.texts import ReadText
+from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.questions.question import Question
 from symbpgm.questions.solution import Solution
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import is_chinese, phrase
-from symbpgm.reading.pieces import Word, any_has
+from symbpgm.reading.pieces import Word, any_has, has_maths
 from symbpgm.reading.remarks import Remark, has_word, names_in, remarks_in
 from symbpgm.reading.strange_words import is_a_method_word
 from symbpgm.reading.walks import walks
@@ -41,7 +51,18 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "clique": structure.confirms_a_clique,
     "skeleton": shapes.confirms_a_skeleton,
     "cycle": shapes.confirms_a_cycle,
-    "self-loop": shapes.confirms_a_self_loop,
+    "directed-cycle": structure.confirms_a_directed_cycle,
+    "self-loop": markov_chains.confirms_a_self_loop,
+    **dict.fromkeys(("absorbing", "transient", "recurrent"), markov_chains.confirms_a_kind_of_state),
+    **dict.fromkeys(("periodic", "aperiodic"), markov_chains.confirms_periodicity),
+    "classes": markov_chains.confirms_the_classes,
+    "one-step": markov_chains.confirms_single_steps,
+    "eigenvalue": markov_chains.confirms_an_eigenvalue,
+    "balance": markov_chains.confirms_detailed_balance,
+    "unconfounded": causes.confirms_no_confounding,
+    "front-door": causes.confirms_a_front_door,
+    "identifiable": causes.confirms_identifiability,
+    "worth": causes.confirms_a_worth,
     "triangle": shapes.confirms_triangles,
     "binary": shapes.confirms_binary,
     "cases": shapes.confirms_the_cases,
@@ -70,7 +91,19 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
 }
 _MOST_VARIABLES = 10
 # The checks of these pass much that they do not understand.
-_LOOSELY_CHECKED = {"chance", "named", "check", "cases", "binary", "place", "part", "example", "arrow", "observed"}
+_LOOSELY_CHECKED = {
+    "chance",
+    "named",
+    "check",
+    "cases",
+    "binary",
+    "place",
+    "part",
+    "example",
+    "arrow",
+    "observed",
+    "worth",
+}
 _OF_A_REASON = (
     "trail",
     "open",
@@ -118,14 +151,34 @@ def _is_confirmed(clause: Clause, around: Surroundings) -> bool:
     remarks = [remark for remark in remarks_in(clause) if not _is_only_a_name(remark, around)]
     if not all(remark.topic in _CHECKS and _CHECKS[remark.topic](remark, around) for remark in remarks):
         return False
+    if _calls_it_something_else(clause, around) or _gives_a_later_rule(clause, around):
+        return False
     is_unchecked = all(remark.topic in _LOOSELY_CHECKED for remark in remarks)
     return not (is_unchecked and _is_a_long_statement(clause, around)) and not _adds_a_value(clause, around)
+
+
+def _calls_it_something_else(clause: Clause, around: Surroundings) -> bool:
+    """As "which is the sample mean" may, straight after the answer."""
+    own = around.text.found.clauses[-1:]
+    is_beside_it = around.follows_the_answer(clause) and clause.sentence == own[0].sentence
+    if not is_beside_it or clause.role == "reason" or has_maths(clause.pieces):
+        return False
+    return names_the_answer(clause.pieces, around.question, around.text.work) is False
+
+
+def _gives_a_later_rule(clause: Clause, around: Surroundings) -> bool:
+    """As "drill only if closed" does beside a value. Only the first action is held against what it is worth."""
+    if not isinstance(around.model, DecisionNetwork) or around.question.form == "policy" or has_maths(clause.pieces):
+        return False
+    is_an_action = any(around.setting.is_state((piece.text,)) for piece in clause.pieces)
+    is_an_action |= not set(names_in(clause.pieces)).isdisjoint(list(around.model.decisions)[1:])
+    return is_an_action and around.follows_the_answer(clause)
 
 
 def _is_a_long_statement(clause: Clause, around: Surroundings) -> bool:
     """A label or a step of the method has few words besides those for the method."""
     is_judged = around.is_the_answer(clause) or clause in around.text.with_a_relation
-    is_judged |= may_name_the_answer(clause.pieces, around.question)
+    is_judged |= bool(names_the_answer(clause.pieces, around.question, around.text.work))
     is_of_a_reason = around.proposition is not None and (clause.has(*_OF_A_REASON) or any(walks(clause.pieces)))
     if is_judged or is_of_a_reason:
         return False
@@ -143,7 +196,7 @@ def _is_only_a_name(remark: Remark, around: Surroundings) -> bool:
     if remark.topic == "logic" and around.question.form == "policy":
         return True  # its conditions were read as parts of its rules
     if remark.topic == "chain" and around.question.transitions:
-        return True
+        return not any_has(remark.lead[-2:], "every")  # "every irreducible chain is …" is a law
     is_a_state = around.setting.has_states and around.setting.is_state(phrase(remark.words))
     return is_a_state or (remark.topic == "shape" and remark.words in around.question.names)
 

@@ -11,6 +11,7 @@ from symbpgm.reading.clauses import Clause
 from symbpgm.reading.edge_lists import edges_in
 from symbpgm.reading.lists import is_a_side_remark
 from symbpgm.reading.pieces import Mention, Word, at
+from symbpgm.reading.remarks import has_word
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.walks import EDGE_SIGNS, walks
 from symbpgm.support.wording import say
@@ -45,6 +46,11 @@ def find_edges(question: Question, every_clause: Sequence[Clause], setting: Sett
     found = found_in(main, everything, clauses)
     if not is_the_whole_graph:
         found.other_readings.append(gathered(new))
+    has_undirected_arrows = any(has_word(each.pieces, "undirected") for each in clauses) and all(
+        link.directed for link in found.answers[0]
+    )
+    if question.form == "mixed edges" and has_undirected_arrows:
+        found.unsure = say("may-be-misread")
     if denied & _pairs(found.answers[0]):
         found.objection = say("two-answers")
     alone = [name for each in main for name in _names_without_an_edge(each.clause)]
@@ -88,12 +94,21 @@ def _edges_by_clause(
     denied: Pairs = set()
     for clause in clauses:
         links, refused = edges_in(clause, setting, directed=question.form == "arrows")
+        if question.form == "mixed edges" and _takes_their_directions_away(clause):
+            links = [Link(link.tail, link.head, False) for link in links]
         if _is_stated(clause) and clause.has("joining") and not clause.has("copula"):
             denied |= _pairs(refused)
         is_background = question.form == "added edges" and _describes_the_old_graph(clause, links, old)
         if links and not is_background:
             listings.append(Listing(clause, links))
     return listings, denied
+
+
+def _takes_their_directions_away(clause: Clause) -> bool:
+    """As "A → B and A → C become undirected" does. One that also keeps some has a sign for each kind."""
+    has_only_arrows = all(link.directed for walk in walks(clause.pieces) for link in walk.links)
+    keeps_some = has_word(clause.pieces, "keeping-a-direction") or clause.has("negation")
+    return has_only_arrows and has_word(clause.pieces, "undirected") and not keeps_some
 
 
 def _describes_the_old_graph(clause: Clause, links: Sequence[Link], old: Pairs) -> bool:

@@ -27,11 +27,22 @@ def _descendants_named(passage: Passage) -> Iterator[tuple[str, str]]:
             yield names[0], names[1]
 
 
+def _denies_any_back_door(passage: Passage) -> bool:
+    """As "there is no back-door path" does, with no word that it means an open one."""
+    after_a_denial = (
+        passage.pieces[place + 1 :] for place, piece in enumerate(passage.pieces) if piece.has("negation")
+    )
+    is_denied = any(DOORS["back"].match(written(rest)) for rest in after_a_denial)
+    return is_denied and not passage.has("open", "blocked", "every", "remainder")
+
+
 def _judge_back_door(argument: Argument, statement: Separation, trails: Sequence[Sequence[str]] | None) -> None:
     """A no needs a descendant in the set, or an open back-door trail. A yes needs each of those trails, as blocked."""
     causes, _, given = statement
     written_out = [(each, check_passage(each, statement, [], argument)) for each in argument.passages if each.walk]
     named = {either for _, trail in written_out if trail for either in (trail, trail[::-1])}
+    if trails and any(map(_denies_any_back_door, argument.passages)):
+        argument.doubts.append(say("there-is-a-trail"))
     if argument.says_yes:
         says_so = argument.has("blocked") and trails is not None
         argument.steps = [says_so and tuple(trail) in named for trail in trails or ()]
@@ -49,6 +60,11 @@ def judge_criteria(argument: Argument, proposition: Proposition) -> None:
     if proposition.back_door:
         _judge_back_door(argument, proposition.back_door, proposition.trails())
     text = " ".join(written(passage.pieces) for passage in argument.passages)
+    if proposition.property == "identifiable" and "P(" in text:
+        argument.doubts.append(say("remark-in-doubt"))  # a formula for the effect is checked only by `identify`
     named = {door for door, pattern in DOORS.items() if pattern.search(text)}
+    blocks_every_trail = argument.has("every") and argument.has("trail") and argument.has("blocked")
+    if proposition.back_door and blocks_every_trail and not named and not any(each.walk for each in argument.passages):
+        argument.doubts.append(say("remark-in-doubt"))  # the directed ones stay open
     if argument.says_yes and named and named <= set(proposition.shut_doors) and not argument.has("negation"):
         argument.doubts.append(say("criterion-does-not-apply"))

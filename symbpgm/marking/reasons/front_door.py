@@ -30,6 +30,8 @@ def judge_front_door(argument: Argument, clauses: Sequence[Clause], sets: Separa
         return
     asserted = (clause for clause in clauses if clause.polarity == "asserted")
     statements = [clause.pieces for clause in _with_their_asides(list(asserted))]
+    if any(_says_the_back_door_is_shut(clause.pieces, sets) for clause in clauses):
+        argument.doubts.append(say("remark-in-doubt"))
     conditions = (_says_all_paths_pass, _says_the_first_half_is_clear, _says_the_cause_blocks_the_second)
     argument.steps = [any(says(pieces, sets) for pieces in statements) for says in conditions]
 
@@ -76,6 +78,18 @@ def _breaks_a_condition(trail: Words, sets: Separation, argument: Argument) -> b
 
 def _is_of_a_back_door(pieces: Sequence[Piece]) -> bool:
     return DOORS["back"].search(written(pieces)) is not None
+
+
+def _says_the_back_door_is_shut(pieces: Sequence[Piece], sets: Separation) -> bool:
+    """As "M blocks the back-door path from X to Y" does, which is the other criterion."""
+    ends = names_in(outside_walks(pieces))[-2:]
+    is_shut = any_has(pieces, "blocked") != any_has(pieces, "negation")
+    return (
+        _is_of_a_back_door(pieces)
+        and is_shut
+        and ends == [*sets.left, *sets.right]
+        and set(blockers_in(pieces)) != set(sets.left)
+    )
 
 
 def _says_all_paths_pass(pieces: Sequence[Piece], sets: Separation) -> bool:

@@ -33,7 +33,11 @@ from symbpgm.support.wording import say
 
 # What the logarithm of one row counts as, against the limit on cells.
 _CELLS_PER_ROW = 10_000
-_BITS = re.compile(r"(?<![A-Za-z])bits?(?![A-Za-z])|比特", re.I)
+# "A bit" is no unit.
+_BITS = re.compile(
+    r"(?<![A-Za-z])(?<!\ba )(?<!little )bits?(?![A-Za-z])|比特|base ?[-=]? ?2\b|以 ?2 ?为底|log(?:_\{?2\}?|₂|2(?= ?[(\d]))",
+    re.I,
+)
 _NATS = re.compile(r"(?<![A-Za-z])nats?(?![A-Za-z])|奈特", re.I)
 
 

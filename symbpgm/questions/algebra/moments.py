@@ -14,7 +14,7 @@ from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
 from symbpgm.proof import rules
 from symbpgm.questions.algebra.formula import FormulaQuestion
-from symbpgm.questions.question import Lettered, Mistake, Setup
+from symbpgm.questions.question import DEVIATION, Lettered, Mistake, Setup
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
 
@@ -60,7 +60,7 @@ class Moment(FormulaQuestion):
         node = self.node
         with contextlib.suppress(SymbpgmError):
             if isinstance(node, tree.Variance):
-                return [Lettered("deviation", [sympy.sqrt(self.answer.value)])]
+                return [Lettered(DEVIATION, [sympy.sqrt(self.answer.value)])]
             return [Lettered("correlation", [self.instead(_correlation(node)).value])]
         return ()
 

@@ -219,7 +219,8 @@ class Divergence(Question):
     def mistakes(self) -> Iterator[Mistake]:
         yield Mistake("arguments-swapped", say("mistake-kl-swapped"), lambda: replace(self, p=self.q, q=self.p).answer)
         if self.answer.value != sympy.oo:
-            yield Mistake("log-base", say("mistake-log-base"), lambda: replace(self, in_bits=not self.in_bits).answer)
+            sentence = say("mistake-nats-for-bits" if self.in_bits else "mistake-log-base")
+            yield Mistake("log-base", sentence, lambda: replace(self, in_bits=not self.in_bits).answer)
         if self.p.name == "normal":
             p, q = (Member("normal", (each.mean, each.variance**2)) for each in (self.p, self.q))
             yield Mistake(

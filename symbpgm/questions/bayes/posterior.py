@@ -30,7 +30,7 @@ from symbpgm.questions.arguments import as_declared
 from symbpgm.questions.bayes import evidence, kernels
 from symbpgm.questions.bayes.observed import OnObservations
 from symbpgm.questions.continuous.densities import Density
-from symbpgm.questions.question import Lettered, Mistake, Question, Setup
+from symbpgm.questions.question import DEVIATION, Lettered, Mistake, Question, Setup
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import Text, say
 
@@ -129,10 +129,12 @@ class AboutPosterior(OnObservations):
         counts = Member(
             posterior.name, tuple(a - b for a, b in zip(posterior.parameters, prior.parameters, strict=False))
         )
-        values = {"priormean": prior.mean, "posteriormean": posterior.mean, "posteriormode": mode_of(posterior)}
-        values |= {"deviation": sympy.sqrt(posterior.variance)}
+        values = {"priormean": prior.mean, "(?:posterior)?mean": posterior.mean, "posteriormode": mode_of(posterior)}
+        values |= {"variance": posterior.variance, DEVIATION: sympy.sqrt(posterior.variance)}
         if prior.name == posterior.name:
-            values["frequency"] = counts.mean
+            values["mle"] = counts.mean
+        if prior.name == posterior.name == "beta":
+            values |= dict(zip(("successes", "failures"), counts.parameters, strict=True))
         own = self.answer.exact if isinstance(self.answer, Value) else None
         return [
             Lettered(name, [value], own is not None and is_zero(value - own, self.symbols.domain))

@@ -1,6 +1,6 @@
 """`policy`: the best actions of each decision, in each situation, with every tie."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
 
 from symbpgm.answers.base import Answer
@@ -15,7 +15,7 @@ from symbpgm.questions.decisions.decision_question import DecisionQuestion
 from symbpgm.questions.decisions.misjudging import misread_problems
 from symbpgm.questions.decisions.rollback_steps import named
 from symbpgm.questions.decisions.utility import read_given
-from symbpgm.questions.question import Form, Mistake, Setup, given_text
+from symbpgm.questions.question import Form, Lettered, Mistake, Setup, given_text
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
 
@@ -48,6 +48,10 @@ class BestPolicy(DecisionQuestion):
     def solve(self) -> Answer:
         _ = self.problem.root
         return Policy(self.problem)
+
+    @property
+    def lettered(self) -> Sequence[Lettered]:
+        return [Lettered("meu", list(self.problem.root.worth))]
 
     def claims(self) -> Iterable[Claim]:
         for decision, rows in self.answer.value.items():

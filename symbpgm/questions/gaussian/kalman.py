@@ -197,7 +197,7 @@ class KalmanBelief(Question):
     def lettered(self) -> Sequence[Lettered]:
         gains = [self.filter.field.lift(each.gain) for each in self.filter.rounds.values() if each.gain is not None]
         is_a_number = bool(gains) and gains[0].shape == (1, 1)
-        return [Lettered(r"k\d*|kt", [gain[0] for gain in gains])] if is_a_number else ()
+        return [Lettered(r"k\d*|kt|gain", [gain[0] for gain in gains])] if is_a_number else ()
 
     def mistakes(self) -> Iterator[Mistake]:
         model, (motion, noise) = self.kalman, self.kalman.transition

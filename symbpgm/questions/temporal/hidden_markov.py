@@ -1,7 +1,7 @@
 """Hidden Markov models: `filter`, `predict`, `smooth`, `likelihood`, `viterbi` and `stationary`."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -13,12 +13,13 @@ from symbpgm.answers.distribution import Distribution
 from symbpgm.document.blocks import Block, Display, Inline, Paragraph, equation, step
 from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.inference.temporal import chains
+from symbpgm.inference.temporal.walks import Walk
 from symbpgm.model.cells import Cells
 from symbpgm.model.kinds import Chain
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.events import read_states
-from symbpgm.notation.names import Words, bare
+from symbpgm.notation.names import Pair, Words, bare
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Var
 from symbpgm.proof import rules
@@ -266,11 +267,19 @@ class Stationary(Question):
     def conditions(self) -> Iterable[Expr]:
         return self.solved[1]
 
+    @cached_property
+    def transitions(self) -> Mapping[Pair, Expr]:
+        return Walk(self.model).chances
+
     @property
     def lettered(self) -> Sequence[Lettered]:
         """As in π(rain) and p_t."""
-        chances = self.answer.value.items()
-        return [Lettered(f"(?:pi|mu|[psx]){bare(state)}", [each], True, is_solved_for=True) for state, each in chances]
+        chances = self.answer.value
+        indices = (f"(?:{state_as_an_index(state, list(chances))}|{place})" for place, state in enumerate(chances, 1))
+        if any(map(str.isdecimal, chances)):
+            indices = (bare(state) for state in chances)
+        pairs = zip(indices, chances.values(), strict=True)
+        return [Lettered(f"(?:pi|mu|[psx]){index}", [each], True, is_solved_for=True) for index, each in pairs]
 
     def claims(self) -> Iterable[Claim]:
         return [IsStationary(chains.chain_of(self.model).hidden, self.answer.value)]
@@ -302,3 +311,10 @@ class Stationary(Question):
         )
         checks = (equation(inflow(state, found), each) for state, each in zip(states, found, strict=True))
         yield step(rules.BALANCE, say("solve-balance"), *checks, equation(tree.add(found), tree.ONE))
+
+
+def state_as_an_index(state: str, states: Sequence[str]) -> str:
+    """A pattern for its name, or for its first letter where no other state has that."""
+    name = bare(state)
+    has_its_own_initial = name[:1].isalpha() and sum(bare(each)[:1] == name[0] for each in states) == 1
+    return f"(?:{name}|{name[0]})" if has_its_own_initial else name

@@ -23,7 +23,7 @@ from symbpgm.inference.temporal import chains
 from symbpgm.inference.temporal.walks import Walk
 from symbpgm.model.kinds import symbols_of
 from symbpgm.notation import tree
-from symbpgm.notation.names import Pair, bare
+from symbpgm.notation.names import Pair
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import from_sympy
@@ -32,7 +32,7 @@ from symbpgm.proof.findings.walks import AreWalks, HittingTimesAre, IsIrreducibl
 from symbpgm.proof.steps import Claim
 from symbpgm.questions.folding import MOST_TERMS, first_shown, some
 from symbpgm.questions.question import Lettered, Mistake, Proposition, Question, Setup
-from symbpgm.questions.temporal.hidden_markov import Stationary
+from symbpgm.questions.temporal.hidden_markov import Stationary, state_as_an_index
 from symbpgm.runtime import deadlines
 from symbpgm.support.errors import SymbpgmError, listed
 from symbpgm.support.wording import say
@@ -296,7 +296,12 @@ class HittingTime(_OfTheChain):
         """As in h(A), t_A and E[T_A]. The goal's own time is 0, unless the walk starts there."""
         times = {self.goal: sympy.S.Zero} | self.times
         return [
-            Lettered(f"(?:[a-oq-z]|et|mu|tau){bare(state)}", [time], state == self.start, is_solved_for=True)
+            Lettered(
+                f"(?:[a-oq-z]|et|mu|tau){state_as_an_index(state, self.walk.states)}",
+                [time],
+                state == self.start,
+                is_solved_for=True,
+            )
             for state, time in times.items()
         ]
 
