@@ -9,7 +9,7 @@ from symbpgm.marking.checked import Checked
 from symbpgm.marking.found import Found
 from symbpgm.marking.work import Work
 from symbpgm.model.model import Model
-from symbpgm.reading.pieces import Piece, has_maths
+from symbpgm.reading.pieces import has_maths
 from symbpgm.reading.shorthand import NamedDistribution
 from symbpgm.support.wording import say
 
@@ -35,7 +35,7 @@ def _names_another_parameter(checked: Checked, work: Work) -> bool:
     """With no value of its own after it, such a word is about one of those in the bracket."""
     chain = checked.chain
     sentence = work.clauses_of(chain.clause.sentence)
-    later: list[Piece] = [*chain.after]
+    later = chain.clause.pieces[chain.place + 1 :]
     later += (piece for clause in sentence[sentence.index(chain.clause) + 1 :] for piece in clause.pieces)
     places = (place for place, piece in enumerate(later) if piece.has(*_OTHER_PARAMETERS))
     return any(not has_maths(later[place:]) for place in places)

@@ -253,7 +253,8 @@ class StudentParser(StudentEventParser):
 
     def _statistic_called(self, word: str) -> Node | None:
         """Unless the question is about one, H(a) is a name of the student's own. D(x) is the variance in Chinese books."""
-        if not self.setting.has_statistics and word not in ("Var", "Cov"):
+        is_under_evidence = word in ("Var", "Cov") and "|" in (self._in_brackets() or "")
+        if not self.setting.has_statistics and not is_under_evidence:
             return None
         if word == "E":
             return self.attempt(self.expectation)
