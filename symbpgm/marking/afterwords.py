@@ -16,7 +16,7 @@ from symbpgm.reading.remarks import topics_of
 from symbpgm.reading.strange_words import is_a_method_word, strange_words
 
 _LONGEST_NAME = 3
-_HELD_AGAINST_THE_GRAPH = ("root", "leaf", "neighbour", "complete", "tree")
+_HELD_AGAINST_THE_GRAPH = ("root", "leaf", "complete", "tree")
 _ROUGHLY = Fraction(1, 20)
 _CHECKED_REMARKS = (
     *("independent", "dependent", "separated", "connected", "comparison", "prior", "other-model", "best"),

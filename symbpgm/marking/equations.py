@@ -49,11 +49,11 @@ def _true_values(formulas: Sequence[Node], quantities: Sequence[Lettered]) -> Un
     solved = [each for each in quantities if each.is_solved_for]
     values: Unknowns = {}
     for name in names:
-        spelled = bare(text(name))
+        spelled = bare(text(name)) if isinstance(name, Apply) else ""
         meant = [each for each in solved if re.fullmatch(each.pattern, spelled)]
         if len(names) == len(spelled) == 1:
             meant = [each for each in solved if each.may_be_the_answer]
-        if not meant or not isinstance(name, Apply):
+        if not meant:
             return None
         values[name] = tree.Exact(meant[0].values[0])
     return values

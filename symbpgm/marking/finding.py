@@ -82,7 +82,8 @@ def _on_a_markov_chain(found: Found, question: Question, clauses: Sequence[Claus
     """ "Aperiodic" is an answer beside any number. Of h1 and h2, it cannot be told which is the start's."""
     if any(clause.is_live and clause.has("aperiodic") and not clause.has("negation") for clause in clauses):
         found.answers += filter(None, [question.in_words("aperiodic")])
-    heads = {bare(text(each.head)) for each in work.checked if each.names and not each.is_another_quantity}
+    named = (each for each in work.checked if isinstance(each.head, tree.Apply) and not each.is_another_quantity)
+    heads = {bare(text(each.head)) for each in named}
     numbered = {name for name in heads if re.fullmatch(r"[a-z]\d", name)}
     are_states_numbers = all(state.isdecimal() for state, _ in question.transitions)
     if (

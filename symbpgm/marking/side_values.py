@@ -81,7 +81,7 @@ def _of_what_it_is_called(checked: Checked, question: Question, work: Work) -> l
 def _counted(checked: Checked) -> str | None:
     """The "successes" of "3 heads"."""
     following = at([piece for piece in checked.chain.after if not piece.has("unit")], 0)
-    is_a_count = checked.is_lone and text(checked.head).isdecimal()
+    is_a_count = checked.is_lone and isinstance(checked.head, tree.Number)
     return next((role for role in ("successes", "failures") if is_a_count and is_word(following, role)), None)
 
 

@@ -65,7 +65,8 @@ def _is_the_same_at_another_reading(remark: Remark, around: Surroundings) -> boo
 
 def _sides_and_condition(pieces: Sequence[Piece]) -> tuple[list[str], list[str]]:
     """A condition at the start is the one name after "given". Any other runs to the end."""
-    if end := next((place for place, piece in enumerate(pieces) if is_word(piece, "closes-a-condition")), 0):
+    end = next((place for place, piece in enumerate(pieces) if is_word(piece, "closes-a-condition")), 0)
+    if end and len(names_in(pieces[end:])) > 1:
         return names_in(pieces[end:]), names_in(pieces[:end])  # "晴天时 S、R 独立"
     openings = (place for place, piece in enumerate(pieces) if _opens_a_condition(at(pieces, place - 1), piece))
     start = next(openings, len(pieces))
