@@ -77,7 +77,7 @@ class Candidates:
     def _has_a_value(self, checked: Checked) -> bool:
         if not values_of(checked) or checked.is_scaled or checked.is_another_quantity:
             return False
-        if is_of_another_event(checked.head, self.subject):
+        if is_of_another_event(checked.head, self.subject) or self._names_another_entry(checked):
             return False
         if self.setting.is_an_unknown(self.subject) and _is_of_the_likelihood(checked):
             return False
@@ -85,6 +85,15 @@ class Candidates:
         if not checked.names and self._has_an_unknown(checked, last):
             return False  # as in "the likelihood 1/θ^4 falls"
         return not isinstance(last, tree.Var) and all(name in self.setting.values for name in tree.mentioned(last))
+
+    def _names_another_entry(self, checked: Checked) -> bool:
+        """As P(ham | offer) does where P(spam | offer) is to be fitted. The model cannot give such a term a value."""
+        head, subject = checked.head, self.subject
+        if not (head in checked.names and isinstance(head, tree.Probability) and isinstance(subject, tree.Probability)):
+            return False
+        named = tree.states_of((*head.events, *head.given))
+        has_another_state = any(self.setting.stated.get(name) != state for name, state in named.items())
+        return has_another_state or set(tree.mentioned(*head.events)) != set(tree.mentioned(*subject.events))
 
     def _has_an_unknown(self, checked: Checked, value: Node) -> bool:
         is_no_equation = checked.is_lone or len(values_of(checked)) < len(checked.chain.sides)

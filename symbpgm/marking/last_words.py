@@ -18,7 +18,7 @@ def with_a_second_opinion(lines: Sequence[Segment], weigh: Weigh) -> Verdict:
     whole = weigh(lines)
     verdict = whole.verdict()
     is_a_wrong_result = verdict.verdict == "incorrect" and whole.result_is_wrong
-    parts = _parted_before_the_last_sentence(whole, lines) if verdict.accepted or is_a_wrong_result else None
+    parts = _parted_before_the_last_sentence(whole) if verdict.accepted or is_a_wrong_result else None
     if parts is None:
         return verdict
     rest, last = parts
@@ -61,8 +61,8 @@ def _is_right(part: Weighing) -> bool:
     return part.result is not None and part.result.accepted
 
 
-def _parted_before_the_last_sentence(whole: Weighing, lines: Sequence[Segment]) -> tuple[list[Segment], Segment] | None:
-    clauses = whole.text.clauses
+def _parted_before_the_last_sentence(whole: Weighing) -> tuple[list[Segment], Segment] | None:
+    lines, clauses = whole.text.lines, whole.text.clauses
     sentence = [clause for clause in clauses if clause.sentence == clauses[-1].sentence]
     segment = sentence[0].segment
     if len(sentence) == len(clauses) or segment.is_from_table or not sentence[0].is_live:

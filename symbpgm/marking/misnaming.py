@@ -19,6 +19,7 @@ from symbpgm.reading.remarks import has_word
 from symbpgm.reading.setting import Setting
 
 _ROUTE = re.compile(r"\{(\w+)→(\w+)\}")
+_OF_A_VARIANCE = {"variance", "covariance", "weight_variance"}
 
 
 def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) -> bool:
@@ -105,7 +106,9 @@ def _names_another_moment(clause: Clause, text: ReadText) -> bool:
     subject = text.work.setting.subject
     asks_for_a_mean = isinstance(subject, tree.Expectation) and isinstance(subject.body, tree.Var)
     is_of_another_family = isinstance(shape_of(text.question), Analytic) and clause.has("other-family")
-    if isinstance(subject, tree.Variance) and clause.has("deviation", "precision"):
+    asks_for_a_variance = isinstance(subject, tree.Variance | tree.Covariance)
+    asks_for_a_variance |= not _OF_A_VARIANCE.isdisjoint(text.question.names)
+    if asks_for_a_variance and clause.has("deviation", "precision", "correlation") and not clause.has("variance"):
         return True
     return is_of_another_family or (asks_for_a_mean and clause.has("variance", "deviation", "precision"))
 

@@ -75,7 +75,8 @@ def find_named(work: Work, answer: Named | JointNormal) -> Found:
         offers += list(_densities(live, answer, work))[-1:]
     if isinstance(answer, JointNormal):
         offers = offers or list(_by_their_sizes(live, answer, work))
-        if offers and not named and not all(map(answer.fits, offers[-1].readings)):
+        is_in_pieces = len(named) != 1
+        if offers and is_in_pieces and not all(map(answer.fits, offers[-1].readings)):
             return Found(objection=say("give-vector-and-matrix"))  # its entries are spread over words or lines
     if not offers:
         return Found(objection=_why_no_value(live, work))

@@ -12,7 +12,7 @@ from symbpgm.marking.standing import Standing, objection_to
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import has_a_term
 from symbpgm.notation.tree import Node, Parameter
-from symbpgm.reading.pieces import Mention
+from symbpgm.reading.pieces import Mention, at, is_word
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import Text, say
 
@@ -130,6 +130,8 @@ def _found_in(chosen: Sequence[Checked], values: Candidates) -> Found:
 def _add_reservations(found: Found, answer: Checked, chosen: Sequence[Checked], values: Candidates) -> None:
     if _has_another_condition(answer, values.setting):
         found.objection = say("only-under-a-condition")
+    if answer.is_lone and is_word(at(answer.chain.after, 0), "other-ones"):
+        found.objection = say("is-modified")  # "2 other graphs" are 3 in all
     if answer.chain.may_end_in_remark:
         found.unsure = say("ambiguous-bracket")
     if is_also_denied(values.written(answer), values):

@@ -5,6 +5,7 @@ than we took from them, a person decides.
 """
 
 import itertools
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -18,6 +19,7 @@ from symbpgm.marking.closeness import approximate
 from symbpgm.marking.misread_lines import holds_the_right_values
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.texts import ReadText
+from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import lexicon, phrase
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_word, says_little
@@ -27,6 +29,7 @@ from symbpgm.reading.yes_no import PROPERTIES
 
 _WHOLE_IN_PER_CENT = 100
 _CHANGES_A_LABEL = ("negation", "reversal", "respectively", "otherwise", "modifier", "except", "listing")
+_ONE_TO_A_DECIMAL = re.compile(r"(?<![\d.])1 ?(?::|to|比) ?\d*\.\d")
 _ONLY_ANNOUNCING = ("answer", "quantity", "best", "blanket")
 
 
@@ -39,7 +42,7 @@ def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
         return True
     if isinstance(shape, Distribution) and text.work.setting.is_probability and _has_a_negative_entry(text):
         return True  # its minus is more likely a dash
-    if isinstance(shape, Value) and _may_name_its_unit(text, shape):
+    if isinstance(shape, Value) and (_may_name_its_unit(text, shape) or _has_rounded_odds(text)):
         return True
     if is_a_known_mistake:
         return isinstance(shape, Distribution) and _may_be_in_per_cent(text)
@@ -59,6 +62,12 @@ def _may_name_its_unit(text: ReadText, answer: Value) -> bool:
     powers = (power for word, power in lexicon().scales.items() if power > 0 and word in typed)
     given = [each.value for each in text.found.answers if isinstance(each, Written)]
     return any(answer.exact * 10**power in given for power in powers)
+
+
+def _has_rounded_odds(text: ReadText) -> bool:
+    """As "1 : 4.11" has, whose quotient is not meant to be exact."""
+    is_a_ratio = isinstance(text.work.setting.subject, tree.Quotient)
+    return is_a_ratio and any(_ONE_TO_A_DECIMAL.search(each.segment.source) for each in text.found.clauses)
 
 
 def _has_telling_words(clauses: Sequence[Clause]) -> bool:

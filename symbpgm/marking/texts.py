@@ -30,6 +30,7 @@ from symbpgm.questions.question import Proposition, Question
 from symbpgm.reading.chains import Chain, Unread, read_chains
 from symbpgm.reading.clauses import Clause, clauses, is_in_doubt
 from symbpgm.reading.consoles import is_code
+from symbpgm.reading.cues import phrase
 from symbpgm.reading.glosses import with_glosses_first
 from symbpgm.reading.number_words import opening_numbers, put_in_figures
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_word
@@ -40,11 +41,13 @@ from symbpgm.support.wording import say
 
 _MOST_KNOWN_ENTRIES = 64
 _LONGEST_RUN_OF_SYMBOLS = 3
+_A_QUERY = re.compile(r"\(\?+\)")
 
 
 @dataclass
 class ReadText:
     question: Question
+    lines: Sequence[Segment]
     clauses: list[Clause]
     work: Work
     found: Found
@@ -100,7 +103,18 @@ class ReadText:
 
     @property
     def is_in_doubt(self) -> bool:
-        return is_in_doubt(self.clauses) or self._ends_in_a_denial or self._has_a_way_out
+        return is_in_doubt(self.clauses) or self._ends_in_a_denial or self._has_a_way_out or self._has_a_second_thought
+
+    @property
+    def _has_a_second_thought(self) -> bool:
+        """As "B, E(?)" has, or "cloudy, late (or early)"."""
+        if any(_A_QUERY.search(clause.segment.text) for clause in self.found.clauses):
+            return True
+        sentences = {clause.sentence for clause in self.found.clauses}
+        asides = (each for each in self.clauses if each.role == "aside" and each.sentence in sentences)
+        choices = (each.pieces[1] for each in asides if len(each.pieces) == 2 and each.pieces[0].has("alternative"))
+        setting = self.work.setting
+        return not setting.wants_numbers and any(setting.is_state(phrase(each.text)) for each in choices)
 
     @property
     def _has_a_way_out(self) -> bool:
@@ -223,7 +237,7 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
     if any(clause.has("approximation") or len(said) > 1 for clause in spelled):
         found.unsure = say("no-answer-found")
     unread = [each for each in unread if _must_be_read(each, found, setting)]
-    return ReadText(question, said, work, found, unread, list(equations), false_equations)
+    return ReadText(question, lines, said, work, found, unread, list(equations), false_equations)
 
 
 def _may_spell_its_answer(said: Sequence[Clause], setting: Setting) -> bool:

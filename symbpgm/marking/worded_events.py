@@ -10,7 +10,10 @@ from symbpgm.notation.names import true_and_false
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import kinds_of
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, has_maths, is_word
+from symbpgm.reading.scanning import scan
 from symbpgm.reading.setting import Setting
+
+_BEFORE_THE_BAR = re.compile(r"(?:P|p|Pr)\(([^|)]*)")
 
 
 def is_of_something_else(clause: Clause, text: ReadText) -> bool:
@@ -21,7 +24,7 @@ def is_of_something_else(clause: Clause, text: ReadText) -> bool:
         return True
     has_a_term = any(isinstance(piece, Maths) and "(" in piece.text for piece in clause.pieces)
     if has_a_term:
-        return _is_reversed(clause, text)
+        return _is_reversed(clause, text) or _is_an_unread_term_of_another_event(clause, text)
     checks = (
         _names_another_event,
         _names_another_time,
@@ -31,6 +34,21 @@ def is_of_something_else(clause: Clause, text: ReadText) -> bool:
         _puts_the_asked_first,
     )
     return any(check(clause, text) for check in checks)
+
+
+def _is_an_unread_term_of_another_event(clause: Clause, text: ReadText) -> bool:
+    """As P(ham | this mail) is, which could not be read as a whole and so is a mere name."""
+    setting = text.work.setting
+    names = (name.name for each in text.chains_of(clause) for name in each.names if isinstance(name, tree.Apply))
+    for name in names if not setting.asks_for_a_table else ():
+        event = _BEFORE_THE_BAR.match(name)
+        pieces = scan(event[1], setting, ()) if event else []
+        named = [piece for piece in pieces if isinstance(piece, Mention)]
+        is_in_another_state = any(each.state not in (None, setting.stated.get(each.variable)) for each in named)
+        is_of_the_evidence = bool(named) and all(each.variable not in setting.asked for each in named)
+        if is_in_another_state or is_of_the_evidence:
+            return True
+    return False
 
 
 def _worded_events(pieces: Sequence[Piece]) -> list[Mention]:

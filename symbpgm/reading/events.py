@@ -20,6 +20,7 @@ _COMPLEMENT = re.compile(r"\^\s*(?:[cC]\b|\{[cC]\}|\([cC]\))")
 _INDEX = re.compile(r"\^\s*(?:(\d+)|\{(\w+)\}|\((\w+)\))")
 _RANGE_OF_SUM = re.compile(r"∈\s*(?:\w+(?:\([^()]*\))?|\{[^{}]*\})")
 _EVENT_IN_WORDS = re.compile(rf"[^\W\d][\w{HAN}]*(?:[ -][^\W\d]\w*){{0,4}}")
+_TWO_WORDS = re.compile(r"(?!not )[A-Za-z]{2,} [A-Za-z]{2,}\s*[,|)]")
 _ANY_ACTION = re.compile(r"(?:(?<=max_)|(?<=max_\{))[ad]\b")
 _NUMBER_AS_A_STATE = re.compile(r"-?\d+(?=\s*[,|)])")
 _WORD_AND_TIME = re.compile(r"([^\W\d_]+)_?(\d+)")
@@ -82,7 +83,8 @@ class StudentEventParser(Parser):
     def _about_states(self) -> Node:
         """A textbook's shorthand is tried first, then the usual grammar, then words."""
         as_usual = super()._about_states
-        event = self._state_as_a_sign() or self._in_shorthand() or self.attempt(as_usual) or self._in_words()
+        event = self._state_as_a_sign() or self._in_shorthand() or self._whole_words()
+        event = event or self.attempt(as_usual) or self._in_words()
         event = event or self._state_by_its_place()
         if event is None:
             event = as_usual()  # for its error
@@ -90,6 +92,10 @@ class StudentEventParser(Parser):
             event = self._opposite(event)
         self._mentioned += tree.mentioned(event)
         return event
+
+    def _whole_words(self) -> Node | None:
+        """The usual grammar would stop after the first word of "heavy traffic", which is a state."""
+        return self._in_words() if _TWO_WORDS.match(self.text, self.skip()) else None
 
     def _state_as_a_sign(self) -> Is | None:
         """The + of P(D | +), for the first variable with a state such as "positive"."""

@@ -118,9 +118,7 @@ def _with_following_state(
         piece = at(pieces, index)
         if _opens_the_other_side_of_odds(pieces, index):
             break
-        ends_there = not isinstance(at(pieces, index + 1), Word | Mention | Maths) or at(pieces, index + 1).has(
-            "conjunction"
-        )
+        ends_there = _ends_an_event(pieces, index + 1, setting)
         may_be_a_state = _may_be_a_state(piece, setting, is_linked=index > place, ends_there=ends_there)
         state = _state_in(piece, variable, setting) if may_be_a_state else None
         if state:
@@ -136,6 +134,14 @@ def _with_following_state(
     if isinstance(at(pieces, denial + 1), Maths):
         return None  # "rain is not 0.3" denies a value
     return replace(mention, state=truth[1]), denial + 1
+
+
+def _ends_an_event(pieces: Sequence[Piece], place: int, setting: Setting) -> bool:
+    """Whether a sign stands there, an "and", or the next variable with its state, as in "Rain no Traffic heavy"."""
+    piece, following = at(pieces, place), at(pieces, place + 1)
+    if isinstance(piece, Mention):
+        return isinstance(following, Word) and following.text in setting.model.variables[piece.variable]
+    return not isinstance(piece, Word | Maths) or piece.has("conjunction")
 
 
 def _opens_the_other_side_of_odds(pieces: Sequence[Piece], index: int) -> bool:

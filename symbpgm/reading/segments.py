@@ -122,7 +122,8 @@ def _with_odds_as_quotients(text: str) -> str:
 
     def as_a_quotient(odds: re.Match[str]) -> str:
         sides = [f"({side})" if "/" in side else side for side in odds.group("for", "to")]
-        return "/".join(reversed(sides) if odds["against"] else sides)
+        above, below = reversed(sides) if odds["against"] else sides
+        return above if below == "1" else f"{above}/{below}"
 
     return _ODDS.sub(as_a_quotient, text)
 

@@ -8,6 +8,7 @@ from symbpgm.notation import tree
 from symbpgm.notation.edges import Link
 from symbpgm.questions.question import Question
 from symbpgm.reading.clauses import Clause
+from symbpgm.reading.cues import grammar_words
 from symbpgm.reading.edge_lists import edges_in
 from symbpgm.reading.lists import is_a_side_remark
 from symbpgm.reading.pieces import Mention, Word, at
@@ -46,6 +47,8 @@ def find_edges(question: Question, every_clause: Sequence[Clause], setting: Sett
     found = found_in(main, everything, clauses)
     if not is_the_whole_graph:
         found.other_readings.append(gathered(new))
+    if question.form in ("arrows", "mixed edges") and any(map(_speaks_of_the_other_edges, clauses)):
+        found.other_readings += _with_the_other_edges(found.answers[0], question)
     has_undirected_arrows = any(has_word(each.pieces, "undirected") for each in clauses) and all(
         link.directed for link in found.answers[0]
     )
@@ -70,6 +73,18 @@ def _pair(link: Link) -> frozenset[str]:
 
 def _pairs(links: Iterable[Link]) -> Pairs:
     return set(map(_pair, links))
+
+
+def _speaks_of_the_other_edges(clause: Clause) -> bool:
+    """As "the rest stay as they are" does, and "the same as the DAG, but"."""
+    typed = clause.segment.text.lower()
+    return clause.has("same", "only") or any(word in typed for word in grammar_words("the-other-edges"))
+
+
+def _with_the_other_edges(listed: Sequence[Link], question: Question) -> list[list[Link]]:
+    """The whole graph, if only its changes are listed. The other edges may keep their directions or lose them."""
+    others = [edge for edge in question.model.edges if frozenset(edge) not in _pairs(listed)]
+    return [[*listed, *(Link(tail, head, directed) for tail, head in others)] for directed in (True, False)]
 
 
 def _says_none_is_added(clause: Clause) -> bool:

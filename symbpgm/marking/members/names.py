@@ -1,5 +1,6 @@
 """Finding a set or an order of variables."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -21,6 +22,7 @@ from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import say
 
 Listings = list[Listing[str]]
+_ITS_RANK = r"""['"]? ?[:=(：（] ?(\d{1,4})\b"""
 
 
 def find_names(question: Question, every_clause: Sequence[Clause], setting: Setting) -> Found:
@@ -46,6 +48,8 @@ def find_names(question: Question, every_clause: Sequence[Clause], setting: Sett
         main = [each for each in everything if not lists.only_explains(each.clause)] or main
 
     found = found_in(main, everything, clauses)
+    if question.form == "order" and (ranked := _by_their_ranks(found.answers[0], clauses)):
+        found.answers = [ranked]
     answer = set(found.answers[0])
     # In "R1 and the umbrella U2", the word only describes the name that follows it.
     by_name = (
@@ -62,6 +66,14 @@ def find_names(question: Question, every_clause: Sequence[Clause], setting: Sett
     elif any(_looks_like_a_name(piece, setting) for clause in clauses for piece in clause.pieces[1:]):
         found.unsure = say("no-answer-found")
     return found
+
+
+def _by_their_ranks(names: Sequence[str], clauses: Sequence[Clause]) -> list[str] | None:
+    """As in "A: 1, C: 3, B: 2", where each name has a place of its own."""
+    typed = "\n".join(dict.fromkeys(clause.segment.source for clause in clauses))
+    places = {name: re.search(rf"(?<!\w){re.escape(name)}{_ITS_RANK}", typed) for name in names}
+    ranks = {name: int(place[1]) for name, place in places.items() if place}
+    return sorted(ranks, key=ranks.__getitem__) if len(set(ranks.values())) == len(names) else None
 
 
 def _all_but(clauses: Sequence[Clause], own: set[str], setting: Setting) -> Found | None:

@@ -10,6 +10,7 @@ from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import written_value
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
+from symbpgm.reading.pieces import any_has, is_word
 from symbpgm.support.wording import say
 
 
@@ -20,6 +21,10 @@ def _gives_a_value(checked: Checked, unknown: tree.Node | None) -> bool:
     return (is_named or checked.is_lone) and tree.is_arithmetic(last) and unknown not in list(last.walk())
 
 
+def _gives_a_range(clause: Clause) -> bool:
+    return clause.has("range-opening") or any(is_word(piece, "after-a-pair", "from") for piece in clause.pieces)
+
+
 def find_solutions(clauses: Sequence[Clause], work: Work) -> Found:
     """Those of the last sentence that has any, from its "so" on. Which root a text rejects is for a person to say."""
     live = [clause for clause in clauses if clause.is_live]
@@ -27,6 +32,8 @@ def find_solutions(clauses: Sequence[Clause], work: Work) -> Found:
     valued = [
         each for each in work.checked if each.chain.clause.is_live and values_of(each) and _gives_a_value(each, unknown)
     ]
+    ends_of_a_range = [each for each in valued if each.is_lone and _gives_a_range(each.chain.clause)]
+    valued = [each for each in valued if not any_has(each.chain.before, "comparison")]  # "it is at most 0.9"
     named = [each for each in valued if not each.is_lone] or valued
     denies_any = next((each for each in reversed(live) if each.has("none-exists", "nothing")), None)
     if denies_any and all(live.index(each.chain.clause) <= live.index(denies_any) for each in named):
@@ -43,6 +50,8 @@ def find_solutions(clauses: Sequence[Clause], work: Work) -> Found:
     found.other_readings = [everything, *([each] for each in everything)]
     if any(clause.polarity != "asserted" or clause.has("negation") for clause in found.clauses):
         found.objection = say("is-hedged")
+    if any(each.chain.clause in found.clauses for each in ends_of_a_range):
+        found.objection = say("no-answer-found")
     if len(everything) > len(given) or any(clause.has("negation", "except") for clause in live):
         found.unsure = say("no-answer-found")
     return found
