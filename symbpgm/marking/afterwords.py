@@ -245,7 +245,8 @@ def _works_on_it(clause: Clause, text: ReadText) -> bool:
     formulas = [piece for piece in clause.pieces if isinstance(piece, Maths) and len(piece.text) > 1]
     if formulas or clause.role == "reason" or clause.has("other-model"):
         return False
-    if _says_they_add_up(clause):
+    tells_what_was_done = clause.pieces[-1].has("preposition") and is_word(clause.pieces[0], "opens-a-relative-clause")
+    if _says_they_add_up(clause) or tells_what_was_done:  # "which I divided by"
         return False
     is_an_operation = text.work.setting.wants_numbers and clause.has("operator", "modifier") and clause.role != "aside"
     return is_an_operation or clause.has("reversal")

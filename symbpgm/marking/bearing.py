@@ -15,8 +15,9 @@ from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, lexicon
+from symbpgm.reading.implied_words import parts_of_long_names
 from symbpgm.reading.negation import back_to_the_colon
-from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at, has_maths, is_word, last_of
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.strange_words import strange_words
 from symbpgm.support.wording import Text, say
@@ -34,6 +35,7 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
     is_unlabelled = not with_vectors.isdisjoint(own)
     strange = [strange_words(clause.pieces if is_unlabelled else _after_its_heading(clause), names) for clause in own]
     if text.work.setting.is_probability:
+        strange += [words_of_long_names([clause], text) for clause in own]
         conditions = [each for each in text.before(own[-1]) if not has_maths(each.pieces) and each.has_claims]
         strange += [strange_words(clause.pieces, names) for clause in conditions if clause.role != "reason"]
     # One plain yes or no is enough, whatever words its reason has.
@@ -86,6 +88,13 @@ def known_names(text: ReadText) -> set[str]:
     phrases = (each for words in worded.words.values() for each in words)
     everyday = {word for each in (*phrases, text.work.model.title) for word in each.lower().split()}
     return {*variables, *states, *defined, *everyday}
+
+
+def words_of_long_names(clauses: Sequence[Clause], text: ReadText) -> list[str]:
+    """As "water" is of likes_water. Since it was not read as that variable, something about it has been missed."""
+    parts = parts_of_long_names(text.work.model)
+    words = (piece for clause in clauses for piece in clause.pieces if isinstance(piece, Word) and not piece.cues)
+    return [word.text for word in words if word.text.lower() in parts]
 
 
 def _after_its_heading(clause: Clause) -> Sequence[Piece]:

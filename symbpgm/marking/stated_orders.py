@@ -54,7 +54,7 @@ def _turns_the_odds_round(text: ReadText) -> bool:
     subject = text.work.setting.subject
     sides = subject.children() if isinstance(subject, tree.Quotient) else ()
     events = [tree.states_of(side.events) for side in sides if isinstance(side, tree.Probability)]
-    if len(events) != 2 or text.has_work:
+    if len(events) != 2 or any(each.has_side(subject) for each in text.work.checked):
         return False
     above, below = (set(each.values()) for each in events)
     pieces = (piece for clause in text.found.clauses for piece in clause.pieces)

@@ -14,7 +14,7 @@ from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.table_reading import WrittenTable
 from symbpgm.answers.value import Value, Written
 from symbpgm.marking.asked import shape_of
-from symbpgm.marking.bearing import known_names
+from symbpgm.marking.bearing import known_names, words_of_long_names
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.misread_lines import holds_the_right_values
 from symbpgm.marking.standing import values_of
@@ -36,6 +36,12 @@ _ONLY_ANNOUNCING = ("answer", "quantity", "best", "blanket")
 def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
     """A known mistake that matches by its numbers is evidence that the reading is right."""
     shape = shape_of(text.question)
+    if (
+        not text.work.setting.wants_numbers
+        and not text.question.proposition
+        and words_of_long_names(text.clauses, text)
+    ):
+        return True
     if text.question.proposition:
         return _may_turn_round(text) or _may_have_an_unknown_denial(text) or _has_a_stray_denial(text)
     if text.question.form in ("names", "edges", "added edges") and _may_list_more(text):

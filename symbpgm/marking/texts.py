@@ -146,7 +146,7 @@ class ReadText:
     def is_unfinished(self) -> bool:
         """Whether it is all mathematics that was read and is true, and that stops short of the answer."""
         has_steps_to_take = self.work.setting.wants_numbers or self.question.subject is not None
-        if not has_steps_to_take or isinstance(shape_of(self.question), Several):
+        if not has_steps_to_take or self.question.needs_data or isinstance(shape_of(self.question), Several):
             return False
         marks = self.work.marks.values()
         formulas = (formula for checked in self.work.checked for formula in checked.reading.formulas)

@@ -112,7 +112,8 @@ class Weighing:
 
     def _on_what_is_unread(self) -> Verdict:
         first = self.text.unread[0]
-        error = first.error if self.text.has_prose or self._has_lines else self.as_a_whole
+        is_one_formula = not self.text.has_prose and not self._has_lines and "P(" not in first.piece.text
+        error = self.as_a_whole if is_one_formula else first.error
         reason = for_a_student(error.reason)
         if len(self.marks) > 1:
             reason = say("on-line", line=first.clause.segment.line, reason=reason)
@@ -144,7 +145,7 @@ class Weighing:
             reason = say("unfinished" if question.model.has_numbers else "unfinished-graph")
             mistake = self._mistake_in_the_last_value()
             return self._as_verdict(incorrect(reason, *mistake.reasons, diagnoses=["unfinished", *mistake.diagnoses]))
-        if self.text.has_prose or isinstance(question.answer.marked.value, bool):
+        if self.text.has_prose or self.text.has_work or isinstance(question.answer.marked.value, bool):
             return self.to_a_person(say("yes-or-no" if question.proposition else "no-answer-found"))
         return self.to_a_person(for_a_student(self.as_a_whole.reason), self.as_a_whole.pointer)
 

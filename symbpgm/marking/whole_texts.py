@@ -14,12 +14,14 @@ from symbpgm.answers.value import Value
 from symbpgm.exact.rounding import Rounding
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.diagnosing import diagnosed
+from symbpgm.marking.longhand import also_in_longhand
 from symbpgm.marking.one_claim import on_one_claim
 from symbpgm.marking.settings import setting_of
 from symbpgm.marking.verdict import Verdict
 from symbpgm.notation.scanner import PastLimit, Scanner
 from symbpgm.questions.question import Question
 from symbpgm.reading.segments import Segment, segments
+from symbpgm.reading.setting import Setting
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
 
@@ -33,8 +35,16 @@ def mark_text(question: Question, source: str, rounding: Rounding, require: str 
     if Scanner(source).done():
         raise TextError(say("blank"), "", 0)
     setting = setting_of(question)
-    lines = segments(source, setting)
 
+    def as_it_stands(text: str) -> Verdict:
+        return _mark_lines(question, segments(text, setting), setting, rounding, require)
+
+    return also_in_longhand(question, source, setting, as_it_stands)
+
+
+def _mark_lines(
+    question: Question, lines: Sequence[Segment], setting: Setting, rounding: Rounding, require: str | None
+) -> Verdict:
     def as_claims(as_a_whole: TextError) -> Verdict:
         from symbpgm.marking.last_words import with_a_second_opinion
         from symbpgm.marking.texts import read_text

@@ -5,14 +5,18 @@ import re
 from collections.abc import Sequence
 
 from symbpgm.marking.texts import ReadText
+from symbpgm.marking.written_values import has_a_term
 from symbpgm.notation import tree
 from symbpgm.notation.names import true_and_false
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import kinds_of
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, has_maths, is_word
+from symbpgm.reading.cues import grammar_words, is_chinese, kinds_of
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, has_maths, is_word, last_of
 from symbpgm.reading.scanning import scan
 from symbpgm.reading.setting import Setting
+from symbpgm.reading.strange_words import is_of_a_story
 
+_LONGEST_SYMBOL = 2
+_MOST_STATES = 200
 _BEFORE_THE_BAR = re.compile(r"(?:P|p|Pr)\(([^|)]*)")
 
 
@@ -22,11 +26,14 @@ def is_of_something_else(clause: Clause, text: ReadText) -> bool:
         return False
     if _is_put_under_other_evidence(clause, text) or _is_named_as_the_opposite(clause, text):
         return True
-    has_a_term = any(isinstance(piece, Maths) and "(" in piece.text for piece in clause.pieces)
-    if has_a_term:
-        return _is_reversed(clause, text) or _is_an_unread_term_of_another_event(clause, text)
+    has_a_bracket = any(isinstance(piece, Maths) and "(" in piece.text for piece in clause.pieces)
+    if has_a_bracket:
+        is_of_another_time = _names_another_time(clause, text) and not any(map(has_a_term, text.chains_of(clause)))
+        return is_of_another_time or _is_reversed(clause, text) or _is_an_unread_term_of_another_event(clause, text)
     checks = (
         _names_another_event,
+        _names_another_state_of_the_evidence,
+        _tells_of_an_unknown_event,
         _names_another_time,
         _gives_the_chance_of_the_evidence,
         _has_another_condition,
@@ -52,7 +59,13 @@ def _is_an_unread_term_of_another_event(clause: Clause, text: ReadText) -> bool:
 
 
 def _worded_events(pieces: Sequence[Piece]) -> list[Mention]:
-    return [piece for piece in pieces if isinstance(piece, Mention) and piece.is_worded and piece.state]
+    return [piece for piece in pieces if isinstance(piece, Mention) and piece.state and _is_in_words(piece)]
+
+
+def _is_in_words(event: Mention) -> bool:
+    """As "the father is a carrier" is, where the variable's own name is Father."""
+    is_named_by_a_word = len(event.variable) > _LONGEST_SYMBOL or is_chinese(event.variable)
+    return event.is_worded or (is_named_by_a_word and "=" not in event.text)
 
 
 def _is_put_under_other_evidence(clause: Clause, text: ReadText) -> bool:
@@ -112,6 +125,39 @@ def _names_another_event(clause: Clause, text: ReadText) -> bool:
     differing = {each.variable for each in events if setting.stated.get(each.variable, each.state) != each.state}
     agreeing = {each.variable for each in events if setting.stated.get(each.variable) == each.state}
     return bool(differing - agreeing) or (is_foreign and not clause.has("summing"))
+
+
+def _names_another_state_of_the_evidence(clause: Clause, text: ReadText) -> bool:
+    """As "in snow" does, where rain is given."""
+    setting = text.work.setting
+    words = {piece.text.lower() for piece in clause.pieces if isinstance(piece, Word) and not piece.cues}
+    words = {word for word in words if is_chinese(word) or (word.isalpha() and len(word) > 1)}
+    variables = setting.model.variables
+    unsaid = (each.variable for each in setting.evidence if each.state not in words)
+    others = {state for name in unsaid for state in variables[name][:_MOST_STATES]}
+    others -= {*setting.stated.values(), *(state for name in setting.asked for state in variables[name])}
+    return not words.isdisjoint(others)
+
+
+def _tells_of_an_unknown_event(clause: Clause, text: ReadText) -> bool:
+    """As "the chance of arriving on time" does. Such plain words may as well mean the opposite of what is asked."""
+    setting = text.work.setting
+    sentence = text.work.clauses_of(clause.sentence)
+    pieces = [piece for each in sentence for piece in each.pieces]
+    if setting.asks_for_a_table or any(isinstance(each, Mention) and each.variable in setting.asked for each in pieces):
+        return False
+    place = next((place for place, piece in enumerate(clause.pieces) if piece.has("quantity")), None)
+    if place is None:
+        return False
+    before, after = clause.pieces[:place], clause.pieces[place + 1 :]
+    if is_word(at(after, 0), "opens-an-event"):
+        event = list(itertools.takewhile(lambda piece: not isinstance(piece, Maths), after))
+    else:
+        is_after_its_event = is_word(last_of(before), "after-an-event") or clause.pieces[place].text.startswith(
+            grammar_words("after-an-event")
+        )
+        event = list(before) if is_after_its_event else []
+    return any(isinstance(piece, Word) and not piece.cues and is_of_a_story(piece.text) for piece in event)
 
 
 def _names_another_time(clause: Clause, text: ReadText) -> bool:

@@ -33,8 +33,6 @@ _STROKE_BETWEEN_ENTRIES = re.compile(
 _DASH_BEFORE_AN_ENTRY = re.compile(
     r"((?:^|(?<=[;,] ))[-+¬~!]?(?:[^\W\d]|[(\[])[^.*/+:]{0,40}?) - (?=[\d./]+%?(?:$|[;,] ))"
 )
-_DASH_AFTER_A_STATE = re.compile(r"(?:^|(?<=[;,] ))(\d{1,3}) [-—] (?=[\d./]+%?(?:$|[;,] ))")
-_SHARED_DENOMINATOR = re.compile(r"(?<![\d./=])(\d{1,9}(?: ?[,:] ?\d{1,9}){1,30}) (?:out of|over) (\d{1,12})\b(?!\.\d)")
 _SIGNED_ROW = re.compile(r"(?<![\w)])((?:[-+][^\W\d]\w*\s+){2,8})(?:[=≈:] ?)?(?=\.?\d)")
 _AS_ONE_OR_ZERO = re.compile(r"\b(\w+) ?= ?([01])(?= ?[:≈,&]| +\.?\d)")
 
@@ -45,8 +43,6 @@ def with_rows_named(text: str, setting: Setting) -> str:
     if setting.asks_for_a_table and not setting.vocabulary.parameters:
         text = _STROKE_BETWEEN_ENTRIES.sub(", ", text)
         text = _DASH_BEFORE_AN_ENTRY.sub(r"\1: ", text)
-        text = _DASH_AFTER_A_STATE.sub(functools.partial(_numbered_row, setting=setting), text)
-        text = _SHARED_DENOMINATOR.sub(_each_over_the_total, text)
         text = _SIGNED_ROW.sub(lambda found: ", ".join(found[1].split()) + ": ", text)
         text = _AS_ONE_OR_ZERO.sub(functools.partial(_true_or_false, setting=setting), text)
     if setting.has_states and not setting.wants_numbers:
@@ -79,22 +75,6 @@ def with_rows_named(text: str, setting: Setting) -> str:
         return text
     text = _STATES_ALONE.sub(in_order, text)
     return text if is_an_assignment else _LETTERS_ALONE.sub(in_order, text)
-
-
-def _numbered_row(found: re.Match[str], setting: Setting) -> str:
-    """The "0 - " of "0 - 0.3". In "1 - 0.3" by itself, it subtracts."""
-    is_in_a_list = found[1] != "1" or bool(found.string[: found.start()].count(" - "))
-    label = _events(setting.asked, [found[1]], setting) if is_in_a_list else None
-    return f"{label}: " if label else found[0]
-
-
-def _each_over_the_total(found: re.Match[str]) -> str:
-    """
-    >>> _SHARED_DENOMINATOR.sub(_each_over_the_total, "1, 2, 4 out of 7")
-    '(1/7, 2/7, 4/7)'
-    """
-    counts, total = re.findall(r"\d+", found[1]), found[2]
-    return f"({', '.join(f'{count}/{total}' for count in counts)})"
 
 
 def _true_or_false(found: re.Match[str], setting: Setting) -> str:

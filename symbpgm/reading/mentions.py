@@ -120,6 +120,7 @@ def _with_following_state(
             break
         ends_there = _ends_an_event(pieces, index + 1, setting)
         may_be_a_state = _may_be_a_state(piece, setting, is_linked=index > place, ends_there=ends_there)
+        may_be_a_state |= is_word(piece, "switched-off") and piece.text in setting.model.variables[variable]
         state = _state_in(piece, variable, setting) if may_be_a_state else None
         if state:
             event = Is(variable, state) if denial is None else setting.opposite(Is(variable, state))
@@ -127,7 +128,7 @@ def _with_following_state(
                 return replace(mention, state=event.state, end=piece.end), index + 1
         if truth and mention.is_worded and piece.text.lower() in grammar_words("denial-after-a-name"):
             denial = index
-        elif not _links_to_a_state(piece):
+        elif not _links_to_a_state(piece) and not _is_an_article_after_a_verb(pieces, index):
             break
     if denial is None or not truth:
         return None
@@ -163,6 +164,11 @@ def _may_be_a_state(piece: Piece, setting: Setting, *, is_linked: bool, ends_the
 def _links_to_a_state(piece: Piece) -> bool:
     is_a_small_word = piece.text.lower() in grammar_words("link-to-a-state")
     return is_a_small_word or piece.has("copula", "plural") or is_word(piece, "all") or piece.is_sign(":", "=")
+
+
+def _is_an_article_after_a_verb(pieces: Sequence[Piece], index: int) -> bool:
+    """As in "the father is a carrier"."""
+    return is_word(at(pieces, index), "article") and at(pieces, index - 1).has("copula")
 
 
 def _names_an_event(mention: Mention, before: Piece) -> bool:

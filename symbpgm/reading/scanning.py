@@ -267,7 +267,7 @@ class _Scanner:
         if self._is_english(place):
             return Word(*span, frozenset({"filler"})), place + 1
         variable = self._variable(place)
-        if variable and not self._has_another_meaning(word):
+        if variable and (not self._has_another_meaning(word) or self._is_said_to_be_observed(place)):
             return Mention(*span, variable), place + 1
         if not variable and word.isupper() and word in grammar_words("one-letter-article"):
             return piece, place + 1  # it is no article here, so it gets no cues
@@ -298,6 +298,11 @@ class _Scanner:
         neighbours = (place + step for step in (-1, 1) if joins(self._at(place + step)))
         others = (self._at(2 * comma - place).text for comma in neighbours)
         return is_a_pair(self._at(place).text) and any(map(is_a_pair, others))
+
+    def _is_said_to_be_observed(self, place: int) -> bool:
+        """As in "once the result is known", where a variable is called Result."""
+        verb, predicate = (kinds_of(self._at(place + step).text) for step in (1, 2))
+        return len(self._at(place).text) > 1 and "copula" in verb and "observed" in predicate
 
     def _has_another_meaning(self, word: str) -> bool:
         """Whether a word that only resembles a name is a cue or a state, as t is beside a variable T."""

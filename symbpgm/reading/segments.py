@@ -14,7 +14,9 @@ from symbpgm.reading.cues import grammar_words
 from symbpgm.reading.setting import Setting
 
 _RULE = re.compile(r"\s*(?:```\w*|~~~|[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*|[|: ]*-[-|: ]*\|[-|: ]*)\s*")
-_HEADING = re.compile(r"\s*(?:#{1,6} |> (?!\.?\d)|[①-⑳•◦▪]\s*|(?:\*\*)?Q ?\d{1,2} ?\([a-h]\)[:.](?:\*\*)?\s*)")
+_HEADING = re.compile(
+    r"\s*(?:#{1,6} |> (?!\.?\d)|[①-⑳•◦▪]\s*|(?:\*\*)?Q ?\d{1,2} ?\([a-h]\)(?:[:.]|(?= *$))(?:\*\*)?\s*)"
+)
 _TICKED = re.compile(r"^\s*(?:[-*] )?(?:\[[xX✓]\]|[☑☒])\s+")
 _UNTICKED = re.compile(r"\s*(?:[-*] )?(?:\[ \]|☐)\s+\S")
 _BULLET = re.compile(r"\s*[-*]\s+(?=\S)")

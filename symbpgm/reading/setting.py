@@ -16,6 +16,7 @@ from symbpgm.notation.names import Vocabulary, Words, quoted, true_and_false
 from symbpgm.notation.own_terms import OwnTerms
 from symbpgm.notation.tree import Is, Node
 from symbpgm.reading.cues import Phrase, grammar_words, phrase
+from symbpgm.reading.implied_words import implied_words
 
 MOST_STATES_SEARCHED = 200
 _SHORTEST_PLURAL = 4
@@ -31,7 +32,8 @@ def _everyday(model: Model) -> dict[Phrase, Meaning]:
         if len(words) > 1 and words[0] in grammar_words("article"):
             found.setdefault(words[1:], meaning)
     # A name in Chinese is several words to the reader.
-    return {phrase(name): Meaning(name) for name in model.variables if len(phrase(name)) > 1} | found
+    long_names = {phrase(name): Meaning(name) for name in model.variables if len(phrase(name)) > 1}
+    return implied_words(model) | long_names | found
 
 
 def with_own_names(text: str, model: Model) -> str:

@@ -70,6 +70,12 @@ def is_a_method_word(word: str) -> bool:
     return not plain_words("methods").isdisjoint(_stems(word))
 
 
+def is_of_a_story(word: str) -> bool:
+    """Whether it is none of the words of our own subject."""
+    groups = ("estimates", "methods", "things")
+    return len(word) > 2 and all(plain_words(group).isdisjoint(_stems(word)) for group in groups)
+
+
 def _stems(word: str) -> list[str]:
     word = word.lower()
     undoubled = re.sub(r"(.)\1(?:ing|ed)$", r"\1", word)

@@ -78,12 +78,24 @@ def confirms_a_trail(remark: Remark, around: Surroundings) -> bool:
 def confirms_a_flow(remark: Remark, around: Surroundings) -> bool:
     """That a trail is open or blocked. Beside a yes or a no, the reason has been judged, but only under its evidence."""
     if around.proposition:
-        return not (remark.clause.has("marginally") and around.observed)
+        is_of_other_evidence = remark.clause.has("marginally") and bool(around.observed)
+        return not is_of_other_evidence and not _objects_with_an_open_trail(remark, around)
     says_blocked = (remark.topic == "blocked") != remark.is_denied
     if around.done and "trail" in topics_of(remark.clause):
         return around.back_doors_are_shut == says_blocked
     goes_by_a_collider = not says_blocked and remark.clause.has("collider") and len(around.observed) < 2
     return not goes_by_a_collider and any(around.is_idle(name) == says_blocked for name in around.observed)
+
+
+def _objects_with_an_open_trail(remark: Remark, around: Surroundings) -> bool:
+    """As "but a path is still open" does after a yes. It gives no trail that could have been judged."""
+    clause, statement = remark.clause, around.separation
+    if statement is None or "trail" not in topics_of(clause) or any(walks(clause.pieces)):
+        return False
+    denials = sum(piece.has("negation", "nothing") for piece in clause.pieces)
+    says_open = denials == (1 if remark.topic == "blocked" else 0)
+    is_an_objection = any(each.has("contrast") for each in (*around.text.before(clause), clause))
+    return says_open and is_an_objection and around.graph.separates(statement.left, statement.right, statement.given)
 
 
 def confirms_a_cycle(remark: Remark, around: Surroundings) -> bool:

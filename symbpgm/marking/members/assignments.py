@@ -19,6 +19,7 @@ from symbpgm.notation.events import find_state
 from symbpgm.notation.names import Words
 from symbpgm.questions.question import Question
 from symbpgm.reading.clauses import Clause
+from symbpgm.reading.cues import grammar_words, is_chinese
 from symbpgm.reading.lists import has_alternatives, is_a_side_remark
 from symbpgm.reading.pieces import Maths, Mention, Word, any_has, at, is_word
 from symbpgm.reading.setting import Setting
@@ -259,9 +260,23 @@ def _objection(chosen: Sequence[_Candidate], around: Sequence[Clause], is_confli
         return say("is-hedged")
     if is_conflicting:
         return say("two-answers")
+    if any(_may_deny_two(clause) for each in chosen for clause in each.clauses):
+        return say("may-be-misread")
     if any(clause.has("negation") for each in chosen for clause in each.clauses):
         return say("is-denied")
     return None
+
+
+def _may_deny_two(clause: Clause) -> bool:
+    """As 没有感冒和过敏 does, where the denial was read with the first name alone."""
+    named = [piece for piece in clause.pieces if not piece.has("conjunction")]
+    pairs = ((a, b) for a, b in itertools.pairwise(named) if isinstance(a, Mention) and isinstance(b, Mention))
+    denials = grammar_words("before-what-is-absent")
+    for first, second in pairs:
+        is_denied = clause.segment.text[first.start : first.end].startswith(denials) and is_chinese(first.text)
+        if is_denied and clause.segment.text[second.start : second.end] == second.variable:
+            return True
+    return False
 
 
 def _add_its_probability(found: Found, assignment: WrittenAssignment, around: Sequence[Clause], work: Work) -> None:
