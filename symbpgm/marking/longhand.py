@@ -25,7 +25,8 @@ def also_in_longhand(question: Question, source: str, setting: Setting, mark: Ca
     if longhand == source:
         return as_typed
     spelled_out = mark(longhand)
-    if spelled_out.accepted:
+    has_a_wrong_value = as_typed.verdict == "incorrect" and setting.wants_numbers and not setting.asks_for_a_table
+    if spelled_out.accepted and not has_a_wrong_value:
         return as_typed if as_typed.accepted else spelled_out
     if as_typed.accepted:
         is_in_doubt = spelled_out.verdict == "incorrect" or setting.asks_for_a_table  # its labels were passed over

@@ -17,7 +17,7 @@ from symbpgm.reading.strange_words import is_of_a_story
 
 _LONGEST_SYMBOL = 2
 _MOST_STATES = 200
-_BEFORE_THE_BAR = re.compile(r"(?:P|p|Pr)\(([^|)]*)")
+_SIDES_OF_THE_BAR = re.compile(r"(?:P|p|Pr)\(([^|)]*)(?:\|([^)]*))?")
 
 
 def is_of_something_else(clause: Clause, text: ReadText) -> bool:
@@ -48,12 +48,15 @@ def _is_an_unread_term_of_another_event(clause: Clause, text: ReadText) -> bool:
     setting = text.work.setting
     names = (name.name for each in text.chains_of(clause) for name in each.names if isinstance(name, tree.Apply))
     for name in names if not setting.asks_for_a_table else ():
-        event = _BEFORE_THE_BAR.match(name)
+        event = _SIDES_OF_THE_BAR.match(name)
         pieces = scan(event[1], setting, ()) if event else []
         named = [piece for piece in pieces if isinstance(piece, Mention)]
         is_in_another_state = any(each.state not in (None, setting.stated.get(each.variable)) for each in named)
         is_of_the_evidence = bool(named) and all(each.variable not in setting.asked for each in named)
-        if is_in_another_state or is_of_the_evidence:
+        conditions = scan(event[2], setting, ()) if event and event[2] else []
+        given = (piece for piece in conditions if isinstance(piece, Mention) and piece.state)
+        has_other_evidence = any(each.state != setting.stated.get(each.variable) for each in given)
+        if is_in_another_state or is_of_the_evidence or has_other_evidence:
             return True
     return False
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from symbpgm.notation.names import Words, is_word, quoted, true_and_false
 from symbpgm.notation.tree import Is
 from symbpgm.reading.cues import grammar_words, kinds_of, plain_words
-from symbpgm.reading.implied_words import names_that_are_words, parts_of
+from symbpgm.reading.implied_words import names_that_are_words, parts_of, parts_of_long_names
 from symbpgm.reading.pieces import Mention, Word
 from symbpgm.reading.scanning import scan
 from symbpgm.reading.setting import Setting
@@ -116,6 +116,9 @@ class _Speller:
             kinds_of(word) or word.lower() in plain_words() or self.setting.everyday((word.lower(),))
         ):
             return True
+        is_before_a_word = _GOES_ON_IN_WORDS.match(found.string, found.end()) is not None
+        if is_before_a_word and word.lower() in parts_of_long_names(self.setting.model):
+            return True  # "bus delay"
         if is_in_a_probability:
             return word == "e"  # all the evidence
         following = _GOES_ON_IN_WORDS.match(found.string, found.end())

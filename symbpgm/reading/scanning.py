@@ -16,6 +16,7 @@ from symbpgm.reading.symbols import is_operand, is_symbol, may_be_called
 _OWN_NAME = re.compile(
     rf"([^\W\d{HAN}][^\W{HAN}]{{0,40}}(?:(?<=_)\{{[^{{}}]{{1,40}}\}})?'*|[{HAN}]{{1,4}})(?:\([^()]{{0,60}}\))? ?(?::?=|≈|∝)"
 )
+_STATIONARY_ENTRY = re.compile(r"(?<![A-Za-z])(?:π|pi)_\w+")
 _ANGLED_MEAN = re.compile(r"< ?([^\W\d][\w *+^{}]{0,60})>")
 _QUOTIENT_OF_WORDS = re.compile(r"= ?([^\W\d]+\u0303?) ?/ ?([^\W\d]+) ?(?=[=≈])")
 _SUM_OF_A_VECTOR = re.compile(r"= ?sum\((\w+)\) ?(?=[=≈])")
@@ -26,6 +27,8 @@ Found = tuple[Piece, int]
 def own_names(texts: Sequence[str], setting: Setting) -> set[str]:
     """What the text gives a value to, as `den = 0.226` does. In an equation to be solved, `ps = 1 - c` has a product."""
     names = {found[1] for text in texts for found in _OWN_NAME.finditer(text)}
+    if any(map(_STATIONARY_ENTRY.fullmatch, names)):
+        names.update(name for text in texts for name in _STATIONARY_ENTRY.findall(text))  # as in "π_a = 2 π_b"
     if setting.is_symbolic:
         names -= {*(setting.vocabulary.plate.members if setting.vocabulary.plate else ()), "Π_i"}
     if not isinstance(setting.subject, tree.Parameter):

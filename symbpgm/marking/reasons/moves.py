@@ -50,7 +50,21 @@ def judge_moves(
         pairs = [(flow, flows.get((new, old), S.Zero)) for (old, new), flow in flows.items() if old != new]
         shown = [is_written(there) and is_written(back) for there, back in pairs if argument.says_yes or there != back]
         has_flows = any(has_word(clause.pieces, "balance") for clause in said) or any(map(_is_a_product, written))
-        argument.steps = [has_flows and (all(shown) if argument.says_yes else any(shown))]
+        is_shown = has_flows and (all(shown) if argument.says_yes else any(shown))
+        argument.steps = [is_shown or (not argument.says_yes and _shows_a_one_way_move(said, flows))]
+
+
+def _shows_a_one_way_move(clauses: Sequence[Clause], flows: Mapping[Pair, Expr]) -> bool:
+    """As "A goes to B, but B never goes to A" does, where the chain keeps coming back to A."""
+    states = list({old for old, _ in flows})
+    possible: set[tuple[str, ...]] = set()
+    impossible: set[tuple[str, ...]] = set()
+    for clause in clauses:
+        named = tuple(state for piece in clause.pieces if (state := _state_of(piece, states)))
+        is_denied = clause.has("negation") or clause.pieces[-1].text == "0"
+        (impossible if is_denied else possible).add(named)
+    one_way = (move for move, flow in flows.items() if flow != 0 and move[::-1] not in flows)
+    return any(move in possible and move[::-1] in impossible for move in one_way)
 
 
 def _values_in(work: Work) -> Iterator[Written]:
