@@ -35,7 +35,7 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
     is_unlabelled = not with_vectors.isdisjoint(own)
     strange = [strange_words(clause.pieces if is_unlabelled else _after_its_heading(clause), names) for clause in own]
     if text.work.setting.is_probability:
-        strange += [words_of_long_names([clause], text) for clause in own]
+        strange += [[word.text for word in words_of_long_names(own, text) if not word.cues]]
         conditions = [each for each in text.before(own[-1]) if not has_maths(each.pieces) and each.has_claims]
         strange += [strange_words(clause.pieces, names) for clause in conditions if clause.role != "reason"]
     # One plain yes or no is enough, whatever words its reason has.
@@ -90,11 +90,11 @@ def known_names(text: ReadText) -> set[str]:
     return {*variables, *states, *defined, *everyday}
 
 
-def words_of_long_names(clauses: Sequence[Clause], text: ReadText) -> list[str]:
+def words_of_long_names(clauses: Sequence[Clause], text: ReadText) -> list[Word]:
     """As "water" is of likes_water. Since it was not read as that variable, something about it has been missed."""
     parts = parts_of_long_names(text.work.model)
-    words = (piece for clause in clauses for piece in clause.pieces if isinstance(piece, Word) and not piece.cues)
-    return [word.text for word in words if word.text.lower() in parts]
+    words = (piece for clause in clauses for piece in clause.pieces if isinstance(piece, Word))
+    return [word for word in words if word.text.lower() in parts]
 
 
 def _after_its_heading(clause: Clause) -> Sequence[Piece]:

@@ -1,5 +1,6 @@
 """The everyday words that a model's own names imply: "bus delays" for BusDelay, "smokes" for Smoker, "cats" for cat."""
 
+import itertools
 import re
 import string
 from collections import defaultdict
@@ -13,7 +14,7 @@ from symbpgm.reading.cues import Phrase, grammar_words, is_chinese, lexicon, phr
 
 _PART_OF_A_NAME = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _ENDING = re.compile(r"(?<=[a-z]{4})(?:er|ing|ed|ive)$|(?<=[a-z]{2}[^s])s$|(?<=[a-z]{2})e$")
-_ENDINGS = ("", "e", "s", "es", "ed", "ing", "er", "ers")
+_ENDINGS = ("", "e", "s", "es", "ed", "ing", "er", "ers", "y")
 _SHORTEST_WORD = 3
 # A network of more is not one that students write about in words.
 _MOST_VARIABLES = 60
@@ -73,13 +74,16 @@ def _phrases_for(name: str, states: Words) -> Iterator[tuple[Phrase, Meaning]]:
 
 
 def _forms(parts: Phrase) -> Iterator[Phrase]:
-    """The first word may be a verb, with an article after it, and the last may be a noun."""
+    """The first word may be a verb, and the last a noun. An article may stand before any but the first."""
     if not parts or len(parts[0]) < _SHORTEST_WORD or not parts[0].isalpha():
         return
     first, *rest = parts
     for form in _inflections(first):
         yield form, *rest
-        yield from ((form, article, *rest) for article in grammar_words("article") if rest)
+        for place, article in itertools.product(range(len(rest)), grammar_words("article")):
+            yield form, *rest[:place], article, *rest[place:]
+    if len(rest) == 1 and first.endswith("ed"):
+        yield rest[0], first  # "train missed"
     if rest and len(rest[-1]) >= _SHORTEST_WORD:
         yield from ((*parts[:-1], form) for form in _inflections(rest[-1]))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symbpgm.notation.names import true_and_false
 from symbpgm.notation.tree import Is
-from symbpgm.reading.cues import grammar_words
+from symbpgm.reading.cues import grammar_words, is_chinese
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of, touch
 from symbpgm.reading.setting import Setting
 
@@ -113,6 +113,10 @@ def _with_following_state(
     """As in "grade of C", "the sprinkler is not on" and "rain is not"."""
     variable = mention.variable
     truth = true_and_false(setting.model.variables[variable])
+    following = at(pieces, place)
+    equated = following.text.removeprefix("=").strip() if following.text.startswith("=") else None
+    if is_chinese(mention.text) and equated in setting.model.variables[variable]:
+        return replace(mention, state=equated, end=following.end), place + 1  # 卡住=0
     denial: int | None = None
     for index in range(place, place + _MOST_BETWEEN + 1):
         piece = at(pieces, index)

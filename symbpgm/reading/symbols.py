@@ -34,7 +34,7 @@ def is_symbol(lexemes: Sequence[Piece], place: int, setting: Setting) -> bool:
         return True
     letters = word.removesuffix("e") if after.is_sign("^") else word  # abe^x
     is_a_product = len(word) <= _MOST_PARAMETERS_RUN_TOGETHER and all(parameters.find(each) for each in letters)
-    is_in_arithmetic = before.is_sign(*ARITHMETIC) or after.is_sign(*ARITHMETIC)
+    is_in_arithmetic = before.is_sign(*ARITHMETIC, "{") or after.is_sign(*ARITHMETIC)
     return is_a_product and (is_in_arithmetic or not kinds_of(word))
 
 

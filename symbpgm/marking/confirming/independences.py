@@ -39,6 +39,14 @@ def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
     )
 
 
+def confirms_a_general_dependence(remark: Remark, around: Surroundings) -> bool:
+    """As in "not independent in general", which is the careful way to say that a graph does not separate."""
+    statement = around.separation
+    if statement is None or not around.is_the_answer(remark.clause):
+        return False
+    return not around.graph.separates(statement.left, statement.right, statement.given)
+
+
 def is_of_an_absent_parameter(remark: Remark, around: Surroundings) -> bool:
     """As "J does not matter" and "for every J" are, beside an answer that has no J."""
     nearby = (*remark.before[-_REACH_OF_A_PARAMETER:], *remark.after[:_REACH_OF_A_PARAMETER])

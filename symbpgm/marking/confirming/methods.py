@@ -76,10 +76,25 @@ def confirms_a_supposition(remark: Remark, around: Surroundings) -> bool:
         and not clause.has("negation")
     ):
         return _would_meet_the_criterion(names_in(clause.pieces), around.proposition.back_door, around.graph)
+    if around.separation and (given := _other_evidence_supposed(clause, around.observed)) is not None:
+        would_separate = around.graph.separates(around.separation.left, around.separation.right, given)
+        return would_separate != clause.has("negation")
     is_of_a_count = bool(around.question.counts_by_variable) and has_maths(clause.pieces)
     is_of_a_chord = around.question.form == "added edges" and any(walks(clause.pieces))
     is_of_an_independence = bool(around.separation and topics_of(clause) & {"independent", "dependent"})
     return is_of_a_count or is_of_a_chord or is_of_an_independence or around.has_a_true_side_value(clause)
+
+
+def _other_evidence_supposed(clause: Clause, observed: Sequence[str]) -> list[str] | None:
+    """As in "you would have to observe D too" and "B alone would not be enough". Both speak of what separates."""
+    named = names_in(clause.pieces)
+    if not named or topics_of(clause) - {"supposing", "observed"}:
+        return None
+    if has_word(clause.pieces, "needing") and clause.has("observed", "conditioning") and not clause.has("negation"):
+        return [*observed, *named] if clause.has("addition") or has_word(clause.pieces[-1:], "degree") else named
+    is_of_these_alone = isinstance(clause.pieces[0], Mention) and has_word(clause.pieces, "alone")
+    ends_in_its_verb = has_word(clause.pieces[-1:], "sufficing") or clause.pieces[-1].has("copula")
+    return named if is_of_these_alone and ends_in_its_verb else None
 
 
 def _is_of_another_set(clause: Clause) -> bool:

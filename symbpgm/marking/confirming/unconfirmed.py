@@ -82,6 +82,7 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "named": methods.confirms_a_name,
     "explaining": shapes.confirms_explaining_away,
     "settling": lambda remark, around: around.setting.has_times,
+    "in-general": independences.confirms_a_general_dependence,
     "law": methods.confirms_a_law,
     "any": methods.confirms_any,
     "supposing": methods.confirms_a_supposition,

@@ -14,7 +14,8 @@ from symbpgm.marking.written_values import as_written
 from symbpgm.notation import tree
 from symbpgm.notation.names import Pair, true_and_false
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import Mention, Piece, at, is_word
+from symbpgm.reading.negation import back_to_the_colon
+from symbpgm.reading.pieces import Mention, Piece, any_has, at, is_word
 from symbpgm.reading.remarks import has_word
 from symbpgm.reading.walks import FORWARD
 from symbpgm.support.wording import say
@@ -61,7 +62,7 @@ def _shows_a_one_way_move(clauses: Sequence[Clause], flows: Mapping[Pair, Expr])
     impossible: set[tuple[str, ...]] = set()
     for clause in clauses:
         named = tuple(state for piece in clause.pieces if (state := _state_of(piece, states)))
-        is_denied = clause.has("negation") or clause.pieces[-1].text == "0"
+        is_denied = any_has(back_to_the_colon(clause.pieces), "negation") or clause.pieces[-1].text == "0"
         (impossible if is_denied else possible).add(named)
     one_way = (move for move, flow in flows.items() if flow != 0 and move[::-1] not in flows)
     return any(move in possible and move[::-1] in impossible for move in one_way)

@@ -28,14 +28,17 @@ def check_passage(passage: Passage, statement: Separation, trails: Sequence[Word
     walk = passage.walk
     trail = walk.nodes if walk and _check_walk(passage, walk, argument) else None
     _check_roles(passage, trail, trails, argument)
-    for node, is_observed in observations_in(passage.pieces):
+    # "They are only independent given C" is of other evidence, and is checked as a remark.
+    is_of_other_evidence = passage.has("only") and passage.has("independent") and not argument.says_yes
+    for node, is_observed in () if is_of_other_evidence else observations_in(passage.pieces):
         if is_observed != (node in statement.given):
             why = say("is-not-observed" if is_observed else "is-observed", node=Var(node))
             if passage.has("addition"):  # "it breaks as soon as W is also given"
                 argument.doubts.append(why)
             else:
                 argument.fault(passage, why)
-    _check_descriptions(passage, trail, statement, trails, argument)
+    if not is_of_other_evidence:
+        _check_descriptions(passage, trail, statement, trails, argument)
     if walk is None or trail is None:
         return None
     if len(trail) > 2:
