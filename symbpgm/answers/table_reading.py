@@ -131,6 +131,8 @@ class _TableParser(Parser):
                 self.expected(self.subject)
             elif any(isinstance(event, tree.Is) and event not in self.subject.given for event in term.given):
                 self.expected(self.subject)  # it is given other evidence
+            elif not set(tree.mentioned(*term.given)) <= set(tree.mentioned(*self.subject.given)):
+                self.expected(self.subject)  # or other variables
             elif term.given and set(term.given) < set(self.subject.given):
                 self.expected(self.subject)  # or only a part of it
         else:
@@ -198,9 +200,15 @@ class _TableParser(Parser):
         stated = {part for part in self.subject.walk() if isinstance(part, tree.Is)}
         assigned = [event for event in events if isinstance(event, tree.Is)]
         strays = [event for event in assigned if event.variable not in self.variables and event not in stated]
-        if strays or not states.keys() >= set(self.variables):
+        if strays or not states.keys() >= set(self.variables) or self._asks_of_other_variables(term):
             self.expected(say("a-state"))
         return states
+
+    def _asks_of_other_variables(self, term: Node | None) -> bool:
+        """As P(J=t | B=t) does in a table of P(B | J=t). It has the same states, and is another probability."""
+        if not isinstance(term, tree.Probability) or not isinstance(self.subject, tree.Probability):
+            return False
+        return set(tree.mentioned(*term.events)) != set(tree.mentioned(*self.subject.events))
 
     def _plain_label(self, order: Words) -> dict[str, str]:
         bracket = self.match(_LABEL_OPENS)

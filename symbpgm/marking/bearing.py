@@ -14,7 +14,7 @@ from symbpgm.marking.misnaming import is_misnamed
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import grammar_words, lexicon
+from symbpgm.reading.cues import grammar_words, kinds_of, lexicon
 from symbpgm.reading.implied_words import parts_of_long_names
 from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of
@@ -162,7 +162,10 @@ def _is_anothers_blanket(clause: Clause, text: ReadText) -> bool:
     triples = list(zip(clause.pieces, clause.pieces[1:], clause.pieces[2:], strict=False))
     owners = [owner for noun, link, owner in triples if noun.has("blanket") and link.has("genitive")]
     owners += [owner for owner, link, noun in triples if link.has("possessive") and noun.has("blanket")]
-    return any(isinstance(owner, Mention) and owner.variable not in text.question.own_variables for owner in owners)
+    named = [owner.variable for owner in owners if isinstance(owner, Mention)]
+    heads = (each.head for each in text.chains_of(clause) if isinstance(each.head, tree.Apply))
+    named += tree.mentioned(*(head for head in heads if "blanket" in kinds_of(head.name)))  # MB(L)
+    return not set(named) <= set(text.question.own_variables)
 
 
 def _is_supposed(clause: Clause, text: ReadText) -> bool:

@@ -16,6 +16,8 @@ _NUMBERED_ROW = re.compile(r"(?m)(?:^ *|(?<=[;,] ))(\d{1,3}) [-—–] (?=[\d./]
 _SHARED_DENOMINATOR = re.compile(r"(?<![\d./=])(\d{1,9}(?: ?[,:] ?\d{1,9}){1,30}) (?:out of|over) (\d{1,12})\b(?!\.\d)")
 _NARROW_ROW = re.compile(r" *\w+(?: \d*[./]\d+%?)+ *")
 _NEIGHBOURS = re.compile(r"(?m)^ *(\w+) *(--?|—|–|:|->|→) *(\w+(?: *, *\w+)*)[, ]*$")
+# A short name that was taken for the wrong long one could give these.
+_LIKE_A_MISREADING = {"complement", "states-reversed", "transposed-table", "wrong-entry", "unfinished", "false-reason"}
 _OF_EDGES = ("edges", "added edges", "arrows")
 
 
@@ -28,6 +30,9 @@ def also_in_longhand(question: Question, source: str, setting: Setting, mark: Ca
     has_a_wrong_value = as_typed.verdict == "incorrect" and setting.wants_numbers and not setting.asks_for_a_table
     if spelled_out.accepted and not has_a_wrong_value:
         return as_typed if as_typed.accepted else spelled_out
+    shows_a_known_mistake = spelled_out.verdict == "incorrect" and not set(spelled_out.diagnoses) <= _LIKE_A_MISREADING
+    if shows_a_known_mistake and as_typed.verdict in ("unreadable", "undecided"):
+        return spelled_out
     if as_typed.accepted:
         is_in_doubt = spelled_out.verdict == "incorrect" or setting.asks_for_a_table  # its labels were passed over
     else:
@@ -43,7 +48,8 @@ def _in_longhand(question: Question, source: str, setting: Setting) -> str:
         source = _SHARED_DENOMINATOR.sub(_each_over_the_total, _with_numbered_rows(source, setting))
         source = _with_columns_apart(source)
     source = with_names_spelled_out(source, setting)
-    if question.form in _OF_EDGES:
+    # On one line, the C of "A -> B, C" may as well have no edge.
+    if question.form in _OF_EDGES and len(_NEIGHBOURS.findall(source)) > 1:
         source = _NEIGHBOURS.sub(functools.partial(_an_edge_to_each, model=question.model), source)
     return source
 

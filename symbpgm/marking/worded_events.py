@@ -5,19 +5,18 @@ import re
 from collections.abc import Sequence
 
 from symbpgm.marking.texts import ReadText
+from symbpgm.marking.unread_terms import has_a_doubtful_name
 from symbpgm.marking.written_values import has_a_term
 from symbpgm.notation import tree
 from symbpgm.notation.names import true_and_false
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, is_chinese, kinds_of
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, has_maths, is_word, last_of
-from symbpgm.reading.scanning import scan
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.strange_words import is_of_a_story
 
 _LONGEST_SYMBOL = 2
 _MOST_STATES = 200
-_SIDES_OF_THE_BAR = re.compile(r"(?:P|p|Pr)\(([^|)]*)(?:\|([^)]*))?")
 
 
 def is_of_something_else(clause: Clause, text: ReadText) -> bool:
@@ -29,7 +28,8 @@ def is_of_something_else(clause: Clause, text: ReadText) -> bool:
     has_a_bracket = any(isinstance(piece, Maths) and "(" in piece.text for piece in clause.pieces)
     if has_a_bracket:
         is_of_another_time = _names_another_time(clause, text) and not any(map(has_a_term, text.chains_of(clause)))
-        return is_of_another_time or _is_reversed(clause, text) or _is_an_unread_term_of_another_event(clause, text)
+        is_misnamed = any(has_a_doubtful_name(each, setting) for each in text.chains_of(clause))
+        return is_of_another_time or is_misnamed or _is_reversed(clause, text)
     checks = (
         _names_another_event,
         _names_another_state_of_the_evidence,
@@ -41,24 +41,6 @@ def is_of_something_else(clause: Clause, text: ReadText) -> bool:
         _puts_the_asked_first,
     )
     return any(check(clause, text) for check in checks)
-
-
-def _is_an_unread_term_of_another_event(clause: Clause, text: ReadText) -> bool:
-    """As P(ham | this mail) is, which could not be read as a whole and so is a mere name."""
-    setting = text.work.setting
-    names = (name.name for each in text.chains_of(clause) for name in each.names if isinstance(name, tree.Apply))
-    for name in names if not setting.asks_for_a_table else ():
-        event = _SIDES_OF_THE_BAR.match(name)
-        pieces = scan(event[1], setting, ()) if event else []
-        named = [piece for piece in pieces if isinstance(piece, Mention)]
-        is_in_another_state = any(each.state not in (None, setting.stated.get(each.variable)) for each in named)
-        is_of_the_evidence = bool(named) and all(each.variable not in setting.asked for each in named)
-        conditions = scan(event[2], setting, ()) if event and event[2] else []
-        given = (piece for piece in conditions if isinstance(piece, Mention) and piece.state)
-        has_other_evidence = any(each.state != setting.stated.get(each.variable) for each in given)
-        if is_in_another_state or is_of_the_evidence or has_other_evidence:
-            return True
-    return False
 
 
 def _worded_events(pieces: Sequence[Piece]) -> list[Mention]:
@@ -218,8 +200,10 @@ def _puts_the_asked_first(clause: Clause, text: ReadText) -> bool:
 
     def is_the_evidence(piece: Piece) -> bool:
         if isinstance(piece, Mention):
-            return piece.variable in observed and piece.is_worded
-        return piece.text.isupper() and piece.text in observed.values()
+            return piece.variable in observed and _is_in_words(piece)
+        return (
+            piece.text.isupper() or (is_chinese(piece.text) and len(piece.text) > 1)
+        ) and piece.text in observed.values()
 
     asked = [
         place for place, piece in enumerate(pieces) if isinstance(piece, Mention) and piece.variable in setting.asked

@@ -17,6 +17,7 @@ _SHORT_NAME = re.compile(
 )
 _PROBABILITY = re.compile(r"(?<![A-Za-z])(?:P|p|Pr) ?[(\[][^()\[\]]{1,200}[)\]]|(?:Σ|sum)_\{?\w[\w, ]{0,20}?\}?(?!\w)")
 _IS_GIVEN_A_VALUE = re.compile(r" ?[=≈] ?(?:\d*\.\d|\d+ ?[/*]|P\()")
+_AFTER_A_LABEL = re.compile(r":? +\d*\.\d|(?:, ?\w{1,12}){0,20}\) ?= ?[(\[<]")
 _GOES_ON_IN_WORDS = re.compile(r" ([a-z]+)")
 _LETTERS_TOGETHER = re.compile(r"(?<![A-Za-z])[A-Z]{1,4}(?![A-Za-z(\[=])")
 
@@ -79,6 +80,18 @@ def _abbreviates(letters: str, name: str) -> bool:
     return len(letters) < len(name) and (name.lower().startswith(letters.lower()) or letters.lower() == initials)
 
 
+def _is_a_label(found: re.Match[str]) -> bool:
+    """As lo is in "lo: 0.3" and in "(hi, lo) = …"."""
+    opens_an_item = found.string[max(0, found.start() - 3) : found.start()].rstrip(" ")[-1:] in (
+        "",
+        "\n",
+        ",",
+        ";",
+        "(",
+    )
+    return opens_an_item and _AFTER_A_LABEL.match(found.string, found.end()) is not None
+
+
 def _the_only(candidates: Iterable[str]) -> str | None:
     found = set(candidates)
     return found.pop() if len(found) == 1 else None
@@ -112,6 +125,8 @@ class _Speller:
         is_the_models = vocabulary.variable(found[0]) or vocabulary.parameter_index.find(word)
         if is_the_models or word in vocabulary.factors or self.setting.is_state((found[0].lower(),)):
             return True
+        if self.setting.asks_for_a_table and _is_a_label(found) and self._is_short_for_a_row(word):
+            return False
         if len(word) > 1 and (
             kinds_of(word) or word.lower() in plain_words() or self.setting.everyday((word.lower(),))
         ):
@@ -127,6 +142,11 @@ class _Speller:
         is_a_symbol = word in ("P", "Z") or (len(word) == 1 and word.islower())
         is_defined = self.setting.wants_numbers and _IS_GIVEN_A_VALUE.match(found.string, found.end()) is not None
         return is_english or is_a_truth_value or is_a_symbol or (is_defined and not self.setting.asks_for_a_table)
+
+    def _is_short_for_a_row(self, word: str) -> bool:
+        states = (state for name in self.setting.asked for state in self.setting.model.variables[name])
+        is_a_truth_value = word.lower() in ("t", "f") and self.has_truth_values
+        return not is_a_truth_value and any(_abbreviates(word, state) for state in states)
 
     def _variable(self, letters: str, time: str) -> str | None:
         """Of several, the one that the question names."""
@@ -160,8 +180,10 @@ class _Speller:
         states = [each.state for each in self._events_of_the_question() if _abbreviates(letters, each.state)]
         variable = self._variable(letters, "")
         is_a_list_of_states = setting.asks_for_a_table or (setting.has_states and not setting.wants_numbers)
-        if is_a_list_of_states and states and (variable is None or variable not in setting.asked):
-            return _the_only(states)
+        if is_a_list_of_states and states and variable not in setting.asked:
+            may_be_the_evidence = is_in_a_probability and variable in setting.stated
+            rows = [state for state in states if state not in setting.stated.values()]
+            return None if may_be_the_evidence else _the_only(rows or states)
         is_in_the_question = variable in setting.asked or variable in setting.stated
         if is_in_the_question or not states:
             return variable

@@ -16,6 +16,7 @@ _PART_OF_A_NAME = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _ENDING = re.compile(r"(?<=[a-z]{4})(?:er|ing|ed|ive)$|(?<=[a-z]{2}[^s])s$|(?<=[a-z]{2})e$")
 _ENDINGS = ("", "e", "s", "es", "ed", "ing", "er", "ers", "y")
 _SHORTEST_WORD = 3
+_CHINESE_WORD = 2
 # A network of more is not one that students write about in words.
 _MOST_VARIABLES = 60
 _MOST_STATES = 12
@@ -64,6 +65,8 @@ def parts_of_long_names(model: Model) -> set[str]:
 
 def _phrases_for(name: str, states: Words) -> Iterator[tuple[Phrase, Meaning]]:
     yield from ((words, Meaning(name)) for words in _forms(parts_of(name)))
+    if is_chinese(name) and len(name) == 2 * _CHINESE_WORD:
+        yield from _phrases_for_its_last_word(name, states)
     for state in states:
         yield from ((words, Meaning(name, state)) for words in _forms(parts_of(state)))
         if state.lower() in grammar_words("state-of-absence"):
@@ -71,6 +74,13 @@ def _phrases_for(name: str, states: Words) -> Iterator[tuple[Phrase, Meaning]]:
             yield from (((*phrase(each), *(parts_of(name) or phrase(name))), Meaning(name, state)) for each in denials)
         elif is_chinese(state) and state in grammar_words("state-of-presence"):
             yield phrase(state + name), Meaning(name, state)
+
+
+def _phrases_for_its_last_word(name: str, states: Words) -> Iterator[tuple[Phrase, Meaning]]:
+    """交通事故 is a kind of 事故."""
+    word = name[-_CHINESE_WORD:]
+    yield phrase(word), Meaning(name)
+    yield from ((words, meaning._replace(variable=name)) for words, meaning in _phrases_for(word, states))
 
 
 def _forms(parts: Phrase) -> Iterator[Phrase]:

@@ -61,6 +61,9 @@ CRACK = FOUNDRY, "P(裂纹=有)"
         (LATE, "P({}) = 0.776", "L | O", "O | L"),
         (LATE, "Let A = {}, C = overslept.\nP(A | C) = 0.38*0.9 + 0.62*0.7 = 0.776", "late", "bus delay"),
         ((COMMUTE, "P(BusDelay=yes | Traffic=jammed)"), "P(bus delay | {} traffic) = 0.9", "jammed", "heavy"),
+        ((COMMUTE, "P(BusDelay=yes | Traffic=jammed)"), "P({}) = 0.9", "bus delay | evidence", "jammed | the delay"),
+        (TRAFFIC, "{} = <0.132, 0.395, 0.474>", "P(Traffic | BusDelay)", "P(Traffic | Late)"),
+        ((COMMUTE, "blanket(Traffic)"), "MB({}) = {{BusDelay}}", "Traffic", "Late"),
         (TRAFFIC, "{} 0.474, H 0.395, L 0.132", "J", "H"),
         (TRAFFIC, "({}) = (0.474, 0.395, 0.132)", "J, H, L", "L, H, J"),
         (TRAFFIC, "{} out of 38", "5, 15, 18", "18, 15, 5"),
@@ -117,3 +120,11 @@ def test_abbreviating_the_labels_never_changes_whether_a_table_is_accepted(state
 
     is_right = dict(zip(states, values, strict=True)) == {"light": "0.132", "heavy": "0.395", "jammed": "0.474"}
     assert symbpgm.check(*TRAFFIC, table(state[:length].title() for state in states)).accepted == is_right
+
+
+def test_the_right_values_under_reversed_conditionals_are_not_accepted():
+    values = {"light": "5/38", "heavy": "15/38", "jammed": "18/38"}
+    right = ", ".join(f"P(Traffic={state} | BusDelay=yes) = {value}" for state, value in values.items())
+    turned = ", ".join(f"P(BusDelay=yes | Traffic={state}) = {value}" for state, value in values.items())
+    assert symbpgm.check(*TRAFFIC, right).accepted
+    assert not symbpgm.check(*TRAFFIC, turned).accepted
