@@ -131,10 +131,8 @@ class _TableParser(Parser):
                 self.expected(self.subject)
             elif any(isinstance(event, tree.Is) and event not in self.subject.given for event in term.given):
                 self.expected(self.subject)  # it is given other evidence
-            elif not set(tree.mentioned(*term.given)) <= set(tree.mentioned(*self.subject.given)):
-                self.expected(self.subject)  # or other variables
-            elif term.given and set(term.given) < set(self.subject.given):
-                self.expected(self.subject)  # or only a part of it
+            elif term.given and set(tree.mentioned(*term.given)) != set(tree.mentioned(*self.subject.given)):
+                self.expected(self.subject)  # or other variables, or only some of them
         else:
             word = self.word() or self.expected(say("a-value"))
             if self.take("("):
@@ -219,4 +217,9 @@ class _TableParser(Parser):
                 self.take(",", "|")
         if bracket:
             self.expect(")")
+        if bracket and bracket[0] != "(" and isinstance(self.subject, tree.Probability):
+            has_a_bar = "|" in self.text[bracket.end() : self.at]
+            is_conditional = not set(order) <= set(tree.mentioned(*self.subject.events))
+            if has_a_bar != is_conditional:
+                self.expected(self.subject)  # P(a, b) is no entry of P(A | B)
         return states

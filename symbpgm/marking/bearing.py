@@ -10,11 +10,12 @@ from symbpgm.marking.afterwords import (
     is_unaccounted,
     takes_it_back,
 )
+from symbpgm.marking.headings import Headings
 from symbpgm.marking.misnaming import is_misnamed
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import grammar_words, kinds_of, lexicon
+from symbpgm.reading.cues import grammar_words, lexicon
 from symbpgm.reading.implied_words import parts_of_long_names
 from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of
@@ -45,6 +46,8 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
     is_unclear = (all(strange) and not opens_with_yes_or_no) if text.question.proposition else any(strange)
     if is_unclear:
         yield say("word-not-understood", word=next(filter(None, strange))[0])
+    if _is_under_a_false_heading(own, text):
+        yield say("seems-of-something-else")
     if any(takes_it_back(clause, text, names) for clause in later):
         yield say("seems-taken-back")
     if any(is_the_answer_withdrawn(clause, text) for clause in text.clauses[text.clauses.index(own[-1]) + 1 :]):
@@ -95,6 +98,29 @@ def words_of_long_names(clauses: Sequence[Clause], text: ReadText) -> list[Word]
     parts = parts_of_long_names(text.work.model)
     words = (piece for clause in clauses for piece in clause.pieces if isinstance(piece, Word))
     return [word for word in words if word.text.lower() in parts]
+
+
+def _is_under_a_false_heading(own: Sequence[Clause], text: ReadText) -> bool:
+    """As in "Pa(L) = {D, I}", or in a row that is headed by other evidence."""
+    setting = text.work.setting
+    if text.question.proposition:
+        return False
+    headings = Headings(text.question, setting)
+    is_told_in_parts = text.question.kinship == "blanket" and len({each.segment for each in own}) > 1
+    headed = [clause for clause in own if not is_told_in_parts or clause.segment.text.lower().startswith("mb")]
+    openings = [clause.segment.text[clause.pieces[0].start :] for clause in headed]
+    openings += [clause.segment.text.partition(": ")[2] for clause in headed if clause.segment.is_from_table]
+    if any(headings.is_false(each, has_been_checked=True) for each in openings):
+        return True
+    above = [each for each in text.clauses[: text.clauses.index(own[0])][-1:] if _has_only_names(each)]
+    labels = (itertools.takewhile(lambda piece: not isinstance(piece, Maths), each.pieces) for each in (*above, *own))
+    events = (piece for label in labels for piece in label if isinstance(piece, Mention) and "=" in piece.text)
+    evidence = {each.variable: each.state for each in setting.evidence}
+    return any(evidence.get(each.variable, each.state) != each.state for each in events)
+
+
+def _has_only_names(clause: Clause) -> bool:
+    return clause.is_live and all(isinstance(piece, Mention) for piece in clause.words)
 
 
 def _after_its_heading(clause: Clause) -> Sequence[Piece]:
@@ -162,10 +188,7 @@ def _is_anothers_blanket(clause: Clause, text: ReadText) -> bool:
     triples = list(zip(clause.pieces, clause.pieces[1:], clause.pieces[2:], strict=False))
     owners = [owner for noun, link, owner in triples if noun.has("blanket") and link.has("genitive")]
     owners += [owner for owner, link, noun in triples if link.has("possessive") and noun.has("blanket")]
-    named = [owner.variable for owner in owners if isinstance(owner, Mention)]
-    heads = (each.head for each in text.chains_of(clause) if isinstance(each.head, tree.Apply))
-    named += tree.mentioned(*(head for head in heads if "blanket" in kinds_of(head.name)))  # MB(L)
-    return not set(named) <= set(text.question.own_variables)
+    return any(isinstance(owner, Mention) and owner.variable not in text.question.own_variables for owner in owners)
 
 
 def _is_supposed(clause: Clause, text: ReadText) -> bool:

@@ -9,8 +9,8 @@ from symbpgm.marking.afterwords import repeats_the_value
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.side_values import credits_another_action
 from symbpgm.marking.texts import ReadText
-from symbpgm.marking.waypoints import time_of
 from symbpgm.marking.worded_events import is_of_something_else
+from symbpgm.model.everyday import time_of
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text as printed
 from symbpgm.reading.clauses import Clause

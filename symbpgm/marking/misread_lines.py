@@ -15,6 +15,7 @@ from symbpgm.marking.standing import is_worked_out
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.unknowns import odd_signs
 from symbpgm.marking.written_values import as_written
+from symbpgm.notation import tree
 from symbpgm.notation.tree import Apply, Number, Probability, has_an_intervention
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.consoles import is_code
@@ -79,6 +80,9 @@ def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:
         return True  # its second number may be a standard deviation
     if _has_a_state_of_several(checked, setting):
         return True
+    bare_variables = tree.mentioned(*tree.free_variables(checked.chain.sides[0].formula))
+    if not setting.wants_numbers and not set(setting.asked).isdisjoint(bare_variables):
+        return True  # after "I=high", the I of P(I) may be in that state
     head = checked.head
     if setting.subject and has_an_intervention(setting.subject) and not has_an_intervention(head) and terms(head):
         return bool(checked.chain.before)  # "in the mutilated network, P(a) = …"

@@ -17,6 +17,8 @@ def synonyms_of(checked: Checked, subject: Node | None, links: Links) -> list[No
         return []
     if not links.model.has_numbers or not _ask_of_the_same_variables(head, subject):
         return []
+    if _is_the_same_event(head, subject, links):
+        return [subject]
     meant = Probability(head.events, subject.given)
     if leaves_out_the_evidence(checked, subject, links) or _other_evidence_is_as_good(head, meant, links):
         return [meant]
@@ -26,6 +28,17 @@ def synonyms_of(checked: Checked, subject: Node | None, links: Links) -> list[No
 def _ask_of_the_same_variables(one: Probability, other: Probability) -> bool:
     are_normalized = one.letter == other.letter == "P"
     return are_normalized and set(tree.mentioned(*one.events)) == set(tree.mentioned(*other.events))
+
+
+def _is_the_same_event(written: Probability, asked: Probability, links: Links) -> bool:
+    """As X > 0 and X ≥ 1 are. Each is then as likely as both together."""
+    are_plain = all(isinstance(event, tree.Is | tree.Var) for event in (*written.events, *asked.events))
+    if are_plain or set(written.given) != set(asked.given) or tree.free_variables(written):
+        return False
+    both = Probability((*written.events, *asked.events), asked.given)
+    with contextlib.suppress(*UNCHECKABLE):
+        return all(links.equal(each, both) == "exact" for each in (written, asked))
+    return False
 
 
 def _other_evidence_is_as_good(written: Probability, meant: Probability, links: Links) -> bool:

@@ -40,7 +40,9 @@ def _is_what_is_asked(event: Sequence[Piece], setting: Setting) -> bool:
         return False
     other_words = [piece.text for piece in event if isinstance(piece, Word) and not piece.cues]
     if named:
-        is_a_joint = any_has(event, "conjunction") and len(setting.asked) == 1
+        is_a_joint = (
+            any(piece.has("conjunction") or piece.is_sign("&", ",") for piece in event) and len(setting.asked) == 1
+        )
         return not is_a_joint and not strange_words(event, set())
     return not any(is_chinese(word) or is_of_a_story(word) for word in other_words) and any_has(event, *_OF_ANY_EVENT)
 

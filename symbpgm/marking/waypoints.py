@@ -14,7 +14,7 @@ from symbpgm.marking.shown import matrices_shown
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import written_value
-from symbpgm.model.everyday import variables_called
+from symbpgm.model.everyday import time_of, variables_called
 from symbpgm.model.gaussians import KalmanModel
 from symbpgm.model.kinds import HiddenMarkovModel
 from symbpgm.notation.tree import Is, Probability
@@ -118,10 +118,6 @@ def _true_shares(work: Work) -> Iterator[Shares]:
         for terms in vectors:
             if shares := _shares([approximate(work.links.value_if_any(term)) for term in terms]):
                 yield shares
-
-
-def time_of(name: str) -> int:
-    return int(name[len(name.rstrip(string.digits)) :] or 0)
 
 
 def _shares(values: Sequence[Fraction | None]) -> Shares:

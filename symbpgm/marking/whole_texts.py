@@ -14,6 +14,7 @@ from symbpgm.answers.value import Value
 from symbpgm.exact.rounding import Rounding
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.diagnosing import diagnosed
+from symbpgm.marking.headings import Headings
 from symbpgm.marking.longhand import also_in_longhand
 from symbpgm.marking.one_claim import on_one_claim
 from symbpgm.marking.settings import setting_of
@@ -57,7 +58,7 @@ def _mark_lines(
         return with_a_second_opinion(lines, weigh)
 
     try:
-        given = _as_one_claim(question, lines)
+        given = _as_one_claim(question, lines, setting)
     except PastLimit:
         raise
     except TextError as error:
@@ -89,7 +90,7 @@ def _not_one_claim() -> TextError:
     return TextError(say("no-answer-found"), "", 0)
 
 
-def _as_one_claim(question: Question, lines: Sequence[Segment]) -> Reading:
+def _as_one_claim(question: Question, lines: Sequence[Segment], setting: Setting) -> Reading:
     """The text as one piece of mathematics in the answer's own notation, which is what most answers are."""
     text = "\n".join(line.text for line in lines)
     shape = shape_of(question)
@@ -99,5 +100,8 @@ def _as_one_claim(question: Question, lines: Sequence[Segment]) -> Reading:
     has_lines_of_work = isinstance(shape, Value | Function) and len(lines) > 1
     has_lines_of_work &= not (isinstance(shape, ByCases) and bool(re.search("[<>≤≥]", text)))
     if question.proposition or has_a_table or has_a_doubtful_number or has_a_dash or has_lines_of_work:
+        raise _not_one_claim()
+    headings = Headings(question, setting)
+    if any(headings.is_false(line.text, has_been_checked=False) for line in lines):
         raise _not_one_claim()
     return question.read(text)

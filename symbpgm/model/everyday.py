@@ -1,6 +1,7 @@
 """The everyday words for a model's variables and states, such as "cloudy" for C, or "the sprinkler is off" for S=f."""
 
 import re
+import string
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -24,6 +25,10 @@ def variables_called(name: str, variables: Mapping[str, Words]) -> list[str]:
     if name in variables:
         return [name]
     return [each for each in variables if re.fullmatch(rf"{re.escape(name)}_?\d+", each)]
+
+
+def time_of(name: str) -> int:
+    return int(name[len(name.rstrip(string.digits)) :] or 0)
 
 
 def read_words(given: object, variables: Mapping[str, Words]) -> dict[Meaning, Words]:

@@ -306,6 +306,11 @@ class Question(Immutable, ABC):
         return {}
 
     @property
+    def kinship(self) -> str | None:
+        """What the variables of the answer are to its own, such as "parents"."""
+        return None
+
+    @property
     def own_variables(self) -> Words:
         """The variables that an answer may name without listing them, as in "the blanket of B"."""
         return ()

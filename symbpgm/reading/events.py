@@ -18,7 +18,7 @@ from symbpgm.reading.setting import Setting
 
 _COMPLEMENT = re.compile(r"\^\s*(?:[cC]\b|\{[cC]\}|\([cC]\))")
 _INDEX = re.compile(r"\^\s*(?:(\d+)|\{(\w+)\}|\((\w+)\))")
-_RANGE_OF_SUM = re.compile(r"∈\s*(?:\w+(?:\([^()]*\))?|\{[^{}]*\})")
+_RANGE_OF_SUM = re.compile(r"∈\s*(?:\w+(?:\([^()]*\))?|\{[^{}]*\}(?!\s*[|)]))")
 _EVENT_IN_WORDS = re.compile(rf"[^\W\d][\w{HAN}]*(?:[ -][^\W\d]\w*){{0,4}}")
 _TWO_WORDS = re.compile(r"(?!not )[A-Za-z]{2,} [A-Za-z]{2,}\s*[,|)]")
 _ANY_ACTION = re.compile(r"(?:(?<=max_)|(?<=max_\{))[ad]\b")

@@ -21,6 +21,7 @@ _FIRST_DAYS = re.compile(r"(?i)\b(?:the )?first (\w+) days\b|前(\w)天")
 _TRUTH_SIGN = re.compile(r"= ?(⊤|⊥|\\top|\\bot)")
 _NAMES_AND_DIGITS = re.compile(r"\b([A-Za-z]{2,12}) ?= ?([01]{2,12}|[tfTF]{2,12})\b")
 _IN_STATE = re.compile(r"\bin state (\w+)")
+_ARGMAX = re.compile(r"(arg ?max\S{0,20} ?P\([^()]{1,200}\)) ?= ?(\d{1,3})$")
 _STAR = re.compile(r"(?<=[\w)])\^?(?:\*|\{\*\})(?= ?[,)=])")
 _OPENS_WITH_A_DENIAL = re.compile(r"(?<![\w)] )(?<![\w)])<-(?=[^\W\d].*>)")  # "<-b, +a>" has no arrow
 _FIFTY_FIFTY = re.compile(r"(?i)fifty[- ]fifty|(?<![\d.])50[-—]50(?!\d)|五五开|各一半")
@@ -54,6 +55,7 @@ def with_rows_named(text: str, setting: Setting) -> str:
             text = _ALL_THE_OBSERVATIONS.sub("P_O", text)
     if is_an_assignment and setting.asked:
         text = _STAR.sub("", text)
+        text = _ARGMAX.sub(lambda found: _with_its_variable(found, setting), text)
         text = _OPENS_WITH_A_DENIAL.sub("< -", text)
     if len(setting.asked) == 1 and setting.is_probability:
         text = _with_two_states_spelled_out(text, setting)
@@ -75,6 +77,12 @@ def with_rows_named(text: str, setting: Setting) -> str:
         return text
     text = _STATES_ALONE.sub(in_order, text)
     return text if is_an_assignment else _LETTERS_ALONE.sub(in_order, text)
+
+
+def _with_its_variable(found: re.Match[str], setting: Setting) -> str:
+    """The 0 of "argmax P(A) = 0" is a state, and no probability."""
+    event = _events(setting.asked, [found[2]], setting)
+    return f"{found[1]}: {event}" if event else found[0]
 
 
 def _true_or_false(found: re.Match[str], setting: Setting) -> str:

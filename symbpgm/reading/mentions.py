@@ -1,5 +1,6 @@
 """Events in words: "no burglary", "the sprinkler is off", "grade A", "high", "¬b"."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -222,6 +223,7 @@ def _lone_state(pieces: Sequence[Piece], place: int, last_named: str | None, set
     if before.text.lower() in grammar_words("degree") and len(piece.text) > 1:
         return piece
     is_a_label = after.is_sign(":", "=", "→", "->") or isinstance(after, Maths)
+    is_a_label |= before.is_sign("(", "[", ",") and after.is_sign(",", ")", "]") and _is_in_a_header(pieces, place)
     is_on_or_off = piece.text.lower() in (*grammar_words("switched-on"), *grammar_words("switched-off"))
     is_an_ordinary_word = is_on_or_off or piece.has("negation", "opening-correction")
     if is_an_ordinary_word and not is_a_label and not _is_given_a_chance(pieces, place):
@@ -233,6 +235,12 @@ def _lone_state(pieces: Sequence[Piece], place: int, last_named: str | None, set
     if event is None or event.variable not in setting.asked:
         return piece
     return Mention(piece.text, piece.start, piece.end, event.variable, event.state, is_worded=True)
+
+
+def _is_in_a_header(pieces: Sequence[Piece], place: int) -> bool:
+    """As "off" is in "(off, on) = (0.3, 0.7)"."""
+    pairs = itertools.pairwise(pieces[place : place + 2 * _LONGEST_LIST])
+    return any(piece.is_sign(")", "]") and following.text.startswith(("=", "≈")) for piece, following in pairs)
 
 
 def _is_given_a_chance(pieces: Sequence[Piece], place: int) -> bool:

@@ -114,7 +114,7 @@ def _is_used_as_a_symbol(lexemes: Sequence[Piece], place: int, setting: Setting)
     word, after = lexemes[place].text, at(lexemes, place + 1)
     is_function = spelling(word) in FUNCTIONS and not setting.vocabulary.parameter_index.find(word)
     if is_function:
-        opens_an_operand = isinstance(after, Maths) or after.is_sign("(", "{", "^", FRACTION)
+        opens_an_operand = isinstance(after, Maths) or after.is_sign("(", "{", "^", FRACTION) or after.text == "Z"
         return opens_an_operand or is_symbol(lexemes, place + 1, setting)
     is_before_a_word = after.text.isalpha() and len(after.text) >= _SHORTEST_WORD_OF_PROSE
     follows_prose = place == 0 or at(lexemes, place - 1).text.isalpha()  # "the kernel of a Beta(2, 3)"
@@ -127,7 +127,11 @@ def _is_used_as_a_value(before: Piece, name: Piece, after: Piece) -> bool:
     """Whether one of the student's own names is computed with, as in "0.1 / den", and not defined or spoken of."""
     follows_an_operand = isinstance(before, Maths)
     follows_a_relation = before.is_sign(*RELATIONS)
-    if before.is_sign(*ARITHMETIC, "-", FRACTION) or after.is_sign(*ARITHMETIC, "-"):
+    if (
+        before.is_sign(*ARITHMETIC, "-", FRACTION)
+        or (follows_an_operand and before.text in FUNCTIONS)
+        or after.is_sign(*ARITHMETIC, "-")
+    ):
         return True
     if follows_an_operand and touch(before, name):
         return True  # 2Z

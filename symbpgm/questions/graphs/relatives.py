@@ -136,6 +136,10 @@ class RelativesQuestion(GraphQuestion):
         return "names"
 
     @property
+    def kinship(self) -> str:
+        return self.relation
+
+    @property
     def own_variables(self) -> Words:
         return (self.node,)
 

@@ -109,6 +109,10 @@ class BlanketQuestion(GraphQuestion):
         return "names"
 
     @property
+    def kinship(self) -> str:
+        return "blanket"
+
+    @property
     def own_variables(self) -> Words:
         return self.nodes
 
