@@ -105,7 +105,7 @@ def _is_under_a_false_heading(own: Sequence[Clause], text: ReadText) -> bool:
     setting = text.work.setting
     if text.question.proposition:
         return False
-    headings = Headings(text.question, setting)
+    headings = Headings(text.question, setting, text.lines)
     is_told_in_parts = text.question.kinship == "blanket" and len({each.segment for each in own}) > 1
     headed = [clause for clause in own if not is_told_in_parts or clause.segment.text.lower().startswith("mb")]
     openings = [clause.segment.text[clause.pieces[0].start :] for clause in headed]

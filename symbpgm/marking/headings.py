@@ -1,7 +1,7 @@
 """The symbol before an answer, such as Pa(G), γ_2 or argmax P(I | G=A). No equation checks it, and it may be false."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from symbpgm.notation.names import spelling
 from symbpgm.notation.printing import text as printed
 from symbpgm.questions.question import Question
 from symbpgm.reading.cues import grammar_words
+from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
 from symbpgm.render.common import inline
 
@@ -23,6 +24,7 @@ _HEADING = re.compile(
 _EVENT = re.compile(r'(\w+)"? ?= ?"?(\w+)|(?<![\w)])([-+¬~])(\w+)')
 _ROUTE = re.compile(r"(\w+?)\}? ?(?:→|->) ?\{?(\w+)")
 _OF_A_FACTOR = re.compile(r"(?:f|phi|psi|φ|ψ)_?(?=\w)")
+_INDEX_OF_AN_ARRAY = re.compile(r"\w\[-?\d")
 _RELATIONS = ("blanket", "parents", "children", "ancestors", "descendants", "non-descendants")
 
 
@@ -42,9 +44,10 @@ class _Heading(NamedTuple):
 
 
 class Headings:
-    def __init__(self, question: Question, setting: Setting) -> None:
+    def __init__(self, question: Question, setting: Setting, lines: Sequence[Segment]) -> None:
         self.question = question
         self.setting = setting
+        self._may_count_from_zero = any(_INDEX_OF_AN_ARRAY.search(line.source) for line in lines)
 
     def is_false(self, text: str, *, has_been_checked: bool) -> bool:
         """Whether the text opens with the symbol of something else. A plain P(…) may have been checked as a line of work."""
@@ -126,7 +129,12 @@ class Headings:
         """As γ_2 is, where day 1 is asked about. Books index a backward b in several ways."""
         setting = self.setting
         times = [int(each) for each in re.findall(r"\d+", heading.subscript)]
-        if not setting.has_times or not times or not re.fullmatch(r"[\d:]+", heading.subscript):
+        if (
+            not setting.has_times
+            or not times
+            or self._may_count_from_zero
+            or not re.fullmatch(r"[\d:]+", heading.subscript)
+        ):
             return False
         asked = [time_of(name) for name in setting.asked]
         if "backward" in self.question.names:

@@ -101,7 +101,7 @@ def _as_one_claim(question: Question, lines: Sequence[Segment], setting: Setting
     has_lines_of_work &= not (isinstance(shape, ByCases) and bool(re.search("[<>≤≥]", text)))
     if question.proposition or has_a_table or has_a_doubtful_number or has_a_dash or has_lines_of_work:
         raise _not_one_claim()
-    headings = Headings(question, setting)
+    headings = Headings(question, setting, lines)
     if any(headings.is_false(line.text, has_been_checked=False) for line in lines):
         raise _not_one_claim()
     return question.read(text)

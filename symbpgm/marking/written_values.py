@@ -33,6 +33,8 @@ def has_a_term(checked: Checked) -> bool:
     sides = [checked.reading.formulas[place] for place in checked.entries if place < max(end, 1)]
     if any(isinstance(side, tree.Probability | tree.Expectation | tree.Statistic) for side in sides):
         return True
+    if any(isinstance(side, tree.Call) and side.argument == tree.Z for side in sides):
+        return True
     if len(sides) <= 1:
         return False
     first = sides[0]

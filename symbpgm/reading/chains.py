@@ -26,6 +26,7 @@ from symbpgm.reading.pieces import (
     last_of,
     lexemes,
     says_little,
+    touch,
 )
 from symbpgm.reading.scanning import own_names
 from symbpgm.reading.segments import Segment
@@ -107,8 +108,12 @@ class Chain:
         """Whether signs of mathematics stand beside it, so that it is only a part of what was written."""
         neighbours = (*self.before[-1:], *self.after[:1])
         goes_on_from_a_word = self.clause.pieces[self.place].text.startswith("+") and bool(self.before)
-        return goes_on_from_a_word or any(
-            piece.is_sign(FRACTION, "{", "}", "&", "\\", "^", "√") for piece in neighbours
+        letter, operator = at(self.after, 0), at(self.after, 1)
+        ends_at_a_letter = touch(self.clause.pieces[self.place], letter) and operator.is_sign("*", "/", "^")  # 3t/(…)
+        return (
+            goes_on_from_a_word
+            or ends_at_a_letter
+            or any(piece.is_sign(FRACTION, "{", "}", "&", "\\", "^", "√") for piece in neighbours)
         )
 
     @property

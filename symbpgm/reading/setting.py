@@ -109,7 +109,8 @@ class Setting:
     def has_partition_function(self) -> bool:
         """Whether Z must be the model's own. Where there is evidence, it may be any normalizer."""
         is_unconditional = isinstance(self.subject, tree.Probability) and not self.subject.given
-        return is_unconditional and (self.subject == tree.Z or not self.model.normalized)
+        is_of_z = self.subject is not None and tree.Z in self.subject.walk()
+        return is_of_z or (is_unconditional and not self.model.normalized)
 
     @property
     def reads_assignments(self) -> bool:

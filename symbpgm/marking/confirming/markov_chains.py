@@ -1,10 +1,9 @@
 """Remarks on a Markov chain: on its states, its classes and its period."""
 
-import networkx as nx
-
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.reading.pieces import Maths, any_has
 from symbpgm.reading.remarks import Remark
+from symbpgm.support.lazy import nx
 
 
 def _moves(around: Surroundings) -> "nx.DiGraph[str]":

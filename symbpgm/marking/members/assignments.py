@@ -99,7 +99,7 @@ def _settled_on(question: Question, answer: Best, clauses: Sequence[Clause], wor
     by_days = _by_days(live, list(wanted), work.setting, has_notation=bool(in_notation.answers))
     if by_days:
         return by_days
-    if not candidates and in_notation.answers:
+    if not candidates and any(in_notation.answers):  # "none" is no assignment
         in_notation.doubt = None
         if len(in_notation.other_readings) == 1:
             in_notation.unsure = None

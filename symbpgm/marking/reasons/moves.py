@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
-import networkx as nx
 from sympy import Expr, S
 
 from symbpgm.answers.value import Written, is_match
@@ -18,6 +17,7 @@ from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import Mention, Piece, any_has, at, is_word
 from symbpgm.reading.remarks import has_word
 from symbpgm.reading.walks import FORWARD
+from symbpgm.support.lazy import nx
 from symbpgm.support.wording import say
 
 _MOST_VALUES = 60
