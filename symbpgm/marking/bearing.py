@@ -65,6 +65,8 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
     if text.work.setting.wants_numbers:
         if any(_works_on_the_value(clause, text.work.setting) for clause in own):
             yield say("is-modified")
+        if any(words in str(clause).lower() for clause in own for words in grammar_words("denies-a-statement")):
+            yield say("is-denied")
         if is_misnamed(own, later, text):
             yield say("seems-of-something-else")
         if any(clause.has("unfinished") for clause in own):

@@ -9,6 +9,7 @@ from symbpgm.marking.verdict import Verdict
 from symbpgm.model.model import Model
 from symbpgm.questions.question import Question
 from symbpgm.reading.abbreviations import with_names_spelled_out
+from symbpgm.reading.cues import grammar_words
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import say
 
@@ -27,7 +28,8 @@ def also_in_longhand(question: Question, source: str, setting: Setting, mark: Ca
     if longhand == source:
         return as_typed
     spelled_out = mark(longhand)
-    has_a_wrong_value = as_typed.verdict == "incorrect" and setting.wants_numbers and not setting.asks_for_a_table
+    is_one_value = question.proposition is not None or (setting.wants_numbers and not setting.asks_for_a_table)
+    has_a_wrong_value = as_typed.verdict == "incorrect" and is_one_value
     if spelled_out.accepted and not has_a_wrong_value:
         return as_typed if as_typed.accepted else spelled_out
     shows_a_known_mistake = spelled_out.verdict == "incorrect" and not set(spelled_out.diagnoses) <= _LIKE_A_MISREADING
@@ -44,6 +46,8 @@ def also_in_longhand(question: Question, source: str, setting: Setting, mark: Ca
 def _in_longhand(question: Question, source: str, setting: Setting) -> str:
     if setting.is_symbolic:
         return source
+    if question.proposition:
+        source = _with_a_pause_after_yes_or_no(source)
     if setting.asks_for_a_table:
         source = _SHARED_DENOMINATOR.sub(_each_over_the_total, _with_numbered_rows(source, setting))
         source = _with_columns_apart(source)
@@ -52,6 +56,16 @@ def _in_longhand(question: Question, source: str, setting: Setting) -> str:
     if question.form in _OF_EDGES and len(_NEIGHBOURS.findall(source)) > 1:
         source = _NEIGHBOURS.sub(functools.partial(_an_edge_to_each, model=question.model), source)
     return source
+
+
+def _with_a_pause_after_yes_or_no(source: str) -> str:
+    """
+    >>> [_with_a_pause_after_yes_or_no(each) for each in ("no you can go round", "no path is open")]
+    ['no, you can go round', 'no path is open']
+    """
+    opens_a_clause = "|".join(grammar_words("opens-a-clause"))
+    unpunctuated = rf"(?i)^\s*(?:yes|yeah|yep|no)(?= (?:(?:{opens_a_clause})\b|P\())"
+    return re.sub(unpunctuated, r"\g<0>,", source)
 
 
 def _with_numbered_rows(source: str, setting: Setting) -> str:

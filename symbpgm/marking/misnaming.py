@@ -37,6 +37,8 @@ def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) 
         return True
     if text.question.counts_by_variable and any(map(_counts_something_else, own)):
         return True
+    if "count" in text.question.names and any(map(_counts_the_false_rows, own)):
+        return True
     if any(_names_another_moment(clause, text) for clause in own):
         return True
     if any(_sends_it_the_other_way(clause, text) for clause in own):
@@ -101,11 +103,17 @@ def _counts_something_else(clause: Clause) -> bool:
     return is_of_one_table or clause.has("edge")
 
 
+def _counts_the_false_rows(clause: Clause) -> bool:
+    """As "the formula is false on 5 of the 8 rows" does, with no subtraction after it."""
+    return clause.has("falsehood") and not any(isinstance(each, Maths) and "=" in each.text for each in clause.pieces)
+
+
 def _names_another_moment(clause: Clause, text: ReadText) -> bool:
     """As "the variance is 0.18" does where the mean is asked for, or "uniform with mean 1" beside a normal."""
     subject = text.work.setting.subject
     asks_for_a_mean = isinstance(subject, tree.Expectation) and isinstance(subject.body, tree.Var)
     is_of_another_family = isinstance(shape_of(text.question), Analytic) and clause.has("other-family")
+    asks_for_a_mean |= "hitting_time" in text.question.names
     asks_for_a_variance = isinstance(subject, tree.Variance | tree.Covariance)
     asks_for_a_variance |= not _OF_A_VARIANCE.isdisjoint(text.question.names)
     if asks_for_a_variance and clause.has("deviation", "precision", "correlation") and not clause.has("variance"):

@@ -108,13 +108,18 @@ class Chain:
         """Whether signs of mathematics stand beside it, so that it is only a part of what was written."""
         neighbours = (*self.before[-1:], *self.after[:1])
         goes_on_from_a_word = self.clause.pieces[self.place].text.startswith("+") and bool(self.before)
-        letter, operator = at(self.after, 0), at(self.after, 1)
-        ends_at_a_letter = touch(self.clause.pieces[self.place], letter) and operator.is_sign("*", "/", "^")  # 3t/(…)
-        return (
-            goes_on_from_a_word
-            or ends_at_a_letter
-            or any(piece.is_sign(FRACTION, "{", "}", "&", "\\", "^", "√") for piece in neighbours)
-        )
+        goes_on_from_a_word |= is_word(at(self.before, 0), "times") and len(self.before) == 1
+        has_a_sign = any(piece.is_sign(FRACTION, "{", "}", "&", "\\", "^", "√") for piece in neighbours)
+        return goes_on_from_a_word or has_a_sign or self._goes_on_after_a_name
+
+    @property
+    def _goes_on_after_a_name(self) -> bool:
+        """As "3t/(1 + t)" does, and "0.4 R1 + 0.4 R2"."""
+        pieces = self.clause.pieces
+        own, name, rest = (at(pieces, self.place + step) for step in range(3))
+        if isinstance(name, Mention):
+            return name.state is None and isinstance(rest, Maths) and rest.text.startswith("+")
+        return touch(own, name) and rest.is_sign("*", "/", "^")
 
     @property
     def is_denied(self) -> bool:

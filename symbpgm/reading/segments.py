@@ -35,6 +35,7 @@ _SLASH_BETWEEN_ENTRIES = re.compile(
 )  # "65% rain / 35% dry"
 _SPACED_DECIMALS = re.compile(r"(0\.\d{3}) (\d{3})(?![\d.%/])")
 _SUM_IN_WORDS = re.compile(r"(?:\b[Ss]um (?:over (?:all )?)?|Σ ?|对 ?)([A-Za-z]'?)(?: of| ?求和:?)? ?(?=P\()")
+_X_BETWEEN_NUMBERS = re.compile(r"(?<=[\d)])x(?=\.?\d)")
 _HALF_THE_TIME = re.compile(r"\bhalf (?:of )?the time\b")
 _CONTINUED = "\t"
 """Put in front of a line that goes on from the last."""
@@ -72,6 +73,8 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
     """What "3:7", "one in six" or "(t, f)" means depends on what is asked for."""
     if isinstance(setting.subject, Quotient):
         text = _with_odds_as_quotients(text)
+    if setting.wants_numbers and "x" in text and not _has_a_name_with_x(setting):
+        text = _X_BETWEEN_NUMBERS.sub("*", text)
     if setting.wants_numbers and "*" in text:
         text = re.sub(rf"(?<=\d) ?(?:{'|'.join(grammar_words('counted-rows'))})(?= ?\*)", "", text)  # "4 rows * 2"
     if "2^(" in text and set(setting.model.sizes.values()) == {2}:
@@ -97,6 +100,11 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = densities.with_densities_written_out(densities.with_moments_in_figures(text), variable)
         text = densities.with_normal_tails_written_out(text)
     return labels.with_rows_named(text, setting)
+
+
+def _has_a_name_with_x(setting: Setting) -> bool:
+    names = (*setting.model.variables, *setting.vocabulary.parameters)
+    return setting.is_symbolic or any(name.startswith("x") for name in names)
 
 
 def _with_columns_as_rows(lines: Sequence[Segment]) -> list[Segment]:

@@ -1,6 +1,7 @@
 """How fairly typed answers are marked, and how the time to read one grows with its length.
 
-The answers in `answers/` are model-written and model-labelled, and favour troublesome forms.
+The answers in `answers/` are model-written and model-labelled, and favour troublesome forms. Those of `own.jsonl` are
+on the models of `own_models.json`, which have no everyday words.
 """
 
 import functools
@@ -17,7 +18,12 @@ QUESTION = "P(B=t | J=t, M=t)"
 REPEATED = {"prose": "the alarm rang again and ", "lines of work": "P(B=t) = 0.001\n", "numbers": "0.284, "}
 
 
-model = functools.cache(load_or_typed)
+OWN_MODELS = json.loads((Path(__file__).parent / "own_models.json").read_text(encoding="utf-8"))
+
+
+@functools.cache
+def model(name):
+    return symbpgm.loads(OWN_MODELS[name]) if name in OWN_MODELS else load_or_typed(name)
 
 
 def rates(path):

@@ -19,6 +19,9 @@ def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
     if remark.topic == "dependent" and has_word(remark.lead, "alone") and not names_in(remark.after):
         return has_word(remark.lead, "of-the-factors") or has_maths(remark.lead)  # "only the factors with B matter"
     says_independent = (remark.topic == "independent") != remark.is_denied
+    if remark.topic == "changing" and around.separation and is_of_the_two_sides(remark, around):
+        statement = around.separation
+        return around.graph.separates(statement.left, statement.right, statement.given) == says_independent
     if says_independent and _is_the_same_at_another_reading(remark, around):
         return True
     pieces = outside_walks([*remark.lead, *itertools.takewhile(lambda piece: not piece.is_sign(":"), remark.after)])
@@ -37,6 +40,12 @@ def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
         for graph in _graphs_meant(remark, around)
         for given in conditions
     )
+
+
+def is_of_the_two_sides(remark: Remark, around: Surroundings) -> bool:
+    """As "knowing A changes the probability of B" is, beside a separation of A and B."""
+    named = set(names_in(remark.clause.pieces))
+    return around.separation is not None and named == set(around.subjects) and remark.clause.has("quantity")
 
 
 def confirms_a_general_dependence(remark: Remark, around: Surroundings) -> bool:

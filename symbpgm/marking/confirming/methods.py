@@ -57,7 +57,8 @@ def confirms_a_law(remark: Remark, around: Surroundings) -> bool:
 def confirms_any(remark: Remark, around: Surroundings) -> bool:
     """As "neither has any v-structures" and "any path passes through B" are, whose other words are checked."""
     is_of_trails = around.separation is not None and any_has(remark.after[:1], "trail")
-    is_under_a_denial = remark.is_denied and not around.setting.wants_numbers
+    denies_any_evidence = any_has(remark.lead, "marginally") and not around.observed  # 不给定任何变量
+    is_under_a_denial = (remark.is_denied or denies_any_evidence) and not around.setting.wants_numbers
     is_the_law_of_equivalence = (
         len(around.graphs) > 1 and remark.clause.has("skeleton") and remark.clause.has("collider")
     )

@@ -1,11 +1,10 @@
 """Remarks on the graph as a whole: that it is a tree, complete or chordal, and which cliques it has."""
 
-import networkx as nx
-
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.pieces import Maths
 from symbpgm.reading.remarks import Remark, names_in, topics_of
+from symbpgm.support.lazy import nx
 
 _WITH_NEW_EDGES = ("edges", "added edges")
 

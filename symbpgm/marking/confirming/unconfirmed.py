@@ -192,6 +192,8 @@ def _is_a_long_statement(clause: Clause, around: Surroundings) -> bool:
 
 def _is_only_a_name(remark: Remark, around: Surroundings) -> bool:
     """As "open" is of a state, and "treewidth" of the question."""
+    if remark.topic == "changing" and independences.is_of_the_two_sides(remark, around):
+        return False
     if remark.topic == "changing":
         return not around.done or len(names_in(remark.clause.pieces)) < 2  # it is then as vague as any verb
     if remark.topic == "logic" and around.question.form == "policy":
