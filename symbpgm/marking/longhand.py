@@ -28,19 +28,21 @@ def also_in_longhand(question: Question, source: str, setting: Setting, mark: Ca
     if longhand == source:
         return as_typed
     spelled_out = mark(longhand)
-    is_one_value = question.proposition is not None or (setting.wants_numbers and not setting.asks_for_a_table)
-    has_a_wrong_value = as_typed.verdict == "incorrect" and is_one_value
-    if spelled_out.accepted and not has_a_wrong_value:
-        return as_typed if as_typed.accepted else spelled_out
-    shows_a_known_mistake = spelled_out.verdict == "incorrect" and not set(spelled_out.diagnoses) <= _LIKE_A_MISREADING
-    if shows_a_known_mistake and as_typed.verdict in ("unreadable", "undecided"):
-        return spelled_out
     if as_typed.accepted:
-        is_in_doubt = spelled_out.verdict == "incorrect" or setting.asks_for_a_table  # its labels were passed over
+        has_unread_labels = setting.asks_for_a_table and not spelled_out.accepted
+        is_in_doubt = spelled_out.verdict == "incorrect" or has_unread_labels
+    elif as_typed.verdict == "incorrect":
+        is_one_value = question.proposition is not None or (setting.wants_numbers and not setting.asks_for_a_table)
+        if spelled_out.accepted and not is_one_value:
+            return spelled_out  # its labels or its members had been passed over
+        is_in_doubt = (spelled_out.verdict, spelled_out.read_as) != (as_typed.verdict, as_typed.read_as)
     else:
-        is_the_same = (as_typed.verdict, as_typed.read_as) == (spelled_out.verdict, spelled_out.read_as)
-        is_in_doubt = as_typed.verdict == "incorrect" and not is_the_same
+        return spelled_out if spelled_out.accepted or _shows_a_known_mistake(spelled_out) else as_typed
     return Verdict(question, Judgement("unreadable", (say("may-be-misread"),))) if is_in_doubt else as_typed
+
+
+def _shows_a_known_mistake(verdict: Verdict) -> bool:
+    return verdict.verdict == "incorrect" and not set(verdict.diagnoses) <= _LIKE_A_MISREADING
 
 
 def _in_longhand(question: Question, source: str, setting: Setting) -> str:

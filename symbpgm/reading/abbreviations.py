@@ -45,11 +45,12 @@ def _with_definitions_applied(source: str, setting: Setting) -> str:
         r"(?P<words>[^\W\d][\w '=-]{1,40}?)[\"”]?(?= and |[,.;，。；]|$)(?: and|[,.;，。；])? ?",
         re.MULTILINE,
     )
+    letters_in_use = set("".join(found[0][1:] for found in _PROBABILITY.finditer(source)))
     events: dict[str, str] = {}
 
     def take_out(found: re.Match[str]) -> str:
         event = None if found["letter"] in setting.model.variables else _event_in(found["words"], setting)
-        if event is None or not re.search(rf"P\([^()]*{found['letter']}", source):
+        if event is None or found["letter"] not in letters_in_use:
             return found[0]
         events[found["letter"]] = event
         return ""
@@ -82,13 +83,8 @@ def _abbreviates(letters: str, name: str) -> bool:
 
 def _is_a_label(found: re.Match[str]) -> bool:
     """As lo is in "lo: 0.3" and in "(hi, lo) = …"."""
-    opens_an_item = found.string[max(0, found.start() - 3) : found.start()].rstrip(" ")[-1:] in (
-        "",
-        "\n",
-        ",",
-        ";",
-        "(",
-    )
+    before = found.string[max(0, found.start() - 2) : found.start()].rstrip(" ")
+    opens_an_item = not before or before.endswith(("\n", ",", ";", "("))
     return opens_an_item and _AFTER_A_LABEL.match(found.string, found.end()) is not None
 
 
@@ -112,7 +108,7 @@ class _Speller:
             return found[0]
         if time:
             return self._variable(letters, time) or found[0]
-        is_equated = found.string[found.end() :].lstrip(" ").startswith("=") and is_in_a_probability
+        is_equated = is_in_a_probability and found.string.startswith(("=", " ="), found.end())
         name = self._variable(letters, "") if is_equated else self._variable_or_state(letters, is_in_a_probability)
         if name is None:
             return self._states_run_together(letters) or found[0]
@@ -127,9 +123,8 @@ class _Speller:
             return True
         if self.setting.asks_for_a_table and _is_a_label(found) and self._is_short_for_a_row(word):
             return False
-        if len(word) > 1 and (
-            kinds_of(word) or word.lower() in plain_words() or self.setting.everyday((word.lower(),))
-        ):
+        is_a_known_word = kinds_of(word) or word.lower() in plain_words() or self.setting.everyday((word.lower(),))
+        if len(word) > 1 and is_a_known_word:
             return True
         is_before_a_word = _GOES_ON_IN_WORDS.match(found.string, found.end()) is not None
         if is_before_a_word and word.lower() in parts_of_long_names(self.setting.model):
