@@ -79,6 +79,7 @@ CRACK = FOUNDRY, "P(裂纹=有)"
         (CRACK, "{}裂纹的概率为 0.17。", "有", "无"),
         (CRACK, "设 A 表示{}裂纹。\nP(A) = 0.06 + 0.06 + 0.05 = 0.17", "有", "无"),
         ((FOUNDRY, "P(裂纹=有 | 天气=雨)"), "下{}天有裂纹的概率是 0.2。", "雨", "雪"),
+        ((SEASONS, "filter(2, 0)"), "({}) = (.211, .372, .417)", "H, W, C", "C, W, H"),
         ((SEASONS, "viterbi(2, 1, 0)"), "{}", "HWC", "CWH"),
         ((SEASONS, "filter(2, 0)"), "day {}: (.211, .372, .417)", "2", "1"),
         ((CARRIERS, "P(Mother=carrier)"), "The {} is a carrier with probability 0.2.", "mother", "father"),
