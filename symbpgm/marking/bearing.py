@@ -19,11 +19,9 @@ from symbpgm.reading.cues import grammar_words, lexicon
 from symbpgm.reading.implied_words import parts_of_long_names
 from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of
-from symbpgm.reading.setting import Setting
+from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import strange_words
 from symbpgm.support.wording import Text, say
-
-_MOST_STATES = 200
 
 
 def doubts_in_words(text: ReadText) -> Iterator[Text]:
@@ -86,7 +84,7 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
 
 def known_names(text: ReadText) -> set[str]:
     variables = text.work.model.variables
-    states = {state for each in variables.values() for state in each[:_MOST_STATES]}
+    states = {state for each in variables.values() for state in each[:MOST_STATES_SEARCHED]}
     defined = {name.name for checked in text.work.checked for name in checked.names if isinstance(name, tree.Apply)}
     # In work in symbols they are only passed over. On a Markov chain they may give another start or goal.
     worded = text.work.model if text.question.transitions else text.question.model

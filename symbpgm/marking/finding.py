@@ -58,11 +58,9 @@ def find_answer(question: Question, clauses: Sequence[Clause], work: Work) -> Fo
         found = with_its_parametrization(_one_part(answer, work), work, question.model)
         if not found.answers:
             return _value_in_words(question, clauses, work, found) or found
-        return (
-            _on_a_markov_chain(found, question, clauses, work)
-            if question.transitions and isinstance(answer, Value)
-            else found
-        )
+        if question.transitions and isinstance(answer, Value):
+            return _on_a_markov_chain(found, question, clauses, work)
+        return found
     return _members(question, answer, clauses, work)
 
 

@@ -152,9 +152,7 @@ class Headings:
         name = spelling(heading.name)
         if "backward" in self.question.names:
             return name in ("alpha", "gamma")
-        last_seen = max((time_of(each.variable) for each in setting.evidence), default=0)
-        is_smoothed = last_seen > time_of(setting.asked[0])
-        return bool(setting.evidence) and (name == "beta" or (is_smoothed and name in ("alpha", "filter")))
+        return bool(setting.evidence) and (name == "beta" or (setting.is_smoothed and name in ("alpha", "filter")))
 
     def _takes_another_route(self, heading: _Heading) -> bool:
         """As μ_{A→f} does beside the message from f to A. A factor may go by its variable, as in m_{J→A}."""

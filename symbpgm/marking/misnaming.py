@@ -10,7 +10,6 @@ from symbpgm.marking.asked import shape_of
 from symbpgm.marking.side_values import credits_another_action
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.worded_events import is_of_something_else
-from symbpgm.model.everyday import time_of
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text as printed
 from symbpgm.reading.clauses import Clause
@@ -78,8 +77,7 @@ def _names_another_pass(clause: Clause, setting: Setting) -> bool:
     """As "the filtered distribution" does, where something is observed after the time that is asked about."""
     if not setting.has_times or not setting.evidence or not is_word(at(clause.words, 0), "filtered"):
         return False
-    is_smoothed = max(time_of(each.variable) for each in setting.evidence) > time_of(setting.asked[0])
-    return is_smoothed and clause.has("copula") and not clause.has("other-quantity", "operator")
+    return setting.is_smoothed and clause.has("copula") and not clause.has("other-quantity", "operator")
 
 
 def _names_another_outcome(clause: Clause, setting: Setting) -> bool:

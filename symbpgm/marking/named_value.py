@@ -156,9 +156,8 @@ def _is_set_aside_by_its_words(checked: Checked, work: Work) -> bool:
     label = checked.chain.label
     telling = [piece for piece in label if piece.has("prior", "answer", "quantity")]
     is_the_prior = bool(telling) and telling[-1].has("prior") and "|" in str(work.setting.subject)
-    is_what_it_becomes = is_word(at(label, len(label) - 4), "towards") and label[-1].is_sign(
-        ":"
-    )  # "add it to the prior:"
+    # As in "add it to the prior:".
+    is_what_it_becomes = is_word(at(label, len(label) - 4), "towards") and label[-1].is_sign(":")
     return (is_the_prior and not is_what_it_becomes) or standing(checked.chain, work.setting) in _SET_ASIDE
 
 

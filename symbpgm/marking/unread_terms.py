@@ -11,11 +11,10 @@ from symbpgm.notation import tree
 from symbpgm.reading.cues import is_chinese
 from symbpgm.reading.pieces import Mention, Piece, Word, any_has
 from symbpgm.reading.scanning import scan
-from symbpgm.reading.setting import Setting
+from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import is_of_a_story, strange_words
 
 _SIDES_OF_THE_BAR = re.compile(r"(?:P|p|Pr)\(([^|)]*)(?:\|([^)]*))?")
-_MOST_STATES = 200
 _OF_ANY_EVENT = ("answer", "quantity", "other-quantity", "yes", "truth")
 
 
@@ -62,7 +61,7 @@ def _are_as_stated(pieces: Sequence[Piece], setting: Setting) -> bool:
     """No word denies anything, or gives a variable of the question another state."""
     stated = setting.stated
     events = (piece for piece in pieces if isinstance(piece, Mention) and piece.state)
-    states = (state for name in stated for state in setting.model.variables[name][:_MOST_STATES])
+    states = (state for name in stated for state in setting.model.variables[name][:MOST_STATES_SEARCHED])
     other_states = {state.lower() for state in states if state not in stated.values()}
     words = [piece.text for piece in pieces if isinstance(piece, Word) and not piece.cues]
     has_another_state = any(state.startswith(word) for word in words for state in other_states if len(state) > 1)

@@ -12,11 +12,10 @@ from symbpgm.notation.names import true_and_false
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, is_chinese, kinds_of
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, has_maths, is_word, last_of
-from symbpgm.reading.setting import Setting
+from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import is_of_a_story
 
 _LONGEST_SYMBOL = 2
-_MOST_STATES = 200
 
 
 def is_of_something_else(clause: Clause, text: ReadText) -> bool:
@@ -119,7 +118,7 @@ def _names_another_state_of_the_evidence(clause: Clause, text: ReadText) -> bool
     words = {word for word in words if is_chinese(word) or (word.isalpha() and len(word) > 1)}
     variables = setting.model.variables
     unsaid = (each.variable for each in setting.evidence if each.state not in words)
-    others = {state for name in unsaid for state in variables[name][:_MOST_STATES]}
+    others = {state for name in unsaid for state in variables[name][:MOST_STATES_SEARCHED]}
     others -= {*setting.stated.values(), *(state for name in setting.asked for state in variables[name])}
     return not words.isdisjoint(others)
 

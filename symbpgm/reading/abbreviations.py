@@ -13,7 +13,7 @@ from symbpgm.reading.setting import Setting
 
 _SHORT_NAME = re.compile(
     r"(?:(?<![A-Za-z\d_\\'’.])|(?<=Σ_)|(?<=sum_))(?P<letters>[A-Za-z]{1,5})(?P<time>_?\d{1,2})?"
-    r"(?![A-Za-z\d_(\[]|['’][a-z]|\.[a-z])(?:(?P<equals> ?= ?)(?P<state>[A-Za-z]{1,12})(?![\w(\[]))?"
+    r"(?![A-Za-z\d_(\[]|['’][a-z]|\.[a-z])(?: ?= ?(?P<state>[A-Za-z]{1,12})(?![\w(\[]))?"
 )
 _PROBABILITY = re.compile(r"(?<![A-Za-z])(?:P|p|Pr) ?[(\[][^()\[\]]{1,200}[)\]]|(?:Σ|sum)_\{?\w[\w, ]{0,20}?\}?(?!\w)")
 _IS_GIVEN_A_VALUE = re.compile(r" ?[=≈] ?(?:\d*\.\d|\d+ ?[/*]|P\()")
@@ -126,12 +126,11 @@ class _Speller:
         is_a_known_word = kinds_of(word) or word.lower() in plain_words() or self.setting.everyday((word.lower(),))
         if len(word) > 1 and is_a_known_word:
             return True
-        is_before_a_word = _GOES_ON_IN_WORDS.match(found.string, found.end()) is not None
-        if is_before_a_word and word.lower() in parts_of_long_names(self.setting.model):
+        following = _GOES_ON_IN_WORDS.match(found.string, found.end())
+        if following and word.lower() in parts_of_long_names(self.setting.model):
             return True  # "bus delay"
         if is_in_a_probability:
             return word == "e"  # all the evidence
-        following = _GOES_ON_IN_WORDS.match(found.string, found.end())
         is_english = word in ("A", "I") and following is not None and "after-a-name" not in kinds_of(following[1])
         is_a_truth_value = word in ("T", "F") and self.has_truth_values
         is_a_symbol = word in ("P", "Z") or (len(word) == 1 and word.islower())

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from symbpgm.model.caching import per_model
-from symbpgm.model.everyday import Meaning, variables_called
+from symbpgm.model.everyday import Meaning, time_of, variables_called
 from symbpgm.model.kinds import Symbols
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
@@ -100,6 +100,11 @@ class Setting:
         """Whether what is asked about is one of a series, as R2 is."""
         stems = (name.rstrip(string.digits + "_") for name in self.asked[:1])
         return any(len(variables_called(stem, self.model.variables)) > 1 for stem in stems)
+
+    @property
+    def is_smoothed(self) -> bool:
+        """Whether, in a chain, something is observed after the time that is asked about."""
+        return any(time_of(each.variable) > time_of(self.asked[0]) for each in self.evidence)
 
     @cached_property
     def has_statistics(self) -> bool:

@@ -19,9 +19,8 @@ def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
     if remark.topic == "dependent" and has_word(remark.lead, "alone") and not names_in(remark.after):
         return has_word(remark.lead, "of-the-factors") or has_maths(remark.lead)  # "only the factors with B matter"
     says_independent = (remark.topic == "independent") != remark.is_denied
-    if remark.topic == "changing" and around.separation and is_of_the_two_sides(remark, around):
-        statement = around.separation
-        return around.graph.separates(statement.left, statement.right, statement.given) == says_independent
+    if remark.topic == "changing" and is_of_the_two_sides(remark, around):
+        return around.is_separated == says_independent
     if says_independent and _is_the_same_at_another_reading(remark, around):
         return True
     pieces = outside_walks([*remark.lead, *itertools.takewhile(lambda piece: not piece.is_sign(":"), remark.after)])
@@ -50,10 +49,9 @@ def is_of_the_two_sides(remark: Remark, around: Surroundings) -> bool:
 
 def confirms_a_general_dependence(remark: Remark, around: Surroundings) -> bool:
     """As in "not independent in general", which is the careful way to say that a graph does not separate."""
-    statement = around.separation
-    if statement is None or not around.is_the_answer(remark.clause):
+    if around.separation is None or not around.is_the_answer(remark.clause):
         return False
-    return not around.graph.separates(statement.left, statement.right, statement.given)
+    return not around.is_separated
 
 
 def is_of_an_absent_parameter(remark: Remark, around: Surroundings) -> bool:

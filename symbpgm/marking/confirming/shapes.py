@@ -89,13 +89,13 @@ def confirms_a_flow(remark: Remark, around: Surroundings) -> bool:
 
 def _objects_with_an_open_trail(remark: Remark, around: Surroundings) -> bool:
     """As "but a path is still open" does after a yes. It gives no trail that could have been judged."""
-    clause, statement = remark.clause, around.separation
-    if statement is None or "trail" not in topics_of(clause) or any(walks(clause.pieces)):
+    clause = remark.clause
+    if "trail" not in topics_of(clause) or any(walks(clause.pieces)):
         return False
     denials = sum(piece.has("negation", "nothing") for piece in clause.pieces)
     says_open = denials == (1 if remark.topic == "blocked" else 0)
     is_an_objection = any(each.has("contrast") for each in (*around.text.before(clause), clause))
-    return says_open and is_an_objection and around.graph.separates(statement.left, statement.right, statement.given)
+    return says_open and is_an_objection and around.is_separated
 
 
 def confirms_a_cycle(remark: Remark, around: Surroundings) -> bool:

@@ -47,6 +47,12 @@ class Surroundings:
         return [self.graph, other] if other else [self.graph]
 
     @cached_property
+    def is_separated(self) -> bool:
+        """Whether the separation that is asked about holds."""
+        statement = self.separation
+        return statement is not None and self.graph.separates(statement.left, statement.right, statement.given)
+
+    @cached_property
     def trails(self) -> list[tuple[str, ...]]:
         """Those between the two sides of a separation."""
         return [tuple(each) for each in self.proposition.trails() or ()] if self.proposition else []

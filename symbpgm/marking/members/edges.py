@@ -83,7 +83,8 @@ def _speaks_of_the_other_edges(clause: Clause) -> bool:
 
 def _with_the_other_edges(listed: Sequence[Link], question: Question) -> list[list[Link]]:
     """The whole graph, if only its changes are listed. The other edges may keep their directions or lose them."""
-    others = [edge for edge in question.model.edges if frozenset(edge) not in _pairs(listed)]
+    changed = _pairs(listed)
+    others = [edge for edge in question.model.edges if frozenset(edge) not in changed]
     return [[*listed, *(Link(tail, head, directed) for tail, head in others)] for directed in (True, False)]
 
 

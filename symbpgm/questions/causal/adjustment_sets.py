@@ -70,7 +70,12 @@ class AdjustmentSets(GraphQuestion):
     def solve(self) -> Answer:
         found = adjustment.all_back_door_sets(self.graph, self.causes, self.effects, self.model.visible)
         sets = [sorted(each) for each in found]
-        key = "adjustment-sets-are" if any(sets) else "no-adjustment-needed" if sets else "no-adjustment-set"
+        if not sets:
+            key = "no-adjustment-set"
+        elif any(sets):
+            key = "adjustment-sets-are"
+        else:
+            key = "no-adjustment-needed"
         return Stated(sets, [Paragraph(say(key, sets=some(map(tree.braced, sets)), n=len(sets)))])
 
     def claims(self) -> Iterable[Claim]:
