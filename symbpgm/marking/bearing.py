@@ -12,6 +12,7 @@ from symbpgm.marking.afterwords import (
 )
 from symbpgm.marking.headings import Headings
 from symbpgm.marking.misnaming import is_misnamed
+from symbpgm.marking.other_cases import speaks_of_another_question
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
@@ -44,7 +45,7 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
     is_unclear = (all(strange) and not opens_with_yes_or_no) if text.question.proposition else any(strange)
     if is_unclear:
         yield say("word-not-understood", word=next(filter(None, strange))[0])
-    if _is_under_a_false_heading(own, text):
+    if _is_under_a_false_heading(own, text) or speaks_of_another_question(text):
         yield say("seems-of-something-else")
     if any(takes_it_back(clause, text, names) for clause in later):
         yield say("seems-taken-back")

@@ -199,13 +199,18 @@ class TableReader:
         for checked in unlabelled:
             value = written_value(checked, self.setting)
             is_beside_it = abs(checked.chain.clause.sentence - placed.checked.chain.clause.sentence) <= 1
-            if is_beside_it and value.value + given.value == 1 and not self._is_in_a_list(checked):
+            is_the_rest = value.value + given.value == 1 and not self._is_of_another_variable(checked)
+            if is_beside_it and is_the_rest and not self._is_in_a_list(checked):
                 yield Said(
                     checked,
                     {row_left: value},
                     placed.plainness if len(single) > 1 else Plainness.STATED,
                     is_the_rest=True,
                 )
+
+    def _is_of_another_variable(self, checked: Checked) -> bool:
+        in_the_question = {*self.answer.variables, *self.setting.stated}
+        return any(each.variable not in in_the_question for each in mentioned_states(checked.chain))
 
     def _by_order(self, unlabelled: Sequence[Checked]) -> Iterator[Said]:
         """A last sentence with a value for each row gives them in order, if it names all the rows or none."""

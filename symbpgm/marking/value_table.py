@@ -56,7 +56,9 @@ def find_table(work: Work, answer: Distribution, may_omit_one: bool = False) -> 
 def _says_otherwise(said: Said, work: Work) -> bool:
     """As in "true with probability 0.3, otherwise false"."""
     clauses = work.clauses_of(said.checked.chain.clause.sentence)
-    return any(clause.has("otherwise") and not has_maths(clause.pieces) for clause in clauses)
+    others = [clause for clause in clauses if clause.has("otherwise") and not has_maths(clause.pieces)]
+    states = {piece.state for clause in others for piece in clause.pieces if isinstance(piece, Mention)}
+    return bool(others) and not any((state,) in said.cells for state in states)
 
 
 def _last_and_rivals(all_said: Sequence[Said], setting: Setting) -> tuple[dict[Words, Said], list[Said]]:

@@ -103,9 +103,16 @@ def _with_state(
         earlier.pop()
         return replace(mention, state=state, start=before.start), place
     truth = true_and_false(setting.model.variables[mention.variable])
-    if truth and _names_an_event(mention, before):
+    if truth and _names_an_event(mention, before) and not _is_given_a_number(pieces, place, setting):
         return replace(mention, state=truth[0]), place
     return mention, place
+
+
+def _is_given_a_number(pieces: Sequence[Piece], place: int, setting: Setting) -> bool:
+    """As in "Bob is 4", where that is no state of his. He is then not true just for being named."""
+    value = at(pieces, place + 1) if _links_to_a_state(at(pieces, place)) else at(pieces, place)
+    is_a_whole_number = isinstance(value, Maths) and value.text.lstrip("= ").isdecimal()
+    return is_a_whole_number and bool(setting.asked) and not setting.wants_numbers and not setting.has_times
 
 
 def _with_following_state(
@@ -127,6 +134,8 @@ def _with_following_state(
         may_be_a_state = _may_be_a_state(piece, setting, is_linked=index > place, ends_there=ends_there)
         may_be_a_state |= is_word(piece, "switched-off") and piece.text in setting.model.variables[variable]
         state = _state_in(piece, variable, setting) if may_be_a_state else None
+        if truth and denial is not None and isinstance(piece, Mention) and piece.variable == variable:
+            state = state or truth[0]  # "the grass is not wet"
         if state:
             event = Is(variable, state) if denial is None else setting.opposite(Is(variable, state))
             if event:
@@ -232,9 +241,16 @@ def _lone_state(pieces: Sequence[Piece], place: int, last_named: str | None, set
     event = setting.lone_state(word)
     if event is None and last_named and (state := setting.state_of(last_named, word)):
         event = Is(last_named, state)
-    if event is None or event.variable not in setting.asked:
+    if event is None or event.variable not in setting.asked or _is_equated_to_one_name(pieces, place):
         return piece
     return Mention(piece.text, piece.start, piece.end, event.variable, event.state, is_worded=True)
+
+
+def _is_equated_to_one_name(pieces: Sequence[Piece], place: int) -> bool:
+    """As "easy" is in L = easy, though it is no state of L. In "D, I = easy, high" it goes with the first name."""
+    earlier, joint, name, sign = (at(pieces, place - back) for back in (4, 3, 2, 1))
+    ends_a_list = joint.is_sign(",") and isinstance(earlier, Mention) and earlier.state is None
+    return sign.is_sign("=") and isinstance(name, Mention) and not name.is_worded and not ends_a_list
 
 
 def _is_in_a_header(pieces: Sequence[Piece], place: int) -> bool:

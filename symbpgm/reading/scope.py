@@ -30,7 +30,7 @@ def scope_of(pieces: Sequence[Piece], statement: Separation) -> Scope:
     condition = after_the_cue - sides
     subjects = elsewhere | (after_the_cue & sides)
 
-    if _pairs_a_side_with_a_stranger(subjects, statement):
+    if _pairs_a_side_with_a_stranger(subjects, statement) or _puts_the_evidence_as_a_side(subjects, condition, sides):
         return Scope.OTHER
     if any_has(pieces, "marginally"):
         return Scope.OTHER if given else Scope.SAME
@@ -51,6 +51,11 @@ def _pairs_a_side_with_a_stranger(subjects: set[str], statement: Separation) -> 
     has_right = not subjects.isdisjoint(statement.right)
     strangers = subjects - {*statement.left, *statement.right, *statement.given}
     return has_left != has_right and bool(strangers)
+
+
+def _puts_the_evidence_as_a_side(subjects: set[str], condition: set[str], sides: set[str]) -> bool:
+    """As C ⊥ R | C does, where the question is about S and R."""
+    return len(subjects & sides) == 1 and not subjects.isdisjoint(condition)
 
 
 def _variables(pieces: Iterable[Piece]) -> set[str]:

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
+from symbpgm.graphs.separation import Separation
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.notation.tree import Information, Is, Parameter, Variance, replaced
 from symbpgm.proof.plain_graph import PlainGraph
@@ -26,7 +27,8 @@ def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
     pieces = outside_walks([*remark.lead, *itertools.takewhile(lambda piece: not piece.is_sign(":"), remark.after)])
     sides, condition = _sides_and_condition(pieces)
     is_unconditional = any_has(pieces, "marginally") or has_word(pieces, "unconditional")
-    if around.separation and _restates_the_question(remark, around, is_unconditional):
+    is_about_others = around.separation and _has_other_parts(sides, condition, around.separation)
+    if around.separation and not is_about_others and _restates_the_question(remark, around, is_unconditional):
         return True  # it is the answer, and one that conflicts with another is not accepted
     if around.proposition and not around.separation and not sides:
         return True  # as in "they have the same independences"
@@ -95,6 +97,13 @@ def _opens_a_condition(before: Piece, piece: Piece) -> bool:
     """As "given" does, and the "by" of "A and B are separated by C"."""
     follows_the_verb = before.has("copula", "plural") and is_word(piece, "before-an-amount")
     return piece.has("conditioning") or piece.is_sign("|") or follows_the_verb
+
+
+def _has_other_parts(sides: Sequence[str], condition: Sequence[str], asked: Separation) -> bool:
+    """Whether it has two sides that are not the question's, or only a part of its evidence."""
+    lacks_a_side = len(sides) > 1 and any(set(sides).isdisjoint(each) for each in (asked.left, asked.right))
+    evidence = set(condition) - {*asked.left, *asked.right}
+    return lacks_a_side or (len(sides) > 1 and bool(evidence) and evidence < set(asked.given))
 
 
 def _restates_the_question(remark: Remark, around: Surroundings, is_unconditional: bool) -> bool:

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from symbpgm.marking.confirming.on_trails import has_a_node_so_described, is_true_of_some_trail, nodes_in_the_role
 from symbpgm.marking.confirming.structure import counts_the_answer, has_a_loop
 from symbpgm.marking.confirming.surroundings import Surroundings
-from symbpgm.marking.reasons.trails import role_on
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.parties import last_list, listed_after
 from symbpgm.reading.pieces import Maths, Mention, any_has, at, is_word
@@ -28,8 +28,7 @@ def confirms_a_role(remark: Remark, around: Surroundings) -> bool:
     is_of_the_members = around.question.form == "sets" and any_has(remark.lead, "plural", "they")
     nodes = _given_the_role(remark) or (around.named_earlier(remark) if is_of_the_members else around.graph.nodes)
     if around.separation and around.graph.directed:
-        on_trails = ((trail, node) for trail in around.trails for node in nodes if node in trail[1:-1])
-        return any(role_on(trail, node, around.graph) == remark.topic for trail, node in on_trails)
+        return any(node in nodes for node in nodes_in_the_role(remark.topic, remark, around))
     return any(_may_play(remark.topic, node, graph) for graph in around.graphs for node in nodes)
 
 
@@ -79,7 +78,8 @@ def confirms_a_flow(remark: Remark, around: Surroundings) -> bool:
     """That a trail is open or blocked. Beside a yes or a no, the reason has been judged, but only under its evidence."""
     if around.proposition:
         is_of_other_evidence = remark.clause.has("marginally") and bool(around.observed)
-        return not is_of_other_evidence and not _objects_with_an_open_trail(remark, around)
+        is_true = around.separation is None or is_true_of_some_trail(remark, around)
+        return is_true and not is_of_other_evidence and not _objects_with_an_open_trail(remark, around)
     says_blocked = (remark.topic == "blocked") != remark.is_denied
     if around.done and "trail" in topics_of(remark.clause):
         return around.back_doors_are_shut == says_blocked
@@ -155,8 +155,10 @@ def confirms_a_skeleton(remark: Remark, around: Surroundings) -> bool:
 
 
 def confirms_an_observation(remark: Remark, around: Surroundings) -> bool:
-    """In a reason for a separation, it has been checked with the rest."""
-    if around.separation or not around.setting.is_probability or around.setting.has_times:
+    """In a reason for a separation, that of a node with a name has been checked with the rest."""
+    if around.separation:
+        return has_a_node_so_described(remark, around)
+    if not around.setting.is_probability or around.setting.has_times:
         return True
     is_of_another_case = remark.clause.has("conditioning", "only") or any_has(remark.lead, "comparison")
     said = observations_in(remark.clause.pieces)

@@ -224,6 +224,9 @@ def _candidates(
             own = [*own[-_MOST_EARLIER_CLAUSES:], clause]
             if len(states) == len(wanted):
                 found.append(_Candidate(states, own))
+        # As in "(A=0, B=1), with B=0", where no second whole assignment follows.
+        ends_in_a_part = bool(found) and found[-1].clauses[-1] is clause and len(states) < len(wanted)
+        is_conflicting |= ends_in_a_part and not clause.has("comparison", "negation", "contrast")
     return found, is_conflicting
 
 

@@ -19,6 +19,7 @@ from symbpgm.reading import lists
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Mention, Piece, Word, at
 from symbpgm.reading.setting import Setting
+from symbpgm.reading.walks import BACKWARD
 from symbpgm.support.wording import say
 
 Listings = list[Listing[str]]
@@ -50,6 +51,8 @@ def find_names(question: Question, every_clause: Sequence[Clause], setting: Sett
     found = found_in(main, everything, clauses)
     if question.form == "order" and (ranked := _by_their_ranks(found.answers[0], clauses)):
         found.answers = [ranked]
+    if question.form == "order" and any(piece.is_sign(*BACKWARD) for each in main for piece in each.clause.pieces):
+        found.objection = say("order-in-doubt")
     answer = set(found.answers[0])
     # In "R1 and the umbrella U2", the word only describes the name that follows it.
     by_name = (

@@ -8,7 +8,7 @@ from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Var
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.arguments import Passage
-from symbpgm.reading.pieces import Mention, any_has
+from symbpgm.reading.pieces import Maths, Mention, any_has
 from symbpgm.reading.walks import Walk, walk_node
 from symbpgm.support.lazy import nx
 from symbpgm.support.wording import say
@@ -49,11 +49,25 @@ def _is_closed(passage: Passage) -> bool:
 def _check_edge(passage: Passage, graph: PlainGraph, argument: Argument) -> None:
     """A yes may not rest on an edge that the graph lacks. "Add A–C" does not say that it is there."""
     a, b = passage.nodes
+    is_called_a_chord = passage.has("chord") and not passage.is_denied and not passage.has("negation")
+    if a == b or (passage.is_denied and not passage.has("chord") and b in graph.neighbours[a]):
+        argument.doubts.append(say("remark-in-doubt"))
+    if argument.says_yes and is_called_a_chord and _is_only_a_side(a, b, argument):
+        argument.doubts.append(say("remark-in-doubt"))
     if not argument.says_yes or b in graph.neighbours[a] or passage.has("negation"):
         return
     is_plainly_stated = not passage.is_denied and not passage.has("joining")
     if is_plainly_stated or passage.has("chord"):
         argument.fault(passage, say("no-such-edge", a=Var(a), b=Var(b)))
+
+
+def _is_only_a_side(a: str, b: str, argument: Argument) -> bool:
+    """Of each cycle that is written out, and so no chord of any."""
+    cycles = [
+        each.nodes for each in argument.passages if len(set(each.nodes)) >= _SHORTEST_LONG_CYCLE and not each.is_listed
+    ]
+    sides = ({frozenset(pair) for pair in itertools.pairwise((*cycle, cycle[0]))} for cycle in cycles)
+    return bool(cycles) and all(frozenset((a, b)) in each for each in sides)
 
 
 def _is_an_order(passage: Passage, graph: PlainGraph) -> bool:
@@ -77,6 +91,8 @@ def _judge_cycle(passage: Passage, walk: Walk, graph: PlainGraph, argument: Argu
     """Returns the cycle if it is one that is neither chordless nor wrongly called so."""
     cycle = _as_cycle(passage, graph)
     is_called_chordless = passage.has("chordless") or (passage.has("chord") and passage.has("negation"))
+    if cycle and (_repeats_a_node(passage) or _has_another_length(passage, len(cycle))):
+        argument.doubts.append(say("remark-in-doubt"))
     if cycle and argument.holds(facts.ChordlessCycle(cycle)):
         argument.steps = [not argument.says_yes]
     elif cycle is None and not passage.is_listed:
@@ -87,6 +103,18 @@ def _judge_cycle(passage: Passage, walk: Walk, graph: PlainGraph, argument: Argu
     else:
         return cycle
     return None
+
+
+def _repeats_a_node(passage: Passage) -> bool:
+    """Other than the first, with which a cycle may end."""
+    nodes = passage.nodes[:-1] if _is_closed(passage) else passage.nodes
+    return not passage.is_listed and len(set(nodes)) < len(nodes)
+
+
+def _has_another_length(passage: Passage, length: int) -> bool:
+    """As in "A–B–C–D is a 5-cycle". The 3 of "longer than 3" and the 4 of "4 or more" are from the definition."""
+    numbers = {int(piece.text) for piece in passage.clause if isinstance(piece, Maths) and piece.text.isdecimal()}
+    return not numbers <= {length, _SHORTEST_LONG_CYCLE - 1, _SHORTEST_LONG_CYCLE}
 
 
 def _as_cycle(passage: Passage, graph: PlainGraph) -> Words | None:

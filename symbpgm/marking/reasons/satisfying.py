@@ -29,6 +29,8 @@ def judge_satisfying(argument: Argument, clauses: Sequence[Clause], cnf: Cnf) ->
     for clause in clauses:
         if not is_always_true and _says_any_assignment_works(clause):
             argument.doubts.append(say("not-every-assignment"))
+        if _names_one_twice_and_another_never(clause, cnf):
+            argument.doubts.append(say("remark-in-doubt"))
     for line, values in _assignments(clauses, cnf):
         broken = next((each for each in disjunctions if _is_falsified(each, values)), None)
         if broken is not None and argument.is_sufficient:
@@ -72,6 +74,12 @@ def _says_any_assignment_works(clause: Clause) -> bool:
     is_of_all = any(first.has("every") and second.has("assignment") for first, second in pairs)
     is_bare = not clause.has_claims and len(clause.words) <= _LONGEST_SWEEPING_CLAIM
     return is_of_all and is_bare and clause.polarity == "asserted" and not clause.has("negation", "check")
+
+
+def _names_one_twice_and_another_never(clause: Clause, cnf: Cnf) -> bool:
+    """As "x=1, z=0, z=1" does, in a formula of x, y and z."""
+    names = [piece.variable for piece in clause.pieces if isinstance(piece, Mention) and "=" in piece.text]
+    return len(set(names)) < len(names) == len(cnf.names) and not clause.has("alternative")
 
 
 def _quotes_the_formula(clause: Clause) -> bool:

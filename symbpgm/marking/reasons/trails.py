@@ -27,6 +27,8 @@ def check_passage(passage: Passage, statement: Separation, trails: Sequence[Word
     """
     walk = passage.walk
     trail = walk.nodes if walk and _check_walk(passage, walk, argument) else None
+    if walk and (_turns_back(passage, statement) or _denies_a_true_trail(passage, trails)):
+        argument.doubts.append(say("remark-in-doubt"))
     _check_roles(passage, trail, trails, argument)
     # "They are only independent given C" is of other evidence, and is checked as a remark.
     is_of_other_evidence = passage.has("only") and passage.has("independent") and not argument.says_yes
@@ -44,6 +46,18 @@ def check_passage(passage: Passage, statement: Separation, trails: Sequence[Word
     if len(trail) > 2:
         _check_blocking(passage, walk, statement, argument)
     return trail if joins_the_sides(trail, statement) else None
+
+
+def _turns_back(passage: Passage, statement: Separation) -> bool:
+    """As B → A ← B does. A ball that bounces at an observed node still comes to the other side."""
+    nodes = passage.nodes
+    return not passage.is_listed and len(set(nodes)) < len(nodes) and not joins_the_sides(nodes, statement)
+
+
+def _denies_a_true_trail(passage: Passage, trails: Sequence[Words]) -> bool:
+    """As "the trail is not B → A ← E" does."""
+    is_a_trail = passage.nodes in trails or passage.nodes[::-1] in trails
+    return is_a_trail and any_has(passage.before[-1:], "negation") and not passage.has("open", "blocked")
 
 
 def joins_the_sides(trail: Words, statement: Separation) -> bool:

@@ -95,7 +95,7 @@ class ImmoralitiesQuestion(GraphQuestion):
         yield step(rules.IMMORALITY, say("define-immorality"), listing, *pictures, claims=self.conclusion)
 
     def read(self, source: str) -> list[list[str]]:
-        given = read_groups(source, self.model, chains=True)
+        given = read_groups(source, self.model, chains=True, may_lead_on=False)
         if any(len(group) not in (2, 3) for group in given):
             Scanner(source).fail(say("write-immorality", example="X -> Z <- Y"), 0)
         return given

@@ -1,6 +1,7 @@
 """Reading a graph: relatives, paths, cycles, topological order, cliques and edges."""
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,8 +46,11 @@ MOST_PATHS = 1_000
 _BETWEEN = ("-->", "->", "→", "<--", "<-", "←", "--", "——", "—", "-")
 
 
-def read_groups(source: str, model: Model, chains: bool = False) -> list[list[str]]:
-    """Sets such as `{A, B}, {B, C}` or `AB, BC`, or with `chains` paths such as `A -> B -> C; A -> C`."""
+def read_groups(source: str, model: Model, chains: bool = False, may_lead_on: bool = True) -> list[list[str]]:
+    """Sets such as `{A, B}, {B, C}` or `AB, BC`, or with `chains` paths such as `A -> B -> C; A -> C`.
+
+    With `may_lead_on`, arrows that all point forwards may only show the way that a path is walked.
+    """
     parser = Parser(source.strip().replace("\n", ";"), model.vocabulary)
     if says_nothing(parser):
         return []
@@ -56,13 +60,27 @@ def read_groups(source: str, model: Model, chains: bool = False) -> list[list[st
     found = []
     while not parser.done() and not parser.peek("}", "]", "."):
         commas_part_the_names = parser.peek("{", "[", "(") or semicolons_part_the_sets
+        start = parser.skip()
         found.append(read_group(parser, (",", *_BETWEEN) if commas_part_the_names else _BETWEEN))
+        if chains and (edge := _arrow_turned_round(found[-1], parser.text[start : parser.at], model, may_lead_on)):
+            parser.fail(say("arrow-reversed", edge=edge_nodes([edge], directed=True)[0]), start)
         while parser.take(",", ";", "and"):
             pass
     if wrapped:
         parser.expect("}", "]")
     parser.finish()
     return found
+
+
+def _arrow_turned_round(nodes: Sequence[str], written: str, model: Model, may_lead_on: bool) -> tuple[str, str] | None:
+    """The first that is written between the nodes, and that the graph has only the other way."""
+    go_forwards = [sign in ("->", "→") for sign in re.findall("->|→|<-|←", written)]
+    if not model.directed or len(go_forwards) != len(nodes) - 1 or (may_lead_on and all(go_forwards)):
+        return None
+    pairs = zip(itertools.pairwise(nodes), go_forwards, strict=True)
+    arrows = ((a, b) if goes_forwards else (b, a) for (a, b), goes_forwards in pairs)
+    edges = set(model.edges)
+    return next(((a, b) for a, b in arrows if (b, a) in edges and (a, b) not in edges), None)
 
 
 def judge_all(given: Sequence[T], wanted: Sequence[T], shown: Sequence[Inline]) -> Judgement:

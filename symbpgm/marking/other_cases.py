@@ -1,0 +1,105 @@
+"""Labels and terms beside a right answer that belong to another question: other evidence, or another variable."""
+
+from collections.abc import Iterator, Sequence
+
+from symbpgm.marking.checked import Checked
+from symbpgm.marking.texts import ReadText
+from symbpgm.notation import tree
+from symbpgm.notation.tree import Is, Probability
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.pieces import Mention, Piece, at, has_maths
+
+# With such a word, a clause may rightly speak of another case.
+_OF_ANOTHER_CASE = ("comparison", "contrast", "concession", "supposition", "negation", "correction", "different")
+
+
+def speaks_of_another_question(text: ReadText) -> bool:
+    if text.question.proposition or text.work.setting.is_symbolic or not text.found.clauses:
+        return False
+    plain = [clause for clause in text.clauses if _is_said_plainly(clause, text)]
+    return (
+        _denies_the_evidence(plain, text)
+        or _opens_with_other_evidence(text)
+        or _is_headed_by_another_variable(text)
+        or _is_headed_by_another_term(text)
+        or _labels_two_entries_alike(text)
+    )
+
+
+def _is_said_plainly(clause: Clause, text: ReadText) -> bool:
+    so_far = (*text.before(clause), clause)
+    return clause.polarity == "asserted" and not any(each.has(*_OF_ANOTHER_CASE) for each in so_far)
+
+
+def _denies_the_evidence(clauses: Sequence[Clause], text: ReadText) -> bool:
+    """As "with G=B" and "dividing by P(G=B)" do, where G=A is given. An equation has been checked as it stands."""
+    setting = text.work.setting
+    evidence = {each.variable: each.state for each in setting.evidence}
+    events = (event for clause in clauses for event in _unchecked_events(clause, text))
+    return any(evidence.get(each.variable, each.state) != each.state for each in events)
+
+
+def _unchecked_events(clause: Clause, text: ReadText) -> Iterator[Is]:
+    chains = text.chains_of(clause)
+    for checked in chains:
+        if checked.is_lone:
+            yield from (part for part in checked.chain.sides[0].formula.walk() if isinstance(part, Is))
+    if any(checked.entries for checked in chains) and clause not in text.found.clauses:
+        return  # its events label a value of the work
+    events = (piece for piece in clause.pieces if isinstance(piece, Mention) and "=" in piece.text)
+    yield from (Is(each.variable, each.state) for each in events if each.state)
+
+
+def _opens_with_other_evidence(text: ReadText) -> bool:
+    """As "Seeing dry grass, we get 0.7" does, where it is wet. In a chain, such words may be of any day."""
+    setting = text.work.setting
+    opening = [each for each in text.before(text.found.clauses[-1])[:1] if not has_maths(each.pieces)]
+    events = [piece for each in opening for piece in each.pieces if isinstance(piece, Mention) and piece.state]
+    agree = [Is(each.variable, str(each.state)) in setting.evidence for each in events]
+    is_of_the_evidence = all(each.variable in tree.mentioned(*setting.evidence) for each in events)
+    return agree == [False] and is_of_the_evidence and not setting.has_times and _is_said_plainly(opening[0], text)
+
+
+def _is_headed_by_another_variable(text: ReadText) -> bool:
+    """As a column is that pandas prints under the name B, where A is asked about."""
+    setting = text.work.setting
+    first = min(text.found.clauses, key=text.clauses.index)
+    above = text.clauses[: text.clauses.index(first)][-1:]
+    names = [each.pieces[0] for each in above if len(each.pieces) == 1 and each.segment is not first.segment]
+    in_the_question = {*setting.asked, *setting.stated}
+    others = (name for name in names if isinstance(name, Mention) and name.variable not in in_the_question)
+    return setting.asks_for_a_table and any(others)
+
+
+def _is_headed_by_another_term(text: ReadText) -> bool:
+    """As in "P(C | R=t): C=t 1/6, C=f 5/6", where S=t is given."""
+    subject = text.work.setting.subject
+    own = [each for each in text.work.checked if each.chain.clause in text.found.clauses and each.entries]
+    own = [each for each in own if not _is_a_heading(each)]
+    if not isinstance(subject, Probability) or not own or own[0].has_side(subject):
+        return False
+    above = text.work.checked[: text.work.checked.index(own[0])][-1:]
+    headings = (each.chain.sides[0].formula for each in above if _is_a_heading(each))
+    return any(not set(tree.mentioned(each)) <= set(tree.mentioned(subject)) for each in headings)
+
+
+def _is_a_heading(checked: Checked) -> bool:
+    chain = checked.chain
+    is_a_term = checked.is_lone and isinstance(checked.head, Probability)
+    return is_a_term and not chain.before and at(chain.after, 0).is_sign(":")
+
+
+def _labels_two_entries_alike(text: ReadText) -> bool:
+    """As "(0.3, 0.7) for (dry, dry)" does."""
+    setting = text.work.setting
+    if not setting.asks_for_a_table or len(setting.asked) != 1:
+        return False
+    pieces = [piece for clause in text.work.clauses_of(text.found.clauses[-1].sentence) for piece in clause.pieces]
+    neighbours = zip(pieces, pieces[1:], pieces[2:], strict=False)
+    return any(joint.is_sign(",") and _are_the_same_event(one, other) for one, joint, other in neighbours)
+
+
+def _are_the_same_event(one: Piece, other: Piece) -> bool:
+    if not isinstance(one, Mention) or not isinstance(other, Mention):
+        return False
+    return bool(one.state) and (one.variable, one.state) == (other.variable, other.state)
