@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import sympy
 
+from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.value import decimal_of
 from symbpgm.exact.numbers import rational
@@ -16,7 +17,8 @@ from symbpgm.marking.candidates import numbers_used
 from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.closeness import UNNOTICED, approximate, given_numbers
 from symbpgm.marking.grounding import Sources
-from symbpgm.marking.model_numbers import Table, tables_of_the_model
+from symbpgm.marking.loose_formulas import first_that_no_formula_has
+from symbpgm.marking.model_numbers import Table, figures_of_the_best, tables_of_the_model
 from symbpgm.marking.shown import numbers_shown
 from symbpgm.marking.side_values import amounts_of
 from symbpgm.marking.slips import number_in
@@ -27,7 +29,7 @@ from symbpgm.model.factor import Factor
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
 from symbpgm.reading.consoles import is_code
-from symbpgm.reading.pieces import any_has, is_word
+from symbpgm.reading.pieces import Mention, any_has, is_word
 
 _LARGEST_COUNT_IN_PASSING = 12
 _TELLING_DIGITS = 3
@@ -51,8 +53,12 @@ def first_unexplained(text: ReadText) -> Node | None:
     """A number is explained if the work goes on to use it, if the model has it, or if it adds up those above it."""
     if isinstance(text.work.model, DecisionNetwork) and not text.work.setting.is_probability:
         checked = _first_that_no_branch_has(text)
+    elif is_about_tables(text):
+        checked = _Account(text).first_unexplained()
+        if checked is None and text.work.model.parameters and text.work.setting.wants_numbers:
+            checked = first_that_no_formula_has(text)
     else:
-        checked = _Account(text).first_unexplained() if is_about_tables(text) else None
+        return None
     if checked is None:
         return None
     entries = values_of(checked)[-1].entries
@@ -110,10 +116,32 @@ class _Account:
     def first_unexplained(self) -> Checked | None:
         above: list[Fraction] = []
         for checked, result in self.results.items():
+            if checked in self._odds and not self._are_true_odds(self._odds[checked]):
+                return checked
             if result and self._is_a_claim(checked) and not self._is_explained(checked, above):
                 return checked
             above += [each.value for each in result]
         return None
+
+    @cached_property
+    def _odds(self) -> dict[Checked, list[Stated]]:
+        """Each run of numbers with colons between them, as 2 : 3 is, by its first."""
+        runs: list[list[Checked]] = []
+        for checked in (each for each, result in self.results.items() if len(result) == 1):
+            before = checked.chain.before
+            follows_a_number = len(before) == 1 and checked.chain.place > 1 and before[0].is_sign(":")
+            if runs and follows_a_number and runs[-1][-1].chain.clause is checked.chain.clause:
+                runs[-1].append(checked)
+            else:
+                runs.append([checked])
+        are_odds = (run for run in runs if len(run) > 1 and all(each.is_lone or each is run[0] for each in run))
+        return {run[0]: [self.results[each][0] for each in run] for run in are_odds if _is_called_odds(run[0])}
+
+    def _are_true_odds(self, odds: Sequence[Stated]) -> bool:
+        """They are in the proportions of a table, or of one of its entries to all the others."""
+        exact = [each._replace(leeway=Fraction()) if each.value.denominator == 1 else each for each in odds]
+        against_the_rest = ([entry, sum(table) - entry] for table in self._tables for entry in table)
+        return any(_scales(exact, table) for table in itertools.chain(self._tables, against_the_rest))
 
     def _result_of(self, checked: Checked) -> list[Stated]:
         """The number or the vector at which a chain ends. It is empty where that has symbols."""
@@ -141,7 +169,13 @@ class _Account:
         clauses = self.text.found.clauses
         is_of_any_scale = isinstance(shape := shape_of(self.text.question), Distribution) and shape.up_to_scale
         is_in_its_clause = checked.chain.clause in (clauses if is_of_any_scale else clauses[-1:])
+        if setting.is_probability and not setting.asks_for_a_table and self._is_followed_by_a_value(checked):
+            return False
         return is_in_its_clause and (setting.wants_numbers or setting.has_times)
+
+    def _is_followed_by_a_value(self, checked: Checked) -> bool:
+        is_a_reference = any(is_word(piece, "part-of-a-book") for piece in checked.chain.before)
+        return not is_a_reference and self.text.chains_of(checked.chain.clause)[-1] is not checked
 
     def _is_in_passing(self, checked: Checked) -> bool:
         """As a small count, a label or a round bound is. Among probabilities, so is any whole number."""
@@ -164,10 +198,26 @@ class _Account:
             is_copied = any(_is_a_part_of(result, table) for table in self._own_tables())
             return is_copied or any(_is_in_proportion(result, table) for table in self._tables)
         (stated,) = result
+        if self._is_said_of_the_best(checked):
+            return stated.is_among(self._in_its_form(list(figures_of_the_best(self.text.question, self.work)), checked))
         totals = itertools.islice(itertools.accumulate(reversed(above)), 1, None)
         if stated.is_among(totals) or stated.is_among(self._in_its_form(self._nearest, checked)):
             return True
         return stated.is_among(self._in_its_form([each for table in self._tables for each in table], checked))
+
+    def _is_said_of_the_best(self, checked: Checked) -> bool:
+        """As "its probability is 0.37" is, after an assignment. Its words name no other."""
+        clause, clauses = checked.chain.clause, self.text.clauses
+        follows_it = bool(self.text.found.clauses) and clauses.index(clause) >= clauses.index(
+            self.text.found.clauses[-1]
+        )
+        sentence = self.work.clauses_of(clause.sentence)
+        is_of_another = any(each.has("runner-up", "comparison", "prior", "marginally") for each in sentence)
+        is_of_another |= any(
+            isinstance(piece, Mention) and piece.variable in self.work.setting.asked for piece in clause.pieces
+        )
+        is_a_probability = any_has(checked.chain.label, "quantity", "other-quantity")
+        return isinstance(shape_of(self.text.question), Best) and follows_it and is_a_probability and not is_of_another
 
     def _own_tables(self) -> Iterator[Table]:
         for factor in self.work.model.factors:
@@ -222,19 +272,34 @@ def _is_a_part_of(vector: Sequence[Stated], table: Table) -> bool:
     return all(each.value in table for each in vector)
 
 
-def _is_in_proportion(vector: Sequence[Stated], table: Table) -> bool:
-    """Whether one scale takes the table to the vector, in whatever order its entries stand."""
+def _is_called_odds(first: Checked) -> bool:
+    """In words, or by a heading such as "rain : dry =". They are not said to be rough."""
+    chain = first.chain
+    is_headed = chain.opens_with_relation and any(piece.is_sign(":") for piece in chain.before)
+    return (chain.clause.has("odds") or is_headed) and not chain.clause.has("approximation", "negation", "comparison")
+
+
+def _scales(vector: Sequence[Stated], table: Table) -> tuple[Fraction, Fraction] | None:
+    """The least and the most that take the table to the vector, in whatever order its entries stand."""
     if len(vector) != len(table) or not any(table):
-        return False
+        return None
     pairs = list(zip(sorted(vector, key=lambda each: each.value), sorted(table), strict=True))
     if any(stated.value and not true for stated, true in pairs):
-        return False
+        return None
     least = max((stated.value - stated.leeway) / true for stated, true in pairs if true)
     most = min((stated.value + stated.leeway) / true for stated, true in pairs if true)
+    return (least, most) if least <= most else None
+
+
+def _is_in_proportion(vector: Sequence[Stated], table: Table) -> bool:
+    scales = _scales(vector, table)
+    if scales is None:
+        return False
+    least, most = scales
     decimals = [decimal_of(each.formula) for each in vector]
     has_few_digits = all(each and each.places > 0 and each.significant < _TELLING_DIGITS for each in decimals)
     # With few digits, some scale would fit nearly any table.
-    return least <= 1 <= most if has_few_digits else least <= most
+    return least <= 1 <= most or not has_few_digits
 
 
 def _as_a_list(vector: Sequence[Node]) -> Node:

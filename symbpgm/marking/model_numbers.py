@@ -5,12 +5,15 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from symbpgm.answers.best import Best
 from symbpgm.exact.numbers import rational
+from symbpgm.marking.asked import shape_of
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.waypoints import best_paths
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Node, Probability
+from symbpgm.questions.question import Question
 
 _MOST_ROWS = 32
 _MOST_TABLES = 150
@@ -29,6 +32,16 @@ def tables_of_the_model(work: Work) -> Iterator[Table]:
     yield from ([Fraction(math.prod(sizes))] for sizes in (work.model.sizes.values(), hidden))
     for terms in itertools.islice(dict.fromkeys(_terms(work)), _MOST_TABLES):
         yield [approximate(work.links.value_if_any(term)) or Fraction() for term in terms]
+
+
+def figures_of_the_best(question: Question, work: Work) -> Iterator[Fraction]:
+    """Of each most likely assignment: its weight, and its probability with the evidence and given it."""
+    best, evidence = shape_of(question), work.setting.evidence
+    assert isinstance(best, Best)
+    terms: list[Node] = [Probability(evidence), _weight(evidence, ())] if evidence else [tree.Z]
+    for events in map(tree.events_of, best.assignments[:_MOST_ROWS]):
+        terms += [_weight(events + evidence, ()), Probability(events + evidence), Probability(events, evidence)]
+    return filter(None, (approximate(work.links.value_if_any(term)) for term in terms))
 
 
 def _rows(names: Sequence[str], work: Work) -> list[Event]:

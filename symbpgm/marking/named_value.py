@@ -96,9 +96,12 @@ def find_named(work: Work, answer: Named | JointNormal) -> Found:
     chosen = [*(each for each in [*named[:-1], *offers] if each is not last and is_offered_too(each)), last]
     found = Found([reading for offer in chosen for reading in offer.readings])
     found.other_readings = [reading for offer in offers for reading in offer.readings]
-    found.line = min(_lines_of_wrong_moments(live, answer, work), default=last.chains[-1].chain.line)
+    worked_out = (each.chain.line for each in _wrong_moments(live, answer, work) if each.links)
+    found.line = min(worked_out, default=last.chains[-1].chain.line)
     found.clauses = [each.chain.clause for each in last.chains]
     found.objection = first_objection(each.chain for each in last.chains)
+    if any(_is_a_bare_moment(each) for each in _wrong_moments(live, answer, work)):
+        found.doubt = say("two-answers")
     if any(
         standing(each.chain, work.setting) is Standing.GUESS
         for each in live
@@ -108,15 +111,20 @@ def find_named(work: Work, answer: Named | JointNormal) -> Found:
     return found
 
 
-def _lines_of_wrong_moments(live: Sequence[Checked], answer: Named | JointNormal, work: Work) -> Iterator[int]:
+def _wrong_moments(live: Sequence[Checked], answer: Named | JointNormal, work: Work) -> Iterator[Checked]:
     """Where the work last gives a normal's mean, or its variance, another value than the true one."""
     if not isinstance(answer, Named) or answer.member.name != "normal":
         return
     latest = {_role(each, _OF_A_NORMAL): each for each in live if values_of(each) and not each.reading.is_vector}
     for role, true in zip(("mean", "variance"), answer.member.parameters, strict=True):
         checked = latest.get(role)
-        if checked and checked.links and not is_match(written_value(checked, work.setting), true, work.model.domain):
-            yield checked.chain.line
+        if checked and not is_match(written_value(checked, work.setting), true, work.model.domain):
+            yield checked
+
+
+def _is_a_bare_moment(checked: Checked) -> bool:
+    """As "variance = 1/5" is, with no word that makes it the prior's or the noise's."""
+    return len(checked.chain.clause.words) <= 2 and checked.chain.clause.words[0].has("mean", "variance")
 
 
 def _why_no_value(live: Sequence[Checked], work: Work) -> Text | None:

@@ -9,7 +9,7 @@ from symbpgm.marking.confirming.relatives import relatives_of
 from symbpgm.marking.grounding import calculations_in
 from symbpgm.marking.likeliest import MOST_STATES_COMPARED, likeliest_states
 from symbpgm.marking.standing import last_value, values_of
-from symbpgm.marking.stated_parts import FalseRemark, asserted_value, miscounted_tables
+from symbpgm.marking.stated_parts import FalseRemark, miscounted_tables
 from symbpgm.marking.states import pinned
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
@@ -21,8 +21,6 @@ from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths, Mention, any_has, is_word, says_little
 from symbpgm.reading.walks import walk_node, walks
 from symbpgm.support.wording import say
-
-_LONGEST_LABEL_AFTER = 3
 
 
 class Remarks:
@@ -119,16 +117,10 @@ class Remarks:
         """Those of single tables, and that of the full joint, with or without its one fixed entry."""
         if not self.question.counts_by_variable:
             return
-        from symbpgm.questions.graphs.parameters import Parameters
+        from symbpgm.marking.counts import unexplained_counts
 
         yield from miscounted_tables(self.question, self.work)
-        assert isinstance(self.question, Parameters)
-        cells = self.question.full + 1
-        for checked in self.work.checked:
-            count = asserted_value(checked, self.work)
-            is_miscounted = count is not None and count not in (cells, cells - 1, len(self.work.model.sizes))
-            if is_miscounted and _is_of_the_full_joint(checked):
-                yield FalseRemark(checked.chain.line, say("value-unexplained", value=tree.Exact(count)))
+        yield from unexplained_counts(self.question, self.work)
 
     def _even_chances(self) -> Iterator[FalseRemark]:
         """That some cases "are equally likely" cannot be checked. It may pass if the answer is so itself, or is worked out."""
@@ -162,12 +154,6 @@ def _is_said_of_any_events(clause: Clause) -> bool:
     """As "P(C | R) = P(R | C) for any two events" is. It was checked only on this model."""
     equates_terms = any(isinstance(piece, Maths) and "= P(" in piece.text for piece in clause.pieces)
     return equates_terms and clause.has("any", "always")
-
-
-def _is_of_the_full_joint(checked: Checked) -> bool:
-    """As in "31 for the full joint". More words after the number may make it something else."""
-    chain = checked.chain
-    return len(chain.after) <= _LONGEST_LABEL_AFTER and any_has([*chain.before, *chain.after], "other-model")
 
 
 def _has_everyday_words(clause: Clause) -> bool:

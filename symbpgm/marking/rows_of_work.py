@@ -1,16 +1,17 @@
 """Lines of work that give a number to each case, as "low: 0.7 × 0.25 = 0.175" does. They must all be of one kind."""
 
-from collections.abc import Iterator, Mapping
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
 
-from symbpgm.marking.checked import Checked
+from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.loose_numbers import is_about_tables
 from symbpgm.marking.model_numbers import Event, kinds_of_weight
 from symbpgm.marking.standing import last_value, mentioned_states, values_of
 from symbpgm.marking.stated_parts import FalseRemark
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.work import Work
-from symbpgm.marking.written_values import has_a_term
 from symbpgm.notation import tree
+from symbpgm.reading.pieces import Mention, Word, has_maths, is_word
 from symbpgm.support.wording import say
 
 _MOST_CHAINS = 40
@@ -24,20 +25,64 @@ def rows_out_of_step(text: ReadText) -> Iterator[FalseRemark]:
     """
     if not is_about_tables(text):
         return
-    for rows in _tables_of_work(text):
-        fits = max(_fits(rows, text.work), key=len, default=set())
-        if 2 * len(fits) >= len(rows):
-            astray = (checked for checked in rows.values() if checked not in fits)
-            yield from (FalseRemark(each.chain.line, say("weight-is-false")) for each in astray)
+    products = [each for each in _labelled(text) if _is_a_product(each[1])]
+    for rows in _tables_of_work(products):
+        yield from (FalseRemark(each.chain.line, say("weight-is-false")) for each in _astray(rows, text.work))
 
 
-def _tables_of_work(text: ReadText) -> Iterator[Rows]:
+def doubtful_rows(text: ReadText) -> Iterator[Checked]:
+    """Beside a right result: a row that is out of step, or that gives the label above it another value."""
+    if not is_about_tables(text):
+        return
+    for column in _columns(text):
+        for rows in _tables_of_work(column):
+            yield from _astray(rows, text.work)
+        for (case, row), (next_case, next_row) in itertools.pairwise(column):
+            is_repeated = case == next_case and next_row.chain.line == row.chain.line + 1
+            if is_repeated and not text.work.links.is_near(last_value(row), last_value(next_row)):
+                yield next_row
+
+
+def _columns(text: ReadText) -> Iterable[list[tuple[Event, Checked]]]:
+    """The values outside the answer whose labels differ only in their states."""
+    columns: dict[tuple[str, ...], list[tuple[Event, Checked]]] = {}
+    for case, row in _labelled(text):
+        clause = row.chain.clause
+        has_more_of_a_label = any(not has_maths(each.pieces) for each in text.before(clause)[-1:])
+        if _is_plainly_labelled(row) and not has_more_of_a_label and clause not in text.found.clauses:
+            other_words = tuple(piece.text for piece in row.chain.before if isinstance(piece, Word))
+            columns.setdefault(other_words, []).append((case, row))
+    return columns.values()
+
+
+def _labelled(text: ReadText) -> list[tuple[Event, Checked]]:
+    cases = ((_case_of(checked, text.work), checked) for checked in text.work.checked[:_MOST_CHAINS])
+    return [(case, checked) for case, checked in cases if case]
+
+
+def _is_a_product(row: Checked) -> bool:
+    return any(isinstance(part, tree.Product) for part in row.first_entries[0].walk())
+
+
+def _is_plainly_labelled(row: Checked) -> bool:
+    """Its label opens its clause, and is the only one there."""
+    chain = row.chain
+    has_a_label = any(isinstance(piece, Mention) for piece in chain.before) and len(chain.before) == chain.place
+    is_partly_read = any(
+        isinstance(piece, Word) and is_word(piece, "switched-on", "switched-off") for piece in chain.before
+    )
+    return has_a_label and not is_partly_read and not any(isinstance(piece, Mention) for piece in chain.after)
+
+
+def _astray(rows: Rows, work: Work) -> list[Checked]:
+    fits = max(_fits(rows, work), key=len, default=set())
+    return [row for row in rows.values() if row not in fits] if 2 * len(fits) >= len(rows) else []
+
+
+def _tables_of_work(labelled: Iterable[tuple[Event, Checked]]) -> Iterator[Rows]:
     """Each run of two or more values whose labels give other states to the same variables."""
     tables: list[dict[Event, Checked]] = []
-    for checked in text.work.checked[:_MOST_CHAINS]:
-        case = _case_of(checked, text.work)
-        if not case:
-            continue
+    for case, checked in labelled:
         goes_on = tables and case not in tables[-1] and tree.mentioned(*case) == tree.mentioned(*next(iter(tables[-1])))
         if not goes_on:
             tables.append({})
@@ -49,8 +94,7 @@ def _case_of(checked: Checked, work: Work) -> Event:
     """The states in its label or in its name, other than those of the evidence."""
     if checked.reading.is_vector or not values_of(checked) or checked.chain.clause.polarity != "asserted":
         return ()
-    is_a_product = any(isinstance(part, tree.Product) for part in checked.first_entries[0].walk())
-    if has_a_term(checked) or not is_a_product:
+    if any(isinstance(term, tree.Probability) for formula in checked.reading.formulas for term in terms(formula)):
         return ()
     states = {each.variable: str(each.state) for each in mentioned_states(checked.chain)}
     for name in checked.names:

@@ -239,13 +239,13 @@ def _is_named(chain: Chain, label: list[Piece], noun: Piece) -> bool:
 
 def mentioned_states(chain: Chain) -> list[Mention]:
     """Those of the words nearest to the value that mention any."""
-    for words in (*_own_words(chain), chain.shared_label, chain.context):
+    for words in (*own_words(chain), chain.shared_label, chain.context):
         if found := [piece for piece in words if isinstance(piece, Mention) and piece.state]:
             return found
     return []
 
 
-def _own_words(chain: Chain) -> list[list[Piece]]:
+def own_words(chain: Chain) -> list[list[Piece]]:
     """Words between two values belong to the first in "0.3 rain, 0.7 sun", and to the second in "rain 0.3, sun 0.7"."""
     if _last(chain.before).is_sign(":") and is_word(at(chain.after, 0), "before-its-case"):
         return [chain.after, chain.before]  # "it is Mary's column: 0.7 for an alarm"

@@ -37,6 +37,13 @@ def first_off_the_way(question: Question, work: Work) -> Checked | None:
     return None
 
 
+def any_off_the_way(question: Question, work: Work) -> Checked | None:
+    """The first vector that is none of them, wherever it stands, if some other is."""
+    vectors = list(_vectors(question, work))
+    has_a_true_one = any(is_true for _, is_true in vectors)
+    return next((checked for checked, is_true in vectors if has_a_true_one and not is_true), None)
+
+
 def stays_on_the_way(question: Question, work: Work) -> bool:
     """Whether there are vectors before the last, and all are true."""
     truths = [is_true for _, is_true in _vectors(question, work)]

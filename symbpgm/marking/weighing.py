@@ -17,7 +17,7 @@ from symbpgm.marking.found import Found
 from symbpgm.marking.loose_numbers import first_unexplained
 from symbpgm.marking.read_as import read_as
 from symbpgm.marking.remarks import Remarks
-from symbpgm.marking.rows_of_work import rows_out_of_step
+from symbpgm.marking.rows_of_work import doubtful_rows, rows_out_of_step
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.stated_orders import has_an_unread_order
 from symbpgm.marking.stated_parts import FalseRemark, miscounted_tables, misstated_fraction
@@ -25,7 +25,7 @@ from symbpgm.marking.sureness import may_be_misread
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.unknowns import has_a_number_in_words, unknowns_beside_the_answer
 from symbpgm.marking.verdict import Verdict
-from symbpgm.marking.waypoints import first_off_the_way
+from symbpgm.marking.waypoints import any_off_the_way, first_off_the_way
 from symbpgm.marking.written_values import written_value
 from symbpgm.questions.question import Question
 from symbpgm.support.errors import TextError, clipped
@@ -228,10 +228,12 @@ class Weighing:
     def _stray_step(self) -> Text | None:
         """Why a value on the way to a right answer seems false, though no equation shows it to be."""
         work = self.text.work
-        if vector := first_off_the_way(self.question, work):
+        if vector := any_off_the_way(self.question, work):
             return say("on-line", line=vector.chain.line, reason=say("off-the-way"))
         if misstated := next(misstated_fraction(work), None):
             return misstated.why
+        if row := next(doubtful_rows(self.text), None):
+            return say("on-line", line=row.chain.line, reason=say("row-in-doubt"))
         stray = first_unexplained(self.text)
         return say("value-unexplained", value=stray) if stray else None
 

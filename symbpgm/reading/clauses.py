@@ -1,5 +1,6 @@
 """Sentences and clauses, and whether each is asserted, hedged or withdrawn."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -203,13 +204,20 @@ class _Cutter:
 def _with_its_formula_whole(pieces: list[Piece]) -> list[Piece]:
     """Where nothing but asides parts its terms, as in "8 - 1 (all false) - 2 (both true) = 5"."""
     places = [place for place, piece in enumerate(pieces) if isinstance(piece, Maths)]
-    if len(places) < 2 or places[-1] - places[0] >= len(places) or any_has(pieces, "operator"):
+    gaps = (pieces[one + 1 : other] for one, other in itertools.pairwise(places))
+    if len(places) < 2 or not all(map(_is_at_most_a_label, gaps)) or any_has(pieces, "operator"):
         return pieces
     first, *later = (pieces[place] for place in places)
     if first.text[0] in "+-*" or not all(piece.text[0] in "+-*=≈" for piece in later):
         return pieces
     whole = Maths(" ".join(piece.text for piece in (first, *later)), first.start, later[-1].end)
     return [*pieces[: places[0]], whole, *pieces[places[-1] + 1 :]]
+
+
+def _is_at_most_a_label(gap: Sequence[Piece]) -> bool:
+    """As the (H) of "2 + 4 (H) + 6" is."""
+    is_a_name = len(gap) == 3 and gap[0].is_sign("(") and isinstance(gap[1], Mention) and gap[2].is_sign(")")
+    return not gap or is_a_name
 
 
 def _ends_a_reason(clause: Clause) -> bool:

@@ -16,6 +16,7 @@ _COLUMN_GAP = re.compile(r"\s{2,}|\t")
 _FORMULA = re.compile(r"(?:[^\W\d]|Σ)[^\s(\[]{0,40}[(\[].*[)\]]")
 _HAS_VALUE = re.compile(r"(?<![^\W\d])(?<![=\w])\.?\d")
 _ONLY_DECIMALS = re.compile(r"\d*\.\d+(?: +\d*\.\d+)+")
+_LABEL_WITH_A_BAR = re.compile(r"\w+ ?\| ?\w+(?:, ?\w+)* ?: [^|]*$")  # "W|S,R: 4"
 _ONE = re.compile(r"1(?:\.0+)?|100(?:\.0+)? ?%")
 _DECIMAL = re.compile(r"\d[./]\d|≈")
 
@@ -95,7 +96,7 @@ def _cells(line: str) -> tuple[_Ruling, Cells]:
     line = line.strip()
     bars = _bars_outside_brackets(line)
     states_an_independence = "⊥" in line or "_|" in line
-    if not bars or states_an_independence:
+    if not bars or states_an_independence or _LABEL_WITH_A_BAR.match(line):
         return _Ruling.SPACES, line.split() if _ONLY_DECIMALS.fullmatch(line) else _COLUMN_GAP.split(line)
     cells = [line[start + 1 : end].strip() for start, end in itertools.pairwise([-1, *bars, len(line)])]
     if not line.startswith("|"):

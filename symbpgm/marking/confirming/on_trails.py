@@ -75,7 +75,8 @@ def _trails_meant(remark: Remark, around: Surroundings) -> list[Words]:
     written = [trail for trail in around.trails if any(part <= set(trail) for part in parts)]
     through_a_name = [trail for trail in around.trails if not named.isdisjoint(trail[1:-1])]
     is_of_all = any_has(remark.lead, "every") or has_word(pieces, "the-rest")
-    return around.trails if is_of_all else written or through_a_name or around.trails
+    is_of_several = sum(bool(role_named_by(piece)) for piece in pieces) > 1
+    return around.trails if is_of_all else written or (not is_of_several and through_a_name) or around.trails
 
 
 def _named_so_far(remark: Remark, around: Surroundings) -> set[str]:

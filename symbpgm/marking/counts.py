@@ -1,0 +1,78 @@
+"""Accounting for the numbers beside a right count of parameters: those of single tables, and of the full joint."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+
+from symbpgm.marking.checked import Checked
+from symbpgm.marking.standing import own_words
+from symbpgm.marking.stated_parts import FalseRemark, asserted_value
+from symbpgm.marking.work import Work
+from symbpgm.notation import tree
+from symbpgm.questions.graphs.parameters import Parameters
+from symbpgm.questions.question import Question
+from symbpgm.reading.pieces import any_has
+from symbpgm.reading.remarks import names_in
+from symbpgm.support.wording import say
+
+_LONGEST_LABEL_AFTER = 3
+_MOST_CHAINS = 60
+
+
+def unexplained_counts(question: Question, work: Work) -> Iterator[FalseRemark]:
+    """A number with the name of a variable must be of that table. One above the answer must be of the whole model."""
+    figures = _Figures(question, work)
+    for checked in work.checked[:_MOST_CHAINS]:
+        count = asserted_value(checked, work)
+        if count is not None and count.is_Integer and not figures.explain(int(count), checked):
+            yield FalseRemark(checked.chain.line, say("value-unexplained", value=tree.Exact(count)))
+
+
+class _Figures:
+    def __init__(self, question: Question, work: Work) -> None:
+        self.free = {name: int(count) for name, count in question.counts_by_variable.items()}
+        self.total = sum(self.free.values())
+        assert isinstance(question, Parameters)
+        self.sizes = {name: int(question.cells([name])) for name in self.free}
+        self.tables = {factor.scope[-1]: factor for factor in work.model.factors}
+
+    def explain(self, count: int, checked: Checked) -> bool:
+        if _is_of_the_full_joint(checked):
+            return count in (self._cells_of_the_joint, self._cells_of_the_joint - 1, len(self.sizes))
+        if count == self.total:
+            return True
+        if named := [name for name in _names_in_its_label(checked) if name in self.free]:
+            return count in self._of_the_tables(named)
+        return count < self.total or count in self._of_the_model
+
+    @cached_property
+    def _cells_of_the_joint(self) -> int:
+        return math.prod(self.sizes.values())
+
+    def _rows(self, name: str) -> int:
+        return math.prod(self.sizes[parent] for parent in self.tables[name].parents)
+
+    def _of_the_tables(self, names: list[str]) -> set[int]:
+        """For each: its free entries, all its entries, its rows, its states and its parents. Or their sum."""
+        figures = {sum(self.free[name] for name in names)}
+        for name in names:
+            states, rows = self.sizes[name], self._rows(name)
+            figures |= {self.free[name], states * rows, rows, states, states - 1, len(self.tables[name].parents)}
+        return figures
+
+    @cached_property
+    def _of_the_model(self) -> set[int]:
+        entries = self.total + sum(map(self._rows, self.free))
+        joint = self._cells_of_the_joint
+        return {entries, joint, joint - 1, joint - 1 - self.total, *self._of_the_tables(list(self.free))}
+
+
+def _names_in_its_label(checked: Checked) -> list[str]:
+    """As in "G: 8" and "8 for G"."""
+    return next(filter(None, map(names_in, own_words(checked.chain))), [])
+
+
+def _is_of_the_full_joint(checked: Checked) -> bool:
+    """As in "31 for the full joint". More words after the number may make it something else."""
+    chain = checked.chain
+    return len(chain.after) <= _LONGEST_LABEL_AFTER and any_has([*chain.before, *chain.after], "other-model")

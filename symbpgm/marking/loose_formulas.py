@@ -1,0 +1,66 @@
+"""Accounting for what prose states beside an answer in symbols, as in "2 states have the energy -4J"."""
+
+import contextlib
+import itertools
+import math
+from collections.abc import Iterator
+
+import sympy
+from sympy import Expr
+
+from symbpgm.marking.checked import UNCHECKABLE, Checked
+from symbpgm.marking.standing import Standing, last_value, standing, values_of
+from symbpgm.marking.texts import ReadText
+from symbpgm.marking.work import Work
+from symbpgm.notation.tree import Node, Parameter
+
+_MOST_CHAINS = 40
+_MOST_PARTS = 400
+_MOST_MULTIPLIED = 20
+
+
+def first_that_no_formula_has(text: ReadText) -> Checked | None:
+    """A value that stands alone must be a part of the answer or of a checked equation, or a count of the model's."""
+    work = text.work
+    asserted = (each for each in work.checked[:_MOST_CHAINS] if each.chain.clause.polarity == "asserted")
+    valued = [each for each in asserted if values_of(each) and not each.reading.is_vector]
+    others = (each for each in valued if each.chain.clause not in text.found.clauses)
+    loose = [each for each in others if each.is_lone and _is_a_claim(each, work)]
+    if not loose:
+        return None
+    known = set(_accounted_for([each for each in work.checked if each not in loose], work))
+    return next((each for each in loose if _plain(last_value(each), work) not in known), None)
+
+
+def _is_a_claim(checked: Checked, work: Work) -> bool:
+    is_set_aside = checked.chain.is_denied or standing(checked.chain, work.setting) is Standing.INCIDENTAL
+    only_names_a_parameter = isinstance(checked.head, Parameter)
+    return not (is_set_aside or only_names_a_parameter or checked.is_as_it_is_called)
+
+
+def _accounted_for(others: list[Checked], work: Work) -> Iterator[Expr | None]:
+    """A part may be stated with its other sign, as an energy is, or as what it leaves of 1."""
+    counts = (0, 1, len(work.model.sizes), len(work.model.edges), math.prod(work.model.sizes.values()))
+    yield from map(sympy.Integer, (*counts, *work.model.sizes.values()))
+    formulas = (entry for checked in others for entries in checked.entries.values() for entry in entries)
+    parts = dict.fromkeys(part for formula in formulas for part in formula.walk())
+    values = [_plain(part, work) for part in itertools.islice(parts, _MOST_PARTS)]
+    values += (part for true in work.links.known.values() for part in sympy.preorder_traversal(true))
+    values += _entries_and_their_products(work)
+    for value in filter(None, values):
+        yield from map(sympy.expand, (value, -value, 1 - value))
+    yield None  # what has no value is reported as an unchecked line
+
+
+def _entries_and_their_products(work: Work) -> Iterator[Expr]:
+    every = (factor[row] for factor in work.model.factors for row in factor.rows())
+    entries = list(dict.fromkeys(itertools.islice(every, _MOST_PARTS)))[:_MOST_MULTIPLIED]
+    yield from entries
+    yield from (one * other for one, other in itertools.combinations_with_replacement(entries, 2))
+
+
+def _plain(formula: Node, work: Work) -> Expr | None:
+    with contextlib.suppress(*UNCHECKABLE):
+        value = work.links.value_if_any(formula)
+        return None if value is None else sympy.expand(value)
+    return None
