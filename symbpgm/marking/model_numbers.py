@@ -34,6 +34,13 @@ def tables_of_the_model(work: Work) -> Iterator[Table]:
         yield [approximate(work.links.value_if_any(term)) or Fraction() for term in terms]
 
 
+def tables_of_the_asked(work: Work) -> Iterator[Table]:
+    """Those over the variables that are asked about: priors, likelihoods, and posteriors on a part of the evidence."""
+    rows = _rows(work.setting.asked, work)
+    for terms in kinds_of_weight(rows, work) if rows else ():
+        yield [approximate(work.links.value_if_any(term)) or Fraction() for term in terms]
+
+
 def figures_of_the_best(question: Question, work: Work) -> Iterator[Fraction]:
     """Of each most likely assignment: its weight, and its probability with the evidence and given it."""
     best, evidence = shape_of(question), work.setting.evidence

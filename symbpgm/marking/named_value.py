@@ -102,6 +102,8 @@ def find_named(work: Work, answer: Named | JointNormal) -> Found:
     found.objection = first_objection(each.chain for each in last.chains)
     if any(_is_a_bare_moment(each) for each in _wrong_moments(live, answer, work)):
         found.doubt = say("two-answers")
+    if any(_is_of_what_is_given(each, work) for each in last.chains):
+        found.doubt = say("seems-of-something-else")
     if any(
         standing(each.chain, work.setting) is Standing.GUESS
         for each in live
@@ -120,6 +122,15 @@ def _wrong_moments(live: Sequence[Checked], answer: Named | JointNormal, work: W
         checked = latest.get(role)
         if checked and not is_match(written_value(checked, work.setting), true, work.model.domain):
             yield checked
+
+
+def _is_of_what_is_given(checked: Checked, work: Work) -> bool:
+    """As "y ~ N(1, 1/2)" is, where x is asked about and y is given."""
+    head, subject = checked.head, work.setting.subject
+    if not isinstance(head, Term) or not isinstance(subject, Term):
+        return False
+    written, asked = (re.findall(r"\w+", printed(each))[1:] for each in (head, subject))
+    return bool(written) and written[0] not in asked[:1] and written[0] in asked[1:] and "|" in printed(subject)
 
 
 def _is_a_bare_moment(checked: Checked) -> bool:

@@ -8,12 +8,15 @@ from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Probability
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Mention, Piece, at, has_maths
+from symbpgm.reading.walks import walks
 
 # With such a word, a clause may rightly speak of another case.
 _OF_ANOTHER_CASE = ("comparison", "contrast", "concession", "supposition", "negation", "correction", "different")
 
 
 def speaks_of_another_question(text: ReadText) -> bool:
+    if any(map(_lists_a_name_twice, text.clauses)):
+        return True
     if text.question.proposition or text.work.setting.is_symbolic or not text.found.clauses:
         return False
     plain = [clause for clause in text.clauses if _is_said_plainly(clause, text)]
@@ -26,6 +29,28 @@ def speaks_of_another_question(text: ReadText) -> bool:
     )
 
 
+def _lists_a_name_twice(clause: Clause) -> bool:
+    """As "remove D and D" and "J ⊥ J" do. One of the two was meant to be another."""
+    pieces = clause.pieces
+    for place, joint in enumerate(pieces if clause.is_live and not any(walks(pieces)) else ()):
+        one, other, following = (at(pieces, place + step) for step in (-1, 1, 2))
+        is_joined = joint.has("conjunction") or joint.is_sign("⊥", "_|_", "_||_")
+        opens_a_statement = following.has("possessive", "copula", "negation") and not joint.is_sign("⊥")
+        if (
+            is_joined
+            and _is_a_bare_name(one)
+            and _is_a_bare_name(other)
+            and one.text == other.text
+            and not opens_a_statement
+        ):
+            return True
+    return False
+
+
+def _is_a_bare_name(piece: Piece) -> bool:
+    return isinstance(piece, Mention) and not piece.state and not piece.is_worded
+
+
 def _is_said_plainly(clause: Clause, text: ReadText) -> bool:
     so_far = (*text.before(clause), clause)
     return clause.polarity == "asserted" and not any(each.has(*_OF_ANOTHER_CASE) for each in so_far)
@@ -35,6 +60,8 @@ def _denies_the_evidence(clauses: Sequence[Clause], text: ReadText) -> bool:
     """As "with G=B" and "dividing by P(G=B)" do, where G=A is given. An equation has been checked as it stands."""
     setting = text.work.setting
     evidence = {each.variable: each.state for each in setting.evidence}
+    if isinstance(setting.subject, Probability) and setting.subject.letter != "P":
+        evidence = dict(setting.stated)  # as in Z(A=1)
     events = (event for clause in clauses for event in _unchecked_events(clause, text))
     return any(evidence.get(each.variable, each.state) != each.state for each in events)
 
@@ -42,8 +69,9 @@ def _denies_the_evidence(clauses: Sequence[Clause], text: ReadText) -> bool:
 def _unchecked_events(clause: Clause, text: ReadText) -> Iterator[Is]:
     chains = text.chains_of(clause)
     for checked in chains:
-        if checked.is_lone:
-            yield from (part for part in checked.chain.sides[0].formula.walk() if isinstance(part, Is))
+        holds_at_any_value = checked.is_scaled and not checked.reading.is_vector
+        for side in checked.chain.sides if checked.is_lone or holds_at_any_value else ():
+            yield from (part for part in side.formula.walk() if isinstance(part, Is))
     if any(checked.entries for checked in chains) and clause not in text.found.clauses:
         return  # its events label a value of the work
     events = (piece for piece in clause.pieces if isinstance(piece, Mention) and "=" in piece.text)
@@ -66,8 +94,9 @@ def _is_headed_by_another_variable(text: ReadText) -> bool:
     first = min(text.found.clauses, key=text.clauses.index)
     above = text.clauses[: text.clauses.index(first)][-1:]
     names = [each.pieces[0] for each in above if len(each.pieces) == 1 and each.segment is not first.segment]
-    in_the_question = {*setting.asked, *setting.stated}
-    others = (name for name in names if isinstance(name, Mention) and name.variable not in in_the_question)
+    others = (
+        name for name in names if isinstance(name, Mention) and name.variable not in setting.asked and not name.state
+    )
     return setting.asks_for_a_table and any(others)
 
 

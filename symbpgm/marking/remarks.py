@@ -117,7 +117,7 @@ class Remarks:
         """Those of single tables, and that of the full joint, with or without its one fixed entry."""
         if not self.question.counts_by_variable:
             return
-        from symbpgm.marking.counts import unexplained_counts
+        from symbpgm.marking.accounting.counts import unexplained_counts
 
         yield from miscounted_tables(self.question, self.work)
         yield from unexplained_counts(self.question, self.work)

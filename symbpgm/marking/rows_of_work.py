@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
 
+from symbpgm.marking.accounting.loose_numbers import is_about_tables
 from symbpgm.marking.checked import Checked, terms
-from symbpgm.marking.loose_numbers import is_about_tables
 from symbpgm.marking.model_numbers import Event, kinds_of_weight
 from symbpgm.marking.standing import last_value, mentioned_states, values_of
 from symbpgm.marking.stated_parts import FalseRemark

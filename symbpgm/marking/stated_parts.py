@@ -10,7 +10,7 @@ from symbpgm.marking.checked import Checked
 from symbpgm.marking.standing import last_value, values_of
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
-from symbpgm.notation.tree import Var
+from symbpgm.notation.tree import Node, Var
 from symbpgm.questions.question import Question
 from symbpgm.reading.cues import kinds_of
 from symbpgm.reading.pieces import Mention, any_has, is_word, says_little
@@ -89,6 +89,20 @@ def misstated_fraction(work: Work) -> Iterator[FalseRemark]:
     if len(is_right) == len(terms) and len(wrong) == 1:
         (kind,) = wrong
         yield FalseRemark(lines[kind], say(f"is-not-the-{kind}"))
+
+
+def misvalued_names(work: Work) -> Iterator[FalseRemark]:
+    """As N is in "let N = P(b, a)", if the next line that has it gives it another value."""
+    stands_for: dict[Node, Node] = {}
+    asserted = (each for each in work.checked if each.chain.clause.polarity == "asserted")
+    for checked, name in ((each, name) for each in asserted for name in each.names):
+        term = stands_for.pop(name, None)
+        last = checked.reading.formulas[-1]
+        is_a_number = asserted_value(checked, work) is not None and not checked.reading.is_vector
+        if isinstance(last, tree.Probability) and work.links.value_if_any(last) is not None:
+            stands_for[name] = last
+        elif term and is_a_number and not work.links.is_near(term, last_value(checked)):
+            yield FalseRemark(checked.chain.line, say("not-that-value", term=term, value=last_value(checked)))
 
 
 def _is_called(checked: Checked, kind: str) -> bool:

@@ -9,18 +9,18 @@ from symbpgm.answers.base import CORRECT, Judgement, Reading, incorrect, worst
 from symbpgm.answers.value import Value, Written
 from symbpgm.exact.rounding import Rounding
 from symbpgm.marking import misread_lines, requirements
+from symbpgm.marking.accounting.loose_numbers import first_unexplained
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.bearing import doubts_in_words
 from symbpgm.marking.confirming.unconfirmed import first_unconfirmed
 from symbpgm.marking.diagnosing import diagnosed, for_a_student, is_too_coarse, with_a_check
 from symbpgm.marking.found import Found
-from symbpgm.marking.loose_numbers import first_unexplained
 from symbpgm.marking.read_as import read_as
 from symbpgm.marking.remarks import Remarks
 from symbpgm.marking.rows_of_work import doubtful_rows, rows_out_of_step
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.stated_orders import has_an_unread_order
-from symbpgm.marking.stated_parts import FalseRemark, miscounted_tables, misstated_fraction
+from symbpgm.marking.stated_parts import FalseRemark, miscounted_tables, misstated_fraction, misvalued_names
 from symbpgm.marking.sureness import may_be_misread
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.unknowns import has_a_number_in_words, unknowns_beside_the_answer
@@ -192,6 +192,7 @@ class Weighing:
             causes = (
                 miscounted_tables(self.question, work),
                 misstated_fraction(work),
+                misvalued_names(work),
                 rows_out_of_step(self.text),
                 self._false_steps(),
             )
@@ -230,7 +231,7 @@ class Weighing:
         work = self.text.work
         if vector := any_off_the_way(self.question, work):
             return say("on-line", line=vector.chain.line, reason=say("off-the-way"))
-        if misstated := next(misstated_fraction(work), None):
+        if misstated := next(itertools.chain(misstated_fraction(work), misvalued_names(work)), None):
             return misstated.why
         if row := next(doubtful_rows(self.text), None):
             return say("on-line", line=row.chain.line, reason=say("row-in-doubt"))

@@ -74,11 +74,13 @@ def _is_an_order(passage: Passage, graph: PlainGraph) -> bool:
     """As "eliminate A, B, C" is, if it names nearly all the nodes."""
     is_called_an_order = passage.has("order") and not any_has(passage.clause, "cycle")
     left_out = len(graph.nodes) - len(set(passage.nodes))
-    return is_called_an_order and not _is_closed(passage) and left_out <= _MOST_LEFT_OUT
+    return is_called_an_order and (passage.is_listed or not _is_closed(passage)) and left_out <= _MOST_LEFT_OUT
 
 
 def _judge_order(passage: Passage, argument: Argument) -> None:
     first = (piece.variable for piece in passage.before if isinstance(piece, Mention))  # "a first, then b, c and d"
+    if len(set(passage.nodes)) < len(passage.nodes):
+        argument.doubts.append(say("each-variable-once"))
     listed = tuple(dict.fromkeys((*(name for name in first if name not in passage.nodes), *passage.nodes)))
     rest = [node for node in argument.context.graph.nodes if node not in listed]
     if any(argument.holds(facts.PerfectOrder((*listed, *end), ())) for end in itertools.permutations(rest)):

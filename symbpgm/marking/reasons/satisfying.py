@@ -94,7 +94,12 @@ def _assignments(clauses: Sequence[Clause], cnf: Cnf) -> Iterator[tuple[int, Ass
         only_quotes = _quotes_the_formula(clause) and not any("=" in piece.text for piece in clause.pieces)
         if only_quotes or clause.polarity != "asserted" or clause.has("supposition", "negation"):
             continue
-        for name, value in _values_in(clause):
+        said = list(_values_in(clause))
+        is_a_new_whole = len(said) == len(dict(said)) == len(cnf.names) and not dict(said).items() >= values.items()
+        if is_a_new_whole:
+            yield line, values
+            values = {}
+        for name, value in said:
             if values.get(name, value) != value:
                 yield line, values
                 values = {}

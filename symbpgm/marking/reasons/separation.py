@@ -10,6 +10,7 @@ from symbpgm.notation import facts
 from symbpgm.notation.names import Words
 from symbpgm.proof.plain_graph import PlainGraph, closure
 from symbpgm.reading.arguments import ROLES, Passage
+from symbpgm.reading.parties import listed_after
 from symbpgm.reading.pieces import Mention, any_has, is_word
 from symbpgm.reading.walks import walk_node
 from symbpgm.support.wording import say
@@ -42,6 +43,7 @@ def judge_separation(argument: Argument, statement: Separation, trails: Sequence
         argument.doubts.append(say("there-is-a-trail"))
     for passage in argument.passages:
         _check_what_suffices(passage, statement, argument)
+        _check_what_is_removed(passage, statement, argument)
     is_disconnected = trails is not None and not trails
     if _argues_from_the_whole_graph(argument, statement, is_disconnected):
         argument.steps = [True]
@@ -71,6 +73,16 @@ def _check_what_suffices(passage: Passage, statement: Separation, argument: Argu
             continue
         if not argument.context.graph.separates(statement.left, statement.right, [name.variable]):
             argument.doubts.append(say("trails-missing"))
+
+
+def _check_what_is_removed(passage: Passage, statement: Separation, argument: Argument) -> None:
+    """With no arrows, "delete B and D" must name the evidence, or enough of it."""
+    graph = argument.context.graph
+    for place, piece in enumerate(passage.pieces if not graph.directed else ()):
+        removed = listed_after(passage.pieces[place + 1 :]) if piece.has("removal") else []
+        is_evidence = set(removed) <= set(statement.given)
+        if removed and not (is_evidence and graph.separates(statement.left, statement.right, removed)):
+            argument.doubts.append(say("remark-in-doubt"))
 
 
 def _judge_open_trail(argument: Argument, statement: Separation, trails: Sequence[Words], listed: Listed) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 
+from symbpgm.marking.accounting.stated import MOST_CHAINS
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.standing import own_words
 from symbpgm.marking.stated_parts import FalseRemark, asserted_value
@@ -16,13 +17,12 @@ from symbpgm.reading.remarks import names_in
 from symbpgm.support.wording import say
 
 _LONGEST_LABEL_AFTER = 3
-_MOST_CHAINS = 60
 
 
 def unexplained_counts(question: Question, work: Work) -> Iterator[FalseRemark]:
     """A number with the name of a variable must be of that table. One above the answer must be of the whole model."""
     figures = _Figures(question, work)
-    for checked in work.checked[:_MOST_CHAINS]:
+    for checked in work.checked[:MOST_CHAINS]:
         count = asserted_value(checked, work)
         if count is not None and count.is_Integer and not figures.explain(int(count), checked):
             yield FalseRemark(checked.chain.line, say("value-unexplained", value=tree.Exact(count)))

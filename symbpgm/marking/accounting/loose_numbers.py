@@ -1,24 +1,25 @@
 """Accounting for the numbers that no equation checks. Beside a right answer, one that nothing explains may be false."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
 
 import sympy
 
-from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.value import decimal_of
 from symbpgm.exact.numbers import rational
+from symbpgm.marking.accounting.loose_formulas import first_that_no_formula_has
+from symbpgm.marking.accounting.odds import false_odds
+from symbpgm.marking.accounting.restatements import false_restatements
+from symbpgm.marking.accounting.stated import MOST_CHAINS, Stated, leeway_of, results_in, scales_to
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.candidates import numbers_used
 from symbpgm.marking.checked import Checked, terms
-from symbpgm.marking.closeness import UNNOTICED, approximate, given_numbers
+from symbpgm.marking.closeness import approximate, given_numbers
 from symbpgm.marking.grounding import Sources
-from symbpgm.marking.loose_formulas import first_that_no_formula_has
-from symbpgm.marking.model_numbers import Table, figures_of_the_best, tables_of_the_model
+from symbpgm.marking.model_numbers import Table, tables_of_the_model
 from symbpgm.marking.shown import numbers_shown
 from symbpgm.marking.side_values import amounts_of
 from symbpgm.marking.slips import number_in
@@ -29,46 +30,37 @@ from symbpgm.model.factor import Factor
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
 from symbpgm.reading.consoles import is_code
-from symbpgm.reading.pieces import Mention, any_has, is_word
+from symbpgm.reading.pieces import any_has, is_word
 
 _LARGEST_COUNT_IN_PASSING = 12
 _TELLING_DIGITS = 3
-_MOST_CHAINS = 40
 _MOST_ENTRIES = 60
 _POPULATIONS = {10**power for power in range(2, 8)}
 
 
-class Stated(NamedTuple):
-    """A number, with how far from the truth its digits allow it to be."""
-
-    formula: Node
-    value: Fraction
-    leeway: Fraction
-
-    def is_among(self, numbers: Iterable[Fraction]) -> bool:
-        return any(abs(self.value - number) <= self.leeway for number in numbers)
-
-
 def first_unexplained(text: ReadText) -> Node | None:
     """A number is explained if the work goes on to use it, if the model has it, or if it adds up those above it."""
-    if isinstance(text.work.model, DecisionNetwork) and not text.work.setting.is_probability:
-        checked = _first_that_no_branch_has(text)
-    elif is_about_tables(text):
-        checked = _Account(text).first_unexplained()
-        if checked is None and text.work.model.parameters and text.work.setting.wants_numbers:
-            checked = first_that_no_formula_has(text)
-    else:
+    work = text.work
+    if isinstance(work.model, DecisionNetwork) and not work.setting.is_probability:
+        return _shown(_first_that_no_branch_has(text))
+    if not is_about_tables(text):
         return None
-    if checked is None:
-        return None
-    entries = values_of(checked)[-1].entries
-    return entries[0] if len(entries) == 1 else _as_a_list(entries)
+    results = results_in(work)
+    if false := next(itertools.chain(false_odds(results, work), false_restatements(results, text)), None):
+        return _as_a_list([each.formula for each in false])
+    has_symbols = bool(work.model.parameters) and work.setting.wants_numbers
+    stray = _Account(text, results).first_unexplained()
+    return _shown(stray or (first_that_no_formula_has(text) if has_symbols else None))
+
+
+def _shown(checked: Checked | None) -> Node | None:
+    return _as_a_list(values_of(checked)[-1].entries) if checked else None
 
 
 def _first_that_no_branch_has(text: ReadText) -> Checked | None:
     """Beside a decision, an amount that is stated and not worked out must be in our own derivation."""
     work = text.work
-    asserted = (each for each in work.checked[:_MOST_CHAINS] if each.chain.clause.polarity == "asserted")
+    asserted = (each for each in work.checked[:MOST_CHAINS] if each.chain.clause.polarity == "asserted")
     stated = [each for each in asserted if len(each.entries) == 1 and values_of(each) and not each.is_as_it_is_called]
     numbers = {each: number for each in stated if (number := number_in(_unsigned(last_value(each)), work.model))}
     is_in_the_answer = text.found.clauses[-1:] if text.question.form != "policy" else []
@@ -84,7 +76,7 @@ def _first_that_no_branch_has(text: ReadText) -> Checked | None:
     net_of_a_fee = {abs(each - min(amounts - {0})) for each in true} if amounts else set()
     true |= products | net_of_a_fee
     for checked in claims:
-        written = Stated(checked.head, numbers[checked], _leeway(_unsigned(last_value(checked)), numbers[checked]))
+        written = Stated(checked.head, numbers[checked], leeway_of(_unsigned(last_value(checked)), numbers[checked]))
         if standing(checked.chain, work.setting) is not Standing.INCIDENTAL and not written.is_among(true):
             return checked
     return None
@@ -105,51 +97,20 @@ def _is_a_table(factor: Factor) -> bool:
 
 
 class _Account:
-    def __init__(self, text: ReadText) -> None:
+    def __init__(self, text: ReadText, results: Mapping[Checked, Sequence[Stated]]) -> None:
         self.text = text
         self.work = text.work
-        asserted = (each for each in self.work.checked if each.chain.clause.polarity == "asserted" and values_of(each))
-        self.results = {each: self._result_of(each) for each in itertools.islice(asserted, _MOST_CHAINS)}
+        self.results = results
         self.used = set(numbers_used(self.work))
         self.populations = {each.value for result in self.results.values() for each in result} & _POPULATIONS
 
     def first_unexplained(self) -> Checked | None:
         above: list[Fraction] = []
         for checked, result in self.results.items():
-            if checked in self._odds and not self._are_true_odds(self._odds[checked]):
-                return checked
             if result and self._is_a_claim(checked) and not self._is_explained(checked, above):
                 return checked
             above += [each.value for each in result]
         return None
-
-    @cached_property
-    def _odds(self) -> dict[Checked, list[Stated]]:
-        """Each run of numbers with colons between them, as 2 : 3 is, by its first."""
-        runs: list[list[Checked]] = []
-        for checked in (each for each, result in self.results.items() if len(result) == 1):
-            before = checked.chain.before
-            follows_a_number = len(before) == 1 and checked.chain.place > 1 and before[0].is_sign(":")
-            if runs and follows_a_number and runs[-1][-1].chain.clause is checked.chain.clause:
-                runs[-1].append(checked)
-            else:
-                runs.append([checked])
-        are_odds = (run for run in runs if len(run) > 1 and all(each.is_lone or each is run[0] for each in run))
-        return {run[0]: [self.results[each][0] for each in run] for run in are_odds if _is_called_odds(run[0])}
-
-    def _are_true_odds(self, odds: Sequence[Stated]) -> bool:
-        """They are in the proportions of a table, or of one of its entries to all the others."""
-        exact = [each._replace(leeway=Fraction()) if each.value.denominator == 1 else each for each in odds]
-        against_the_rest = ([entry, sum(table) - entry] for table in self._tables for entry in table)
-        return any(_scales(exact, table) for table in itertools.chain(self._tables, against_the_rest))
-
-    def _result_of(self, checked: Checked) -> list[Stated]:
-        """The number or the vector at which a chain ends. It is empty where that has symbols."""
-        entries = values_of(checked)[-1].entries
-        values = [approximate(self.work.links.value_if_any(entry)) for entry in entries]
-        pairs = [(entry, value) for entry, value in zip(entries, values, strict=True) if value is not None]
-        is_whole = len(pairs) == len(entries) and all(map(_has_digits, entries))
-        return [Stated(entry, value, _leeway(entry, value)) for entry, value in pairs] if is_whole else []
 
     def _is_a_claim(self, checked: Checked) -> bool:
         """Whether it is neither the answer, nor said in passing, nor checked against a term of the model."""
@@ -198,26 +159,10 @@ class _Account:
             is_copied = any(_is_a_part_of(result, table) for table in self._own_tables())
             return is_copied or any(_is_in_proportion(result, table) for table in self._tables)
         (stated,) = result
-        if self._is_said_of_the_best(checked):
-            return stated.is_among(self._in_its_form(list(figures_of_the_best(self.text.question, self.work)), checked))
         totals = itertools.islice(itertools.accumulate(reversed(above)), 1, None)
         if stated.is_among(totals) or stated.is_among(self._in_its_form(self._nearest, checked)):
             return True
         return stated.is_among(self._in_its_form([each for table in self._tables for each in table], checked))
-
-    def _is_said_of_the_best(self, checked: Checked) -> bool:
-        """As "its probability is 0.37" is, after an assignment. Its words name no other."""
-        clause, clauses = checked.chain.clause, self.text.clauses
-        follows_it = bool(self.text.found.clauses) and clauses.index(clause) >= clauses.index(
-            self.text.found.clauses[-1]
-        )
-        sentence = self.work.clauses_of(clause.sentence)
-        is_of_another = any(each.has("runner-up", "comparison", "prior", "marginally") for each in sentence)
-        is_of_another |= any(
-            isinstance(piece, Mention) and piece.variable in self.work.setting.asked for piece in clause.pieces
-        )
-        is_a_probability = any_has(checked.chain.label, "quantity", "other-quantity")
-        return isinstance(shape_of(self.text.question), Best) and follows_it and is_a_probability and not is_of_another
 
     def _own_tables(self) -> Iterator[Table]:
         for factor in self.work.model.factors:
@@ -250,49 +195,12 @@ class _Account:
         return list(tables_of_the_model(self.work))
 
 
-def _has_digits(formula: Node) -> bool:
-    """The e of "b, e: 0.001" is no number."""
-    return any(isinstance(part, tree.Number) for part in formula.walk())
-
-
-def _leeway(formula: Node, value: Fraction) -> Fraction:
-    """A decimal may be cut short, and may carry the rounding of earlier ones. A count or a fraction is exact."""
-    shown = decimal_of(formula)
-    if shown is None:
-        has_decimals = any(isinstance(part, tree.Number) and part.value.denominator > 1 for part in formula.walk())
-        return abs(value) * UNNOTICED if has_decimals else Fraction()
-    if shown.places <= 0:
-        return shown.unit / 2
-    if shown.significant == 1:
-        return shown.unit / 20  # it is mostly exact, and nearly anything would explain it as rounded
-    return shown.unit * Fraction(3, 4) + abs(value) * UNNOTICED
-
-
 def _is_a_part_of(vector: Sequence[Stated], table: Table) -> bool:
     return all(each.value in table for each in vector)
 
 
-def _is_called_odds(first: Checked) -> bool:
-    """In words, or by a heading such as "rain : dry =". They are not said to be rough."""
-    chain = first.chain
-    is_headed = chain.opens_with_relation and any(piece.is_sign(":") for piece in chain.before)
-    return (chain.clause.has("odds") or is_headed) and not chain.clause.has("approximation", "negation", "comparison")
-
-
-def _scales(vector: Sequence[Stated], table: Table) -> tuple[Fraction, Fraction] | None:
-    """The least and the most that take the table to the vector, in whatever order its entries stand."""
-    if len(vector) != len(table) or not any(table):
-        return None
-    pairs = list(zip(sorted(vector, key=lambda each: each.value), sorted(table), strict=True))
-    if any(stated.value and not true for stated, true in pairs):
-        return None
-    least = max((stated.value - stated.leeway) / true for stated, true in pairs if true)
-    most = min((stated.value + stated.leeway) / true for stated, true in pairs if true)
-    return (least, most) if least <= most else None
-
-
 def _is_in_proportion(vector: Sequence[Stated], table: Table) -> bool:
-    scales = _scales(vector, table)
+    scales = scales_to(vector, table)
     if scales is None:
         return False
     least, most = scales
@@ -303,5 +211,7 @@ def _is_in_proportion(vector: Sequence[Stated], table: Table) -> bool:
 
 
 def _as_a_list(vector: Sequence[Node]) -> Node:
+    if len(vector) == 1:
+        return vector[0]
     entries = [part for each in vector for part in (",", each)][1:]
     return tree.Row(("(", *entries, ")"))

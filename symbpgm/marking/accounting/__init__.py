@@ -1,0 +1,1 @@
+"""Accounting for what stands beside a right answer in figures, and that no equation has checked."""

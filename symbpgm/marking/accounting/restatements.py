@@ -1,0 +1,58 @@
+"""Numbers that say the answer again, or give its probability. They are held against that alone."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from symbpgm.answers.best import Best
+from symbpgm.marking.accounting.stated import Stated
+from symbpgm.marking.asked import shape_of
+from symbpgm.marking.checked import Checked, terms
+from symbpgm.marking.closeness import approximate
+from symbpgm.marking.model_numbers import figures_of_the_best
+from symbpgm.marking.standing import Standing, standing
+from symbpgm.marking.texts import ReadText
+from symbpgm.notation import tree
+from symbpgm.reading.pieces import any_has
+from symbpgm.reading.remarks import names_in
+
+_OF_ANOTHER_ASSIGNMENT = ("runner-up", "comparison", "prior", "marginally", "odds")
+
+
+def false_restatements(results: Mapping[Checked, Sequence[Stated]], text: ReadText) -> Iterator[Sequence[Stated]]:
+    for checked, result in results.items():
+        if len(result) != 1 or checked.chain.is_denied or not text.found.clauses:
+            continue
+        (stated,) = result
+        true: Iterable[Fraction]
+        if _works_out_the_answer(checked, text):
+            true = filter(None, map(approximate, text.work.links.known.values()))
+        elif _is_the_probability_of_the_best(checked, text) and 0 < stated.value < 1:
+            true = figures_of_the_best(text.question, text.work)
+        else:
+            continue
+        if not stated.is_among(true):
+            yield result
+
+
+def _works_out_the_answer(checked: Checked, text: ReadText) -> bool:
+    """As the sum does in "44% (0.4 · 0.8 + 0.6 · 0.2)". It stands in the answer's sentence, and is called nothing else."""
+    chain, setting = checked.chain, text.work.setting
+    if not setting.is_probability or setting.asks_for_a_table:
+        return False
+    is_a_sum = checked.is_lone and isinstance(checked.head, tree.Add) and not terms(checked.head)
+    is_beside_it = any(chain.clause.sentence == each.sentence for each in text.found.clauses)
+    is_plain = standing(chain, setting) in (Standing.PLAIN, Standing.NAMED)
+    is_called_something = any_has(chain.label, "other-quantity") or any_has(chain.after[:1], "copula")
+    return is_a_sum and is_beside_it and is_plain and not is_called_something
+
+
+def _is_the_probability_of_the_best(checked: Checked, text: ReadText) -> bool:
+    """As in "its probability is 0.37", after an assignment. Its words name no other."""
+    clause = checked.chain.clause
+    if not isinstance(shape_of(text.question), Best) or checked.links:
+        return False
+    follows_it = text.clauses.index(clause) >= text.clauses.index(text.found.clauses[-1])
+    is_compared = any(each.has(*_OF_ANOTHER_ASSIGNMENT) for each in text.work.clauses_of(clause.sentence))
+    names_an_assignment = not set(names_in(clause.pieces)).isdisjoint(text.work.setting.asked)
+    is_a_probability = any_has(checked.chain.label, "quantity", "other-quantity")
+    return follows_it and is_a_probability and not is_compared and not names_an_assignment
