@@ -9,7 +9,6 @@ from symbpgm.marking.verdict import Verdict
 from symbpgm.model.model import Model
 from symbpgm.questions.question import Question
 from symbpgm.reading.abbreviations import with_names_spelled_out
-from symbpgm.reading.cues import grammar_words
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import say
 
@@ -17,6 +16,8 @@ _NUMBERED_ROW = re.compile(r"(?m)(?:^ *|(?<=[;,] ))(\d{1,3}) [-—–] (?=[\d./]
 _SHARED_DENOMINATOR = re.compile(r"(?<![\d./=])(\d{1,9}(?: ?[,:] ?\d{1,9}){1,30}) (?:out of|over) (\d{1,12})\b(?!\.\d)")
 _NARROW_ROW = re.compile(r" *\w+(?: \d*[./]\d+%?)+ *")
 _NEIGHBOURS = re.compile(r"(?m)^ *(\w+) *(--?|—|–|:|->|→) *(\w+(?: *, *\w+)*)[, ]*$")
+_NUMBERING_IN_A_LINE = re.compile(r"(?<=[,;，；：] )(?:\([1-9]\)|[①-⑨]) ?(?=P\()")
+_EQUATIONS_RUN_TOGETHER = re.compile(r"\) ?= ?[\d./]+(?= P\([^()]{1,80}\) ?= ?\.?\d)")  # "P(a) = 0.3 P(b) = 0.5"
 # A short name that was taken for the wrong long one could give these.
 _LIKE_A_MISREADING = {"complement", "states-reversed", "transposed-table", "wrong-entry", "unfinished", "false-reason"}
 _OF_EDGES = ("edges", "added edges", "arrows")
@@ -48,8 +49,8 @@ def _shows_a_known_mistake(verdict: Verdict) -> bool:
 def _in_longhand(question: Question, source: str, setting: Setting) -> str:
     if setting.is_symbolic:
         return source
-    if question.proposition:
-        source = _with_a_pause_after_yes_or_no(source)
+    source = _NUMBERING_IN_A_LINE.sub("", source)
+    source = _EQUATIONS_RUN_TOGETHER.sub(r"\g<0>; ", source)
     if setting.asks_for_a_table:
         source = _SHARED_DENOMINATOR.sub(_each_over_the_total, _with_numbered_rows(source, setting))
         source = _with_columns_apart(source)
@@ -58,16 +59,6 @@ def _in_longhand(question: Question, source: str, setting: Setting) -> str:
     if question.form in _OF_EDGES and len(_NEIGHBOURS.findall(source)) > 1:
         source = _NEIGHBOURS.sub(functools.partial(_an_edge_to_each, model=question.model), source)
     return source
-
-
-def _with_a_pause_after_yes_or_no(source: str) -> str:
-    """
-    >>> [_with_a_pause_after_yes_or_no(each) for each in ("no you can go round", "no path is open")]
-    ['no, you can go round', 'no path is open']
-    """
-    opens_a_clause = "|".join(grammar_words("opens-a-clause"))
-    unpunctuated = rf"(?i)^\s*(?:yes|yeah|yep|no)(?= (?:(?:{opens_a_clause})\b|P\())"
-    return re.sub(unpunctuated, r"\g<0>,", source)
 
 
 def _with_numbered_rows(source: str, setting: Setting) -> str:

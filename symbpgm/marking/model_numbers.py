@@ -41,13 +41,14 @@ def tables_of_the_asked(work: Work) -> Iterator[Table]:
         yield [approximate(work.links.value_if_any(term)) or Fraction() for term in terms]
 
 
-def figures_of_the_best(question: Question, work: Work) -> Iterator[Fraction]:
-    """Of each most likely assignment: its weight, and its probability with the evidence and given it."""
+def figures_of_the_best(question: Question, work: Work, is_conditional: bool) -> Iterator[Fraction]:
+    """Of each most likely assignment: its probability given the evidence, and otherwise also its weight and its joint."""
     best, evidence = shape_of(question), work.setting.evidence
     assert isinstance(best, Best)
-    terms: list[Node] = [Probability(evidence), _weight(evidence, ())] if evidence else [tree.Z]
-    for events in map(tree.events_of, best.assignments[:_MOST_ROWS]):
-        terms += [_weight(events + evidence, ()), Probability(events + evidence), Probability(events, evidence)]
+    assignments = [tree.events_of(each) for each in best.assignments[:_MOST_ROWS]]
+    terms: list[Node] = [Probability(events, evidence) for events in assignments]
+    for events in filter(None, (each + evidence for each in (*assignments, ()))) if not is_conditional else ():
+        terms += [Probability(events), _weight(events, ())]
     return filter(None, (approximate(work.links.value_if_any(term)) for term in terms))
 
 

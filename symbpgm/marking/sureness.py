@@ -21,11 +21,10 @@ from symbpgm.marking.standing import values_of
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import lexicon, phrase
+from symbpgm.reading.cues import PROPERTIES, lexicon, phrase
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_word, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.strange_words import strange_words
-from symbpgm.reading.yes_no import PROPERTIES
 
 _WHOLE_IN_PER_CENT = 100
 _CHANGES_A_LABEL = ("negation", "reversal", "respectively", "otherwise", "modifier", "except", "listing")
@@ -127,7 +126,9 @@ def _may_list_more(text: ReadText) -> bool:
         items = list(itertools.dropwhile(lambda piece: not isinstance(piece, Mention), clause.pieces))
         if is_a_list and strange_words(items, names):
             return True
-    return False
+    sentence = text.work.clauses_of(text.found.clauses[0].sentence)
+    first, *others = (piece for clause in sentence for piece in clause.pieces if not piece.has("conjunction"))
+    return isinstance(at(others, 0), Mention) and bool(strange_words([first], names))
 
 
 def _has_an_everyday_name(clause: Clause, setting: Setting) -> bool:

@@ -153,6 +153,8 @@ class Evaluator:
                 return self._state_as_number(node, states)
             case tree.Indicator():
                 assignment = {variable.name: state for variable, state in states.items() if not variable.primes}
+                if not assignment.keys() >= set(tree.mentioned(node.event)):
+                    raise CannotCheck(say("cannot-decide"))  # it is of a continuous variable
                 return Fraction(happens(node.event, assignment))
             case tree.Probability():
                 return self._probability(node, states)

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from symbpgm.reading.cues import grammar_words
+from symbpgm.reading.pauses import lacks_a_comma, lacks_a_full_stop
 from symbpgm.reading.pieces import (
     CLOSING,
     NOTHING,
     Maths,
     Mention,
     Piece,
+    Sign,
     Word,
     any_has,
     at,
@@ -87,7 +89,7 @@ def clauses(segments: Sequence[Segment], setting: Setting, is_yes_or_no: bool) -
     found: list[Clause] = []
     for segment in segments:
         first_sentence = found[-1].sentence + 1 if found else 0
-        found += _Cutter(segment, first_sentence).cut(scan(segment.text, setting, names))
+        found += _Cutter(segment, first_sentence, is_yes_or_no and not found).cut(scan(segment.text, setting, names))
     found = _with_corrections(found, is_yes_or_no)
     for clause in found:
         # Where the answer is yes or no, "wrong" is an answer, but "I do not believe" and "just kidding" are not.
@@ -112,7 +114,8 @@ def is_in_doubt(found: Sequence[Clause]) -> bool:
 class _Cutter:
     """Cuts one line. A remark in brackets is a clause of its own, and the one that it interrupts goes on after it."""
 
-    def __init__(self, segment: Segment, sentence: int) -> None:
+    def __init__(self, segment: Segment, sentence: int, may_open_with_a_verdict: bool) -> None:
+        self._may_open_with_a_verdict = may_open_with_a_verdict
         self._segment = segment
         self._sentence = sentence
         self._current = Clause(segment, sentence)
@@ -137,7 +140,7 @@ class _Cutter:
                 self._end_sentence()
                 self._add_clause(self._current.role)
             # A sign that parts two clauses belongs to neither.
-            if role is None or isinstance(piece, Word):
+            if role is None or not isinstance(piece, Sign):
                 self._current.pieces.append(piece)
         for clause in self._clauses:
             clause.pieces = _with_its_formula_whole(clause.pieces)
@@ -164,7 +167,14 @@ class _Cutter:
             return "conclusion"
         if piece.has("gloss") and (isinstance(before, Maths) or not self._current.pieces):
             return "aside"
-        return next((role for kind, role in _ROLES.items() if piece.has(kind)), None)
+        its_own = next((role for kind, role in _ROLES.items() if piece.has(kind)), None)
+        if self._brackets or self._segment.is_from_table:
+            return its_own
+        if lacks_a_full_stop(before, piece):
+            self._end_sentence()
+            return its_own or "plain"
+        follows_a_pause = lacks_a_comma(self._segment.text, pieces, place, self._may_open_with_a_verdict)
+        return its_own or ("plain" if follows_a_pause else None)
 
     def _open_bracket(self, pieces: Sequence[Piece], place: int) -> Role | None:
         may_interrupt = bool(self._current.pieces) and not pieces[place].is_sign("{")

@@ -14,6 +14,18 @@ HAN = "一-鿿"
 Phrase = tuple[str, ...]
 """Words in lower case. Each Chinese character counts as one."""
 LONGEST_PHRASE = 7
+# For each property that a question may ask about, the cues that affirm it and those that deny it.
+PROPERTY_CUES = {
+    "separated": (("separated", "independent"), ("connected", "dependent")),
+    "independent": (("independent",), ("dependent",)),
+    "criterion": (("criterion",), ("not-criterion",)),
+    "identifiable": (("identifiable",), ("not-identifiable",)),
+    **{
+        name: ((name,), (f"not-{name}",))
+        for name in ("chordal", "equivalent", "satisfiable", "dag", "imap", "polytree", "irreducible", "reversible")
+    },
+}
+PROPERTIES = tuple(cue for both in PROPERTY_CUES.values() for cues in both for cue in cues)
 _CHINESE = re.compile(f"[{HAN}]")
 _WORD = re.compile(rf"[{HAN}]|'s\b|[^\W{HAN}]+")
 
@@ -153,3 +165,10 @@ def _quantities() -> dict[Phrase, str]:
 def plain_words(group: str | None = None) -> frozenset[str]:
     """Those that say nothing to the reader, and can do no harm beside an answer."""
     return frozenset(word for word, kind in _rows("plain-words") if group in (None, kind))
+
+
+@functools.cache
+def every_word() -> frozenset[str]:
+    """Each word of each phrase of the cue files."""
+    lists = (each for _, entry in _entries() for each in (entry.values() if isinstance(entry, dict) else [entry]))
+    return frozenset(word for each in lists for word in phrase(each))

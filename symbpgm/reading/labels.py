@@ -24,6 +24,7 @@ _IN_STATE = re.compile(r"\bin state (\w+)")
 _ARGMAX = re.compile(r"(arg ?max\S{0,20} ?P\([^()]{1,200}\)) ?= ?(\d{1,3})$")
 _STAR = re.compile(r"(?<=[\w)])\^?(?:\*|\{\*\})(?= ?[,)=])")
 _OPENS_WITH_A_DENIAL = re.compile(r"(?<![\w)] )(?<![\w)])<-(?=[^\W\d].*>)")  # "<-b, +a>" has no arrow
+_ARRAY_OF_TRUTHS = re.compile(r"\[ *((?:True|False)(?: +(?:True|False)){1,60}) *\]")  # as numpy prints it
 _FIFTY_FIFTY = re.compile(r"(?i)fifty[- ]fifty|(?<![\d.])50[-—]50(?!\d)|五五开|各一半")
 _VALUE_FOLLOWS = re.compile(r" ?(?::|=|->|→)? ?\.?\d")
 # In "rain 0.3 / dry 0.7" the stroke divides nothing.
@@ -56,6 +57,7 @@ def with_rows_named(text: str, setting: Setting) -> str:
     if is_an_assignment and setting.asked:
         text = _STAR.sub("", text)
         text = _ARGMAX.sub(lambda found: _with_its_variable(found, setting), text)
+        text = _ARRAY_OF_TRUTHS.sub(lambda found: f"[{', '.join(found[1].split())}]", text)
         text = _OPENS_WITH_A_DENIAL.sub("< -", text)
     if len(setting.asked) == 1 and setting.is_probability:
         text = _with_two_states_spelled_out(text, setting)

@@ -109,10 +109,16 @@ def _with_state(
 
 
 def _is_given_a_number(pieces: Sequence[Piece], place: int, setting: Setting) -> bool:
-    """As in "Bob is 4", where that is no state of his. He is then not true just for being named."""
+    """As in "Bob is 4" and "b = c = 0". The variable is then not true just for being named."""
     value = at(pieces, place + 1) if _links_to_a_state(at(pieces, place)) else at(pieces, place)
     is_a_whole_number = isinstance(value, Maths) and value.text.lstrip("= ").isdecimal()
-    return is_a_whole_number and bool(setting.asked) and not setting.wants_numbers and not setting.has_times
+    is_equated_to_another = at(pieces, place).is_sign("=") and isinstance(value, Mention)
+    return (
+        (is_a_whole_number or is_equated_to_another)
+        and bool(setting.asked)
+        and not setting.wants_numbers
+        and not setting.has_times
+    )
 
 
 def _with_following_state(
@@ -133,7 +139,8 @@ def _with_following_state(
         ends_there = _ends_an_event(pieces, index + 1, setting)
         may_be_a_state = _may_be_a_state(piece, setting, is_linked=index > place, ends_there=ends_there)
         may_be_a_state |= is_word(piece, "switched-off") and piece.text in setting.model.variables[variable]
-        state = _state_in(piece, variable, setting) if may_be_a_state else None
+        is_the_next_day = index == place and isinstance(piece, Mention) and setting.has_times  # "rain dry rain"
+        state = _state_in(piece, variable, setting) if may_be_a_state and not is_the_next_day else None
         if truth and denial is not None and isinstance(piece, Mention) and piece.variable == variable:
             state = state or truth[0]  # "the grass is not wet"
         if state:
@@ -155,7 +162,7 @@ def _ends_an_event(pieces: Sequence[Piece], place: int, setting: Setting) -> boo
     """Whether a sign stands there, an "and", or the next variable with its state, as in "Rain no Traffic heavy"."""
     piece, following = at(pieces, place), at(pieces, place + 1)
     if isinstance(piece, Mention):
-        return isinstance(following, Word) and following.text in setting.model.variables[piece.variable]
+        return isinstance(following, Word | Maths) and following.text in setting.model.variables[piece.variable]
     return not isinstance(piece, Word | Maths) or piece.has("conjunction")
 
 

@@ -300,7 +300,8 @@ class _Scanner:
 
         neighbours = (place + step for step in (-1, 1) if joins(self._at(place + step)))
         others = (self._at(2 * comma - place).text for comma in neighbours)
-        return is_a_pair(self._at(place).text) and any(map(is_a_pair, others))
+        beside_it = (self._at(place + step).text for step in (-1, 1))
+        return is_a_pair(self._at(place).text) and any(map(is_a_pair, (*others, *beside_it)))
 
     def _is_said_to_be_observed(self, place: int) -> bool:
         """As in "once the result is known", where a variable is called Result."""

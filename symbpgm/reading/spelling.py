@@ -1,41 +1,99 @@
-"""Slips of the finger in the words that every answer has."""
+"""Slips of the finger. A word that is one slip away from just one that the reader knows is read as that word."""
 
-import difflib
 import functools
 import re
+from collections.abc import Iterable, Mapping
 
 from symbpgm.model.caching import per_model
 from symbpgm.model.model import Model
-from symbpgm.reading.cues import grammar_words, kinds_of
+from symbpgm.notation.names import LETTERS
+from symbpgm.notation.parser import FUNCTIONS
+from symbpgm.reading.cues import every_word, kinds_of
+from symbpgm.reading.implied_words import implied_words, parts_of
+from symbpgm.reading.setting import MOST_STATES_SEARCHED
+from symbpgm.reading.strange_words import is_plain
 
-_LONG_WORD = re.compile(r"(?<![\w\\])[A-Za-z][a-z]{5,13}(?![\w(])")
-_LIKENESS = 0.88
+_WORD = re.compile(r"(?<![\w\\.'])[A-Za-z][a-z]{3,15}(?![\w(\[']|\.\w)")
+# A shorter word is too often one letter away from another that is spelt rightly.
+_SHORTEST_WITH_A_LETTER_MISSING = 6
+_SHORTEST_WITH_A_WRONG_LETTER = 8
+ByInitial = Mapping[str, list[str]]
 
 
 def with_words_respelled(text: str, model: Model) -> str:
-    """The model's own names stay as they are.
+    """The model's own names stay as they are, and so does every first letter, since a prefix may deny.
 
     >>> import symbpgm
-    >>> with_words_respelled("the probabilty, if independant, but not if independently", symbpgm.load("student"))
-    'the probability, if independent, but not if independently'
+    >>> with_words_respelled("the probabilty of a hihg Grdae, if independant", symbpgm.load("student"))
+    'the probability of a high Grade, if independent'
     """
-    return _LONG_WORD.sub(lambda found: found[0] if found[0].lower() in _names(model) else _respelled(found[0]), text)
+    return _WORD.sub(lambda found: _respelled(found[0], model), text)
 
 
-@per_model
-def _names(model: Model) -> set[str]:
-    states = (state for each in model.variables.values() for state in each)
-    everyday = (word for phrases in model.words.values() for each in phrases for word in each.split())
-    return {name.lower() for name in (*model.variables, *model.parameters, *states, *everyday)}
+def _respelled(word: str, model: Model) -> str:
+    typed = word.lower()
+    of_the_model = _words_of(model)
+    is_a_run_of_names = set(word) <= {*model.variables, *model.parameters, "t", "f"}
+    if is_a_run_of_names or typed in of_the_model.get(typed[0], ()) or _is_known(typed):
+        return word
+    meant = _one_slip_away(typed, of_the_model, _SHORTEST_WITH_A_LETTER_MISSING - 1) or _of_the_reader(typed)
+    return word[0] + meant[0][1:] if len(meant) == 1 else word
 
 
 @functools.lru_cache(maxsize=4_096)
-def _respelled(word: str) -> str:
-    """A prefix may deny, so the first letters must be right."""
-    typed = word.lower()
-    alike = [
-        each for each in grammar_words("often-mistyped") if each[:3] == typed[:3] and abs(len(each) - len(typed)) < 2
-    ]
-    if not alike or kinds_of(word):
-        return word
-    return next(iter(difflib.get_close_matches(typed, alike, n=1, cutoff=_LIKENESS)), word)
+def _is_known(typed: str) -> bool:
+    is_of_the_notation = typed in FUNCTIONS or typed in LETTERS
+    return is_of_the_notation or typed in every_word() or is_plain(typed)
+
+
+@functools.lru_cache(maxsize=4_096)
+def _of_the_reader(typed: str) -> list[str]:
+    """A cue is likelier than a word that says nothing, and two such words are as good as each other."""
+    found = _one_slip_away(typed, _words_of_the_reader(), _SHORTEST_WITH_A_LETTER_MISSING)
+    return [word for word in found if kinds_of(word)] or found[:1]
+
+
+@functools.cache
+def _words_of_the_reader() -> ByInitial:
+    return _by_initial(every_word())
+
+
+@per_model
+def _words_of(model: Model) -> ByInitial:
+    states = (state for each in model.variables.values() for state in each[:MOST_STATES_SEARCHED])
+    names = (*model.variables, *model.parameters, *states)
+    everyday = (word for phrases in model.words.values() for each in phrases for word in each.split())
+    implied = (word for words in implied_words(model) for word in words)
+    parts = (part for name in model.variables for part in parts_of(name))
+    return _by_initial(word.lower() for word in (*names, *everyday, *implied, *parts))
+
+
+def _by_initial(words: Iterable[str]) -> ByInitial:
+    found: dict[str, list[str]] = {}
+    for word in sorted(set(words) - {""}):
+        found.setdefault(word[0], []).append(word)
+    return found
+
+
+def _one_slip_away(typed: str, words: ByInitial, shortest_with_a_letter_missing: int) -> list[str]:
+    may_lack_a_letter = len(typed) + 1 >= shortest_with_a_letter_missing
+    lengths = range(len(typed) - 1, len(typed) + 1 + may_lack_a_letter)
+    return [word for word in words.get(typed[0], ()) if len(word) in lengths and _is_a_slip(typed, word)]
+
+
+def _is_a_slip(typed: str, word: str) -> bool:
+    """Two letters are swapped, one is doubled or missing, or a long word has another vowel.
+
+    >>> [_is_a_slip(each, "collider") for each in ("colldier", "colliider", "colider", "collidor", "collier's")]
+    [True, True, True, True, False]
+    """
+    place = next((place for place, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), None)
+    place = min(len(typed), len(word)) if place is None else place
+    typed_rest, rest = typed[place:], word[place:]
+    if len(typed) > len(word):
+        return typed_rest[1:] == rest and typed[place] == typed[place - 1]
+    if len(typed) < len(word):
+        return typed_rest == rest[1:] and bool(typed_rest)
+    is_swapped = typed_rest[:2] == rest[1::-1] and typed_rest[2:] == rest[2:]
+    is_another_vowel = typed_rest[1:] == rest[1:] and {typed_rest[0], rest[0]} <= set("aeiou")
+    return is_swapped or (is_another_vowel and len(word) >= _SHORTEST_WITH_A_WRONG_LETTER)

@@ -22,7 +22,7 @@ def strange_words(pieces: Sequence[Piece], names: set[str]) -> list[str]:
 
     for is_strange, run in itertools.groupby(pieces, has_no_cue):
         words = [piece.text for piece in run if not _is_named(piece.text, names)] if is_strange else []
-        found += [word for word in words if not is_chinese(word) and not _is_plain(word)]
+        found += [word for word in words if not is_chinese(word) and not is_plain(word)]
         chinese = "".join(filter(is_chinese, words))
         if chinese and not _is_plain_chinese(chinese) and not _is_part_of_a_name(chinese, names):
             found.append(chinese)
@@ -56,9 +56,9 @@ def _is_named(word: str, names: set[str]) -> bool:
 
 
 @functools.lru_cache(maxsize=4_096)
-def _is_plain(word: str) -> bool:
+def is_plain(word: str) -> bool:
     """
-    >>> [_is_plain(word) for word in ("Resampling", "f2", "BD", "innocent")]
+    >>> [is_plain(word) for word in ("Resampling", "f2", "BD", "innocent")]
     [True, True, True, False]
     """
     is_a_symbol = len(word) <= 2 or not word.isalpha() or not word.isascii() or (word.isupper() and len(word) <= 3)

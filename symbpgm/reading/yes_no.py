@@ -6,22 +6,11 @@ from dataclasses import dataclass
 
 from symbpgm.graphs.separation import Separation
 from symbpgm.reading.clauses import Clause
+from symbpgm.reading.cues import PROPERTY_CUES
 from symbpgm.reading.negation import MOST_GLUE, back_to_the_colon, negation_of
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, is_word, says_little
 from symbpgm.reading.scope import Scope, scope_of
 
-# For each property that a question may ask about, the cues that affirm it and those that deny it.
-_CUES = {
-    "separated": (("separated", "independent"), ("connected", "dependent")),
-    "independent": (("independent",), ("dependent",)),
-    "criterion": (("criterion",), ("not-criterion",)),
-    "identifiable": (("identifiable",), ("not-identifiable",)),
-    **{
-        name: ((name,), (f"not-{name}",))
-        for name in ("chordal", "equivalent", "satisfiable", "dag", "imap", "polytree", "irreducible", "reversible")
-    },
-}
-PROPERTIES = tuple(cue for both in _CUES.values() for cues in both for cue in cues)
 _PERPENDICULAR = ("⊥", "_|_", "_||_")
 _STROKES = ("\u0338", "/")
 _SIGNS = {"✓": True, "√": True, "✔": True, "✗": False, "*": False, "✘": False, "1": True, "0": False}
@@ -141,7 +130,7 @@ def _from_statements(
 ) -> Iterator[Stance]:
     """From words for the property, such as "independent", and from verdicts, such as "false"."""
     pieces = clause.pieces
-    affirming, denying = _CUES.get(asks, ((), ()))
+    affirming, denying = PROPERTY_CUES.get(asks, ((), ()))
     signs = _PERPENDICULAR if statement else ()
     properties = [place for place, each in enumerate(pieces) if each.has(*affirming, *denying) or each.is_sign(*signs)]
     verdicts = [place for place in range(len(pieces)) if _is_a_verdict(pieces, place)]

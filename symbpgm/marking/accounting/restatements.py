@@ -13,7 +13,7 @@ from symbpgm.marking.standing import Standing, standing
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.reading.pieces import any_has
-from symbpgm.reading.remarks import names_in
+from symbpgm.reading.remarks import has_word, names_in
 
 _OF_ANOTHER_ASSIGNMENT = ("runner-up", "comparison", "prior", "marginally", "odds")
 
@@ -27,7 +27,8 @@ def false_restatements(results: Mapping[Checked, Sequence[Stated]], text: ReadTe
         if _works_out_the_answer(checked, text):
             true = filter(None, map(approximate, text.work.links.known.values()))
         elif _is_the_probability_of_the_best(checked, text) and 0 < stated.value < 1:
-            true = figures_of_the_best(text.question, text.work)
+            is_conditional = has_word(checked.chain.before, "said-of-a-conditional")
+            true = figures_of_the_best(text.question, text.work, is_conditional)
         else:
             continue
         if not stated.is_among(true):

@@ -51,7 +51,11 @@ def read_groups(source: str, model: Model, chains: bool = False, may_lead_on: bo
 
     With `may_lead_on`, arrows that all point forwards may only show the way that a path is walked.
     """
-    parser = Parser(source.strip().replace("\n", ";"), model.vocabulary)
+    words = source.split()
+    are_runs_of_letters = all(
+        len(word) > 1 and set(word) <= set(model.variables) and word not in model.variables for word in words
+    )
+    parser = Parser(";".join(words) if are_runs_of_letters else source.strip().replace("\n", ";"), model.vocabulary)
     if says_nothing(parser):
         return []
     opens_twice = parser.text[:1] in "{[" and parser.text[1:].lstrip()[:1] in "{[("

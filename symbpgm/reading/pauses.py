@@ -1,0 +1,73 @@
+"""Where a quick typist has left out a comma or a full stop."""
+
+from collections.abc import Sequence
+
+from symbpgm.reading.cues import PROPERTIES, is_chinese, lexicon
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_word
+from symbpgm.reading.walks import EDGE_SIGNS
+
+_VERDICTS = ("yes", "no", "truth", "falsehood")
+_LONGEST_VERDICT = 3
+_LONGEST_WALK = 20
+
+
+def lacks_a_full_stop(before: Piece, piece: Piece) -> bool:
+    """As in "that is the wrong row It is 0.57". A heading such as "Find The Answer" has capitals throughout."""
+    is_an_opening = is_word(piece, "opens-a-sentence") or piece.text.endswith("ing")
+    has_a_capital = isinstance(piece, Word) and piece.text[0].isupper() and piece.text[1:2].islower()
+    ends_a_statement = isinstance(before, Maths | Mention) or before.is_sign(")", "]") or before.has(*_VERDICTS)
+    ends_a_statement |= isinstance(before, Word) and before.text[-1].islower() and not before.text[0].isupper()
+    return has_a_capital and is_an_opening and ends_a_statement and not before.has("filler", "copula")
+
+
+def lacks_a_comma(text: str, pieces: Sequence[Piece], place: int, is_yes_or_no: bool) -> bool:
+    """Before the piece at that place."""
+    before, piece = at(pieces, place - 1), pieces[place]
+    if not isinstance(piece, Word | Mention | Maths) or not text[before.end : piece.start].isspace():
+        return False
+    is_a_value = isinstance(before, Maths) or before.text.lower() in lexicon().numerals
+    if is_a_value and is_word(piece, "after-a-pause"):
+        return True
+    return _is_a_chinese_pause(before, piece) or (is_yes_or_no and _follows_the_verdict(pieces, place))
+
+
+def _is_a_chinese_pause(before: Piece, piece: Piece) -> bool:
+    """Chinese has no spaces, so one between two characters stands for a comma. A "not" still goes with its word."""
+    are_chinese = is_chinese(before.text[-1:]) and is_chinese(piece.text)
+    is_a_list = isinstance(before, Mention) and isinstance(piece, Mention)
+    is_a_prefix = before.has("negation", "copula", "conjunction") and not before.has("falsehood")
+    return are_chinese and not is_a_list and not is_a_prefix
+
+
+def _follows_the_verdict(pieces: Sequence[Piece], place: int) -> bool:
+    """As in "nope you can go round" and "不独立 A 是对撞点"."""
+    opening, piece = pieces[:place], pieces[place]
+    if not 0 < place <= _LONGEST_VERDICT or piece.has("conjunction", "alternative"):
+        return False
+    if is_chinese(opening[-1].text[-1]):
+        is_a_verdict = all(each.has(*_VERDICTS, *PROPERTIES, "negation") for each in opening)
+        may_go_on = opening[-1].has("copula", "negation") and not opening[-1].has("falsehood")  # 不是 d-分离的
+        return is_a_verdict and (not may_go_on or (place == 1 and _begins_anew(piece)))
+    (word, *others) = opening
+    if others or not word.has(*_VERDICTS) or len(word.text) == 1:
+        return False
+    is_a_subject = is_word(piece, "opens-a-clause") or piece.text.startswith("P(") or _is_a_subject(pieces, place)
+    return is_a_subject or (word.has("yes") and not word.has("truth", "glue") and not piece.has("supposition", "only"))
+
+
+def _begins_anew(piece: Piece) -> bool:
+    """After 是 or 不是. What is not the property itself, or a word before it, is not what they affirm or deny."""
+    return isinstance(piece, Mention) or (is_chinese(piece.text) and not piece.has(*PROPERTIES, "glue", "marginally"))
+
+
+def _is_a_subject(pieces: Sequence[Piece], place: int) -> bool:
+    """As a name or a walk is in "no A–B–C is open", but not in "no A–B–C trail is open"."""
+    if not isinstance(pieces[place], Mention):
+        return False
+    rest = pieces[place : place + _LONGEST_WALK]
+    following = next((each for each in rest if not isinstance(each, Mention) and not each.is_sign(*EDGE_SIGNS)), None)
+    is_a_pair = at(rest, 1).is_sign(*EDGE_SIGNS) and not at(rest, 3).is_sign(*EDGE_SIGNS)
+    is_a_verb = following is not None and (
+        following.has("copula", "possessive", "conjunction") or following.text == "can"
+    )
+    return is_a_verb and not is_a_pair
