@@ -20,6 +20,7 @@ from symbpgm.reading.cues import grammar_words, lexicon
 from symbpgm.reading.implied_words import parts_of_long_names
 from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of
+from symbpgm.reading.remarks import names_in
 from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import strange_words
 from symbpgm.support.wording import Text, say
@@ -209,6 +210,7 @@ def _is_supposed(clause: Clause, text: ReadText) -> bool:
         is_restricted(clause)
         or ends_in_an_if
         or any(is_word(each.pieces[0], "if") and not each.has_claims for each in before)
+        or (is_word(clause.pieces[0], "if") and not names_in(clause.pieces) and clause not in text.with_a_relation)
     )
 
 

@@ -9,6 +9,7 @@ from symbpgm.marking.verdict import Verdict
 from symbpgm.model.model import Model
 from symbpgm.questions.question import Question
 from symbpgm.reading.abbreviations import with_names_spelled_out
+from symbpgm.reading.capitals import with_capitals
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import say
 
@@ -49,7 +50,7 @@ def _shows_a_known_mistake(verdict: Verdict) -> bool:
 def _in_longhand(question: Question, source: str, setting: Setting) -> str:
     if setting.is_symbolic:
         return source
-    source = _NUMBERING_IN_A_LINE.sub("", source)
+    source = _NUMBERING_IN_A_LINE.sub("", with_capitals(source, setting))
     source = _EQUATIONS_RUN_TOGETHER.sub(r"\g<0>; ", source)
     if setting.asks_for_a_table:
         source = _SHARED_DENOMINATOR.sub(_each_over_the_total, _with_numbered_rows(source, setting))

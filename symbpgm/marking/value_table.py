@@ -148,13 +148,24 @@ def _fill_in(found: Found, by_row: Mapping[Words, Said], rivals: Sequence[Said],
 
 
 def _repeats_a_label(last: Checked, work: Work) -> bool:
-    """As "on: 0.19, off: 0.81, on: 0.43" does, in a table of one variable."""
-    own = (each for each in work.checked if each.chain.clause.sentence == last.chain.clause.sentence)
-    chains = [each.chain for each in own if each.is_lone and last_of(each.chain.before).is_sign(":")]
-    labels = [
-        tuple(piece.text for piece in each.before if not says_little(piece) or piece.text.isalpha()) for each in chains
-    ]
-    return len(work.setting.asked) == 1 and len(set(labels)) < len(labels) and not work.setting.open_conditions
+    """As "on: 0.19, off: 0.81, on: 0.43" does, in a table of one variable. Its rows may have a line each."""
+    setting = work.setting
+    if len(setting.asked) != 1 or setting.open_conditions:
+        return False
+    first_line = last.chain.line - work.model.sizes[setting.asked[0]] + 1
+    is_in_a_column = not last.reading.is_vector and not last.chain.clause.segment.is_from_table
+
+    def is_beside_it(chain: Chain) -> bool:
+        return chain.clause.sentence == last.chain.clause.sentence or (is_in_a_column and chain.line >= first_line)
+
+    chains = (each.chain for each in work.checked if each.is_lone and last_of(each.chain.before).is_sign(":"))
+    labels = [_label_of(chain) for chain in chains if is_beside_it(chain)]
+    return len(set(labels)) < len(labels)
+
+
+def _label_of(chain: Chain) -> tuple[str, ...]:
+    telling = (piece for piece in chain.before if not says_little(piece) or piece.text.isalpha())
+    return tuple(f"{each.variable}={each.state}" if isinstance(each, Mention) else each.text for each in telling)
 
 
 def _may_be_mislabelled(cells: Mapping[Words, Written], chosen: Sequence[Said], reader: TableReader) -> bool:

@@ -31,7 +31,7 @@ _AND_BETWEEN_SETS = re.compile(r"(?<=\}) ?& ?(?=\{)")
 _LONE_EMPTY_SET = re.compile(r"^\s*(?:∅|\{ ?\})(?=\s*[,.(—-])")
 _CONTRACTIONS = {
     r"\b[Cc]an(?:'t|not)\b": "can not",
-    r"\bw\.p\.": "with probability",
+    r"\bw\.p\b\.?": "with probability",
     r"\b[Ww]on't\b": "will not",
     r"(?<=[a-z])n't\b|(?:(?<=\bis)|(?<=\bare)|(?<=\bdoes)|(?<=\bdo))nt\b": " not",
     r"(?:(?<=\b[Ii]t)|(?<=\b[Tt]hat)|(?<=\b[Tt]here)|(?<=\b[Hh]ere)|(?<=\b[Ww]hat))'s\b": " is",
@@ -92,9 +92,7 @@ def _unwrapped(found: re.Match[str]) -> str:
 
 
 def _without_contractions(text: str) -> str:
-    may_have_one = (
-        "'" in text or "n" in text or "h" in text or "w.p." in text
-    )  # "cannot" and "thats" have no apostrophe
+    may_have_one = "'" in text or "n" in text or "h" in text or "w.p" in text  # "cannot" and "thats" have no apostrophe
     if may_have_one:
         for pattern, written_out in _CONTRACTIONS.items():
             text = re.sub(pattern, written_out, text)

@@ -134,7 +134,7 @@ def _with_following_state(
     denial: int | None = None
     for index in range(place, place + _MOST_BETWEEN + 1):
         piece = at(pieces, index)
-        if _opens_the_other_side_of_odds(pieces, index):
+        if _opens_the_other_side_of_odds(pieces, index) or _signs_the_next_name(pieces, index):
             break
         ends_there = _ends_an_event(pieces, index + 1, setting)
         may_be_a_state = _may_be_a_state(piece, setting, is_linked=index > place, ends_there=ends_there)
@@ -164,6 +164,12 @@ def _ends_an_event(pieces: Sequence[Piece], place: int, setting: Setting) -> boo
     if isinstance(piece, Mention):
         return isinstance(following, Word | Maths) and following.text in setting.model.variables[piece.variable]
     return not isinstance(piece, Word | Maths) or piece.has("conjunction")
+
+
+def _signs_the_next_name(pieces: Sequence[Piece], index: int) -> bool:
+    """As the minus of "+c -s" does."""
+    sign, following = at(pieces, index), at(pieces, index + 1)
+    return sign.is_sign("+", "-") and isinstance(following, Mention) and touch(sign, following)
 
 
 def _opens_the_other_side_of_odds(pieces: Sequence[Piece], index: int) -> bool:

@@ -119,9 +119,10 @@ def _with_columns_as_rows(lines: Sequence[Segment]) -> list[Segment]:
 
 
 def _plain(row: str, model: Model) -> str:
+    row = spelling.with_words_respelled(row, model)
     if isinstance(model, Symbols):
         return symbolic.in_plain_notation(markup.plain(symbolic.before_normalizing(row), model), model)
-    return spelling.with_words_respelled(markup.plain(row, model), model)
+    return markup.plain(row, model)
 
 
 def _with_odds_as_quotients(text: str) -> str:

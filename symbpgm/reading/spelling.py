@@ -8,12 +8,12 @@ from symbpgm.model.caching import per_model
 from symbpgm.model.model import Model
 from symbpgm.notation.names import LETTERS
 from symbpgm.notation.parser import FUNCTIONS
-from symbpgm.reading.cues import every_word, kinds_of
+from symbpgm.reading.cues import every_word, kinds_of, plain_words
 from symbpgm.reading.implied_words import implied_words, parts_of
 from symbpgm.reading.setting import MOST_STATES_SEARCHED
 from symbpgm.reading.strange_words import is_plain
 
-_WORD = re.compile(r"(?<![\w\\.'])[A-Za-z][a-z]{3,15}(?![\w(\[']|\.\w)")
+_WORD = re.compile(r"(?<![A-Za-z\d_\\.])[A-Za-z][a-z]{3,15}(?![A-Za-z\d_(\[]|['’]t|\.[a-z])")
 # A shorter word is too often one letter away from another that is spelt rightly.
 _SHORTEST_WITH_A_LETTER_MISSING = 6
 _SHORTEST_WITH_A_WRONG_LETTER = 8
@@ -55,7 +55,7 @@ def _of_the_reader(typed: str) -> list[str]:
 
 @functools.cache
 def _words_of_the_reader() -> ByInitial:
-    return _by_initial(every_word())
+    return _by_initial([*every_word(), *(word + "s" for word in plain_words() if not word.endswith("s"))])
 
 
 @per_model
