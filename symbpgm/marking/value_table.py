@@ -158,8 +158,12 @@ def _repeats_a_label(last: Checked, work: Work) -> bool:
     def is_beside_it(chain: Chain) -> bool:
         return chain.clause.sentence == last.chain.clause.sentence or (is_in_a_column and chain.line >= first_line)
 
-    chains = (each.chain for each in work.checked if each.is_lone and last_of(each.chain.before).is_sign(":"))
-    labels = [_label_of(chain) for chain in chains if is_beside_it(chain)]
+    chains = (
+        each.chain
+        for each in work.checked
+        if each.is_lone and last_of(each.chain.before).is_sign(":") and not each.chain.time
+    )
+    labels = [label for chain in chains if is_beside_it(chain) and (label := _label_of(chain))]
     return len(set(labels)) < len(labels)
 
 

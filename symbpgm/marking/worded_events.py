@@ -24,7 +24,9 @@ def is_of_something_else(clause: Clause, text: ReadText) -> bool:
         return False
     if _is_put_under_other_evidence(clause, text) or _is_named_as_the_opposite(clause, text):
         return True
-    has_a_bracket = any(isinstance(piece, Maths) and "(" in piece.text for piece in clause.pieces)
+    formulas = [piece.text for piece in clause.pieces if isinstance(piece, Maths)]
+    ends_in_a_remark = len(formulas) > 1 and formulas[-1].startswith("(") and not setting.asks_for_a_table
+    has_a_bracket = any("(" in each for each in (formulas[:-1] if ends_in_a_remark else formulas))
     if has_a_bracket:
         is_of_another_time = _names_another_time(clause, text) and not any(map(has_a_term, text.chains_of(clause)))
         is_misnamed = any(has_a_doubtful_name(each, setting) for each in text.chains_of(clause))
@@ -114,7 +116,11 @@ def _names_another_event(clause: Clause, text: ReadText) -> bool:
 def _names_another_state_of_the_evidence(clause: Clause, text: ReadText) -> bool:
     """As "in snow" does, where rain is given."""
     setting = text.work.setting
-    words = {piece.text.lower() for piece in clause.pieces if isinstance(piece, Word) and not piece.cues}
+    opening = (
+        each for each in text.before(clause)[:1] if _opens_a_condition(each.pieces[0]) and not has_maths(each.pieces)
+    )
+    pieces = (piece for each in (*opening, clause) for piece in each.pieces)
+    words = {piece.text.lower() for piece in pieces if isinstance(piece, Word) and not piece.cues}
     words = {word for word in words if is_chinese(word) or (word.isalpha() and len(word) > 1)}
     variables = setting.model.variables
     unsaid = (each.variable for each in setting.evidence if each.state not in words)

@@ -69,8 +69,13 @@ class Passage:
 
     @property
     def is_open(self) -> bool | None:
-        """What it says of its trail, where it says just one thing. The words after the trail come first."""
-        for words in (self.after, self.before):
+        """What it says of its trail, where it says just one thing. The words after the trail come first.
+
+        Not so in "it blocks A → B ← C", where the trail ends the clause of its verb.
+        """
+        is_an_object = any_has(self.before[-1:], "open", "blocked") and not _until_break(self.after)
+        its_statement = back_to_the_colon(_since_break(self.before))[::-1]
+        for words in (its_statement,) if is_an_object else (self.after, self.before):
             said = set(_openness_in(words))
             if not said:
                 continue
@@ -78,6 +83,12 @@ class Passage:
                 return None
             return said.pop()
         return None
+
+    def is_said_not_to_be(self, *kinds: str) -> bool:
+        """As in "A–B–C–D is not a cycle"."""
+        words = self._predicate
+        is_denied = at(words, 0).has("negation") and not at(words, 1).has("chord", "chordless")
+        return is_denied and any_has(words[1 : 1 + _REACH_OF_CYCLE], *kinds)
 
     @property
     def shape(self) -> str | None:

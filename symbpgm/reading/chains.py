@@ -312,8 +312,10 @@ def _has_terms(formula: Node) -> bool:
 
 def _is_equated(previous: Chain, chain: Chain) -> bool:
     """Whether words give the term that ends one chain the value that opens the next: "P(B=t) is about 0.001"."""
-    is_linked = any(piece.has("copula", "approximation") or piece.is_sign(":") for piece in chain.before)
-    only_links = all(piece.has(*_LINKS) or piece.is_sign(":") for piece in chain.before)
+    is_the_subject = previous.place == 0 and len(previous.sides) == 1  # not so in "dividing by P(a) gives 0.3"
+    verbs = ("copula", "approximation", "outcome") if is_the_subject else ("copula", "approximation")
+    is_linked = any(piece.has(*verbs) or piece.is_sign(":") for piece in chain.before)
+    only_links = all(piece.has(*_LINKS, *verbs) or piece.is_sign(":") for piece in chain.before)
     value = chain.sides[0].formula
     is_a_value = not _has_terms(value) and not tree.mentioned(value)
     return is_linked and only_links and is_a_value and _has_terms(previous.sides[-1].formula)

@@ -94,7 +94,7 @@ def _is_of_any_node(pieces: Sequence[Piece], place: int) -> bool:
 def _may_be_a_subject(pieces: Sequence[Piece], place: int) -> bool:
     """Not so the G of "G's child", of "a child of G", or of "between D and G"."""
     before, after = at(pieces, place - 1), at(pieces, place + 1)
-    is_in_a_list = before.is_sign(",") or _joins_names(pieces, place - 1)
+    is_in_a_list = (before.is_sign(",") and place > 1) or _joins_names(pieces, place - 1)
     return not (after.has("possessive") or is_word(before, "before-a-pair") or is_in_a_list)
 
 

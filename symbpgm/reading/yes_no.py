@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from symbpgm.graphs.separation import Separation
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import PROPERTY_CUES
+from symbpgm.reading.cues import PROPERTIES, PROPERTY_CUES
 from symbpgm.reading.negation import MOST_GLUE, back_to_the_colon, negation_of
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, is_word, says_little
 from symbpgm.reading.scope import Scope, scope_of
@@ -177,7 +177,8 @@ def _is_a_verdict(pieces: Sequence[Piece], place: int) -> bool:
         return False
     if piece.has("glue") or is_word(piece, "never-a-state"):
         return True
-    return before.text != "=" and not is_word(before, "before-a-state")
+    is_of_a_call = at(pieces, place - 2).is_sign(")") and any_has(pieces[:1], *PROPERTIES)  # "dsep(A, B) = false"
+    return is_of_a_call or (before.text != "=" and not is_word(before, "before-a-state"))
 
 
 def _next_colon(pieces: Sequence[Piece], place: int) -> int | None:
@@ -235,3 +236,5 @@ def _from_trails(clause: Clause) -> Iterator[Stance]:
     for place, piece in enumerate(pieces):
         if piece.has("separated") and not negation_of(pieces, place).is_negated:
             yield Stance(True, clause, is_firm=False)
+    if clause.role == "conclusion" and is_word(pieces[-1], "linked"):
+        yield Stance(negation_of(pieces, len(pieces) - 1).is_negated, clause, is_firm=False)

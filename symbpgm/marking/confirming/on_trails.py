@@ -3,26 +3,28 @@
 Each is confirmed if it is true of some trail, or of some node, that its sentence may mean.
 """
 
+import itertools
 from collections.abc import Iterator
 
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.marking.reasons.trails import role_on
 from symbpgm.notation.names import Words
 from symbpgm.reading.arguments import role_named_by
+from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import any_has, at
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks
 from symbpgm.reading.walks import walks
 
 # With such a word, a clause may tell what would be so under other evidence.
-_OF_OTHER_EVIDENCE = ("supposition", "conditioning", "concession", "contrast", "only", "always", "never", "removal")
+_OF_OTHER_EVIDENCE = ("supposition", "conditioning", "concession", "contrast", "always", "never", "removal")
 
 
 def is_true_of_some_trail(remark: Remark, around: Surroundings) -> bool:
     """That it is open or blocked, as a whole or at a node."""
     clause = remark.clause
-    if _may_be_of_other_evidence(remark, around) or any(walks(clause.pieces)) or remark.is_denied:
+    if _may_be_of_other_evidence(remark, around) or any(walks(clause.pieces)) or _has_a_loose_denial(remark):
         return True  # a trail that is written out has been judged with the reason
-    says_open = remark.topic == "open"
+    says_open = (remark.topic == "open") != remark.is_denied
     trails = _trails_meant(remark, around)
     as_a_whole = [_is_open(trail, around) == says_open for trail in trails]
     if any_has(remark.lead, "every") and not names_in(clause.pieces):
@@ -60,7 +62,14 @@ def _has_a_loose_denial(remark: Remark) -> bool:
 
 def _may_be_of_other_evidence(remark: Remark, around: Surroundings) -> bool:
     sentence = around.sentence(remark.clause)
-    return around.changes_the_graph or any(each.has(*_OF_OTHER_EVIDENCE, "marginally") for each in sentence)
+    has_a_cue = any(each.has(*_OF_OTHER_EVIDENCE, "marginally") or _is_restricted(each) for each in sentence)
+    return around.changes_the_graph or has_a_cue
+
+
+def _is_restricted(clause: Clause) -> bool:
+    """As "only once W is seen" is, and "the only trail" is not."""
+    from_only_on = list(itertools.dropwhile(lambda piece: not piece.has("only"), clause.pieces))
+    return bool(from_only_on) and not any_has(from_only_on, "trail")
 
 
 def _trails_meant(remark: Remark, around: Surroundings) -> list[Words]:

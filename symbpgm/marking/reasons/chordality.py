@@ -84,7 +84,7 @@ def _judge_order(passage: Passage, argument: Argument) -> None:
     listed = tuple(dict.fromkeys((*(name for name in first if name not in passage.nodes), *passage.nodes)))
     rest = [node for node in argument.context.graph.nodes if node not in listed]
     if any(argument.holds(facts.PerfectOrder((*listed, *end), ())) for end in itertools.permutations(rest)):
-        argument.steps = [True]
+        argument.steps = [not passage.is_said_not_to_be("order")]
     elif not rest:
         argument.fault(passage, say("order-not-perfect", order=tuple(map(Var, listed))))
 
@@ -93,7 +93,9 @@ def _judge_cycle(passage: Passage, walk: Walk, graph: PlainGraph, argument: Argu
     """Returns the cycle if it is one that is neither chordless nor wrongly called so."""
     cycle = _as_cycle(passage, graph)
     is_called_chordless = passage.has("chordless") or (passage.has("chord") and passage.has("negation"))
-    if cycle and (_repeats_a_node(passage) or _has_another_length(passage, len(cycle))):
+    if cycle and (
+        _repeats_a_node(passage) or _has_another_length(passage, len(cycle)) or passage.is_said_not_to_be("cycle")
+    ):
         argument.doubts.append(say("remark-in-doubt"))
     if cycle and argument.holds(facts.ChordlessCycle(cycle)):
         argument.steps = [not argument.says_yes]
