@@ -97,7 +97,7 @@ def _since_the_verb(words: list[Piece]) -> list[Piece]:
 def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standing:
     """The cases that set a value aside are tried first. What is left is judged by the first noun of its label."""
     supposes_a_value = chain.sets_a_parameter and not setting.is_an_unknown(chain.sides[0].formula)
-    if _is_incidental(chain) or supposes_a_value:
+    if _is_incidental(chain, setting) or supposes_a_value:
         return Standing.INCIDENTAL
     if any(side.relation in ("<", ">", "≤", "≥") for side in chain.sides[:2]):
         return Standing.REMARK
@@ -143,7 +143,7 @@ def _ends_a_change(chain: Chain) -> bool:
     return follows_to and any_has(earlier, "prior") and any(is_word(piece, "from") for piece in earlier)
 
 
-def _is_incidental(chain: Chain) -> bool:
+def _is_incidental(chain: Chain, setting: Setting) -> bool:
     """A whole number that numbers something or has a unit: "day 3", "20 minutes"."""
     shown = decimal_of(chain.sides[0].formula)
     is_alone = len(chain.sides) == 1 and not chain.opens_with_relation
@@ -156,7 +156,8 @@ def _is_incidental(chain: Chain) -> bool:
         or is_word(_last(before), "before-a-count")
         or at(after, 1).has("criterion")
     )
-    return _last(before).has("ordinal") or (at(after, 0).has("unit") and not is_what_is_counted)
+    may_be_the_answer = is_what_is_counted and not setting.vocabulary.parameters
+    return _last(before).has("ordinal") or (at(after, 0).has("unit") and not may_be_the_answer)
 
 
 def _is_compared(chain: Chain, noun: Piece, is_vector: bool) -> bool:

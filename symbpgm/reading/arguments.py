@@ -71,11 +71,12 @@ class Passage:
     def is_open(self) -> bool | None:
         """What it says of its trail, where it says just one thing. The words after the trail come first.
 
-        Not so in "it blocks A → B ← C", where the trail ends the clause of its verb.
+        Not so in "it blocks A → B ← C", where the trail ends the clause of its verb. Those before a "but" are of another.
         """
         is_an_object = any_has(self.before[-1:], "open", "blocked") and not _until_break(self.after)
         its_statement = back_to_the_colon(_since_break(self.before))[::-1]
-        for words in (its_statement,) if is_an_object else (self.after, self.before):
+        leading_up = list(itertools.takewhile(lambda piece: not piece.has("contrast"), self.before[::-1]))[::-1]
+        for words in (its_statement,) if is_an_object else (self.after, leading_up):
             said = set(_openness_in(words))
             if not said:
                 continue

@@ -34,7 +34,9 @@ _SLASH_BETWEEN_ENTRIES = re.compile(
     r"(?<=[\d%] )([A-Za-z]{3,12}(?: [A-Za-z]{3,12})?) / (?=\.?\d)"
 )  # "65% rain / 35% dry"
 _SPACED_DECIMALS = re.compile(r"(0\.\d{3}) (\d{3})(?![\d.%/])")
-_SUM_IN_WORDS = re.compile(r"(?:\b[Ss]um (?:over (?:all )?)?|Σ ?|对 ?)([A-Za-z]'?)(?: of| ?求和:?)? ?(?=P\()")
+_SUM_IN_WORDS = re.compile(
+    r"(?:\b[Ss]um (?:over (?:all )?)?|Σ ?|对 ?)([A-Za-z]'?(?:(?:, ?| and )[A-Za-z]'?){0,5})(?: of| ?求和:?)? ?(?=P\()"
+)
 _X_BETWEEN_NUMBERS = re.compile(r"(?<=[\d)])x(?=\.?\d)")
 _HALF_THE_TIME = re.compile(r"\bhalf (?:of )?the time\b")
 _CONTINUED = "\t"
@@ -90,7 +92,9 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
     if isinstance(setting.model, DecisionNetwork) and not setting.is_probability:
         text = re.sub(rf"({'|'.join(grammar_words('a-loss'))}) ?(?=\d)", r"\1: -", text)
     if setting.subject and has_an_intervention(setting.subject):
-        text = _SUM_IN_WORDS.sub(r"Σ_\1 ", text)
+        text = _SUM_IN_WORDS.sub(_with_its_sign, text)
+    elif setting.is_probability:
+        text = _SUM_IN_WORDS.sub(lambda found: _with_its_sign(found) if "over" in found[0] else found[0], text)
     if setting.wants_numbers:
         text = numbers.with_divisors_found(text)
     if setting.is_probability:
@@ -100,6 +104,10 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = densities.with_densities_written_out(densities.with_moments_in_figures(text), variable)
         text = densities.with_normal_tails_written_out(text)
     return labels.with_rows_named(text, setting)
+
+
+def _with_its_sign(sum_in_words: re.Match[str]) -> str:
+    return f"Σ_{{{sum_in_words[1].replace(' and ', ',')}}} "
 
 
 def _has_a_name_with_x(setting: Setting) -> bool:
