@@ -8,7 +8,6 @@ from typing import NamedTuple
 from symbpgm.model.everyday import time_of
 from symbpgm.notation import tree
 from symbpgm.notation.names import spelling
-from symbpgm.notation.printing import text as printed
 from symbpgm.questions.question import Question
 from symbpgm.reading.cues import grammar_words
 from symbpgm.reading.segments import Segment
@@ -73,7 +72,7 @@ class Headings:
 
     @cached_property
     def _prompt(self) -> str:
-        """It names all that the question does, such as the sample of a weight."""
+        """A heading may name any variable that the student was shown in the question."""
         return inline(self.question.prompt, "en")
 
     def _variables_in(self, text: str) -> set[str]:
@@ -90,9 +89,8 @@ class Headings:
 
     def _has_another_state(self, text: str) -> bool:
         """Than the question gives a variable."""
-        events = list(self._events_in(text))
-        stated = dict(self._events_in(self._prompt)) | dict(self.setting.stated) if events else {}
-        return any(stated.get(name, state) != state for name, state in events)
+        stated = {**self.question.supposed_states, **self.setting.stated}
+        return any(stated.get(name, state) != state for name, state in self._events_in(text))
 
     def _has_another_variable(self, heading: _Heading) -> bool:
         """As MB(L) has beside the blanket of I. Small letters may be states, and a name of one's own may say anything."""
@@ -156,14 +154,12 @@ class Headings:
 
     def _takes_another_route(self, heading: _Heading) -> bool:
         """As μ_{A→f} does beside the message from f to A. A factor may go by its variable, as in m_{J→A}."""
-        subject = self.setting.subject
-        asked = _ROUTE.search(printed(subject)) if subject and "message" in self.question.names else None
-        written = _ROUTE.search(heading.subscript)
+        asked, written = self.question.route, _ROUTE.search(heading.subscript)
         if asked is None or written is None:
             return False
-        ends, written_ends = ([_OF_A_FACTOR.sub("", end) for end in route.groups()] for route in (asked, written))
+        ends, written_ends = ([_OF_A_FACTOR.sub("", end) for end in route] for route in (asked, written.groups()))
         if ends[0] == ends[1] and written_ends == ends:
-            return (asked[1] == ends[0]) != (written[1] == ends[0])
+            return (asked[0] == ends[0]) != (written[1] == ends[0])
         is_by_the_models_names = {*ends, *written_ends} <= set(self.setting.model.variables)
         return written_ends[::-1] == ends or (is_by_the_models_names and written_ends != ends)
 

@@ -1,6 +1,5 @@
 """Whether a right value is said to be something that was not asked for: the prior, another moment, another event."""
 
-import re
 from collections.abc import Sequence
 
 from symbpgm.answers.analytic import Analytic
@@ -11,13 +10,13 @@ from symbpgm.marking.side_values import credits_another_action
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.worded_events import is_of_something_else
 from symbpgm.notation import tree
+from symbpgm.notation.names import spelling
 from symbpgm.notation.printing import text as printed
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths, Mention, any_has, at, has_maths, is_word, last_of
 from symbpgm.reading.remarks import has_word
 from symbpgm.reading.setting import Setting
 
-_ROUTE = re.compile(r"\{(\w+)→(\w+)\}")
 _OF_A_VARIANCE = {"variance", "covariance", "weight_variance"}
 
 
@@ -49,7 +48,7 @@ def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) 
 def _takes_a_message_for_a_belief(clause: Clause, text: ReadText) -> bool:
     """As "the posterior is (0.59, 0.0015)" does, or "so a burglary has probability 0.59"."""
     shape = shape_of(text.question)
-    if not isinstance(shape, Distribution) or not shape.up_to_scale or "message" not in text.question.names:
+    if not isinstance(shape, Distribution) or not shape.up_to_scale or text.question.route is None:
         return False
     if not has_maths(clause.pieces) or clause.has("negation", "prior"):
         return False
@@ -59,10 +58,12 @@ def _takes_a_message_for_a_belief(clause: Clause, text: ReadText) -> bool:
 
 def _sends_it_the_other_way(clause: Clause, text: ReadText) -> bool:
     """As "the message from f to A" does, where that from A to f is asked for."""
-    subject = text.work.setting.subject
-    route = _ROUTE.search(printed(subject)) if subject and "message" in text.question.names else None
-    ends = (piece.text for piece in clause.pieces if route and piece.text in route.groups())
-    return route is not None and has_word(clause.pieces, "from") and list(ends)[:2] == [route[2], route[1]]
+    route = text.question.route
+    if route is None or not has_word(clause.pieces, "from"):
+        return False
+    sender, receiver = map(spelling, route)
+    ends = [word for piece in clause.pieces if (word := spelling(piece.text)) in (sender, receiver)]
+    return ends[:2] == [receiver, sender]
 
 
 def _names_the_prior(clause: Clause, setting: Setting) -> bool:

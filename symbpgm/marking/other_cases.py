@@ -59,7 +59,7 @@ def _is_said_plainly(clause: Clause, text: ReadText) -> bool:
 def _denies_the_evidence(clauses: Sequence[Clause], text: ReadText) -> bool:
     """As "with G=B" and "dividing by P(G=B)" do, where G=A is given. An equation has been checked as it stands."""
     setting = text.work.setting
-    evidence = {each.variable: each.state for each in setting.evidence}
+    evidence = {**text.question.supposed_states, **tree.states_of(setting.evidence)}
     if isinstance(setting.subject, Probability) and setting.subject.letter != "P":
         evidence = dict(setting.stated)  # as in Z(A=1)
     events = (event for clause in clauses for event in _unchecked_events(clause, text))

@@ -65,8 +65,10 @@ def _is_a_product(row: Checked) -> bool:
 
 
 def _is_plainly_labelled(row: Checked) -> bool:
-    """Its label opens its clause, and is the only one there."""
+    """Its label opens its clause, and is the only one there. An entry of a named factor may be of any kind."""
     chain = row.chain
+    if isinstance(row.head, tree.Apply):
+        return False
     has_a_label = any(isinstance(piece, Mention) for piece in chain.before) and len(chain.before) == chain.place
     is_partly_read = any(
         isinstance(piece, Word) and is_word(piece, "switched-on", "switched-off") for piece in chain.before

@@ -63,6 +63,9 @@ class PlainGraph:
     def without_arrows_from(self, nodes: Collection[str]) -> "PlainGraph":
         return self.with_edges((edge for edge in self.edges if edge[0] not in nodes), directed=True)
 
+    def shuts_the_back_doors(self, causes: Collection[str], effects: Collection[str], given: Collection[str]) -> bool:
+        return self.without_arrows_from(causes).separates(causes, effects, given)
+
     def ancestry(self, nodes: Iterable[str]) -> set[str]:
         """The nodes and all of their ancestors."""
         return closure(nodes, self.parents)

@@ -311,6 +311,16 @@ class Question(Immutable, ABC):
         return None
 
     @property
+    def route(self) -> tuple[str, str] | None:
+        """The sender and the receiver, where a message is asked for."""
+        return None
+
+    @property
+    def supposed_states(self) -> Mapping[str, str]:
+        """Those that it gives to variables outside its subject, as a weight's sample does."""
+        return {}
+
+    @property
     def own_variables(self) -> Words:
         """The variables that an answer may name without listing them, as in "the blanket of B"."""
         return ()

@@ -4,7 +4,7 @@ import functools
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from importlib import resources
 
@@ -146,14 +146,18 @@ def quantities_named(text: str) -> list[str]:
     ['priormean', 'samplemean']
     """
     words = phrase(text)
-    found = []
+    return [_quantities()[words[span]] for span in longest_phrases(words, _quantities())]
+
+
+def longest_phrases(words: Phrase, known: Container[Phrase]) -> Iterator[slice]:
+    """The places of those that are known, from left to right and without overlap."""
     start = 0
     while start < len(words):
-        runs = (words[start:end] for end in range(start + LONGEST_PHRASE, start, -1))
-        run = next((each for each in runs if each in _quantities()), words[start : start + 1])
-        found += [_quantities()[run]] if run in _quantities() else []
-        start += len(run)
-    return found
+        ends = range(min(start + LONGEST_PHRASE, len(words)), start, -1)
+        end = next((end for end in ends if words[start:end] in known), None)
+        if end is not None:
+            yield slice(start, end)
+        start = end or start + 1
 
 
 @functools.cache

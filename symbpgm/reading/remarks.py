@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import LONGEST_PHRASE, lexicon, phrase, remark_topics
+from symbpgm.reading.cues import lexicon, longest_phrases, phrase, remark_topics
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_word, says_little
 from symbpgm.reading.walks import BACKWARD, FORWARD, walks
 
@@ -62,15 +62,13 @@ def remarks_in(clause: Clause) -> Iterator[Remark]:
     for place, piece in enumerate(clause.pieces):
         if piece.text in _TOPICS_OF_SIGNS:
             yield Remark(_TOPICS_OF_SIGNS[piece.text], piece.text, clause, place, place)
-    words = [(word, place) for place, piece in enumerate(clause.pieces) for word in _words_of(piece)]
-    start = 0
-    while start < len(words):
-        runs = (words[start:end] for end in range(min(start + LONGEST_PHRASE, len(words)), start, -1))
-        run = next((each for each in runs if _spelled(each) in remark_topics()), words[start : start + 1])
-        topic = remark_topics().get(_spelled(run), "none")
+    placed = [(word, place) for place, piece in enumerate(clause.pieces) for word in _words_of(piece)]
+    words = tuple(word for word, _ in placed)
+    for span in longest_phrases(words, remark_topics()):
+        topic = remark_topics()[words[span]]
+        places = [place for _, place in placed[span]]
         if topic != "none":
-            yield Remark(topic, " ".join(_spelled(run)), clause, run[0][1], run[-1][1])
-        start += len(run)
+            yield Remark(topic, " ".join(words[span]), clause, places[0], places[-1])
 
 
 def _words_of(piece: Piece) -> Sequence[str]:
@@ -78,10 +76,6 @@ def _words_of(piece: Piece) -> Sequence[str]:
     if piece.is_sign("-"):
         return ()
     return phrase(piece.text) if isinstance(piece, Word) else ("",)
-
-
-def _spelled(run: Sequence[tuple[str, int]]) -> tuple[str, ...]:
-    return tuple(word for word, _ in run)
 
 
 def topics_of(clause: Clause) -> set[str]:

@@ -103,7 +103,7 @@ def test_our_own_derivations_pass_and_fail_at_a_corrupted_line(model, data):
     # The remark keeps it from being taken as a copy of the key.
     verdict = symbpgm.check(model, question, "\n".join([*lines, "Thanks"]))
     assert verdict.verdict == "correct", verdict.feedback
-    is_a_definition = re.compile(r"\s*τ\S* ?(\(.*?\))? = |.*:$")
+    is_a_definition = re.compile(r"\s*τ\S* ?(\(.*?\))? = |.*[:：]$")
     checked = [
         mark.line for mark in verdict._marks if mark.status == "right" and mark.text == lines[mark.line - 1].strip()
     ]

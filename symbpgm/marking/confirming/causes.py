@@ -27,10 +27,7 @@ def _effects(around: Surroundings) -> Words:
 
 def confirms_no_confounding(remark: Remark, around: Surroundings) -> bool:
     sets = _cause_and_effect(around)
-    if sets is None:
-        return False
-    causes, effects, given = sets
-    return around.graph.without_arrows_from(causes).separates(causes, effects, given)
+    return sets is not None and around.graph.shuts_the_back_doors(*sets)
 
 
 def confirms_a_front_door(remark: Remark, around: Surroundings) -> bool:

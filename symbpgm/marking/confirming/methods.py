@@ -106,7 +106,7 @@ def _is_of_another_set(clause: Clause) -> bool:
 def _would_meet_the_criterion(given: Sequence[str], back_door: Separation, graph: PlainGraph) -> bool:
     causes, effects, _ = back_door
     is_no_descendant = closure(causes, graph.children).isdisjoint(given)
-    return is_no_descendant and graph.without_arrows_from(causes).separates(causes, effects, given)
+    return is_no_descendant and graph.shuts_the_back_doors(causes, effects, given)
 
 
 def confirms_maximizing(remark: Remark, around: Surroundings) -> bool:

@@ -90,7 +90,7 @@ class Surroundings:
     def back_doors_are_shut(self) -> bool:
         """By what else is observed."""
         seen = set(self.observed) - set(self.done)
-        return self.graph.without_arrows_from(self.done).separates(self.done, self.subjects, seen)
+        return self.graph.shuts_the_back_doors(self.done, self.subjects, seen)
 
     @cached_property
     def written_edges(self) -> set[frozenset[str]]:

@@ -49,7 +49,9 @@ def _is_closed(passage: Passage) -> bool:
 def _check_edge(passage: Passage, graph: PlainGraph, argument: Argument) -> None:
     """A yes may not rest on an edge that the graph lacks. "Add A–C" does not say that it is there."""
     a, b = passage.nodes
-    is_called_a_chord = passage.has("chord") and not passage.is_denied and not passage.has("negation")
+    earlier = argument.passages[: argument.passages.index(passage)][-1:]
+    follows_the_word = any(any_has(each.after[-1:], "chord") for each in earlier)  # it is in the cycle's passage
+    is_called_a_chord = (passage.has("chord") or follows_the_word) and not passage.has("negation")
     if a == b or (passage.is_denied and not passage.has("chord") and b in graph.neighbours[a]):
         argument.doubts.append(say("remark-in-doubt"))
     if argument.says_yes and is_called_a_chord and _is_only_a_side(a, b, argument):

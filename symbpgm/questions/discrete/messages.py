@@ -1,6 +1,6 @@
 """`marginals`, all from one pass of messages each way, and one `message` of a factor tree."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -128,6 +128,15 @@ class Message(Question):
         if not self.run.graph.has_edge(*ends):
             raise SymbpgmError(f"{' and '.join(self.ends)} are not neighbours in the factor graph.")
         return ends[0], ends[1]
+
+    @property
+    def route(self) -> tuple[str, str]:
+        source, target = self.link
+        return self.run.clusters[source].name, self.run.clusters[target].name
+
+    @property
+    def supposed_states(self) -> Mapping[str, str]:
+        return tree.states_of(self.evidence)
 
     @cached_property
     def head(self) -> tree.Apply:

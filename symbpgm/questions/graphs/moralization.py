@@ -21,7 +21,7 @@ from symbpgm.proof import rules
 from symbpgm.proof.steps import Claim
 from symbpgm.questions.folding import MOST_LISTED, some
 from symbpgm.questions.graphs.graph_question import GraphQuestion, groups, pairs
-from symbpgm.questions.graphs.relatives import read_groups
+from symbpgm.questions.graphs.groups import read_groups
 from symbpgm.questions.pictures import immoralities_picture, picture
 from symbpgm.questions.question import Form
 from symbpgm.questions.trails import edge_nodes, statement_node, trail_node

@@ -228,6 +228,10 @@ class Weight(Question):
         parser.expect(")")
         return cls(setup, sample, evidence)
 
+    @property
+    def supposed_states(self) -> Mapping[str, str]:
+        return self.states
+
     def validate(self) -> None:
         if not self.model.directed or not self.evidence:
             raise SymbpgmError("a weight needs a directed model and evidence, as in weight(B=t, E=f, A=t | J=t).")

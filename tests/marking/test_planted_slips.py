@@ -1,0 +1,93 @@
+"""A right answer with one false thing put into it is no longer accepted, though its result is the same."""
+
+import every_question
+import pytest
+
+import symbpgm
+
+BLOCKED = "sprinkler", "separated(S; R | C)"
+OPENED = "sprinkler", "separated(S; R | C, W)"
+RING = "four-friends", "chordal"
+WITH_A_CHORD = "a -- b -- c -- d -- a, a -- c", "chordal"
+LIKELIEST = "student", "map(D, I | G=A)"
+COUNT = "(a | b) & (~a | c)", "count"
+
+LABELS = [
+    (LIKELIEST, "MAP: {}=easy, I=high", "D", "L"),
+    (LIKELIEST, "Joint with G={}: the largest is D=easy, I=high", "A", "B"),
+    (("four-friends", "map(A, B)"), "Alice 0, Bob {}", "1", "4"),
+    (("four-friends", "map(A, B)"), "Bob has the misconception and Alice does not (A=0, B={})", "1", "0"),
+    (("four-friends", "mpe(A=1)"), "b = c = {} and d = 1", "0", "1"),
+    (("four-friends", "P(A)"), "{}=0 -> 0.8194, A=1 -> 0.1806", "A", "D"),
+    (("four-friends", "P(A)"), "{}\n0    0.8194\n1    0.1806", "A", "B"),
+    (("four-friends", "Z(A=1)"), "固定 A={} 后求和，得 1,300,310。", "1", "0"),
+    (("hidden-cause", "P(H | R1=1)"), "H=1 w.p. 3/5, otherwise H={}", "0", "1"),
+    (("sprinkler", "P(W | do(R=f))"), "⟨0.27, 0.73⟩ for ({}, dry)", "wet", "dry"),
+    (("sprinkler", "P(C | S=t)"), "P(C | {}=t): C=t 1/6, C=f 5/6", "S", "R"),
+    (("sprinkler", "P(R=t | W=t)"), "if the grass is {} there is a 70.8% chance it rained", "wet", "not wet"),
+    (("sprinkler", "P(R=t | W=t)"), "Seeing {} grass, we believe it rained with probability 0.708", "wet", "dry"),
+    (("sprinkler", "P(W=f)"), "The grass stays {} 35.29% of the time (1 − 0.6471).", "dry", "wet"),
+    (("sprinkler", "P(S | W=t, R=t)"), "on: 0.19\noff: 0.81{}", "", "\non: 0.43"),
+    (("umbrella", "viterbi(f, t, f)"), "the best state each day: dry {} dry", "dry", "rain"),
+    (("student", "blanket(I)"), "Children: G and S. Co-parent: D. So MB({}) = {{D, G, S}}", "I", "G"),
+    (("noisy-sensor", "posterior(x | y=2, S=sound)"), "{} | y=2, sound ~ N(1, 1/2)", "x", "y"),
+    (("a -> b -> d, a -> c -> d", "paths(a; d)"), "a {} b → d; a → c → d", "→", "←"),
+    (("hidden-cause", "immoralities"), "R1 -> H {} R2", "<-", "->"),
+    (("sprinkler", "topological_order"), "C → R {} S → W", "→", "←"),
+]
+REASONS = [
+    (("burglary", "B ⊥ E"), "Yes. The only path is B -> A <- {}, and it is blocked at A.", "E", "B"),
+    (
+        ("burglary", "J ⊥ M | A"),
+        "Yes: the only path is J <- A -> M, and the common cause in the middle is {}.",
+        "observed",
+        "unobserved",
+    ),
+    (("burglary", "J ⊥ M | A"), "d-sep(J; M | A) = {}", "true", "false"),
+    (("burglary", "J ⊥ M | A"), "J ⊥ {} | A holds", "M", "J"),
+    (BLOCKED, "Yes. S ← C → R is blocked at C. S → W ← R is blocked at W. Both are {}.", "blocked", "open"),
+    (BLOCKED, "Yes.\nS ← C → R, a {}, is blocked.\nS → W ← R is blocked.", "fork", "collider"),
+    (OPENED, "No, conditioning on W {} S → W ← R (explaining away).", "opens", "blocks"),
+    (OPENED, "No. S → W ← R is {} v-structure, and W is observed.", "a", "not a"),
+    (("sprinkler", "C ⊥ W | S"), "No (C→R→W, R {})", "unobserved", "observed"),
+    (("sprinkler", "C ⊥ W | S, R"), "给定S和R后，{}与W条件独立", "C", "R"),
+    (("student", "S ⊥ L | G"), "Only path: S ← I → G → L\nSo the path is {}.\nSeparated", "blocked", "not blocked"),
+    (("four-friends", "A ⊥ C | B, D"), "Yes. Delete {} and D, and no path is left.", "B", "C"),
+    (RING, "No, A-B-C-D-A is a {}-cycle with no chord.", "4", "7"),
+    (RING, "No, A-B-C-D-{} is a cycle with no chord.", "A", "B"),
+    (WITH_A_CHORD, "Yes, the only long cycle a-b-c-d has the chord {}.", "a-c", "a-b"),
+    (WITH_A_CHORD, "Yes; b, {}, a, c is a perfect elimination ordering.", "d", "a"),
+    (("(p | q) & ~p & (~q | r)", "satisfiable"), "p = 0\nq = 1\nr = 1\nSAT, with p=0, q={}, r=1.", "1", "0"),
+]
+NUMBERS = [
+    (("hidden-cause", "parameters"), "2 (risk factors) + {} (H) + 3×2 (symptoms) = 12", "4", "7"),
+    (("sprinkler", "parameters"), "C: 1\nS|C: {}\nR|C: 2\nW|S,R: 4\n9 altogether", "2", "5"),
+    (("student", "parameters"), "Fifteen, compared with {} for the unrestricted joint.", "47", "77"),
+    (("umbrella", "P(R1=t | U1=t)"), "The odds are 9:{} for rain, so the probability is 9/11.", "2", "5"),
+    (("hidden-cause", "P(S1=1)"), "It shows up in 44% of cases ({} × 0.8 + 0.6 × 0.2).", "0.4", "0.7"),
+    (("sprinkler", "P(S=t | W=t, R=t)"), "{}/509吧 约0.194", "99", "39"),
+    (("student", "P(D=hard | G=B)"), "Let h = P(D={}, G=B).\nh = 0.106\nso 0.106/0.2884 = 0.368", "hard", "easy"),
+    (("student", "mpe(L=weak)"), "D=hard, I=low, G=C, S=low. Its posterior probability is {}.", "0.37", "0.184"),
+    (
+        LIKELIEST,
+        "easy, low: 0.126\neasy, high: 0.162\nhard, low: {}\nhard, high: 0.06\nMAP: D=easy, I=high",
+        "0.014",
+        "0.05",
+    ),
+    (("four-friends", "P(B=0 | A=0, C=0)"), "B=0: 30·100 = 3000\nB={}: 5·1 = 5\n3000/3005 = 600/601", "1", "0"),
+    (("umbrella", "filter(t, f)"), "f1 = ({}, 0.182)\npredict: (0.627, 0.373)\nf2 = (0.174, 0.826)", "0.818", "0.218"),
+    (("noisy-sensor", "posterior(x | y=2, S=sound)"), "variance = {}\nmean = 1\nx ~ N(1, 1/2)", "1/2", "1/5"),
+    (("ising", "Z"), "The eigenvalues are 2cosh(J) and {}sinh(J).\nZ = (2cosh(J))^4 + (2sinh(J))^4", "2", "5"),
+    (COUNT, "4, namely (a,b,c) = (1,0,1), {}, (0,1,0), (0,1,1)", "(1,1,1)", "(1,1,0)"),
+    (COUNT, "There are 4 models: 010, 011, 101, {}", "111", "101"),
+]
+
+
+@pytest.mark.parametrize(("problem", "text", "true", "false"), [*LABELS, *REASONS, *NUMBERS])
+def test_the_slip_alone_decides(problem, text, true, false):
+    name, question = problem
+    right, with_a_slip = (
+        symbpgm.check(every_question.model(name), question, text.format(each)) for each in (true, false)
+    )
+    assert right.accepted, right.feedback
+    assert not with_a_slip.accepted
