@@ -250,6 +250,12 @@ def own_words(chain: Chain) -> list[list[Piece]]:
     """Words between two values belong to the first in "0.3 rain, 0.7 sun", and to the second in "rain 0.3, sun 0.7"."""
     if _last(chain.before).is_sign(":") and is_word(at(chain.after, 0), "before-its-case"):
         return [chain.after, chain.before]  # "it is Mary's column: 0.7 for an alarm"
+    if (
+        is_word(at(chain.before, 0), "before-its-case")
+        and is_word(at(chain.after, 0), "before-its-case")
+        and len(chain.before) < chain.place
+    ):
+        return [chain.after]  # "0.7 for an alarm and 0.01 for none"
     if _values_come_first(chain):
         is_first = len(chain.before) == chain.place
         return [chain.after, chain.before] if is_first else [chain.after]

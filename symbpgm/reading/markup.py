@@ -48,7 +48,7 @@ _NUMBER = re.compile(r"-?[\d.]+")
 _IMPLIES = re.compile(r"[⇒⟹](?= *(?:[A-Za-z]{3}|[一-鿿]))|^ *[⇒⟹]")
 _ACCENT = re.compile(r"\\(?:hat|widehat)\{([A-Z]\w*)\}(?=\s*=)")
 _BOUNDARY = re.compile(r"(?:\\partial |∂)([A-Za-z]\w*)(?= ?= ?\\?\{)")
-_TRANSPOSED = re.compile(r"(?<=\d[)\]>])\^(?:\\top|\{\\top\}|⊤)")
+_TRANSPOSED = re.compile(r"(?<=\d[)\]>])\^(?:\\top|\{\\top\}|⊤)|(?<=\d\])\^(?:T\b|\{T\})")
 _DOT_PRODUCT = re.compile(r"\b(?:np\.)?dot\((\[[^][]{1,200}\]), ?(\[[^][]{1,200}\])\)")
 _PLAIN_NUMBER = re.compile(r"[0-9]*[./]?[0-9]+")
 _BOXED = "\\boxed{"

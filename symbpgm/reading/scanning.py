@@ -19,6 +19,7 @@ _OWN_NAME = re.compile(
 _STATIONARY_ENTRY = re.compile(r"(?<![A-Za-z])(?:π|pi)_\w+")
 _ANGLED_MEAN = re.compile(r"< ?([^\W\d][\w *+^{}]{0,60})>")
 _QUOTIENT_OF_WORDS = re.compile(r"= ?([^\W\d]+\u0303?) ?/ ?([^\W\d]+) ?(?=[=≈])")
+_PRODUCT_OF_WORDS = re.compile(r"^([a-z]{4,12}) ?\* ?([a-z]{4,12}) ?=")
 _SUM_OF_A_VECTOR = re.compile(r"= ?sum\((\w+)\) ?(?=[=≈])")
 Found = tuple[Piece, int]
 """A piece, and the place of the lexeme after it."""
@@ -45,6 +46,7 @@ def scan(text: str, setting: Setting, names: Collection[str]) -> list[Piece]:
     if isinstance(setting.subject, tree.Expectation):
         text = _ANGLED_MEAN.sub(r"E[\1]", text)  # as physicists write it
     text = _QUOTIENT_OF_WORDS.sub(lambda found: "" if _only_describes(found, names) else found[0], text)
+    text = _PRODUCT_OF_WORDS.sub(lambda found: _as_a_label(found, setting, names), text)
     text = _SUM_OF_A_VECTOR.sub(lambda found: "" if found[1] in names else found[0], text)
     pieces = with_formulas(_Scanner(text, setting, names).pieces(), text, setting)
     return with_states(pieces, setting) if setting.has_states else pieces
@@ -57,6 +59,12 @@ def _only_describes(quotient: re.Match[str], names: Collection[str]) -> bool:
         "below-the-line"
     )
     return is_a_fraction and not (above in names and below in names)
+
+
+def _as_a_label(product: re.Match[str], setting: Setting, names: Collection[str]) -> str:
+    """As the left side of "prior * likelihood = 0.24" is, where the first was given no value."""
+    only_describes = all(map(kinds_of, product.groups())) and product[1] not in names
+    return "product:".ljust(len(product[0])) if only_describes and not setting.is_symbolic else product[0]
 
 
 class _Scanner:
