@@ -41,6 +41,14 @@ def tables_of_the_asked(work: Work) -> Iterator[Table]:
         yield [approximate(work.links.value_if_any(term)) or Fraction() for term in terms]
 
 
+def priors_of_the_asked(work: Work) -> Iterator[Fraction]:
+    """The probability of each state before all the evidence, or before a part of it."""
+    evidence = work.setting.evidence
+    parts = {known for known, _ in _splits(work) if set(known) < set(evidence) or not known}
+    terms = (Probability(row, known) for row in _rows(work.setting.asked, work) for known in parts)
+    return filter(None, (approximate(work.links.value_if_any(term)) for term in terms))
+
+
 def figures_of_the_best(question: Question, work: Work, is_conditional: bool) -> Iterator[Fraction]:
     """Of each most likely assignment: its probability given the evidence, and otherwise also its weight and its joint."""
     best, evidence = shape_of(question), work.setting.evidence

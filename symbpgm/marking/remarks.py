@@ -1,6 +1,7 @@
 """Checking what is said beside a right answer. Words may be loosely meant, so most false ones go to a person."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -8,8 +9,8 @@ from symbpgm.marking.checked import Checked
 from symbpgm.marking.confirming.relatives import relatives_of
 from symbpgm.marking.grounding import calculations_in
 from symbpgm.marking.likeliest import MOST_STATES_COMPARED, likeliest_states
-from symbpgm.marking.standing import last_value, values_of
-from symbpgm.marking.stated_parts import FalseRemark, miscounted_tables
+from symbpgm.marking.standing import is_the_whole, last_value, values_of
+from symbpgm.marking.stated_parts import FalseRemark, asserted_value, miscounted_tables
 from symbpgm.marking.states import pinned
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
@@ -46,7 +47,13 @@ class Remarks:
             return None
         checks = [self._kinships(), self._laws(), self._members_of_the_class()]
         if self.setting.wants_numbers:
-            checks += [self._likeliest_states(), self._equal_terms(), self._counts(), self._even_chances()]
+            checks += [
+                self._likeliest_states(),
+                self._equal_terms(),
+                self._counts(),
+                self._wholes(),
+                self._even_chances(),
+            ]
         return next(itertools.chain(*checks), None)
 
     def _after_their_predecessors(self) -> Iterator[tuple[Clause | None, Clause]]:
@@ -121,6 +128,13 @@ class Remarks:
 
         yield from miscounted_tables(self.question, self.work)
         yield from unexplained_counts(self.question, self.work)
+
+    def _wholes(self) -> Iterator[FalseRemark]:
+        """As the 8 is in "4 out of 8", with which a count of a formula's assignments ends."""
+        for checked in self.work.checked[-1:] if "count" in self.question.names else ():
+            whole = asserted_value(checked, self.work) if is_the_whole(checked.chain) else None
+            if whole is not None and whole != math.prod(self.work.model.sizes.values()):
+                yield FalseRemark(checked.chain.line, say("value-unexplained", value=tree.Exact(whole)))
 
     def _even_chances(self) -> Iterator[FalseRemark]:
         """That some cases "are equally likely" cannot be checked. It may pass if the answer is so itself, or is worked out."""

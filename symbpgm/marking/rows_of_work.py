@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from symbpgm.marking.accounting.loose_numbers import is_about_tables
 from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.model_numbers import Event, kinds_of_weight
-from symbpgm.marking.standing import last_value, mentioned_states, values_of
+from symbpgm.marking.standing import last_value, mentioned_states, own_words, values_of
 from symbpgm.marking.stated_parts import FalseRemark
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.work import Work
@@ -36,7 +36,7 @@ def doubtful_rows(text: ReadText) -> Iterator[Checked]:
         return
     for column in _columns(text):
         for rows in _tables_of_work(column):
-            yield from _astray(rows, text.work)
+            yield from _astray(rows, text.work) or _swapped(rows, text.work)
         for (case, row), (next_case, next_row) in itertools.pairwise(column):
             is_repeated = case == next_case and next_row.chain.line == row.chain.line + 1
             if is_repeated and not text.work.links.is_near(last_value(row), last_value(next_row)):
@@ -65,20 +65,30 @@ def _is_a_product(row: Checked) -> bool:
 
 
 def _is_plainly_labelled(row: Checked) -> bool:
-    """Its label opens its clause, and is the only one there. An entry of a named factor may be of any kind."""
+    """Its label comes before it, and it has no other. An entry of a named factor may be of any kind."""
     chain = row.chain
     if isinstance(row.head, tree.Apply):
         return False
-    has_a_label = any(isinstance(piece, Mention) for piece in chain.before) and len(chain.before) == chain.place
+    has_a_label = any(isinstance(piece, Mention) for piece in chain.before) and own_words(chain)[0] is chain.before
     is_partly_read = any(
         isinstance(piece, Word) and is_word(piece, "switched-on", "switched-off") for piece in chain.before
     )
-    return has_a_label and not is_partly_read and not any(isinstance(piece, Mention) for piece in chain.after)
+    ends_its_clause = not chain.after or chain.after[-1] is chain.clause.pieces[-1]
+    has_another_label = ends_its_clause and any(isinstance(piece, Mention) for piece in chain.after)
+    return has_a_label and not is_partly_read and not has_another_label
 
 
 def _astray(rows: Rows, work: Work) -> list[Checked]:
     fits = max(_fits(rows, work), key=len, default=set())
     return [row for row in rows.values() if row not in fits] if 2 * len(fits) >= len(rows) else []
+
+
+def _swapped(rows: Rows, work: Work) -> list[Checked]:
+    """Two rows that are no kind of weight as they stand, but are one under each other's labels."""
+    if len(rows) != 2 or work.model.parameters or any(_fits(rows, work)):
+        return []
+    exchanged = dict(zip(rows, reversed(list(rows.values())), strict=True))
+    return list(rows.values()) if any(len(fits) == len(rows) for fits in _fits(exchanged, work)) else []
 
 
 def _tables_of_work(labelled: Iterable[tuple[Event, Checked]]) -> Iterator[Rows]:

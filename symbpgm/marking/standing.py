@@ -164,7 +164,7 @@ def _is_compared(chain: Chain, noun: Piece, is_vector: bool) -> bool:
     """Whether the value is only what another is measured against."""
     if _follows_a_preposition(chain) and not is_vector:
         return True
-    if _is_the_whole(chain) or _ends_a_range(chain) or _is_a_multiple(chain):
+    if is_the_whole(chain) or _ends_a_range(chain) or _is_a_multiple(chain):
         return True
     follows_a_comparison = any_has(_since_the_verb(chain.before), "comparison") and not _resumes(chain.before)
     return follows_a_comparison and not noun.has("answer")
@@ -176,7 +176,7 @@ def _follows_a_preposition(chain: Chain) -> bool:
     return _last(_telling(chain.before)).has("preposition") and not follows_a_verb
 
 
-def _is_the_whole(chain: Chain) -> bool:
+def is_the_whole(chain: Chain) -> bool:
     """As the 8 is in "4 of the 8 assignments"."""
     first = at(chain.before, 0)
     if not (first.has("part-of") or is_word(first, "link-of-a-share")) or first is chain.clause.pieces[0]:

@@ -78,17 +78,20 @@ def misstated_fraction(work: Work) -> Iterator[FalseRemark]:
     }
     lines: dict[str, int] = {}
     is_right: dict[str, bool] = {}
+    values: dict[str, Node] = {}
     for checked in work.checked:
         for kind, term in terms.items():
             if not _is_called(checked, kind) or asserted_value(checked, work) is None:
                 continue
             if work.links.value_if_any(term) is not None:
-                lines[kind] = checked.chain.line
+                lines[kind], values[kind] = checked.chain.line, last_value(checked)
                 is_right[kind] = work.links.is_near(term, last_value(checked))
     wrong = [kind for kind, holds in is_right.items() if not holds]
-    if len(is_right) == len(terms) and len(wrong) == 1:
-        (kind,) = wrong
-        yield FalseRemark(lines[kind], say(f"is-not-the-{kind}"))
+    if len(is_right) < len(terms) or not wrong:
+        return
+    are_swapped = len(wrong) > 1 and work.links.is_near(terms["numerator"], values["denominator"])
+    if len(wrong) == 1 or are_swapped:
+        yield FalseRemark(lines[wrong[0]], say(f"is-not-the-{wrong[0]}"))
 
 
 def misvalued_names(work: Work) -> Iterator[FalseRemark]:

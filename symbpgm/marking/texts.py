@@ -12,7 +12,7 @@ from symbpgm.answers.base import Answer
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value
-from symbpgm.marking.accounting.listed_models import ListedModels
+from symbpgm.marking.accounting.listed_models import take_out_listed_models
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.equations import check_equations, equations_among, weighs_its_unknowns
@@ -209,7 +209,8 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
 
         lines = [with_the_sides(line, question.proposition.sides) for line in lines]
     said = clauses(lines, setting, is_yes_or_no=question.proposition is not None)
-    false_models = _take_out_listed_models(question, said)
+    counted = question.model.cnf if isinstance(question.model, BooleanFormula) and "count" in question.names else None
+    false_models = take_out_listed_models(said, counted) if counted else []
     spelled = [clause for clause in said if put_in_figures(clause)] if _may_spell_its_answer(said, setting) else []
     chains, unread = read_chains(said, setting)
     if chains and (subject := _unwritten_subject(chains, question, setting)):
@@ -243,13 +244,6 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
         found.doubt = say("value-unexplained", value=false_models[0])
     unread = [each for each in unread if _must_be_read(each, found, setting)]
     return ReadText(question, lines, said, work, found, unread, list(equations), false_equations)
-
-
-def _take_out_listed_models(question: Question, said: Sequence[Clause]) -> list[str]:
-    """Returns those that seem false."""
-    if not isinstance(question.model, BooleanFormula) or "count" not in question.names:
-        return []
-    return list(ListedModels(said, question.model.cnf).doubtful())
 
 
 def _may_spell_its_answer(said: Sequence[Clause], setting: Setting) -> bool:

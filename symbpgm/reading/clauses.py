@@ -221,7 +221,8 @@ def _with_its_formula_whole(pieces: list[Piece]) -> list[Piece]:
     if first.text[0] in "+-*" or not all(piece.text[0] in "+-*=≈" for piece in later):
         return pieces
     whole = Maths(" ".join(piece.text for piece in (first, *later)), first.start, later[-1].end)
-    return [*pieces[: places[0]], whole, *pieces[places[-1] + 1 :]]
+    rest = pieces[places[-1] + 1 :]
+    return [*pieces[: places[0]], whole, *([] if _is_at_most_a_label(rest) else rest)]
 
 
 def _is_at_most_a_label(gap: Sequence[Piece]) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from symbpgm.reading.arguments import BREAK, ROLES, Passage, role_named_by
 from symbpgm.reading.pieces import Mention, Piece, Word, at, is_word, says_little
+from symbpgm.reading.roles import begins_a_statement
 
 _REACH_OF_AN_ADJECTIVE = 3
 _REACH_OF_A_PAIR = 4
@@ -66,6 +67,8 @@ def _kind_of(piece: Piece) -> str | None:
 
 def _described_after(pieces: Sequence[Piece], place: int) -> str | None:
     """The G of "the unobserved collider G"."""
+    if isinstance(at(pieces, place + 1), Mention) and begins_a_statement(pieces, place + 1):
+        return None
     for piece in pieces[place + 1 : place + 1 + _REACH_OF_AN_ADJECTIVE]:
         if isinstance(piece, Mention):
             return piece.variable

@@ -1,14 +1,17 @@
 """Where a quick typist has left out a comma or a full stop."""
 
+import re
 from collections.abc import Sequence
 
-from symbpgm.reading.cues import PROPERTIES, is_chinese, lexicon
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_word
+from symbpgm.reading.cues import HAN, PROPERTIES, is_chinese, lexicon
+from symbpgm.reading.pieces import NOTHING, Maths, Mention, Piece, Word, at, is_word
 from symbpgm.reading.walks import EDGE_SIGNS
 
 _VERDICTS = ("yes", "no", "truth", "falsehood")
 _LONGEST_VERDICT = 3
 _LONGEST_WALK = 20
+_SHORTEST_PHRASE = 3
+_CHINESE_RUN = re.compile(f"[{HAN}]{{1,{_SHORTEST_PHRASE}}}")
 
 
 def lacks_a_full_stop(before: Piece, piece: Piece) -> bool:
@@ -28,15 +31,19 @@ def lacks_a_comma(text: str, pieces: Sequence[Piece], place: int, is_yes_or_no: 
     is_a_value = isinstance(before, Maths) or before.text.lower() in lexicon().numerals
     if is_a_value and is_word(piece, "after-a-pause"):
         return True
-    return _is_a_chinese_pause(before, piece) or (is_yes_or_no and _follows_the_verdict(pieces, place))
+    return _is_a_chinese_pause(text, before, piece) or (is_yes_or_no and _follows_the_verdict(pieces, place))
 
 
-def _is_a_chinese_pause(before: Piece, piece: Piece) -> bool:
-    """Chinese has no spaces, so one between two characters stands for a comma. A "not" still goes with its word."""
-    are_chinese = is_chinese(before.text[-1:]) and is_chinese(piece.text)
+def _is_a_chinese_pause(text: str, before: Piece, piece: Piece) -> bool:
+    """Chinese has no spaces, so one between two phrases stands for a comma. Some put one between all their words."""
+    phrase_before = _CHINESE_RUN.match(text[max(0, before.end - _SHORTEST_PHRASE) : before.end][::-1])
+    phrase_after = _CHINESE_RUN.match(text, piece.start)
+    if phrase_before is None or phrase_after is None:
+        return False
+    shorter, longer = sorted((len(phrase_before[0]), len(phrase_after[0])))
     is_a_list = isinstance(before, Mention) and isinstance(piece, Mention)
     is_a_prefix = before.has("negation", "copula", "conjunction") and not before.has("falsehood")
-    return are_chinese and not is_a_list and not is_a_prefix
+    return shorter > 1 and longer >= _SHORTEST_PHRASE and not is_a_list and not is_a_prefix
 
 
 def _follows_the_verdict(pieces: Sequence[Piece], place: int) -> bool:
@@ -52,6 +59,8 @@ def _follows_the_verdict(pieces: Sequence[Piece], place: int) -> bool:
     if others or not word.has(*_VERDICTS) or len(word.text) == 1:
         return False
     is_a_subject = is_word(piece, "opens-a-clause") or piece.text.startswith("P(") or _is_a_subject(pieces, place)
+    if not word.has("negation") and (isinstance(piece, Mention) or piece.has("order")):
+        return True
     return is_a_subject or (word.has("yes") and not word.has("truth", "glue") and not piece.has("supposition", "only"))
 
 
@@ -65,9 +74,9 @@ def _is_a_subject(pieces: Sequence[Piece], place: int) -> bool:
     if not isinstance(pieces[place], Mention):
         return False
     rest = pieces[place : place + _LONGEST_WALK]
-    following = next((each for each in rest if not isinstance(each, Mention) and not each.is_sign(*EDGE_SIGNS)), None)
-    is_a_pair = at(rest, 1).is_sign(*EDGE_SIGNS) and not at(rest, 3).is_sign(*EDGE_SIGNS)
-    is_a_verb = following is not None and (
-        following.has("copula", "possessive", "conjunction") or following.text == "can"
+    following = next(
+        (each for each in rest if not isinstance(each, Mention) and not each.is_sign(*EDGE_SIGNS)), NOTHING
     )
+    is_a_pair = at(rest, 1).is_sign(*EDGE_SIGNS) and not at(rest, 3).is_sign(*EDGE_SIGNS)
+    is_a_verb = following.has("copula", "possessive", "conjunction", "open", "blocked") or is_word(following, "having")
     return is_a_verb and not is_a_pair

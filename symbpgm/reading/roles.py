@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from symbpgm.reading.arguments import ROLES, clauses_in, role_named_by
 from symbpgm.reading.negation import negation_of
-from symbpgm.reading.pieces import Mention, Piece, any_has, at, is_word
+from symbpgm.reading.pieces import NOTHING, Mention, Piece, any_has, at, is_word
 
 _REACH_OF_BLOCKED = 5
+_LONGEST_PREDICATE = 4
 
 
 class RoleClaim(NamedTuple):
@@ -27,6 +28,8 @@ def roles_in(pieces: Sequence[Piece]) -> Iterator[RoleClaim]:
                 continue
             subject = _subject_of(clause, place)
             following = at(clause, place + 1)
+            if isinstance(following, Mention) and begins_a_statement(clause, place + 1):
+                following = NOTHING  # "C is a fork W a collider"
             if isinstance(following, Mention):
                 subject = None  # "J 是对撞节点 A 的后代" calls A a collider, and not J
             if is_word(following, "locating", "node") or following.is_sign(":", "("):
@@ -35,6 +38,16 @@ def roles_in(pieces: Sequence[Piece]) -> Iterator[RoleClaim]:
                 yield RoleClaim(subject, role, negation_of(clause, place).is_negated)
             elif isinstance(following, Mention) and not any_has(clause[:place], "negation"):
                 yield RoleClaim(following.variable, role)
+
+
+def begins_a_statement(pieces: Sequence[Piece], place: int) -> bool:
+    """Whether the name at that place has a predicate of its own, as W has in "C observed W not observed"."""
+    following = at(pieces, place + 1)
+    follows_a_predicate = any(
+        isinstance(piece, Mention) for piece in pieces[max(0, place - _LONGEST_PREDICATE) : place]
+    )
+    has_its_own = following.has("negation", "unobserved") or is_word(following, "article")
+    return follows_a_predicate and has_its_own
 
 
 def _subject_of(clause: Sequence[Piece], place: int) -> str | None:

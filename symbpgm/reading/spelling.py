@@ -82,7 +82,7 @@ def _one_slip_away(typed: str, words: ByInitial, shortest_with_a_letter_missing:
 
 
 def _is_a_slip(typed: str, word: str) -> bool:
-    """Two letters are swapped, one is doubled or missing, or a long word has another vowel.
+    """Two letters are swapped, one is doubled or missing, or a long word has another vowel or one letter more.
 
     >>> [_is_a_slip(each, "collider") for each in ("colldier", "colliider", "colider", "collidor", "collier's")]
     [True, True, True, True, False]
@@ -91,7 +91,8 @@ def _is_a_slip(typed: str, word: str) -> bool:
     place = min(len(typed), len(word)) if place is None else place
     typed_rest, rest = typed[place:], word[place:]
     if len(typed) > len(word):
-        return typed_rest[1:] == rest and typed[place] == typed[place - 1]
+        is_doubled = typed[place] == typed[place - 1]
+        return typed_rest[1:] == rest and (is_doubled or (bool(rest) and len(word) >= _SHORTEST_WITH_A_WRONG_LETTER))
     if len(typed) < len(word):
         return typed_rest == rest[1:] and bool(typed_rest)
     is_swapped = typed_rest[:2] == rest[1::-1] and typed_rest[2:] == rest[2:]

@@ -1,7 +1,7 @@
 """Accounting for the numbers beside a right count of parameters: those of single tables, and of the full joint."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from symbpgm.marking.accounting.stated import MOST_CHAINS
@@ -22,10 +22,24 @@ _LONGEST_LABEL_AFTER = 3
 def unexplained_counts(question: Question, work: Work) -> Iterator[FalseRemark]:
     """A number with the name of a variable must be of that table. One above the answer must be of the whole model."""
     figures = _Figures(question, work)
-    for checked in work.checked[:MOST_CHAINS]:
-        count = asserted_value(checked, work)
-        if count is not None and count.is_Integer and not figures.explain(int(count), checked):
-            yield FalseRemark(checked.chain.line, say("value-unexplained", value=tree.Exact(count)))
+    values = ((checked, asserted_value(checked, work)) for checked in work.checked[:MOST_CHAINS])
+    counts = {checked: int(value) for checked, value in values if value is not None and value.is_Integer}
+    for checked, count in counts.items():
+        if not figures.explain(count, checked):
+            yield FalseRemark(checked.chain.line, say("value-unexplained", value=count))
+    parts = {checked: count for checked, count in counts.items() if count != figures.total}
+    yield from _miscounted_in_a_full_list(parts, figures.free)
+
+
+def _miscounted_in_a_full_list(counts: Mapping[Checked, int], free: Mapping[str, int]) -> Iterator[FalseRemark]:
+    """Where every table is given one number, those are the parts of the answer, and not its states or its rows."""
+    labels = {checked: names for checked in counts if (names := _names_in_its_label(checked))}
+    if sorted(name for names in labels.values() for name in names) != sorted(free):
+        return
+    for checked, names in labels.items():
+        is_of_each = all(free[name] == counts[checked] for name in names)
+        if not is_of_each and counts[checked] != sum(free[name] for name in names):
+            yield FalseRemark(checked.chain.line, say("table-miscounted", name=tree.Var(names[0])))
 
 
 class _Figures:

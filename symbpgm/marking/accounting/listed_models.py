@@ -1,68 +1,75 @@
 """The satisfying assignments that a student lists beside their count, as in "4: 010, 011, 101, 111"."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from symbpgm.model.cnf import Cnf
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import Maths, Word
-from symbpgm.reading.remarks import has_word, names_in
+from symbpgm.reading.pieces import Maths, Piece, Word
+from symbpgm.reading.remarks import names_in
 
 _FEWEST_VARIABLES = 3
-_OF_THE_OTHERS = ("negation", "falsehood", "except", "removal", "operator")
+_AN_EVENT = re.compile(r"(\w+) ?= ?([01TF])\b")
 
 
-class ListedModels:
-    """They are taken out of the clauses, where they would be read as numbers, and are held against the formula."""
+class _Row(NamedTuple):
+    written: str
+    values: dict[str, bool]
 
-    def __init__(self, clauses: Sequence[Clause], cnf: Cnf) -> None:
-        self.cnf = cnf
-        size = len(cnf.names)
-        self._row = re.compile(rf"(?<!\d)[01]{{{size}}}(?!\d)|\([01](?:, ?[01]){{{size - 1}}}\)")
-        self._listed: dict[Clause, list[str]] = {}
-        self._order = self._order_in(clauses)
-        lists = {each: places for each in clauses if (places := self._places_of_rows(each))}
-        rows = [
-            row
-            for each, places in lists.items()
-            for place in places
-            for row in self._row.findall(each.pieces[place].text)
-        ]
-        for clause, places in lists.items() if size >= _FEWEST_VARIABLES and len(rows) > 1 else ():
-            self._take_out(clause, places)
-        self._clauses = clauses
 
-    def _order_in(self, clauses: Sequence[Clause]) -> Sequence[str]:
-        """That of a heading such as (c, b, a), or else the formula's."""
-        headings = (names_in(clause.pieces) for clause in clauses)
-        return next((names for names in headings if len(names) == len(self.cnf.names)), self.cnf.names)
+def take_out_listed_models(clauses: Sequence[Clause], cnf: Cnf) -> list[str]:
+    """They would be read as numbers, so they become mere words. Returns those that seem false.
 
-    def _places_of_rows(self, clause: Clause) -> list[int]:
-        formulas = ((place, piece.text) for place, piece in enumerate(clause.pieces) if isinstance(piece, Maths))
-        return [
-            place for place, text in formulas if self._row.search(text) and not self._row.sub("", text).strip("=,{}[] ")
-        ]
+    A list may as well be of the assignments that fail, so only one that has both kinds, or one twice, is doubted.
+    """
+    lists = [rows for rows in _lists_in(clauses, cnf) if rows]
+    if len(cnf.names) < _FEWEST_VARIABLES or sum(map(len, lists)) < 2:
+        return []
+    for clause in clauses:
+        clause.pieces[:] = [_as_a_word(piece) if _rows_in(piece, cnf.names) else piece for piece in clause.pieces]
+    return [row.written for rows in lists for row in _odd_ones(rows, cnf)]
 
-    def _take_out(self, clause: Clause, places: Sequence[int]) -> None:
-        for place in places:
-            piece = clause.pieces[place]
-            self._listed.setdefault(clause, []).extend(self._row.findall(piece.text))
-            clause.pieces[place] = Word(piece.text, piece.start, piece.end, frozenset({"filler"}))
 
-    def doubtful(self) -> Iterator[str]:
-        """Each that is listed twice or makes the formula false. In a sentence on those that fail, each that does not."""
-        seen: set[str] = set()
-        for clause, rows in self._listed.items():
-            sentence = (each for each in self._clauses if each.sentence == clause.sentence)
-            is_said_to_fail = any(
-                each.has(*_OF_THE_OTHERS) or has_word(each.pieces, "part-of-a-formula") for each in sentence
-            )
-            for row in rows if clause.is_live else ():
-                if row in seen or self._satisfies(row) == is_said_to_fail:
-                    yield row
-                seen.add(row)
+def _as_a_word(piece: Piece) -> Word:
+    return Word(piece.text, piece.start, piece.end, frozenset({"filler"}))
 
-    def _satisfies(self, row: str) -> bool:
-        values = {name: digit == "1" for name, digit in zip(self._order, re.findall("[01]", row), strict=True)}
-        disjunctions = map(self.cnf.literals, self.cnf.clauses)
-        return all(any(values[name] == sign for name, sign in each) for each in disjunctions)
+
+def _lists_in(clauses: Sequence[Clause], cnf: Cnf) -> Iterator[list[_Row]]:
+    """Each runs on until a word other than "and" comes between its rows."""
+    headings = (names_in(clause.pieces) for clause in clauses if not _AN_EVENT.search(clause.as_typed))
+    order = next((names for names in headings if len(names) == len(cnf.names)), cnf.names)
+    rows: list[_Row] = []
+    for clause in (each for each in clauses if each.is_live):
+        events = dict(_AN_EVENT.findall(clause.as_typed))
+        if sorted(events) == sorted(cnf.names):
+            rows.append(_Row(clause.as_typed, {name: value in "1T" for name, value in events.items()}))
+        for piece in clause.pieces:
+            found = _rows_in(piece, order)
+            if not found and isinstance(piece, Word) and not piece.has("conjunction"):
+                yield rows
+                rows = []
+            rows += found
+    yield rows
+
+
+def _rows_in(piece: Piece, order: Sequence[str]) -> list[_Row]:
+    """Where it has nothing else. A row is written as 011, FTT or (0, 1, 1)."""
+    size = len(order)
+    pattern = re.compile(rf"(?<!\w)(?:[01]{{{size}}}|[TF]{{{size}}})(?!\w)|\([01](?:, ?[01]){{{size - 1}}}\)")
+    if not isinstance(piece, Maths | Word) or pattern.sub("", piece.text).strip("=,{}[] "):
+        return []
+    truths = ((row, [sign in "1T" for sign in re.findall("[01TF]", row)]) for row in pattern.findall(piece.text))
+    return [_Row(row, dict(zip(order, values, strict=True))) for row, values in truths]
+
+
+def _odd_ones(rows: Sequence[_Row], cnf: Cnf) -> list[_Row]:
+    failing = [row for row in rows if not _satisfies(row, cnf)]
+    times = Counter(row.written for row in rows)
+    repeated = [row for row in rows if times[row.written] > 1]
+    return repeated or (failing if len(failing) < len(rows) else [])
+
+
+def _satisfies(row: _Row, cnf: Cnf) -> bool:
+    return all(any(row.values[name] == sign for name, sign in cnf.literals(clause)) for clause in cnf.clauses)

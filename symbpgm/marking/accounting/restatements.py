@@ -1,4 +1,4 @@
-"""Numbers that say the answer again, or give its probability. They are held against that alone."""
+"""Numbers that say the answer again, or give its probability or its prior. They are held against that alone."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -8,11 +8,11 @@ from symbpgm.marking.accounting.stated import Stated
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.closeness import approximate
-from symbpgm.marking.model_numbers import figures_of_the_best
+from symbpgm.marking.model_numbers import figures_of_the_best, priors_of_the_asked
 from symbpgm.marking.standing import Standing, standing
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
-from symbpgm.reading.pieces import any_has
+from symbpgm.reading.pieces import any_has, says_little
 from symbpgm.reading.remarks import has_word, names_in
 
 _OF_ANOTHER_ASSIGNMENT = ("runner-up", "comparison", "prior", "marginally", "odds")
@@ -29,6 +29,8 @@ def false_restatements(results: Mapping[Checked, Sequence[Stated]], text: ReadTe
         elif _is_the_probability_of_the_best(checked, text) and 0 < stated.value < 1:
             is_conditional = has_word(checked.chain.before, "said-of-a-conditional")
             true = figures_of_the_best(text.question, text.work, is_conditional)
+        elif _is_the_prior(checked, text) and 0 < stated.value < 1:
+            true = priors_of_the_asked(text.work)
         else:
             continue
         if not stated.is_among(true):
@@ -45,6 +47,16 @@ def _works_out_the_answer(checked: Checked, text: ReadText) -> bool:
     is_plain = standing(chain, setting) in (Standing.PLAIN, Standing.NAMED)
     is_called_something = any_has(chain.label, "other-quantity") or any_has(chain.after[:1], "copula")
     return is_a_sum and is_beside_it and is_plain and not is_called_something
+
+
+def _is_the_prior(checked: Checked, text: ReadText) -> bool:
+    """As in "prior: 0.3", where one variable is asked about, and the clause names no other."""
+    setting, clause = text.work.setting, checked.chain.clause
+    if not setting.is_probability or len(setting.asked) != 1 or setting.has_times or not checked.is_lone:
+        return False
+    is_only_called_so = [piece.has("prior") for piece in checked.chain.label if not says_little(piece)] == [True]
+    names_no_other = set(names_in(clause.pieces)) <= set(setting.asked)
+    return is_only_called_so and names_no_other and len(text.chains_of(clause)) == 1
 
 
 def _is_the_probability_of_the_best(checked: Checked, text: ReadText) -> bool:

@@ -1,9 +1,10 @@
 """Remarks on trails, on the roles of their nodes, and on cycles."""
 
+import itertools
 import math
 from collections.abc import Sequence
 
-from symbpgm.marking.confirming.on_trails import has_a_node_so_described, is_true_of_some_trail, nodes_in_the_role
+from symbpgm.marking.confirming import on_trails
 from symbpgm.marking.confirming.structure import counts_the_answer, has_a_loop
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.proof.plain_graph import PlainGraph
@@ -28,7 +29,7 @@ def confirms_a_role(remark: Remark, around: Surroundings) -> bool:
     is_of_the_members = around.question.form == "sets" and any_has(remark.lead, "plural", "they")
     nodes = _given_the_role(remark) or (around.named_earlier(remark) if is_of_the_members else around.graph.nodes)
     if around.separation and around.graph.directed:
-        return any(node in nodes for node in nodes_in_the_role(remark.topic, remark, around))
+        return on_trails.is_played_on_its_trails(remark, nodes, around)
     return any(_may_play(remark.topic, node, graph) for graph in around.graphs for node in nodes)
 
 
@@ -62,7 +63,8 @@ def confirms_a_trail(remark: Remark, around: Surroundings) -> bool:
         return True  # as the remark that it is blocked decides
     if not around.separation:
         return around.setting.has_times or around.proposition is not None
-    is_of_some = remark.clause.has("open", "except") or has_word(remark.lead, "the-rest")
+    its_own = itertools.takewhile(lambda piece: not piece.has("conjunction"), remark.after)
+    is_of_some = any_has([*remark.lead, *its_own], "open", "except") or has_word(remark.lead, "the-rest")
     if is_of_some or around.changes_the_graph:
         return True
     nearby = remark.lead[-_REACH_OF_AN_ADJECTIVE:]
@@ -78,7 +80,7 @@ def confirms_a_flow(remark: Remark, around: Surroundings) -> bool:
     """That a trail is open or blocked. Beside a yes or a no, the reason has been judged, but only under its evidence."""
     if around.proposition:
         is_of_other_evidence = remark.clause.has("marginally") and bool(around.observed)
-        is_true = around.separation is None or is_true_of_some_trail(remark, around)
+        is_true = around.separation is None or on_trails.is_true_of_its_trails(remark, around)
         return is_true and not is_of_other_evidence and not _objects_with_an_open_trail(remark, around)
     says_blocked = (remark.topic == "blocked") != remark.is_denied
     if around.done and "trail" in topics_of(remark.clause):
@@ -157,7 +159,7 @@ def confirms_a_skeleton(remark: Remark, around: Surroundings) -> bool:
 def confirms_an_observation(remark: Remark, around: Surroundings) -> bool:
     """In a reason for a separation, that of a node with a name has been checked with the rest."""
     if around.separation:
-        return has_a_node_so_described(remark, around)
+        return on_trails.is_observed_as_it_says(remark, around)
     if not around.setting.is_probability or around.setting.has_times:
         return True
     is_of_another_case = remark.clause.has("conditioning", "only") or any_has(remark.lead, "comparison")

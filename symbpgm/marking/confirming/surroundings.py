@@ -21,6 +21,7 @@ from symbpgm.reading.clauses import Clause
 from symbpgm.reading.remarks import Remark, names_in
 
 _CLAUSES_LOOKED_BACK = 3
+_CLAUSES_REFERRED_TO = 12
 
 
 class Surroundings:
@@ -119,6 +120,10 @@ class Surroundings:
 
     def sentence(self, clause: Clause) -> list[Clause]:
         return self.text.work.clauses_of(clause.sentence)
+
+    def clauses_before(self, clause: Clause) -> list[Clause]:
+        place = self._places[clause]
+        return [each for each in self.text.clauses[max(0, place - _CLAUSES_REFERRED_TO) : place] if each.is_live]
 
     def has_a_true_side_value(self, clause: Clause) -> bool:
         """Whether its sentence has a special case, or another quantity, that was found to be true."""

@@ -24,7 +24,7 @@ from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.questions.question import Question
 from symbpgm.questions.solution import Solution
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import is_chinese, phrase
+from symbpgm.reading.cues import grammar_words, is_chinese, phrase
 from symbpgm.reading.pieces import Word, any_has, has_maths
 from symbpgm.reading.remarks import Remark, has_word, names_in, remarks_in
 from symbpgm.reading.strange_words import is_a_method_word
@@ -152,10 +152,23 @@ def _is_confirmed(clause: Clause, around: Surroundings) -> bool:
     remarks = [remark for remark in remarks_in(clause) if not _is_only_a_name(remark, around)]
     if not all(remark.topic in _CHECKS and _CHECKS[remark.topic](remark, around) for remark in remarks):
         return False
-    if _calls_it_something_else(clause, around) or _gives_a_later_rule(clause, around):
+    if (
+        _is_elliptical(clause, around)
+        or _calls_it_something_else(clause, around)
+        or _gives_a_later_rule(clause, around)
+    ):
         return False
     is_unchecked = all(remark.topic in _LOOSELY_CHECKED for remark in remarks)
     return not (is_unchecked and _is_a_long_statement(clause, around)) and not _adds_a_value(clause, around)
+
+
+def _is_elliptical(clause: Clause, around: Surroundings) -> bool:
+    """As "and so is the other one" is. It has none of the words by which a remark is found."""
+    said = clause.as_typed.lower().removeprefix("and ")
+    ends_so = said.endswith(grammar_words("likewise-at-the-end")) and any_has(clause.pieces[-2:], "copula")
+    begins_so = said.startswith(grammar_words("likewise-at-the-start"))
+    is_of_a_trail = has_word(clause.pieces, "the-other-trail") or any(walks(clause.pieces))
+    return around.proposition is not None and (ends_so or (begins_so and is_of_a_trail))
 
 
 def _calls_it_something_else(clause: Clause, around: Surroundings) -> bool:

@@ -15,6 +15,7 @@ from symbpgm.support.wording import say
 
 _SHORTEST_LONG_CYCLE = 4
 _MOST_CYCLES = 50
+_REACH_OF_A_DENIAL = 4
 _TOO_MANY_EDGES = 60
 """The cycles of a graph with this many edges are not listed."""
 # The last three nodes of an order can never add an edge that the graph lacks, unless the order ends badly anyway.
@@ -94,7 +95,7 @@ def _judge_order(passage: Passage, argument: Argument) -> None:
 def _judge_cycle(passage: Passage, walk: Walk, graph: PlainGraph, argument: Argument) -> Words | None:
     """Returns the cycle if it is one that is neither chordless nor wrongly called so."""
     cycle = _as_cycle(passage, graph)
-    is_called_chordless = passage.has("chordless") or (passage.has("chord") and passage.has("negation"))
+    is_called_chordless = passage.has("chordless") or _denies_a_chord(passage)
     if cycle and (
         _repeats_a_node(passage) or _has_another_length(passage, len(cycle)) or passage.is_said_not_to_be("cycle")
     ):
@@ -111,6 +112,14 @@ def _judge_cycle(passage: Passage, walk: Walk, graph: PlainGraph, argument: Argu
     return None
 
 
+def _denies_a_chord(passage: Passage) -> bool:
+    """The "not" of "not chordal" does not, and a text with no commas may have both in one passage."""
+    pieces = passage.pieces
+    places = (place for place, piece in enumerate(pieces) if piece.has("chord"))
+    near_a_chord = (pieces[max(0, place - _REACH_OF_A_DENIAL) : place + _REACH_OF_A_DENIAL] for place in places)
+    return any(any_has(each, "negation") and not any_has(each, "chordal") for each in near_a_chord)
+
+
 def _repeats_a_node(passage: Passage) -> bool:
     """Other than the first, with which a cycle may end."""
     nodes = passage.nodes[:-1] if _is_closed(passage) else passage.nodes
@@ -120,7 +129,8 @@ def _repeats_a_node(passage: Passage) -> bool:
 def _has_another_length(passage: Passage, length: int) -> bool:
     """As in "A–B–C–D is a 5-cycle". The 3 of "longer than 3" and the 4 of "4 or more" are from the definition."""
     numbers = {int(piece.text) for piece in passage.clause if isinstance(piece, Maths) and piece.text.isdecimal()}
-    return not numbers <= {length, _SHORTEST_LONG_CYCLE - 1, _SHORTEST_LONG_CYCLE}
+    is_exceeded = any(piece.has("comparison") or piece.text.endswith(" than") for piece in passage.clause)
+    return not numbers <= {length, _SHORTEST_LONG_CYCLE, _SHORTEST_LONG_CYCLE - is_exceeded}
 
 
 def _as_cycle(passage: Passage, graph: PlainGraph) -> Words | None:

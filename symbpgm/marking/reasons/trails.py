@@ -13,6 +13,7 @@ from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.arguments import ROLES, Passage
 from symbpgm.reading.descriptions import descriptions_in
 from symbpgm.reading.pieces import any_has, at
+from symbpgm.reading.remarks import has_word
 from symbpgm.reading.roles import RoleClaim, blockers_in, observations_in, roles_in
 from symbpgm.reading.walks import FORWARD, Walk, walk_node
 from symbpgm.support.wording import Text, say
@@ -193,6 +194,16 @@ def _has_a_loose_denial(passage: Passage) -> bool:
     )
 
 
+def _speaks_of_another_trail(passage: Passage) -> bool:
+    """As "only one is blocked" and "nothing blocks the other" do. "The only trail" is the passage's own."""
+    counts_them = any(
+        first.has("only") and not second.has("trail") for first, second in itertools.pairwise(passage.after)
+    )
+    runs_on_from_a_no = any_has(passage.clause[:1], "no") and any_has(passage.clause[:1], "negation")
+    refers_to_another = has_word(passage.after, "the-other-trail", "the-former", "the-latter")
+    return counts_them or runs_on_from_a_no or refers_to_another or passage.has("nothing")
+
+
 def _check_blocking(passage: Passage, walk: Walk, statement: Separation, argument: Argument) -> None:
     """Whether the trail is open or blocked as the passage says, and blocked where it says."""
     blockers = blockers_of(walk.nodes, statement.given, argument)
@@ -204,7 +215,8 @@ def _check_blocking(passage: Passage, walk: Walk, statement: Separation, argumen
         key = "trail-is-not-open" if says_open else "trail-is-not-blocked"
         # "You can get there by this trail, and B cuts it."
         is_blocked_after_all = says_open and argument.says_yes and argument.has("blocked")
-        if argument.has_nor or _has_a_loose_denial(passage) or passage.has("concession") or is_blocked_after_all:
+        may_be_of_another = argument.has_nor or _has_a_loose_denial(passage) or _speaks_of_another_trail(passage)
+        if may_be_of_another or passage.has("concession") or is_blocked_after_all:
             argument.doubts.append(say(key, trail=walk_node(walk)))
         else:
             argument.fault(passage, say(key, trail=walk_node(walk)))
