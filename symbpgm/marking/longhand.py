@@ -19,6 +19,7 @@ _NARROW_ROW = re.compile(r" *\w+(?: \d*[./]\d+%?)+ *")
 _NEIGHBOURS = re.compile(r"(?m)^ *(\w+) *(--?|—|–|:|->|→) *(\w+(?: *, *\w+)*)[, ]*$")
 _NUMBERING_IN_A_LINE = re.compile(r"(?<=[,;，；：] )(?:\([1-9]\)|[①-⑨]) ?(?=P\()")
 _EQUATIONS_RUN_TOGETHER = re.compile(r"\) ?= ?[\d./]+(?= P\([^()]{1,80}\) ?= ?\.?\d)")  # "P(a) = 0.3 P(b) = 0.5"
+_DECIMALS_SIDE_BY_SIDE = re.compile(r"(?:(?<==)|(?<== ))\d*\.\d+(?= \d*\.\d+ ?[*×·])")  # "= 0.32 0.6 * 0.2 = 0.12"
 # A short name that was taken for the wrong long one could give these.
 _LIKE_A_MISREADING = {"complement", "states-reversed", "transposed-table", "wrong-entry", "unfinished", "false-reason"}
 _OF_EDGES = ("edges", "added edges", "arrows")
@@ -51,6 +52,7 @@ def _in_longhand(question: Question, source: str, setting: Setting) -> str:
     if setting.is_symbolic:
         return source
     source = _NUMBERING_IN_A_LINE.sub("", with_capitals(source, setting))
+    source = _DECIMALS_SIDE_BY_SIDE.sub(r"\g<0>,", source) if setting.is_probability else source
     source = _EQUATIONS_RUN_TOGETHER.sub(r"\g<0>; ", source)
     if setting.asks_for_a_table:
         source = _SHARED_DENOMINATOR.sub(_each_over_the_total, _with_numbered_rows(source, setting))

@@ -200,8 +200,17 @@ class Weighing:
             if cause:
                 work.marks[cause.line].add("wrong", cause.why)
             else:
-                work.marks[found.line].add("wrong")
+                work.marks[self._where_the_result_begins(result)].add("wrong")
         return with_a_check(self.question, self.given, result)
+
+    def _where_the_result_begins(self, result: Judgement) -> int:
+        """A product that is rightly worked out on the next line was wrong from the start, unless only its rounding is."""
+        assert self.found.line
+        chains = [each for each in self.text.work.checked if each.chain.line == self.found.line and each.links]
+        if len(chains) != 1 or not {"rounding", "rounded-early"}.isdisjoint(result.diagnoses) or is_too_coarse(result):
+            return self.found.line
+        (checked,) = chains
+        return checked.chain.sides[min(checked.entries)].segment.line
 
     def _false_steps(self) -> Iterator[FalseRemark]:
         """Of a false reason only the line is told, since the rest would give the answer away."""

@@ -186,11 +186,15 @@ def _is_reversed(clause: Clause, text: ReadText) -> bool:
     setting = text.work.setting
     observed = {each.variable for each in setting.evidence}
     mentions = [(place, each.variable) for place, each in enumerate(clause.pieces) if isinstance(each, Mention)]
-    if observed.isdisjoint(name for _, name in mentions):
+    names_the_evidence = not observed.isdisjoint(name for _, name in mentions)
+    if not observed:
         return False
     for place, piece in enumerate(clause.pieces):
         is_a_share_of = piece.has("genitive") and piece.text.isascii() and has_maths([at(clause.pieces, place - 1)])
-        if is_a_share_of or _opens_a_condition(piece):
+        ends_the_clause = has_maths(clause.pieces[:place]) and not has_maths(clause.pieces[place:])
+        if (is_a_share_of and names_the_evidence) or (
+            _opens_a_condition(piece) and (names_the_evidence or ends_the_clause)
+        ):
             condition = next((name for later, name in mentions if later > place), None)
             return condition in {*setting.stated, *setting.asked} - observed
     return False

@@ -88,7 +88,9 @@ class Passage:
     def is_said_not_to_be(self, *kinds: str) -> bool:
         """As in "A–B–C–D is not a cycle"."""
         words = self._predicate
-        is_denied = at(words, 0).has("negation") and not at(words, 1).has("chord", "chordless")
+        is_denied = at(words, 0).has("negation") and not at(words, 1).has(
+            "chord", "chordless", "observed", "open", "blocked"
+        )
         return is_denied and any_has(words[1 : 1 + _REACH_OF_CYCLE], *kinds)
 
     @property

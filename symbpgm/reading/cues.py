@@ -176,3 +176,12 @@ def every_word() -> frozenset[str]:
     """Each word of each phrase of the cue files."""
     lists = (each for _, entry in _entries() for each in (entry.values() if isinstance(entry, dict) else [entry]))
     return frozenset(word for each in lists for word in phrase(each))
+
+
+@functools.cache
+def short_forms() -> dict[str, str]:
+    """
+    >>> short_forms()["abt"]
+    'about'
+    """
+    return dict(_rows("short-forms"))

@@ -35,7 +35,7 @@ _STROKE_BETWEEN_ENTRIES = re.compile(
 _DASH_BEFORE_AN_ENTRY = re.compile(
     r"((?:^|(?<=[;,] ))[-+¬~!]?(?:[^\W\d]|[(\[])[^.*/+:]{0,40}?) - (?=[\d./]+%?(?:$|[;,] ))"
 )
-_SIGNED_ROW = re.compile(r"(?<![\w)])((?:[-+][^\W\d]\w*\s+){2,8})(?:[=≈:] ?)?(?=\.?\d)")
+_SIGNED_ROW = re.compile(r"(?<![\w)])((?:[-+][^\W\d]\w*\s*){2,8})(?:[=≈:] ?|(?<= ))(?=\.?\d)")
 _AS_ONE_OR_ZERO = re.compile(r"\b(\w+) ?= ?([01])(?= ?[:≈,&]| +\.?\d)")
 
 
@@ -45,7 +45,7 @@ def with_rows_named(text: str, setting: Setting) -> str:
     if setting.asks_for_a_table and not setting.vocabulary.parameters:
         text = _STROKE_BETWEEN_ENTRIES.sub(", ", text)
         text = _DASH_BEFORE_AN_ENTRY.sub(r"\1: ", text)
-        text = _SIGNED_ROW.sub(lambda found: ", ".join(found[1].split()) + ": ", text)
+        text = _SIGNED_ROW.sub(lambda found: ", ".join(re.findall(r"[-+]\w+", found[1])) + ": ", text)
         text = _AS_ONE_OR_ZERO.sub(functools.partial(_true_or_false, setting=setting), text)
     if setting.has_states and not setting.wants_numbers:
         text = _TRUTH_SIGN.sub(lambda found: "= true" if found[1] in ("⊤", "\\top") else "= false", text)

@@ -8,12 +8,14 @@ from symbpgm.model.caching import per_model
 from symbpgm.model.model import Model
 from symbpgm.notation.names import LETTERS
 from symbpgm.notation.parser import FUNCTIONS
-from symbpgm.reading.cues import every_word, kinds_of, plain_words
+from symbpgm.reading.cues import every_word, kinds_of, plain_words, short_forms
 from symbpgm.reading.implied_words import implied_words, parts_of
 from symbpgm.reading.setting import MOST_STATES_SEARCHED
 from symbpgm.reading.strange_words import is_plain
 
-_WORD = re.compile(r"(?<![A-Za-z\d_\\.])[A-Za-z][a-z]{3,15}(?![A-Za-z\d_(\[]|['’]t|\.[a-z])")
+_WORD = re.compile(r"(?<![A-Za-z\d_\\.])[A-Za-z][a-z]{2,15}(?![A-Za-z\d_(\[]|['’]t|\.[a-z])")
+_THEN_FOR_THAN = re.compile(r"(?:(?<=less )|(?<=more )|(?<=lower )|(?<=higher )|(?<=rather ))then\b")
+_SHORTEST_MISTYPED = 4
 # A shorter word is too often one letter away from another that is spelt rightly.
 _SHORTEST_WITH_A_LETTER_MISSING = 6
 _SHORTEST_WITH_A_WRONG_LETTER = 8
@@ -27,15 +29,17 @@ def with_words_respelled(text: str, model: Model) -> str:
     >>> with_words_respelled("the probabilty of a hihg Grdae, if independant", symbpgm.load("student"))
     'the probability of a high Grade, if independent'
     """
-    return _WORD.sub(lambda found: _respelled(found[0], model), text)
+    return _THEN_FOR_THAN.sub("than", _WORD.sub(lambda found: _respelled(found[0], model), text))
 
 
 def _respelled(word: str, model: Model) -> str:
     typed = word.lower()
     of_the_model = _words_of(model)
     is_a_run_of_names = set(word) <= {*model.variables, *model.parameters, "t", "f"}
-    if is_a_run_of_names or typed in of_the_model.get(typed[0], ()) or _is_known(typed):
+    if is_a_run_of_names or typed in of_the_model.get(typed[0], ()):
         return word
+    if len(typed) < _SHORTEST_MISTYPED or typed in short_forms() or _is_known(typed):
+        return short_forms().get(typed, word)
     meant = _one_slip_away(typed, of_the_model, _SHORTEST_WITH_A_LETTER_MISSING - 1) or _of_the_reader(typed)
     return word[0] + meant[0][1:] if len(meant) == 1 else word
 

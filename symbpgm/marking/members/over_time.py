@@ -19,7 +19,7 @@ def states_over_time(clauses: Sequence[Clause], wanted: Sequence[str], setting: 
     states: dict[str, str] = {}
     state = None
     for clause in clauses:
-        named = _states_in_words(clause)
+        named = _states_in_words(clause, wanted)
         first = min(named, default=0)
         state = named.get(first, state)
         if not state or clause.has("negation", "alternative"):
@@ -45,10 +45,10 @@ def states_over_time(clauses: Sequence[Clause], wanted: Sequence[str], setting: 
     return states if len(states) == len(wanted) else {}
 
 
-def _states_in_words(clause: Clause) -> dict[int, str]:
+def _states_in_words(clause: Clause, wanted: Sequence[str]) -> dict[int, str]:
     """The states that a clause names in everyday words, by their places."""
     return {
         place: piece.state
         for place, piece in enumerate(clause.pieces)
-        if isinstance(piece, Mention) and piece.is_worded and piece.state
+        if isinstance(piece, Mention) and piece.is_worded and piece.state and piece.variable in wanted
     }

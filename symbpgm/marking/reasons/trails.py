@@ -138,8 +138,8 @@ def _check_roles(passage: Passage, own: Words | None, trails: Sequence[Words], a
         return
     if own and passage.shape:
         claims.append(RoleClaim(own[1], passage.shape))
-    if own and len(own) == 3:
-        claims += [RoleClaim(own[1], role, is_denied=True) for role in ROLES if passage.is_said_not_to_be(role)]
+    if own and len(own) == 3 and passage.is_said_not_to_be(role_on(own, own[1], graph)):
+        argument.doubts.append(say("remark-in-doubt"))
     for claim in claims:
         if _is_false(claim, _through(claim.node, own, trails), graph):
             argument.fault(passage, _why_not(claim))
