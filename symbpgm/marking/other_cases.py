@@ -36,13 +36,8 @@ def _lists_a_name_twice(clause: Clause) -> bool:
         one, other, following = (at(pieces, place + step) for step in (-1, 1, 2))
         is_joined = joint.has("conjunction") or joint.is_sign("⊥", "_|_", "_||_")
         opens_a_statement = following.has("possessive", "copula", "negation") and not joint.is_sign("⊥")
-        if (
-            is_joined
-            and _is_a_bare_name(one)
-            and _is_a_bare_name(other)
-            and one.text == other.text
-            and not opens_a_statement
-        ):
+        is_the_same_name = _is_a_bare_name(one) and _is_a_bare_name(other) and one.text == other.text
+        if is_joined and is_the_same_name and not opens_a_statement:
             return True
     return False
 

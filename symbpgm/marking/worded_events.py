@@ -191,10 +191,12 @@ def _is_reversed(clause: Clause, text: ReadText) -> bool:
         return False
     for place, piece in enumerate(clause.pieces):
         is_a_share_of = piece.has("genitive") and piece.text.isascii() and has_maths([at(clause.pieces, place - 1)])
-        ends_the_clause = has_maths(clause.pieces[:place]) and not has_maths(clause.pieces[place:])
-        if (is_a_share_of and names_the_evidence) or (
-            _opens_a_condition(piece) and (names_the_evidence or ends_the_clause)
-        ):
+        follows_the_value = has_maths(clause.pieces[:place]) and not has_maths(clause.pieces[place:])
+        if names_the_evidence:
+            opens_one = is_a_share_of or _opens_a_condition(piece)
+        else:
+            opens_one = piece.has("conditioning") and follows_the_value  # "the chance that both call when it rains"
+        if opens_one:
             condition = next((name for later, name in mentions if later > place), None)
             return condition in {*setting.stated, *setting.asked} - observed
     return False

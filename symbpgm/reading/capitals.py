@@ -20,21 +20,18 @@ def with_capitals(text: str, setting: Setting) -> str:
         return text
     capitals = _capitals_of(setting)
 
-    def restored(letter: re.Match[str]) -> str:
-        is_a_word = letter[0] in grammar_words("one-letter-article") or letter[0].upper() in grammar_words(
-            "one-letter-pronoun"
-        )
-        following = letter[1]
-        is_before_its_noun = bool(following) and not kinds_of(following) & {
-            "after-a-name",
-            "conjunction",
-            "alternative",
-        }
-        return (
-            letter[0].upper() if letter[0].upper() in capitals and not (is_a_word and is_before_its_noun) else letter[0]
-        )
+    def restored(found: re.Match[str]) -> str:
+        letter, following = found[0], found[1]
+        return letter.upper() if letter.upper() in capitals and not _is_english(letter, following) else letter
 
     return _LETTER.sub(restored, text)
+
+
+def _is_english(letter: str, following: str) -> bool:
+    """As the article is in "a smart student", and the pronoun in "i get"."""
+    is_a_word = letter in grammar_words("one-letter-article") or letter.upper() in grammar_words("one-letter-pronoun")
+    may_follow_a_name = not kinds_of(following).isdisjoint(("after-a-name", "conjunction", "alternative"))
+    return is_a_word and bool(following) and not may_follow_a_name
 
 
 def _capitals_of(setting: Setting) -> set[str]:

@@ -52,6 +52,8 @@ def test_a_mistyped_word_makes_no_verdict_unfair(problem, data):
         ("student", "blanket(I)", "gade, SAT score and diffiuclty"),
         ("student", "P(I=high | S=high)", "prob the studnet is smart given high sat is 0.8727"),
         ("student", "P(I=high | G=C, D=hard)", "0.109, for a tough course"),
+        ("student", "P(I=high | S=high)", "abt 0.87, more then the prior thx"),
+        ("sprinkler", "P(S, R)", "-s-r 0.29\n-s+r 0.41\n+s-r 0.21\n+s+r 0.09"),
         ("student", "P(G)", "a 36.2% b 28.84% c 34.96%"),
         ("ising", "Z", "z = 4cosh(4j) + 12"),
         ("student", "parameters", "Fifteen versus 47 for the full joint"),
@@ -83,6 +85,10 @@ def test_a_hasty_right_answer_is_accepted(name, question, answer):
         ("sprinkler", "P(S=t | W=t)", "I had 0.43 at first but that's the wrong row It's 0.57."),
         ("student", "separated(D; I | L)", "No they are d-separated given L."),
         ("umbrella", "P(R1=t | U1=t, U2=t)", "If this is filtering 0.818. If its smoothing 0.883."),
+        ("umbrella", "viterbi(f, t, f)", "f t f just follows the umbrella"),
+        ("sprinkler", "P(R=t | S=t)", "0.3 bc rain and sprinkler are indep"),
+        ("sprinkler", "P(R=t | W=t)", "0.708 比 先验 低"),
+        ("burglary", "P(B=t | J=t, M=t)", "0.284 is the chance they both call when theres a burglary"),
         ("noisy-sensor", "expectation(y^2 | S=sound)", "e[y^2] = (e[y])^2 = 0"),
     ],
 )
@@ -94,6 +100,8 @@ def test_haste_hides_no_fault(name, question, answer):
     ("question", "answer"),
     [
         ("P(S=t or R=t)", "P(S=t) = 0.3 P(R=t) = 0.5\n0.3 + 0.5 − 0.09 = 0.71"),
+        ("separated(C; W | S)", "no of C->S->W and C->R->W only one is blocked"),
+        ("separated(S; R | C)", "yes C is a fork W a collider both trails blocked"),
         ("separated(S; R | C, W)", "No. C closes the top path, however S -> W <- R is head-to-head at W."),
     ],
 )

@@ -59,7 +59,30 @@ REASONS = [
     (WITH_A_CHORD, "Yes; b, {}, a, c is a perfect elimination ordering.", "d", "a"),
     (("(p | q) & ~p & (~q | r)", "satisfiable"), "p = 0\nq = 1\nr = 1\nSAT, with p=0, q={}, r=1.", "1", "0"),
 ]
+REFERENCES = [
+    (OPENED, "No. The trail through C is blocked but the other one is {}.", "open", "blocked"),
+    (OPENED, "No. The trails are S <- C -> R and S -> W <- R. The {} is open.", "latter", "former"),
+    (OPENED, "No. S -> W <- R is open{}.", "", ", and so is the other one"),
+    (
+        BLOCKED,
+        "Yes. S <- C -> R is blocked by C and S -> W <- R is blocked by W. Both are {}.",
+        "inactive",
+        "colliders",
+    ),
+    (("sprinkler", "C ⊥ W"), "No. Neither S nor R is {}, so C -> R -> W is open.", "observed", "unobserved"),
+]
 NUMBERS = [
+    (("burglary", "parameters"), "B 1 E 1 A {} J 2 M 2 total 10", "4", "8"),
+    (
+        ("sprinkler", "P(R=t | W=t)"),
+        "numerator: {}\nanswer: 0.708",
+        "0.4581\ndenominator: 0.6471",
+        "0.6471\ndenominator: 0.4581",
+    ),
+    (("student", "map(I | G=A)"), "I=low {} so I=high", "0.387 I=high 0.613", "0.613 I=high 0.387"),
+    (("student", "P(I=high | S=high)"), "prior: {}\nposterior: 0.3*0.8/0.275 = 0.873", "0.3", "0.8"),
+    (COUNT, "FTF FTT {} TTT so four", "TFT", "TTF"),
+    (COUNT, "4 out of {}", "8", "16"),
     (("hidden-cause", "parameters"), "2 (risk factors) + {} (H) + 3×2 (symptoms) = 12", "4", "7"),
     (("sprinkler", "parameters"), "C: 1\nS|C: {}\nR|C: 2\nW|S,R: 4\n9 altogether", "2", "5"),
     (("student", "parameters"), "Fifteen, compared with {} for the unrestricted joint.", "47", "77"),
@@ -83,7 +106,7 @@ NUMBERS = [
 ]
 
 
-@pytest.mark.parametrize(("problem", "text", "true", "false"), [*LABELS, *REASONS, *NUMBERS])
+@pytest.mark.parametrize(("problem", "text", "true", "false"), [*LABELS, *REASONS, *REFERENCES, *NUMBERS])
 def test_the_slip_alone_decides(problem, text, true, false):
     name, question = problem
     right, with_a_slip = (

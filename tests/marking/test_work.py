@@ -223,3 +223,13 @@ def test_a_networkx_graph_is_an_answer(burglary):
 )
 def test_required_work_must_draw_on_the_model(model, question, work, verdict):
     assert symbpgm.check(symbpgm.load(model), question, work, require="work").verdict == verdict
+
+
+def test_a_wrong_product_is_charged_where_it_is_written(burglary):
+    work = "0.001 * 0.998 * 0.94 * 0.9 * 0.7\n= 0.000591"
+    assert symbpgm.check(burglary, "P(B=t, E=f, A=t, J=t, M=f)", work).first_wrong_line == 1
+
+
+def test_a_sum_in_words_may_run_over_several_variables():
+    work = "P(G=A) = sum over i,d of P(i)P(d)P(G=A|i,d)\n= 0.42*0.3 + 0.28*0.05 + 0.18*0.9 + 0.12*0.5\n= 0.362"
+    assert symbpgm.check(symbpgm.load("student"), "P(G=A)", work).accepted

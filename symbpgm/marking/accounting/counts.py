@@ -6,7 +6,7 @@ from functools import cached_property
 
 from symbpgm.marking.accounting.stated import MOST_CHAINS
 from symbpgm.marking.checked import Checked
-from symbpgm.marking.standing import own_words
+from symbpgm.marking.standing import last_value, own_words
 from symbpgm.marking.stated_parts import FalseRemark, asserted_value
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
@@ -26,7 +26,7 @@ def unexplained_counts(question: Question, work: Work) -> Iterator[FalseRemark]:
     counts = {checked: int(value) for checked, value in values if value is not None and value.is_Integer}
     for checked, count in counts.items():
         if not figures.explain(count, checked):
-            yield FalseRemark(checked.chain.line, say("value-unexplained", value=count))
+            yield FalseRemark(checked.chain.line, say("value-unexplained", value=last_value(checked)))
     parts = {checked: count for checked, count in counts.items() if count != figures.total}
     yield from _miscounted_in_a_full_list(parts, figures.free)
 

@@ -28,8 +28,12 @@ def first_that_no_formula_has(text: ReadText) -> Checked | None:
     loose = [each for each in others if each.is_lone and _is_a_claim(each, work)]
     if not loose:
         return None
-    known = set(_accounted_for([each for each in work.checked if each not in loose], work))
-    return next((each for each in loose if _plain(last_value(each), work) not in known), None)
+    parts = filter(None, _accounted_for([each for each in work.checked if each not in loose], work))
+    # A part may be stated with its other sign, as an energy is, or as what it leaves of 1.
+    known = {each for part in parts for each in (part, -part, 1 - part)}
+    values = ((each, _value_of(last_value(each), work)) for each in loose)
+    # They are compared as they stand, since multiplying out a student's formula could take any time.
+    return next((each for each, value in values if value and value not in known), None)
 
 
 def _is_a_claim(checked: Checked, work: Work) -> bool:
@@ -39,17 +43,16 @@ def _is_a_claim(checked: Checked, work: Work) -> bool:
 
 
 def _accounted_for(others: list[Checked], work: Work) -> Iterator[Expr | None]:
-    """A part may be stated with its other sign, as an energy is, or as what it leaves of 1."""
     counts = (0, 1, len(work.model.sizes), len(work.model.edges), math.prod(work.model.sizes.values()))
     yield from map(sympy.Integer, (*counts, *work.model.sizes.values()))
     formulas = (entry for checked in others for entries in checked.entries.values() for entry in entries)
     parts = dict.fromkeys(part for formula in formulas for part in formula.walk())
-    values = [_plain(part, work) for part in itertools.islice(parts, _MOST_PARTS)]
-    values += (part for true in work.links.known.values() for part in sympy.preorder_traversal(true))
-    values += _entries_and_their_products(work)
-    for value in filter(None, values):
-        yield from map(sympy.expand, (value, -value, 1 - value))
-    yield None  # what has no value is reported as an unchecked line
+    yield from (_value_of(part, work) for part in itertools.islice(parts, _MOST_PARTS))
+    of_the_answer = (
+        part for true in work.links.known.values() for part in sympy.preorder_traversal(true) if isinstance(part, Expr)
+    )
+    yield from itertools.islice(of_the_answer, _MOST_PARTS)
+    yield from _entries_and_their_products(work)
 
 
 def _entries_and_their_products(work: Work) -> Iterator[Expr]:
@@ -59,8 +62,7 @@ def _entries_and_their_products(work: Work) -> Iterator[Expr]:
     yield from (one * other for one, other in itertools.combinations_with_replacement(entries, 2))
 
 
-def _plain(formula: Node, work: Work) -> Expr | None:
+def _value_of(formula: Node, work: Work) -> Expr | None:
     with contextlib.suppress(*UNCHECKABLE):
-        value = work.links.value_if_any(formula)
-        return None if value is None else sympy.expand(value)
+        return work.links.value_if_any(formula)
     return None

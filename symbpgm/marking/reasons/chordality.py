@@ -1,6 +1,7 @@
 """Reasons about chordality: a chordless cycle for no; a perfect order, or a chord in every long cycle, for yes."""
 
 import itertools
+from collections.abc import Sequence
 
 from symbpgm.marking.reasons.argument import Argument
 from symbpgm.notation import facts
@@ -9,6 +10,7 @@ from symbpgm.notation.tree import Var
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.arguments import Passage
 from symbpgm.reading.pieces import Maths, Mention, any_has
+from symbpgm.reading.remarks import has_word
 from symbpgm.reading.walks import Walk, walk_node
 from symbpgm.support.lazy import nx
 from symbpgm.support.wording import say
@@ -39,6 +41,8 @@ def judge_chordality(argument: Argument) -> None:
             cycle = _judge_cycle(passage, walk, graph, argument)
             if cycle:
                 with_chords.add(frozenset(cycle))
+    if argument.says_yes and _calls_a_side_a_chord(argument.passages):
+        argument.doubts.append(say("remark-in-doubt"))
     if argument.says_yes and not argument.is_sufficient:
         _judge_chords(with_chords, graph, argument)
 
@@ -50,12 +54,8 @@ def _is_closed(passage: Passage) -> bool:
 def _check_edge(passage: Passage, graph: PlainGraph, argument: Argument) -> None:
     """A yes may not rest on an edge that the graph lacks. "Add A–C" does not say that it is there."""
     a, b = passage.nodes
-    earlier = argument.passages[: argument.passages.index(passage)][-1:]
-    follows_the_word = any(any_has(each.after[-1:], "chord") for each in earlier)  # it is in the cycle's passage
-    is_called_a_chord = (passage.has("chord") or follows_the_word) and not passage.has("negation")
-    if a == b or (passage.is_denied and not passage.has("chord") and b in graph.neighbours[a]):
-        argument.doubts.append(say("remark-in-doubt"))
-    if argument.says_yes and is_called_a_chord and _is_only_a_side(a, b, argument):
+    denies_a_true_edge = passage.is_denied and not passage.has("chord") and b in graph.neighbours[a]
+    if a == b or denies_a_true_edge:
         argument.doubts.append(say("remark-in-doubt"))
     if not argument.says_yes or b in graph.neighbours[a] or passage.has("negation"):
         return
@@ -64,13 +64,16 @@ def _check_edge(passage: Passage, graph: PlainGraph, argument: Argument) -> None
         argument.fault(passage, say("no-such-edge", a=Var(a), b=Var(b)))
 
 
-def _is_only_a_side(a: str, b: str, argument: Argument) -> bool:
-    """Of each cycle that is written out, and so no chord of any."""
-    cycles = [
-        each.nodes for each in argument.passages if len(set(each.nodes)) >= _SHORTEST_LONG_CYCLE and not each.is_listed
-    ]
-    sides = ({frozenset(pair) for pair in itertools.pairwise((*cycle, cycle[0]))} for cycle in cycles)
-    return bool(cycles) and all(frozenset((a, b)) in each for each in sides)
+def _calls_a_side_a_chord(passages: Sequence[Passage]) -> bool:
+    """A side of each cycle that is written out is no chord of any. The word may end the passage before the edge."""
+    cycles = {each.nodes for each in passages if len(set(each.nodes)) >= _SHORTEST_LONG_CYCLE and not each.is_listed}
+    sides = [{frozenset(pair) for pair in itertools.pairwise((*cycle, cycle[0]))} for cycle in cycles]
+    sides_of_all = set.intersection(*sides) if sides else set()
+    for earlier, passage in itertools.pairwise(passages):
+        is_called_a_chord = passage.has("chord") or any_has(earlier.after[-1:], "chord")
+        if is_called_a_chord and not passage.has("negation") and frozenset(passage.nodes) in sides_of_all:
+            return True
+    return False
 
 
 def _is_an_order(passage: Passage, graph: PlainGraph) -> bool:
@@ -96,9 +99,7 @@ def _judge_cycle(passage: Passage, walk: Walk, graph: PlainGraph, argument: Argu
     """Returns the cycle if it is one that is neither chordless nor wrongly called so."""
     cycle = _as_cycle(passage, graph)
     is_called_chordless = passage.has("chordless") or _denies_a_chord(passage)
-    if cycle and (
-        _repeats_a_node(passage) or _has_another_length(passage, len(cycle)) or passage.is_said_not_to_be("cycle")
-    ):
+    if cycle and _is_misdescribed(passage, len(cycle)):
         argument.doubts.append(say("remark-in-doubt"))
     if cycle and argument.holds(facts.ChordlessCycle(cycle)):
         argument.steps = [not argument.says_yes]
@@ -120,17 +121,17 @@ def _denies_a_chord(passage: Passage) -> bool:
     return any(any_has(each, "negation") and not any_has(each, "chordal") for each in near_a_chord)
 
 
-def _repeats_a_node(passage: Passage) -> bool:
-    """Other than the first, with which a cycle may end."""
+def _is_misdescribed(passage: Passage, length: int) -> bool:
+    """Whether a cycle is written with a node twice, is given another length, or is said to be none."""
     nodes = passage.nodes[:-1] if _is_closed(passage) else passage.nodes
-    return not passage.is_listed and len(set(nodes)) < len(nodes)
-
-
-def _has_another_length(passage: Passage, length: int) -> bool:
-    """As in "A–B–C–D is a 5-cycle". The 3 of "longer than 3" and the 4 of "4 or more" are from the definition."""
-    numbers = {int(piece.text) for piece in passage.clause if isinstance(piece, Maths) and piece.text.isdecimal()}
-    is_exceeded = any(piece.has("comparison") or piece.text.endswith(" than") for piece in passage.clause)
-    return not numbers <= {length, _SHORTEST_LONG_CYCLE, _SHORTEST_LONG_CYCLE - is_exceeded}
+    repeats_a_node = not passage.is_listed and len(set(nodes)) < len(nodes)
+    # "4 or more" and "longer than 3" are from the definition.
+    true_lengths = {length, _SHORTEST_LONG_CYCLE}
+    if has_word(passage.clause, "exceeding"):
+        true_lengths.add(_SHORTEST_LONG_CYCLE - 1)
+    numbers = {piece.text for piece in passage.clause if isinstance(piece, Maths) and piece.text.isdecimal()}
+    has_another_length = not numbers <= set(map(str, true_lengths))
+    return repeats_a_node or has_another_length or passage.is_said_not_to_be("cycle")
 
 
 def _as_cycle(passage: Passage, graph: PlainGraph) -> Words | None:
