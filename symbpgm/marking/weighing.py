@@ -10,6 +10,7 @@ from symbpgm.answers.value import Value, Written
 from symbpgm.exact.rounding import Rounding
 from symbpgm.marking import misread_lines, requirements
 from symbpgm.marking.accounting.loose_numbers import first_unexplained
+from symbpgm.marking.accounting.terms_of_sums import cancelling_slips
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.bearing import doubts_in_words
 from symbpgm.marking.confirming.unconfirmed import first_unconfirmed
@@ -244,7 +245,7 @@ class Weighing:
             return misstated.why
         if row := next(doubtful_rows(self.text), None):
             return say("on-line", line=row.chain.line, reason=say("row-in-doubt"))
-        stray = first_unexplained(self.text)
+        stray = first_unexplained(self.text) or next(cancelling_slips(work), None)
         return say("value-unexplained", value=stray) if stray else None
 
     def _false_trail(self) -> Text | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from symbpgm.reading.cues import HAN, PROPERTIES, is_chinese, lexicon
+from symbpgm.reading.cues import HAN, PROPERTIES, grammar_words, is_chinese, lexicon
 from symbpgm.reading.pieces import NOTHING, Maths, Mention, Piece, Word, at, is_word
 from symbpgm.reading.walks import EDGE_SIGNS
 
@@ -58,7 +58,10 @@ def _follows_the_verdict(pieces: Sequence[Piece], place: int) -> bool:
     (word, *others) = opening
     if others or not word.has(*_VERDICTS) or len(word.text) == 1:
         return False
-    is_a_subject = is_word(piece, "opens-a-clause") or piece.text.startswith("P(") or _is_a_subject(pieces, place)
+    first_word, *_ = piece.text.lower().split()
+    is_a_subject = (
+        first_word in grammar_words("opens-a-clause") or piece.text.startswith("P(") or _is_a_subject(pieces, place)
+    )
     if not word.has("negation") and (isinstance(piece, Mention) or piece.has("order")):
         return True
     return is_a_subject or (word.has("yes") and not word.has("truth", "glue") and not piece.has("supposition", "only"))

@@ -38,6 +38,7 @@ _SUM_IN_WORDS = re.compile(
     r"(?:\b[Ss]um (?:over (?:all )?)?|Σ ?|对 ?)([A-Za-z]'?(?:(?:, ?| and )[A-Za-z]'?){0,5})(?: of| ?求和:?)? ?(?=P\()"
 )
 _X_BETWEEN_NUMBERS = re.compile(r"(?<=[\d)])x(?=\.?\d)")
+_TABLE_BEFORE_ITS_COUNT = re.compile(r"\bP\([^()]{1,80}\)(?= \d)")
 _HALF_THE_TIME = re.compile(r"\bhalf (?:of )?the time\b")
 _CONTINUED = "\t"
 """Put in front of a line that goes on from the last."""
@@ -79,6 +80,8 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = _X_BETWEEN_NUMBERS.sub("*", text)
     if setting.wants_numbers and "*" in text:
         text = re.sub(rf"(?<=\d) ?(?:{'|'.join(grammar_words('counted-rows'))})(?= ?\*)", "", text)  # "4 rows * 2"
+    if not setting.reads_assignments:
+        text = _TABLE_BEFORE_ITS_COUNT.sub(r"\g<0>:", text)
     if "2^(" in text and set(setting.model.sizes.values()) == {2}:
         text = re.sub(
             rf"2\^\((?:{'|'.join(grammar_words('count-of-parents'))})\)", "", text

@@ -89,6 +89,7 @@ def test_a_hasty_right_answer_is_accepted(name, question, answer):
         ("sprinkler", "P(R=t | S=t)", "0.3 bc rain and sprinkler are indep"),
         ("sprinkler", "P(R=t | W=t)", "0.708 比 先验 低"),
         ("burglary", "P(B=t | J=t, M=t)", "0.284 is the chance they both call when theres a burglary"),
+        ("four-friends", "A ⊥ C | B, D", "no conditioning on B and D opens the colliders"),
         ("noisy-sensor", "expectation(y^2 | S=sound)", "e[y^2] = (e[y])^2 = 0"),
     ],
 )

@@ -12,7 +12,7 @@ from symbpgm.marking.work import Work
 from symbpgm.notation import tree
 from symbpgm.questions.graphs.parameters import Parameters
 from symbpgm.questions.question import Question
-from symbpgm.reading.pieces import any_has
+from symbpgm.reading.pieces import Maths, any_has, at, is_word, says_little
 from symbpgm.reading.remarks import names_in
 from symbpgm.support.wording import say
 
@@ -55,6 +55,8 @@ class _Figures:
             return count in (self._cells_of_the_joint, self._cells_of_the_joint - 1, len(self.sizes))
         if count == self.total:
             return True
+        if _is_said_of_all(checked, len(self.free)):
+            return set(self.free.values()) == {count}
         if named := [name for name in _names_in_its_label(checked) if name in self.free]:
             return count in self._of_the_tables(named)
         return count < self.total or count in self._of_the_model
@@ -84,6 +86,20 @@ class _Figures:
 def _names_in_its_label(checked: Checked) -> list[str]:
     """As in "G: 8" and "8 for G"."""
     return next(filter(None, map(names_in, own_words(checked.chain))), [])
+
+
+def _is_said_of_all(checked: Checked, tables: int) -> bool:
+    """As the 2 is in "each of the 5 nodes needs 2". With a noun after it, it may count their states."""
+    chain = checked.chain
+    numbers = [piece.text for piece in chain.clause.pieces if isinstance(piece, Maths)]
+    is_their_number = chain.clause.pieces[chain.place].text == str(tables)
+    has_a_noun = not says_little(at(chain.after, 0)) and not is_word(at(chain.after, 0), "counted", "before-its-case")
+    return (
+        chain.clause.has("each")
+        and len(numbers) == 2
+        and str(tables) in numbers
+        and not (is_their_number or has_a_noun)
+    )
 
 
 def _is_of_the_full_joint(checked: Checked) -> bool:
