@@ -44,7 +44,8 @@ def takes_it_back(clause: Clause, text: ReadText, names: set[str]) -> bool:
     if has_maths(clause.pieces) or clause.has("comparison", "prior"):
         return False
     if text.work.setting.wants_numbers and _ends_in_a_spelled_number(clause):
-        return True
+        given = _the_value(text)
+        return given is None or given.value != lexicon().numerals[clause.words[-1].text.lower()]
     is_strange = bool(strange_words(clause.pieces, names))
     if clause.has("contrast"):
         # "But not S" says what it leaves out.

@@ -154,7 +154,9 @@ def _is_a_term_equated_in_words(checked: Checked) -> bool:
     is_equated = (
         any_has(chain.before, "copula") or any_has(words, "same") or (chain.clause.role == "aside" and not words)
     )
-    says_only_that = all(says_little(piece) or piece.has("same", "prior", "quantity") for piece in words)
+    says_only_that = all(
+        says_little(piece) or piece.has("same", "prior", "quantity") or is_word(piece, "thing") for piece in words
+    )
     return is_equated and says_only_that and sum(isinstance(piece, Maths) for piece in chain.clause.pieces) == 1
 
 

@@ -264,7 +264,8 @@ def _is_a_pause(before: Piece, piece: Piece, after: Piece) -> bool:
         return False
     follows_an_item = _is_listed(before) or before.is_sign(*CLOSING.values())
     precedes_an_item = _is_listed(after) or after.is_sign(*CLOSING, "+", "-", "¬", "~") or after.has("conjunction")
-    is_between_items = follows_an_item and precedes_an_item
+    ends_a_set = before.is_sign("}") and isinstance(after, Mention)
+    is_between_items = follows_an_item and precedes_an_item and not ends_a_set
     is_hyphen = piece.is_sign("-") and touch(piece, after)
     return not is_between_items and not is_hyphen
 

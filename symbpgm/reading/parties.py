@@ -23,7 +23,7 @@ def parties_of(remark: Remark, earlier: Sequence[str]) -> Parties:
     """`earlier` are the names to which "they" or an aside may refer."""
     before, after = outside_walks(remark.lead), outside_walks(remark.after)
     owners = _owners_after(after)
-    listed = [] if owners else listed_after(after)
+    listed = _listed_after_the_owner(before, after) if owners else listed_after(after)
     if possessor := _possessor(before):
         owners, before = possessor
     subjects = last_list(before)
@@ -50,6 +50,12 @@ def listed_after(after: Sequence[Piece]) -> list[str]:
     """The names straight after the noun, as in "parents: D, I"."""
     rest = list(itertools.dropwhile(_opens_a_list, after))
     return [] if at(rest, 0).has("conjunction") or at(rest, 0).is_sign(",") else _first_list(rest)
+
+
+def _listed_after_the_owner(before: Sequence[Piece], after: Sequence[Piece]) -> list[str]:
+    """The D and I of "the parents of G are D and I"."""
+    is_the_subject = not names_in(before) and isinstance(at(after, 1), Mention) and at(after, 2).has("copula", "plural")
+    return _first_list(after[3:]) if is_the_subject else []
 
 
 def last_list(before: Sequence[Piece]) -> list[str]:

@@ -81,5 +81,7 @@ def _is_a_subject(pieces: Sequence[Piece], place: int) -> bool:
         (each for each in rest if not isinstance(each, Mention) and not each.is_sign(*EDGE_SIGNS)), NOTHING
     )
     is_a_pair = at(rest, 1).is_sign(*EDGE_SIGNS) and not at(rest, 3).is_sign(*EDGE_SIGNS)
-    is_a_verb = following.has("copula", "possessive", "conjunction", "open", "blocked") or is_word(following, "having")
+    is_a_verb = following.has("copula", "possessive", "conjunction", "open", "blocked") or is_word(
+        following, "verb-after-a-subject"
+    )
     return is_a_verb and not is_a_pair

@@ -60,6 +60,8 @@ REASONS = [
     (("(p | q) & ~p & (~q | r)", "satisfiable"), "p = 0\nq = 1\nr = 1\nSAT, with p=0, q={}, r=1.", "1", "0"),
 ]
 REFERENCES = [
+    (("sprinkler", "blanket(S)"), "The {} C, R and W.", "blanket of S is", "parents of S are"),
+    (("burglary", "P(J=t | B=t)"), "0.849, which is the same thing as {}", "P(J=t | B=t)", "P(B=t | J=t)"),
     (OPENED, "No. The trail through C is blocked but the other one is {}.", "open", "blocked"),
     (OPENED, "No. The trails are S <- C -> R and S -> W <- R. The {} is open.", "latter", "former"),
     (OPENED, "No. S -> W <- R is open{}.", "", ", and so is the other one"),

@@ -39,7 +39,16 @@ def first_that_no_formula_has(text: ReadText) -> Checked | None:
 def _is_a_claim(checked: Checked, work: Work) -> bool:
     is_set_aside = checked.chain.is_denied or standing(checked.chain, work.setting) is Standing.INCIDENTAL
     only_names_a_parameter = isinstance(checked.head, Parameter)
-    return not (is_set_aside or only_names_a_parameter or checked.is_as_it_is_called)
+    return not (
+        is_set_aside or only_names_a_parameter or checked.is_as_it_is_called or _is_the_answer_again(checked, work)
+    )
+
+
+def _is_the_answer_again(checked: Checked, work: Work) -> bool:
+    """As it is when multiplied out."""
+    with contextlib.suppress(*UNCHECKABLE):
+        return any(work.links.equal(term, last_value(checked)) != "false" for term in work.links.known)
+    return False
 
 
 def _accounted_for(others: list[Checked], work: Work) -> Iterator[Expr | None]:
