@@ -25,6 +25,9 @@ from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import strange_words
 from symbpgm.support.wording import Text, say
 
+_LONGEST_HEADING = 600
+"""In characters."""
+
 
 def doubts_in_words(text: ReadText) -> Iterator[Text]:
     own = list(dict.fromkeys(text.found.clauses))
@@ -109,10 +112,11 @@ def _is_under_a_false_heading(own: Sequence[Clause], text: ReadText) -> bool:
         return False
     headings = Headings(text.question, setting, text.lines)
     is_told_in_parts = text.question.kinship == "blanket" and len({each.segment for each in own}) > 1
-    headed = [clause for clause in own if not is_told_in_parts or clause.words[0].text.lower().startswith("mb")]
-    openings = [
-        clause.segment.text[piece.start :] for clause in headed for piece in (clause.pieces[0], *clause.words[:1])
-    ]
+    headed = [clause for clause in own if not is_told_in_parts or at(clause.words, 0).text.lower().startswith("mb")]
+    starts = (
+        (clause.segment.text, piece.start) for clause in headed for piece in (clause.pieces[0], *clause.words[:1])
+    )
+    openings = [line[start : start + _LONGEST_HEADING] for line, start in starts]
     openings += [clause.segment.text.partition(": ")[2] for clause in headed if clause.segment.is_from_table]
     if any(headings.is_false(each, has_been_checked=True) for each in openings):
         return True

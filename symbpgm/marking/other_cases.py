@@ -67,7 +67,7 @@ def _unchecked_events(clause: Clause, text: ReadText) -> Iterator[Is]:
         holds_at_any_value = checked.is_scaled and not checked.reading.is_vector
         for side in checked.chain.sides if checked.is_lone or holds_at_any_value else ():
             yield from (part for part in side.formula.walk() if isinstance(part, Is))
-    if any(checked.entries for checked in chains) and clause not in text.found.clauses:
+    if any(checked.entries for checked in chains) and not text.is_of_the_answer(clause):
         return  # its events label a value of the work
     events = (piece for piece in clause.pieces if isinstance(piece, Mention) and "=" in piece.text)
     yield from (Is(each.variable, each.state) for each in events if each.state)
@@ -86,7 +86,7 @@ def _opens_with_other_evidence(text: ReadText) -> bool:
 def _is_headed_by_another_variable(text: ReadText) -> bool:
     """As a column is that pandas prints under the name B, where A is asked about."""
     setting = text.work.setting
-    first = min(text.found.clauses, key=text.clauses.index)
+    first = next(filter(text.is_of_the_answer, text.clauses), text.clauses[0])
     above = text.clauses[: text.clauses.index(first)][-1:]
     names = [each.pieces[0] for each in above if len(each.pieces) == 1 and each.segment is not first.segment]
     others = (
@@ -98,7 +98,7 @@ def _is_headed_by_another_variable(text: ReadText) -> bool:
 def _is_headed_by_another_term(text: ReadText) -> bool:
     """As in "P(C | R=t): C=t 1/6, C=f 5/6", where S=t is given."""
     subject = text.work.setting.subject
-    own = [each for each in text.work.checked if each.chain.clause in text.found.clauses and each.entries]
+    own = [each for each in text.work.checked if text.is_of_the_answer(each.chain.clause) and each.entries]
     own = [each for each in own if not _is_a_heading(each)]
     if not isinstance(subject, Probability) or not own or own[0].has_side(subject):
         return False

@@ -49,7 +49,7 @@ def _columns(text: ReadText) -> Iterable[list[tuple[Event, Checked]]]:
     for case, row in _labelled(text):
         clause = row.chain.clause
         has_more_of_a_label = any(not has_maths(each.pieces) for each in text.before(clause)[-1:])
-        if _is_plainly_labelled(row) and not has_more_of_a_label and clause not in text.found.clauses:
+        if _is_plainly_labelled(row) and not has_more_of_a_label and not text.is_of_the_answer(clause):
             other_words = tuple(piece.text for piece in row.chain.before if isinstance(piece, Word))
             columns.setdefault(other_words, []).append((case, row))
     return columns.values()

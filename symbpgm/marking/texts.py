@@ -79,6 +79,13 @@ class ReadText:
             sentences.setdefault(clause.sentence, []).append(clause)
         return sentences
 
+    def is_of_the_answer(self, clause: Clause) -> bool:
+        return clause in self._of_the_answer
+
+    @cached_property
+    def _of_the_answer(self) -> set[Clause]:
+        return set(self.found.clauses)
+
     def chains_of(self, clause: Clause) -> list[Checked]:
         return self._chains.get(clause, [])
 

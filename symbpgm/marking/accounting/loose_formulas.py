@@ -24,7 +24,7 @@ def first_that_no_formula_has(text: ReadText) -> Checked | None:
     work = text.work
     asserted = (each for each in work.checked[:MOST_CHAINS] if each.chain.clause.polarity == "asserted")
     valued = [each for each in asserted if values_of(each) and not each.reading.is_vector]
-    others = (each for each in valued if each.chain.clause not in text.found.clauses)
+    others = (each for each in valued if not text.is_of_the_answer(each.chain.clause))
     loose = [each for each in others if each.is_lone and _is_a_claim(each, work)]
     if not loose:
         return None

@@ -34,7 +34,6 @@ class Surroundings:
         self.separation: Separation | None = self.proposition.statement if self.proposition else None
         self.asks_for_the_best = isinstance(shape_of(text.question), Best)
         self.asks_for_the_width = "treewidth" in text.question.names
-        self._own = set(text.found.clauses)
         self._places = {clause: place for place, clause in enumerate(text.clauses)}
 
     @cached_property
@@ -113,7 +112,7 @@ class Surroundings:
         return any(clause.has("removal", "moral") for clause in self.text.clauses)
 
     def is_the_answer(self, clause: Clause) -> bool:
-        return clause in self._own
+        return self.text.is_of_the_answer(clause)
 
     def follows_the_answer(self, clause: Clause) -> bool:
         return any(self._places[own] < self._places[clause] for own in self.text.found.clauses[-1:])
