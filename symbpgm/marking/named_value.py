@@ -96,11 +96,12 @@ def find_named(work: Work, answer: Named | JointNormal) -> Found:
     chosen = [*(each for each in [*named[:-1], *offers] if each is not last and is_offered_too(each)), last]
     found = Found([reading for offer in chosen for reading in offer.readings])
     found.other_readings = [reading for offer in offers for reading in offer.readings]
-    worked_out = (each.chain.line for each in _wrong_moments(live, answer, work) if each.links)
+    wrong_moments = list(_wrong_moments(live, answer, work))
+    worked_out = (each.chain.line for each in wrong_moments if each.links)
     found.line = min(worked_out, default=last.chains[-1].chain.line)
     found.clauses = [each.chain.clause for each in last.chains]
     found.objection = first_objection(each.chain for each in last.chains)
-    if any(_is_a_bare_moment(each) for each in _wrong_moments(live, answer, work)):
+    if any(map(_is_a_bare_moment, wrong_moments)):
         found.doubt = say("two-answers")
     if any(_is_of_what_is_given(each, work) for each in last.chains):
         found.doubt = say("seems-of-something-else")

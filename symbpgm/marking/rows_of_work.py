@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping
 
 from symbpgm.marking.accounting.loose_numbers import is_about_tables
+from symbpgm.marking.accounting.stated import MOST_CHAINS
 from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.model_numbers import Event, kinds_of_weight
 from symbpgm.marking.standing import last_value, mentioned_states, own_words, values_of
@@ -14,7 +15,6 @@ from symbpgm.notation import tree
 from symbpgm.reading.pieces import Mention, Word, has_maths, is_word
 from symbpgm.support.wording import say
 
-_MOST_CHAINS = 40
 Rows = Mapping[Event, Checked]
 
 
@@ -56,7 +56,7 @@ def _columns(text: ReadText) -> Iterable[list[tuple[Event, Checked]]]:
 
 
 def _labelled(text: ReadText) -> list[tuple[Event, Checked]]:
-    cases = ((_case_of(checked, text.work), checked) for checked in text.work.checked[:_MOST_CHAINS])
+    cases = ((_case_of(checked, text.work), checked) for checked in text.work.checked[:MOST_CHAINS])
     return [(case, checked) for case, checked in cases if case]
 
 

@@ -56,6 +56,10 @@ def _truth_table(signs: tuple[tuple[int, bool], ...], size: int, conjunction: bo
     return Cells(array(entries, [2] * axes), denominator=1)
 
 
+def is_satisfied(disjunction: Sequence[SignedName], values: Mapping[str, bool]) -> bool:
+    return any(values.get(name) == sign for name, sign in disjunction)
+
+
 def logical(name: str, literals: Sequence[SignedName], output: str | None = None, conjunction: bool = False) -> Factor:
     """1 where the OR (or the AND) of the literals is true, or with an `output`, where that variable equals it."""
     inputs = list(dict.fromkeys(variable for variable, _ in literals))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from symbpgm.model.cnf import Cnf
+from symbpgm.model.cnf import Cnf, is_satisfied
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths, Piece, Word
 from symbpgm.reading.remarks import names_in
@@ -72,4 +72,4 @@ def _odd_ones(rows: Sequence[_Row], cnf: Cnf) -> list[_Row]:
 
 
 def _satisfies(row: _Row, cnf: Cnf) -> bool:
-    return all(any(row.values[name] == sign for name, sign in cnf.literals(clause)) for clause in cnf.clauses)
+    return all(is_satisfied(cnf.literals(clause), row.values) for clause in cnf.clauses)

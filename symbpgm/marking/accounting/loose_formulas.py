@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import sympy
 from sympy import Expr
 
-from symbpgm.marking.accounting.stated import MOST_CHAINS
+from symbpgm.marking.accounting.stated import asserted_in
 from symbpgm.marking.checked import UNCHECKABLE, Checked
 from symbpgm.marking.standing import Standing, last_value, standing, values_of
 from symbpgm.marking.texts import ReadText
@@ -22,7 +22,7 @@ _MOST_MULTIPLIED = 20
 def first_that_no_formula_has(text: ReadText) -> Checked | None:
     """A value that stands alone must be a part of the answer or of a checked equation, or a count of the model's."""
     work = text.work
-    asserted = (each for each in work.checked[:MOST_CHAINS] if each.chain.clause.polarity == "asserted")
+    asserted = asserted_in(work)
     valued = [each for each in asserted if values_of(each) and not each.reading.is_vector]
     others = (each for each in valued if not text.is_of_the_answer(each.chain.clause))
     loose = [each for each in others if each.is_lone and _is_a_claim(each, work)]

@@ -13,7 +13,7 @@ from symbpgm.exact.numbers import rational
 from symbpgm.marking.accounting.loose_formulas import first_that_no_formula_has
 from symbpgm.marking.accounting.odds import false_odds
 from symbpgm.marking.accounting.restatements import false_restatements
-from symbpgm.marking.accounting.stated import MOST_CHAINS, Stated, leeway_of, results_in, scales_to
+from symbpgm.marking.accounting.stated import Stated, asserted_in, leeway_of, results_in, scales_to
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.candidates import numbers_used
 from symbpgm.marking.checked import Checked, terms
@@ -60,7 +60,7 @@ def _shown(checked: Checked | None) -> Node | None:
 def _first_that_no_branch_has(text: ReadText) -> Checked | None:
     """Beside a decision, an amount that is stated and not worked out must be in our own derivation."""
     work = text.work
-    asserted = (each for each in work.checked[:MOST_CHAINS] if each.chain.clause.polarity == "asserted")
+    asserted = asserted_in(work)
     stated = [each for each in asserted if len(each.entries) == 1 and values_of(each) and not each.is_as_it_is_called]
     numbers = {each: number for each in stated if (number := number_in(_unsigned(last_value(each)), work.model))}
     is_in_the_answer = text.found.clauses[-1:] if text.question.form != "policy" else []

@@ -25,6 +25,11 @@ class Stated(NamedTuple):
         return any(abs(self.value - number) <= self.leeway for number in numbers)
 
 
+def asserted_in(work: Work) -> list[Checked]:
+    """Those among the first chains that are neither hedged nor withdrawn."""
+    return [each for each in work.checked[:MOST_CHAINS] if each.chain.clause.polarity == "asserted"]
+
+
 def results_in(work: Work) -> dict[Checked, list[Stated]]:
     """The number or the vector at which each asserted chain ends. It is empty where that has symbols."""
     asserted = (each for each in work.checked if each.chain.clause.polarity == "asserted" and values_of(each))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from symbpgm.marking.accounting.stated import MOST_CHAINS, Stated, leeway_of
+from symbpgm.marking.accounting.stated import Stated, asserted_in, leeway_of
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
@@ -12,8 +12,7 @@ from symbpgm.notation.tree import Node
 
 def cancelling_slips(work: Work) -> Iterator[Node]:
     """Where a sum of products is worked out term by term, each number that is none of those products."""
-    asserted = (each for each in work.checked[:MOST_CHAINS] if each.chain.clause.polarity == "asserted")
-    for checked in (each for each in asserted if not each.reading.is_vector):
+    for checked in (each for each in asserted_in(work) if not each.reading.is_vector):
         for link in (each for each in checked.links if each.truth == "exact"):
             products, results = (checked.entries[side][0] for side in (link.left, link.right))
             if _is_worked_out_by_term(products, results):

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from symbpgm.marking.reasons.argument import Argument
-from symbpgm.model.cnf import Cnf
+from symbpgm.model.cnf import Cnf, is_satisfied
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths, Mention, Piece, at, is_word
@@ -37,7 +37,7 @@ def judge_satisfying(argument: Argument, clauses: Sequence[Clause], cnf: Cnf) ->
             argument.doubts.append(say("clause-is-false", clause=_shown(broken)))  # it may only explain the first
         elif broken is not None:
             argument.faults.append((line, say("clause-is-false", clause=_shown(broken))))
-        elif all(_is_satisfied(each, values) for each in disjunctions):
+        elif all(is_satisfied(each, values) for each in disjunctions):
             argument.steps = [True]
             # Those before it may have been tries that were given up.
             argument.doubts += [why for _, why in argument.faults]
@@ -55,10 +55,6 @@ def _forces_a_conflict(clauses: Sequence[Clause], disjunctions: Sequence[Disjunc
             return False
         values.setdefault(name, value)
     return any(_is_falsified(each, values) for each in disjunctions)
-
-
-def _is_satisfied(disjunction: Disjunction, values: Assignment) -> bool:
-    return any(values.get(name) is sign for name, sign in disjunction)
 
 
 def _is_falsified(disjunction: Disjunction, values: Assignment) -> bool:
