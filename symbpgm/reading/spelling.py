@@ -47,7 +47,8 @@ def _respelled(word: str, model: Model) -> str:
 @functools.lru_cache(maxsize=4_096)
 def _is_known(typed: str) -> bool:
     is_of_the_notation = typed in FUNCTIONS or typed in LETTERS
-    return is_of_the_notation or typed in every_word() or is_plain(typed)
+    is_of_the_reader = typed in every_word() or typed.removesuffix("s") in every_word()
+    return is_of_the_notation or is_of_the_reader or is_plain(typed)
 
 
 @functools.lru_cache(maxsize=4_096)

@@ -91,6 +91,7 @@ def test_a_hasty_right_answer_is_accepted(name, question, answer):
         ("burglary", "P(B=t | J=t, M=t)", "0.284 is the chance they both call when theres a burglary"),
         ("four-friends", "A ⊥ C | B, D", "no conditioning on B and D opens the colliders"),
         ("noisy-sensor", "expectation(y^2 | S=sound)", "e[y^2] = (e[y])^2 = 0"),
+        ("sprinkler", "parents(W)", "S and R. Such graphs are trees."),
     ],
 )
 def test_haste_hides_no_fault(name, question, answer):
