@@ -1,5 +1,6 @@
 """Finding the answer among the values of a text, where a normal distribution is asked for."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -13,7 +14,8 @@ from symbpgm.marking.written_values import as_written, has_a_term, written_value
 from symbpgm.notation.tree import Apply
 from symbpgm.notation.values import NoValue
 from symbpgm.reading.cues import kinds_of
-from symbpgm.reading.pieces import any_has, says_little
+from symbpgm.reading.negation import back_to_the_colon
+from symbpgm.reading.pieces import any_has, last_of, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import NamedNormal
 from symbpgm.support.wording import say
@@ -45,7 +47,22 @@ def find_normal(work: Work, answer: Analytic) -> Found:
     found.clauses = [each.chain.clause for each in stated]
     # The last two are the mean and the spread, where those are given by name.
     found.objection = found.objection or first_objection(each.chain for each in stated[-2:])
+    if _variable_distributed(stated[-1], work) not in (None, answer.variable):
+        found.doubt = say("seems-of-something-else")
     return found
+
+
+def _variable_distributed(checked: Checked, work: Work) -> str | None:
+    """The x of "x ~ N(1, 2)" and of "x | y=2 ~ N(1, 2)"."""
+    chain = checked.chain
+    own = chain.clause.pieces[chain.place]
+    sentence = (piece for clause in work.clauses_of(chain.clause.sentence) for piece in clause.pieces)
+    before = back_to_the_colon(list(itertools.takewhile(lambda piece: piece is not own, sentence)))[::-1]
+    before_the_bar = list(
+        itertools.takewhile(lambda piece: not piece.is_sign("|") and not piece.has("conditioning"), before)
+    )
+    name = last_of(before_the_bar).text
+    return name if own.text.startswith("~") and name in work.model.variables else None
 
 
 def _statements(work: Work, answer: Analytic) -> _Statements:
@@ -60,7 +77,7 @@ def _statements(work: Work, answer: Analytic) -> _Statements:
             if normal := _as_normal(last, answer, work):
                 said.normals[checked] = normal
         elif values_of(checked):
-            if moment := _moment_named(checked):
+            if moment := moment_named(checked):
                 said.moments[moment] = checked
             if any_has(checked.chain.before, "each"):  # "the mean and the variance are both 1/2"
                 said.moments |= {each: checked for each in _MOMENTS if any_has(checked.chain.before, each)}
@@ -78,7 +95,7 @@ def _as_normal(normal: NamedNormal, answer: Analytic, work: Work) -> WrittenNorm
     return written_normal(answer.variable, mean, spread, normal.kind)
 
 
-def _moment_named(checked: Checked) -> str | None:
+def moment_named(checked: Checked) -> str | None:
     """The last word for a moment in its label decides, or else one in its name, as in post_mean."""
     for piece in reversed(checked.chain.label):
         for kind in _MOMENTS:

@@ -1,8 +1,7 @@
 """Labels and terms beside a right answer that belong to another question: other evidence, or another variable."""
 
-from collections.abc import Iterator, Sequence
-
 from symbpgm.marking.checked import Checked
+from symbpgm.marking.stray_events import has_a_stray_event
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Probability
@@ -21,7 +20,7 @@ def speaks_of_another_question(text: ReadText) -> bool:
         return False
     plain = [clause for clause in text.clauses if _is_said_plainly(clause, text)]
     return (
-        _denies_the_evidence(plain, text)
+        has_a_stray_event(plain, text)
         or _opens_with_other_evidence(text)
         or _is_headed_by_another_variable(text)
         or _is_headed_by_another_term(text)
@@ -49,28 +48,6 @@ def _is_a_bare_name(piece: Piece) -> bool:
 def _is_said_plainly(clause: Clause, text: ReadText) -> bool:
     so_far = (*text.before(clause), clause)
     return clause.polarity == "asserted" and not any(each.has(*_OF_ANOTHER_CASE) for each in so_far)
-
-
-def _denies_the_evidence(clauses: Sequence[Clause], text: ReadText) -> bool:
-    """As "with G=B" and "dividing by P(G=B)" do, where G=A is given. An equation has been checked as it stands."""
-    setting = text.work.setting
-    evidence = {**text.question.supposed_states, **tree.states_of(setting.evidence)}
-    if isinstance(setting.subject, Probability) and setting.subject.letter != "P":
-        evidence = dict(setting.stated)  # as in Z(A=1)
-    events = (event for clause in clauses for event in _unchecked_events(clause, text))
-    return any(evidence.get(each.variable, each.state) != each.state for each in events)
-
-
-def _unchecked_events(clause: Clause, text: ReadText) -> Iterator[Is]:
-    chains = text.chains_of(clause)
-    for checked in chains:
-        holds_at_any_value = checked.is_scaled and not checked.reading.is_vector
-        for side in checked.chain.sides if checked.is_lone or holds_at_any_value else ():
-            yield from (part for part in side.formula.walk() if isinstance(part, Is))
-    if any(checked.entries for checked in chains) and not text.is_of_the_answer(clause):
-        return  # its events label a value of the work
-    events = (piece for piece in clause.pieces if isinstance(piece, Mention) and "=" in piece.text)
-    yield from (Is(each.variable, each.state) for each in events if each.state)
 
 
 def _opens_with_other_evidence(text: ReadText) -> bool:

@@ -35,7 +35,7 @@ from symbpgm.reading.consoles import is_code
 from symbpgm.reading.cues import phrase
 from symbpgm.reading.glosses import with_glosses_first
 from symbpgm.reading.number_words import opening_numbers, put_in_figures
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_word
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, is_word
 from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import NamedDistribution
@@ -128,10 +128,12 @@ class ReadText:
     @property
     def _has_a_way_out(self) -> bool:
         """As "0.3, unless I have them swapped" has, or "9 (18 if both columns count)"."""
-        if self.question.proposition or self.question.form == "policy" or not self.found.clauses:
+        if self.question.form == "policy" or not self.found.clauses:
             return False
         last = self.found.clauses[-1]
         later = [clause for clause in self.clauses[self.clauses.index(last) :] if clause.is_live]
+        if self.question.proposition:
+            return any(map(_excepts_no_evidence, later))
         if any(clause.has("unless") for clause in later):
             return True
         from_the_answer_on = set(later)
@@ -192,6 +194,13 @@ class ReadText:
         return all(
             self.work.links.evaluator.table_for(term) or (may_use_z and term == tree.Z) for term in probabilities
         )
+
+
+def _excepts_no_evidence(clause: Clause) -> bool:
+    """As "yes, unless I misread it" does. "Blocked unless the collider is observed" is a reason."""
+    exception = list(itertools.dropwhile(lambda piece: not piece.has("unless"), clause.pieces))
+    is_of_evidence = any_has(exception, "observed", "unobserved", "conditioning")
+    return bool(exception) and _names_no_event(exception) and not is_of_evidence
 
 
 def _names_no_event(condition: Sequence[Piece]) -> bool:

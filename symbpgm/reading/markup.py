@@ -10,7 +10,9 @@ from symbpgm.reading import numbers
 _OUTPUT = re.compile(
     r"^\s*Out ?\[\d*\]:|, ?dtype=[\w.]+|\b(?:(?:np|numpy|torch)\.)?(?:array|tensor|\w*EdgeView|NodeView|frozenset)(?=\()"
 )
-_WRAPPED_NUMBER = re.compile(r"\b(?:np\.)?float\d*\(([-\d.e]+)\)|\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)")
+_WRAPPED_NUMBER = re.compile(
+    r"\b(?:np\.)?(?:float\d*|u?int\d+)\(([-\d.e]+)\)|\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)"
+)
 _INDEXED = re.compile(r"(?<=[A-Za-zα-ω])\[(\d{1,3})\](?= ?=)")
 _POINT_OF_A_FLOAT = re.compile(r"(?<=\d)\.(?= *[,\]]| +-?\d[\d. -]*\])")
 _POINTS = re.compile(r"(?<=\d) ?(?:percentage points?|个百分点)")

@@ -1,12 +1,13 @@
 """Whom a remark on kinship is about. In "B and E are the parents of A", B and E are the relatives and A is the owner."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from symbpgm.reading.cues import is_chinese
-from symbpgm.reading.pieces import Mention, Piece, Word, any_has, at, is_word, last_of
+from symbpgm.reading.pieces import Mention, Piece, Word, any_has, at, is_word, last_of, partners
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks
+from symbpgm.reading.walks import walks
 
 _REACH_OF_AN_OWNER = 6
 
@@ -50,6 +51,17 @@ def listed_after(after: Sequence[Piece]) -> list[str]:
     """The names straight after the noun, as in "parents: D, I"."""
     rest = list(itertools.dropwhile(_opens_a_list, after))
     return [] if at(rest, 0).has("conjunction") or at(rest, 0).is_sign(",") else _first_list(rest)
+
+
+def groups_in(pieces: Sequence[Piece], variables: Collection[str]) -> Iterator[set[str]]:
+    """The sets of variables that are written as ABC, as A–B–C or as {A, B, C}."""
+    yield from (set(walk.nodes) for walk in walks(pieces))
+    for opening, closing in partners(pieces).items():
+        yield set(names_in(outside_walks(pieces[opening:closing])))
+    for piece in pieces:
+        is_run_together = isinstance(piece, Word) and not piece.cues and set(piece.text) <= set(variables)
+        if is_run_together:
+            yield set(piece.text)
 
 
 def _listed_after_the_owner(before: Sequence[Piece], after: Sequence[Piece]) -> list[str]:

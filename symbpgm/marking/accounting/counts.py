@@ -34,7 +34,11 @@ def unexplained_counts(question: Question, work: Work) -> Iterator[FalseRemark]:
 def _miscounted_in_a_full_list(counts: Mapping[Checked, int], free: Mapping[str, int]) -> Iterator[FalseRemark]:
     """Where every table is given one number, those are the parts of the answer, and not its states or its rows."""
     labels = {checked: names for checked in counts if (names := _names_in_its_label(checked))}
-    if sorted(name for names in labels.values() for name in names) != sorted(free):
+    named = sorted(name for names in labels.values() for name in names)
+    parts = sum(counts[checked] * len(names) for checked, names in labels.items())
+    has_a_condition = any(checked.chain.clause.has("conditioning") for checked in labels)
+    adds_up = len(named) == len(free) and parts == sum(free.values()) and not has_a_condition
+    if named != sorted(free) and not adds_up:
         return
     for checked, names in labels.items():
         is_of_each = all(free[name] == counts[checked] for name in names)

@@ -7,10 +7,12 @@ from functools import cached_property
 
 import sympy
 
+from symbpgm.answers.analytic import Analytic
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.value import decimal_of
 from symbpgm.exact.numbers import rational
 from symbpgm.marking.accounting.loose_formulas import first_that_no_formula_has
+from symbpgm.marking.accounting.moments import first_stray_moment
 from symbpgm.marking.accounting.odds import false_odds
 from symbpgm.marking.accounting.restatements import false_restatements
 from symbpgm.marking.accounting.stated import Stated, asserted_in, leeway_of, results_in, scales_to
@@ -43,6 +45,8 @@ def first_unexplained(text: ReadText) -> Node | None:
     work = text.work
     if isinstance(work.model, DecisionNetwork) and not work.setting.is_probability:
         return _shown(_first_that_no_branch_has(text))
+    if isinstance(answer := shape_of(text.question), Analytic) and answer.moments:
+        return _shown(first_stray_moment(text, answer.moments))
     if not is_about_tables(text):
         return None
     results = results_in(work)

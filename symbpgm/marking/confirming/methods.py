@@ -7,6 +7,7 @@ from symbpgm.marking.confirming.independences import is_of_an_absent_parameter
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.marking.side_values import names_the_answer
 from symbpgm.model.kinds import BooleanFormula
+from symbpgm.notation.names import Pair
 from symbpgm.proof.plain_graph import PlainGraph, closure
 from symbpgm.reading.assertions import rule_of_trails
 from symbpgm.reading.clauses import Clause
@@ -80,10 +81,23 @@ def confirms_a_supposition(remark: Remark, around: Surroundings) -> bool:
     if around.separation and (given := _other_evidence_supposed(clause, around.observed)) is not None:
         would_separate = around.graph.separates(around.separation.left, around.separation.right, given)
         return would_separate != clause.has("negation")
+    if around.proposition and around.proposition.property == "chordal" and (chords := _chords_supposed(clause)):
+        graph = around.graph.moral
+        return graph.with_edges([*graph.edges, *chords], directed=False).is_chordal() != clause.has("negation")
     is_of_a_count = bool(around.question.counts_by_variable) and has_maths(clause.pieces)
     is_of_a_chord = around.question.form == "added edges" and any(walks(clause.pieces))
     is_of_an_independence = bool(around.separation and topics_of(clause) & {"independent", "dependent"})
     return is_of_a_count or is_of_a_chord or is_of_an_independence or around.has_a_true_side_value(clause)
+
+
+def _chords_supposed(clause: Clause) -> list[Pair]:
+    """As in "adding A–C would make it chordal"."""
+    says_no_more = topics_of(clause) <= {"supposing", "chordal", "edge", "chord"} and not clause.has(
+        "removal", "alternative"
+    )
+    links = [link for walk in walks(clause.pieces) for link in walk.links if link.tail != link.head]
+    is_a_remedy = clause.has("chordal") or has_word(clause.pieces, "remedying", "sufficing")
+    return [(link.tail, link.head) for link in links] if clause.has("joining") and says_no_more and is_a_remedy else []
 
 
 def _other_evidence_supposed(clause: Clause, observed: Sequence[str]) -> list[str] | None:
@@ -91,7 +105,9 @@ def _other_evidence_supposed(clause: Clause, observed: Sequence[str]) -> list[st
     named = names_in(clause.pieces)
     if not named or topics_of(clause) - {"supposing", "observed"}:
         return None
-    if has_word(clause.pieces, "needing") and clause.has("observed", "conditioning") and not clause.has("negation"):
+    ends_in_its_names = isinstance(clause.pieces[-1], Mention)
+    is_of_evidence = clause.has("observed", "conditioning") or ends_in_its_names
+    if has_word(clause.pieces, "needing") and is_of_evidence and not clause.has("negation"):
         return [*observed, *named] if clause.has("addition") or has_word(clause.pieces[-1:], "degree") else named
     is_of_these_alone = isinstance(clause.pieces[0], Mention) and has_word(clause.pieces, "alone")
     ends_in_its_verb = has_word(clause.pieces[-1:], "sufficing") or clause.pieces[-1].has("copula")

@@ -8,7 +8,7 @@ from symbpgm.marking.confirming import on_trails
 from symbpgm.marking.confirming.structure import counts_the_answer, has_a_loop
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.proof.plain_graph import PlainGraph
-from symbpgm.reading.parties import last_list, listed_after
+from symbpgm.reading.parties import groups_in, last_list, listed_after
 from symbpgm.reading.pieces import Maths, Mention, any_has, at, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks, topics_of
 from symbpgm.reading.roles import observations_in
@@ -116,7 +116,10 @@ def confirms_triangles(remark: Remark, around: Surroundings) -> bool:
     has_some = any(graph.neighbours[a] & graph.neighbours[b] for a, b in graph.edges)
     if around.setting.wants_numbers or (around.proposition and not has_some):
         return remark.is_denied and not has_some
-    return remark.number in (None, 1, len(graph.nodes) - 2)
+    filled = around.with_the_new_edges
+    named = (group for group in groups_in(remark.after, graph.nodes) if len(group) == 3)
+    are_there = remark.is_denied or all(filled.is_clique(group) for group in named)
+    return are_there and remark.number in (None, 1, len(graph.nodes) - 2)
 
 
 def confirms_binary(remark: Remark, around: Surroundings) -> bool:

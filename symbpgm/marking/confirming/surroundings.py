@@ -100,6 +100,13 @@ class Surroundings:
         return {frozenset((link.tail, link.head)) for link in links}
 
     @cached_property
+    def with_the_new_edges(self) -> PlainGraph:
+        """The moral graph, with the edges that the answer adds."""
+        moral = self.graph.moral
+        new = (sorted(edge) for edge in self.written_edges - moral.skeleton)
+        return moral.with_edges([*moral.edges, *((one, other) for one, other in new)], directed=False)
+
+    @cached_property
     def symbols(self) -> set[str]:
         """The parameters that the answer has."""
         value = self.question.answer.marked.value

@@ -15,6 +15,7 @@ from symbpgm.marking.confirming import (
     shapes,
     sizes,
     structure,
+    sums,
 )
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.marking.side_values import names_the_answer
@@ -89,6 +90,7 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "maximizing": methods.confirms_maximizing,
     "reading-off": methods.confirms_reading_off,
     "logic": methods.confirms_logic,
+    "summing": sums.confirms_a_sum,
 }
 _MOST_VARIABLES = 10
 # The checks of these pass much that they do not understand.
@@ -104,6 +106,7 @@ _LOOSELY_CHECKED = {
     "arrow",
     "observed",
     "worth",
+    "summing",
 }
 _OF_A_REASON = (
     "trail",

@@ -1,0 +1,117 @@
+"""Events such as G=B that stand beside a right answer and that no equation checks. Each needs a part in the question."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from symbpgm.marking.checked import Checked
+from symbpgm.marking.texts import ReadText
+from symbpgm.notation import tree
+from symbpgm.notation.tree import Is, Probability
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.pieces import Mention, Piece, says_little
+
+
+def has_a_stray_event(clauses: Sequence[Clause], text: ReadText) -> bool:
+    """`clauses` are those that do not say that they are about another case."""
+    loose = [event for clause in clauses for event in _loose_events(clause, text)]
+    labels = [event for clause in clauses if _is_a_row_of_work(clause, text) for event in _events_in(clause.pieces)]
+    written = _states_written(text)
+    # One state of a variable is a claim that it is in that state. Several are the cases of a sum or of a table.
+    bare = (
+        event for clause in clauses if not _gives_a_probability(clause, text) for event in _events_in(clause.pieces)
+    )
+    sole = [event for event in bare if len(written[event.variable]) == 1]
+    return (
+        any(_denies_the_evidence(event, text) for event in loose)
+        or any(_denies_the_evidence(event, text) for event in labels if not _has_its_fellow(event, labels))
+        or any(_is_left_open(event.variable, text) for event in sole)
+        or _breaks_off_a_table(text)
+    )
+
+
+def _given_states(text: ReadText) -> dict[str, str]:
+    setting = text.work.setting
+    if isinstance(setting.subject, Probability) and setting.subject.letter != "P":
+        return dict(setting.stated)  # as in Z(A=1)
+    return {**text.question.supposed_states, **tree.states_of(setting.evidence)}
+
+
+def _denies_the_evidence(event: Is, text: ReadText) -> bool:
+    """As "with G=B" and "dividing by P(G=B)" do, where G=A is given."""
+    return _given_states(text).get(event.variable, event.state) != event.state
+
+
+def _has_its_fellow(label: Is, labels: Sequence[Is]) -> bool:
+    """Whether another row has the same variable in another state."""
+    return any(other.variable == label.variable and other.state != label.state for other in labels)
+
+
+def _is_left_open(variable: str, text: ReadText) -> bool:
+    """Whether the question sums over it."""
+    setting = text.work.setting
+    is_about_states = bool(setting.asked) or isinstance(setting.subject, Probability)
+    is_in_the_question = variable in (*setting.asked, *setting.open_conditions, *_given_states(text))
+    return is_about_states and not is_in_the_question and bool(setting.model.variables[variable])
+
+
+def _breaks_off_a_table(text: ReadText) -> bool:
+    """As "A=f: 0.85, M=t: 0.15" does, where the table of A is asked for."""
+    setting = text.work.setting
+    if not setting.asks_for_a_table or len(setting.asked) != 1:
+        return False
+    labels = [_sole_label(checked) for checked in text.work.checked if checked.entries]
+    rows = [label for label in labels if label and label.variable in setting.asked]
+    neighbours = (pair for one, other in itertools.pairwise(labels) for pair in ((one, other), (other, one)))
+    breaks = (row for row, other in neighbours if row in rows and other and other.variable in setting.stated)
+    return any(row and rows.count(row) > min(_rows_by_state(rows, text)) for row in breaks)
+
+
+def _rows_by_state(rows: Sequence[Is], text: ReadText) -> list[int]:
+    (asked,) = text.work.setting.asked
+    return [rows.count(Is(asked, state)) for state in text.work.model.variables[asked]]
+
+
+def _sole_label(checked: Checked) -> Is | None:
+    label = [piece for piece in checked.chain.before if not says_little(piece)]
+    return next(_events_in(label), None) if len(label) == 1 else None
+
+
+def _is_a_row_of_work(clause: Clause, text: ReadText) -> bool:
+    return any(checked.entries for checked in text.chains_of(clause)) and not text.is_of_the_answer(clause)
+
+
+def _gives_a_probability(clause: Clause, text: ReadText) -> bool:
+    """As "H=1 has probability 0.6" does, on the way to the answer."""
+    return _is_a_row_of_work(clause, text) and clause.has("quantity", "prior")
+
+
+def _loose_events(clause: Clause, text: ReadText) -> Iterator[Is]:
+    """An equation has been checked as it stands, unless it holds only up to a constant."""
+    for checked in text.chains_of(clause):
+        holds_at_any_value = checked.is_scaled and not checked.reading.is_vector
+        if checked.is_lone or holds_at_any_value:
+            yield from _events_of_the_formulas(checked)
+    if not _is_a_row_of_work(clause, text):
+        yield from _events_in(clause.pieces)
+
+
+def _events_in(pieces: Sequence[Piece]) -> Iterator[Is]:
+    """Those that are written with their sign. Everyday words may be loosely meant."""
+    for piece in pieces:
+        if isinstance(piece, Mention) and piece.state and "=" in piece.text:
+            yield Is(piece.variable, piece.state)
+
+
+def _events_of_the_formulas(checked: Checked) -> Iterator[Is]:
+    return (part for side in checked.chain.sides for part in side.formula.walk() if isinstance(part, Is))
+
+
+def _states_written(text: ReadText) -> dict[str, set[str]]:
+    """Those of each variable, in words or in formulas, anywhere in the text."""
+    states: dict[str, set[str]] = {name: set() for name in text.work.model.variables}
+    for piece in (piece for clause in text.clauses for piece in clause.pieces):
+        if isinstance(piece, Mention) and piece.state:
+            states[piece.variable].add(piece.state)
+    for event in (event for checked in text.work.checked for event in _events_of_the_formulas(checked)):
+        states.setdefault(event.variable, set()).add(event.state)
+    return states
