@@ -1,12 +1,14 @@
 """Labels and terms beside a right answer that belong to another question: other evidence, or another variable."""
 
+import itertools
+
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.stray_events import has_a_stray_event
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Probability
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import Mention, Piece, at, has_maths
+from symbpgm.reading.pieces import Mention, Piece, at, has_maths, says_little
 from symbpgm.reading.walks import walks
 
 # With such a word, a clause may rightly speak of another case.
@@ -66,10 +68,26 @@ def _is_headed_by_another_variable(text: ReadText) -> bool:
     first = next(filter(text.is_of_the_answer, text.clauses), text.clauses[0])
     above = text.clauses[: text.clauses.index(first)][-1:]
     names = [each.pieces[0] for each in above if len(each.pieces) == 1 and each.segment is not first.segment]
+    names += _subject_of_its_heading(first)
     others = (
-        name for name in names if isinstance(name, Mention) and name.variable not in setting.asked and not name.state
+        name
+        for name in names
+        if isinstance(name, Mention) and name.variable not in setting.asked and _is_no_event(name)
     )
     return setting.asks_for_a_table and any(others)
+
+
+def _subject_of_its_heading(clause: Clause) -> list[Piece]:
+    """The umbrella of "Umbrella on day 3: yes 0.65, no 0.35"."""
+    heading = list(itertools.takewhile(lambda piece: not piece.is_sign(":"), clause.pieces))
+    words = [piece for piece in heading if not says_little(piece) and not piece.has("ordinal", "quantity")]
+    is_a_heading = len(heading) < len(clause.pieces)
+    return words if is_a_heading and words == heading[:1] else []
+
+
+def _is_no_event(name: Mention) -> bool:
+    """An everyday word is read as an event even where it only names its variable."""
+    return not name.state or name.is_worded
 
 
 def _is_headed_by_another_term(text: ReadText) -> bool:

@@ -11,7 +11,7 @@ from symbpgm.marking.standing import Standing
 from symbpgm.marking.written_values import has_a_term
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Probability
-from symbpgm.reading.pieces import any_has
+from symbpgm.reading.pieces import any_has, is_word
 from symbpgm.reading.setting import Setting
 
 # These bound the search for a quantity that a stray number may be.
@@ -49,6 +49,9 @@ def is_accounted_for(checked: Checked, answer: Checked, values: Candidates) -> b
     if not is_a_claim:
         return True
     is_restated = links.equal(given, value, is_rough=True) != "false"
+    if any(is_word(piece, "logarithm") for piece in checked.chain.label):
+        logarithm = links.value_if_any(tree.Call("log", given))
+        return logarithm is not None and is_match(values.written(checked), logarithm, values.work.model.domain)
     is_a_moment = any_has(checked.chain.label, "mean", "variance")
     return is_restated or _is_a_quantity_of_the_model(checked, values) or is_a_moment
 
@@ -77,7 +80,10 @@ def _is_a_quantity_of_the_model(checked: Checked, values: Candidates, is_prior: 
     number = values.number(checked)
     if number is None or number.denominator == 1:
         return True
-    if number in given_numbers(model) or number in values.used:
+    # After other evidence, or in a chain, "the prior" may be a conditional.
+    is_one_update = len(values.setting.evidence) == 1 and not values.setting.has_times
+    must_be_a_marginal = is_prior and checked.is_lone and values.setting.is_probability and is_one_update
+    if not must_be_a_marginal and (number in given_numbers(model) or number in values.used):
         return True
     if not model.has_numbers or not isinstance(values.subject, Probability):
         return False
@@ -100,9 +106,10 @@ def related_terms(subject: Probability, setting: Setting, is_prior: bool) -> Ite
         for name, states in setting.model.variables.items()
         for state in states[:_MOST_STATES_OF_A_VARIABLE]
     ]
-    events = [subject.events, evidence, subject.events + evidence, *single_events[:_MOST_SINGLE_EVENTS]]
+    events = [subject.events, evidence, *single_events[:_MOST_SINGLE_EVENTS]]
     conditions: list[tuple[tree.Node, ...]] = [()]
     if not is_prior:
+        events.insert(2, subject.events + evidence)
         conditions += [evidence, subject.events]
         conditions += [(observation,) for observation in evidence[:_MOST_OBSERVATIONS]]
     for condition in dict.fromkeys(conditions):

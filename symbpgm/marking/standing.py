@@ -164,7 +164,7 @@ def _is_compared(chain: Chain, noun: Piece, is_vector: bool) -> bool:
     """Whether the value is only what another is measured against."""
     if _follows_a_preposition(chain) and not is_vector:
         return True
-    if is_the_whole(chain) or _ends_a_range(chain) or _is_a_multiple(chain):
+    if is_the_whole(chain) or _ends_a_range(chain) or is_a_multiple(chain):
         return True
     follows_a_comparison = any_has(_since_the_verb(chain.before), "comparison") and not _resumes(chain.before)
     return follows_a_comparison and not noun.has("answer")
@@ -185,9 +185,9 @@ def is_the_whole(chain: Chain) -> bool:
     return not rest or (len(rest) == 1 and rest[0].has("before-the-whole"))
 
 
-def _is_a_multiple(chain: Chain) -> bool:
+def is_a_multiple(chain: Chain) -> bool:
     """As the 5 is in "5 times as likely as" and in "5 times fewer than"."""
-    is_of_a_comparison = any(piece.has("comparison") or is_word(piece, "as") for piece in chain.after)
+    is_of_a_comparison = any(piece.has("comparison") or is_word(piece, "as", "comparative") for piece in chain.after)
     return is_word(at(chain.after, 0), "times") and is_of_a_comparison
 
 

@@ -9,6 +9,7 @@ from symbpgm.answers.base import CORRECT, Judgement, Reading, incorrect, worst
 from symbpgm.answers.value import Value, Written
 from symbpgm.exact.rounding import Rounding
 from symbpgm.marking import misread_lines, requirements
+from symbpgm.marking.accounting.case_counts import miscounted_cases
 from symbpgm.marking.accounting.loose_numbers import first_unexplained
 from symbpgm.marking.accounting.terms_of_sums import cancelling_slips
 from symbpgm.marking.asked import shape_of
@@ -192,6 +193,8 @@ class Weighing:
         if found.line and self._has_lines:
             causes = (
                 miscounted_tables(self.question, work),
+                self._miscounted_lists(),
+                miscounted_cases(self.text),
                 misstated_fraction(work),
                 misvalued_names(work),
                 rows_out_of_step(self.text),
@@ -203,6 +206,12 @@ class Weighing:
             else:
                 work.marks[self._where_the_result_begins(result)].add("wrong")
         return with_a_check(self.question, self.given, result)
+
+    def _miscounted_lists(self) -> Iterator[FalseRemark]:
+        if self.question.counts_by_variable:
+            from symbpgm.marking.accounting.counts import miscounted_in_a_list
+
+            yield from miscounted_in_a_list(self.question, self.text.work)
 
     def _where_the_result_begins(self, result: Judgement) -> int:
         """A product that is rightly worked out on the next line was wrong from the start, unless only its rounding is."""
@@ -241,7 +250,8 @@ class Weighing:
         work = self.text.work
         if vector := any_off_the_way(self.question, work):
             return say("on-line", line=vector.chain.line, reason=say("off-the-way"))
-        if misstated := next(itertools.chain(misstated_fraction(work), misvalued_names(work)), None):
+        parts = itertools.chain(misstated_fraction(work), misvalued_names(work), miscounted_cases(self.text))
+        if misstated := next(parts, None):
             return misstated.why
         if row := next(doubtful_rows(self.text), None):
             return say("on-line", line=row.chain.line, reason=say("row-in-doubt"))

@@ -95,6 +95,8 @@ def _kinds() -> dict[Phrase, set[str]]:
             if "negation" in kinds.get(words[:1], ()):
                 own.add("negation")
             own.update(kinds.get(words[1:], ()))
+        if "method" in own:
+            own.add("filler")
     for operator, _ in _rows("operators"):
         kinds[phrase(operator)].add("operator")
     return kinds

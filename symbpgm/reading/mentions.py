@@ -82,7 +82,8 @@ def _state_in(piece: Piece, variable: str, setting: Setting) -> str | None:
     if isinstance(piece, Mention):
         return piece.state if piece.variable == variable else None
     is_article = piece.text in grammar_words("one-letter-article") and (piece.text.islower() or piece.has("filler"))
-    if is_article or not piece.text:
+    is_a_ratio = "/" in piece.text and piece.text.strip('"') not in setting.model.variables[variable]  # 50/50 is not 1
+    if is_article or is_a_ratio or not piece.text:
         return None
     return setting.state_of(variable, piece.text.strip('"'))
 

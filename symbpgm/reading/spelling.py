@@ -8,7 +8,7 @@ from symbpgm.model.caching import per_model
 from symbpgm.model.model import Model
 from symbpgm.notation.names import LETTERS
 from symbpgm.notation.parser import FUNCTIONS
-from symbpgm.reading.cues import every_word, kinds_of, plain_words, short_forms
+from symbpgm.reading.cues import every_word, grammar_words, kinds_of, plain_words, short_forms
 from symbpgm.reading.implied_words import implied_words, parts_of
 from symbpgm.reading.setting import MOST_STATES_SEARCHED
 from symbpgm.reading.strange_words import is_plain
@@ -60,7 +60,8 @@ def _of_the_reader(typed: str) -> list[str]:
 
 @functools.cache
 def _words_of_the_reader() -> ByInitial:
-    return _by_initial([*every_word(), *(word + "s" for word in plain_words() if not word.endswith("s"))])
+    plurals = (word + "s" for word in plain_words() if not word.endswith("s"))
+    return _by_initial({*every_word(), *plurals} - set(grammar_words("spelt-rightly")))
 
 
 @per_model

@@ -1,12 +1,13 @@
 """Accounting for the numbers beside a right count of parameters: those of single tables, and of the full joint."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from fractions import Fraction
 from functools import cached_property
 
 from symbpgm.marking.accounting.stated import MOST_CHAINS
 from symbpgm.marking.checked import Checked
-from symbpgm.marking.standing import last_value, own_words
+from symbpgm.marking.standing import is_a_multiple, last_value, own_words
 from symbpgm.marking.stated_parts import FalseRemark, asserted_value
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
@@ -17,27 +18,33 @@ from symbpgm.reading.remarks import names_in
 from symbpgm.support.wording import say
 
 _LONGEST_LABEL_AFTER = 3
+_ROUGHLY = Fraction(1, 5)
 
 
 def unexplained_counts(question: Question, work: Work) -> Iterator[FalseRemark]:
     """A number with the name of a variable must be of that table. One above the answer must be of the whole model."""
     figures = _Figures(question, work)
-    values = ((checked, asserted_value(checked, work)) for checked in work.checked[:MOST_CHAINS])
-    counts = {checked: int(value) for checked, value in values if value is not None and value.is_Integer}
-    for checked, count in counts.items():
+    for checked, count in _whole_numbers(work).items():
         if not figures.explain(count, checked):
             yield FalseRemark(checked.chain.line, say("value-unexplained", value=last_value(checked)))
-    parts = {checked: count for checked, count in counts.items() if count != figures.total}
-    yield from _miscounted_in_a_full_list(parts, figures.free)
+    yield from miscounted_in_a_list(question, work)
 
 
-def _miscounted_in_a_full_list(counts: Mapping[Checked, int], free: Mapping[str, int]) -> Iterator[FalseRemark]:
+def _whole_numbers(work: Work) -> dict[Checked, int]:
+    values = ((checked, asserted_value(checked, work)) for checked in work.checked[:MOST_CHAINS])
+    return {checked: int(value) for checked, value in values if value is not None and value.is_Integer}
+
+
+def miscounted_in_a_list(question: Question, work: Work) -> Iterator[FalseRemark]:
     """Where every table is given one number, those are the parts of the answer, and not its states or its rows."""
+    free = {name: int(count) for name, count in question.counts_by_variable.items()}
+    total = sum(free.values())
+    counts = {checked: count for checked, count in _whole_numbers(work).items() if count != total}
     labels = {checked: names for checked in counts if (names := _names_in_its_label(checked))}
     named = sorted(name for names in labels.values() for name in names)
     parts = sum(counts[checked] * len(names) for checked, names in labels.items())
     has_a_condition = any(checked.chain.clause.has("conditioning") for checked in labels)
-    adds_up = len(named) == len(free) and parts == sum(free.values()) and not has_a_condition
+    adds_up = len(named) == len(free) and parts == total and not has_a_condition
     if named != sorted(free) and not adds_up:
         return
     for checked, names in labels.items():
@@ -59,6 +66,8 @@ class _Figures:
             return count in (self._cells_of_the_joint, self._cells_of_the_joint - 1, len(self.sizes))
         if count == self.total:
             return True
+        if is_a_multiple(checked.chain):
+            return abs(count * self.total - self._cells_of_the_joint) <= _ROUGHLY * self._cells_of_the_joint
         if _is_said_of_all(checked, len(self.free)):
             return set(self.free.values()) == {count}
         if named := [name for name in _names_in_its_label(checked) if name in self.free]:

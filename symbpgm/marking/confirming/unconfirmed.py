@@ -159,6 +159,7 @@ def _is_confirmed(clause: Clause, around: Surroundings) -> bool:
         _is_elliptical(clause, around)
         or _calls_it_something_else(clause, around)
         or _gives_a_later_rule(clause, around)
+        or _marries_for_a_common_parent(clause, around)
     ):
         return False
     is_unchecked = all(remark.topic in _LOOSELY_CHECKED for remark in remarks)
@@ -190,6 +191,13 @@ def _gives_a_later_rule(clause: Clause, around: Surroundings) -> bool:
     is_an_action = any(around.setting.is_state((piece.text,)) for piece in clause.pieces)
     is_an_action |= not set(names_in(clause.pieces)).isdisjoint(list(around.model.decisions)[1:])
     return is_an_action and around.follows_the_answer(clause)
+
+
+def _marries_for_a_common_parent(clause: Clause, around: Surroundings) -> bool:
+    """They may well have one, but only a common child is a reason for the edge."""
+    has_a_common_parent = clause.has("fork") or (clause.has("same") and clause.has("parent-of"))
+    is_of_a_child = clause.has("collider", "child-of", "negation") or has_word(clause.pieces, "of")
+    return "moralize" in around.question.names and clause.role == "reason" and has_a_common_parent and not is_of_a_child
 
 
 def _is_a_long_statement(clause: Clause, around: Surroundings) -> bool:

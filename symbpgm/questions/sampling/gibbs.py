@@ -1,5 +1,6 @@
 """`gibbs`: the full conditional of one variable, or the transition matrix of the whole sampler."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -182,6 +183,20 @@ class FullConditional(Question):
         elif isinstance(right, Distribution) and not right.context:
             backwards = dict(zip(right.cells, reversed(list(right.cells.values())), strict=True))
             yield Mistake.giving("states-reversed", say("mistake-states-reversed"), replace(right, cells=backwards))
+        if isinstance(right, Value) and set(self.blanket) <= set(self.evidence):
+            states = {**self.evidence, **tree.states_of([self.event])}
+            weight = math.prod(factor.entries[factor.index(states)] for factor in self.factors)
+            yield Mistake.giving("not-normalized", say("mistake-weight"), replace(right, exact=weight))
+        if isinstance(right, Value | Distribution) and set(self.blanket) <= set(self.evidence):
+            prior = tree.Probability((self.event,))
+            sentence = say("mistake-evidence-ignored", other=prior, dropped=self.given)
+            yield Mistake("evidence-ignored", sentence, self._without_the_blanket)
+
+    def _without_the_blanket(self) -> Answer:
+        marginal = Posterior(self.model, (self.event,), (), self.strategy)
+        if not marginal.variables:
+            return Value(self.model, self.node, marginal.values[()])
+        return Distribution(self.model, self.node, marginal.asked, marginal.values, marginal.context)
 
     def _on_same_rows(self, wrong: Answer) -> Answer:
         if isinstance(wrong, Distribution) and isinstance(self.answer, Distribution):
