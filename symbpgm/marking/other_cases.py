@@ -18,6 +18,8 @@ _OF_ANOTHER_CASE = ("comparison", "contrast", "concession", "supposition", "nega
 def speaks_of_another_question(text: ReadText) -> bool:
     if any(map(_lists_a_name_twice, text.clauses)):
         return True
+    if not text.question.transitions and any(map(_joins_a_name_to_itself, text.clauses)):
+        return True
     if text.question.proposition or text.work.setting.is_symbolic or not text.found.clauses:
         return False
     plain = [clause for clause in text.clauses if _is_said_plainly(clause, text)]
@@ -35,12 +37,22 @@ def _lists_a_name_twice(clause: Clause) -> bool:
     pieces = clause.pieces
     for place, joint in enumerate(pieces if clause.is_live and not any(walks(pieces)) else ()):
         one, other, following = (at(pieces, place + step) for step in (-1, 1, 2))
-        is_joined = joint.has("conjunction") or joint.is_sign("⊥", "_|_", "_||_")
+        is_joined = joint.has("conjunction") or joint.is_sign(",", "|", "⊥", "_|_", "_||_")
         opens_a_statement = following.has("possessive", "copula", "negation") and not joint.is_sign("⊥")
         is_the_same_name = _is_a_bare_name(one) and _is_a_bare_name(other) and one.text == other.text
         if is_joined and is_the_same_name and not opens_a_statement:
             return True
     return False
+
+
+def _joins_a_name_to_itself(clause: Clause) -> bool:
+    """As "the skeleton a–b–b" does."""
+    ends = (
+        (clause.pieces[place], clause.pieces[place + 2])
+        for walk in walks(clause.pieces)
+        for place in walk.places[:-1:2]
+    )
+    return clause.is_live and any(_is_a_bare_name(one) and one.text == other.text for one, other in ends)
 
 
 def _is_a_bare_name(piece: Piece) -> bool:

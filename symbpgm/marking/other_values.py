@@ -82,7 +82,7 @@ def _is_a_quantity_of_the_model(checked: Checked, values: Candidates, is_prior: 
         return True
     # After other evidence, or in a chain, "the prior" may be a conditional.
     is_one_update = len(values.setting.evidence) == 1 and not values.setting.has_times
-    must_be_a_marginal = is_prior and checked.is_lone and values.setting.is_probability and is_one_update
+    must_be_a_marginal = is_prior and not checked.links and values.setting.is_probability and is_one_update
     if not must_be_a_marginal and (number in given_numbers(model) or number in values.used):
         return True
     if not model.has_numbers or not isinstance(values.subject, Probability):

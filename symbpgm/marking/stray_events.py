@@ -3,7 +3,9 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
+from symbpgm.marking.accounting.stated import asserted_in
 from symbpgm.marking.checked import Checked
+from symbpgm.marking.standing import last_value, values_of
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Probability
@@ -26,6 +28,7 @@ def has_a_stray_event(clauses: Sequence[Clause], text: ReadText) -> bool:
         or any(_denies_the_evidence(event, text) for event in labels if not _has_its_fellow(event, labels))
         or any(_is_left_open(event.variable, text) for event in sole)
         or _breaks_off_a_table(text)
+        or _labels_two_values_alike(text)
     )
 
 
@@ -55,9 +58,9 @@ def _is_left_open(variable: str, text: ReadText) -> bool:
 
 
 def _breaks_off_a_table(text: ReadText) -> bool:
-    """As "A=f: 0.85, M=t: 0.15" does, where the table of A is asked for."""
+    """As "A=f: 0.85, M=t: 0.15" does, where A is asked about and M is observed."""
     setting = text.work.setting
-    if not setting.asks_for_a_table or len(setting.asked) != 1:
+    if len(setting.asked) != 1:
         return False
     labels = [_sole_label(checked) for checked in text.work.checked if checked.entries]
     rows = [label for label in labels if label and label.variable in setting.asked]
@@ -71,7 +74,23 @@ def _rows_by_state(rows: Sequence[Is], text: ReadText) -> list[int]:
     return [rows.count(Is(asked, state)) for state in text.work.model.variables[asked]]
 
 
+def _labels_two_values_alike(text: ReadText) -> bool:
+    """As "R=f: 0.792, R=f: 0.18" does. One of the two is of another state."""
+    single = (each for each in asserted_in(text.work) if values_of(each) and not each.reading.is_vector)
+    rows = (each for each in single if not each.chain.clause.segment.is_from_table)  # whose columns tell them apart
+    for one, other in itertools.pairwise(rows):
+        has_the_same_label = _sole_label(one) is not None and _sole_label(one) == _sole_label(other)
+        is_the_same_name = one.names == other.names
+        is_alike = has_the_same_label and is_the_same_name and len(one.chain.sides) == len(other.chain.sides)
+        if is_alike and text.work.links.equal(last_value(one), last_value(other)) == "false":
+            return True
+    return False
+
+
 def _sole_label(checked: Checked) -> Is | None:
+    """The event of "B=1: 500" and of "score(B=1) = 500"."""
+    if isinstance(name := checked.head, tree.Apply) and name in checked.names and len(name.arguments) == 1:
+        return next((each for each in name.arguments if isinstance(each, Is)), None)
     label = [piece for piece in checked.chain.before if not says_little(piece)]
     return next(_events_in(label), None) if len(label) == 1 else None
 

@@ -38,6 +38,8 @@ def scope_of(pieces: Sequence[Piece], statement: Separation) -> Scope:
         # "Without A" takes A out of the evidence, and a bare "without" takes out all of it.
         taken_out = condition or given
         return Scope.OTHER if taken_out & given else Scope.SAME
+    if not condition and listed and _follows_the_property(pieces, listed):
+        return Scope.OTHER  # "they are independent given S", where S is one of them
     if not condition:
         return Scope.OTHER if any_has(pieces, "supposition") else Scope.SAME
     if any_has(pieces, "unobserved") or condition < given:
@@ -56,6 +58,13 @@ def _pairs_a_side_with_a_stranger(subjects: set[str], statement: Separation) -> 
 def _puts_the_evidence_as_a_side(subjects: set[str], condition: set[str], sides: set[str]) -> bool:
     """As C ⊥ R | C does, where the question is about S and R."""
     return len(subjects & sides) == 1 and not subjects.isdisjoint(condition)
+
+
+def _follows_the_property(pieces: Sequence[Piece], listed: Sequence[int]) -> bool:
+    """Whether those names are a condition. In "knowing S tells us nothing" they are the subject."""
+    before, after = pieces[: listed[0]], pieces[listed[-1] + 1 :]
+    is_after_a_bar = any(piece.is_sign("|") for piece in before)
+    return is_after_a_bar or (any_has(before, "independent", "separated") and not after)
 
 
 def _variables(pieces: Iterable[Piece]) -> set[str]:

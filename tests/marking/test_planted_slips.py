@@ -109,9 +109,47 @@ NUMBERS = [
     (COUNT, "4, namely (a,b,c) = (1,0,1), {}, (0,1,0), (0,1,1)", "(1,1,1)", "(1,1,0)"),
     (COUNT, "There are 4 models: 010, 011, 101, {}", "111", "101"),
 ]
+GIBBS = "sprinkler", "gibbs(C | S=t, R=f, W=t)"
+POSTERIOR = "noisy-sensor", "P(x | y=3, S=faulty)"
+# A variable is given a part in the work that the question does not give it.
+PARTS = [
+    (GIBBS, "C=t: .5 × .1 × .2 = .01\n{}=f: .5 × .5 × .8 = .2\nso (1/21, 20/21)", "C", "W"),
+    (GIBBS, "C=t: 0.5×0.1×0.2 = 0.01, C={}: 0.5×0.5×0.8 = 0.2. Normalized: (1/21, 20/21)", "f", "t"),
+    (("burglary", "P(A | M=t)"), "A=f：84.99%；{}=t：15.01%", "A", "M"),
+    (("burglary", "map(B, E | A=t)"), "最可能的是既没有盗窃也没有地震，即 {}=f, E=f", "B", "J"),
+    (("four-friends", "Z(A=1)"), "Adding up the eight rows with {}=1 I get 1,300,310.", "A", "C"),
+    (
+        ("four-friends", "P(B=1 | A=0, C=1)"),
+        "score(B={}) = 5*100 = 500\nscore(B=0) = 30*1 = 30\n500/530 = 0.943",
+        "1",
+        "0",
+    ),
+    (("umbrella", "predict(t, t)"), "{} on day 3: yes 0.653, no 0.347.", "Rain", "Umbrella"),
+    (("student", "P(L=strong)"), "Sum out {}: 0.362·0.9 + 0.2884·0.6 + 0.3496·0.01 = 0.502336", "G", "L"),
+    (("burglary", "P(M=t | E=t)"), "0.21, with B and {} summed out", "A", "E"),
+    (("burglary", "P(J=t | B=t)"), "对 {} 求和：0.9×0.94002 + 0.05×0.05998 = 0.849017", "A", "B"),
+    (POSTERIOR, "{} | y=3, faulty ~ N(1/3, 8/9)", "x", "y"),
+    (POSTERIOR, "mu = {}\nN(1/3, 8/9)", "1/3", "3"),
+    (POSTERIOR, "Var(x) = {}\nN(1/3, 8/9)", "1", "5"),
+    (("sprinkler", "P(C=t | S=t)"), "prior = {}\nposterior = 0.1*0.5/0.3 = 0.1667", "0.5", "0.1"),
+    (("umbrella", "likelihood(t, f)"), "The likelihood is 0.1985 (log-likelihood {}).", "-1.617", "-1.917"),
+    (("hidden-cause", "map(H | S1=1, S2=1)"), "H is {}", "1", "50/50"),
+    (("student", "parameters"), "D: 1, I: 1, G: 4×2 = 8, {}: 2, L: 3. Total 15", "S", "G"),
+    (("relay-race", "parameters"), "19899 instead of 999999, about {} times fewer.", "50", "500"),
+    (COUNT, "a=1: {} models\na=0: 2 models\ntotal 4", "2", "3"),
+    (("four-friends", "triangulate"), "Add A–C, which gives the triangles {}.", "ABC and ACD", "ABD and BCD"),
+    (("a -- b -- c -- d -- e -- a, a -- c", "chordal"), "No. Adding {} would make it chordal.", "a–d", "b–d"),
+    (("four-friends", "A ⊥ C | B"), "No. You would need {}.", "both B and D", "D"),
+    (("sprinkler", "moralize"), "S–R, married because they have the common {}.", "child W", "parent C"),
+    (("a -> b -> c", "equivalent(c -> b -> a)"), "Yes, same skeleton a–b–{} and no v-structures.", "c", "b"),
+    (("four-friends", "Z"), "Grouped by (A, {}): 900030 + 5001500 + 1000300 + 300010 = 7201840", "B", "A"),
+    (("burglary", "B ⊥ J | A"), "B ⊥ J | {} is true", "A", "J"),
+    (BLOCKED, "Yes, they are separated once you know {}", "C", "S"),
+    (("burglary", "B ⊥ E"), "Yes, the trail is blocked unless {}.", "A is observed", "it is not"),
+]
 
 
-@pytest.mark.parametrize(("problem", "text", "true", "false"), [*LABELS, *REASONS, *REFERENCES, *NUMBERS])
+@pytest.mark.parametrize(("problem", "text", "true", "false"), [*LABELS, *REASONS, *REFERENCES, *NUMBERS, *PARTS])
 def test_the_slip_alone_decides(problem, text, true, false):
     name, question = problem
     right, with_a_slip = (
@@ -119,3 +157,40 @@ def test_the_slip_alone_decides(problem, text, true, false):
     )
     assert right.accepted, right.feedback
     assert not with_a_slip.accepted
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "line"),
+    [
+        (COUNT, "Split on a.\na true: 2 models\na false: 3 models\n2 + 3 = 5", 3),
+        (("relay-race", "parameters"), "t0 needs 99\nt1 and t2 each need 99*99 = 9801\ntotal 19701", 2),
+    ],
+)
+def test_a_wrong_total_is_charged_to_its_wrong_part(problem, text, line):
+    name, question = problem
+    assert symbpgm.check(every_question.model(name), question, text).first_wrong_line == line
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "diagnosis"),
+    [
+        ("gibbs(R=t | C=t, S=t, W=t)", "0.8 * 0.99 = 0.792", "not-normalized"),
+        ("gibbs(S | C=t, R=t, W=t)", "(0.3, 0.7)", "evidence-ignored"),
+    ],
+)
+def test_a_full_conditional_has_the_mistakes_of_any_other(question, text, diagnosis):
+    assert diagnosis in symbpgm.check(every_question.model("sprinkler"), question, text).diagnoses
+
+
+@pytest.mark.parametrize(
+    ("problem", "text"),
+    [
+        (("four-friends", "Z"), ">>> np.einsum('ab,bc,cd,da->', f1, f2, f3, f4)\nnp.int64(7201840)"),
+        (("burglary", "B ⊥ E | J"), "不独立。用 d-分离判断：B→A←E 是 V 结构，A 的后代 J 已被观测。"),
+        (("burglary", "B ⊥ E | J"), "By Bayes ball they are dependent given J."),
+        (("burglary", "B ⊥ E | J"), "No, by d-separation."),
+    ],
+)
+def test_the_name_of_a_tool_or_a_method_says_nothing(problem, text):
+    name, question = problem
+    assert symbpgm.check(every_question.model(name), question, text).accepted

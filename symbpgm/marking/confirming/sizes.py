@@ -12,7 +12,7 @@ from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import terms
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.marking.likeliest import likeliest_states
-from symbpgm.marking.standing import last_value, values_of
+from symbpgm.marking.standing import is_a_multiple, last_value, values_of
 from symbpgm.notation.names import true_and_false
 from symbpgm.notation.tree import Is, Parameter
 from symbpgm.reading.clauses import Clause
@@ -38,6 +38,8 @@ def confirms_a_comparison(remark: Remark, around: Surroundings) -> bool:
         return remark.topic != "level" and not clause.has("comparison") and not names_in(remark.lead)
     if clause.has("other-model"):
         return remark.topic != "level"
+    if around.question.counts_by_variable and any(is_a_multiple(each.chain) for each in around.text.chains_of(clause)):
+        return remark.topic == "lower"  # the 50 of "50 times fewer" has been held against the full joint
     if clause.has("other-quantity") and not clause.has("quantity"):
         return remark.topic == "level" and not names_in(clause.pieces)  # "flipping leaves the energy unchanged"
     event = _event_meant(clause, around)
