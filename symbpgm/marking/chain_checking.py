@@ -199,11 +199,12 @@ class ChainChecker:
 
     def _truth_of_proportion(self, left: Node, right: Node) -> Truth:
         """Any one number is a multiple of another. Two formulas must keep their ratio as the hypothesis changes."""
-        hypothesis = tree.states_of(left.events) if isinstance(left, tree.Probability) else {}
+        events = left.events if isinstance(left, tree.Probability) else ()
+        hypothesis = tree.mentioned(*(each for each in events if isinstance(each, tree.Is | Var)))
         has_numbers = any(isinstance(part, tree.Number) and part != tree.ONE for part in right.walk())
         if not hypothesis or has_numbers:
             return "exact"
-        for name, state in hypothesis.items():
+        for name, state in tree.states_of(events).items():
             left = tree.replaced(left, tree.Is(name, state), Var(name))
             right = tree.replaced(right, tree.Is(name, state), Var(name))
         rows = rows_over(list(hypothesis), self.setting)

@@ -17,6 +17,7 @@ from symbpgm.answers.named import Named, written_member
 from symbpgm.answers.value import Written, is_match
 from symbpgm.marking.checked import UNCHECKABLE, Checked
 from symbpgm.marking.found import Found
+from symbpgm.marking.moment_words import is_a_moment_of_the_prior
 from symbpgm.marking.standing import Standing, first_objection, standing, values_of
 from symbpgm.marking.symbolic_work import only_describes
 from symbpgm.marking.work import Work
@@ -175,7 +176,8 @@ def _is_of_another_time(checked: Checked, work: Work) -> bool:
 def _is_set_aside_by_its_words(checked: Checked, work: Work) -> bool:
     label = checked.chain.label
     telling = [piece for piece in label if piece.has("prior", "answer", "quantity")]
-    is_the_prior = bool(telling) and telling[-1].has("prior") and "|" in str(work.setting.subject)
+    is_called_so = (bool(telling) and telling[-1].has("prior")) or is_a_moment_of_the_prior(checked, work)
+    is_the_prior = is_called_so and "|" in str(work.setting.subject)
     # As in "add it to the prior:".
     is_what_it_becomes = is_word(at(label, len(label) - 4), "towards") and label[-1].is_sign(":")
     return (is_the_prior and not is_what_it_becomes) or standing(checked.chain, work.setting) in _SET_ASIDE

@@ -4,24 +4,21 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from symbpgm.answers.analytic import Analytic, Spread, WrittenNormal, written_normal
+from symbpgm.answers.analytic import Analytic, WrittenNormal, written_normal
 from symbpgm.answers.value import is_match
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.found import Found
+from symbpgm.marking.moment_words import MOMENTS, SPREADS, is_a_moment_of_the_prior, moment_named
 from symbpgm.marking.standing import Standing, first_objection, standing, values_of
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import as_written, has_a_term, written_value
-from symbpgm.notation.tree import Apply
 from symbpgm.notation.values import NoValue
-from symbpgm.reading.cues import kinds_of
 from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import any_has, last_of, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import NamedNormal
 from symbpgm.support.wording import say
 
-_SPREADS: tuple[Spread, ...] = ("variance", "deviation", "precision")
-_MOMENTS = ("mean", *_SPREADS)
 _NOT_THE_ANSWER = (Standing.PRIOR, Standing.REMARK, Standing.OTHER_QUANTITY, Standing.INCIDENTAL)
 
 
@@ -69,7 +66,9 @@ def _statements(work: Work, answer: Analytic) -> _Statements:
     said = _Statements()
     for checked in work.checked:
         kind = standing(checked.chain, work.setting)
-        if not checked.chain.clause.is_live or kind in _NOT_THE_ANSWER:
+        # With no evidence, the prior is what is asked for.
+        is_of_the_prior = bool(work.setting.evidence) and is_a_moment_of_the_prior(checked, work)
+        if not checked.chain.clause.is_live or kind in _NOT_THE_ANSWER or is_of_the_prior:
             continue
         last = checked.chain.sides[-1].formula
         may_be_of_the_subject = checked.has_side(work.setting.subject) or not has_a_term(checked)
@@ -80,7 +79,7 @@ def _statements(work: Work, answer: Analytic) -> _Statements:
             if moment := moment_named(checked):
                 said.moments[moment] = checked
             if any_has(checked.chain.before, "each"):  # "the mean and the variance are both 1/2"
-                said.moments |= {each: checked for each in _MOMENTS if any_has(checked.chain.before, each)}
+                said.moments |= {each: checked for each in MOMENTS if any_has(checked.chain.before, each)}
             if kind is Standing.GUESS:
                 said.has_a_guess = True
     return said
@@ -95,16 +94,6 @@ def _as_normal(normal: NamedNormal, answer: Analytic, work: Work) -> WrittenNorm
     return written_normal(answer.variable, mean, spread, normal.kind)
 
 
-def moment_named(checked: Checked) -> str | None:
-    """The last word for a moment in its label decides, or else one in its name, as in post_mean."""
-    for piece in reversed(checked.chain.label):
-        for kind in _MOMENTS:
-            if piece.has(kind):
-                return kind
-    words = (word for name in checked.names if isinstance(name, Apply) for word in name.name.split("_"))
-    return next((kind for word in words for kind in _MOMENTS if kind in kinds_of(word)), None)
-
-
 def _offered_whole(said: _Statements, setting: Setting) -> list[WrittenNormal]:
     """A normal that comes before the last may be the likelihood, unless it is offered as another choice."""
     if not said.normals:
@@ -117,7 +106,7 @@ def _offered_whole(said: _Statements, setting: Setting) -> list[WrittenNormal]:
 
 def _from_moments(said: _Statements, answer: Analytic, setting: Setting) -> list[WrittenNormal]:
     """A normal for each spread that is given by name."""
-    spreads = [kind for kind in _SPREADS if kind in said.moments]
+    spreads = [kind for kind in SPREADS if kind in said.moments]
     if "mean" in said.moments:
         mean = written_value(said.moments["mean"], setting)
         spreads.reverse()

@@ -9,7 +9,6 @@ from symbpgm.marking.standing import values_of
 from symbpgm.marking.stated_parts import counts_each_table
 from symbpgm.marking.texts import ReadText, read_text
 from symbpgm.marking.waypoints import stays_on_the_way
-from symbpgm.marking.work import Work
 from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Question
 from symbpgm.reading.pieces import Word
@@ -68,7 +67,7 @@ def of_the_text(
         return judgement
     if _has_the_true_likelihood(text):
         return judgement
-    if calculations or _has_an_explanation(text) or _has_other_results(text.work):
+    if calculations or _has_an_explanation(text) or _has_other_results(text):
         return Judgement("undecided", (say("work-not-understood"),))
     return _missing(require)
 
@@ -94,5 +93,9 @@ def _has_an_explanation(text: ReadText) -> bool:
     return sum(not word.has("answer", "quantity") for word in words) >= _FEWEST_WORDS_OF_AN_EXPLANATION
 
 
-def _has_other_results(work: Work) -> bool:
-    return any(checked.links and not checked.has_side(work.setting.subject) for checked in work.checked)
+def _has_other_results(text: ReadText) -> bool:
+    """One that is worked out, or several that are only stated. They may be the parts of the answer."""
+    others = [checked for checked in text.work.checked if not checked.has_side(text.work.setting.subject)]
+    live = (checked for checked in others if checked.chain.clause.is_live and values_of(checked))
+    stated = [checked for checked in live if not text.is_of_the_answer(checked.chain.clause)]
+    return any(checked.links for checked in others) or len(stated) > 1

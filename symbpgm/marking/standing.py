@@ -144,11 +144,13 @@ def _ends_a_change(chain: Chain) -> bool:
 
 
 def _is_incidental(chain: Chain, setting: Setting) -> bool:
-    """A whole number that numbers something or has a unit: "day 3", "20 minutes"."""
+    """A whole number that numbers something or has a unit: "day 3", "20 minutes". No probability is "0.5 hours"."""
     shown = decimal_of(chain.sides[0].formula)
     is_alone = len(chain.sides) == 1 and not chain.opens_with_relation
-    if not is_alone or not shown or shown.places != 0:
+    if not is_alone or not shown:
         return False
+    if shown.places != 0:
+        return setting.is_probability and is_word(at(chain.after, 0), "duration")
     before = [piece for piece in chain.before if not piece.is_sign("#", ".")]
     after = [piece for piece in chain.after if not piece.is_sign("-")]
     is_what_is_counted = (

@@ -11,6 +11,7 @@ from symbpgm.exact.rounding import Rounding
 from symbpgm.marking import misread_lines, requirements
 from symbpgm.marking.accounting.case_counts import miscounted_cases
 from symbpgm.marking.accounting.loose_numbers import first_unexplained
+from symbpgm.marking.accounting.moments import misstated_stages
 from symbpgm.marking.accounting.terms_of_sums import cancelling_slips
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.bearing import doubts_in_words
@@ -194,18 +195,23 @@ class Weighing:
             causes = (
                 miscounted_tables(self.question, work),
                 self._miscounted_lists(),
-                miscounted_cases(self.text),
-                misstated_fraction(work),
-                misvalued_names(work),
+                self._misstated_parts(),
                 rows_out_of_step(self.text),
                 self._false_steps(),
             )
             cause = next(itertools.chain(*causes), None)
             if cause:
                 work.marks[cause.line].add("wrong", cause.why)
+                result = incorrect() if is_too_coarse(result) else result  # it is near the answer only by chance
             else:
                 work.marks[self._where_the_result_begins(result)].add("wrong")
         return with_a_check(self.question, self.given, result)
+
+    def _misstated_parts(self) -> Iterator[FalseRemark]:
+        yield from miscounted_cases(self.text)
+        yield from misstated_fraction(self.text.work)
+        yield from misvalued_names(self.text.work)
+        yield from misstated_stages(self.text)
 
     def _miscounted_lists(self) -> Iterator[FalseRemark]:
         if self.question.counts_by_variable:
@@ -250,8 +256,7 @@ class Weighing:
         work = self.text.work
         if vector := any_off_the_way(self.question, work):
             return say("on-line", line=vector.chain.line, reason=say("off-the-way"))
-        parts = itertools.chain(misstated_fraction(work), misvalued_names(work), miscounted_cases(self.text))
-        if misstated := next(parts, None):
+        if misstated := next(self._misstated_parts(), None):
             return misstated.why
         if row := next(doubtful_rows(self.text), None):
             return say("on-line", line=row.chain.line, reason=say("row-in-doubt"))

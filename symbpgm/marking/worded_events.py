@@ -11,6 +11,7 @@ from symbpgm.notation import tree
 from symbpgm.notation.names import true_and_false
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, is_chinese, kinds_of
+from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, has_maths, is_word, last_of
 from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import is_of_a_story
@@ -33,6 +34,7 @@ def is_of_something_else(clause: Clause, text: ReadText) -> bool:
         return is_of_another_time or is_misnamed or _is_reversed(clause, text)
     checks = (
         _names_another_event,
+        _has_a_loose_denial,
         _names_another_state_of_the_evidence,
         _tells_of_an_unknown_event,
         _names_another_time,
@@ -111,6 +113,14 @@ def _names_another_event(clause: Clause, text: ReadText) -> bool:
     differing = {each.variable for each in events if setting.stated.get(each.variable, each.state) != each.state}
     agreeing = {each.variable for each in events if setting.stated.get(each.variable) == each.state}
     return bool(differing - agreeing) or (is_foreign and not clause.has("summing"))
+
+
+def _has_a_loose_denial(clause: Clause, text: ReadText) -> bool:
+    """As 得不到强推荐信的概率 has. A denial that was not read with its event may turn that round."""
+    chance = max((place for place, piece in enumerate(clause.pieces) if piece.has("quantity")), default=0)
+    event = back_to_the_colon(clause.pieces[:chance])
+    is_denied = any(piece.has("negation") and not piece.has("conditioning") for piece in event)
+    return is_denied and not text.work.setting.asks_for_a_table
 
 
 def _names_another_state_of_the_evidence(clause: Clause, text: ReadText) -> bool:

@@ -19,6 +19,7 @@ from symbpgm.learning.data import Data
 from symbpgm.model.builder import require_acyclic
 from symbpgm.model.caching import per_model
 from symbpgm.model.cnf import Cnf
+from symbpgm.model.conditionals import Normal
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.names import Pair, Words
@@ -299,6 +300,11 @@ class Question(Immutable, ABC):
     @property
     def lettered(self) -> Sequence[Lettered]:
         return ()
+
+    @property
+    def earlier_normals(self) -> Mapping[str, Sequence[Normal]]:
+        """Where a normal posterior is asked for, all that work may call a "prior" or a "prediction"."""
+        return {}
 
     @property
     def transitions(self) -> Mapping[Pair, Expr]:

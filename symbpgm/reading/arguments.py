@@ -94,6 +94,12 @@ class Passage:
         return is_denied and any_has(words[1 : 1 + _REACH_OF_CYCLE], *kinds)
 
     @property
+    def is_said_to_fail(self) -> bool:
+        """As an order is in "a, b, c adds an edge" and in "a, b, c is not perfect", but not in "adds no edge"."""
+        words = self._predicate
+        return any_has(words, "joining", "falsehood") != any_has(words, "negation", "nothing")
+
+    @property
     def shape(self) -> str | None:
         """The role that it gives to the middle of its three nodes, as in "A → B ← C is a v-structure"."""
         words = self._predicate

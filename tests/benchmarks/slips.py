@@ -38,6 +38,13 @@ def with_another_name(text, variables, chance):
             yield text[: name.start()] + chance.choice(others) + text[name.end() :]
 
 
+def with_a_denial(text, variables, chance):
+    for verb in re.finditer(r"\b(?:is|are|was|has|have|does|gets?) (?!not?\b)", text):
+        yield text[: verb.end()] + "not " + text[verb.end() :]
+    for verb in re.finditer("(?<![不没未非无])(?:是|为|有|等于|会|能|被|发生|得到|存在|需要)", text):
+        yield text[: verb.start()] + ("没" if verb[0] in ("有", "被", "发生", "得到") else "不") + text[verb.start() :]
+
+
 def with_a_mistyped_word(text, variables, chance):
     for word in re.finditer(r"(?<![\\\w{])[A-Za-z][a-z]{3,}(?![\w(])", text):
         place = chance.randrange(word.start() + 1, word.end() - 1)
@@ -81,7 +88,7 @@ if __name__ == "__main__":
         each for each in sample if (verdict(each, each["submit"]) == "accepted") == (each["verdict"] == "accepted")
     ]
     right = [each for each in fairly_marked if each["verdict"] == "accepted"]
-    for slip in (with_another_number, with_another_state, with_another_name):
+    for slip in (with_another_number, with_another_state, with_another_name, with_a_denial):
         counts = outcomes(slip, right)
         print(f"{slip.__name__:<22}{counts['right', 'accepted']} of {counts['right']} still accepted")
     for haste in (with_a_mistyped_word, without_pauses, without_capitals):

@@ -2,81 +2,126 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from symbpgm.marking.accounting.stated import MOST_CHAINS
+from symbpgm.marking.accounting.stated import asserted_in
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.stated_parts import FalseRemark, asserted_value
 from symbpgm.marking.texts import ReadText
 from symbpgm.model.cnf import Cnf, is_satisfied
 from symbpgm.model.kinds import BooleanFormula
-from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import Maths, Mention, Piece, at, says_little
+from symbpgm.reading.pieces import Maths, Mention, Piece, at, is_word, says_little
 from symbpgm.support.wording import say
 
 _MOST_VARIABLES = 10
-Case = dict[str, bool]
+_MOST_VALUES = 6
+"""Of one case."""
+_REACH_OF_A_NAME = 4
+
+
+class _Value(NamedTuple):
+    variable: str
+    is_true: bool
+
+
+class _Case(NamedTuple):
+    values: Sequence[_Value]
+    number: Checked | None
 
 
 def miscounted_cases(text: ReadText) -> Iterator[FalseRemark]:
-    """A sentence that opens with a case and ends in a number gives how many assignments satisfy it, or fail."""
+    """The number of a case must be how many of its assignments satisfy the formula, or how many fail."""
     model = text.question.model
     if not isinstance(model, BooleanFormula) or "count" not in text.question.names:
         return
     cnf = model.cnf
     if cnf.weights or cnf.shown is not None or len(cnf.names) > _MOST_VARIABLES:
         return
-    last_of_each_sentence = {each.chain.clause.sentence: each for each in text.work.checked[:MOST_CHAINS]}
-    for sentence, checked in last_of_each_sentence.items():
-        count = asserted_value(checked, text.work)
-        if count is None or not _is_a_count(checked) or text.is_of_the_answer(checked.chain.clause):
+    outer: dict[str, bool] = {}
+    for values, count in _cases_in(text):
+        outer = _entered(outer, values[0])
+        if count is None:
             continue
-        cases = list(_cases_in(text.work.clauses_of(sentence)))
-        if cases and not any(count in _satisfying_and_failing(case, cnf) for case in cases):
-            yield FalseRemark(checked.chain.line, say("case-miscounted"))
+        true = {number for meant in _what_may_be_meant(values, outer) for number in _satisfying_and_failing(meant, cnf)}
+        if asserted_value(count, text.work) not in true:
+            yield FalseRemark(count.chain.line, say("case-miscounted"))
 
 
-def _is_a_count(checked: Checked) -> bool:
-    """And neither the 1 of "c must be 1" nor the 2 of "clause 2"."""
+def _entered(outer: Mapping[str, bool], opening: _Value) -> dict[str, bool]:
+    """The cases that the work is now inside. To turn to another case of a variable leaves all those under it."""
+    kept = itertools.takewhile(lambda name: name != opening.variable, outer)
+    return {**{name: outer[name] for name in kept}, opening.variable: opening.is_true}
+
+
+def _what_may_be_meant(values: Sequence[_Value], outer: Mapping[str, bool]) -> Iterator[dict[str, bool]]:
+    """Its later values may be forced, or may split it further. It may itself be a part of the case above."""
+    for length in range(1, min(len(values), _MOST_VALUES) + 1):
+        yield dict(values[:length])
+        yield {**outer, **dict(values[:length])}
+
+
+def _cases_in(text: ReadText) -> Iterator[_Case]:
+    chains = asserted_in(text.work)
+    last_sentence = max((each.chain.clause.sentence for each in chains), default=0)
+    for sentence in range(last_sentence + 1):
+        own = (each for each in chains if each.chain.clause.sentence == sentence and _is_a_count(each, text))
+        counts = {each.chain.clause.pieces[each.chain.place]: each for each in own}
+        clauses = (clause for clause in text.work.clauses_of(sentence) if clause.polarity == "asserted")
+        yield from _cases_of_a_sentence([piece for clause in clauses for piece in clause.pieces], counts)
+
+
+def _cases_of_a_sentence(pieces: Sequence[Piece], counts: Mapping[Piece, Checked]) -> Iterator[_Case]:
+    """It opens with a case, as "a true: 2" does, or with a count, as "2 with a true" does."""
+    start = len(list(itertools.takewhile(_opens_a_case, pieces)))
+    counts_come_first = at(pieces, start) in counts and is_word(at(pieces, start + 1), "before-a-case")
+    if not counts_come_first and _value_at(pieces, start) is None:
+        return
+    values: list[_Value] = []
+    count = None
+    for place, piece in enumerate(pieces):
+        value = _value_at(pieces, place)
+        turns_to_the_other_case = bool(values) and value == (values[0].variable, not values[0].is_true)
+        if values and (piece in counts if counts_come_first else turns_to_the_other_case):
+            yield _Case(values, count)
+            values, count = [], None
+        values += [value] if value else []
+        count = counts.get(piece, count) if values or counts_come_first else None
+    if values:
+        yield _Case(values, count)
+
+
+def _opens_a_case(piece: Piece) -> bool:
+    return says_little(piece) or piece.has("conditioning", "supposition") or is_word(piece, "before-a-case")
+
+
+def _is_a_count(checked: Checked, text: ReadText) -> bool:
+    """And neither the answer, nor the 1 of "c must be 1", nor the 2 of "clause 2"."""
     chain = checked.chain
     previous = at(chain.clause.pieces, chain.place - 1)
-    is_a_state = chain.opens_with_relation or (previous.has("copula") and any(map(_is_a_name, chain.before)))
-    return not is_a_state and not _is_a_name(previous) and not previous.has("ordinal")
+    nearest = chain.before[-_REACH_OF_A_NAME:]
+    has_a_name = any(isinstance(piece, Mention) for piece in nearest)
+    is_a_state = chain.opens_with_relation or (previous.has("copula") and has_a_name) or isinstance(previous, Mention)
+    is_set_aside = is_a_state or previous.has("ordinal") or text.is_of_the_answer(chain.clause)
+    return not is_set_aside and asserted_value(checked, text.work) is not None
 
 
-def _is_a_name(piece: Piece) -> bool:
-    return isinstance(piece, Mention)
-
-
-def _cases_in(sentence: Sequence[Clause]) -> Iterator[Case]:
-    """The first value that it gives, the first two, and so on. Later ones may be forced, or may split the case further."""
-    pieces = [piece for clause in sentence for piece in clause.pieces]
-    opening = next((piece for piece in pieces if not says_little(piece) and not piece.has("conditioning")), None)
-    case: Case = {}
-    for place, piece in enumerate(pieces):
-        value = _truth_given(pieces[place + 1 : place + 3]) if isinstance(piece, Mention) else None
-        if value is None or not isinstance(piece, Mention):
-            continue
-        if not case and piece is not opening:
-            return
-        if case.get(piece.variable, value) != value:
-            case = {}  # the sentence goes on to the other case
-        case = {**case, piece.variable: value}
-        yield case
-
-
-def _truth_given(after_a_name: Sequence[Piece]) -> bool | None:
-    """As in "a=1", "a true" and "a is false"."""
-    value = at(after_a_name, 1) if at(after_a_name, 0).has("copula") else at(after_a_name, 0)
+def _value_at(pieces: Sequence[Piece], place: int) -> _Value | None:
+    """As in "a=1", "a = T", "a true" and "a is false"."""
+    name, link = at(pieces, place), at(pieces, place + 1)
+    value = at(pieces, place + 2) if link.has("copula") or link.is_sign("=") else link
+    if not isinstance(name, Mention):
+        return None
     if isinstance(value, Maths):
-        return {"=1": True, "=0": False}.get(value.text.replace(" ", ""))
-    return value.has("truth") if value.has("truth", "falsehood") else None
+        digit = value.text.replace(" ", "")
+        return _Value(name.variable, digit == "=1") if digit in ("=0", "=1") else None
+    is_true = value.has("truth") or is_word(value, "letter-for-yes")
+    is_false = value.has("falsehood") or is_word(value, "letter-for-no")
+    return _Value(name.variable, is_true) if is_true or is_false else None
 
 
 def _satisfying_and_failing(case: Mapping[str, bool], cnf: Cnf) -> tuple[int, int]:
     free = [name for name in cnf.names if name not in case]
-    rows = [
-        {**case, **dict(zip(free, values, strict=True))}
-        for values in itertools.product((False, True), repeat=len(free))
-    ]
+    ways = itertools.product((False, True), repeat=len(free))
+    rows = [{**case, **dict(zip(free, way, strict=True))} for way in ways]
     satisfying = sum(all(is_satisfied(cnf.literals(clause), row) for clause in cnf.clauses) for row in rows)
     return satisfying, len(rows) - satisfying

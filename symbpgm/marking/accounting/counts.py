@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 
-from symbpgm.marking.accounting.stated import MOST_CHAINS
+from symbpgm.marking.accounting.stated import MOST_CHAINS, asserted_in
 from symbpgm.marking.checked import Checked
-from symbpgm.marking.standing import is_a_multiple, last_value, own_words
+from symbpgm.marking.standing import is_a_multiple, last_value, own_words, values_of
 from symbpgm.marking.stated_parts import FalseRemark, asserted_value
 from symbpgm.marking.work import Work
 from symbpgm.notation import tree
@@ -28,6 +28,18 @@ def unexplained_counts(question: Question, work: Work) -> Iterator[FalseRemark]:
         if not figures.explain(count, checked):
             yield FalseRemark(checked.chain.line, say("value-unexplained", value=last_value(checked)))
     yield from miscounted_in_a_list(question, work)
+    for checked in asserted_in(work):
+        if _has_other_terms(checked, figures, work):
+            yield FalseRemark(checked.chain.line, say("value-unexplained", value=checked.first_entries[0]))
+
+
+def _has_other_terms(checked: Checked, figures: "_Figures", work: Work) -> bool:
+    """As "2 + 2 + 4 + 4 + 3 = 15" has, with the right total and one term for each table, but not the tables' counts."""
+    first = checked.first_entries[0] if values_of(checked) else tree.ONE
+    terms = [work.links.value_if_any(term) for term in first.children()] if isinstance(first, tree.Add) else []
+    counts = [int(term) for term in terms if term is not None and term.is_Integer and term > 0]
+    is_by_table = len(counts) == len(terms) == len(figures.free) and sum(counts) == figures.total
+    return is_by_table and sorted(counts) != sorted(figures.free.values())
 
 
 def _whole_numbers(work: Work) -> dict[Checked, int]:

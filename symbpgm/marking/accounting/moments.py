@@ -1,17 +1,26 @@
 """Accounting for the means and variances beside a right normal distribution: the prior's, the noise's and its own."""
 
-from collections.abc import Iterator, Sequence
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 import sympy
 
+from symbpgm.answers.value import Written, is_match
 from symbpgm.exact.numbers import rational
-from symbpgm.marking.accounting.stated import results_in
-from symbpgm.marking.checked import Checked
+from symbpgm.marking.accounting.stated import asserted_in, results_in
+from symbpgm.marking.checked import UNCHECKABLE, Checked
 from symbpgm.marking.closeness import approximate
-from symbpgm.marking.normal_value import moment_named
+from symbpgm.marking.moment_words import moment_named, stage_of
 from symbpgm.marking.shown import numbers_shown
+from symbpgm.marking.standing import values_of
+from symbpgm.marking.stated_parts import FalseRemark
 from symbpgm.marking.texts import ReadText
+from symbpgm.marking.work import Work
+from symbpgm.marking.written_values import as_written, written_value
+from symbpgm.model.conditionals import Normal
+from symbpgm.reading.shorthand import NamedNormal
+from symbpgm.support.wording import say
 
 
 def first_stray_moment(text: ReadText, moments: Sequence[sympy.Expr]) -> Checked | None:
@@ -31,6 +40,34 @@ def first_stray_moment(text: ReadText, moments: Sequence[sympy.Expr]) -> Checked
         if not stated[checked].is_among(bare_means if is_a_bare_mean else spreads):
             return checked
     return None
+
+
+def misstated_stages(text: ReadText) -> Iterator[FalseRemark]:
+    """The moments that are said to be those of the prior or of a prediction, and are not."""
+    staged = {each: stage for each in asserted_in(text.work) if (stage := stage_of(each, text.work))}
+    normals = text.question.earlier_normals if staged else {}
+    for checked, stage in staged.items():
+        if stage not in normals or text.is_of_the_answer(checked.chain.clause):
+            continue
+        with contextlib.suppress(*UNCHECKABLE):
+            stated = _moments_stated(checked, text.work)
+            if not any(_has_the_moments(normal, stated, text.work) for normal in normals[stage]):
+                yield FalseRemark(checked.chain.line, say(f"is-not-the-{stage}"))
+
+
+def _moments_stated(checked: Checked, work: Work) -> dict[str, Written]:
+    last = checked.chain.sides[-1].formula
+    if isinstance(last, NamedNormal):
+        parts = {"mean": last.mean, last.kind: last.spread}
+        return {kind: as_written([(work.names.entry(part, 0, [{}]), "")], work.setting) for kind, part in parts.items()}
+    moment = moment_named(checked) if values_of(checked) and not checked.reading.is_vector else None
+    return {moment: written_value(checked, work.setting)} if moment else {}
+
+
+def _has_the_moments(normal: Normal, stated: Mapping[str, Written], work: Work) -> bool:
+    mean, variance = normal
+    true = {"mean": mean, "variance": variance, "deviation": sympy.sqrt(variance), "precision": 1 / variance}
+    return all(is_match(written, true[kind], work.model.domain, least_digits=1) for kind, written in stated.items())
 
 
 def _in_every_form(numbers: set[Fraction]) -> Iterator[Fraction]:

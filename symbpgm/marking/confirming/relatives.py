@@ -87,6 +87,8 @@ def confirms_a_blanket(remark: Remark, around: Surroundings) -> bool:
     if around.question.form == "names" or around.separation:
         return True  # it is the answer, or a reason that has been judged
     parties = parties_of(remark, around.named_earlier(remark))
+    if any_has(remark.after, "nothing"):
+        parties = parties._replace(is_denied=True)  # "its blanket is empty"
     members = set(names_in(remark.after)) - set(parties.owners)
     if members and not parties.is_denied:
         return any(members == relatives_of(each, "blanket", around.graph) for each in parties.owners or around.subjects)

@@ -13,8 +13,10 @@ from symbpgm.reading.pieces import Maths, Mention, any_has, at, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks, topics_of
 from symbpgm.reading.roles import observations_in
 from symbpgm.reading.walks import FORWARD, walks
+from symbpgm.support.lazy import nx
 
 _REACH_OF_AN_ADJECTIVE = 4
+_SHORTEST_LONG_CYCLE = 4
 
 
 def confirms_a_role(remark: Remark, around: Surroundings) -> bool:
@@ -107,7 +109,21 @@ def confirms_a_cycle(remark: Remark, around: Surroundings) -> bool:
     is_about_arrows = around.graph.directed and not around.setting.wants_numbers
     if remark.is_denied and not is_of_some and not is_about_arrows:
         return not has_a_loop(around.graph)
+    if around.proposition and around.proposition.property == "chordal":
+        return _has_the_long_cycles(remark, around)
     return not around.setting.wants_numbers or has_a_loop(around.graph)
+
+
+def _has_the_long_cycles(remark: Remark, around: Surroundings) -> bool:
+    """No cycle is longer than the largest block of the graph, and a block of four or more nodes has a long one."""
+    clause = remark.clause
+    blocks = nx.biconnected_components(nx.Graph(around.graph.moral.edges))
+    longest = max(map(len, blocks), default=0)
+    speaks_of_chords = any(each.has("chord", "chordless") for each in around.sentence(clause))
+    if remark.is_denied and not speaks_of_chords and not has_word(clause.pieces, "the-rest"):
+        return longest < _SHORTEST_LONG_CYCLE
+    lengths = [int(piece.text) for piece in clause.pieces if isinstance(piece, Maths) and piece.text.isdecimal()]
+    return all(length <= max(longest, _SHORTEST_LONG_CYCLE) for length in lengths)
 
 
 def confirms_triangles(remark: Remark, around: Surroundings) -> bool:
@@ -173,4 +189,6 @@ def confirms_an_observation(remark: Remark, around: Surroundings) -> bool:
 def confirms_explaining_away(remark: Remark, around: Surroundings) -> bool:
     """It takes a common effect that is observed, or that has an observed descendant."""
     graph = around.graph
+    if around.separation and around.is_separated:
+        return remark.is_denied or remark.clause.has("supposition", "conditioning", "observed", "only")
     return any(len(graph.parents[node]) > 1 for node in graph.ancestry(around.observed)) != remark.is_denied

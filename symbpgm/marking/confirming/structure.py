@@ -2,8 +2,9 @@
 
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.proof.plain_graph import PlainGraph
-from symbpgm.reading.pieces import Maths
-from symbpgm.reading.remarks import Remark, names_in, topics_of
+from symbpgm.reading.parties import last_list
+from symbpgm.reading.pieces import Maths, any_has
+from symbpgm.reading.remarks import Remark, has_word, names_in, topics_of
 from symbpgm.support.lazy import nx
 
 _WITH_NEW_EDGES = ("edges", "added edges")
@@ -42,9 +43,20 @@ def confirms_completeness(remark: Remark, around: Surroundings) -> bool:
 
 def confirms_chordality(remark: Remark, around: Surroundings) -> bool:
     """Once chords have been added it is of another graph. Beside a yes or a no, it is the answer."""
-    if around.proposition or around.question.form in _WITH_NEW_EDGES or _follows_new_edges(remark, around):
+    is_of_the_old_graph = has_word(remark.clause.pieces, "already") and remark.clause is around.text.clauses[0]
+    has_new_edges = around.question.form in _WITH_NEW_EDGES and not is_of_the_old_graph
+    if around.proposition or has_new_edges or _follows_new_edges(remark, around):
         return True
     return around.graph.moral.is_chordal() != remark.is_denied
+
+
+def confirms_a_simplicial_node(remark: Remark, around: Surroundings) -> bool:
+    """Its neighbours are all joined. Once a node has been taken out, the graph is another."""
+    graph = around.graph.moral
+    so_far = around.text.clauses[: around.text.clauses.index(remark.clause)]
+    if any(clause.has("order", "removal", "joining") for clause in so_far) or not any_has(remark.lead, "copula"):
+        return True
+    return all(graph.is_clique(graph.neighbours[node]) != remark.is_denied for node in last_list(remark.lead))
 
 
 def _follows_new_edges(remark: Remark, around: Surroundings) -> bool:

@@ -8,17 +8,32 @@ from symbpgm.reading.cues import is_chinese
 from symbpgm.reading.parties import last_list, listed_after
 from symbpgm.reading.pieces import Mention, Piece, any_has, last_of
 from symbpgm.reading.remarks import Remark, has_word
+from symbpgm.reading.walks import walks
 
 
 def confirms_a_sum(remark: Remark, around: Surroundings) -> bool:
     """No observed variable is summed over. One that is asked about is, but only to normalize."""
     setting = around.setting
+    if around.question.form == "added edges":
+        return _adds_no_edge_at_what_is_eliminated(remark, around)
     if not setting.asked or remark.is_denied or setting.has_times or not setting.is_probability:
         return True
     summed = set(_summed_variables(remark))
     needs_normalizing = bool(setting.evidence) or not around.model.normalized
     kept = around.observed if needs_normalizing else [*around.observed, *setting.asked]
     return summed.isdisjoint(kept)
+
+
+def _adds_no_edge_at_what_is_eliminated(remark: Remark, around: Surroundings) -> bool:
+    """To eliminate a node joins its neighbours. The edges that are meant come before the next elimination."""
+    eliminated = _summed_variables(remark)[:1]
+    sentence = around.sentence(remark.clause)
+    later = [piece for clause in sentence[sentence.index(remark.clause) + 1 :] for piece in clause.pieces]
+    its_own = list(itertools.takewhile(lambda piece: not piece.has("order"), [*remark.after, *later]))
+    new_edges = (
+        walk for walk in walks(its_own) if frozenset(walk.nodes) in around.written_edges - around.graph.skeleton
+    )
+    return not any(name in walk.nodes for walk in new_edges for name in eliminated)
 
 
 def _summed_variables(remark: Remark) -> Sequence[str]:

@@ -49,6 +49,7 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "tree": structure.confirms_a_tree,
     "complete": structure.confirms_completeness,
     "chordal": structure.confirms_chordality,
+    "simplicial": structure.confirms_a_simplicial_node,
     "clique": structure.confirms_a_clique,
     "skeleton": shapes.confirms_a_skeleton,
     "cycle": shapes.confirms_a_cycle,
@@ -90,6 +91,7 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "maximizing": methods.confirms_maximizing,
     "reading-off": methods.confirms_reading_off,
     "logic": methods.confirms_logic,
+    "marginalizing": lambda remark, around: around.asks_for_the_best == remark.is_denied or len(around.subjects) == 1,
     "summing": sums.confirms_a_sum,
 }
 _MOST_VARIABLES = 10

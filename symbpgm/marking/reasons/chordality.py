@@ -91,7 +91,7 @@ def _judge_order(passage: Passage, argument: Argument) -> None:
     rest = [node for node in argument.context.graph.nodes if node not in listed]
     if any(argument.holds(facts.PerfectOrder((*listed, *end), ())) for end in itertools.permutations(rest)):
         argument.steps = [not passage.is_said_not_to_be("order")]
-    elif not rest:
+    elif not rest and not passage.is_said_to_fail:
         argument.fault(passage, say("order-not-perfect", order=tuple(map(Var, listed))))
 
 

@@ -17,7 +17,7 @@ from symbpgm.exact.equality import is_zero
 from symbpgm.exact.sign import sign
 from symbpgm.inference.bayes.conjugacy import Update
 from symbpgm.inference.bayes.likelihood import Kernel
-from symbpgm.model.conditionals import FamilyConditional, NormalConditional
+from symbpgm.model.conditionals import FamilyConditional, Normal, NormalConditional
 from symbpgm.model.families import Member
 from symbpgm.model.kinds import Symbols
 from symbpgm.model.model import Model
@@ -119,6 +119,11 @@ class AboutPosterior(OnObservations):
     def functions(self) -> Mapping[str, Expr]:
         likelihood, posterior = self.update.likelihood.log, self.update.kernel.log
         return {"likelihood": likelihood, "prior": posterior - likelihood, "posterior": posterior}
+
+    @property
+    def earlier_normals(self) -> Mapping[str, Sequence[Normal]]:
+        prior = self.update.prior
+        return {"prior": [Normal(*prior.parameters)]} if prior.name == "normal" else {}
 
     @cached_property
     def lettered(self) -> Sequence[Lettered]:

@@ -29,7 +29,7 @@ from symbpgm.inference.continuous.integrals import (
 )
 from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.inference.discrete.posterior import ZeroProbability, split
-from symbpgm.model.conditionals import Normal
+from symbpgm.model.conditionals import Normal, NormalConditional
 from symbpgm.model.entries import evaluated
 from symbpgm.model.factor import state_number
 from symbpgm.model.model import Model
@@ -329,6 +329,13 @@ class Density(_Continuous, ProbabilityQuestion):
             if len(run.values) == 1 and len(run.cases) > 1:
                 (total,) = run.values.values()
                 yield step(rules.SUM_RULE, say("add-cases"), _added(run.cases, subject, total))
+
+    @property
+    def earlier_normals(self) -> Mapping[str, Sequence[Normal]]:
+        """Only where the variable that is asked about is a root, so that its prior is its own conditional."""
+        (name, *others) = tree.mentioned(*self.events)
+        own = self.model.conditionals.get(name) if self.model.directed and not others else None
+        return {"prior": own.normals} if isinstance(own, NormalConditional) and not own.parents else {}
 
     def further_mistakes(self) -> Iterator[Mistake]:
         if self.given and not any(isinstance(each, Var) for each in self.given):

@@ -16,6 +16,7 @@ from symbpgm.exact.numbers import number, rational
 from symbpgm.exact.tidy import tidy
 from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.inference.gaussian.joint import Affine, Joint, affine, is_jointly_gaussian, joint_of
+from symbpgm.model.conditionals import Normal
 from symbpgm.model.families import Member
 from symbpgm.model.gaussians import Gaussian, Moments
 from symbpgm.model.kinds import Symbols, symbols_of
@@ -143,6 +144,11 @@ class GaussianPosterior(OnGaussian):
     @cached_property
     def moments(self) -> Moments:
         return self.conditioned(self.asked, self.values).moments
+
+    @property
+    def earlier_normals(self) -> Mapping[str, Sequence[Normal]]:
+        marginals = (self.joint.marginal([name]).moments for name in (*self.asked, *self.values))
+        return {"prior": [Normal(each.mean[0], each.covariance[0]) for each in marginals]}
 
     def _shaped(self, moments: Moments) -> Answer:
         return normal_answer(self.symbols, labelled(self.node), self.asked[0], moments)

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -17,6 +17,7 @@ from symbpgm.answers.value import read_value
 from symbpgm.document.blocks import Block, Inline
 from symbpgm.inference.discrete.marginal import Strategy
 from symbpgm.inference.gaussian.kalman import Filter
+from symbpgm.model.conditionals import Normal
 from symbpgm.model.families import Member
 from symbpgm.model.gaussians import KalmanModel, Linear, Moments
 from symbpgm.model.kinds import Symbols, symbols_of
@@ -199,6 +200,21 @@ class KalmanBelief(Question):
         is_a_number = bool(gains) and gains[0].shape == (1, 1)
         return [Lettered(r"k\d*|kt|gain", [gain[0] for gain in gains])] if is_a_number else ()
 
+    @property
+    def earlier_normals(self) -> Mapping[str, Sequence[Normal]]:
+        """Each belief is the prior of the next step. What is predicted may be the state or its observation."""
+        if self.kalman.emission.matrix.shape != (1, 1) or self.last > _MOST_LISTED:
+            return {}
+        gain, noise = (each[0] for each in self.kalman.emission)
+        rounds = self.filter.rounds.values()
+        predicted = [_as_a_normal(self.filter.lifted(each.predicted)) for each in rounds]
+        updated = [_as_a_normal(self.filter.lifted(each.updated)) for each in rounds]
+        observations = [Normal(gain * mean, gain**2 * variance + noise) for mean, variance in predicted]
+        return {
+            "prior": [*predicted, *updated[:-1]],
+            "prediction": [*predicted[1 - self.kalman.first :], *observations],
+        }
+
     def mistakes(self) -> Iterator[Mistake]:
         model, (motion, noise) = self.kalman, self.kalman.transition
         still = Linear(ImmutableMatrix(sympy.eye(motion.rows)), 0 * noise)
@@ -230,3 +246,7 @@ class KalmanBelief(Question):
 
 def _first_entry(moments: Moments) -> Member:
     return Member("normal", (moments.mean[0], moments.covariance[0]))
+
+
+def _as_a_normal(moments: Moments) -> Normal:
+    return Normal(moments.mean[0], moments.covariance[0])
