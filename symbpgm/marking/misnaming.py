@@ -23,7 +23,8 @@ _OF_A_VARIANCE = {"variance", "covariance", "weight_variance"}
 def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) -> bool:
     """`own` are the clauses in which the answer stands, and `later` those after it."""
     setting = text.work.setting
-    restating = [clause for clause in later if setting.is_probability and repeats_the_value(clause, text)]
+    beside = [*text.before(own[-1]), *later]
+    restating = [clause for clause in beside if setting.is_probability and repeats_the_value(clause, text)]
     unvalued = [clause for clause in later if not has_maths(clause.pieces)]
     if any(is_of_something_else(clause, text) for clause in (*own, *restating)):
         return True

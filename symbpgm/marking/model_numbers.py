@@ -49,6 +49,13 @@ def priors_of_the_asked(work: Work) -> Iterator[Fraction]:
     return filter(None, (approximate(work.links.value_if_any(term)) for term in terms))
 
 
+def posteriors_of_the_asked(work: Work) -> Iterator[Fraction]:
+    """The probability of each state after all the evidence, or after a part of it."""
+    parts = {known for known, _ in _splits(work) if known and set(known) <= set(work.setting.evidence)}
+    terms = (Probability(row, known) for row in _rows(work.setting.asked, work) for known in parts)
+    return filter(None, (approximate(work.links.value_if_any(term)) for term in terms))
+
+
 def figures_of_the_best(question: Question, work: Work, is_conditional: bool) -> Iterator[Fraction]:
     """Of each most likely assignment: its probability given the evidence, and otherwise also its weight and its joint."""
     best, evidence = shape_of(question), work.setting.evidence

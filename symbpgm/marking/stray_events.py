@@ -8,6 +8,7 @@ from symbpgm.marking.checked import Checked
 from symbpgm.marking.standing import last_value, values_of
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
+from symbpgm.notation.names import true_and_false
 from symbpgm.notation.tree import Is, Probability
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Mention, Piece, says_little
@@ -27,6 +28,7 @@ def has_a_stray_event(clauses: Sequence[Clause], text: ReadText) -> bool:
         any(_denies_the_evidence(event, text) for event in loose)
         or any(_denies_the_evidence(event, text) for event in labels if not _has_its_fellow(event, labels))
         or any(_is_left_open(event.variable, text) for event in sole)
+        or any(_tells_of_other_evidence(clause, text) for clause in clauses)
         or _breaks_off_a_table(text)
         or _labels_two_values_alike(text)
     )
@@ -42,6 +44,17 @@ def _given_states(text: ReadText) -> dict[str, str]:
 def _denies_the_evidence(event: Is, text: ReadText) -> bool:
     """As "with G=B" and "dividing by P(G=B)" do, where G=A is given."""
     return _given_states(text).get(event.variable, event.state) != event.state
+
+
+def _tells_of_other_evidence(clause: Clause, text: ReadText) -> bool:
+    """As "the dry grass" does, where it is wet. "The alarm" only names its variable, and in a chain a word may be of any day."""
+    setting = text.work.setting
+    worded = (piece for piece in clause.pieces if isinstance(piece, Mention) and piece.is_worded and piece.state)
+    for mention in worded if not setting.has_times else ():
+        true, _ = true_and_false(setting.model.variables[mention.variable]) or (None, None)
+        if mention.state != true and _denies_the_evidence(Is(mention.variable, str(mention.state)), text):
+            return True
+    return False
 
 
 def _has_its_fellow(label: Is, labels: Sequence[Is]) -> bool:

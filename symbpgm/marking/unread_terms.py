@@ -14,7 +14,7 @@ from symbpgm.reading.scanning import scan
 from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import is_of_a_story, strange_words
 
-_SIDES_OF_THE_BAR = re.compile(r"(?:P|p|Pr)\(([^|)]*)(?:\|([^)]*))?")
+_SIDES_OF_THE_BAR = re.compile(r"(?:P|p|Pr)[(\[]([^|)\]]*)(?:\|([^)\]]*))?")
 _OF_ANY_EVENT = ("answer", "quantity", "other-quantity", "yes", "truth")
 
 

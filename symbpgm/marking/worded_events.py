@@ -17,6 +17,8 @@ from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import is_of_a_story
 
 _LONGEST_SYMBOL = 2
+_REACH_OF_A_DENIAL = 2
+_A_BRACKET = re.compile(r"\(|\bPr?\[")
 
 
 def is_of_something_else(clause: Clause, text: ReadText) -> bool:
@@ -27,7 +29,7 @@ def is_of_something_else(clause: Clause, text: ReadText) -> bool:
         return True
     formulas = [piece.text for piece in clause.pieces if isinstance(piece, Maths)]
     ends_in_a_remark = len(formulas) > 1 and formulas[-1].startswith("(") and not setting.asks_for_a_table
-    has_a_bracket = any("(" in each for each in (formulas[:-1] if ends_in_a_remark else formulas))
+    has_a_bracket = any(_A_BRACKET.search(each) for each in (formulas[:-1] if ends_in_a_remark else formulas))
     if has_a_bracket:
         is_of_another_time = _names_another_time(clause, text) and not any(map(has_a_term, text.chains_of(clause)))
         is_misnamed = any(has_a_doubtful_name(each, setting) for each in text.chains_of(clause))
@@ -117,10 +119,19 @@ def _names_another_event(clause: Clause, text: ReadText) -> bool:
 
 def _has_a_loose_denial(clause: Clause, text: ReadText) -> bool:
     """As 得不到强推荐信的概率 has. A denial that was not read with its event may turn that round."""
+    if text.work.setting.asks_for_a_table:
+        return False
     chance = max((place for place, piece in enumerate(clause.pieces) if piece.has("quantity")), default=0)
-    event = back_to_the_colon(clause.pieces[:chance])
-    is_denied = any(piece.has("negation") and not piece.has("conditioning") for piece in event)
-    return is_denied and not text.work.setting.asks_for_a_table
+    if any(map(_is_a_denial, back_to_the_colon(clause.pieces[:chance]))):
+        return True
+    opening = [each for each in text.before(clause)[:1] if not has_maths(each.pieces) and each.role == "plain"]
+    pieces = [piece for each in (*opening, clause) for piece in each.pieces]
+    denials = (place for place, piece in enumerate(pieces) if _is_a_denial(piece))
+    return any(_worded_events(pieces[place + 1 : place + 1 + _REACH_OF_A_DENIAL]) for place in denials)
+
+
+def _is_a_denial(piece: Piece) -> bool:
+    return piece.has("negation") and not piece.has("conditioning")
 
 
 def _names_another_state_of_the_evidence(clause: Clause, text: ReadText) -> bool:

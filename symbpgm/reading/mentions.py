@@ -248,7 +248,7 @@ def _lone_state(pieces: Sequence[Piece], place: int, last_named: str | None, set
     is_a_label = after.is_sign(":", "=", "→", "->") or isinstance(after, Maths)
     is_a_label |= before.is_sign("(", "[", ",") and after.is_sign(",", ")", "]") and _is_in_a_header(pieces, place)
     is_on_or_off = piece.text.lower() in (*grammar_words("switched-on"), *grammar_words("switched-off"))
-    is_an_ordinary_word = is_on_or_off or piece.has("negation", "opening-correction")
+    is_an_ordinary_word = is_on_or_off or piece.has("negation", "opening-correction") or _is_an_adverb(piece, after)
     if is_an_ordinary_word and not is_a_label and not _is_given_a_chance(pieces, place):
         return piece
     word = piece.text.strip('"')
@@ -258,6 +258,11 @@ def _lone_state(pieces: Sequence[Piece], place: int, last_named: str | None, set
     if event is None or event.variable not in setting.asked or _is_equated_to_one_name(pieces, place):
         return piece
     return Mention(piece.text, piece.start, piece.end, event.variable, event.state, is_worded=True)
+
+
+def _is_an_adverb(piece: Piece, after: Piece) -> bool:
+    """As the 真 of 真没有小偷 is, which means "really"."""
+    return is_word(piece, "really") and isinstance(after, Word | Mention) and not after.has("quantity", "copula")
 
 
 def _is_equated_to_one_name(pieces: Sequence[Piece], place: int) -> bool:

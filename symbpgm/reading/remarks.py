@@ -1,5 +1,6 @@
 """The places at which a clause says something in words that may be true or false, as "is a parent of" does."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ class Remark(NamedTuple):
     first: int
     last: int
     """The places of its words among the pieces of the clause."""
+    is_turned_round: bool = False
+    """True for the remark that says the opposite."""
 
     @property
     def before(self) -> Sequence[Piece]:
@@ -43,7 +46,13 @@ class Remark(NamedTuple):
         """Its own piece may have the denial, as "no v-structures" does. That of "no effect" is one of its words."""
         own = self.clause.pieces[self.first]
         has_a_denial_in_front = own.has("negation") and phrase(own.text)[0] != self.words.split()[0]
-        return has_a_denial_in_front or any(each.has("negation") and not each.has("conditioning") for each in self.lead)
+        has_one_in_its_lead = any(each.has("negation") and not each.has("conditioning") for each in self.lead)
+        return (has_a_denial_in_front or has_one_in_its_lead) != self.is_turned_round
+
+    @property
+    def is_in_a_denial(self) -> bool:
+        """Whether its clause has one anywhere, as "S alone would not do" has."""
+        return self.clause.has("negation") != self.is_turned_round
 
     @property
     def number(self) -> int | None:
@@ -69,6 +78,13 @@ def remarks_in(clause: Clause) -> Iterator[Remark]:
         places = [place for _, place in placed[span]]
         if topic != "none":
             yield Remark(topic, " ".join(words[span]), clause, places[0], places[-1])
+
+
+def statements_in(clause: Clause) -> list[Sequence[Piece]]:
+    """The parts of a clause that each say something, as the two of "A blocks and B does not"."""
+    pieces = clause.pieces
+    joints = [place for place in range(len(pieces)) if _begins_a_statement(pieces, place)]
+    return [pieces[start + 1 : end] for start, end in itertools.pairwise((-1, *joints, len(pieces)))]
 
 
 def _words_of(piece: Piece) -> Sequence[str]:

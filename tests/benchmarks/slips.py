@@ -4,6 +4,7 @@ A planted slip should end the acceptance of a right answer. Not every one makes 
 in an attempt that is withdrawn, or in the number of a step. Careless typing should change no verdict.
 """
 
+import itertools
 import json
 import random
 import re
@@ -17,6 +18,11 @@ import symbpgm
 
 ONE_ANSWER_IN = 7
 SEED = 0
+PAIRS = """open/blocked active/inactive opens/blocks observed/unobserved higher/lower more/less parent/child parents/children
+ancestor/descendant collider/fork prior/posterior numerator/denominator same/different mean/variance
+burglary/earthquake wet/dry easy/hard strong/weak high/low John/Mary 阻断/激活 父节点/子节点 对撞/分叉 先验/后验 分子/分母
+上升/下降 高于/低于 相同/不同 均值/方差 盗窃/地震 下雨/晴天"""
+OPPOSITES = {one: other for pair in PAIRS.split() for one, other in itertools.permutations(pair.split("/"))}
 
 
 def with_another_number(text, variables, chance):
@@ -43,6 +49,11 @@ def with_a_denial(text, variables, chance):
         yield text[: verb.end()] + "not " + text[verb.end() :]
     for verb in re.finditer("(?<![不没未非无])(?:是|为|有|等于|会|能|被|发生|得到|存在|需要)", text):
         yield text[: verb.start()] + ("没" if verb[0] in ("有", "被", "发生", "得到") else "不") + text[verb.start() :]
+
+
+def with_the_opposite_word(text, variables, chance):
+    for word in re.finditer(rf"(?<![A-Za-z=])(?:{'|'.join(OPPOSITES)})(?![A-Za-z])", text):
+        yield text[: word.start()] + OPPOSITES[word[0]] + text[word.end() :]
 
 
 def with_a_mistyped_word(text, variables, chance):
@@ -88,12 +99,12 @@ if __name__ == "__main__":
         each for each in sample if (verdict(each, each["submit"]) == "accepted") == (each["verdict"] == "accepted")
     ]
     right = [each for each in fairly_marked if each["verdict"] == "accepted"]
-    for slip in (with_another_number, with_another_state, with_another_name, with_a_denial):
+    for slip in (with_another_number, with_another_state, with_another_name, with_a_denial, with_the_opposite_word):
         counts = outcomes(slip, right)
-        print(f"{slip.__name__:<22}{counts['right', 'accepted']} of {counts['right']} still accepted")
+        print(f"{slip.__name__:<24}{counts['right', 'accepted']} of {counts['right']} still accepted")
     for haste in (with_a_mistyped_word, without_pauses, without_capitals):
         counts = outcomes(haste, fairly_marked)
         print(
-            f"{haste.__name__:<22}right: {counts['right', 'accepted']} of {counts['right']} accepted, "
+            f"{haste.__name__:<24}right: {counts['right', 'accepted']} of {counts['right']} accepted, "
             f"{counts['right', 'incorrect']} called wrong; wrong: {counts['wrong', 'accepted']} of {counts['wrong']} accepted"
         )

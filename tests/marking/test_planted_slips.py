@@ -147,9 +147,61 @@ PARTS = [
     (BLOCKED, "Yes, they are separated once you know {}", "C", "S"),
     (("burglary", "B ⊥ E"), "Yes, the trail is blocked unless {}.", "A is observed", "it is not"),
 ]
+WALK = "kalman: {prior: [0, 1], transition: [1, 4], emission: [1, 1]}", "filter(2.5)"
+SQUARE = "a -- b -- c -- d -- a", "triangulate"
+STEPS = [
+    (
+        ("sprinkler", "gibbs(R | C=t, S=t, W=t)"),
+        "P(R | C=t, S=t, W=t) ∝ P(R | C=t){}\nt: 0.815, f: 0.185",
+        " P(W=t | S=t, R)",
+        "",
+    ),
+    (
+        ("noisy-sensor", "posterior(x | y=2, S=sound)"),
+        "The prior has mean 0 and variance {}. The posterior is N(1, 1/2).",
+        "1",
+        "2",
+    ),
+    (WALK, "Predict: mean 0, variance {}. Update: mean 25/12, variance 5/6.", "5", "4"),
+    (WALK, "Prediction N({}, 5), posterior N(2.083, 0.833)", "0", "2.5"),
+    (("(a | b | c) & (~a | ~b)", "count"), "With a {} we get 2, so 5 in all.", "true", "false"),
+    (("(a | b | c) & (~a | ~b)", "count"), "{} with a false, 5 in all.", "2 with a true and 3", "3 with a true and 2"),
+    (("student", "parameters"), "{} + 2 + 3 = 15", "1 + 1 + 8", "2 + 4 + 4"),
+    (SQUARE, "Eliminating {} first adds a -- c.", "b", "a"),
+    (WITH_A_CHORD, "Yes, {} is simplicial.", "b", "a"),
+    (RING, "No, the cycle of length {} has no chord.", "4", "5"),
+    (("sprinkler", "mpe(W=t)"), "By {}-product, C=t, S=f, R=t.", "max", "sum"),
+]
+DENIALS = [
+    (("student", "P(L=strong)"), "{}强推荐信的概率是50.23%。", "得到", "得不到"),
+    (("burglary", "P(B=t | A=t)"), "真{}小偷的概率约为 0.374", "有", "没有"),
+    (("burglary", "P(A=t | B=t)"), "{}人入室盗窃时，警报响的概率约为 94%。", "有", "没有"),
+    (("four-friends", "P(B=1)"), "鲍勃{}误解的概率是 5301510/7201840，约等于 0.736。", "有", "没有"),
+    (("student", "P(L=strong)"), "I {}", "get 0.502", "spent 0.502 hours on this"),
+    (("noisy-sensor", "P(x | y=3, S=faulty)"), "后验{}正态分布，均值 1/3，方差 8/9。", "是", "不是"),
+    (("four-friends", "gibbs(B | A=0, C=1, D=0)"), "Weights are {}30·1 and 5·100, so (3/53, 50/53).", "", "not "),
+    (("burglary", "J ⊥ M | A"), "Yes. The only path is {}J <- A -> M, and A is observed.", "", "not "),
+    (("student", "D ⊥ S"), "独立。路径 D→G←I→S 在 G 处{}V型结构，G 及其后代都未被观测，所以路径被阻断。", "是", "不是"),
+    (("burglary", "B ⊥ E"), "Yes, A is a collider, and neither A nor its descendants are {}observed.", "", "not "),
+    (("a -> b -> c", "equivalent(a -> b <- c)"), "不等价。第二个图{} v 结构 a→b←c。", "有", "没有"),
+    (("ising", "P(s1=1)"), "0.5 by symmetry, J {}", "does not matter", "matters"),
+]
+OPPOSITES = [
+    (("student", "P(L=strong)"), "Pr[{} letter] = 0.502", "strong", "weak"),
+    (("student", "P(G | D=hard)"), "For the {} course: A 0.185, B 0.265, C 0.55", "hard", "easy"),
+    (("student", "P(I=high | G=C)"), "3/38, down from the {} of 0.3", "prior", "posterior"),
+    (
+        ("student", "D ⊥ S"),
+        "独立。路径 D→G←I→S 在 G 处是{}结构，G 及其后代都未被观测，所以路径被阻断。",
+        "对撞",
+        "分叉",
+    ),
+    (("student", "moralize"), "Marry G's {}, i.e. add D–I.", "parents", "children"),
+]
+SLIPS = [*LABELS, *REASONS, *REFERENCES, *NUMBERS, *PARTS, *STEPS, *DENIALS, *OPPOSITES]
 
 
-@pytest.mark.parametrize(("problem", "text", "true", "false"), [*LABELS, *REASONS, *REFERENCES, *NUMBERS, *PARTS])
+@pytest.mark.parametrize(("problem", "text", "true", "false"), SLIPS)
 def test_the_slip_alone_decides(problem, text, true, false):
     name, question = problem
     right, with_a_slip = (
@@ -194,3 +246,27 @@ def test_a_full_conditional_has_the_mistakes_of_any_other(question, text, diagno
 def test_the_name_of_a_tool_or_a_method_says_nothing(problem, text):
     name, question = problem
     assert symbpgm.check(every_question.model(name), question, text).accepted
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "require"),
+    [
+        (
+            ("noisy-sensor", "posterior(x | y=2, S=faulty)"),
+            "Mean 0.222 and variance 0.889, while the prior had mean 0 and variance 1.",
+            None,
+        ),
+        (
+            WITH_A_CHORD,
+            "Yes. The order a, b, c, d adds an edge, but b, d, a, c is a perfect elimination order.",
+            "reason",
+        ),
+        (("student", "parameters"), "P(D) -> 1, P(I) -> 1, P(G|I,D) -> 8, P(S|I) -> 2, P(L|G) -> 3, sum 15", "work"),
+        (("(a | b | c) & (~a | ~b)", "count"), "Z(a=1) = 2\nZ(a=0) = 3\nZ = 5", "work"),
+        (("(a | b | c) & (~a | ~b)", "count"), "Case a=1:\nb=0: 2\nb=1: 0\nCase a=0:\nb=0: 1\nb=1: 2\nTotal 5", None),
+    ],
+)
+def test_a_true_remark_is_not_taken_for_a_fault(problem, text, require):
+    name, question = problem
+    verdict = symbpgm.check(every_question.model(name), question, text, require=require)
+    assert verdict.accepted if require is None else verdict.verdict != "incorrect", verdict.feedback

@@ -8,7 +8,7 @@ from symbpgm.marking.accounting.stated import Stated
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.closeness import approximate
-from symbpgm.marking.model_numbers import figures_of_the_best, priors_of_the_asked
+from symbpgm.marking.model_numbers import figures_of_the_best, posteriors_of_the_asked, priors_of_the_asked
 from symbpgm.marking.standing import Standing, standing
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
@@ -31,6 +31,8 @@ def false_restatements(results: Mapping[Checked, Sequence[Stated]], text: ReadTe
             true = figures_of_the_best(text.question, text.work, is_conditional)
         elif _is_the_prior(checked, text) and 0 < stated.value < 1:
             true = priors_of_the_asked(text.work)
+        elif _is_the_posterior(checked, text) and 0 < stated.value < 1:
+            true = posteriors_of_the_asked(text.work)
         else:
             continue
         if not stated.is_among(true):
@@ -57,6 +59,17 @@ def _is_the_prior(checked: Checked, text: ReadText) -> bool:
     is_only_called_so = [piece.has("prior") for piece in checked.chain.label if not says_little(piece)] == [True]
     names_no_other = set(names_in(clause.pieces)) <= set(setting.asked)
     return is_only_called_so and names_no_other and len(text.chains_of(clause)) == 1
+
+
+def _is_the_posterior(checked: Checked, text: ReadText) -> bool:
+    """As in "down from a posterior of 0.3", beside the answer."""
+    setting, clause = text.work.setting, checked.chain.clause
+    if not setting.is_probability or len(setting.asked) != 1 or setting.has_times or not setting.evidence:
+        return False
+    is_called_so = has_word(clause.pieces, "a-posterior") and not clause.has("prior", "odds", "other-quantity")
+    names_no_other = set(names_in(clause.pieces)) <= set(setting.asked)
+    is_its_only_value = len(text.chains_of(clause)) == 1 and checked.is_lone
+    return is_called_so and names_no_other and is_its_only_value and not text.is_of_the_answer(clause)
 
 
 def _is_the_probability_of_the_best(checked: Checked, text: ReadText) -> bool:

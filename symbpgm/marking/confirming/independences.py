@@ -15,11 +15,11 @@ _OTHER_READINGS = ("0", "7")
 
 
 def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
+    says_independent = (remark.topic == "independent") != remark.is_denied
     if is_of_an_absent_parameter(remark, around):
-        return True
+        return says_independent
     if remark.topic == "dependent" and has_word(remark.lead, "alone") and not names_in(remark.after):
         return has_word(remark.lead, "of-the-factors") or has_maths(remark.lead)  # "only the factors with B matter"
-    says_independent = (remark.topic == "independent") != remark.is_denied
     if remark.topic == "changing" and is_of_the_two_sides(remark, around):
         return around.is_separated == says_independent
     if says_independent and _is_the_same_at_another_reading(remark, around):

@@ -80,10 +80,10 @@ def confirms_a_supposition(remark: Remark, around: Surroundings) -> bool:
         return _would_meet_the_criterion(names_in(clause.pieces), around.proposition.back_door, around.graph)
     if around.separation and (given := _other_evidence_supposed(clause, around.observed)) is not None:
         would_separate = around.graph.separates(around.separation.left, around.separation.right, given)
-        return would_separate != clause.has("negation")
+        return would_separate != remark.is_in_a_denial
     if around.proposition and around.proposition.property == "chordal" and (chords := _chords_supposed(clause)):
         graph = around.graph.moral
-        return graph.with_edges([*graph.edges, *chords], directed=False).is_chordal() != clause.has("negation")
+        return graph.with_edges([*graph.edges, *chords], directed=False).is_chordal() != remark.is_in_a_denial
     is_of_a_count = bool(around.question.counts_by_variable) and has_maths(clause.pieces)
     is_of_a_chord = around.question.form == "added edges" and any(walks(clause.pieces))
     is_of_an_independence = bool(around.separation and topics_of(clause) & {"independent", "dependent"})

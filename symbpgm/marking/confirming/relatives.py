@@ -5,9 +5,10 @@ import itertools
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.notation.edges import Link
 from symbpgm.proof.plain_graph import PlainGraph, closure
+from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import is_chinese
 from symbpgm.reading.parties import Parties, last_list, listed_after, parties_of
-from symbpgm.reading.pieces import any_has, is_word
+from symbpgm.reading.pieces import NOTHING, any_has, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks, topics_of
 from symbpgm.reading.walks import walks
 
@@ -157,3 +158,14 @@ def _counts_of_edges(around: Surroundings) -> set[int]:
     """One of them, the old ones, the new ones, and all."""
     written, old = around.written_edges, around.graph.skeleton
     return {1, len(old), len(written - old), len(written | old)}
+
+
+def marries_the_wrong_kin(clause: Clause, around: Surroundings) -> bool:
+    """Moralizing joins the parents of a child. It joins no children, and a common parent is no reason for an edge."""
+    if "moralize" not in around.question.names or clause.has("negation"):
+        return False
+    from_the_verb_on = itertools.dropwhile(lambda piece: not piece.has("joining"), clause.pieces)
+    joined = next((piece for piece in from_the_verb_on if piece.has("parent-of", "child-of")), NOTHING)
+    has_a_common_parent = clause.has("fork") or (clause.has("same") and clause.has("parent-of"))
+    is_of_a_child = clause.has("collider", "child-of") or has_word(clause.pieces, "of")
+    return is_word(joined, "children") or (clause.role == "reason" and has_a_common_parent and not is_of_a_child)

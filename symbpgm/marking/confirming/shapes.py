@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from symbpgm.marking.confirming import on_trails
 from symbpgm.marking.confirming.structure import counts_the_answer, has_a_loop
 from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.marking.reasons.trails import role_on
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.parties import groups_in, last_list, listed_after
 from symbpgm.reading.pieces import Maths, Mention, any_has, at, is_word
@@ -24,6 +25,8 @@ def confirms_a_role(remark: Remark, around: Surroundings) -> bool:
         return False
     if remark.topic == "chain" and (around.setting.has_times or _is_a_chain(around.graph)):
         return True
+    if remark.is_denied and not _may_lack_the_role(remark, around):
+        return False
     if remark.is_denied or any_has(remark.lead, "nothing") or has_word(remark.before, "alike"):
         return around.proposition is not None or not names_in(remark.clause.pieces)  # a reason has been judged
     if remark.topic == "collider" and not counts_the_answer(remark, around):
@@ -33,6 +36,22 @@ def confirms_a_role(remark: Remark, around: Surroundings) -> bool:
     if around.separation and around.graph.directed:
         return on_trails.is_played_on_its_trails(remark, nodes, around)
     return any(_may_play(remark.topic, node, graph) for graph in around.graphs for node in nodes)
+
+
+def _may_lack_the_role(remark: Remark, around: Surroundings) -> bool:
+    """The node that is named must lack it on some trail. The graph that is named must lack that immorality."""
+    if around.separation and around.graph.directed:
+        nodes = names_in(outside_walks(remark.lead))[-1:] if any_has(remark.lead[-2:], "negation") else []
+        roles = [role_on(trail, node, around.graph) for node in nodes for trail in around.trails if node in trail[1:-1]]
+        return set(roles) != {remark.topic}
+    is_of_the_first, is_of_the_second = any_has(remark.lead, "first-graph"), any_has(remark.lead, "second-graph")
+    if len(around.graphs) < 2 or remark.topic != "collider" or is_of_the_first == is_of_the_second:
+        return True
+    graph = around.graphs[0] if is_of_the_first else around.graphs[1]
+    immoralities = {parents | {child} for parents, child in graph.immoralities()}
+    named = [frozenset(walk.nodes) for walk in walks(remark.after)][:1]
+    is_of_any = not names_in(remark.clause.pieces) and not remark.clause.has("different", "same", "every")
+    return not immoralities if is_of_any else immoralities.isdisjoint(named)
 
 
 def _is_a_chain(graph: PlainGraph) -> bool:
@@ -46,6 +65,8 @@ def _given_the_role(remark: Remark) -> Sequence[str]:
     following = at(after, 1) if is_word(at(after, 0), "locating", "node") else at(after, 0)
     if isinstance(following, Mention):
         return [following.variable]
+    if located := [name for name, word in itertools.pairwise(before) if is_word(word, "after-a-place")]:
+        return names_in(located[-1:])  # 在 G 处
     is_of_a_relative = any_has(before, "descendant", "genitive")
     if is_of_a_relative or any(walks(remark.lead)):
         return []

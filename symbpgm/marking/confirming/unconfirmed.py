@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -17,6 +17,7 @@ from symbpgm.marking.confirming import (
     structure,
     sums,
 )
+from symbpgm.marking.confirming.denials import has_an_unweighed_denial
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.marking.side_values import names_the_answer
 from symbpgm.marking.standing import values_of
@@ -161,11 +162,18 @@ def _is_confirmed(clause: Clause, around: Surroundings) -> bool:
         _is_elliptical(clause, around)
         or _calls_it_something_else(clause, around)
         or _gives_a_later_rule(clause, around)
-        or _marries_for_a_common_parent(clause, around)
+        or relatives.marries_the_wrong_kin(clause, around)
     ):
         return False
-    is_unchecked = all(remark.topic in _LOOSELY_CHECKED for remark in remarks)
-    return not (is_unchecked and _is_a_long_statement(clause, around)) and not _adds_a_value(clause, around)
+    checked = [remark for remark in remarks if remark.topic not in _LOOSELY_CHECKED]
+    if clause.has("negation") and has_an_unweighed_denial(clause, _told_from_their_opposites(remarks, around), around):
+        return False
+    return not (not checked and _is_a_long_statement(clause, around)) and not _adds_a_value(clause, around)
+
+
+def _told_from_their_opposites(remarks: Sequence[Remark], around: Surroundings) -> list[Remark]:
+    """A check that would confirm the opposite as well has not weighed the denial."""
+    return [each for each in remarks if not _CHECKS[each.topic](each._replace(is_turned_round=True), around)]
 
 
 def _is_elliptical(clause: Clause, around: Surroundings) -> bool:
@@ -193,13 +201,6 @@ def _gives_a_later_rule(clause: Clause, around: Surroundings) -> bool:
     is_an_action = any(around.setting.is_state((piece.text,)) for piece in clause.pieces)
     is_an_action |= not set(names_in(clause.pieces)).isdisjoint(list(around.model.decisions)[1:])
     return is_an_action and around.follows_the_answer(clause)
-
-
-def _marries_for_a_common_parent(clause: Clause, around: Surroundings) -> bool:
-    """They may well have one, but only a common child is a reason for the edge."""
-    has_a_common_parent = clause.has("fork") or (clause.has("same") and clause.has("parent-of"))
-    is_of_a_child = clause.has("collider", "child-of", "negation") or has_word(clause.pieces, "of")
-    return "moralize" in around.question.names and clause.role == "reason" and has_a_common_parent and not is_of_a_child
 
 
 def _is_a_long_statement(clause: Clause, around: Surroundings) -> bool:
