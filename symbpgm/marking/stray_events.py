@@ -16,22 +16,29 @@ from symbpgm.reading.pieces import Mention, Piece, says_little
 
 def has_a_stray_event(clauses: Sequence[Clause], text: ReadText) -> bool:
     """`clauses` are those that do not say that they are about another case."""
-    loose = [event for clause in clauses for event in _loose_events(clause, text)]
-    labels = [event for clause in clauses if _is_a_row_of_work(clause, text) for event in _events_in(clause.pieces)]
-    written = _states_written(text)
-    # One state of a variable is a claim that it is in that state. Several are the cases of a sum or of a table.
-    bare = (
-        event for clause in clauses if not _gives_a_probability(clause, text) for event in _events_in(clause.pieces)
-    )
-    sole = [event for event in bare if len(written[event.variable]) == 1]
     return (
-        any(_denies_the_evidence(event, text) for event in loose)
-        or any(_denies_the_evidence(event, text) for event in labels if not _has_its_fellow(event, labels))
-        or any(_is_left_open(event.variable, text) for event in sole)
+        _has_other_evidence(clauses, text)
         or any(_tells_of_other_evidence(clause, text) for clause in clauses)
+        or _fixes_a_hidden_variable(clauses, text)
         or _breaks_off_a_table(text)
         or _labels_two_values_alike(text)
     )
+
+
+def _has_other_evidence(clauses: Sequence[Clause], text: ReadText) -> bool:
+    """A table of the work may run over the states of an observed variable, if it has more than one of them."""
+    loose = [event for clause in clauses for event in _loose_events(clause, text)]
+    labels = [event for clause in clauses if _is_a_row_of_work(clause, text) for event in _events_in(clause.pieces)]
+    lone_labels = [label for label in labels if not _has_its_fellow(label, labels)]
+    return any(_denies_the_evidence(event, text) for event in (*loose, *lone_labels))
+
+
+def _fixes_a_hidden_variable(clauses: Sequence[Clause], text: ReadText) -> bool:
+    """One state of it is a claim that it is in that state. Several are the cases of a sum."""
+    written = _states_written(text)
+    plain = (clause for clause in clauses if not _gives_a_probability(clause, text))
+    named = {event.variable for clause in plain for event in _events_in(clause.pieces)}
+    return any(len(written[name]) == 1 and _is_left_open(name, text) for name in named)
 
 
 def _given_states(text: ReadText) -> dict[str, str]:

@@ -88,7 +88,6 @@ def test_a_package_reports_its_score_and_holds_no_secret(visit, run, from_npm, t
         assert page.evaluate("[API.cmi.core.score.raw, API.cmi.core.lesson_status]") == ["100", "completed"]
 
 
-@pytest.mark.usefixtures("site")
 def test_a_page_of_someone_else_is_not_replaced(run):
     Path("index.html").write_text("mine")
     assert "would be replaced" in run("site", "-o", ".").output

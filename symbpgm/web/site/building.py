@@ -4,7 +4,7 @@ import hashlib
 import json
 import warnings
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from symbpgm.classroom.assignment import Assignment
@@ -90,14 +90,14 @@ def _warn_of_open_keys(assignment: Assignment) -> None:
         warnings.warn(message, SymbpgmWarning, stacklevel=3)
 
 
-def _require_no_loss(output: Path, site: Mapping[str, bytes]) -> None:
+def _require_no_loss(output: Path, names: Iterable[str]) -> None:
     """Only an earlier site is written over."""
     if output.suffix.lower() == ".zip":
         is_ours = zipfile.is_zipfile(output) and zipfile.Path(output, _OUR_OWN_FILE).exists()
         in_the_way = [output] if output.exists() else []
     else:
         is_ours = (output / _OUR_OWN_FILE).exists()
-        in_the_way = [output / name for name in sorted(site) if (output / name).exists()]
+        in_the_way = [output / name for name in sorted(names) if (output / name).exists()]
     if in_the_way and not is_ours:
         raise SymbpgmError(f"{in_the_way[0]} would be replaced, and is no part of an earlier site. Choose another -o.")
 
@@ -106,6 +106,7 @@ def write_site(assignment: Assignment | None, output: Path, runtime: Path | None
     """Gives its size in bytes."""
     if assignment:
         _warn_of_open_keys(assignment)
+    _require_no_loss(output, ["index.html"])  # before the engine is built, which takes a while
     site = site_files(assignment, runtime)
     _require_no_loss(output, site)
     if output.suffix.lower() == ".zip":
