@@ -328,12 +328,19 @@ def _goes_on_with(earlier: Chain, chain: Chain) -> bool:
     if chain.clause.is_live != earlier.clause.is_live:
         return False
     if chain.sides[0].relation:
-        return True
+        return not _begins_anew(earlier, chain)
     is_a_bare_term = (
         len(earlier.sides) == 1 and not (earlier.before or earlier.after) and _has_terms(earlier.sides[0].formula)
     )
     is_a_bare_value = len(chain.sides) == 1 and not chain.before and not chain.after
     return is_a_bare_term and is_a_bare_value
+
+
+def _begins_anew(earlier: Chain, chain: Chain) -> bool:
+    """As "ok = 0.6 · 0.2" does under a finished calculation. Its small word is then a name."""
+    word = last_of(chain.before)
+    may_be_a_name = word.has("filler") and not is_word(word, "referring-back")
+    return may_be_a_name and _is_one_number(earlier.sides[-1].formula) and not _is_one_number(chain.sides[0].formula)
 
 
 def _begins_its_line(chain: Chain) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symbpgm.model.cnf import Cnf, is_satisfied
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths, Piece, Word
-from symbpgm.reading.remarks import names_in
+from symbpgm.reading.remarks import names_in, topics_of
 
 _FEWEST_VARIABLES = 3
 _AN_EVENT = re.compile(r"(\w+) ?= ?([01TF])\b")
@@ -22,14 +22,21 @@ class _Row(NamedTuple):
 def take_out_listed_models(clauses: Sequence[Clause], cnf: Cnf) -> list[str]:
     """They would be read as numbers, so they become mere words. Returns those that seem false.
 
-    A list may as well be of the assignments that fail, so only one that has both kinds, or one twice, is doubted.
+    A list may be of the assignments that fail, if the text speaks of those. It may not have both kinds, or one twice.
     """
     lists = [rows for rows in _lists_in(clauses, cnf) if rows]
     if len(cnf.names) < _FEWEST_VARIABLES or sum(map(len, lists)) < 2:
         return []
     for clause in clauses:
         clause.pieces[:] = [_as_a_word(piece) if _rows_in(piece, cnf.names) else piece for piece in clause.pieces]
-    return [row.written for rows in lists for row in _odd_ones(rows, cnf)]
+    may_list_failures = any(map(_speaks_of_failures, clauses))
+    return [row.written for rows in lists for row in _odd_ones(rows, cnf, may_list_failures)]
+
+
+def _speaks_of_failures(clause: Clause) -> bool:
+    has_a_subtraction = any(isinstance(piece, Maths) and "-" in piece.text for piece in clause.pieces)
+    has_a_cue = clause.has("negation", "falsehood", "removal", "except", "remainder")
+    return has_a_subtraction or has_a_cue or "logic" in topics_of(clause)
 
 
 def _as_a_word(piece: Piece) -> Word:
@@ -64,11 +71,12 @@ def _rows_in(piece: Piece, order: Sequence[str]) -> list[_Row]:
     return [_Row(row, dict(zip(order, values, strict=True))) for row, values in truths]
 
 
-def _odd_ones(rows: Sequence[_Row], cnf: Cnf) -> list[_Row]:
+def _odd_ones(rows: Sequence[_Row], cnf: Cnf, may_list_failures: bool) -> list[_Row]:
     failing = [row for row in rows if not _satisfies(row, cnf)]
     times = Counter(row.written for row in rows)
     repeated = [row for row in rows if times[row.written] > 1]
-    return repeated or (failing if len(failing) < len(rows) else [])
+    is_a_list_of_failures = may_list_failures and len(failing) == len(rows)
+    return repeated or ([] if is_a_list_of_failures else failing)
 
 
 def _satisfies(row: _Row, cnf: Cnf) -> bool:

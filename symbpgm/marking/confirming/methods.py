@@ -149,6 +149,16 @@ def confirms_logic(remark: Remark, around: Surroundings) -> bool:
     return bool(counts) and counts[0] in ruled_out
 
 
+def confirms_no_assignment(remark: Remark, around: Surroundings) -> bool:
+    """As in "no assignment makes it true". One of some clauses or of some case is left to a person."""
+    is_unsatisfiable = (
+        around.proposition is not None
+        and around.proposition.cnf is not None
+        and not around.question.answer.marked.value
+    )
+    return is_unsatisfiable and not remark.is_turned_round
+
+
 def confirms_an_example(remark: Remark, around: Surroundings) -> bool:
     """One for a yes or a no has been judged as its reason. An assignment beside a count has not."""
     is_beside_a_count = isinstance(around.model, BooleanFormula) and around.setting.wants_numbers

@@ -92,6 +92,7 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "maximizing": methods.confirms_maximizing,
     "reading-off": methods.confirms_reading_off,
     "logic": methods.confirms_logic,
+    "unsatisfiable": methods.confirms_no_assignment,
     "marginalizing": lambda remark, around: around.asks_for_the_best == remark.is_denied or len(around.subjects) == 1,
     "summing": sums.confirms_a_sum,
 }
