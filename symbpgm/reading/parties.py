@@ -58,10 +58,11 @@ def groups_in(pieces: Sequence[Piece], variables: Collection[str]) -> Iterator[s
     yield from (set(walk.nodes) for walk in walks(pieces))
     for opening, closing in partners(pieces).items():
         yield set(names_in(outside_walks(pieces[opening:closing])))
+    by_letter = {name.lower(): name for name in variables} | {name: name for name in variables}
     for piece in pieces:
-        is_run_together = isinstance(piece, Word) and not piece.cues and set(piece.text) <= set(variables)
+        is_run_together = isinstance(piece, Word) and not piece.cues and set(piece.text) <= set(by_letter)
         if is_run_together:
-            yield set(piece.text)
+            yield {by_letter[letter] for letter in piece.text}
 
 
 def _listed_after_the_owner(before: Sequence[Piece], after: Sequence[Piece]) -> list[str]:

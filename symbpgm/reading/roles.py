@@ -30,6 +30,8 @@ def roles_in(pieces: Sequence[Piece]) -> Iterator[RoleClaim]:
             following = at(clause, place + 1)
             if isinstance(following, Mention) and begins_a_statement(clause, place + 1):
                 following = NOTHING  # "C is a fork W a collider"
+            if _is_followed_by_another_statement(clause, place):
+                following = NOTHING
             if isinstance(following, Mention):
                 subject = None  # "J 是对撞节点 A 的后代" calls A a collider, and not J
             if is_word(following, "locating", "node") or following.is_sign(":", "("):
@@ -38,6 +40,13 @@ def roles_in(pieces: Sequence[Piece]) -> Iterator[RoleClaim]:
                 yield RoleClaim(subject, role, negation_of(clause, place).is_negated)
             elif isinstance(following, Mention) and not any_has(clause[:place], "negation"):
                 yield RoleClaim(following.variable, role)
+
+
+def _is_followed_by_another_statement(clause: Sequence[Piece], place: int) -> bool:
+    """As the role is in "A 是对撞节点 M 是它的后代", which lacks a comma."""
+    is_a_predicate = at(clause, place - 1).has("copula")
+    rest = [piece for piece in clause[place + 1 : place + 1 + _LONGEST_PREDICATE] if not piece.is_sign("(", ")")]
+    return is_a_predicate and isinstance(at(rest, 0), Mention) and at(rest, 1).has("copula")
 
 
 def begins_a_statement(pieces: Sequence[Piece], place: int) -> bool:

@@ -271,6 +271,7 @@ def test_the_name_of_a_tool_or_a_method_says_nothing(problem, text):
         ),
         (("student", "parameters"), "P(D) -> 1, P(I) -> 1, P(G|I,D) -> 8, P(S|I) -> 2, P(L|G) -> 3, sum 15", "work"),
         (("(a | b | c) & (~a | ~b)", "count"), "Z(a=1) = 2\nZ(a=0) = 3\nZ = 5", "work"),
+        (("burglary", "B ⊥ E | J"), "不独立 B→A←E 是 V 型结构 J 是 A 的后代且已被观测 路径被激活", "reason"),
         (("hidden-cause", "P(H=1 | S1=1)"), "fault = 0.4 * 0.8 = 0.32\nok = 0.6 * 0.2 = 0.12\n0.32/0.44 = 8/11", None),
         (("(a | b | c) & (~a | ~b)", "count"), "Case a=1:\nb=0: 2\nb=1: 0\nCase a=0:\nb=0: 1\nb=1: 2\nTotal 5", None),
     ],
