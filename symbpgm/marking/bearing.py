@@ -106,7 +106,7 @@ def words_of_long_names(clauses: Sequence[Clause], text: ReadText) -> list[Word]
 
 
 def _is_under_a_false_heading(own: Sequence[Clause], text: ReadText) -> bool:
-    """As in "Pa(L) = {D, I}"."""
+    """As in "Pa(L) = {D, I}", or in a row that is headed by other evidence."""
     setting = text.work.setting
     if text.question.proposition:
         return False
@@ -118,7 +118,18 @@ def _is_under_a_false_heading(own: Sequence[Clause], text: ReadText) -> bool:
     )
     openings = [line[start : start + _LONGEST_HEADING] for line, start in starts]
     openings += [clause.segment.text.partition(": ")[2] for clause in headed if clause.segment.is_from_table]
-    return any(headings.is_false(each, has_been_checked=True) for each in openings)
+    if any(headings.is_false(each, has_been_checked=True) for each in openings):
+        return True
+    # Elsewhere an event may follow a "but" or a "not" and be of another case. The answer's own label may not.
+    above = [each for each in text.clauses[: text.clauses.index(own[0])][-1:] if _has_only_names(each)]
+    labels = (itertools.takewhile(lambda piece: not isinstance(piece, Maths), each.pieces) for each in (*above, *own))
+    events = (piece for label in labels for piece in label if isinstance(piece, Mention) and "=" in piece.text)
+    evidence = {each.variable: each.state for each in setting.evidence}
+    return any(evidence.get(each.variable, each.state) != each.state for each in events)
+
+
+def _has_only_names(clause: Clause) -> bool:
+    return clause.is_live and all(isinstance(piece, Mention) for piece in clause.words)
 
 
 def _after_its_heading(clause: Clause) -> Sequence[Piece]:

@@ -204,6 +204,8 @@ OPPOSITES = [
         "对撞",
         "分叉",
     ),
+    (("student", "P(I=high | G=A)"), "Not easy, G={}: 0.613", "A", "B"),
+    (("burglary", "B ⊥ E"), "Yes.{}", "", " Explaining away is observed here."),
     (("student", "moralize"), "Marry G's {}, i.e. add D–I.", "parents", "children"),
 ]
 SLIPS = [*LABELS, *REASONS, *REFERENCES, *NUMBERS, *PARTS, *STEPS, *DENIALS, *OPPOSITES]

@@ -210,6 +210,8 @@ def confirms_an_observation(remark: Remark, around: Surroundings) -> bool:
 def confirms_explaining_away(remark: Remark, around: Surroundings) -> bool:
     """It takes a common effect that is observed, or that has an observed descendant."""
     graph = around.graph
-    if around.separation and around.is_separated:
-        return remark.is_denied or remark.clause.has("supposition", "conditioning", "observed", "only")
-    return any(len(graph.parents[node]) > 1 for node in graph.ancestry(around.observed)) != remark.is_denied
+    has_a_common_effect = any(len(graph.parents[node]) > 1 for node in graph.ancestry(around.observed))
+    if around.is_separated:
+        may_be_of_other_variables = remark.clause.has("supposition", "conditioning", "observed", "only")
+        return remark.is_denied or (has_a_common_effect and may_be_of_other_variables)
+    return has_a_common_effect != remark.is_denied
