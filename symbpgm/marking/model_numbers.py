@@ -45,14 +45,17 @@ def priors_of_the_asked(work: Work) -> Iterator[Fraction]:
     """The probability of each state before all the evidence, or before a part of it."""
     evidence = work.setting.evidence
     parts = {known for known, _ in _splits(work) if set(known) < set(evidence) or not known}
-    terms = (Probability(row, known) for row in _rows(work.setting.asked, work) for known in parts)
-    return filter(None, (approximate(work.links.value_if_any(term)) for term in terms))
+    return _chances_of_the_asked(parts, work)
 
 
 def posteriors_of_the_asked(work: Work) -> Iterator[Fraction]:
     """The probability of each state after all the evidence, or after a part of it."""
     parts = {known for known, _ in _splits(work) if known and set(known) <= set(work.setting.evidence)}
-    terms = (Probability(row, known) for row in _rows(work.setting.asked, work) for known in parts)
+    return _chances_of_the_asked(parts, work)
+
+
+def _chances_of_the_asked(conditions: set[Event], work: Work) -> Iterator[Fraction]:
+    terms = (Probability(row, known) for row in _rows(work.setting.asked, work) for known in conditions)
     return filter(None, (approximate(work.links.value_if_any(term)) for term in terms))
 
 

@@ -1,14 +1,16 @@
 """What the words before a value make it: a mean or a spread, and that of the prior or of a prediction."""
 
 import itertools
-from collections.abc import Iterator
 
 from symbpgm.answers.analytic import Spread
+from symbpgm.answers.value import Written
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.work import Work
+from symbpgm.marking.written_values import as_written
 from symbpgm.notation.tree import Apply
 from symbpgm.reading.cues import kinds_of
 from symbpgm.reading.pieces import NOTHING, Maths, Piece, is_word, says_little
+from symbpgm.reading.shorthand import NamedNormal
 
 SPREADS: tuple[Spread, ...] = ("variance", "deviation", "precision")
 MOMENTS = ("mean", *SPREADS)
@@ -26,7 +28,7 @@ def moment_named(checked: Checked) -> str | None:
 
 def stage_of(checked: Checked, work: Work) -> str | None:
     """In "the prior has mean 0 and variance 1", both values are the prior's."""
-    noun = next(itertools.filterfalse(_is_in_a_list_of_moments, _backwards_from(checked, work)), NOTHING)
+    noun = next(itertools.filterfalse(_is_in_a_list_of_moments, reversed(work.said_before(checked))), NOTHING)
     if noun.has("prior"):
         return "prior"
     return "prediction" if is_word(noun, "predicting") else None
@@ -36,15 +38,13 @@ def is_a_moment_of_the_prior(checked: Checked, work: Work) -> bool:
     return moment_named(checked) is not None and stage_of(checked, work) == "prior"
 
 
-def _backwards_from(checked: Checked, work: Work) -> Iterator[Piece]:
-    """The pieces of its sentence that come before it."""
-    chain = checked.chain
-    own = chain.clause.pieces[chain.place]
-    sentence = (piece for clause in work.clauses_of(chain.clause.sentence) for piece in clause.pieces)
-    return reversed(list(itertools.takewhile(lambda piece: piece is not own, sentence)))
-
-
 def _is_in_a_list_of_moments(piece: Piece) -> bool:
     goes_on_to_something_else = piece.has("conclusion", "contrast", "outcome") or piece.is_sign("→", "->", "=>", "∴")
     is_of_the_list = says_little(piece) or piece.has(*MOMENTS, "normal-family") or isinstance(piece, Maths)
     return is_of_the_list and not goes_on_to_something_else
+
+
+def written_moments(normal: NamedNormal, work: Work) -> tuple[Written, Written]:
+    """Its mean and its spread, with the student's own names replaced."""
+    mean, spread = (work.names.entry(part, 0, [{}]) for part in (normal.mean, normal.spread))
+    return as_written([(mean, "")], work.setting), as_written([(spread, "")], work.setting)

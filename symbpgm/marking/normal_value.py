@@ -8,13 +8,13 @@ from symbpgm.answers.analytic import Analytic, WrittenNormal, written_normal
 from symbpgm.answers.value import is_match
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.found import Found
-from symbpgm.marking.moment_words import MOMENTS, SPREADS, is_a_moment_of_the_prior, moment_named
+from symbpgm.marking.moment_words import MOMENTS, SPREADS, is_a_moment_of_the_prior, moment_named, written_moments
 from symbpgm.marking.standing import Standing, first_objection, standing, values_of
 from symbpgm.marking.work import Work
-from symbpgm.marking.written_values import as_written, has_a_term, written_value
+from symbpgm.marking.written_values import has_a_term, written_value
 from symbpgm.notation.values import NoValue
 from symbpgm.reading.negation import back_to_the_colon
-from symbpgm.reading.pieces import any_has, last_of, says_little
+from symbpgm.reading.pieces import Piece, any_has, last_of, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import NamedNormal
 from symbpgm.support.wording import say
@@ -51,15 +51,14 @@ def find_normal(work: Work, answer: Analytic) -> Found:
 
 def _variable_distributed(checked: Checked, work: Work) -> str | None:
     """The x of "x ~ N(1, 2)" and of "x | y=2 ~ N(1, 2)"."""
-    chain = checked.chain
-    own = chain.clause.pieces[chain.place]
-    sentence = (piece for clause in work.clauses_of(chain.clause.sentence) for piece in clause.pieces)
-    before = back_to_the_colon(list(itertools.takewhile(lambda piece: piece is not own, sentence)))[::-1]
-    before_the_bar = list(
-        itertools.takewhile(lambda piece: not piece.is_sign("|") and not piece.has("conditioning"), before)
-    )
-    name = last_of(before_the_bar).text
+    own = checked.chain.clause.pieces[checked.chain.place]
+    before = reversed(back_to_the_colon(work.said_before(checked)))
+    name = last_of(list(itertools.takewhile(_is_before_the_bar, before))).text
     return name if own.text.startswith("~") and name in work.model.variables else None
+
+
+def _is_before_the_bar(piece: Piece) -> bool:
+    return not piece.is_sign("|") and not piece.has("conditioning")
 
 
 def _statements(work: Work, answer: Analytic) -> _Statements:
@@ -87,8 +86,7 @@ def _statements(work: Work, answer: Analytic) -> _Statements:
 
 def _as_normal(normal: NamedNormal, answer: Analytic, work: Work) -> WrittenNormal | None:
     try:
-        mean = as_written([(work.names.entry(normal.mean, 0, [{}]), "")], work.setting)
-        spread = as_written([(work.names.entry(normal.spread, 0, [{}]), "")], work.setting)
+        mean, spread = written_moments(normal, work)
     except (NoValue, KeyError):
         return None
     return written_normal(answer.variable, mean, spread, normal.kind)

@@ -48,10 +48,10 @@ def is_accounted_for(checked: Checked, answer: Checked, values: Candidates) -> b
     is_a_claim = kind is Standing.NAMED or (kind is Standing.REMARK and not _is_a_bound(checked))
     if not is_a_claim:
         return True
-    is_restated = links.equal(given, value, is_rough=True) != "false"
     if any(is_word(piece, "logarithm") for piece in checked.chain.label):
         logarithm = links.value_if_any(tree.Call("log", given))
         return logarithm is not None and is_match(values.written(checked), logarithm, values.work.model.domain)
+    is_restated = links.equal(given, value, is_rough=True) != "false"
     is_a_moment = any_has(checked.chain.label, "mean", "variance")
     return is_restated or _is_a_quantity_of_the_model(checked, values) or is_a_moment
 

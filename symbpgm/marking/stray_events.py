@@ -1,6 +1,7 @@
 """Events such as G=B that stand beside a right answer and that no equation checks. Each needs a part in the question."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from symbpgm.marking.accounting.stated import asserted_in
@@ -28,8 +29,9 @@ def has_a_stray_event(clauses: Sequence[Clause], text: ReadText) -> bool:
 def _has_other_evidence(clauses: Sequence[Clause], text: ReadText) -> bool:
     """A table of the work may run over the states of an observed variable, if it has more than one of them."""
     loose = [event for clause in clauses for event in _loose_events(clause, text)]
-    labels = [event for clause in clauses if _is_a_row_of_work(clause, text) for event in _events_in(clause.pieces)]
-    lone_labels = [label for label in labels if not _has_its_fellow(label, labels)]
+    labels = {event for clause in clauses if _is_a_row_of_work(clause, text) for event in _events_in(clause.pieces)}
+    states_labelled = Counter(label.variable for label in labels)
+    lone_labels = [label for label in labels if states_labelled[label.variable] == 1]
     return any(_denies_the_evidence(event, text) for event in (*loose, *lone_labels))
 
 
@@ -64,11 +66,6 @@ def _tells_of_other_evidence(clause: Clause, text: ReadText) -> bool:
     return False
 
 
-def _has_its_fellow(label: Is, labels: Sequence[Is]) -> bool:
-    """Whether another row has the same variable in another state."""
-    return any(other.variable == label.variable and other.state != label.state for other in labels)
-
-
 def _is_left_open(variable: str, text: ReadText) -> bool:
     """Whether the question sums over it."""
     setting = text.work.setting
@@ -82,16 +79,12 @@ def _breaks_off_a_table(text: ReadText) -> bool:
     setting = text.work.setting
     if len(setting.asked) != 1:
         return False
+    (asked,) = setting.asked
     labels = [_sole_label(checked) for checked in text.work.checked if checked.entries]
-    rows = [label for label in labels if label and label.variable in setting.asked]
+    rows = Counter(label for label in labels if label and label.variable == asked)
+    fewest = min((rows[Is(asked, state)] for state in setting.model.variables[asked]), default=0)
     neighbours = (pair for one, other in itertools.pairwise(labels) for pair in ((one, other), (other, one)))
-    breaks = (row for row, other in neighbours if row in rows and other and other.variable in setting.stated)
-    return any(row and rows.count(row) > min(_rows_by_state(rows, text)) for row in breaks)
-
-
-def _rows_by_state(rows: Sequence[Is], text: ReadText) -> list[int]:
-    (asked,) = text.work.setting.asked
-    return [rows.count(Is(asked, state)) for state in text.work.model.variables[asked]]
+    return any(row and other and other.variable in setting.stated and rows[row] > fewest for row, other in neighbours)
 
 
 def _labels_two_values_alike(text: ReadText) -> bool:

@@ -12,7 +12,7 @@ from symbpgm.notation.names import true_and_false
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, is_chinese, kinds_of
 from symbpgm.reading.negation import back_to_the_colon
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, has_maths, is_word, last_of
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, has_maths, is_a_denial, is_word, last_of
 from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import is_of_a_story
 
@@ -122,16 +122,12 @@ def _has_a_loose_denial(clause: Clause, text: ReadText) -> bool:
     if text.work.setting.asks_for_a_table:
         return False
     chance = max((place for place, piece in enumerate(clause.pieces) if piece.has("quantity")), default=0)
-    if any(map(_is_a_denial, back_to_the_colon(clause.pieces[:chance]))):
+    if any(map(is_a_denial, back_to_the_colon(clause.pieces[:chance]))):
         return True
     opening = [each for each in text.before(clause)[:1] if not has_maths(each.pieces) and each.role == "plain"]
     pieces = [piece for each in (*opening, clause) for piece in each.pieces]
-    denials = (place for place, piece in enumerate(pieces) if _is_a_denial(piece))
+    denials = (place for place, piece in enumerate(pieces) if is_a_denial(piece))
     return any(_worded_events(pieces[place + 1 : place + 1 + _REACH_OF_A_DENIAL]) for place in denials)
-
-
-def _is_a_denial(piece: Piece) -> bool:
-    return piece.has("negation") and not piece.has("conditioning")
 
 
 def _names_another_state_of_the_evidence(clause: Clause, text: ReadText) -> bool:

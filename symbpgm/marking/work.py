@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import itertools
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
@@ -56,6 +57,13 @@ class Work:
 
     def clauses_of(self, sentence: int) -> list[Clause]:
         return self._sentences.get(sentence, [])
+
+    def said_before(self, checked: Checked) -> list[Piece]:
+        """The pieces of its sentence that come before it."""
+        chain = checked.chain
+        own = chain.clause.pieces[chain.place]
+        sentence = (piece for clause in self.clauses_of(chain.clause.sentence) for piece in clause.pieces)
+        return list(itertools.takewhile(lambda piece: piece is not own, sentence))
 
     def about(self, name: str, terms: Sequence[Node]) -> "Work":
         """The part of the work that has one of these terms, or that name before it."""

@@ -32,6 +32,9 @@ class Cnf:
     def literals(self, clause: Sequence[int]) -> list[SignedName]:
         return [(self.names[abs(literal) - 1], literal > 0) for literal in dict.fromkeys(clause)]
 
+    def is_satisfied_by(self, values: Mapping[str, bool]) -> bool:
+        return all(is_satisfied(self.literals(clause), values) for clause in self.clauses)
+
     @functools.cached_property
     def _taken(self) -> frozenset[str]:
         return frozenset(self.names)

@@ -138,3 +138,8 @@ def written(pieces: Iterable[Piece]) -> str:
         parts.append(piece.text)
         end = piece.end
     return "".join(parts)
+
+
+def is_a_denial(piece: Piece) -> bool:
+    """As "not" is. "Without" only opens a condition."""
+    return piece.has("negation") and not piece.has("conditioning")

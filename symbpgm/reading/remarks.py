@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import lexicon, longest_phrases, phrase, remark_topics
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_word, says_little
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_a_denial, is_word, says_little
 from symbpgm.reading.walks import BACKWARD, FORWARD, walks
 
 _REACH_OF_A_COUNT = 3
@@ -46,7 +46,7 @@ class Remark(NamedTuple):
         """Its own piece may have the denial, as "no v-structures" does. That of "no effect" is one of its words."""
         own = self.clause.pieces[self.first]
         has_a_denial_in_front = own.has("negation") and phrase(own.text)[0] != self.words.split()[0]
-        has_one_in_its_lead = any(each.has("negation") and not each.has("conditioning") for each in self.lead)
+        has_one_in_its_lead = any(map(is_a_denial, self.lead))
         return (has_a_denial_in_front or has_one_in_its_lead) != self.is_turned_round
 
     @property

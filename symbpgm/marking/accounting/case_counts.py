@@ -8,7 +8,7 @@ from symbpgm.marking.accounting.stated import asserted_in
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.stated_parts import FalseRemark, asserted_value
 from symbpgm.marking.texts import ReadText
-from symbpgm.model.cnf import Cnf, is_satisfied
+from symbpgm.model.cnf import Cnf
 from symbpgm.model.kinds import BooleanFormula
 from symbpgm.reading.pieces import Maths, Mention, Piece, at, is_word, says_little
 from symbpgm.support.wording import say
@@ -123,5 +123,5 @@ def _satisfying_and_failing(case: Mapping[str, bool], cnf: Cnf) -> tuple[int, in
     free = [name for name in cnf.names if name not in case]
     ways = itertools.product((False, True), repeat=len(free))
     rows = [{**case, **dict(zip(free, way, strict=True))} for way in ways]
-    satisfying = sum(all(is_satisfied(cnf.literals(clause), row) for clause in cnf.clauses) for row in rows)
+    satisfying = sum(map(cnf.is_satisfied_by, rows))
     return satisfying, len(rows) - satisfying

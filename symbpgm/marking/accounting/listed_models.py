@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from symbpgm.model.cnf import Cnf, is_satisfied
+from symbpgm.model.cnf import Cnf
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths, Piece, Word
 from symbpgm.reading.remarks import names_in, topics_of
@@ -72,12 +72,8 @@ def _rows_in(piece: Piece, order: Sequence[str]) -> list[_Row]:
 
 
 def _odd_ones(rows: Sequence[_Row], cnf: Cnf, may_list_failures: bool) -> list[_Row]:
-    failing = [row for row in rows if not _satisfies(row, cnf)]
+    failing = [row for row in rows if not cnf.is_satisfied_by(row.values)]
     times = Counter(row.written for row in rows)
     repeated = [row for row in rows if times[row.written] > 1]
     is_a_list_of_failures = may_list_failures and len(failing) == len(rows)
     return repeated or ([] if is_a_list_of_failures else failing)
-
-
-def _satisfies(row: _Row, cnf: Cnf) -> bool:
-    return all(is_satisfied(cnf.literals(clause), row.values) for clause in cnf.clauses)

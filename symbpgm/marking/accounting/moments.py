@@ -11,13 +11,13 @@ from symbpgm.exact.numbers import rational
 from symbpgm.marking.accounting.stated import asserted_in, results_in
 from symbpgm.marking.checked import UNCHECKABLE, Checked
 from symbpgm.marking.closeness import approximate
-from symbpgm.marking.moment_words import moment_named, stage_of
+from symbpgm.marking.moment_words import moment_named, stage_of, written_moments
 from symbpgm.marking.shown import numbers_shown
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.stated_parts import FalseRemark
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.work import Work
-from symbpgm.marking.written_values import as_written, written_value
+from symbpgm.marking.written_values import written_value
 from symbpgm.model.conditionals import Normal
 from symbpgm.reading.shorthand import NamedNormal
 from symbpgm.support.wording import say
@@ -58,8 +58,8 @@ def misstated_stages(text: ReadText) -> Iterator[FalseRemark]:
 def _moments_stated(checked: Checked, work: Work) -> dict[str, Written]:
     last = checked.chain.sides[-1].formula
     if isinstance(last, NamedNormal):
-        parts = {"mean": last.mean, last.kind: last.spread}
-        return {kind: as_written([(work.names.entry(part, 0, [{}]), "")], work.setting) for kind, part in parts.items()}
+        mean, spread = written_moments(last, work)
+        return {"mean": mean, last.kind: spread}
     moment = moment_named(checked) if values_of(checked) and not checked.reading.is_vector else None
     return {moment: written_value(checked, work.setting)} if moment else {}
 

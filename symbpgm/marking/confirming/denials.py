@@ -6,7 +6,7 @@ from typing import NamedTuple
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import is_chinese
-from symbpgm.reading.pieces import Mention, Piece, any_has, at, has_maths, is_word, last_of, says_little
+from symbpgm.reading.pieces import Mention, Piece, any_has, at, has_maths, is_a_denial, is_word, last_of, says_little
 from symbpgm.reading.remarks import Remark, has_word, names_in, statements_in
 from symbpgm.reading.walks import walks
 
@@ -38,9 +38,9 @@ def has_an_unweighed_denial(clause: Clause, checked: Sequence[Remark], around: S
 
 
 def _denials_in(statement: Sequence[Piece]) -> Iterator[_Denial]:
-    """ "Neither … nor" is one, and a "no" that answers or corrects is none."""
+    """The two words of "neither … nor" are one, and a "no" that answers or corrects is none."""
     for place, piece in enumerate(statement):
-        if not piece.has("negation") or piece.has("conditioning") or is_word(piece, "nor"):
+        if not is_a_denial(piece) or is_word(piece, "nor"):
             continue
         is_an_interjection = piece.has("no") and not is_chinese(piece.text) and all(map(says_little, statement[:place]))
         if not is_an_interjection:

@@ -103,7 +103,7 @@ def _has_other_parts(sides: Sequence[str], condition: Sequence[str], asked: Sepa
     """Whether it has two sides that are not the question's, or only a part of its evidence."""
     lacks_a_side = len(sides) > 1 and any(set(sides).isdisjoint(each) for each in (asked.left, asked.right))
     evidence = set(condition) - {*asked.left, *asked.right}
-    is_given_a_side = bool(condition) and not evidence and not sides and len(condition) == 1
+    is_given_a_side = len(condition) == 1 and not evidence and not sides
     return lacks_a_side or is_given_a_side or (len(sides) > 1 and bool(evidence) and evidence < set(asked.given))
 
 

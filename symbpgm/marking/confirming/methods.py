@@ -132,6 +132,12 @@ def confirms_maximizing(remark: Remark, around: Surroundings) -> bool:
     return around.asks_for_the_best and set(names_in(remark.after[:2])) <= set(around.setting.asked)
 
 
+def confirms_marginalizing(remark: Remark, around: Surroundings) -> bool:
+    """Sum-product finds marginals, and those give the best assignment only of a single variable."""
+    is_the_method_for_it = not around.asks_for_the_best
+    return is_the_method_for_it != remark.is_denied or len(around.subjects) == 1
+
+
 def confirms_reading_off(remark: Remark, around: Surroundings) -> bool:
     """A table gives a node's probability when its parents are observed, and none of its descendants is."""
     graph, asked, observed = around.graph, around.setting.asked, set(around.observed)

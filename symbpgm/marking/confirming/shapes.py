@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from symbpgm.marking.confirming import on_trails
 from symbpgm.marking.confirming.structure import counts_the_answer, has_a_loop
 from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.marking.reasons.chordality import SHORTEST_LONG_CYCLE
 from symbpgm.marking.reasons.trails import role_on
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.parties import groups_in, last_list, listed_after
@@ -17,7 +18,6 @@ from symbpgm.reading.walks import FORWARD, walks
 from symbpgm.support.lazy import nx
 
 _REACH_OF_AN_ADJECTIVE = 4
-_SHORTEST_LONG_CYCLE = 4
 
 
 def confirms_a_role(remark: Remark, around: Surroundings) -> bool:
@@ -142,9 +142,9 @@ def _has_the_long_cycles(remark: Remark, around: Surroundings) -> bool:
     longest = max(map(len, blocks), default=0)
     speaks_of_chords = any(each.has("chord", "chordless") for each in around.sentence(clause))
     if remark.is_denied and not speaks_of_chords and not has_word(clause.pieces, "the-rest"):
-        return longest < _SHORTEST_LONG_CYCLE
+        return longest < SHORTEST_LONG_CYCLE
     lengths = [int(piece.text) for piece in clause.pieces if isinstance(piece, Maths) and piece.text.isdecimal()]
-    return all(length <= max(longest, _SHORTEST_LONG_CYCLE) for length in lengths)
+    return all(length <= max(longest, SHORTEST_LONG_CYCLE) for length in lengths)
 
 
 def confirms_triangles(remark: Remark, around: Surroundings) -> bool:

@@ -93,7 +93,7 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "reading-off": methods.confirms_reading_off,
     "logic": methods.confirms_logic,
     "unsatisfiable": methods.confirms_no_assignment,
-    "marginalizing": lambda remark, around: around.asks_for_the_best == remark.is_denied or len(around.subjects) == 1,
+    "marginalizing": methods.confirms_marginalizing,
     "summing": sums.confirms_a_sum,
 }
 _MOST_VARIABLES = 10
@@ -166,10 +166,10 @@ def _is_confirmed(clause: Clause, around: Surroundings) -> bool:
         or relatives.marries_the_wrong_kin(clause, around)
     ):
         return False
-    checked = [remark for remark in remarks if remark.topic not in _LOOSELY_CHECKED]
     if clause.has("negation") and has_an_unweighed_denial(clause, _told_from_their_opposites(remarks, around), around):
         return False
-    return not (not checked and _is_a_long_statement(clause, around)) and not _adds_a_value(clause, around)
+    is_unchecked = all(remark.topic in _LOOSELY_CHECKED for remark in remarks)
+    return not (is_unchecked and _is_a_long_statement(clause, around)) and not _adds_a_value(clause, around)
 
 
 def _told_from_their_opposites(remarks: Sequence[Remark], around: Surroundings) -> list[Remark]:

@@ -15,7 +15,7 @@ from symbpgm.reading.walks import Walk, walk_node
 from symbpgm.support.lazy import nx
 from symbpgm.support.wording import say
 
-_SHORTEST_LONG_CYCLE = 4
+SHORTEST_LONG_CYCLE = 4
 _MOST_CYCLES = 50
 _REACH_OF_A_DENIAL = 4
 _TOO_MANY_EDGES = 60
@@ -66,7 +66,7 @@ def _check_edge(passage: Passage, graph: PlainGraph, argument: Argument) -> None
 
 def _calls_a_side_a_chord(passages: Sequence[Passage]) -> bool:
     """A side of each cycle that is written out is no chord of any. The word may end the passage before the edge."""
-    cycles = {each.nodes for each in passages if len(set(each.nodes)) >= _SHORTEST_LONG_CYCLE and not each.is_listed}
+    cycles = {each.nodes for each in passages if len(set(each.nodes)) >= SHORTEST_LONG_CYCLE and not each.is_listed}
     sides = [{frozenset(pair) for pair in itertools.pairwise((*cycle, cycle[0]))} for cycle in cycles]
     sides_of_all = set.intersection(*sides) if sides else set()
     for earlier, passage in itertools.pairwise(passages):
@@ -106,7 +106,7 @@ def _judge_cycle(passage: Passage, walk: Walk, graph: PlainGraph, argument: Argu
     elif cycle is None and not passage.is_listed:
         argument.fault(passage, say("is-no-cycle", cycle=walk_node(walk)))
     elif not argument.says_yes and is_called_chordless and not passage.has("contrast"):
-        is_short = cycle is not None and len(cycle) < _SHORTEST_LONG_CYCLE
+        is_short = cycle is not None and len(cycle) < SHORTEST_LONG_CYCLE
         argument.fault(passage, say("cycle-too-short" if is_short else "cycle-has-chord", cycle=walk_node(walk)))
     else:
         return cycle
@@ -126,9 +126,9 @@ def _is_misdescribed(passage: Passage, length: int) -> bool:
     nodes = passage.nodes[:-1] if _is_closed(passage) else passage.nodes
     repeats_a_node = not passage.is_listed and len(set(nodes)) < len(nodes)
     # "4 or more" and "longer than 3" are from the definition.
-    true_lengths = {length, _SHORTEST_LONG_CYCLE}
+    true_lengths = {length, SHORTEST_LONG_CYCLE}
     if has_word(passage.clause, "exceeding"):
-        true_lengths.add(_SHORTEST_LONG_CYCLE - 1)
+        true_lengths.add(SHORTEST_LONG_CYCLE - 1)
     numbers = {piece.text for piece in passage.clause if isinstance(piece, Maths) and piece.text.isdecimal()}
     has_another_length = not numbers <= set(map(str, true_lengths))
     return repeats_a_node or has_another_length or passage.is_said_not_to_be("cycle")
@@ -163,5 +163,5 @@ def _long_cycles(graph: PlainGraph) -> list[frozenset[str]]:
     """The nodes of each cycle that needs a chord. In a large graph, one empty set stands for them all."""
     if len(graph.edges) >= _TOO_MANY_EDGES:
         return [frozenset()]
-    cycles = (cycle for cycle in nx.simple_cycles(nx.Graph(graph.edges)) if len(cycle) >= _SHORTEST_LONG_CYCLE)
+    cycles = (cycle for cycle in nx.simple_cycles(nx.Graph(graph.edges)) if len(cycle) >= SHORTEST_LONG_CYCLE)
     return [frozenset(cycle) for cycle in itertools.islice(cycles, _MOST_CYCLES)]

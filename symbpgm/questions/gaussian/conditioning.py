@@ -97,6 +97,10 @@ class OnGaussian(Question):
         yield "mean-not-subtracted", say("mistake-mean-not-subtracted"), self.conditioned(names, shifted).moments
 
 
+def first_entry_of(moments: Moments) -> Normal:
+    return Normal(moments.mean[0], moments.covariance[0])
+
+
 def wrong_spreads(right: Moments, symbols: Symbols) -> Iterator[tuple[str, Text, Moments]]:
     if len(right.mean) == 1:
         deviation = ImmutableMatrix([sympy.sqrt(right.covariance[0])])
@@ -148,7 +152,7 @@ class GaussianPosterior(OnGaussian):
     @property
     def earlier_normals(self) -> Mapping[str, Sequence[Normal]]:
         marginals = (self.joint.marginal([name]).moments for name in (*self.asked, *self.values))
-        return {"prior": [Normal(each.mean[0], each.covariance[0]) for each in marginals]}
+        return {"prior": list(map(first_entry_of, marginals))}
 
     def _shaped(self, moments: Moments) -> Answer:
         return normal_answer(self.symbols, labelled(self.node), self.asked[0], moments)

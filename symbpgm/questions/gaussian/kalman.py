@@ -30,7 +30,7 @@ from symbpgm.notation.values import from_matrix
 from symbpgm.proof.findings.gaussians import KalmanBeliefs
 from symbpgm.proof.steps import Claim
 from symbpgm.questions.bayes.kernels import labelled
-from symbpgm.questions.gaussian.conditioning import moments_in, wrong_spreads
+from symbpgm.questions.gaussian.conditioning import first_entry_of, moments_in, wrong_spreads
 from symbpgm.questions.gaussian.kalman_steps import KalmanSteps
 from symbpgm.questions.question import Lettered, Mistake, Question, Setup
 from symbpgm.runtime import deadlines
@@ -205,11 +205,11 @@ class KalmanBelief(Question):
         """Each belief is the prior of the next step. What is predicted may be the state or its observation."""
         if self.kalman.emission.matrix.shape != (1, 1) or self.last > _MOST_LISTED:
             return {}
-        gain, noise = (each[0] for each in self.kalman.emission)
+        slope, noise = (each[0] for each in self.kalman.emission)
         rounds = self.filter.rounds.values()
-        predicted = [_as_a_normal(self.filter.lifted(each.predicted)) for each in rounds]
-        updated = [_as_a_normal(self.filter.lifted(each.updated)) for each in rounds]
-        observations = [Normal(gain * mean, gain**2 * variance + noise) for mean, variance in predicted]
+        predicted = [first_entry_of(self.filter.lifted(each.predicted)) for each in rounds]
+        updated = [first_entry_of(self.filter.lifted(each.updated)) for each in rounds]
+        observations = [Normal(slope * mean, slope**2 * variance + noise) for mean, variance in predicted]
         return {
             "prior": [*predicted, *updated[:-1]],
             "prediction": [*predicted[1 - self.kalman.first :], *observations],
@@ -245,8 +245,4 @@ class KalmanBelief(Question):
 
 
 def _first_entry(moments: Moments) -> Member:
-    return Member("normal", (moments.mean[0], moments.covariance[0]))
-
-
-def _as_a_normal(moments: Moments) -> Normal:
-    return Normal(moments.mean[0], moments.covariance[0])
+    return Member("normal", tuple(first_entry_of(moments)))

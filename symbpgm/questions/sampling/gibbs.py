@@ -119,6 +119,9 @@ class FullConditional(Question):
             kept = energy_terms.factors_by_variable(model)[name] if factors is None else factors
             around = replace(model.recast(MarkovNetwork, kept), variables=local)
             posterior = Posterior(around, (self.event,), self.given, strategy)
+        return self._as_an_answer(posterior)
+
+    def _as_an_answer(self, posterior: Posterior) -> Answer:
         if not posterior.variables:
             return Value(self.model, self.node, posterior.values[()])
         return Distribution(self.model, self.node, posterior.asked, posterior.values, posterior.context)
@@ -193,10 +196,7 @@ class FullConditional(Question):
             yield Mistake("evidence-ignored", sentence, self._without_the_blanket)
 
     def _without_the_blanket(self) -> Answer:
-        marginal = Posterior(self.model, (self.event,), (), self.strategy)
-        if not marginal.variables:
-            return Value(self.model, self.node, marginal.values[()])
-        return Distribution(self.model, self.node, marginal.asked, marginal.values, marginal.context)
+        return self._as_an_answer(Posterior(self.model, (self.event,), (), self.strategy))
 
     def _on_same_rows(self, wrong: Answer) -> Answer:
         if isinstance(wrong, Distribution) and isinstance(self.answer, Distribution):
