@@ -78,6 +78,8 @@ _SPECIAL = re.compile(
       | \\(?P<command>[A-Za-z]+|.)
       | (?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵏ]+)
       | (?P<comma>\{,\})
+      | (?<![\d.．])(?P<point>0。(?=\d+(?![\d.．]))|\d+。(?=\d+(?:[%％。]|\s*$)))
+      | (?P<stop>。(?=\d))
       | (?P<dropped>[$`]|&(?=\s*(?:=|\\approx)))
       | [^\x00-\x7f]""",
     re.VERBOSE,
@@ -127,6 +129,10 @@ def _plain(match: re.Match[str]) -> str:
             return f"^({''.join(_RAISED[character] for character in text)})"
         case "comma":
             return ","
+        case "point":  # as typed with a Chinese keyboard
+            return unicodedata.normalize("NFKC", text).replace("。", ".")
+        case "stop":  # the next sentence begins with a number
+            return ". "
         case "dropped":
             return ""
     plain = "".join(_CHARACTERS.get(c, c) for c in unicodedata.normalize("NFKC", _CHARACTERS.get(text, text)))

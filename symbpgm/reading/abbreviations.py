@@ -13,13 +13,15 @@ from symbpgm.reading.setting import Setting
 
 _SHORT_NAME = re.compile(
     r"(?:(?<![A-Za-z\d_\\'’.])|(?<=Σ_)|(?<=sum_))(?P<letters>[A-Za-z]{1,5})(?P<time>_?\d{1,2})?"
-    r"(?![A-Za-z\d_(\[]|['’][a-z]|\.[a-z])(?: ?= ?(?P<state>[A-Za-z]{1,12})(?![\w(\[]))?"
+    r"(?![A-Za-z\d_(（\[]|['’][a-z]|\.[a-z])(?: ?= ?(?P<state>[A-Za-z]{1,12})(?![\w(\[]))?"
 )
-_PROBABILITY = re.compile(r"(?<![A-Za-z])(?:P|p|Pr) ?[(\[][^()\[\]]{1,200}[)\]]|(?:Σ|sum)_\{?\w[\w, ]{0,20}?\}?(?!\w)")
+_PROBABILITY = re.compile(
+    r"(?<![A-Za-z])(?:P|p|Pr) ?[(（\[][^()（）\[\]]{1,200}[)）\]]|(?:Σ|sum)_\{?\w[\w, ]{0,20}?\}?(?!\w)"
+)
 _IS_GIVEN_A_VALUE = re.compile(r" ?[=≈] ?(?:\d*\.\d|\d+ ?[/*]|P\()")
 _AFTER_A_LABEL = re.compile(r":? +\d*\.\d|(?:, ?\w{1,12}){0,20}\) ?= ?[(\[<]")
 _GOES_ON_IN_WORDS = re.compile(r" ([a-z]+)")
-_LETTERS_TOGETHER = re.compile(r"(?<![A-Za-z])[A-Z]{1,4}(?![A-Za-z(\[=])")
+_LETTERS_TOGETHER = re.compile(r"(?<![A-Za-z])[A-Z]{1,4}(?![A-Za-z(（\[=])")
 
 
 def with_names_spelled_out(source: str, setting: Setting) -> str:

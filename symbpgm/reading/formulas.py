@@ -38,7 +38,7 @@ _WIDEST_GAP = 2
 
 def with_formulas(pieces: list[Piece], text: str, setting: Setting) -> list[Piece]:
     """With each stretch of mathematics, such as "= (0.2 + 0.1) times 3", as one piece."""
-    pieces = _with_ratios(_with_groups(_without_units(pieces), text))
+    pieces = _with_ratios(_with_groups(_without_units(pieces), text, setting))
     pieces = _with_operator_words(pieces, setting)
     return _with_runs(pieces)
 
@@ -94,7 +94,7 @@ def _end_of_ratio(pieces: Sequence[Piece], first: int) -> int | None:
     return last + 1 if last > first and not goes_on else None
 
 
-def _with_groups(pieces: list[Piece], text: str) -> list[Piece]:
+def _with_groups(pieces: list[Piece], text: str, setting: Setting) -> list[Piece]:
     """With each bracket that holds only mathematics as one piece."""
     closing = partners(pieces) | _angle_brackets(pieces)
     # Running counts, so that deep brackets are not searched again and again.
@@ -113,13 +113,28 @@ def _with_groups(pieces: list[Piece], text: str) -> list[Piece]:
     while place < len(pieces):
         last = closing.get(place)
         if last is not None and is_a_formula(place, last):
-            start, end = pieces[place].start, pieces[last].end
-            found.append(Maths(_X_FOR_TIMES.sub(" * ", text[start:end]), start, end))
+            inside = _in_signs(pieces[place : last + 1], text, setting)
+            found.append(Maths(_X_FOR_TIMES.sub(" * ", inside), pieces[place].start, pieces[last].end))
             place = last + 1
         else:
             found.append(pieces[place])
             place += 1
     return found
+
+
+def _in_signs(bracket: Sequence[Piece], text: str, setting: Setting) -> str:
+    """Its text, with / for "divided by"."""
+    parts = []
+    start = bracket[0].start
+    for word in (piece for piece in bracket if _is_an_operator_word(piece, setting)):
+        parts += [text[start : word.start], _sign_for(word)]
+        start = word.end
+    return "".join([*parts, text[start : bracket[-1].end]])
+
+
+def _sign_for(word: Piece) -> str:
+    words = word.text.lower().split() if word.text.isascii() else list(word.text)
+    return lexicon().operators.get(tuple(words), word.text)
 
 
 def _is_prose(piece: Piece) -> bool:
@@ -164,12 +179,21 @@ def _with_operator_words(pieces: list[Piece], setting: Setting) -> list[Piece]:
         is_between_operands = isinstance(at(pieces, place - 1), Maths) and isinstance(at(pieces, place + 1), Maths)
         if not is_between_operands:
             continue
-        if _is_an_operator_word(piece, setting):
-            words = piece.text.lower().split() if piece.text.isascii() else list(piece.text)
-            found[place] = Sign(lexicon().operators.get(tuple(words), piece.text), piece.start, piece.end)
+        if _is_an_operator_word(piece, setting) and not _stands_before_a_gloss(pieces, place):
+            found[place] = Sign(_sign_for(piece), piece.start, piece.end)
         elif piece.text in ("x", "X") and not isinstance(piece, Maths):
             found[place] = Sign("*", piece.start, piece.end)
     return found
+
+
+def _stands_before_a_gloss(pieces: Sequence[Piece], place: int) -> bool:
+    """In "0.3 divided by P(e) = 0.5", the last number is P(e). In "P(h | e) = 0.3 divided by P(e) = 0.6" it is not."""
+    term, relation, value, following = (at(pieces, place + step) for step in range(1, 5))
+    is_given_a_value = term.text.startswith("P(") and relation.is_sign("=", "≈") and value.text[:1].isdigit()
+    earlier = reversed(pieces[max(0, place - _REACH_OF_A_CLAIM) : place])
+    run = itertools.takewhile(lambda piece: isinstance(piece, Maths) or piece.is_sign(*_OPERATORS, *RELATIONS), earlier)
+    has_a_subject = any(piece.text.startswith("P(") for piece in run)
+    return is_given_a_value and not following.is_sign(*_OPERATORS, *RELATIONS) and not has_a_subject
 
 
 def _is_an_operator_word(piece: Piece, setting: Setting) -> bool:

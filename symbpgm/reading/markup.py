@@ -11,16 +11,25 @@ _OUTPUT = re.compile(
     r"^\s*Out ?\[\d*\]:|, ?dtype=[\w.]+|\b(?:(?:np|numpy|torch)\.)?(?:array|tensor|\w*EdgeView|NodeView|frozenset)(?=\()"
 )
 _WRAPPED_NUMBER = re.compile(
-    r"\b(?:np\.)?(?:float\d*|u?int\d+)\(([-\d.e]+)\)|\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)"
+    r"\b(?:np\.)?(?:float\d*|u?int\d+)\(([-\d.e]+)\)|\b(?:Fraction|Rational)\( ?(-?\d+), ?(\d+) ?\)"
 )
 _INDEXED = re.compile(r"(?<=[A-Za-zα-ω])\[(\d{1,3})\](?= ?=)")
 _POINT_OF_A_FLOAT = re.compile(r"(?<=\d)\.(?= *[,\]]| +-?\d[\d. -]*\])")
 _POINTS = re.compile(r"(?<=\d) ?(?:percentage points?|个百分点)")
 _MODULE = re.compile(r"\b(?:np|numpy|math|sp|sympy|torch)\.(?=(?:exp|log|sqrt|cosh|sinh|tanh|pi)\b)")
-_CHINESE_PAUSE = re.compile(r"(?<=\d)，(?=\d)(?!\d{3}(?![\d.]))")  # between two numbers, and not inside one
+# Between two numbers, and not inside one: 3，4 and 30、500 and 69/397,328/397.
+_PAUSE_WITH_NO_SPACE = re.compile(
+    r"(?<=\d)(?:，(?=\d)(?!\d{3}(?![\d.]))|、(?=[\d.])(?!\d[、天日]))|(/\d+)[,，](?=\d+/)"
+)
+_CHINESE_PAIR = re.compile(r"([(（]\d+)，(?=\d+[)）])")
+_STEP_IN_A_LINE = re.compile(r"(?<=[。；;]) ?[①-⑳]")
+_PROSE_BEFORE_A_TERM = re.compile(r"(?<=[一-鿿])(?=P[(（])")
+_VECTOR_BEFORE_A_RELATION = re.compile(r"(<[^<>=,，]{1,200}[,，][^<>=]{1,200}>)=")
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,300}~~|\\sout\{[^{}]*\}")
 EMPHASIS = re.compile(r"(?<![A-Za-z\d)*^])(\*\*|__|\*)(?=[^\s*])([^*\n]{0,300}?[^\s*])\1(?![A-Za-z\d*])")
-_BOLD = re.compile(r"(?<![A-Za-z\d)*])\*\*(?=[^\s*])((?:[^*\n]|\*(?!\*)){1,300})(?<=\S)\*\*(?![A-Za-z\d*])")
+_BOLD = re.compile(
+    r"(?<![A-Za-z\d)*])\*\*(?=[^\s*])((?:[^*\n]|\*(?!\*)){1,300})(?:(?<=[一-鿿：])\*\*|(?<=\S)\*\*(?![A-Za-z\d*]))"
+)
 _NOTES_ON_LATEX = re.compile(
     r"\\(?:tag|label)\{[^{}]*\}|(?<=\S)\s{3}\(\d\d?\)$|(?<=\\begin\{tabular\})\{[^{}]*\}|(?<=\\begin\{array\})\{[^{}]*\}"
 )
@@ -56,12 +65,21 @@ _PLAIN_NUMBER = re.compile(r"[0-9]*[./]?[0-9]+")
 _BOXED = "\\boxed{"
 
 
+def _with_missing_spaces(text: str) -> str:
+    """Chinese needs none, and without them two things may be read as one."""
+    text = _PAUSE_WITH_NO_SPACE.sub(lambda found: f"{found[1] or ''}, ", text)
+    text = _CHINESE_PAIR.sub(r"\1, ", text)
+    text = _STEP_IN_A_LINE.sub(" ", text)
+    text = _PROSE_BEFORE_A_TERM.sub(" ", text)
+    return _VECTOR_BEFORE_A_RELATION.sub(r"\1 =", text)
+
+
 def plain(text: str, model: Model) -> str:
     """The line as the rest of the reader expects it: "It's **np.float64(0.3)**" becomes "It is 0.3"."""
     if _PLAIN_NUMBER.fullmatch(text):
         return text
     text = _STRUCK_OUT.sub("", text)
-    text = _CHINESE_PAUSE.sub(", ", text)
+    text = _with_missing_spaces(text)
     text = _MODULE.sub("", text)
     text = _BOLD.sub(r"\1", text)
     text = EMPHASIS.sub(r"\2", text)

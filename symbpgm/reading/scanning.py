@@ -14,7 +14,7 @@ from symbpgm.reading.symbolic_formulas import family_called
 from symbpgm.reading.symbols import is_operand, is_symbol, may_be_called
 
 _OWN_NAME = re.compile(
-    rf"([^\W\d{HAN}][^\W{HAN}]{{0,40}}(?:(?<=_)\{{[^{{}}]{{1,40}}\}})?'*|[{HAN}]{{1,4}})(?:\([^()]{{0,60}}\))? ?(?::?=|≈|∝)"
+    rf"([^\W\d{HAN}][^\W{HAN}]{{0,40}}(?:(?<=_)\{{[^{{}}]{{1,40}}\}})?'*|[{HAN}]{{1,4}})(?:\([^()]{{0,60}}\))? {{0,3}}(?::?=|≈|∝)"
 )
 _STATIONARY_ENTRY = re.compile(r"(?<![A-Za-z])(?:π|pi)_\w+")
 _ANGLED_MEAN = re.compile(r"< ?([^\W\d][\w *+^{}]{0,60})>")
@@ -202,10 +202,16 @@ class _Scanner:
         if is_a_family or (self.setting.is_symbolic and letter_of(word)):
             return Maths(*self._span(place, end)), end + 1
         is_node = not self.setting.has_states and word in self.setting.model.variables
+        if word not in ("P", "Pr") and self.setting.is_state((word.lower(),)) and self._opens_with_prose(place + 2):
+            return None  # "C（概率约 0.7）"
         is_function = is_symbol(self.lexemes, place, self.setting) or word in self.names or may_be_called(word)
         if is_node or not is_function:
             return None
         return Maths(*self._span(place, end)), end + 1
+
+    def _opens_with_prose(self, place: int) -> bool:
+        known = self._phrase(place) if is_chinese(self._at(place).text) else None
+        return known is not None and not isinstance(known[0], Mention)
 
     def _phrase(self, place: int) -> Found | None:
         """The longest run of words that is a cue, or the everyday name of a variable."""

@@ -19,9 +19,9 @@ _HEADING = re.compile(
 )
 _TICKED = re.compile(r"^\s*(?:[-*] )?(?:\[[xX✓]\]|[☑☒])\s+")
 _UNTICKED = re.compile(r"\s*(?:[-*] )?(?:\[ \]|☐)\s+\S")
-_BULLET = re.compile(r"\s*[-*]\s+(?=\S)")
+_BULLET = re.compile(r"\s*(?:[-*]\s+(?=\S)|-(?=[一-鿿]))")
 _NUMBERING = re.compile(
-    r"\s*(?:[(（]?(?:[1-9]\d?|[a-h]|i{1,3}|iv)[)）]\s+|[(（][1-9][)）]|[1-9]\d?(?:\.\s+|、))(?=[^\s+*/·-])"
+    r"\s*(?:[(（]?(?:[1-9]\d?|[a-h]|i{1,3}|iv)[)）]\s+|[(（][1-9][)）]|\( [1-9] \) |[1-9]\d?(?:\.\s+|、))(?=[^\s+*/·-])"
 )
 _GOES_ON = re.compile(r"\s*(?:[+*/·×∨∧]|[-−] )")
 _NAME_AT_THE_END = re.compile(r"(?<!\w)[^\W\d]\w{0,5}\d$")

@@ -186,6 +186,8 @@ class Setting:
         of_the_evidence = [each for each in given if self.state_of(each.variable, word) == each.state]
         with_that_state = _events_by_state(self.model).get(phrase(word), ())
         of_the_model = [each for each in with_that_state if each.variable not in taken]
+        if self.has_times and of_the_evidence[:1] == given[:1]:
+            of_the_evidence = of_the_evidence[:1]  # the t, t, f of a sequence stand in order
         candidates = of_the_query or of_the_evidence or of_the_model
         return candidates[0] if len(candidates) == 1 else None
 

@@ -133,6 +133,8 @@ def _is_used_as_a_value(before: Piece, name: Piece, after: Piece) -> bool:
         or after.is_sign(*ARITHMETIC, "-")
     ):
         return True
+    if before.is_sign("{") and after.is_sign("}"):
+        return True  # \frac{a}{b}
     if follows_an_operand and touch(before, name):
         return True  # 2Z
     if follows_a_relation and not isinstance(after, Word):
