@@ -9,14 +9,16 @@ from symbpgm.answers.value import Written
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.standing import last_value, values_of
 from symbpgm.marking.texts import ReadText
+from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import grammar_words, lexicon
+from symbpgm.reading.cues import grammar_words, is_chinese, lexicon
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of, written
-from symbpgm.reading.remarks import topics_of
+from symbpgm.reading.remarks import has_word, names_in, topics_of
 from symbpgm.reading.strange_words import is_a_method_word, strange_words
 
 _LONGEST_NAME = 3
 _HELD_AGAINST_THE_GRAPH = ("root", "leaf", "complete", "tree")
+_HALF = Fraction(1, 2)
 _ROUGHLY = Fraction(1, 20)
 _CHECKED_REMARKS = (
     *("independent", "dependent", "separated", "connected", "comparison", "prior", "other-model", "best"),
@@ -104,6 +106,13 @@ def _is_left_to_its_check(clause: Clause, text: ReadText, names: set[str]) -> bo
     """As "E is a root" is after a list. It will be held against the graph."""
     if strange_words(clause.pieces, names):
         return False
+    if not topics_of(clause).isdisjoint(("independent", "dependent", "blanket")) and not has_maths(clause.pieces):
+        return text.work.setting.wants_numbers and not clause.has("contrast")
+    if text.implied and clause.has("negation") and clause.has("observed") and len(clause.words) == 2:
+        named = names_in(
+            piece for earlier in text.before(clause) for piece in earlier.pieces
+        )  # "which is not observed"
+        return bool(named) and named[-1] not in tree.mentioned(*text.work.setting.evidence)
     if text.implied and clause.has("blocked", "collider", "unobserved") and not clause.has("addition", "contrast"):
         return True
     if text.work.setting.wants_numbers or text.work.setting.has_states:
@@ -185,11 +194,22 @@ def _restates_it_roughly(clause: Clause, text: ReadText) -> bool:
     value = approximate(given.value) if given else None
     words = [piece.text.lower() for piece in clause.pieces if isinstance(piece, Word)]
     last = next((place for place, word in enumerate(words) if word in lexicon().denominators), None)
+    if value is not None and has_word(clause.pieces, "half") and is_chinese(str(clause)[0]):
+        return _is_on_that_side_of_a_half(clause, value)
     if value is None or last is None or has_maths(clause.pieces) or clause.has("negation"):
         return False
     count = lexicon().numerals.get(words[last - 1], 1) if last else 1
     is_hedged_in_size = clause.has("approximation", "preposition", "comparison")
-    return is_hedged_in_size and abs(Fraction(count, lexicon().denominators[words[last]]) - value) <= _ROUGHLY
+    excess = value - Fraction(count, lexicon().denominators[words[last]])
+    is_on_the_wrong_side = has_word(clause.pieces, "a-little-over" if excess <= 0 else "a-little-under")
+    return is_hedged_in_size and abs(excess) <= _ROUGHLY and not is_on_the_wrong_side
+
+
+def _is_on_that_side_of_a_half(clause: Clause, value: Fraction) -> bool:
+    """As 不到一半 and 一半多一点 say."""
+    spelled = "".join(piece.text for piece in clause.pieces)
+    role = "over-a-half" if value > _HALF else "under-a-half"
+    return value != _HALF and not clause.has_claims and spelled.endswith(grammar_words(role))
 
 
 def _is_a_bare_count(clause: Clause) -> bool:
@@ -299,6 +319,8 @@ def _names_another_answer(clause: Clause, text: ReadText) -> bool:
     """As "the winner is the clear day" does, "so the list is empty", and "then do the same for G and S"."""
     if text.work.setting.wants_numbers or clause.role in ("reason", "aside") or has_maths(clause.pieces):
         return False
+    if "complete" in topics_of(clause):
+        return False  # "the result is the complete graph" is held against the answer
     is_the_subject = any(
         piece.has("best", "answer") and at(clause.pieces, place + 1).has("copula") and place + 2 < len(clause.pieces)
         for place, piece in enumerate(clause.pieces)

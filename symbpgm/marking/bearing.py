@@ -111,7 +111,7 @@ def _is_under_a_false_heading(own: Sequence[Clause], text: ReadText) -> bool:
     if text.question.proposition:
         return False
     headings = Headings(text.question, setting, text.lines)
-    is_told_in_parts = text.question.kinship == "blanket" and len({each.segment for each in own}) > 1
+    is_told_in_parts = text.question.kinship == "blanket" and len({each.sentence for each in own}) > 1
     headed = [clause for clause in own if not is_told_in_parts or at(clause.words, 0).text.lower().startswith("mb")]
     starts = (
         (clause.segment.text, piece.start) for clause in headed for piece in (clause.pieces[0], *clause.words[:1])

@@ -1,15 +1,18 @@
 """The single values of a text, and how likely each is to be the answer."""
 
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from fractions import Fraction
 from functools import cached_property
 
+import sympy
+
 from symbpgm.answers.value import Written, decimal_of
 from symbpgm.marking import totals
 from symbpgm.marking.checked import Checked
-from symbpgm.marking.closeness import given_numbers
+from symbpgm.marking.closeness import approximate, given_numbers
 from symbpgm.marking.slips import number_in
-from symbpgm.marking.standing import Standing, last_value, mentioned_states, standing, values_of
+from symbpgm.marking.standing import Standing, last_value, mentioned_states, own_words, standing, values_of
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import has_a_term, written_value
 from symbpgm.notation import tree
@@ -58,6 +61,35 @@ class Candidates:
         self._numbers: dict[Checked, Fraction | None] = {}
         self._totals = {each: parts for each in self.valued[-_MOST_PARTS:] if (parts := self._parts_of(each))}
         self._parts = {part for parts in self._totals.values() for part in parts}
+        self._parts |= {weight for run in self._runs_of_cases() if self._is_normalized_elsewhere(run) for weight in run}
+
+    def _runs_of_cases(self) -> Iterator[list[Checked]]:
+        """Values in a row, one for the event that is asked about and one for each of its alternatives."""
+        run: dict[frozenset[Node], Checked] = {}
+        for checked in self.valued[-_MOST_PARTS:]:
+            case = frozenset(self._events_asked_and_named(checked)[1])
+            if not case or case in run or has_a_term(checked):
+                yield list(run.values())
+                run = {}
+            if case and not has_a_term(checked):
+                run[case] = checked
+        yield list(run.values())
+
+    def _is_normalized_elsewhere(self, run: Sequence[Checked]) -> bool:
+        """Whether they are weights: they do not add up to 1, and another value is the event's share of them."""
+        own = [each for each in run if self.names_the_event(each)]
+        if len(run) < 2 or len(own) != 1:
+            return False
+        total = sympy.Add(*(self.written(each).value for each in run))
+        if totals.is_about_one(total):
+            return False
+        share = approximate(self.written(own[0]).value / total)
+        others = (each for each in self.valued[-_MOST_PARTS:] if each not in run)
+        return any(
+            totals.is_about(approximate(self.written(each).value), share)
+            or (self.comes_after(each, run[-1]) and totals.is_called_normalized(each.chain))
+            for each in others
+        )
 
     def _parts_of(self, total: Checked) -> list[Checked]:
         """The values just before it, where its words say that it comes of them, and it does."""
@@ -67,6 +99,8 @@ class Candidates:
         earlier = self.work.checked[max(0, self.place[total] - _MOST_PARTS) : self.place[total]]
         values = {each: number for each in earlier if each in self.standing and (number := self.number(each))}
         is_last = total is self.valued[-1]
+        if is_last and self.setting.is_probability and (factors := totals.factors(wanted, values)):
+            return factors
         if is_last and totals.is_called_a_ratio(total.chain):
             return list(values) if totals.is_a_quotient_of(wanted, values.values()) else []
         if not totals.is_called_a_sum(total.chain, is_last):
@@ -140,7 +174,8 @@ class Candidates:
 
     def is_of_other_variables(self, checked: Checked) -> bool:
         """Whether its words name a variable that is not in the question."""
-        mentions = (piece.variable for piece in checked.chain.label if isinstance(piece, Mention))
+        words = [*checked.chain.label, *(own_words(checked.chain)[0] if self.work.counts else ())]
+        mentions = (piece.variable for piece in words if isinstance(piece, Mention))
         return any(name not in self.setting.stated and name not in self.setting.asked for name in mentions)
 
     def rank(self, checked: Checked) -> Rank | None:
@@ -150,6 +185,8 @@ class Candidates:
             return Rank.LIKELY
         if has_a_term(checked) and not self._is_concluded_to_be_it(checked):
             return None
+        if kind is Standing.REMARK and self._is_a_closing_sum(checked):
+            return Rank.LIKELY
         if kind in _NEVER_THE_ANSWER or self.names_the_opposite(checked):
             return None
         if checked.is_as_it_is_called:
@@ -164,6 +201,13 @@ class Candidates:
         if kind is Standing.OTHER_QUANTITY or is_of_other_variables:
             return Rank.OTHER_QUANTITY
         return Rank.LIKELY
+
+    def _is_a_closing_sum(self, checked: Checked) -> bool:
+        """As in "0.05 and 0.25, which add up to 0.3". Entries that add up to 1 are only being checked."""
+        is_of_no_evidence = self.setting.is_probability and not self.setting.evidence
+        return (
+            is_of_no_evidence and checked is self.valued[-1] and checked in self._totals and self.number(checked) != 1
+        )
 
     def _is_all_that_is_concluded(self, checked: Checked) -> bool:
         """As in "they are independent, so it is just the prior, 0.3"."""
@@ -229,9 +273,10 @@ class Candidates:
             return False
         if kind is Standing.ANNOUNCED or checked.chain.clause.polarity == "hedged":
             return True
-        if self.comes_after(checked, answer):
-            return kind is Standing.PLAIN or self.names_the_event(checked)
         is_given = self.number(checked) in given_numbers(self.work.model)
+        if self.comes_after(checked, answer):
+            is_quoted = is_given and checked.chain.clause.role == "aside" and len(checked.chain.context) > 2
+            return kind is Standing.PLAIN or (self.names_the_event(checked) and not is_quoted)
         is_copied = is_given and len(checked.chain.clause.words) > 1
         if is_copied or not checked.is_lone or self._leads_up_to(checked, answer):
             return False

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from symbpgm.marking.verdict import Verdict
 from symbpgm.marking.weighing import Weighing
+from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Mention, is_word
+from symbpgm.reading.remarks import topics_of
 from symbpgm.reading.segments import Segment
 from symbpgm.support.wording import say
 
@@ -36,10 +38,17 @@ def _is_a_wrong_answer(ending: Weighing) -> bool:
     clauses = ending.text.clauses
     says_more = any(is_word(piece, "the-rest") for clause in clauses for piece in clause.pieces)
     is_a_remark = any(clause.has(*_OF_A_REMARK) or clause.polarity == "asked" for clause in clauses)
-    denies_relatives = ending.question.form == "names" and ending.given == []
+    values = [each for each in ending.text.work.checked if ending.text.is_of_the_answer(each.chain.clause)]
+    is_a_remark |= bool(values) and all(each.is_as_it_is_called for each in values)
+    denies_relatives = ending.question.form == "names" and (ending.given == [] or any(map(_denies_a_tie, clauses)))
     if says_more or is_a_remark or denies_relatives or _is_about_other_variables(ending):
         return False
     return ending.result_is_wrong and ending.verdict().verdict == "incorrect"
+
+
+def _denies_a_tie(clause: Clause) -> bool:
+    """As "J and M have no other parents" does. Its names are no list."""
+    return clause.has("negation") and not topics_of(clause).isdisjoint({"parent", "child", "spouse", "dependent"})
 
 
 def _is_about_other_variables(ending: Weighing) -> bool:
@@ -47,7 +56,8 @@ def _is_about_other_variables(ending: Weighing) -> bool:
     clauses, setting = ending.text.clauses, ending.text.work.setting
     named = {piece.variable for clause in clauses for piece in clause.pieces if isinstance(piece, Mention)}
     concludes = any(clause.role == "conclusion" or clause.has("answer") for clause in clauses)
-    return setting.is_probability and bool(named) and named.isdisjoint(setting.asked) and not concludes
+    has_parts = setting.is_probability or bool(ending.question.counts_by_variable)
+    return has_parts and bool(named) and named.isdisjoint(setting.asked) and not concludes
 
 
 def _defines_a_name_in_use(ending: Weighing, whole: Weighing) -> bool:

@@ -1,14 +1,17 @@
 """Whether a right value is said to be something that was not asked for: the prior, another moment, another event."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from symbpgm.answers.analytic import Analytic
 from symbpgm.answers.distribution import Distribution
 from symbpgm.marking.afterwords import repeats_the_value
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.side_values import credits_another_action
+from symbpgm.marking.standing import values_of
+from symbpgm.marking.stated_parts import FalseRemark
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.worded_events import is_of_something_else
+from symbpgm.marking.written_values import shown_value
 from symbpgm.notation import tree
 from symbpgm.notation.names import spelling
 from symbpgm.notation.printing import text as printed
@@ -16,6 +19,7 @@ from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths, Mention, any_has, at, has_maths, is_word, last_of
 from symbpgm.reading.remarks import has_word
 from symbpgm.reading.setting import Setting
+from symbpgm.support.wording import say
 
 _OF_A_VARIANCE = {"variance", "covariance", "weight_variance"}
 
@@ -44,6 +48,15 @@ def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) 
         return True
     checks = (_names_another_parameter, _names_the_prior, _names_another_pass, _names_another_outcome)
     return any(check(clause, setting) for check in checks for clause in own)
+
+
+def miscalled_values(text: ReadText) -> Iterator[FalseRemark]:
+    """Those beside the answer that are not what their words say, as a likelihood that is called the prior is not."""
+    for checked in text.work.checked:
+        clause = checked.chain.clause
+        is_the_answer = text.is_of_the_answer(clause) and checked is text.chains_of(clause)[-1]
+        if checked.is_as_it_is_called is False and clause.is_live and values_of(checked) and not is_the_answer:
+            yield FalseRemark(checked.chain.line, say("not-as-it-is-called", value=shown_value(checked)))
 
 
 def _takes_a_message_for_a_belief(clause: Clause, text: ReadText) -> bool:

@@ -11,6 +11,7 @@ from symbpgm.marking.asked import shape_of
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.waypoints import best_paths
 from symbpgm.marking.work import Work
+from symbpgm.model.factor import Factor
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Node, Probability
 from symbpgm.questions.question import Question
@@ -22,9 +23,19 @@ Event = tuple[Is, ...]
 Table = list[Fraction]
 
 
+def is_about_tables(work: Work) -> bool:
+    setting = work.setting
+    asks_for_weights = bool(setting.asked) or setting.subject == tree.Z
+    return asks_for_weights and not setting.values and all(map(_is_a_table, work.model.factors))
+
+
+def _is_a_table(factor: Factor) -> bool:
+    return factor.has_numbers and factor.axes == factor.scope
+
+
 def tables_of_the_model(work: Work) -> Iterator[Table]:
     """A single number, such as the probability of the evidence, is a table with one entry."""
-    if weights := _local_weights(_rows(work.setting.asked, work), work):
+    if weights := local_weights(rows_of(work.setting.asked, work), work):
         yield from (weights, [sum(weights, Fraction())])
     if work.setting.has_times and not work.setting.wants_numbers:
         yield from map(list, best_paths(work))
@@ -36,7 +47,7 @@ def tables_of_the_model(work: Work) -> Iterator[Table]:
 
 def tables_of_the_asked(work: Work) -> Iterator[Table]:
     """Those over the variables that are asked about: priors, likelihoods, and posteriors on a part of the evidence."""
-    rows = _rows(work.setting.asked, work)
+    rows = rows_of(work.setting.asked, work)
     for terms in kinds_of_weight(rows, work) if rows else ():
         yield [approximate(work.links.value_if_any(term)) or Fraction() for term in terms]
 
@@ -55,7 +66,7 @@ def posteriors_of_the_asked(work: Work) -> Iterator[Fraction]:
 
 
 def _chances_of_the_asked(conditions: set[Event], work: Work) -> Iterator[Fraction]:
-    terms = (Probability(row, known) for row in _rows(work.setting.asked, work) for known in conditions)
+    terms = (Probability(row, known) for row in rows_of(work.setting.asked, work) for known in conditions)
     return filter(None, (approximate(work.links.value_if_any(term)) for term in terms))
 
 
@@ -70,7 +81,7 @@ def figures_of_the_best(question: Question, work: Work, is_conditional: bool) ->
     return filter(None, (approximate(work.links.value_if_any(term)) for term in terms))
 
 
-def _rows(names: Sequence[str], work: Work) -> list[Event]:
+def rows_of(names: Sequence[str], work: Work) -> list[Event]:
     """Every way of giving them states, or none if there are too many."""
     if not 0 < math.prod(work.model.sizes[name] for name in names) <= _MOST_ROWS:
         return []
@@ -116,15 +127,15 @@ def _terms(work: Work) -> Iterator[tuple[Node, ...]]:
         yield (tree.Z,)
     yield from ((_weight(weighed, known),) for known, weighed in splits if weighed)
     for group in filter(None, _groups(work)):
-        yield from _kinds_of_term(_rows(group, work), splits)
+        yield from _kinds_of_term(rows_of(group, work), splits)
     for name in work.model.variables if len(work.setting.asked) == 1 else ():
-        conditions = _rows([name], work) if name not in work.setting.stated and name not in work.setting.asked else []
-        yield from (tuple(Probability(row, given) for row in _rows(work.setting.asked, work)) for given in conditions)
+        conditions = rows_of([name], work) if name not in work.setting.stated and name not in work.setting.asked else []
+        yield from (tuple(Probability(row, given) for row in rows_of(work.setting.asked, work)) for given in conditions)
 
 
 def kinds_of_weight(rows: Sequence[Event], work: Work) -> Iterator[tuple[Node, ...]]:
     """For each way in which work may weigh these cases, the weight of each."""
-    if weights := _local_weights(rows, work):
+    if weights := local_weights(rows, work):
         yield tuple(tree.Exact(rational(weight)) for weight in weights)
     yield from _kinds_of_term(rows, _splits(work))
 
@@ -144,7 +155,7 @@ def _weight(events: Event, known: Event) -> Probability:
     return Probability(events, known) if known else Probability(events, (), "P̃")
 
 
-def _local_weights(rows: Sequence[Event], work: Work) -> Table:
+def local_weights(rows: Sequence[Event], work: Work) -> Table:
     """The product of just the tables that mention the rows' variables, where the evidence fixes the rest."""
     names = set(tree.mentioned(*rows[0])) if rows else set()
     factors = [factor for factor in work.model.factors if not names.isdisjoint(factor.scope)]

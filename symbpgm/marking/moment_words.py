@@ -1,4 +1,4 @@
-"""What the words before a value make it: a mean or a spread, and that of the prior or of a prediction."""
+"""What the words before a value make it: a mean or a spread, and that of the prior, a prediction, the noise or the posterior."""
 
 import itertools
 
@@ -31,7 +31,9 @@ def stage_of(checked: Checked, work: Work) -> str | None:
     noun = next(itertools.filterfalse(_is_in_a_list_of_moments, reversed(work.said_before(checked))), NOTHING)
     if noun.has("prior"):
         return "prior"
-    return "prediction" if is_word(noun, "predicting") else None
+    stages = {"predicting": "prediction", "noise": "noise", "a-posterior": "posterior"}
+    is_its_own = any(is_word(piece, "its") for piece in checked.chain.before[:1]) and noun is NOTHING
+    return next((stage for role, stage in stages.items() if is_word(noun, role)), "posterior" if is_its_own else None)
 
 
 def is_a_moment_of_the_prior(checked: Checked, work: Work) -> bool:

@@ -19,7 +19,7 @@ from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.questions.question import Question
 from symbpgm.reading import assertions
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import Maths, Mention, any_has, is_word, says_little
+from symbpgm.reading.pieces import Maths, Mention, any_has, at, is_word, says_little
 from symbpgm.reading.walks import walk_node, walks
 from symbpgm.support.wording import say
 
@@ -151,6 +151,8 @@ def _is_a_term_equated_in_words(checked: Checked) -> bool:
     if not checked.is_lone or not isinstance(term, tree.Probability):
         return False
     words = [*chain.before, *chain.after]
+    if _follows_its_value(checked):
+        return all(map(says_little, chain.after))
     is_equated = (
         any_has(chain.before, "copula") or any_has(words, "same") or (chain.clause.role == "aside" and not words)
     )
@@ -158,6 +160,15 @@ def _is_a_term_equated_in_words(checked: Checked) -> bool:
         says_little(piece) or piece.has("same", "prior", "quantity") or is_word(piece, "thing") for piece in words
     )
     return is_equated and says_only_that and sum(isinstance(piece, Maths) for piece in chain.clause.pieces) == 1
+
+
+def _follows_its_value(checked: Checked) -> bool:
+    """As in "where the 0.2 is P(U1=t | R1=f)"."""
+    chain = checked.chain
+    value = at(chain.clause.pieces, chain.place - 2)
+    opening = chain.clause.pieces[: max(0, chain.place - 2)]
+    is_the_subject = isinstance(value, Maths) and all(says_little(each) or each.has("gloss") for each in opening)
+    return is_the_subject and len(chain.before) == 1 and chain.before[0].has("copula")
 
 
 def _is_a_sweeping_claim(clause: Clause) -> bool:

@@ -3,10 +3,9 @@
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
 
-from symbpgm.marking.accounting.loose_numbers import is_about_tables
 from symbpgm.marking.accounting.stated import MOST_CHAINS
 from symbpgm.marking.checked import Checked, terms
-from symbpgm.marking.model_numbers import Event, kinds_of_weight
+from symbpgm.marking.model_numbers import Event, is_about_tables, kinds_of_weight
 from symbpgm.marking.standing import last_value, mentioned_states, own_words, values_of
 from symbpgm.marking.stated_parts import FalseRemark
 from symbpgm.marking.texts import ReadText
@@ -23,7 +22,7 @@ def rows_out_of_step(text: ReadText) -> Iterator[FalseRemark]:
 
     A label may be misread, so this only says where work went wrong whose result is wrong.
     """
-    if not is_about_tables(text):
+    if not is_about_tables(text.work):
         return
     products = [each for each in _labelled(text) if _is_a_product(each[1])]
     for rows in _tables_of_work(products):
@@ -32,7 +31,7 @@ def rows_out_of_step(text: ReadText) -> Iterator[FalseRemark]:
 
 def doubtful_rows(text: ReadText) -> Iterator[Checked]:
     """Beside a right result: a row that is out of step, or that gives the label above it another value."""
-    if not is_about_tables(text):
+    if not is_about_tables(text.work):
         return
     for column in _columns(text):
         for rows in _tables_of_work(column):

@@ -12,7 +12,7 @@ from symbpgm.marking.standing import Standing, objection_to
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import has_a_term
 from symbpgm.notation.tree import Node, Parameter
-from symbpgm.reading.pieces import Mention, at, is_word
+from symbpgm.reading.pieces import Mention, Piece, at, is_word
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import Text, say
 
@@ -67,10 +67,16 @@ def _opening(likely: Sequence[Checked], values: Candidates) -> list[Checked]:
     if not likely or likely[0].chain.clause.sentence > 0 or likely[0] is not values.work.checked[0]:
         return []
     first, *later = likely
-    stands_alone = values.standing[first] is Standing.PLAIN and not first.chain.context
+    is_a_bare_count = values.work.counts and all(map(_says_what_is_counted, first.chain.clause.words[1:]))
+    stands_alone = (values.standing[first] is Standing.PLAIN or is_a_bare_count) and not first.chain.context
     are_remarks = all(each.is_lone and each.chain.clause.role != "conclusion" for each in later)
     are_told_of = all(values.standing[each] is Standing.NAMED for each in later)
     return [first] if stands_alone and are_remarks and are_told_of else []
+
+
+def _says_what_is_counted(piece: Piece) -> bool:
+    """As "free parameters" does."""
+    return piece.has("quantity") or is_word(piece, "counted")
 
 
 def _in_words(likely: Sequence[Checked], values: Candidates) -> list[Checked]:

@@ -108,15 +108,21 @@ def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standin
     label = _since_the_verb(_since_the_colon(chain.label))
     if label == chain.context and len(label) > _LONGEST_HEADING and len(chain.sides) > 1:
         label = []  # a sentence that tells how the work will go is not what it comes to
+    if label == chain.context and any_has(label[:1], "reason") and any_has(chain.before, "outcome"):
+        label = []  # "since the prior cancels, we get 0.8"
     if _ends_a_change(chain):
         label = []
     nouns = (piece for piece in label if piece.has("answer", "quantity", "prior", "other-quantity"))
     nearest = _last(_telling(chain.before))
-    noun = nearest if nearest.has("prior") and nearest in label else next(nouns, NOTHING)
+    noun = next(nouns, NOTHING)
+    is_of_an_event = is_word(nearest, "a-chance") and isinstance(at(_telling(chain.before)[::-1], 1), Mention)
+    if nearest in label and (nearest.has("prior") or (is_of_an_event and _is_a_subject(noun, label))):
+        noun = nearest
     # With no evidence, the prior is what is asked for.
     is_called_prior = noun.has("prior") and bool(setting.evidence)
     # A "prior prediction" is a prediction.
-    if is_called_prior and not at(label, label.index(noun) + 1).has("other-quantity"):
+    is_an_operand = is_called_prior and _last(_telling(label[: label.index(noun)])).has("operator")  # "times the prior"
+    if is_called_prior and not is_an_operand and not at(label, label.index(noun) + 1).has("other-quantity"):
         return Standing.PRIOR
     if _is_compared(chain, noun, is_vector) or _is_of_another_model(chain, label) or _is_an_aside(chain):
         return Standing.REMARK
@@ -127,6 +133,12 @@ def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standin
     if noun.has("other-quantity") or is_called_prior:
         return Standing.OTHER_QUANTITY
     return Standing.NAMED if _is_named(chain, label, noun) else Standing.PLAIN
+
+
+def _is_a_subject(noun: Piece, label: list[Piece]) -> bool:
+    """As the sensor is in "the sensor is faulty with probability 0.2"."""
+    triples = zip(label, label[1:], label[2:], strict=False)
+    return any(first is noun and verb.has("copula") and isinstance(state, Mention) for first, verb, state in triples)
 
 
 def _follows_a_list_of_events(chain: Chain, setting: Setting) -> bool:
@@ -228,6 +240,7 @@ def _is_an_input(chain: Chain) -> bool:
     if isinstance(at(rest, verb - 1), Mention) and at(rest, verb - 2).has("conjunction"):
         verb = len(rest)  # in "rain gets 0.7 and sun gets 0.3" each has a verb of its own
     is_an_operand = _last(chain.before).has("operator") and not _last(chain.before).has("preposition")
+    is_an_operand |= at(rest, 0).has("operator") and at(rest, 1).text.startswith("P(")  # "0.3 divided by P(e) = 0.5"
     return is_an_operand or any(isinstance(piece, Maths) for piece in rest[verb:])
 
 

@@ -81,6 +81,9 @@ class TableReader:
                 labelled.append(Said(checked, cells, plainness))
         if self.setting.is_probability and labelled:
             unlabelled = [each for each in unlabelled if not self._is_a_weight(each)]
+        if any(said.plainness >= Plainness.STATED and not said.checked.is_as_it_is_called for said in labelled):
+            labelled = [said for said in labelled if not said.checked.is_as_it_is_called]
+            unlabelled = [each for each in unlabelled if not each.is_as_it_is_called]
         return [*labelled, *self._by_elimination(labelled, unlabelled), *self._by_order(unlabelled)]
 
     def _is_a_weight(self, checked: Checked) -> bool:
@@ -106,6 +109,8 @@ class TableReader:
         if has_a_term(checked):
             return None
         kind = standing(checked.chain, self.setting, checked.reading.is_vector)
+        if checked.is_as_it_is_called and kind in (Standing.PLAIN, Standing.NAMED):
+            return Plainness.OTHER_QUANTITY
         if kind in (Standing.ANNOUNCED, Standing.PLAIN, Standing.NAMED, Standing.GUESS):
             return Plainness.STATED
         if kind is Standing.PRIOR and len(self.work.checked) == 1 and self._is_concluded(checked):

@@ -12,7 +12,9 @@ from symbpgm.answers.base import Answer
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value
+from symbpgm.marking.accounting.captioned import check_captions
 from symbpgm.marking.accounting.listed_models import take_out_listed_models
+from symbpgm.marking.accounting.suppositions import take_out_suppositions
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.equations import check_equations, equations_among, weighs_its_unknowns
@@ -21,6 +23,7 @@ from symbpgm.marking.found import Found
 from symbpgm.marking.letters import check_letters
 from symbpgm.marking.links import Links
 from symbpgm.marking.marks import Mark
+from symbpgm.marking.model_numbers import is_about_tables
 from symbpgm.marking.named_functions import mark_named_functions
 from symbpgm.marking.side_values import check_side_values
 from symbpgm.marking.work import Work
@@ -34,11 +37,12 @@ from symbpgm.reading.clauses import Clause, clauses, is_in_doubt
 from symbpgm.reading.consoles import is_code
 from symbpgm.reading.cues import phrase
 from symbpgm.reading.glosses import with_glosses_first
-from symbpgm.reading.number_words import opening_numbers, put_in_figures
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, is_word
+from symbpgm.reading.number_words import opening_numbers, put_counts_in_figures, put_in_figures
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word
 from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import NamedDistribution
+from symbpgm.support.errors import clipped
 from symbpgm.support.wording import say
 
 _MOST_KNOWN_ENTRIES = 64
@@ -98,8 +102,10 @@ class ReadText:
 
     @cached_property
     def with_a_relation(self) -> set[Clause]:
-        """The clauses with an equation, or with a value that was held against what they call it."""
-        return {each.chain.clause for each in self.work.checked if not each.is_lone or each.is_as_it_is_called}
+        """The clauses with an equation, and those whose values were all found to be what they call them."""
+        with_an_equation = {each.chain.clause for each in self.work.checked if not each.is_lone}
+        as_called = {clause for clause, own in self._chains.items() if all(each.is_as_it_is_called for each in own)}
+        return with_an_equation | as_called
 
     @property
     def has_prose(self) -> bool:
@@ -141,6 +147,7 @@ class ReadText:
             each.chain for each in self.work.checked if each.is_lone and each.chain.clause in from_the_answer_on
         )
         conditional = (chain for chain in lone_values if is_word(at(chain.after, 0), "if"))
+        conditional = (chain for chain in conditional if not any_has(chain.before, "comparison"))
         return any(_names_no_event(chain.clause.pieces[chain.place + 1 :]) for chain in conditional)
 
     @property
@@ -204,7 +211,8 @@ def _excepts_no_evidence(clause: Clause) -> bool:
 
 
 def _names_no_event(condition: Sequence[Piece]) -> bool:
-    return not any(isinstance(piece, Mention | Maths) for piece in condition)
+    is_the_other_case = len(condition) == 2 and condition[-1].has("negation")  # "0.7 if cloudy, 0.5 if not"
+    return not any(isinstance(piece, Mention | Maths) for piece in condition) and not is_the_other_case
 
 
 def _may_be_a_result(checked: Checked) -> bool:
@@ -227,7 +235,11 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
     said = clauses(lines, setting, is_yes_or_no=question.proposition is not None)
     counted = question.model.cnf if isinstance(question.model, BooleanFormula) and "count" in question.names else None
     false_models = take_out_listed_models(said, counted) if counted else []
+    false_suppositions = take_out_suppositions(said, question)
     spelled = [clause for clause in said if put_in_figures(clause)] if _may_spell_its_answer(said, setting) else []
+    after_a_figure = list(itertools.dropwhile(lambda clause: not has_maths(clause.pieces), said))[1:]
+    for clause in after_a_figure if question.counts_by_variable else ():
+        put_counts_in_figures(clause)
     chains, unread = read_chains(said, setting)
     if chains and (subject := _unwritten_subject(chains, question, setting)):
         chains[0] = chains[0].about(subject)
@@ -250,6 +262,8 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
         mark_named_functions(work, question.functions)
     check_letters(work, question.lettered)
     check_side_values(question, work)
+    if is_about_tables(work):
+        check_captions(work)
     found = find_answer(question, said, work)
     if isinstance(answer, Value):
         found.other_readings += [as_written([(tree.Number(str(each)), "")], setting) for each in opening_numbers(said)]
@@ -258,6 +272,8 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
         found.unsure = say("no-answer-found")
     if false_models:
         found.doubt = say("value-unexplained", value=false_models[0])
+    if false_suppositions:
+        found.doubt = say("remark-unconfirmed", remark=clipped(false_suppositions[0].as_typed))
     unread = [each for each in unread if _must_be_read(each, found, setting)]
     return ReadText(question, lines, said, work, found, unread, list(equations), false_equations)
 

@@ -39,8 +39,8 @@ def find_table(work: Work, answer: Distribution, may_omit_one: bool = False) -> 
     by_row, rivals = _last_and_rivals(reader.all_that_is_said(), work.setting)
     found = Found(objection=say("is-hedged") if _has_a_guess(work) else None)
     missing = [row for row in answer.cells if row not in by_row]
-    if by_row and _says_otherwise(next(iter(by_row.values())), work):
-        may_omit_one = True
+    if first := next(iter(by_row.values()), None):
+        may_omit_one |= _says_otherwise(first, work) or _is_a_belief_in_one_state(first, work)
     if may_omit_one and len(missing) == len(by_row) == 1:
         ((row, only),) = by_row.items()
         other = missing.pop()
@@ -51,6 +51,12 @@ def find_table(work: Work, answer: Distribution, may_omit_one: bool = False) -> 
         states = dict(zip(answer.variables, missing[0], strict=True))
         found.objection = say("missing-entry", entry=tree.events_of(states))
     return found
+
+
+def _is_a_belief_in_one_state(said: Said, work: Work) -> bool:
+    """In a chain of two states, books too give just "the probability of rain on day 2"."""
+    is_plain = said.plainness >= Plainness.STATED and not said.checked.is_scaled
+    return work.setting.has_times and work.setting.is_probability and is_plain
 
 
 def _says_otherwise(said: Said, work: Work) -> bool:

@@ -9,15 +9,17 @@ from symbpgm.answers.base import CORRECT, Judgement, Reading, incorrect, worst
 from symbpgm.answers.value import Value, Written
 from symbpgm.exact.rounding import Rounding
 from symbpgm.marking import misread_lines, requirements
-from symbpgm.marking.accounting.case_counts import miscounted_cases
+from symbpgm.marking.accounting.case_counts import miscounted_cases, misforced_values
 from symbpgm.marking.accounting.loose_numbers import first_unexplained
-from symbpgm.marking.accounting.moments import misstated_stages
+from symbpgm.marking.accounting.moments import misstated_marginals, misstated_stages
+from symbpgm.marking.accounting.sample_weights import misstated_factors
 from symbpgm.marking.accounting.terms_of_sums import cancelling_slips
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.bearing import doubts_in_words
 from symbpgm.marking.confirming.unconfirmed import first_unconfirmed
 from symbpgm.marking.diagnosing import diagnosed, for_a_student, is_too_coarse, with_a_check
 from symbpgm.marking.found import Found
+from symbpgm.marking.misnaming import miscalled_values
 from symbpgm.marking.read_as import read_as
 from symbpgm.marking.remarks import Remarks
 from symbpgm.marking.rows_of_work import doubtful_rows, rows_out_of_step
@@ -209,9 +211,13 @@ class Weighing:
 
     def _misstated_parts(self) -> Iterator[FalseRemark]:
         yield from miscounted_cases(self.text)
+        yield from misforced_values(self.text)
+        yield from misstated_factors(self.text)
         yield from misstated_fraction(self.text.work)
         yield from misvalued_names(self.text.work)
         yield from misstated_stages(self.text)
+        yield from misstated_marginals(self.text)
+        yield from miscalled_values(self.text)
 
     def _miscounted_lists(self) -> Iterator[FalseRemark]:
         if self.question.counts_by_variable:

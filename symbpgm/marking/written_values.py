@@ -39,3 +39,15 @@ def has_a_term(checked: Checked) -> bool:
         return False
     first = sides[0]
     return isinstance(first, tree.Apply) and bool(first.arguments) and first not in checked.names
+
+
+def shown_value(checked: Checked | None) -> Node | None:
+    """The number or the vector at which it arrives, for feedback."""
+    return as_a_list(values_of(checked)[-1].entries) if checked else None
+
+
+def as_a_list(vector: Sequence[Node]) -> Node:
+    if len(vector) == 1:
+        return vector[0]
+    entries = [part for each in vector for part in (",", each)][1:]
+    return tree.Row(("(", *entries, ")"))

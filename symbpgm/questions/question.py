@@ -303,7 +303,7 @@ class Question(Immutable, ABC):
 
     @property
     def earlier_normals(self) -> Mapping[str, Sequence[Normal]]:
-        """Where a normal posterior is asked for, all that work may call a "prior" or a "prediction"."""
+        """Where a normal posterior is asked for, all that work may call a "prior", a "prediction" or the "noise"."""
         return {}
 
     @property

@@ -76,7 +76,9 @@ class Passage:
         is_an_object = any_has(self.before[-1:], "open", "blocked") and not _until_break(self.after)
         its_statement = back_to_the_colon(_since_break(self.before))[::-1]
         leading_up = list(itertools.takewhile(lambda piece: not piece.has("contrast"), self.before[::-1]))[::-1]
-        for words in (its_statement,) if is_an_object else (self.after, leading_up):
+        up_to_a_but = list(itertools.takewhile(lambda piece: not piece.has("contrast"), self.after))
+        is_conceded = any_has(its_statement, "concession") and not any_has(up_to_a_but, "open", "blocked")
+        for words in (its_statement,) if is_an_object or is_conceded else (self.after, leading_up):
             said = set(_openness_in(words))
             if not said:
                 continue

@@ -31,7 +31,7 @@ from symbpgm.reading.pieces import (
 from symbpgm.reading.scanning import own_names
 from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
-from symbpgm.reading.shorthand import StudentParser
+from symbpgm.reading.shorthand import StudentParser, Vector
 from symbpgm.reading.symbolic_formulas import SymbolicParser
 from symbpgm.support.errors import TextError
 
@@ -85,6 +85,17 @@ class Chain:
             if not all(map(says_little, words)):
                 return words
         return []
+
+    @property
+    def is_lone_value(self) -> bool:
+        """Whether it is one number or vector, with nothing worked out."""
+        formula = self.sides[0].formula
+        is_a_fraction = isinstance(formula, tree.Quotient) and all(map(_is_one_number, formula.children()))
+        parts = list(formula.walk())
+        has_symbols = any(isinstance(part, tree.Parameter) for part in parts)
+        is_a_multiple = has_symbols and sum(map(_is_one_number, parts)) <= 2  # as 4J is
+        is_one_value = _is_one_number(formula) or is_a_fraction or is_a_multiple or isinstance(formula, Vector)
+        return len(self.sides) == 1 and is_one_value
 
     @property
     def states(self) -> dict[str, str]:
@@ -339,6 +350,8 @@ def _goes_on_with(earlier: Chain, chain: Chain) -> bool:
 def _begins_anew(earlier: Chain, chain: Chain) -> bool:
     """As "ok = 0.6 · 0.2" does under a finished calculation. Its small word is then a name."""
     word = last_of(chain.before)
+    if is_word(word, "one-letter-word"):
+        return True  # it is no article before =
     may_be_a_name = word.has("filler") and not is_word(word, "referring-back")
     return may_be_a_name and _is_one_number(earlier.sides[-1].formula) and not _is_one_number(chain.sides[0].formula)
 
@@ -387,9 +400,16 @@ def _context_of(clause: Clause, previous: Clause, context_of_previous: list[Piec
     if previous.role == "aside" and clause.role != "aside":
         return context_of_previous
     if any(isinstance(piece, Maths) for piece in previous.pieces):
-        return []
+        return _left_open(previous) if previous.sentence == clause.sentence and len(clause.pieces) == 1 else []
     if previous.sentence == clause.sentence:
         return [*context_of_previous, *previous.pieces]
     line = previous.segment.text
     is_heading = line.endswith(":") or len(line) <= _LONGEST_BARE_HEADING
     return list(previous.pieces) if is_heading else []
+
+
+def _left_open(clause: Clause) -> list[Piece]:
+    """A statement after its last value, as in "the numerator is 0.2 and the denominator is their sum, 0.5"."""
+    rest = list(itertools.takewhile(lambda piece: not isinstance(piece, Maths), reversed(clause.pieces)))[::-1]
+    statement = list(itertools.dropwhile(lambda piece: not piece.has("conjunction"), rest))
+    return statement if any_has(statement, "copula") else []

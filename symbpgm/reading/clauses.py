@@ -322,6 +322,8 @@ def _place_of_correction(clause: Clause, is_the_last_claim: bool) -> int | None:
         return None
     follows_a_value = any(isinstance(piece, Maths) for piece in clause.pieces[:cue])
     precedes_a_claim = any(isinstance(piece, Maths | Mention) for piece in clause.pieces[cue:])
+    if is_word(clause.pieces[cue], "instead") and at(clause.pieces, cue + 1).has("supposition"):
+        return None  # "observing J instead would do the same"
     is_mild = is_word(clause.pieces[cue], "mild-correction")
     return None if is_mild and not precedes_a_claim and (follows_a_value or is_the_last_claim) else cue
 

@@ -141,6 +141,12 @@ def remark_topics() -> dict[Phrase, str]:
     return {phrase(words): topic for words, topic in _rows("remarks")}
 
 
+@functools.cache
+def step_names() -> dict[Phrase, str]:
+    """The step of inference that each phrase names, such as the likelihood or the forward message."""
+    return {phrase(words): step for words, step in _rows("steps")}
+
+
 def quantities_named(text: str) -> list[str]:
     """The keys of the cue files' [quantities] that a text has a phrase for, in its order.
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.negation import is_denied
 from symbpgm.reading.pieces import Mention, Piece, Word, at, is_word
+from symbpgm.reading.remarks import names_in, topics_of
 from symbpgm.reading.setting import Setting
 
 _EXPLAINS = ("independent", "dependent", "separated", "connected", "blocked", "open", "trail")
@@ -23,16 +24,22 @@ def listed_and_denied(clause: Clause, setting: Setting) -> tuple[list[str], list
             listed = []  # What came before the colon was only a heading.
         names = [piece.variable] if isinstance(piece, Mention) else letters(piece, setting)
         if not names:
-            is_reference = piece.has("reference") or (is_reference and _continues_a_reference(piece))
+            goes_on = _continues_a_reference(piece) and not _parts_two_statements(pieces, place)
+            is_reference = piece.has("reference") or (is_reference and goes_on)
             continue
         is_owner = at(pieces, place + 1).has("possessive")
         if is_owner or (is_reference and not _follows_made_of(pieces, place)):
             continue
-        if is_denied(pieces, place, place):
+        if is_denied(pieces, place, place) and not _lacks_something(pieces[place + 1 :]):
             denied += names
         else:
             listed += names
     return listed, denied
+
+
+def _lacks_something(predicate: Sequence[Piece]) -> bool:
+    """As C does in "its child C has no other parent"."""
+    return is_word(at(predicate, 0), "owning") and any(piece.has("member") for piece in predicate)
 
 
 def _are_all_in(names: Sequence[str], pieces: Sequence[Piece]) -> bool:
@@ -42,6 +49,12 @@ def _are_all_in(names: Sequence[str], pieces: Sequence[Piece]) -> bool:
 def _continues_a_reference(piece: Piece) -> bool:
     """As each word between A and B does in "of A and its child B"."""
     return piece.has("conjunction", "member") or piece.is_sign(",") or is_word(piece, "determiner")
+
+
+def _parts_two_statements(pieces: Sequence[Piece], place: int) -> bool:
+    """As the comma does in "of I, and D is …". A list of two has none."""
+    is_before_and = pieces[place].is_sign(",") and at(pieces, place + 1).has("conjunction")
+    return is_before_and and at(pieces, place - 2).has("reference")
 
 
 def _follows_made_of(pieces: Sequence[Piece], place: int) -> bool:
@@ -85,7 +98,18 @@ def is_a_side_remark(clause: Clause) -> bool:
 
 def only_explains(clause: Clause) -> bool:
     """Whether its names belong to an argument, as in "A blocks the trail", and not to the answer."""
-    return is_a_side_remark(clause) or clause.has(*_EXPLAINS, "supposition")
+    says_what_does_not_matter = clause.has("negation") and "dependent" in topics_of(clause)
+    is_an_argument = clause.has(*_EXPLAINS, "supposition") or says_what_does_not_matter
+    return is_a_side_remark(clause) or is_an_argument or _only_denies_relatives(clause)
+
+
+def _only_denies_relatives(clause: Clause) -> bool:
+    """As "J and M have no other parents" does. It neither lists nor refuses J and M."""
+    predicate = list(itertools.dropwhile(lambda piece: not is_word(piece, "owning"), clause.pieces))
+    has_one_noun = [piece for piece in predicate if piece.has("member")] == predicate[-1:]
+    is_said_of_kin = any(piece.has("member") for piece in clause.pieces[: -len(predicate)])  # "its child C has …"
+    denies = any(piece.has("negation") for piece in predicate[:2]) and not names_in(predicate)
+    return denies and has_one_noun and not is_said_of_kin
 
 
 def describes_the_graph(clause: Clause) -> bool:

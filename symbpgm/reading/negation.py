@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symbpgm.reading.pieces import Mention, Piece, any_has, at, says_little
+from symbpgm.reading.pieces import Mention, Piece, any_has, at, is_word, says_little
 
 MOST_GLUE = 14
 """How many pieces are searched before a word for the one that governs it."""
@@ -34,9 +34,13 @@ def negation_of(pieces: Sequence[Piece], place: int) -> Negation:
         elif _parts_two_statements(pieces, index):
             break
         elif not _lets_a_denial_through(piece):
-            further_back = itertools.takewhile(lambda each: not each.has("conjunction"), reversed(pieces[:index]))
+            further_back = itertools.takewhile(_is_of_the_same_statement, reversed(pieces[:index]))
             return Negation(is_negated, is_clear=not any_has(further_back, "negation"))
     return Negation(is_negated, is_clear=True)
+
+
+def _is_of_the_same_statement(piece: Piece) -> bool:
+    return not piece.has("conjunction") and not is_word(piece, "closes-a-condition")
 
 
 def _parts_two_statements(pieces: Sequence[Piece], place: int) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from symbpgm.reading import numbers
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import lexicon
-from symbpgm.reading.pieces import Maths, Piece, any_has, at, is_word, last_of, says_little
+from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at, is_word, last_of, says_little
 
 _PERCENT = -2
 _LEAST_TELLING = 3
@@ -17,6 +17,8 @@ def put_in_figures(clause: Clause) -> bool:
     places = [place for place, piece in enumerate(clause.pieces) if _is_a_number_word(piece)]
     if not places:
         return False
+    if at(clause.pieces, places[0] + 1).is_sign(":"):
+        places = places[:1]  # "Twelve: one for each …"
     first, end = places[0], places[-1] + 1
     before, run = clause.pieces[:first], clause.pieces[first:end]
     number = numbers.in_words([piece.text.lower() for piece in run if not piece.is_sign("-")])
@@ -30,6 +32,18 @@ def put_in_figures(clause: Clause) -> bool:
         return False
     clause.pieces[first:end] = [Maths(number, run[0].start, run[-1].end)]
     return True
+
+
+def put_counts_in_figures(clause: Clause) -> None:
+    """Those of single tables, as in "four for A" and "G needs eight", so that they can be checked."""
+    for place, piece in enumerate(clause.pieces):
+        number = lexicon().numerals.get(piece.text.lower()) if piece.text.isascii() else None
+        named, verb = at(clause.pieces, place - 2), at(clause.pieces, place - 1)
+        link, owner = at(clause.pieces, place + 1), clause.pieces[place + 2 : place + 4]
+        is_needed = isinstance(named, Mention) and is_word(verb, "needs") and says_little(link)
+        is_for_a_table = is_word(link, "before-its-case") and any(isinstance(each, Mention) for each in owner)
+        if number is not None and (is_needed or is_for_a_table):
+            clause.pieces[place] = Maths(str(number), piece.start, piece.end)
 
 
 def _is_a_number_word(piece: Piece) -> bool:

@@ -30,6 +30,8 @@ def parties_of(remark: Remark, earlier: Sequence[str]) -> Parties:
     subjects = last_list(before)
     # The denial of "neither G nor its child L" is not of the kinship.
     is_denied = remark.is_denied and not listed
+    if not owners and _is_theirs(before):
+        return Parties(subjects, [], is_denied)
     if not owners and (has_word(remark.clause.pieces, "in-common") or _has_them(before)):
         holders = subjects or [name for name in earlier if name not in listed]
         return Parties(listed, holders, is_denied)
@@ -38,13 +40,28 @@ def parties_of(remark: Remark, earlier: Sequence[str]) -> Parties:
     has_a_verb = any_has(before, "copula", "plural", "negation") or is_a_chinese_verb or is_in_apposition
     relatives = listed or (subjects if has_a_verb else [])
     refers_back = any_has(before, "plural", "they") or (remark.topic == "neighbour" and at(before, 0).has("copula"))
+    refers_back |= has_word(before[:2], "it") and any_has(before, "copula") and len(earlier) == 1 and not is_denied
     if not relatives and not subjects and refers_back:
         relatives = list(earlier)
-    elif not relatives and not subjects and remark.clause.role == "aside" and not is_denied:
+    elif not relatives and not subjects and _glosses_the_last_name(remark) and not is_denied:
         relatives = list(earlier[-1:])
     if remark.topic == "neighbour" and not owners and not listed and len(relatives) == 2:
         return Parties(relatives[:1], relatives[1:], is_denied)
     return Parties(relatives, owners, is_denied)
+
+
+def _glosses_the_last_name(remark: Remark) -> bool:
+    """In brackets, or by "which is"."""
+    pieces = remark.clause.pieces
+    return remark.clause.role == "aside" or (
+        is_word(pieces[0], "opens-a-relative-clause") and at(pieces, 1).has("copula")
+    )
+
+
+def _is_theirs(before: Sequence[Piece]) -> bool:
+    """As in "W is their common child"."""
+    predicate = itertools.dropwhile(lambda piece: not piece.has("copula"), before)
+    return bool(names_in(before)) and has_word(predicate, "their")
 
 
 def listed_after(after: Sequence[Piece]) -> list[str]:
@@ -79,6 +96,8 @@ def last_list(before: Sequence[Piece]) -> list[str]:
 def _first_list(pieces: Sequence[Piece]) -> list[str]:
     """Without the S of "L and S is a root", which begins something new."""
     run = _run_of_a_list(pieces)
+    if at(run, 1).is_sign(",") and at(run, 2).has("conjunction"):
+        return names_in(run[:1])  # a list of two has no comma
     names = names_in(run)
     following = at(pieces, len(run))
     begins_anew = following.has("copula", "possessive") and not following.has("plural")

@@ -1,11 +1,11 @@
 """The places at which a clause says something in words that may be true or false, as "is a parent of" does."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import lexicon, longest_phrases, phrase, remark_topics
+from symbpgm.reading.cues import Phrase, grammar_words, lexicon, longest_phrases, phrase, remark_topics
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_a_denial, is_word, says_little
 from symbpgm.reading.walks import BACKWARD, FORWARD, walks
 
@@ -13,7 +13,7 @@ _REACH_OF_A_COUNT = 3
 _TOPICS_OF_SIGNS = {
     **dict.fromkeys(("⊥", "_|_", "_||_"), "independent"),
     **dict.fromkeys((*FORWARD, *BACKWARD), "arrow"),
-    **dict.fromkeys(("50/50", "50-50"), "even"),
+    **dict.fromkeys(grammar_words("fifty-fifty"), "even"),
 }
 
 
@@ -71,13 +71,18 @@ def remarks_in(clause: Clause) -> Iterator[Remark]:
     for place, piece in enumerate(clause.pieces):
         if piece.text in _TOPICS_OF_SIGNS:
             yield Remark(_TOPICS_OF_SIGNS[piece.text], piece.text, clause, place, place)
-    placed = [(word, place) for place, piece in enumerate(clause.pieces) for word in _words_of(piece)]
+    for words, first, last in phrases_among(clause.pieces, remark_topics()):
+        if (topic := remark_topics()[words]) != "none":
+            yield Remark(topic, " ".join(words), clause, first, last)
+
+
+def phrases_among(pieces: Sequence[Piece], known: Container[Phrase]) -> Iterator[tuple[Phrase, int, int]]:
+    """The longest that are known, each with the places of its first and its last piece."""
+    placed = [(word, place) for place, piece in enumerate(pieces) for word in _words_of(piece)]
     words = tuple(word for word, _ in placed)
-    for span in longest_phrases(words, remark_topics()):
-        topic = remark_topics()[words[span]]
+    for span in longest_phrases(words, known):
         places = [place for _, place in placed[span]]
-        if topic != "none":
-            yield Remark(topic, " ".join(words[span]), clause, places[0], places[-1])
+        yield words[span], places[0], places[-1]
 
 
 def statements_in(clause: Clause) -> list[Sequence[Piece]]:

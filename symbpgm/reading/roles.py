@@ -26,7 +26,7 @@ def roles_in(pieces: Sequence[Piece]) -> Iterator[RoleClaim]:
             role = role_named_by(piece)
             if role is None:
                 continue
-            subject = _subject_of(clause, place)
+            subject = _subject_of(clause, place) or _place_before(clause, place)
             following = at(clause, place + 1)
             if isinstance(following, Mention) and begins_a_statement(clause, place + 1):
                 following = NOTHING  # "C is a fork W a collider"
@@ -40,6 +40,13 @@ def roles_in(pieces: Sequence[Piece]) -> Iterator[RoleClaim]:
                 yield RoleClaim(subject, role, negation_of(clause, place).is_negated)
             elif isinstance(following, Mention) and not any_has(clause[:place], "negation"):
                 yield RoleClaim(following.variable, role)
+
+
+def _place_before(clause: Sequence[Piece], place: int) -> str | None:
+    """The b of "在 b 处有 v 结构"."""
+    node, where, verb = (at(clause, place - step) for step in (3, 2, 1))
+    is_located = is_word(where, "after-a-place") and is_word(verb, "owning")
+    return node.variable if is_located and isinstance(node, Mention) else None
 
 
 def _is_followed_by_another_statement(clause: Sequence[Piece], place: int) -> bool:

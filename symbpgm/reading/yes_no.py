@@ -9,6 +9,7 @@ from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import PROPERTIES, PROPERTY_CUES
 from symbpgm.reading.negation import MOST_GLUE, back_to_the_colon, negation_of
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, is_word, says_little
+from symbpgm.reading.remarks import statements_in
 from symbpgm.reading.scope import Scope, scope_of
 
 _PERPENDICULAR = ("⊥", "_|_", "_||_")
@@ -228,10 +229,11 @@ def _begins_anew(piece: Piece, pieces: Sequence[Piece]) -> bool:
 def _from_trails(clause: Clause) -> Iterator[Stance]:
     """One open trail suggests no. Blocking suggests yes only where it is said of all trails."""
     pieces = clause.pieces
-    for place, piece in enumerate(pieces):
+    for piece in pieces:
         if piece.has("open", "blocked") and not clause.has("supposition"):
-            is_open = piece.has("open") != any_has(pieces[:place], "negation")
-            if is_open or clause.has("every", "negation") or len(clause.words) == 1:
+            its_statement = next(each for each in statements_in(clause) if piece in each)
+            is_open = piece.has("open") != any_has(its_statement[: its_statement.index(piece)], "negation")
+            if is_open or clause.has("every") or any_has(its_statement, "negation") or len(clause.words) == 1:
                 yield Stance(not is_open, clause, is_firm=False)
     for place, piece in enumerate(pieces):
         if piece.has("separated") and not negation_of(pieces, place).is_negated:

@@ -97,8 +97,8 @@ def test_the_true_remark_is_accepted_and_the_false_one_is_not(problem, text, tru
 @pytest.mark.parametrize(
     ("problem", "answer", "remark"),
     [
-        (OPENED, "No. If G were not observed, {}.", "the trail would be blocked"),
-        (("diagnostic-test", "P(T=pos)"), "ps + (1-p)(1-c), {}", "where 1-c is the false positive rate"),
+        (OPENED, "No. If G were not observed, {}.", "a hard course would be a surprise"),
+        (("diagnostic-test", "P(T=pos)"), "ps + (1-p)(1-c), {}", "where 1-c is the chance of a scare"),
         (SMART, "0.079. {}.", "Smart students rarely get a C"),
         (SMART, "0.079, {}.", "since weak students make up the bulk of that grade"),
     ],

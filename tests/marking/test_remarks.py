@@ -252,3 +252,37 @@ def test_everyday_ways_to_give_a_right_answer_are_accepted(problem, text):
 
 def test_an_addition_to_nothing_is_not_accepted():
     assert not check(("student", "descendants(I)"), ", plus L via G").accepted
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "text", "true", "false"),
+    [
+        ("student", "P(S=high)", "S has one parent, {}, so 0.7(0.05) + 0.3(0.8) = 0.275", "I", "G"),
+        ("burglary", "J _|_ M | A", "独立。A 是它们共同的{}节点，给定 A 后路径被阻断。", "父", "子"),
+        ("burglary", "B _|_ E", "They are independent. Both are {} nodes.", "root", "leaf"),
+        ("burglary", "J _|_ M", "No. A call from John makes a call from Mary {} likely.", "more", "less"),
+        ("burglary", "blanket(A)", "B, E, J, M. {} have no other parents.", "J and M", "The children of B"),
+        (
+            "burglary",
+            "P(J=t, M=t | A=t)",
+            "0.63, since J and M are independent {} the alarm",
+            "given",
+            "whether or not we know",
+        ),
+        (
+            "sprinkler",
+            "blanket(S)",
+            "Parent C, child W, and R, which is {}. So C, R, W.",
+            "W's other parent",
+            "a child of S",
+        ),
+        ("ising", "blanket(s2)", "s1 and s3. s4 is left out because it is {}adjacent to s3.", "", "only "),
+        ("four-friends", "chordal", "No: A-B-C-D-A has no chord. Its maximal cliques have size {}.", "2", "3"),
+        ("a -> b -> c, a -> c", "parameters", "7, {} the full joint.", "the same as", "fewer than"),
+        ("(a | ~b) & (b | ~c) & c", "satisfiable", "Yes. There {}.", "is exactly one solution", "are two solutions"),
+    ],
+)
+def test_a_remark_on_the_graph_or_the_formula_is_held_against_it(name, question, text, true, false):
+    verdict = symbpgm.check(every_question.model(name), question, text.format(true))
+    assert verdict.accepted, verdict.feedback
+    assert not symbpgm.check(every_question.model(name), question, text.format(false)).accepted

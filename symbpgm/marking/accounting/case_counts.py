@@ -10,6 +10,7 @@ from symbpgm.marking.stated_parts import FalseRemark, asserted_value
 from symbpgm.marking.texts import ReadText
 from symbpgm.model.cnf import Cnf
 from symbpgm.model.kinds import BooleanFormula
+from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths, Mention, Piece, at, is_word, says_little
 from symbpgm.support.wording import say
 
@@ -17,6 +18,7 @@ _MOST_VARIABLES = 10
 _MOST_VALUES = 6
 """Of one case."""
 _REACH_OF_A_NAME = 4
+_MOST_CLAUSES = 40
 
 
 class _Value(NamedTuple):
@@ -31,20 +33,65 @@ class _Case(NamedTuple):
 
 def miscounted_cases(text: ReadText) -> Iterator[FalseRemark]:
     """The number of a case must be how many of its assignments satisfy the formula, or how many fail."""
-    model = text.question.model
-    if not isinstance(model, BooleanFormula) or "count" not in text.question.names:
-        return
-    cnf = model.cnf
-    if cnf.weights or cnf.shown is not None or len(cnf.names) > _MOST_VARIABLES:
-        return
+    cnf = _formula_counted(text)
     outer: dict[str, bool] = {}
-    for values, count in _cases_in(text):
+    for values, count in _cases_in(text) if cnf else ():
+        assert cnf is not None
         outer = _entered(outer, values[0])
         if count is None:
             continue
         true = {number for meant in _what_may_be_meant(values, outer) for number in _satisfying_and_failing(meant, cnf)}
         if asserted_value(count, text.work) not in true:
             yield FalseRemark(count.chain.line, say("case-miscounted"))
+
+
+def misforced_values(text: ReadText) -> Iterator[FalseRemark]:
+    """As in "if a is false, b must be true". The case must leave it no other value."""
+    cnf = _formula_counted(text)
+    known: dict[str, bool] = {}
+    for clause in (each for each in text.clauses[:_MOST_CLAUSES] if cnf and each.polarity == "asserted"):
+        assert cnf is not None
+        for place in range(len(clause.pieces)):
+            if forced := _forced_at(clause.pieces, place):
+                if known and not _is_forced(forced, known, cnf):
+                    yield FalseRemark(clause.segment.line, say("remark-in-doubt"))
+            elif value := _value_at(clause.pieces, place):
+                known = _entered(known, value)
+
+
+def is_free_in_its_case(name: str, clause: Clause, text: ReadText) -> bool:
+    """Whether it may have either value, given those that its sentence has stated."""
+    cnf = _formula_counted(text)
+    sentence = [piece for each in text.work.clauses_of(clause.sentence) for piece in each.pieces]
+    earlier = sentence[: sentence.index(clause.pieces[0])]
+    values = (_forced_at(earlier, place) or _value_at(earlier, place) for place in range(len(earlier)))
+    case = dict(filter(None, values))
+    if cnf is None or not case or name in case:
+        return False
+    if_true, if_false = (_satisfying_and_failing({**case, name: value}, cnf) for value in (True, False))
+    return if_true == if_false
+
+
+def _formula_counted(text: ReadText) -> Cnf | None:
+    """If it is plain and small."""
+    model = text.question.model
+    if not isinstance(model, BooleanFormula) or "count" not in text.question.names:
+        return None
+    cnf = model.cnf
+    return None if cnf.weights or cnf.shown is not None or len(cnf.names) > _MOST_VARIABLES else cnf
+
+
+def _forced_at(pieces: Sequence[Piece], place: int) -> _Value | None:
+    """As in "b must be true"."""
+    verb = list(itertools.takewhile(lambda piece: is_word(piece, "must"), pieces[place + 1 : place + _REACH_OF_A_NAME]))
+    return _value_at([pieces[place], *pieces[place + 1 + len(verb) :][:2]], 0) if verb else None
+
+
+def _is_forced(value: _Value, known: Mapping[str, bool], cnf: Cnf) -> bool:
+    """By the last values that were stated, however many of those are still meant."""
+    others = [each for each in known.items() if each[0] != value.variable]
+    cases = (dict(others[first:]) for first in range(len(others)))
+    return any(_satisfying_and_failing({**case, value.variable: not value.is_true}, cnf)[0] == 0 for case in cases)
 
 
 def _entered(outer: Mapping[str, bool], opening: _Value) -> dict[str, bool]:

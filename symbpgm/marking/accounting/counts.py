@@ -110,7 +110,9 @@ class _Figures:
 
 def _names_in_its_label(checked: Checked) -> list[str]:
     """As in "G: 8" and "8 for G"."""
-    return next(filter(None, map(names_in, own_words(checked.chain))), [])
+    words = own_words(checked.chain)
+    after_a_colon = checked.chain.after if at(checked.chain.after, 0).is_sign(":") else None
+    return next((names for each in words if each is not after_a_colon and (names := names_in(each))), [])
 
 
 def _is_said_of_all(checked: Checked, tables: int) -> bool:

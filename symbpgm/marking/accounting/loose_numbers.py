@@ -13,26 +13,36 @@ from symbpgm.answers.value import decimal_of
 from symbpgm.exact.numbers import rational
 from symbpgm.marking.accounting.loose_formulas import first_that_no_formula_has
 from symbpgm.marking.accounting.moments import first_stray_moment
+from symbpgm.marking.accounting.named_variables import is_of_other_variables
 from symbpgm.marking.accounting.odds import false_odds
-from symbpgm.marking.accounting.restatements import false_restatements
-from symbpgm.marking.accounting.stated import Stated, asserted_in, leeway_of, results_in, scales_to
+from symbpgm.marking.accounting.restatements import false_factorizations, false_restatements
+from symbpgm.marking.accounting.stated import (
+    Stated,
+    asserted_in,
+    leeway_of,
+    lists_among,
+    results_in,
+    scales_to,
+    total_of,
+)
+from symbpgm.marking.accounting.told_arithmetic import false_arithmetic
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.candidates import numbers_used
 from symbpgm.marking.checked import Checked, terms
 from symbpgm.marking.closeness import approximate, given_numbers
 from symbpgm.marking.grounding import Sources
-from symbpgm.marking.model_numbers import Table, tables_of_the_model
+from symbpgm.marking.model_numbers import Table, is_about_tables, tables_of_the_model
 from symbpgm.marking.shown import numbers_shown
 from symbpgm.marking.side_values import amounts_of
 from symbpgm.marking.slips import number_in
 from symbpgm.marking.standing import Standing, last_value, standing, values_of
 from symbpgm.marking.texts import ReadText
+from symbpgm.marking.written_values import as_a_list, shown_value
 from symbpgm.model.decisions import DecisionNetwork
-from symbpgm.model.factor import Factor
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
 from symbpgm.reading.consoles import is_code
-from symbpgm.reading.pieces import any_has, is_word
+from symbpgm.reading.pieces import any_has, is_word, last_of
 
 _LARGEST_COUNT_IN_PASSING = 12
 _TELLING_DIGITS = 3
@@ -44,21 +54,20 @@ def first_unexplained(text: ReadText) -> Node | None:
     """A number is explained if the work goes on to use it, if the model has it, or if it adds up those above it."""
     work = text.work
     if isinstance(work.model, DecisionNetwork) and not work.setting.is_probability:
-        return _shown(_first_that_no_branch_has(text))
+        return shown_value(_first_that_no_branch_has(text))
     if isinstance(answer := shape_of(text.question), Analytic) and answer.moments:
-        return _shown(first_stray_moment(text, answer.moments))
-    if not is_about_tables(text):
+        return shown_value(first_stray_moment(text, answer.moments))
+    if not is_about_tables(work):
         return None
     results = results_in(work)
-    if false := next(itertools.chain(false_odds(results, work), false_restatements(results, text)), None):
-        return _as_a_list([each.formula for each in false])
+    checks = (false_odds(results, work), false_restatements(results, text), false_arithmetic(results, text))
+    if false := next(itertools.chain(*checks), None):
+        return as_a_list([each.formula for each in false])
+    if product := next(false_factorizations(text), None):
+        return product
     has_symbols = bool(work.model.parameters) and work.setting.wants_numbers
     stray = _Account(text, results).first_unexplained()
-    return _shown(stray or (first_that_no_formula_has(text) if has_symbols else None))
-
-
-def _shown(checked: Checked | None) -> Node | None:
-    return _as_a_list(values_of(checked)[-1].entries) if checked else None
+    return shown_value(stray or (first_that_no_formula_has(text) if has_symbols else None))
 
 
 def _first_that_no_branch_has(text: ReadText) -> Checked | None:
@@ -90,16 +99,6 @@ def _unsigned(formula: Node) -> Node:
     return next(formula.children()) if isinstance(formula, tree.Negative) else formula
 
 
-def is_about_tables(text: ReadText) -> bool:
-    setting = text.work.setting
-    asks_for_weights = bool(setting.asked) or setting.subject == tree.Z
-    return asks_for_weights and not setting.values and all(map(_is_a_table, text.work.model.factors))
-
-
-def _is_a_table(factor: Factor) -> bool:
-    return factor.has_numbers and factor.axes == factor.scope
-
-
 class _Account:
     def __init__(self, text: ReadText, results: Mapping[Checked, Sequence[Stated]]) -> None:
         self.text = text
@@ -109,12 +108,25 @@ class _Account:
         self.populations = {each.value for result in self.results.values() for each in result} & _POPULATIONS
 
     def first_unexplained(self) -> Checked | None:
+        if stray := next((run[-1] for run in lists_among(self.results) if not self._is_a_true_list(run)), None):
+            return stray
         above: list[Fraction] = []
         for checked, result in self.results.items():
             if result and self._is_a_claim(checked) and not self._is_explained(checked, above):
                 return checked
             above += [each.value for each in result]
         return None
+
+    def _is_a_true_list(self, run: Sequence[Checked]) -> bool:
+        """Each of its numbers may be somewhere in the model by chance. Together they must be a table, or a sum's terms."""
+        listed = [self.results[each][0] for each in run]
+        if any(not self._is_a_claim(each) for each in run):
+            return True
+        are_given = _are_among(listed, [*given_numbers(self.work.model), *self.used])
+        total = total_of(listed)
+        sums = [Fraction(1), *(each.value for result in self.results.values() for each in result)]
+        of_a_table = (_is_in_proportion(listed, table) or _are_among(listed, table) for table in self._tables)
+        return are_given or total.is_among(sums) or any(of_a_table)
 
     def _is_a_claim(self, checked: Checked) -> bool:
         """Whether it is neither the answer, nor said in passing, nor checked against a term of the model."""
@@ -164,9 +176,20 @@ class _Account:
             return is_copied or any(_is_in_proportion(result, table) for table in self._tables)
         (stated,) = result
         totals = itertools.islice(itertools.accumulate(reversed(above)), 1, None)
-        if stated.is_among(totals) or stated.is_among(self._in_its_form(self._nearest, checked)):
+        if stated.is_among(totals):
+            return True
+        if self._may_be_held_to_its_words(checked) and is_of_other_variables(stated, checked, self.work):
+            return False
+        if stated.is_among(self._in_its_form(self._nearest, checked)):
             return True
         return stated.is_among(self._in_its_form([each for table in self._tables for each in table], checked))
+
+    def _may_be_held_to_its_words(self, checked: Checked) -> bool:
+        """Not where it may be a ratio, a weight in an average, or a message."""
+        setting, words = self.work.setting, checked.chain.clause.pieces
+        if not setting.is_probability or any(word.has("odds") or is_word(word, "ratio", "weights") for word in words):
+            return False
+        return not setting.has_times or is_word(last_of(checked.chain.before), "a-chance")
 
     def _own_tables(self) -> Iterator[Table]:
         for factor in self.work.model.factors:
@@ -199,6 +222,10 @@ class _Account:
         return list(tables_of_the_model(self.work))
 
 
+def _are_among(listed: Sequence[Stated], table: Table) -> bool:
+    return all(each.is_among(table) for each in listed)
+
+
 def _is_a_part_of(vector: Sequence[Stated], table: Table) -> bool:
     return all(each.value in table for each in vector)
 
@@ -212,10 +239,3 @@ def _is_in_proportion(vector: Sequence[Stated], table: Table) -> bool:
     has_few_digits = all(each and each.places > 0 and each.significant < _TELLING_DIGITS for each in decimals)
     # With few digits, some scale would fit nearly any table.
     return least <= 1 <= most or not has_few_digits
-
-
-def _as_a_list(vector: Sequence[Node]) -> Node:
-    if len(vector) == 1:
-        return vector[0]
-    entries = [part for each in vector for part in (",", each)][1:]
-    return tree.Row(("(", *entries, ")"))

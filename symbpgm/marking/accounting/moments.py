@@ -6,11 +6,14 @@ from fractions import Fraction
 
 import sympy
 
+from symbpgm.answers.analytic import Analytic
 from symbpgm.answers.value import Written, is_match
 from symbpgm.exact.numbers import rational
 from symbpgm.marking.accounting.stated import asserted_in, results_in
+from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import UNCHECKABLE, Checked
 from symbpgm.marking.closeness import approximate
+from symbpgm.marking.model_numbers import rows_of
 from symbpgm.marking.moment_words import moment_named, stage_of, written_moments
 from symbpgm.marking.shown import numbers_shown
 from symbpgm.marking.standing import values_of
@@ -19,8 +22,14 @@ from symbpgm.marking.texts import ReadText
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import written_value
 from symbpgm.model.conditionals import Normal
+from symbpgm.notation import tree
+from symbpgm.reading.pieces import is_word
+from symbpgm.reading.remarks import names_in
 from symbpgm.reading.shorthand import NamedNormal
 from symbpgm.support.wording import say
+
+_MOST_IN_ONE_UPDATE = 2
+"""With more observations, work may pass through other posteriors."""
 
 
 def first_stray_moment(text: ReadText, moments: Sequence[sympy.Expr]) -> Checked | None:
@@ -43,9 +52,9 @@ def first_stray_moment(text: ReadText, moments: Sequence[sympy.Expr]) -> Checked
 
 
 def misstated_stages(text: ReadText) -> Iterator[FalseRemark]:
-    """The moments that are said to be those of the prior or of a prediction, and are not."""
+    """The moments that are said to be those of the prior, of a prediction and so on, and are not."""
     staged = {each: stage for each in asserted_in(text.work) if (stage := stage_of(each, text.work))}
-    normals = text.question.earlier_normals if staged else {}
+    normals = {**_own_normal(text), **text.question.earlier_normals} if staged else {}
     for checked, stage in staged.items():
         if stage not in normals or text.is_of_the_answer(checked.chain.clause):
             continue
@@ -53,6 +62,32 @@ def misstated_stages(text: ReadText) -> Iterator[FalseRemark]:
             stated = _moments_stated(checked, text.work)
             if not any(_has_the_moments(normal, stated, text.work) for normal in normals[stage]):
                 yield FalseRemark(checked.chain.line, say(f"is-not-the-{stage}"))
+
+
+def misstated_marginals(text: ReadText) -> Iterator[FalseRemark]:
+    """As in "y is N(0, 2) for a sound sensor", where a state is asked about. Its variance must be that of some case."""
+    work = text.work
+    asks_for_a_state = bool(work.setting.asked) and work.model.supports.keys().isdisjoint(work.setting.asked)
+    cases = rows_of(work.setting.asked, work) if asks_for_a_state and work.model.supports else []
+    for checked in asserted_in(work) if cases else ():
+        normal = checked.chain.sides[-1].formula
+        named = [name for name in names_in(work.said_before(checked)) if name in work.model.supports]
+        is_no_marginal = any(is_word(piece, "noise") or piece.is_sign("|") for piece in checked.chain.clause.pieces)
+        if not isinstance(normal, NamedNormal) or not named or is_no_marginal or not tree.is_arithmetic(normal.mean):
+            continue
+        with contextlib.suppress(*UNCHECKABLE):
+            _, spread = written_moments(normal, work)
+            variances = [work.links.value(tree.Variance(tree.Var(named[-1]), case)) for case in ((), *cases)]
+            forms = (each for variance in variances for each in (variance, sympy.sqrt(variance)))
+            if not any(is_match(spread, each, work.model.domain, least_digits=1) for each in forms):
+                yield FalseRemark(checked.chain.line, say("is-not-the-marginal", name=tree.Var(named[-1])))
+
+
+def _own_normal(text: ReadText) -> dict[str, Sequence[Normal]]:
+    answer = shape_of(text.question)
+    if not isinstance(answer, Analytic) or not answer.moments or len(text.work.setting.evidence) > _MOST_IN_ONE_UPDATE:
+        return {}
+    return {"posterior": [Normal(*answer.moments)]}
 
 
 def _moments_stated(checked: Checked, work: Work) -> dict[str, Written]:

@@ -1,15 +1,17 @@
 """Numbers that say the answer again, or give its probability or its prior. They are held against that alone."""
 
+import contextlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from symbpgm.answers.best import Best
-from symbpgm.marking.accounting.stated import Stated
+from symbpgm.marking.accounting.stated import Stated, asserted_in
 from symbpgm.marking.asked import shape_of
-from symbpgm.marking.checked import Checked, terms
+from symbpgm.marking.checked import UNCHECKABLE, Checked, terms
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.model_numbers import figures_of_the_best, posteriors_of_the_asked, priors_of_the_asked
 from symbpgm.marking.standing import Standing, standing
+from symbpgm.marking.states import pinned
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.reading.pieces import any_has, says_little
@@ -82,3 +84,19 @@ def _is_the_probability_of_the_best(checked: Checked, text: ReadText) -> bool:
     names_an_assignment = not set(names_in(clause.pieces)).isdisjoint(text.work.setting.asked)
     is_a_probability = any_has(checked.chain.label, "quantity", "other-quantity")
     return follows_it and is_a_probability and not is_compared and not names_an_assignment
+
+
+def false_factorizations(text: ReadText) -> Iterator[tree.Node]:
+    """A product of tables that stands by itself, beside the probability of a whole assignment, must come to that."""
+    work, setting = text.work, text.work.setting
+    if not setting.is_probability or setting.evidence or setting.stated.keys() != work.model.variables.keys():
+        return
+    for checked in (
+        each for each in asserted_in(work) if each.is_lone and len(terms(each.head)) == len(setting.stated)
+    ):
+        with contextlib.suppress(*UNCHECKABLE):
+            if (
+                setting.subject
+                and work.links.equal(setting.subject, pinned(checked.head, setting.stated, setting)) == "false"
+            ):
+                yield checked.head

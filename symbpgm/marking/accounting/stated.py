@@ -1,7 +1,7 @@
 """A number as a student states it, and how far from the truth its digits allow it to be."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
 
 MOST_CHAINS = 40
+_SHORTEST_LIST = 3
 
 
 class Stated(NamedTuple):
@@ -33,11 +34,15 @@ def asserted_in(work: Work) -> list[Checked]:
 def results_in(work: Work) -> dict[Checked, list[Stated]]:
     """The number or the vector at which each asserted chain ends. It is empty where that has symbols."""
     asserted = (each for each in work.checked if each.chain.clause.polarity == "asserted" and values_of(each))
-    return {each: _result_of(each, work) for each in itertools.islice(asserted, MOST_CHAINS)}
+    return {each: _stated(values_of(each)[-1].entries, work) for each in itertools.islice(asserted, MOST_CHAINS)}
 
 
-def _result_of(checked: Checked, work: Work) -> list[Stated]:
-    entries = values_of(checked)[-1].entries
+def stated_sides(checked: Checked, work: Work) -> list[list[Stated]]:
+    """Each number or vector through which a chain passes."""
+    return [stated for side in values_of(checked) if (stated := _stated(side.entries, work))]
+
+
+def _stated(entries: Sequence[Node], work: Work) -> list[Stated]:
     values = [approximate(work.links.value_if_any(entry)) for entry in entries]
     pairs = [(entry, value) for entry, value in zip(entries, values, strict=True) if value is not None]
     is_whole = len(pairs) == len(entries) and all(map(_has_digits, entries))
@@ -72,3 +77,25 @@ def scales_to(vector: Sequence[Stated], table: Sequence[Fraction]) -> tuple[Frac
     least = max((stated.value - stated.leeway) / true for stated, true in pairs if true)
     most = min((stated.value + stated.leeway) / true for stated, true in pairs if true)
     return (least, most) if least <= most else None
+
+
+def total_of(listed: Sequence[Stated]) -> Stated:
+    formula = tree.add([each.formula for each in listed])
+    return Stated(
+        formula, sum((each.value for each in listed), Fraction()), sum((each.leeway for each in listed), Fraction())
+    )
+
+
+def lists_among(results: Mapping[Checked, Sequence[Stated]]) -> Iterator[list[Checked]]:
+    """Runs of three or more numbers in a sentence, with only a comma or "and" between them."""
+    runs: list[list[Checked]] = [[]]
+    for checked, result in results.items():
+        chain = checked.chain
+        goes_on = runs[-1] and runs[-1][-1].chain.clause.sentence == chain.clause.sentence
+        if not (goes_on and all(piece.has("conjunction") for piece in (*runs[-1][-1].chain.after, *chain.before))):
+            runs.append([])
+        if len(result) == 1 and chain.is_lone_value:
+            runs[-1].append(checked)
+        else:
+            runs.append([])
+    return (run for run in runs if len(run) >= _SHORTEST_LIST)

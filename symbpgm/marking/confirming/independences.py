@@ -7,6 +7,7 @@ from symbpgm.graphs.separation import Separation
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.notation.tree import Information, Is, Parameter, Variance, replaced
 from symbpgm.proof.plain_graph import PlainGraph
+from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Piece, any_has, at, has_maths, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks, topics_of
 
@@ -36,10 +37,12 @@ def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
         return _confirms_of_one(sides[0], says_independent, around)
     pairs = _pairs_meant(remark, sides, condition, around)
     conditions = _conditions_meant(condition, is_unconditional, remark, around)
-    return bool(pairs) and any(
+    holds_either_way = any(is_word(piece, "either-way") for piece in remark.clause.pieces)
+    check = all if holds_either_way else any
+    return bool(pairs) and check(
         all(graph.separates([a], [b], set(given) - {a, b}) == says_independent for a, b in pairs)
         for graph in _graphs_meant(remark, around)
-        for given in conditions
+        for given in ([*conditions, ()] if holds_either_way else conditions)
     )
 
 
@@ -51,7 +54,8 @@ def is_of_the_two_sides(remark: Remark, around: Surroundings) -> bool:
 
 def confirms_a_general_dependence(remark: Remark, around: Surroundings) -> bool:
     """As in "not independent in general", which is the careful way to say that a graph does not separate."""
-    if around.separation is None or not around.is_the_answer(remark.clause):
+    goes_on_from_a_no = remark.is_denied and len(remark.clause.words) == 2
+    if around.separation is None or not (around.is_the_answer(remark.clause) or goes_on_from_a_no):
         return False
     return not around.is_separated
 
@@ -110,6 +114,8 @@ def _has_other_parts(sides: Sequence[str], condition: Sequence[str], asked: Sepa
 def _restates_the_question(remark: Remark, around: Surroundings, is_unconditional: bool) -> bool:
     named = set(names_in(outside_walks(remark.clause.pieces)))
     is_of_another_case = remark.clause.has("supposition") and not around.is_the_answer(remark.clause)
+    supposed = {name for each in _condition_before(remark, around) for name in names_in(each.pieces)}
+    is_of_another_case |= not supposed <= {*around.subjects, *around.observed}
     is_of_the_answer = around.is_the_answer(remark.clause) and not around.follows_the_answer(remark.clause)
     on_trails = {node for trail in around.trails for node in trail} if is_of_the_answer else set()
     has_no_other_names = named <= {*around.subjects, *around.observed, *on_trails}
@@ -135,6 +141,8 @@ def _pairs_meant(
         sides = earlier
     elif not sides and not condition and (around.question.form == "names" or is_of_information):
         sides = around.subjects
+    elif not sides and not condition and remark.clause.has("conditionally"):
+        sides = around.observed  # "the symptoms are conditionally independent"
     elif not sides and len(condition) == 1:
         sides = sorted(around.graph.children[condition[0]])
     return list(itertools.combinations(sides, 2))
@@ -147,13 +155,19 @@ def _conditions_meant(
         return [()]
     if condition:
         return [condition]
-    if opening := [each for each in around.text.before(remark.clause)[-1:] if each.pieces[0].has("conditioning")]:
+    if opening := _condition_before(remark, around):
         return [names_in(opening[0].pieces)]
     if remark.clause.has("conditionally"):
         return [around.observed, around.subjects]
     # As a step or a reason, it may speak of the model alone.
     is_of_the_question = around.follows_the_answer(remark.clause) and remark.clause.role != "reason"
     return [around.observed] if is_of_the_question else [around.observed, ()]
+
+
+def _condition_before(remark: Remark, around: Surroundings) -> list[Clause]:
+    """The clause "given A" or "if A is given", if one leads up to it."""
+    earlier = around.text.before(remark.clause)[-1:]
+    return [each for each in earlier if each.pieces[0].has("conditioning") or is_word(each.pieces[0], "if")]
 
 
 def _graphs_meant(remark: Remark, around: Surroundings) -> Sequence[PlainGraph]:

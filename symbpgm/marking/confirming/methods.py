@@ -1,8 +1,10 @@
 """Remarks on how the work was done, on what its parts are called, and on what would be so in another case."""
 
+import itertools
 from collections.abc import Sequence
 
 from symbpgm.graphs.separation import Separation
+from symbpgm.marking.accounting.case_counts import is_free_in_its_case
 from symbpgm.marking.confirming.independences import is_of_an_absent_parameter
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.marking.side_values import names_the_answer
@@ -17,6 +19,7 @@ from symbpgm.reading.remarks import Remark, has_word, names_in, topics_of
 from symbpgm.reading.walks import walks
 
 _REACH_OF_A_NAME = 4
+_MOST_COUNTED = 10
 
 
 def confirms_a_total(remark: Remark, around: Surroundings) -> bool:
@@ -40,6 +43,9 @@ def confirms_a_check(remark: Remark, around: Surroundings) -> bool:
 
 def confirms_a_name(remark: Remark, around: Surroundings) -> bool:
     """Nothing confirms "the denominator is the prior". A dropped attempt may be called anything."""
+    values = around.text.chains_of(remark.clause)
+    if values and all(each.is_as_it_is_called for each in values):
+        return True
     if is_chinese(remark.words):
         return False  # its words are only those that name a quantity
     name = remark.after[:_REACH_OF_A_NAME]
@@ -57,6 +63,8 @@ def confirms_a_law(remark: Remark, around: Surroundings) -> bool:
 
 def confirms_any(remark: Remark, around: Surroundings) -> bool:
     """As "neither has any v-structures" and "any path passes through B" are, whose other words are checked."""
+    if isinstance(around.model, BooleanFormula) and len(named := names_in(remark.clause.pieces)) == 1:
+        return is_free_in_its_case(named[0], remark.clause, around.text) and not remark.is_denied
     is_of_trails = around.separation is not None and any_has(remark.after[:1], "trail")
     denies_any_evidence = any_has(remark.lead, "marginally") and not around.observed  # 不给定任何变量
     is_under_a_denial = (remark.is_denied or denies_any_evidence) and not around.setting.wants_numbers
@@ -169,3 +177,14 @@ def confirms_an_example(remark: Remark, around: Surroundings) -> bool:
     """One for a yes or a no has been judged as its reason. An assignment beside a count has not."""
     is_beside_a_count = isinstance(around.model, BooleanFormula) and around.setting.wants_numbers
     return not (is_beside_a_count and names_in(remark.after))
+
+
+def confirms_the_solutions(remark: Remark, around: Surroundings) -> bool:
+    """How many there are, beside a yes. Beside a count, the numbers have been accounted for."""
+    cnf = around.proposition.cnf if around.proposition else None
+    if cnf is None or remark.number is None or any_has(remark.lead, "comparison"):
+        return True
+    if remark.number == 1 and not has_word(remark.lead, "single", "precisely"):
+        return True  # "one solution is …"
+    rows = itertools.product((False, True), repeat=len(cnf.names)) if len(cnf.names) <= _MOST_COUNTED else ()
+    return remark.number == sum(cnf.is_satisfied_by(dict(zip(cnf.names, row, strict=True))) for row in rows)

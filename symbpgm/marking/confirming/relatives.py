@@ -40,7 +40,8 @@ def relatives_of(node: str, relation: str, graph: PlainGraph) -> set[str]:
 def confirms_a_relation(remark: Remark, around: Surroundings) -> bool:
     is_a_noun = is_word(remark.clause.pieces[remark.first], "a-person")
     may_be_people = is_a_noun and around.graph.directed and not names_in(remark.clause.pieces)
-    describes_an_owner = any_has(remark.after[:1], "possessive") or any_has(remark.before[-2:], "genitive")
+    describes_an_owner = any_has(remark.after[:-1][:1], "possessive") or any_has(remark.before[-2:], "genitive")
+    describes_an_owner |= has_word(remark.after[:1], "owning") and "spouse" in topics_of(remark.clause)
     completes_the_answer = around.is_the_answer(remark.clause) and any_has(
         remark.lead[:1], "addition"
     )  # "forgot the …"
@@ -49,11 +50,36 @@ def confirms_a_relation(remark: Remark, around: Surroundings) -> bool:
     )
     if may_be_people or describes_an_owner or shares_its_list or (completes_the_answer and remark.topic == "spouse"):
         return True
+    if (
+        remark.topic == "parent"
+        and remark.is_denied
+        and has_word(remark.lead[-1:], "several")
+        and has_word(remark.lead, "the-rest")
+    ):
+        return _has_named_every_collider(remark, around)
     parties = parties_of(remark, around.named_earlier(remark))
+    if _is_one_of_several_glosses(remark, around):
+        parties = parties._replace(relatives=[])
+    elif remark.topic in ("parent", "child") and parties.owners and not parties.relatives and not parties.is_denied:
+        parties = parties._replace(relatives=around.named_next(remark))
     names_them_in_words = bool(parties.owners) and not parties.relatives and any_has(remark.after[:1], "copula")
     if names_them_in_words and is_chinese(remark.words):  # "H 的父节点是三个症状"
         return False
     return any(_holds(remark, parties, graph, around) for graph in around.graphs)
+
+
+def _has_named_every_collider(remark: Remark, around: Surroundings) -> bool:
+    """Before it says "no other node has two parents"."""
+    named = {name for clause in around.clauses_before(remark.clause) for name in names_in(clause.pieces)}
+    colliders = {node: parents for node, parents in around.graph.parents.items() if len(parents) > 1}
+    return all(node in named or parents <= named for node, parents in colliders.items())
+
+
+def _is_one_of_several_glosses(remark: Remark, around: Surroundings) -> bool:
+    """In "H and R (its child, and that one's other parent)", the first is not said of the last name."""
+    asides = [clause for clause in around.sentence(remark.clause) if clause.role == "aside"]
+    glosses = [clause for clause in asides if topics_of(clause) & set(RELATIONS) and not names_in(clause.pieces)]
+    return remark.clause in glosses[:-1] and remark.clause.segment.text.count("(") == 1
 
 
 def _holds(remark: Remark, parties: Parties, graph: PlainGraph, around: Surroundings) -> bool:
@@ -61,13 +87,21 @@ def _holds(remark: Remark, parties: Parties, graph: PlainGraph, around: Surround
 
     def holds_among(true: set[str], owner: str = "") -> bool:
         if said := set(parties.relatives) - {owner}:
-            return said.isdisjoint(true) if parties.is_denied else said <= true
+            is_exact = has_word(remark.lead[-2:], "single") and bool(parties.owners) and remark.topic != "neighbour"
+            return said.isdisjoint(true) if parties.is_denied else said == true or (said < true and not is_exact)
         if parties.is_denied:
-            return not true or remark.clause.has("observed")
+            return not true or remark.clause.has("observed", "unobserved")
         return len(true) == remark.number if remark.number else bool(true) or not parties.owners
 
     if has_word(remark.clause.pieces, "in-common") and (owners := parties.owners or around.subjects):
         return holds_among(set.intersection(*(relatives_of(each, remark.topic, graph) for each in owners)))
+    is_only_joined_to = has_word(remark.lead[-1:], "single") and has_word(remark.after[:1], "towards")
+    if remark.topic == "neighbour" and is_only_joined_to and len(parties.relatives) == 1:
+        return graph.neighbours[parties.relatives[0]] == set(parties.owners)  # "it is only adjacent to C"
+    if remark.topic == "spouse" and parties.is_denied and not parties.relatives and around.question.own_variables:
+        children = parties.owners or [each for own in around.question.own_variables for each in graph.children[own]]
+        if set(children).isdisjoint(around.question.own_variables):
+            return all(len(graph.parents[each]) == 1 for each in children)  # "its children have no other parents"
     check = all if parties.owners else any
     owners = parties.owners or _possible_owners(remark, parties, around)
     return check(holds_among(relatives_of(each, remark.topic, graph), each) for each in owners)
@@ -90,7 +124,7 @@ def confirms_a_blanket(remark: Remark, around: Surroundings) -> bool:
     parties = parties_of(remark, around.named_earlier(remark))
     if any_has(remark.after, "nothing"):
         parties = parties._replace(is_denied=True)  # "its blanket is empty"
-    members = set(names_in(remark.after)) - set(parties.owners)
+    members = set(names_in(remark.after)) - set(parties.owners) or set(around.named_next(remark))
     if members and not parties.is_denied:
         return any(members == relatives_of(each, "blanket", around.graph) for each in parties.owners or around.subjects)
     return _holds(remark, parties._replace(owners=parties.owners or around.subjects), around.graph, around)
@@ -106,7 +140,9 @@ def confirms_a_cause(remark: Remark, around: Surroundings) -> bool:
 def confirms_an_end(remark: Remark, around: Surroundings) -> bool:
     """That a node is a root, or a leaf."""
     named = listed_after(remark.after) or last_list(outside_walks(remark.lead))
-    if not named and any_has(remark.lead, "they"):
+    if not named and has_word(remark.lead, "both"):
+        named = around.subjects if around.separation else around.named_earlier(remark)
+    elif not named and any_has(remark.lead, "they"):
         named = around.named_earlier(remark) or around.subjects
     beyond = around.graph.parents if remark.topic == "root" else around.graph.children
     return around.graph.directed and all(bool(beyond[name]) == remark.is_denied for name in named)

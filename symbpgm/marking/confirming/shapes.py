@@ -67,11 +67,12 @@ def _given_the_role(remark: Remark) -> Sequence[str]:
         return [following.variable]
     if located := [name for name, word in itertools.pairwise(before) if is_word(word, "after-a-place")]:
         return names_in(located[-1:])  # 在 G 处
-    is_of_a_relative = any_has(before, "descendant", "genitive")
-    if is_of_a_relative or any(walks(remark.lead)):
+    is_of_a_relative = any_has(before, "descendant", "genitive") or has_word(before, "lower")
+    if is_of_a_relative or any(walks(remark.lead)) or (remark.topic == "chain" and any_has(before, "trail")):
         return []
     if not remark.words.isascii():
-        return names_in(before) if not any_has(before, "trail") else []
+        is_its_evidence = any_has(before[:1], "conditioning") and not any_has(before, "copula") and len(before) > 2
+        return [] if any_has(before, "trail") or is_its_evidence else names_in(before)
     return last_list(before) if any_has(before, "copula") else []
 
 
@@ -162,6 +163,15 @@ def confirms_triangles(remark: Remark, around: Surroundings) -> bool:
 def confirms_binary(remark: Remark, around: Surroundings) -> bool:
     named = listed_after(remark.after) or last_list(remark.lead) or around.graph.nodes
     return all(len(around.model.variables[name]) == 2 for name in named) != remark.is_denied
+
+
+def confirms_the_states(remark: Remark, around: Surroundings) -> bool:
+    """How many a variable has, as in "G has three states"."""
+    owners = last_list(remark.lead) if has_word(remark.lead[-2:], "owning") else []
+    if not owners and any_has(remark.lead, "every") and has_word(remark.lead, "a-variable"):
+        owners = list(around.model.variables)
+    sizes = (around.size_of(name) for name in owners if around.model.variables[name])
+    return remark.number is None or all(size == remark.number for size in sizes) != remark.is_denied
 
 
 def confirms_the_cases(remark: Remark, around: Surroundings) -> bool:

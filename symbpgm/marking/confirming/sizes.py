@@ -1,6 +1,7 @@
 """Remarks that a probability has some value, or that one is higher than another."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -13,9 +14,12 @@ from symbpgm.marking.checked import terms
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.marking.likeliest import likeliest_states
 from symbpgm.marking.standing import is_a_multiple, last_value, values_of
+from symbpgm.model.everyday import time_of
 from symbpgm.notation.names import true_and_false
-from symbpgm.notation.tree import Is, Parameter
+from symbpgm.notation.tree import Is, Parameter, Probability
+from symbpgm.reading.captions import steps_named
 from symbpgm.reading.clauses import Clause
+from symbpgm.reading.cues import is_chinese
 from symbpgm.reading.pieces import NOTHING, Mention, any_has, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in, topics_of
 
@@ -26,18 +30,26 @@ _MOST_NAMED = 3
 
 def confirms_a_comparison(remark: Remark, around: Surroundings) -> bool:
     clause = remark.clause
-    if remark.topic == "place" and not any_has(remark.after, "prior"):
+    if remark.topic == "place" and not any_has(remark.after, "prior") and not has_word(remark.after[:2], "half"):
         return True  # as in "the table above"
+    if remark.topic == "compared" and not is_chinese(remark.words) and not has_word(remark.after, "upward", "downward"):
+        return True  # as in "push the belief through the transition"
+    if around.separation and remark.topic in ("higher", "lower") and has_word(remark.after, "likely"):
+        return _makes_the_other_likelier(remark, around)
     if around.proposition:
         return (remark.topic == "level" and not around.separation) or clause.has("cycle", "order")
     if around.question.form == "added edges":
         return remark.topic == "level" and not clause.has("independent", "equivalent")
     if around.asks_for_the_best and clause.has("supposition") and len(events := _events_in(clause, around)) == 1:
-        return remark.topic == "higher" and _is_the_likeliest(events[0], around)  # "on its own"
+        known = () if has_word(clause.pieces, "too-early") or clause.has("prior") else around.setting.evidence
+        likeliest = likeliest_states(events[0].variable, known, around.text.work)  # "on its own", or "before seeing"
+        return remark.topic == "higher" and events[0].state in likeliest
     if around.asks_for_the_best:
         return remark.topic != "level" and not clause.has("comparison") and not names_in(remark.lead)
     if clause.has("other-model"):
-        return remark.topic != "level"
+        return _compares_with_the_full_joint(remark, around)
+    if remark.topic == "higher" and remark.number is not None and not remark.after:
+        return not around.setting.is_probability  # "2 more" only counts on
     if around.question.counts_by_variable and any(is_a_multiple(each.chain) for each in around.text.chains_of(clause)):
         return remark.topic == "lower"  # the 50 of "50 times fewer" has been held against the full joint
     if clause.has("other-quantity") and not clause.has("quantity"):
@@ -50,8 +62,31 @@ def confirms_a_comparison(remark: Remark, around: Surroundings) -> bool:
     return any((_how_it_compares(value, other) == _direction(remark)) != remark.is_denied for other in others)
 
 
+def _makes_the_other_likelier(remark: Remark, around: Surroundings) -> bool:
+    """As in "John's call makes Mary's more likely", of the two sides of a separation. It is the same either way round."""
+    clauses = [*(each for each in around.text.before(remark.clause)[-1:] if each.has("supposition")), remark.clause]
+    events = list(dict.fromkeys(event for clause in clauses for event in _events_in(clause, around)))
+    are_the_sides = sorted(event.variable for event in events) == sorted(around.subjects) and len(events) == 2
+    if not are_the_sides or around.observed or any(clause.has("negation") for clause in clauses):
+        return False
+    if not all(true_and_false(around.model.variables[event.variable]) for event in events):
+        return False
+    one, other = events
+    prior, posterior = around.chance([one]), around.chance([one], [other])
+    return prior is not None and posterior is not None and _how_it_compares(posterior, prior) == remark.topic
+
+
+def _compares_with_the_full_joint(remark: Remark, around: Surroundings) -> bool:
+    """Either may be the subject, so only whether the graph saves anything is held against it."""
+    counts = around.question.counts_by_variable
+    if not counts:
+        return remark.topic != "level"
+    saves_nothing = sum(counts.values()) == math.prod(map(around.size_of, counts)) - 1
+    return saves_nothing == ((remark.topic == "level") != remark.is_denied)
+
+
 def _direction(remark: Remark) -> str:
-    """Chinese may give it at the end, as in "比先验低"."""
+    """It may come at the end, as in "pushes it up" and "比先验低"."""
     if remark.topic == "place":
         return "lower" if has_word([remark.clause.pieces[remark.first]], "lower") else "higher"
     if remark.topic != "compared":
@@ -106,6 +141,9 @@ def _compared_with(remark: Remark, event: Is, value: Fraction, around: Surroundi
         return [value]
     if has_word(remark.after, "half"):
         return [_HALF]
+    if setting.has_times and "filtered" in steps_named(remark.after):
+        so_far = [each for each in setting.evidence if time_of(each.variable) <= time_of(event.variable)]
+        return list(filter(None, [around.chance([event], so_far)]))
     says_than = any_has(clause.pieces[remark.first :], "comparison")
     says_than_what = clause.has("prior", "best") or bool(names_in(remark.after))
     return [] if says_than and not says_than_what else _earlier_beliefs(clause, event, around)
@@ -114,7 +152,8 @@ def _compared_with(remark: Remark, event: Is, value: Fraction, around: Surroundi
 def _says_likelier_than_not(remark: Remark, around: Surroundings) -> bool:
     """As "rain is the more likely state" does. "Wet grass makes rain more likely" speaks of a change."""
     clause = remark.clause
-    says_likelier = remark.topic != "level" and (clause.has("best") or has_word(remark.after, "likely"))
+    is_of_likeliness = clause.has("best") or has_word(remark.after, "likely") or has_word(remark.lead, "likeliness")
+    says_likelier = remark.topic != "level" and is_of_likeliness and "compared" not in topics_of(clause)
     is_of_a_change = not set(names_in(clause.pieces)).isdisjoint(around.observed)
     return says_likelier and not is_of_a_change and not clause.has("prior", "comparison")
 
@@ -157,7 +196,9 @@ def _earlier_beliefs(clause: Clause | None, event: Is, around: Surroundings) -> 
     if clause and clause.has("prior"):
         conditions = [[]]
     elif clause and named and (clause.has("only") or has_word(clause.pieces, "alone")):
-        conditions = [named]
+        from_than_on = list(itertools.dropwhile(lambda piece: not piece.has("comparison"), clause.pieces))
+        known = [each for each in named if each.variable in names_in(from_than_on or clause.pieces)]
+        conditions = [known] if known else []
     elif len(named) != 1:
         conditions.append([])
     return [chance for given in conditions if (chance := around.chance([event], given)) is not None]
@@ -229,6 +270,7 @@ def confirms_a_chance(remark: Remark, around: Surroundings) -> bool:
     events = _events_in(clause, around)
     chains = around.text.chains_of(clause)
     is_one_bare_value = len(chains) == 1 and chains[0].is_lone and not terms(chains[0].head)
+    is_one_bare_value = is_one_bare_value and not chains[0].is_as_it_is_called
     if around.is_the_answer(clause) or not is_one_bare_value or not 0 < len(events) <= _MOST_NAMED:
         return True
     if len({event.variable for event in events}) < len(events) or not around.model.normalized:
@@ -269,10 +311,10 @@ def confirms_a_part(remark: Remark, around: Surroundings) -> bool:
     clause, setting = remark.clause, around.setting
     statement = list(itertools.takewhile(lambda piece: not piece.has("conjunction"), remark.after))
     lone = (each for each in around.text.chains_of(clause) if each.is_lone and terms(each.head))
-    said = [around.number(each.head) for each in lone if clause.pieces[each.chain.place] in statement]
+    said = [each.head for each in lone if clause.pieces[each.chain.place] in statement]
     if not setting.is_probability or not said:
         is_described_in_words = any_has(statement, "quantity", "prior") and clause not in around.text.with_a_relation
         return around.is_the_answer(clause) or not is_described_in_words
     asked = [_with_a_state(name, None, around) for name in setting.asked]
-    true = [around.chance(setting.evidence), around.chance([*asked, *setting.evidence])]
-    return all(each is None or each in true for each in said)
+    true = [Probability(events) for events in (setting.evidence, (*asked, *setting.evidence)) if events]
+    return all(any(around.may_be_equal(each, term) for term in true) for each in said)

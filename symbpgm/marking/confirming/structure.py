@@ -2,7 +2,7 @@
 
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.proof.plain_graph import PlainGraph
-from symbpgm.reading.parties import last_list
+from symbpgm.reading.parties import groups_in, last_list
 from symbpgm.reading.pieces import Maths, any_has
 from symbpgm.reading.remarks import Remark, has_word, names_in, topics_of
 from symbpgm.support.lazy import nx
@@ -65,6 +65,8 @@ def _follows_new_edges(remark: Remark, around: Surroundings) -> bool:
 
 
 def confirms_a_clique(remark: Remark, around: Surroundings) -> bool:
+    if around.proposition and around.proposition.property == "chordal":
+        return _are_its_cliques(remark, around.graph.moral)
     if not around.asks_for_the_width:
         heads_the_list = "cliques" in around.question.names and not around.follows_the_answer(remark.clause)
         is_of_the_answer = confirms_a_shape(remark, around) or (heads_the_list and not remark.is_denied)
@@ -78,6 +80,16 @@ def confirms_a_clique(remark: Remark, around: Surroundings) -> bool:
     graph = around.graph.moral
     exists = graph.is_clique(members) if members else size is not None and graph.is_chordal()
     return exists and is_the_largest and not remark.is_denied
+
+
+def _are_its_cliques(remark: Remark, graph: PlainGraph) -> bool:
+    """As in "its maximal cliques are ABC and ACD", and "they have size 2"."""
+    maximal = {frozenset(each) for each in nx.find_cliques(nx.Graph(graph.edges))}
+    listed = {frozenset(group) for group in groups_in(remark.after, graph.nodes) if len(group) > 1}
+    sizes = {int(piece.text) for piece in remark.after if isinstance(piece, Maths) and piece.text.isdecimal()}
+    has_its_count = remark.number in (None, len(maximal))
+    is_true = listed == maximal if listed else sizes == {len(each) for each in maximal}
+    return is_true and has_its_count and not remark.is_denied
 
 
 def counts_the_answer(remark: Remark, around: Surroundings) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 
-from sympy import Basic
+from sympy import Basic, Expr
 
 from symbpgm.answers.best import Best
 from symbpgm.graphs.separation import Separation
@@ -17,7 +17,9 @@ from symbpgm.notation import tree
 from symbpgm.notation.edges import Link
 from symbpgm.notation.tree import Is, Node
 from symbpgm.proof.plain_graph import PlainGraph
+from symbpgm.questions.graphs.parameters import Parameters
 from symbpgm.reading.clauses import Clause
+from symbpgm.reading.pieces import Mention
 from symbpgm.reading.remarks import Remark, names_in
 
 _CLAUSES_LOOKED_BACK = 3
@@ -146,6 +148,20 @@ class Surroundings:
                 return names
         return []
 
+    def named_next(self, remark: Remark) -> list[str]:
+        """Those of a clause that only adds them, as in "S has one parent, I" and "its blanket, which is just G"."""
+        sentence = self.sentence(remark.clause)
+        following = sentence[sentence.index(remark.clause) + 1 :][:1]
+        only_names = (each for each in following if all(isinstance(piece, Mention) for piece in each.words))
+        lists = (
+            each for each in only_names if each.role in ("plain", "aside") and not each.pieces[0].has("conjunction")
+        )
+        return names_in(piece for each in lists for piece in each.words if not piece.text.count("="))
+
+    def size_of(self, name: str) -> Expr | int:
+        """A count of parameters may be asked for with other numbers of states than the model's."""
+        return self.question.cells([name]) if isinstance(self.question, Parameters) else self.model.sizes[name]
+
     def is_idle(self, observed: str) -> bool:
         """Whether the rest of the evidence separates it from what is asked about."""
         others = [name for name in self.observed if name != observed]
@@ -155,6 +171,13 @@ class Surroundings:
         with contextlib.suppress(*UNCHECKABLE):
             return approximate(self.text.work.links.value_if_any(formula))
         return None
+
+    def may_be_equal(self, one: Node, other: Node) -> bool:
+        """Also where either has no value."""
+        links = self.text.work.links
+        with contextlib.suppress(*UNCHECKABLE):
+            return links.value_if_any(one) is None or links.equal(one, other) != "false"
+        return True
 
     def chance(self, events: Sequence[Is], given: Sequence[Is] = ()) -> Fraction | None:
         is_discrete = all(event.state for event in events)

@@ -23,6 +23,8 @@ from symbpgm.marking.side_values import names_the_answer
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.texts import ReadText
 from symbpgm.model.decisions import DecisionNetwork
+from symbpgm.model.kinds import BooleanFormula
+from symbpgm.notation import tree
 from symbpgm.questions.question import Question
 from symbpgm.questions.solution import Solution
 from symbpgm.reading.clauses import Clause
@@ -42,6 +44,7 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "edge": relatives.confirms_an_edge,
     **dict.fromkeys(("root", "leaf"), relatives.confirms_an_end),
     **dict.fromkeys(("collider", "fork", "chain"), shapes.confirms_a_role),
+    "non-collider": lambda remark, around: around.separation is not None,  # it has been judged with the reason
     "trail": shapes.confirms_a_trail,
     **dict.fromkeys(("open", "blocked"), shapes.confirms_a_flow),
     "arrow": shapes.confirms_an_arrow,
@@ -68,6 +71,9 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "worth": causes.confirms_a_worth,
     "triangle": shapes.confirms_triangles,
     "binary": shapes.confirms_binary,
+    "factors": lambda remark, around: remark.number == len(around.model.factors) and not remark.is_denied,
+    "states": shapes.confirms_the_states,
+    "solutions": methods.confirms_the_solutions,
     "cases": shapes.confirms_the_cases,
     **dict.fromkeys(("independent", "dependent", "changing"), independences.confirms_an_independence),
     **dict.fromkeys(("higher", "lower", "level", "place", "compared"), sizes.confirms_a_comparison),
@@ -103,6 +109,8 @@ _LOOSELY_CHECKED = {
     "named",
     "check",
     "cases",
+    "states",
+    "solutions",
     "binary",
     "place",
     "part",
@@ -162,6 +170,7 @@ def _is_confirmed(clause: Clause, around: Surroundings) -> bool:
     if (
         _is_elliptical(clause, around)
         or _calls_it_something_else(clause, around)
+        or _is_of_another_formula(clause, around)
         or _gives_a_later_rule(clause, around)
         or relatives.marries_the_wrong_kin(clause, around)
     ):
@@ -195,6 +204,11 @@ def _calls_it_something_else(clause: Clause, around: Surroundings) -> bool:
     return names_the_answer(clause.pieces, around.question, around.text.work) is False
 
 
+def _is_of_another_formula(clause: Clause, around: Surroundings) -> bool:
+    """As "if we drop the last clause" is."""
+    return isinstance(around.model, BooleanFormula) and clause.has("supposition") and clause.has("removal")
+
+
 def _gives_a_later_rule(clause: Clause, around: Surroundings) -> bool:
     """As "drill only if closed" does beside a value. Only the first action is held against what it is worth."""
     if not isinstance(around.model, DecisionNetwork) or around.question.form == "policy" or has_maths(clause.pieces):
@@ -224,6 +238,8 @@ def _is_only_a_name(remark: Remark, around: Surroundings) -> bool:
         return False
     if remark.topic == "changing":
         return not around.done or len(names_in(remark.clause.pieces)) < 2  # it is then as vague as any verb
+    if remark.topic == "factors":
+        return remark.number is None or around.setting.subject != tree.Z  # elsewhere it may count only some of them
     if remark.topic == "logic" and around.question.form == "policy":
         return True  # its conditions were read as parts of its rules
     if remark.topic == "chain" and around.question.transitions:

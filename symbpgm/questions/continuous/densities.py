@@ -46,7 +46,7 @@ from symbpgm.questions.discrete.expectation import ExpectationQuestion
 from symbpgm.questions.discrete.partition import Partition
 from symbpgm.questions.discrete.probability import ProbabilityQuestion
 from symbpgm.questions.folding import first_shown
-from symbpgm.questions.question import Mistake, Question, weight_of
+from symbpgm.questions.question import Lettered, Mistake, Question, weight_of
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import say
 
@@ -335,7 +335,20 @@ class Density(_Continuous, ProbabilityQuestion):
         """Only where the variable that is asked about is a root, so that its prior is its own conditional."""
         (name, *others) = tree.mentioned(*self.events)
         own = self.model.conditionals.get(name) if self.model.directed and not others else None
-        return {"prior": own.normals} if isinstance(own, NormalConditional) and not own.parents else {}
+        if not isinstance(own, NormalConditional) or own.parents:
+            return {}
+        sensors = (each for each in self.model.factors if isinstance(each, NormalConditional) and each.parents)
+        noises = [Normal(sympy.S.Zero, normal.variance) for sensor in sensors for normal in sensor.normals]
+        return {"prior": own.normals, "noise": noises}
+
+    @property
+    def lettered(self) -> Sequence[Lettered]:
+        """The gain, which is the share of the prior's variance that the reading takes away."""
+        answer, priors = self.answer, self.earlier_normals.get("prior", ())
+        if not isinstance(answer, Analytic) or not answer.moments or len(priors) != 1:
+            return super().lettered
+        _, variance = answer.moments
+        return [*super().lettered, Lettered("gain", [1 - variance / priors[0].variance])]
 
     def further_mistakes(self) -> Iterator[Mistake]:
         if self.given and not any(isinstance(each, Var) for each in self.given):

@@ -213,6 +213,8 @@ class KalmanBelief(Question):
         return {
             "prior": [*predicted, *updated[:-1]],
             "prediction": [*predicted[1 - self.kalman.first :], *observations],
+            "noise": [Normal(sympy.S.Zero, each) for each in (noise, self.kalman.transition.noise[0])],
+            "posterior": [*updated, first_entry_of(self._belief(self.filter))],
         }
 
     def mistakes(self) -> Iterator[Mistake]:
