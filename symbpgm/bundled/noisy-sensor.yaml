@@ -10,6 +10,6 @@ conditionals:
 words:
   S: [the sensor's condition, 传感器状态]
   S=sound: [a sound sensor, working, 正常]
-  S=faulty: [a faulty sensor, broken, 故障]
+  S=faulty: [a faulty sensor, broken, 故障, 传感器坏了]
   x: [the true quantity, 真实值]
   y: [the sensor's reading, 传感器读数]

@@ -39,7 +39,11 @@ def calculations_in(work: Work) -> list[Node]:
         if checked.chain.clause.polarity == "asserted":
             for entries in checked.entries.values():
                 formulas += entries
-    return [formula for formula in formulas if len(_operands(formula)) > 1]
+    return list(filter(calculates, formulas))
+
+
+def calculates(formula: Node) -> bool:
+    return len(_operands(formula)) > 1
 
 
 def _operands(formula: Node) -> list[Node]:
@@ -77,6 +81,7 @@ class Sources:
         # Entries are multiplied before they are added, unless there is only one table.
         only_adds = not any(isinstance(part, tree.Product | tree.Quotient | tree.Power) for part in formula.walk())
         entries_count = not only_adds or len(self.work.model.factors) == 1 or bool(self.work.counts)
+        entries_count |= bool(self.work.model.supports)  # precisions do add
         known = len(symbolic) + len(found) + (len(entries) if entries_count else 0)
         if len(terms(formula)) > 1 or known > 1:
             return True

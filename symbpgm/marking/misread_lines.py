@@ -19,7 +19,7 @@ from symbpgm.notation import tree
 from symbpgm.notation.tree import Apply, Number, Probability, has_an_intervention
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.consoles import is_code
-from symbpgm.reading.pieces import any_has, at, has_maths, last_of, says_little
+from symbpgm.reading.pieces import Word, any_has, at, has_maths, last_of, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import Vector
 from symbpgm.reading.strange_words import strange_words
@@ -27,6 +27,8 @@ from symbpgm.reading.symbolic_formulas import family_called
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
 
+# In "cosh J(s + t)" the bracket may be inside the function or outside it.
+_UNBRACKETED_ARGUMENT = re.compile(r"(?:cosh|sinh|tanh|exp|log|ln) +\w{1,8} ?\(")
 _MOST_ENTRIES = 16
 _MOST_VALUES = 100
 
@@ -74,7 +76,9 @@ def _opens_a_list(checked: Checked, text: ReadText) -> bool:
 
 def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:
     """A weight that leaves out the evidence has no fixed scale, and vectors with no term have no fixed order."""
-    if odd_signs(checked.chain.clause):
+    if odd_signs(checked.chain.clause) or any(
+        _UNBRACKETED_ARGUMENT.search(each.segment.text) for each in checked.chain.sides
+    ):
         return True
     if "N(" in checked.chain.clause.segment.source and not checked.names:
         return True  # its second number may be a standard deviation
@@ -86,7 +90,9 @@ def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:
     head = checked.head
     if setting.subject and has_an_intervention(setting.subject) and not has_an_intervention(head) and terms(head):
         return bool(checked.chain.before)  # "in the mutilated network, P(a) = …"
-    is_a_weight = isinstance(head, Probability) and head.letter == "P̃" and not set(setting.evidence) <= set(head.events)
+    as_typed = checked.chain.sides[0].formula
+    has_all_the_evidence = set(tree.mentioned(*setting.evidence)) <= set(tree.mentioned(as_typed))
+    is_a_weight = isinstance(head, Probability) and head.letter == "P̃" and not has_all_the_evidence
     has_a_term = isinstance(head, Probability)
     # A ratio, or an arrow between two vectors, is read as ∝ though the student wrote none.
     has_a_ratio = any(side.relation == "∝" and "∝" not in side.segment.text for side in checked.chain.sides)
@@ -116,7 +122,16 @@ def _rests_on_words(checked: Checked, text: ReadText) -> bool:
         has_own_letters
         or is_only_a_part
         or may_be_a_label
+        or _has_a_stray_symbol(checked, text)
         or bool(strange_words(checked.chain.clause.pieces, known_names(text)))
+    )
+
+
+def _has_a_stray_symbol(checked: Checked, text: ReadText) -> bool:
+    """As "p_{k+1} - 1/2 = 0.4 (p_k - 1/2)" has. Only a part of it was taken for mathematics."""
+    pieces = (piece for clause in text.work.clauses_of(checked.chain.clause.sentence) for piece in clause.pieces)
+    return any(
+        isinstance(piece, Word) and "_" in piece.text and piece.text not in known_names(text) for piece in pieces
     )
 
 

@@ -11,6 +11,7 @@ from symbpgm.marking.asked import shape_of
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.waypoints import best_paths
 from symbpgm.marking.work import Work
+from symbpgm.model.everyday import time_of
 from symbpgm.model.factor import Factor
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Node, Probability
@@ -118,7 +119,9 @@ def _groups(work: Work) -> list[Sequence[str]]:
     families = (factor.parents if model.directed else factor.scope for factor in model.factors)
     unobserved_families = [[name for name in family if name in hidden] for family in families]
     paths = [setting.asked[:length] for length in range(2, len(setting.asked))]
-    return [setting.asked, *([name] for name in hidden), *unobserved_families, *paths, hidden]
+    last_seen = max(map(time_of, observed), default=0) if setting.has_times else 0
+    days_seen = [name for name in hidden if 0 < time_of(name) <= last_seen]
+    return [setting.asked, *([name] for name in hidden), *unobserved_families, *paths, days_seen, hidden]
 
 
 def _terms(work: Work) -> Iterator[tuple[Node, ...]]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from symbpgm.answers.base import Judgement, Reading, incorrect
+from symbpgm.marking.accounting.case_counts import counts_by_cases
 from symbpgm.marking.bearing import known_names
 from symbpgm.marking.grounding import Sources, calculations_in
 from symbpgm.marking.standing import values_of
@@ -65,7 +66,7 @@ def of_the_text(
         return judgement
     if counts_each_table(question, text.work) or stays_on_the_way(question, text.work) or text.has_true_equations:
         return judgement
-    if _has_the_true_likelihood(text):
+    if _has_the_true_likelihood(text) or counts_by_cases(text) or _drops_idle_evidence(text):
         return judgement
     if calculations or _has_an_explanation(text) or _has_other_results(text):
         return Judgement("undecided", (say("work-not-understood"),))
@@ -85,6 +86,14 @@ def _has_the_true_likelihood(text: ReadText) -> bool:
     heads = (each for each in text.work.checked if isinstance(each.head, Term) and each.head.kind == "objective")
     is_true = any(text.work.marks[each.chain.line].steps[:1] == [True] for each in heads)
     return is_true and any(topics_of(clause) & {"rising", "falling"} for clause in text.clauses)
+
+
+def _drops_idle_evidence(text: ReadText) -> bool:
+    """As "they are independent, so P(D | S) = P(D) = 0.4" does. The rest is read off a table."""
+    chains = (each for each in text.work.checked if each.has_side(text.work.setting.subject))
+    sides = (formula for each in chains for formula in each.reading.formulas[1:])
+    says_why = any("independent" in topics_of(clause) for clause in text.clauses)
+    return says_why and any(map(text.work.links.is_given_entry, sides))
 
 
 def _has_an_explanation(text: ReadText) -> bool:

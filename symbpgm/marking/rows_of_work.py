@@ -31,7 +31,8 @@ def rows_out_of_step(text: ReadText) -> Iterator[FalseRemark]:
 
 def doubtful_rows(text: ReadText) -> Iterator[Checked]:
     """Beside a right result: a row that is out of step, or that gives the label above it another value."""
-    if not is_about_tables(text.work):
+    is_of_a_trellis = text.work.setting.has_times and not text.work.setting.wants_numbers  # a row's day goes unsaid
+    if not is_about_tables(text.work) or is_of_a_trellis:
         return
     for column in _columns(text):
         for rows in _tables_of_work(column):

@@ -105,6 +105,8 @@ def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standin
         chain, setting
     ):
         return Standing.GUESS
+    if len(chain.before) < chain.place and is_word(_last(chain.before), "or-between-values"):
+        return Standing.GUESS
     label = _since_the_verb(_since_the_colon(chain.label))
     if label == chain.context and len(label) > _LONGEST_HEADING and len(chain.sides) > 1:
         label = []  # a sentence that tells how the work will go is not what it comes to

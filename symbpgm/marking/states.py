@@ -3,7 +3,9 @@
 import itertools
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import sympy
 
 from symbpgm.notation import tree
 from symbpgm.notation.names import true_and_false
@@ -96,10 +98,29 @@ def interpretations(
     as_a_law = Interpretation(_all_pinned(formulas, {}, setting))
     usual_states = _usual_states(names, setting) if names else []
     in_shorthand = [Interpretation(_all_pinned(formulas, states, setting)) for states in usual_states]
+    if with_values := _with_observed_values(formulas, setting):
+        in_shorthand.append(Interpretation(_all_pinned(with_values, next(iter(usual_states), {}), setting)))
     has_a_number = any(tree.is_arithmetic(each) and each != tree.ONE for each in formulas)
     if has_a_number:
         return [*in_shorthand, as_a_law]
     return [*of_vectors, as_a_law, *in_shorthand]
+
+
+def _with_observed_values(formulas: Sequence[Node], setting: Setting) -> list[Node]:
+    """The spins of "J(s2 + s4) = 2J" are as observed, and so is the rest of a weight. Empty if that changes nothing."""
+    observed = {each.variable: each.state for each in setting.evidence if each.state.lstrip("-").isdecimal()}
+
+    def put_in(node: Node) -> Node:
+        if isinstance(node, Var) and node.name in observed:
+            return tree.Exact(sympy.Integer(observed[node.name]))
+        if isinstance(node, tree.Probability) and node.letter == "P̃" and not node.given:
+            unsaid = tuple(each for each in setting.evidence if each.variable not in tree.mentioned(node))
+            return replace(node, events=node.events + unsaid)
+        is_closed = tree.is_a_term(node) or isinstance(node, tree.Sum | tree.Number)
+        return node if is_closed else tree.mapped(node, put_in)
+
+    changed = list(map(put_in, formulas)) if setting.evidence else []
+    return changed if changed != list(formulas) else []
 
 
 def _all_pinned(formulas: Sequence[Node], states: States, setting: Setting) -> tuple[Node, ...]:

@@ -168,6 +168,7 @@ class Weighing:
     def _on_a_wrong_line(self) -> Judgement:
         """A wrong line outweighs a right result."""
         of_the_line, result = self.wrong_lines[0].diagnoses, self.result
+        self._blame_an_earlier_line()
         if result and result.accepted and self.question.proposition:
             notes = [] if self._has_lines else self.wrong_lines[0].notes
             return incorrect(say("right-but-reason"), *notes, diagnoses=["false-reason", *of_the_line])
@@ -194,20 +195,33 @@ class Weighing:
         if self._was_rounded_early(result):
             result = incorrect(say("mistake-rounded-inputs"), diagnoses=["rounded-early", *result.diagnoses])
         if found.line and self._has_lines:
-            causes = (
-                miscounted_tables(self.question, work),
-                self._miscounted_lists(),
-                self._misstated_parts(),
-                rows_out_of_step(self.text),
-                self._false_steps(),
-            )
-            cause = next(itertools.chain(*causes), None)
+            cause = self._first_cause()
             if cause:
                 work.marks[cause.line].add("wrong", cause.why)
                 result = incorrect() if is_too_coarse(result) else result  # it is near the answer only by chance
             else:
                 work.marks[self._where_the_result_begins(result)].add("wrong")
         return with_a_check(self.question, self.given, result)
+
+    def _first_cause(self) -> FalseRemark | None:
+        """Of a wrong result, where no equation shows it."""
+        causes = (
+            miscounted_tables(self.question, self.text.work),
+            self._miscounted_lists(),
+            self._misstated_parts(),
+            rows_out_of_step(self.text),
+            self._false_steps(),
+        )
+        return next(itertools.chain(*causes), None)
+
+    def _blame_an_earlier_line(self) -> None:
+        """The last line may be false only because it names the term that earlier lines have got wrong."""
+        (last, *others) = self.wrong_lines
+        is_only_the_result = self.result_is_wrong and not others and last.line == self.found.line
+        cause = self._first_cause() if is_only_the_result and "arithmetic" not in last.diagnoses else None
+        if cause and cause.line < last.line:
+            self.text.work.marks[cause.line].add("wrong", cause.why)
+            last.status, last.notes = "follows", [say("follows-from", line=cause.line)]
 
     def _misstated_parts(self) -> Iterator[FalseRemark]:
         yield from miscounted_cases(self.text)

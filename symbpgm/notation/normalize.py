@@ -17,18 +17,39 @@ _COMMANDS = {
     **GREEK,
     **{f"var{name}": GREEK[name] for name in ("epsilon", "phi", "theta")},
     **dict.fromkeys(("left", "right", "big", "Big", "bigg", "Bigg", "bigl", "bigr", "Bigl", "Bigr"), ""),
-    **dict.fromkeys(("displaystyle", "limits", "boxed", "allowbreak", "(", ")", "[", "]", "!"), ""),
+    **dict.fromkeys(
+        (
+            "displaystyle",
+            "textstyle",
+            "scriptstyle",
+            "nolimits",
+            "vec",
+            "limits",
+            "boxed",
+            "allowbreak",
+            "(",
+            ")",
+            "[",
+            "]",
+            "!",
+        ),
+        "",
+    ),
     **dict.fromkeys(("quad", "qquad", ",", ";", ":", " "), " "),
-    **dict.fromkeys(("frac", "dfrac", "tfrac"), FRACTION),
+    **dict.fromkeys(("frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"), FRACTION),
     **{name: f" {name}" for name in ("exp", "log", "ln", "cosh", "sinh", "tanh", "max", "Pr")},
     **{
         "cdot": "*",
         "odot": "*",
+        "circ": "*",
+        "bullet": "*",
         "times": "*",
         "ast": "*",
         "div": "/",
         "mid": "|",
         "vert": "|",
+        "lvert": "|",
+        "rvert": "|",
         "sum": "Σ",
         "Sigma": "Σ",
     },
@@ -74,6 +95,7 @@ _SPECIAL = re.compile(
       | \\(?:bar|overline)\s*\{(?P<barred>[^{}\\]*)\}
       | \\(?:bar|overline)\s+(?P<lettered>\w)
       | (?P<overbar>\w)[\u0304\u0305]
+      | \\sum_(?P<index>[A-Za-z])(?=[Pp]\(|\\)
       | \\(?P<edge>begin|end)\{(?P<environment>\w+\*?)\}
       | \\(?P<command>[A-Za-z]+|.)
       | (?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵏ]+)
@@ -127,6 +149,8 @@ def _plain(match: re.Match[str]) -> str:
             return _COMMANDS.get(text, match[0])
         case "raised":  # before NFKC, which would turn 10² into 102
             return f"^({''.join(_RAISED[character] for character in text)})"
+        case "index":  # in LaTeX a subscript with no braces is one letter
+            return f"Σ_{text} "
         case "comma":
             return ","
         case "point":  # as typed with a Chinese keyboard

@@ -21,6 +21,7 @@ _PROBABILITY = re.compile(
 _IS_GIVEN_A_VALUE = re.compile(r" ?[=≈] ?(?:\d*\.\d|\d+ ?[/*]|P\()")
 _AFTER_A_LABEL = re.compile(r":? +\d*\.\d|(?:, ?\w{1,12}){0,20}\) ?= ?[(\[<]")
 _GOES_ON_IN_WORDS = re.compile(r" ([a-z]+)")
+_DENIED_LETTER = re.compile(r"非(?=[A-Z])")
 _LETTERS_TOGETHER = re.compile(r"(?<![A-Za-z])[A-Z]{1,4}(?![A-Za-z(（\[=])")
 
 
@@ -43,8 +44,8 @@ def _with_definitions_applied(source: str, setting: Setting) -> str:
     """ "Let A be rain" is taken out, and its A is put into each probability."""
     opening, link = ("|".join(grammar_words(role)) for role in ("opens-a-definition", "links-a-definition"))
     definition = re.compile(
-        rf"(?i:(?:{opening}) ?)?(?<![A-Za-z\d(|])(?P<letter>[A-Z]) ?(?:[=＝:]|{link}) ?[\"“]?"
-        r"(?P<words>[^\W\d][\w '=-]{1,40}?)[\"”]?(?= and |[,.;，。；]|$)(?: and|[,.;，。；])? ?",
+        rf"(?i:(?:{opening}) ?)?(?<![A-Za-z\d(|])(?P<letter>[A-Z]) ?(?:[=＝:]|{link}) ?[\"“{{]?"
+        r"(?P<words>[^\W\d][\w '=-]{1,40}?)[\"”}]?(?= and |[,.;，。；]|$)(?: and|[,.;，。；])? ?",
         re.MULTILINE,
     )
     letters_in_use = set("".join(found[0][1:] for found in _PROBABILITY.finditer(source)))
@@ -61,7 +62,11 @@ def _with_definitions_applied(source: str, setting: Setting) -> str:
         return ", ".join(events[letter] for letter in found[0]) if set(found[0]) <= events.keys() else found[0]
 
     rest = definition.sub(take_out, source)
-    return _PROBABILITY.sub(lambda found: _LETTERS_TOGETHER.sub(put_in, found[0]), rest) if events else source
+    return (
+        _PROBABILITY.sub(lambda found: _LETTERS_TOGETHER.sub(put_in, _DENIED_LETTER.sub("¬", found[0])), rest)
+        if events
+        else source
+    )
 
 
 def _event_in(words: str, setting: Setting) -> str | None:

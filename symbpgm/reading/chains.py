@@ -37,7 +37,7 @@ from symbpgm.support.errors import TextError
 
 _SAME_AS = {"==": "=", ":=": "=", "~=": "≈", "~": "≈", "!=": "≠", "<=": "≤", ">=": "≥"}
 EQUALITIES = ("=", "≈", "∝")
-_BRACKET_AT_THE_END = re.compile(r"(.*(?:[\d%]|\.\.\.))\s+\(([^()]{1,200})\)")
+_BRACKET_AT_THE_END = re.compile(r"(.*(?:[\d%]|\.\.\.))\s+\(((?:[^(),]|,\d{3}){1,200})\)")
 _VECTOR = re.compile(r"<[^<>=]*[,;&][^<>=]*>")
 _LINKS = ("copula", "approximation", "negation", "quantity", "filler")
 _CLOSE_IS_ONE_PART_IN = 20
@@ -269,7 +269,7 @@ class _Reader:
                 return _continued(previous, chain, "≠")
             return _continued(previous, chain, relation or "≈")
         if not previous and self._open and _goes_on_with(self._open, chain):
-            return _continued(self._open, chain, relation or "=")
+            return _continued(self._open, chain, relation or ("≈" if any_has(chain.before, "approximation") else "="))
         is_only_joined = all(piece.has("conjunction") or piece.is_sign(":") for piece in chain.before)
         ends_a_change = len(chain.before) == 1 and is_word(chain.before[0], "towards")  # "rain goes from 0.8 to 0.9"
         if previous and ends_a_change:
@@ -289,8 +289,15 @@ class _Reader:
         else:
             chain.opens_with_relation = bool(first.relation)
         self.chains.append(chain)
-        if self._may_be_continued(chain):
+        if self._may_be_continued(chain) and not self._only_glosses(chain):
             self._open = chain
+
+    def _only_glosses(self, chain: Chain) -> bool:
+        """As k = 100 does in "N = 2k + 1, k = 100". The next line goes on with N."""
+        name, earlier = chain.sides[0].formula, self._open
+        if earlier is None or earlier.line != chain.line or not isinstance(name, tree.Apply):
+            return False
+        return _is_one_number(chain.sides[-1].formula) and name in earlier.sides[-1].formula.walk()
 
     def _may_be_continued(self, chain: Chain) -> bool:
         """Not if it is a side remark, or a number that is named in passing, as in "divide by 0.3"."""
@@ -340,6 +347,9 @@ def _goes_on_with(earlier: Chain, chain: Chain) -> bool:
         return False
     if chain.sides[0].relation:
         return not _begins_anew(earlier, chain)
+    is_still_to_work_out = not _is_one_number(earlier.sides[-1].formula) and not earlier.after
+    if is_still_to_work_out and any_has(chain.before, "approximation") and chain.is_lone_value and not chain.after:
+        return tree.is_arithmetic(earlier.sides[-1].formula) and not isinstance(earlier.sides[-1].formula, Vector)
     is_a_bare_term = (
         len(earlier.sides) == 1 and not (earlier.before or earlier.after) and _has_terms(earlier.sides[0].formula)
     )

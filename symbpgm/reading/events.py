@@ -10,10 +10,10 @@ from typing import Literal
 from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.everyday import Meaning
 from symbpgm.notation import tree
-from symbpgm.notation.names import WORD, true_and_false
+from symbpgm.notation.names import WORD, Words, true_and_false
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Is, Node, Not, Var
-from symbpgm.reading.cues import HAN, LONGEST_PHRASE, grammar_words, phrase
+from symbpgm.reading.cues import HAN, LONGEST_PHRASE, grammar_words, kinds_of, phrase
 from symbpgm.reading.setting import Setting
 
 _COMPLEMENT = re.compile(r"\^\s*(?:[cC]\b|\{[cC]\}|\([cC]\))")
@@ -180,12 +180,30 @@ class StudentEventParser(Parser):
         meaning = self.setting.everyday(phrase(text)) or self._at_its_time(text)
         if meaning is None:
             taken = tuple(self._mentioned)
-            return self._name_and_state(text) or self.setting.run_together(text) or self.setting.lone_state(text, taken)
+            event = (
+                self._name_and_state(text) or self.setting.run_together(text) or self.setting.lone_state(text, taken)
+            )
+            return event or self._letters_together(text) or self._state_cut_short(text, taken)
         if meaning.state:
             return Is(meaning.variable, meaning.state)
         if self.take("="):
             return self._value_of(Var(meaning.variable))
         return Var(meaning.variable, lower=True)
+
+    def _letters_together(self, text: str) -> Node | None:
+        """The jm of P(jm | b), where each letter is a variable that is true or false."""
+        variables = [self.vocabulary.variable(letter) for letter in text] if 1 < len(text) == len(set(text)) else []
+        truths = {each.name: true_and_false(self.vocabulary.variables[each.name]) for each in variables if each}
+        events = tuple(Is(name, truth[0]) for name, truth in truths.items() if truth)
+        return tree.And(events) if len(events) == len(text) > 1 and not kinds_of(text) else None
+
+    def _state_cut_short(self, text: str, taken: Words) -> Is | None:
+        """The hi and lo of P(A | hi), for a state of what is asked about."""
+        variables = self.setting.model.variables
+        asked = (name for name in self.setting.asked if name not in taken)
+        events = [Is(name, state) for name in asked for state in variables[name][:_STATES_SAMPLED]]
+        fitting = [each for each in events if len(text) > 1 and each.state.startswith(text)]
+        return fitting[0] if len(fitting) == 1 else None
 
     def _at_its_time(self, text: str) -> Meaning | None:
         """Rain_3, where "rain" stands for R1, R2 and so on."""

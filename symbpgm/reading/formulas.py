@@ -104,7 +104,12 @@ def _with_groups(pieces: list[Piece], text: str, setting: Setting) -> list[Piece
     def is_a_formula(first: int, last: int) -> bool:
         has_words = words_before[last] > words_before[first]
         has_maths = maths_before[last] > maths_before[first]
-        if has_maths and not has_words and not _is_a_claim(pieces, first, last):
+        if (
+            has_maths
+            and not has_words
+            and not _is_a_claim(pieces, first, last)
+            and not pieces[first + 1].has("operator")
+        ):
             return True
         return _is_indicator(pieces, first, last)
 
@@ -236,7 +241,8 @@ def _begins_a_column(before: Piece, piece: Piece) -> bool:
 def _begins_another_equation(run: Sequence[Piece], piece: Piece, after: Piece) -> bool:
     """As P(b) does in "P(a)=0.3 P(b)=0.7". In "P(a) = 0.3 P(b) = 0.21" it may be a factor, unless the gap is wider."""
     sign, value = at(run, len(run) - 2), run[-1]
-    if not (sign.is_sign("=", "≈") and after.is_sign("=", "≈") and value.text[-1].isdigit() and "(" in piece.text):
+    is_a_term = piece.text.find("(") > 0
+    if not (sign.is_sign("=", "≈") and after.is_sign("=", "≈") and value.text[-1].isdigit() and is_a_term):
         return False
     return isinstance(piece, Maths) and piece.start - value.end > after.start - piece.end
 

@@ -23,6 +23,8 @@ _PAUSE_WITH_NO_SPACE = re.compile(
 )
 _CHINESE_PAIR = re.compile(r"([(（]\d+)，(?=\d+[)）])")
 _STEP_IN_A_LINE = re.compile(r"(?<=[。；;]) ?[①-⑳]")
+_SUM_OF_STEPS = re.compile(r"[①-⑳](?: ?\+ ?[①-⑳]){1,20}(?= ?[=≈])")
+_FORMULA_OF_STEPS = re.compile(r"[①-⑳] ?[-+*/×÷][-+*/×÷()（）①-⑳ ]{1,60}(?=[=≈])")
 _PROSE_BEFORE_A_TERM = re.compile(r"(?<=[一-鿿])(?=P[(（])")
 _VECTOR_BEFORE_A_RELATION = re.compile(r"(<[^<>=,，]{1,200}[,，][^<>=]{1,200}>)=")
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,300}~~|\\sout\{[^{}]*\}")
@@ -79,6 +81,9 @@ def plain(text: str, model: Model) -> str:
     if _PLAIN_NUMBER.fullmatch(text):
         return text
     text = _STRUCK_OUT.sub("", text)
+    text = _FORMULA_OF_STEPS.sub(
+        "calculation", _SUM_OF_STEPS.sub("total", text)
+    )  # in ① + ② the numbers are those of lines
     text = _with_missing_spaces(text)
     text = _MODULE.sub("", text)
     text = _BOLD.sub(r"\1", text)

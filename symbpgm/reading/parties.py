@@ -132,7 +132,8 @@ def _possessor(before: Sequence[Piece]) -> tuple[list[str], list[Piece]] | None:
         start = place - 2 if is_word(before[place - 1], "single") else place - 1  # Chinese says "L 唯一的父节点"
         owner = at(before, start)
         if piece.has("possessive") and isinstance(owner, Mention):
-            return [owner.variable], list(before[:start])
+            owners = last_list(before[: start + 1]) if has_word(before[place:], "in-common") else [owner.variable]
+            return owners, list(before[: start - 2 * (len(owners) - 1)])
         if isinstance(piece, Mention) or piece.has("copula"):
             break
     return None

@@ -28,6 +28,7 @@ Found = tuple[Piece, int]
 def own_names(texts: Sequence[str], setting: Setting) -> set[str]:
     """What the text gives a value to, as `den = 0.226` does. In an equation to be solved, `ps = 1 - c` has a product."""
     names = {found[1] for text in texts for found in _OWN_NAME.finditer(text)}
+    names = {name for name in names if not (is_chinese(name) and kinds_of(name[-1]) & {"outcome", "copula"})}
     if any(map(_STATIONARY_ENTRY.fullmatch, names)):
         names.update(name for text in texts for name in _STATIONARY_ENTRY.findall(text))  # as in "π_a = 2 π_b"
     if setting.is_symbolic:

@@ -15,7 +15,8 @@ from symbpgm.reading.setting import Setting
 
 _RULE = re.compile(r"\s*(?:```\w*|~~~|[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*|[|: ]*-[-|: ]*\|[-|: ]*)\s*")
 _HEADING = re.compile(
-    r"\s*(?:#{1,6} (?:Q ?\d{1,2} ?\([a-h]\)[:.]?)?|> (?!\.?\d)|[①-⑳•◦▪]\s*|(?:\*\*)?Q ?\d{1,2} ?\([a-h]\)(?:[:.]|(?= *$))(?:\*\*)?\s*)"
+    r"\s*(?:#{1,6} (?:Q ?\d{1,2} ?\([a-h]\)[:.]?)?|> (?!\.?\d)|[①-⑳•◦▪](?! ?[-+*/×÷] ?[①-⑳(（])\s*"
+    r"|(?:\*\*)?Q ?\d{1,2} ?\([a-h]\)(?:[:.]|(?= *$))(?:\*\*)?\s*)"
 )
 _TICKED = re.compile(r"^\s*(?:[-*] )?(?:\[[xX✓]\]|[☑☒])\s+")
 _UNTICKED = re.compile(r"\s*(?:[-*] )?(?:\[ \]|☐)\s+\S")
@@ -39,6 +40,10 @@ _SUM_IN_WORDS = re.compile(
 )
 _X_BETWEEN_NUMBERS = re.compile(r"(?<=[\d)])x(?=\.?\d)")
 _TABLE_BEFORE_ITS_COUNT = re.compile(r"\bP\([^()]{1,80}\)(?= \d)")
+_BARE_SIGMA = re.compile(r"^\s*Σ(?= ?[=≈])")
+_OPENING_DIVISION = re.compile(r"^/ ?(?=[\d.]+(?:$| ?(?:→|->|:)))")
+_SUM_OF_LINES = re.compile(r"(?<![\w)/*^.])\([1-9]\)(?: ?\+ ?\([1-9]\)){1,8}(?= ?[=≈])")
+_QUOTIENT_OF_LINES = re.compile(r"(?<![\w)/*^.])\([1-9]\) ?/ ?\([1-9]\)(?= ?[=≈])")
 _HALF_THE_TIME = re.compile(r"\bhalf (?:of )?the time\b")
 _CONTINUED = "\t"
 """Put in front of a line that goes on from the last."""
@@ -78,14 +83,15 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = _with_odds_as_quotients(text)
     if setting.wants_numbers and "x" in text and not _has_a_name_with_x(setting):
         text = _X_BETWEEN_NUMBERS.sub("*", text)
+    if setting.wants_numbers and not setting.is_symbolic:
+        text = _OPENING_DIVISION.sub("dividing by ", _BARE_SIGMA.sub("total", text))
     if setting.wants_numbers and "*" in text:
         text = re.sub(rf"(?<=\d) ?(?:{'|'.join(grammar_words('counted-rows'))})(?= ?\*)", "", text)  # "4 rows * 2"
     if not setting.reads_assignments:
         text = _TABLE_BEFORE_ITS_COUNT.sub(r"\g<0>:", text)
-    if "2^(" in text and set(setting.model.sizes.values()) == {2}:
-        text = re.sub(
-            rf"2\^\((?:{'|'.join(grammar_words('count-of-parents'))})\)", "", text
-        )  # the rule for a table's size
+    if "2^" in text and set(setting.model.sizes.values()) == {2}:
+        exponent = rf"{'|'.join(grammar_words('count-of-parents'))}|\|[Pp]a(?:\(\w+\))?\|"
+        text = re.sub(rf"2\^[({{](?:{exponent})[)}}]", "", text)  # the rule for a table's size
     if setting.is_probability and not setting.asks_for_a_table:
         text = _SPACED_DECIMALS.sub(r"\1\2", text)
     if setting.asks_for_a_table:
@@ -102,6 +108,7 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = numbers.with_divisors_found(text)
     if setting.is_probability:
         text = numbers.with_shares_as_fractions(text)
+        text = _QUOTIENT_OF_LINES.sub("calculation", _SUM_OF_LINES.sub("total", text))  # (1) + (2) is no 3
     if setting.model.supports and isinstance(setting.subject, Probability):
         variable = setting.values[0] if len(setting.values) == 1 else None
         text = densities.with_densities_written_out(densities.with_moments_in_figures(text), variable)

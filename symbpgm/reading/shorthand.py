@@ -104,7 +104,7 @@ class StudentParser(StudentEventParser):
 
     def _is_at_a_digit(self) -> bool:
         start = self.skip()
-        return self.text[start : start + 1].isdigit()
+        return self.text[start : start + 2].lstrip(".")[:1].isdigit()
 
     def _power(self) -> Node:
         if self.peek(*_CLOSING) and (vector := self._transposed()):

@@ -39,7 +39,7 @@ def table_at(line_at: LineAt, start: int, setting: Setting) -> list[list[str]]:
     if len(names) > 1 and set(names) == set(setting.asked):
         line_at = _with_wide_gaps(line_at, len(names))
     ruling, first = _cells(line_at(start))
-    if len(first) < 2:
+    if len(first) < 2 or first[0] in ("=", "≈", "∝"):
         return []
     if ruling is _Ruling.FRAMED:
         if any(_DECIMAL.search(cell) for cell in first):

@@ -153,3 +153,70 @@ def test_unit_propagation_shows_that_no_assignment_satisfies(forced, is_shown):
 
 def test_leaving_out_a_variables_own_table_is_named():
     assert "children-only" in check(RESAMPLED, "(11/21, 10/21)").diagnoses
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "work", "right", "wrong"),
+    [
+        ("student", "P(S=high)", r"P(s^1)=\sum_iP(i)P(s^1\mid i) = 0.035+0.24 = #", "0.275", "0.257"),
+        (
+            "student",
+            "P(I=high | S=high)",
+            "P(hi, S=high) = 0.24\nP(lo, S=high) = 0.035\n0.24/0.275 = #",
+            "0.873",
+            "0.837",
+        ),
+        (
+            "student",
+            "P(I=high | S=high)",
+            "(1) 0.3*0.8 = 0.24\n(2) 0.7*0.05 = 0.035\n(3) (1)+(2) = 0.275\n(1)/(3) = #",
+            "0.873",
+            "0.333",
+        ),
+        ("student", "P(S=high)", "①0.3×0.8=0.24\n②0.7×0.05=0.035\n①+②=#", "0.275", "3"),
+        (
+            "student",
+            "P(G)",
+            r"0.7\,(0.2,\ 0.34,\ 0.46) + 0.3\,(0.74,\ 0.168,\ 0.092) = (#,\ 0.2884,\ 0.3496)",
+            "0.362",
+            "0.326",
+        ),
+        ("burglary", "P(B=t | J=t, M=t)", "P(jm|b) ≈ #\nP(b|jm) ≈ 0.284", "0.592", "0.63"),
+        ("burglary", "P(B=t | A=t)", r"P(b\mid a) = \cfrac{0.00094002}{0.002516442} \approx #", "0.374", "0.347"),
+        (
+            "sprinkler",
+            "gibbs(C | S=t, R=f)",
+            "t → .5×.1×.2 = .01\nf → .5×.5×.8 = .2\nΣ = #\nC=t 0.0476, C=f 0.952",
+            ".21",
+            ".12",
+        ),
+        ("umbrella", "filter(f)", "[.05 .40] / .45 = [# .889]", ".111", ".121"),
+        ("umbrella", "P(U2=t | U1=t)", "P(u2|u1) ≈ 0.5646 + 0.0745\n约为 #", "0.639", "0.693"),
+        ("ising", "gibbs(s1=1 | s2=1, s4=1)", "h = J(s2+s4) = #\np = 1/(1+exp(-4J))", "2J", "4J"),
+        ("hidden-cause", "P(H=1 | S1=1)", "P̃(H=1) = #\nP̃(H=0) = 0.12\nP = 8/11", "0.32", "0.8"),
+        ("(a | b | c) & (~a | ~b)", "count", "#", "答案还是5", "5个还是6个"),
+    ],
+)
+def test_work_as_it_is_typed(name, question, work, right, wrong):
+    verdict = symbpgm.check(every_question.model(name), question, work.replace("#", right))
+    assert verdict.accepted, verdict.feedback
+    assert not symbpgm.check(every_question.model(name), question, work.replace("#", wrong)).accepted
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "work"),
+    [
+        ("ising", "Z", r"Z=\sum_{s_1,s_3}(2\cosh J(s_1+s_3))^2 = 8\cosh^2(2J)+8"),
+        ("umbrella", "predict(R4=t | t, t)", "p_{k+1} - 1/2 = 0.4 (p_k - 1/2)\np_4 ≈ 0.5+0.4^2*0.3834 ≈ 0.561"),
+        ("noisy-sensor", "posterior(x | y=2, S=sound)", "∝  exp(-x^2+2x)\n∝  exp(-(x-1)^2)\nso N(1, 1/2)"),
+    ],
+)
+def test_right_work_in_a_doubtful_notation_is_not_called_wrong(name, question, work):
+    assert symbpgm.check(every_question.model(name), question, work).verdict != "incorrect"
+
+
+def test_a_last_line_that_names_its_term_follows_from_a_wrong_row():
+    work = "C=t: 0.5*0.1*0.2 = 0.01\nC=f: 0.5*0.5*0.2 = 0.05\nP(C | s, ¬r) = <1/6, 5/6>"
+    verdict = symbpgm.check(every_question.model("sprinkler"), "gibbs(C | S=t, R=f)", work)
+    assert verdict.first_wrong_line == 2
+    assert "follows from line 2" in verdict.feedback

@@ -70,9 +70,11 @@ class _Captioned:
 
     def is_true(self) -> bool | None:
         """None where that cannot be told, and where it may be the answer, which is judged as such."""
+        if not self.sides and not self._formula:
+            return None
         meanings = self._of_its_steps() if self.caption.steps else self._of_its_chance()
         meant = [terms for terms in itertools.islice(meanings, _MOST_MEANINGS) if self._has_values(terms)]
-        if not meant or not (self.sides or self._formula):
+        if not meant:
             return None
         may_be_the_answer = any(self._is_asked_for(term) for terms in meant for term in terms)
         if any(map(self._matches, meant)):

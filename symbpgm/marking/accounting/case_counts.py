@@ -45,6 +45,12 @@ def miscounted_cases(text: ReadText) -> Iterator[FalseRemark]:
             yield FalseRemark(count.chain.line, say("case-miscounted"))
 
 
+def counts_by_cases(text: ReadText) -> bool:
+    """Whether it gives a count to both cases of some variable."""
+    opened = {values[0] for values, count in _cases_in(text) if count} if _formula_counted(text) else set()
+    return any(_Value(variable, not is_true) in opened for variable, is_true in opened)
+
+
 def misforced_values(text: ReadText) -> Iterator[FalseRemark]:
     """As in "if a is false, b must be true". The case must leave it no other value."""
     cnf = _formula_counted(text)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symbpgm.model.cnf import Cnf
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths, Piece, Word
-from symbpgm.reading.remarks import names_in, topics_of
+from symbpgm.reading.remarks import names_in, outside_walks, topics_of
 
 _FEWEST_VARIABLES = 3
 _AN_EVENT = re.compile(r"(\w+) ?= ?([01TF])\b")
@@ -45,7 +45,7 @@ def _as_a_word(piece: Piece) -> Word:
 
 def _lists_in(clauses: Sequence[Clause], cnf: Cnf) -> Iterator[list[_Row]]:
     """Each runs on until a word other than "and" comes between its rows."""
-    headings = (names_in(clause.pieces) for clause in clauses if not _AN_EVENT.search(clause.as_typed))
+    headings = (names_in(outside_walks(each.pieces)) for each in clauses if not _AN_EVENT.search(each.as_typed))
     order = next((names for names in headings if len(names) == len(cnf.names)), cnf.names)
     rows: list[_Row] = []
     for clause in (each for each in clauses if each.is_live):

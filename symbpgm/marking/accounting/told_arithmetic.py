@@ -8,6 +8,7 @@ from fractions import Fraction
 from symbpgm.marking.accounting.stated import Stated
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.closeness import approximate
+from symbpgm.marking.grounding import calculates
 from symbpgm.marking.model_numbers import tables_of_the_asked
 from symbpgm.marking.texts import ReadText
 from symbpgm.reading.cues import grammar_words
@@ -22,8 +23,8 @@ _WHOLES = (Fraction(1), Fraction(100))
 def false_arithmetic(results: Results, text: ReadText) -> Iterator[Sequence[Stated]]:
     earlier: list[Checked] = []
     for checked, result in results.items():
-        is_a_number = len(result) == 1 and checked.chain.is_lone_value and not checked.chain.is_denied
-        if is_a_number and earlier and not _follows(checked, earlier, results, text):
+        is_only_stated = len(result) == len(checked.entries) == 1 and not calculates(result[0].formula)
+        if is_only_stated and not checked.chain.is_denied and earlier and not _follows(checked, earlier, results, text):
             yield result
         earlier += [checked] if result else []
 
@@ -40,13 +41,13 @@ def _follows(checked: Checked, earlier: Sequence[Checked], results: Results, tex
     if _comes_after(checked, "multiplying-to"):
         return stated.is_among(_of_each_run(numbers, operator.mul))
     if _comes_after(checked, "adding-to"):
-        of_the_model = (sum(table, Fraction()) for table in tables_of_the_asked(text.work))
+        of_the_model = (each for table in tables_of_the_asked(text.work) for each in (*table, sum(table, Fraction())))
         return stated.is_among(itertools.chain(_WHOLES, _of_each_run(numbers, operator.add), of_the_model))
     return True
 
 
 def _comes_after(checked: Checked, role: str) -> bool:
-    said = "".join(piece.text.lower() for piece in checked.chain.before)
+    said = "".join(piece.text.lower() for piece in checked.chain.before if not piece.is_sign(":"))
     return said.endswith(tuple(words.replace(" ", "") for words in grammar_words(role)))
 
 

@@ -128,6 +128,8 @@ class AboutPosterior(OnObservations):
     @cached_property
     def lettered(self) -> Sequence[Lettered]:
         """What a remark may set beside the answer. Of a normal, the mean is a part of the answer itself."""
+        if self.update.is_conjugate and self.update.prior.name == self.update.posterior.name == "normal":
+            return [Lettered("gain", [1 - self.update.posterior.variance / self.update.prior.variance])]
         if not self.update.is_conjugate or self.update.posterior.name not in ("beta", "gamma"):
             return ()
         prior, posterior = self.update.prior, self.update.posterior
