@@ -7,6 +7,7 @@ from symbpgm.marking import symbolic_work
 from symbpgm.marking.checked import Checked, Link
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.links import Entries, Links, Truth, normalized
+from symbpgm.marking.matrices import with_matrices_applied
 from symbpgm.marking.own_names import ALPHA, OwnNames
 from symbpgm.marking.states import Interpretation, States, interpretations, pinned, rows_over
 from symbpgm.notation import tree
@@ -37,7 +38,7 @@ class ChainChecker:
         """The first reading under which the chain holds, or else the one under which it goes wrong latest."""
         formulas = [pinned(side.formula, chain.states, self.setting) for side in chain.sides]
         formulas = [ALPHA if formula == Scale() else formula for formula in formulas]
-        formulas = self._with_a_dot_product(formulas)
+        formulas = self._with_a_dot_product(list(map(with_matrices_applied, formulas)))
         length = self._vector_length(formulas)
         is_scaled = any(map(self._begins_scaling, chain.sides))
         tried = []

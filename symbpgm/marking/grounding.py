@@ -12,6 +12,7 @@ from symbpgm.exact.numbers import fraction
 from symbpgm.marking.checked import terms
 from symbpgm.marking.closeness import approximate, given_numbers
 from symbpgm.marking.hints import results_of
+from symbpgm.marking.model_numbers import is_about_tables, tables_of_the_model
 from symbpgm.marking.shown import numbers_shown
 from symbpgm.marking.slips import number_in
 from symbpgm.marking.work import Work
@@ -99,7 +100,7 @@ class Sources:
             for entries in checked.entries.values()
             for entry in entries
         }
-        on_the_way = {*self._results, *self._established, *self._products}
+        on_the_way = {*self._results, *self._established, *self._products, *self._weights}
         numbers = {number for entry in stated if (number := number_in(entry, self.work.model))} - self._entries
         if self.work.setting.is_probability and self.work.model.normalized:
             # "Of 1,000 students, 240 ..." counts out a probability.
@@ -158,6 +159,13 @@ class Sources:
         results = [number for step in steps for number in results_of(step, self.work.model)]
         answer = approximate(self.work.links.value_if_any(self.question.subject)) if self.question.subject else None
         return [each for each in results if each != answer]
+
+    @cached_property
+    def _weights(self) -> list[Fraction]:
+        """Work on an undirected model may group its terms otherwise than ours does."""
+        has_weights = not self.work.model.normalized and is_about_tables(self.work)
+        tables = tables_of_the_model(self.work) if has_weights else ()
+        return [weight for table in tables if len(table) > 1 for weight in table if weight > 1]
 
     @cached_property
     def _products(self) -> set[Fraction]:

@@ -13,7 +13,7 @@ from symbpgm.notation import tree
 from symbpgm.notation.tree import Node, Var
 from symbpgm.questions.question import Question
 from symbpgm.reading.cues import kinds_of
-from symbpgm.reading.pieces import Mention, any_has, is_word, says_little
+from symbpgm.reading.pieces import Mention, any_has, at, is_word, last_of, says_little
 from symbpgm.support.wording import Text, say
 
 
@@ -39,6 +39,8 @@ def _table_counted(checked: Checked) -> str | None:
         return None
     if isinstance(head, tree.Probability) and len(head.events) == 1 and not label:
         return next(iter(tree.mentioned(*head.events)), None)
+    if at(chain.before, 1).is_sign("|") and last_of(chain.before).is_sign(":", "->", "→"):
+        label = chain.before[:1]  # "W | S, R: 4"
     if not label and sum(isinstance(piece, Mention) for piece in chain.context) == 1:
         label = chain.context[:1] if chain.clause.role == "conclusion" else []  # "W has two parents, so it needs 8"
     return label[0].variable if len(label) == 1 and isinstance(label[0], Mention) else None

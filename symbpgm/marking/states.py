@@ -98,8 +98,9 @@ def interpretations(
     as_a_law = Interpretation(_all_pinned(formulas, {}, setting))
     usual_states = _usual_states(names, setting) if names else []
     in_shorthand = [Interpretation(_all_pinned(formulas, states, setting)) for states in usual_states]
-    if with_values := _with_observed_values(formulas, setting):
-        in_shorthand.append(Interpretation(_all_pinned(with_values, next(iter(usual_states), {}), setting)))
+    states = next(iter(usual_states), {})
+    for changed in (_with_observed_values(formulas, setting), _with_local_weights(formulas, states, setting)):
+        in_shorthand += [Interpretation(_all_pinned(changed, states, setting))] if changed else []
     has_a_number = any(tree.is_arithmetic(each) and each != tree.ONE for each in formulas)
     if has_a_number:
         return [*in_shorthand, as_a_law]
@@ -121,6 +122,19 @@ def _with_observed_values(formulas: Sequence[Node], setting: Setting) -> list[No
 
     changed = list(map(put_in, formulas)) if setting.evidence else []
     return changed if changed != list(formulas) else []
+
+
+def _with_local_weights(formulas: Sequence[Node], states: States, setting: Setting) -> list[Node]:
+    """For a Gibbs step, p̃(B=t) may be the product of just the tables with B. Empty where it cannot be."""
+    head = pinned(formulas[0], states, setting)
+    if not isinstance(head, tree.Probability) or head.letter != "P̃" or head.given or not setting.evidence:
+        return []
+    own = tree.states_of(head.events)
+    known = {**tree.states_of(setting.evidence), **own}
+    tables = [each for each in setting.model.factors if not own.keys().isdisjoint(each.scope)]
+    if not tables or any(name not in known for table in tables for name in table.scope):
+        return []
+    return [tree.product(table.node(lambda name: Is(name, known[name])) for table in tables), *formulas[1:]]
 
 
 def _all_pinned(formulas: Sequence[Node], states: States, setting: Setting) -> tuple[Node, ...]:

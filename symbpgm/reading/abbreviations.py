@@ -44,7 +44,7 @@ def _with_definitions_applied(source: str, setting: Setting) -> str:
     """ "Let A be rain" is taken out, and its A is put into each probability."""
     opening, link = ("|".join(grammar_words(role)) for role in ("opens-a-definition", "links-a-definition"))
     definition = re.compile(
-        rf"(?i:(?:{opening}) ?)?(?<![A-Za-z\d(|])(?P<letter>[A-Z]) ?(?:[=＝:]|{link}) ?[\"“{{]?"
+        rf"(?i:(?:{opening}) ?)?(?<![A-Za-z\d(|])\$?(?P<letter>[A-Z])\$? ?(?:[=＝:]|{link}) ?[\"“{{]?"
         r"(?P<words>[^\W\d][\w '=-]{1,40}?)[\"”}]?(?= and |[,.;，。；]|$)(?: and|[,.;，。；])? ?",
         re.MULTILINE,
     )

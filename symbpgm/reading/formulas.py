@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from symbpgm.notation.normalize import FRACTION
+from symbpgm.notation.parser import FUNCTIONS
 from symbpgm.reading.cues import grammar_words, is_chinese, lexicon
 from symbpgm.reading.pieces import (
     ARROWS,
@@ -241,7 +242,8 @@ def _begins_a_column(before: Piece, piece: Piece) -> bool:
 def _begins_another_equation(run: Sequence[Piece], piece: Piece, after: Piece) -> bool:
     """As P(b) does in "P(a)=0.3 P(b)=0.7". In "P(a) = 0.3 P(b) = 0.21" it may be a factor, unless the gap is wider."""
     sign, value = at(run, len(run) - 2), run[-1]
-    is_a_term = piece.text.find("(") > 0
+    name, bracket, _ = piece.text.partition("(")
+    is_a_term = bool(name and bracket) and name not in (*FUNCTIONS, "max", "min")
     if not (sign.is_sign("=", "≈") and after.is_sign("=", "≈") and value.text[-1].isdigit() and is_a_term):
         return False
     return isinstance(piece, Maths) and piece.start - value.end > after.start - piece.end

@@ -138,7 +138,7 @@ class _Scanner:
     def _has_suffix(self, place: int) -> bool:
         """As in 1c and 3rd, where the letters are neither a factor nor a times sign."""
         suffix = self._at(place + 1)
-        if not isinstance(suffix, Word) or not self._touches_next(place):
+        if not isinstance(suffix, Word) or not self._touches_next(place) or suffix.text in self.names:
             return False
         if self._at(place + 2).is_sign(*ARITHMETIC, "=") or (
             self._at(place + 2).is_sign("-") and self._is_spaced(place + 2)

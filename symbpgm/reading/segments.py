@@ -1,6 +1,5 @@
 """Cutting a text into lines of prose or mathematics, tables and code. Each segment keeps the number of its line."""
 
-import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -44,7 +43,13 @@ _BARE_SIGMA = re.compile(r"^\s*Σ(?= ?[=≈])")
 _OPENING_DIVISION = re.compile(r"^/ ?(?=[\d.]+(?:$| ?(?:→|->|:)))")
 _SUM_OF_LINES = re.compile(r"(?<![\w)/*^.])\([1-9]\)(?: ?\+ ?\([1-9]\)){1,8}(?= ?[=≈])")
 _QUOTIENT_OF_LINES = re.compile(r"(?<![\w)/*^.])\([1-9]\) ?/ ?\([1-9]\)(?= ?[=≈])")
+_LIST_AFTER_A_TABLE = re.compile(rf"(P\([A-Z]\w*(?: ?\|[^()]{{1,80}})?\) ?[=≈] ?)({_AMOUNT}(?:, {_AMOUNT}){{1,30}})$")
+_OVER_ITS_OWN_SUM = re.compile(r"\b(\w{1,20}) ?/ ?(?:sum\(\1\)|\1\.sum\(\))")
+_PRODUCT_OF_ALL_TABLES = re.compile(r"= ?Π[^=]{0,24}?P\(\w+ ?\| ?(?:[Pp]a|[Pp]arents) ?\(\w+\)\) ?(?==|$)")
+_RESULT_AT_THE_END = re.compile(r"(?:[*×·/+][^=]{0,200}=|:) ?([\d.]+|[<(\[][\d., ]{3,200}[>)\]])$")
+_OPERATOR_BEFORE_A_LABEL = re.compile(r"\s*[*×] ?[^\W\d]{3,20}:")
 _HALF_THE_TIME = re.compile(r"\bhalf (?:of )?the time\b")
+_LONGEST_ENDING = 200
 _CONTINUED = "\t"
 """Put in front of a line that goes on from the last."""
 
@@ -85,6 +90,9 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = _X_BETWEEN_NUMBERS.sub("*", text)
     if setting.wants_numbers and not setting.is_symbolic:
         text = _OPENING_DIVISION.sub("dividing by ", _BARE_SIGMA.sub("total", text))
+        text = _OVER_ITS_OWN_SUM.sub(r"α \1", _PRODUCT_OF_ALL_TABLES.sub("", text))
+    if setting.has_states:
+        text = _LIST_AFTER_A_TABLE.sub(r"\1(\2)", text)
     if setting.wants_numbers and "*" in text:
         text = re.sub(rf"(?<=\d) ?(?:{'|'.join(grammar_words('counted-rows'))})(?= ?\*)", "", text)  # "4 rows * 2"
     if not setting.reads_assignments:
@@ -183,7 +191,8 @@ def _without_markers(lines: Sequence[Segment], setting: Setting) -> Iterator[Seg
     # Alone, "- log 2" is a negative number.
     dash_may_be_minus = len(lines) == 1 and setting.wants_numbers and not setting.is_probability
     may_be_continued = is_in_a_block = False
-    for line, following in itertools.zip_longest(lines, lines[1:]):
+    for previous, line, following in zip([None, *lines], lines, [*lines[1:], None], strict=False):
+        last_result = _RESULT_AT_THE_END.search(previous.source[-_LONGEST_ENDING:]) if previous else None
         text = line.text.rstrip()
         text = consoles.without_index(_TICKED.sub("", text))
         is_in_a_block = consoles.opens_a_block(text) or (is_in_a_block and text[:1].isspace())
@@ -191,6 +200,10 @@ def _without_markers(lines: Sequence[Segment], setting: Setting) -> Iterator[Seg
             yield replace(line, text="", is_code=True)
         elif _UNTICKED.match(text) or not text:
             yield replace(line, text="")
+        elif _OPERATOR_BEFORE_A_LABEL.match(text):
+            yield replace(line, text=f"times {text.strip()[1:]}")
+        elif last_result and "=" in text and _continues_a_formula(text):
+            yield replace(line, text=f"{last_result[1]} {text.strip()}")  # "× 0.9 = 0.27" works on the last result
         elif may_be_continued and _continues_a_formula(text):
             yield replace(line, text=_CONTINUED + text.strip())
         else:

@@ -202,6 +202,7 @@ class _Account:
         (stated,) = self.results[checked]
         words = checked.chain.clause.pieces
         is_a_ratio = stated.value > 1 or any(word.has("odds") or is_word(word, "ratio") for word in words)
+        is_a_ratio |= any(isinstance(name, tree.Apply) and name.name in ("O", "o") for name in checked.names)
         for number in numbers:
             yield number
             yield from (number * population for population in self.populations)
