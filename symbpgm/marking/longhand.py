@@ -11,6 +11,8 @@ from symbpgm.questions.question import Question
 from symbpgm.reading.abbreviations import with_names_spelled_out
 from symbpgm.reading.capitals import with_capitals
 from symbpgm.reading.setting import Setting
+from symbpgm.reading.textbook_chains import with_the_chains_own_names
+from symbpgm.reading.textbook_tables import with_tables_as_probabilities
 from symbpgm.support.wording import say
 
 _NUMBERED_ROW = re.compile(r"(?m)(?:^ *|(?<=[;,] ))(\d{1,3}) [-—–] (?=[\d./]+%? *(?:$|[;,] ))")
@@ -26,6 +28,18 @@ _OF_EDGES = ("edges", "added edges", "arrows")
 
 
 def also_in_longhand(question: Question, source: str, setting: Setting, mark: Callable[[str], Verdict]) -> Verdict:
+    verdict = _of_both_readings(question, source, setting, mark)
+    if verdict.verdict not in ("unreadable", "undecided") or setting.is_symbolic:
+        return verdict
+    in_our_names = with_tables_as_probabilities(with_the_chains_own_names(source, setting), setting)
+    if in_our_names == source:
+        return verdict
+    # A book may mean something else by a letter, so this reading can only show that every line holds.
+    by_the_book = _of_both_readings(question, in_our_names, setting, mark)
+    return by_the_book if by_the_book.accepted else verdict
+
+
+def _of_both_readings(question: Question, source: str, setting: Setting, mark: Callable[[str], Verdict]) -> Verdict:
     as_typed = mark(source)
     longhand = _in_longhand(question, source, setting)
     if longhand == source:

@@ -29,6 +29,8 @@ from symbpgm.support.wording import Text, say
 
 # In "cosh J(s + t)" the bracket may be inside the function or outside it.
 _UNBRACKETED_ARGUMENT = re.compile(r"(?:cosh|sinh|tanh|exp|log|ln) +\w{1,8} ?\(")
+# P(e) may be that of all the evidence though a variable is called E, and Z(a, b) may be a local normalizer.
+_OF_THE_EVIDENCE = re.compile(r"(?:P|Pr|p)\((?:[^()|]{1,40}\| ?)?e\)|\bZ\([^()=]{1,40}\)")
 _MOST_ENTRIES = 16
 _MOST_VALUES = 100
 
@@ -79,6 +81,8 @@ def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:
     if odd_signs(checked.chain.clause) or any(
         _UNBRACKETED_ARGUMENT.search(each.segment.text) for each in checked.chain.sides
     ):
+        return True
+    if setting.evidence and any(_OF_THE_EVIDENCE.search(side.segment.text) for side in checked.chain.sides):
         return True
     if "N(" in checked.chain.clause.segment.source and not checked.names:
         return True  # its second number may be a standard deviation

@@ -131,9 +131,18 @@ def _terms(work: Work) -> Iterator[tuple[Node, ...]]:
     yield from ((_weight(weighed, known),) for known, weighed in splits if weighed)
     for group in filter(None, _groups(work)):
         yield from _kinds_of_term(rows_of(group, work), splits)
+    yield from _tables_with_a_parent_summed_out(work)
     for name in work.model.variables if len(work.setting.asked) == 1 else ():
         conditions = rows_of([name], work) if name not in work.setting.stated and name not in work.setting.asked else []
         yield from (tuple(Probability(row, given) for row in rows_of(work.setting.asked, work)) for given in conditions)
+
+
+def _tables_with_a_parent_summed_out(work: Work) -> Iterator[tuple[Node, ...]]:
+    """As P(G | I=low) is, on the way of an elimination."""
+    tables = (each for each in work.model.factors if work.model.directed and len(each.parents) == 2)
+    for table in itertools.islice(tables, _MOST_OBSERVATIONS):
+        conditions = (given for parent in table.parents for given in rows_of([parent], work))
+        yield from (tuple(Probability(row, given) for row in rows_of(table.scope[-1:], work)) for given in conditions)
 
 
 def kinds_of_weight(rows: Sequence[Event], work: Work) -> Iterator[tuple[Node, ...]]:

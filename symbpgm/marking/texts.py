@@ -36,7 +36,7 @@ from symbpgm.reading.chains import Chain, Unread, read_chains
 from symbpgm.reading.clauses import Clause, clauses, is_in_doubt
 from symbpgm.reading.consoles import is_code
 from symbpgm.reading.cues import phrase
-from symbpgm.reading.glosses import with_glosses_first
+from symbpgm.reading.glosses import with_definitions_first, with_glosses_first
 from symbpgm.reading.number_words import opening_numbers, put_counts_in_figures, put_in_figures
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word
 from symbpgm.reading.segments import Segment
@@ -243,6 +243,7 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
     chains, unread = read_chains(said, setting)
     if chains and (subject := _unwritten_subject(chains, question, setting)):
         chains[0] = chains[0].about(subject)
+    chains = with_definitions_first(chains)
     if isinstance(answer, Value):
         chains = with_glosses_first(chains, setting.subject)
 

@@ -124,7 +124,7 @@ class Work:
         for name in checked.names:
             if not isinstance(name, Apply):
                 continue
-            if self._is_a_formula_for(name, body):
+            if self._is_a_formula_for(name, body) and not checked.is_scaled:
                 self._define_factor(name, body)
             else:
                 self.names.give(name, checked.last_entries, checked.reading.rows, checked.reading.is_vector)

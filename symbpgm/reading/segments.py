@@ -45,7 +45,10 @@ _SUM_OF_LINES = re.compile(r"(?<![\w)/*^.])\([1-9]\)(?: ?\+ ?\([1-9]\)){1,8}(?= 
 _QUOTIENT_OF_LINES = re.compile(r"(?<![\w)/*^.])\([1-9]\) ?/ ?\([1-9]\)(?= ?[=≈])")
 _LIST_AFTER_A_TABLE = re.compile(rf"(P\([A-Z]\w*(?: ?\|[^()]{{1,80}})?\) ?[=≈] ?)({_AMOUNT}(?:, {_AMOUNT}){{1,30}})$")
 _OVER_ITS_OWN_SUM = re.compile(r"\b(\w{1,20}) ?/ ?(?:sum\(\1\)|\1\.sum\(\))")
-_PRODUCT_OF_ALL_TABLES = re.compile(r"= ?Π[^=]{0,24}?P\(\w+ ?\| ?(?:[Pp]a|[Pp]arents) ?\(\w+\)\) ?(?==|$)")
+_NORMALIZED = re.compile(r"(?i)\bnormali[sz]e\(")
+_PRODUCT_OF_ALL_TABLES = re.compile(
+    r"= ?Π[^=]{0,24}?P\(\w+ ?\| ?(?:[Pp]a|[Pp]arents)(?: ?\(\w+\)|_\{\w+\})\) ?(?=[=,.]|$)"
+)
 _RESULT_AT_THE_END = re.compile(r"(?:[*×·/+][^=]{0,200}=|:) ?([\d.]+|[<(\[][\d., ]{3,200}[>)\]])$")
 _OPERATOR_BEFORE_A_LABEL = re.compile(r"\s*[*×] ?[^\W\d]{3,20}:")
 _HALF_THE_TIME = re.compile(r"\bhalf (?:of )?the time\b")
@@ -90,6 +93,7 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = _X_BETWEEN_NUMBERS.sub("*", text)
     if setting.wants_numbers and not setting.is_symbolic:
         text = _OPENING_DIVISION.sub("dividing by ", _BARE_SIGMA.sub("total", text))
+        text = _NORMALIZED.sub("α (", text)
         text = _OVER_ITS_OWN_SUM.sub(r"α \1", _PRODUCT_OF_ALL_TABLES.sub("", text))
     if setting.has_states:
         text = _LIST_AFTER_A_TABLE.sub(r"\1(\2)", text)

@@ -18,6 +18,7 @@ from symbpgm.reading.symbolic import Term
 from symbpgm.support.wording import say
 
 _CLOSING = {**BRACKETS, "<": ">"}
+_NUMBERED_STATES = re.compile(r"\([1-9](?:, ?[1-9])?\)")
 _OPENS_WITH_A_NUMBER = re.compile(r"\(\s*[\d.]+\s*[,*)]")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?![\d,])")
 _DECIMAL_COMMA = re.compile(r"0,\d{2,}(?![.,\d])")
@@ -204,12 +205,17 @@ class StudentParser(StudentEventParser):
             return tree.Apply(word)  # with a power it is Euler's number
         is_reserved = self._is_reserved(word, is_called)
         if spelling(word) in self.own_names and not is_reserved and not is_the_models:
-            arguments = self.attempt(self.arguments) if is_called else None
+            arguments = self.attempt(self.arguments) or self._numbered_states(word) if is_called else None
             return tree.Apply(word, arguments or ())
         found = super()._named(word) or self._run_together(word)
         if found is None and is_called:
             return self.attempt(lambda: tree.Apply(word, self.arguments()))
         return found
+
+    def _numbered_states(self, name: str) -> tuple[Node, ...] | None:
+        """The 1 of α_2(1), where a book numbers the states of a chain."""
+        found = self.match(_NUMBERED_STATES) if self.setting.has_times and name[-1].isdigit() else None
+        return tuple(map(tree.State, re.findall(r"\d", found[0]))) if found else None
 
     def _run_together(self, word: str) -> Node | None:
         """The product cq, where q is a name of the student's own. With a power, its reach would be unclear."""
