@@ -206,7 +206,10 @@ class _TableParser(Parser):
         """As P(J=t | B=t) does in a table of P(B | J=t). It has the same states, and is another probability."""
         if not isinstance(term, tree.Probability) or not isinstance(self.subject, tree.Probability):
             return False
-        return set(tree.mentioned(*term.events)) != set(tree.mentioned(*self.subject.events))
+        has_some_of_the_evidence = set() < set(tree.mentioned(*term.given)) < set(tree.mentioned(*self.subject.given))
+        return has_some_of_the_evidence or set(tree.mentioned(*term.events)) != set(
+            tree.mentioned(*self.subject.events)
+        )
 
     def _plain_label(self, order: Words) -> dict[str, str]:
         bracket = self.match(_LABEL_OPENS)

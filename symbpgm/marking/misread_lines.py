@@ -62,6 +62,15 @@ def is_of_a_special_case(text: ReadText) -> bool:
     )
 
 
+def may_have_the_evidence_by_its_letter(text: ReadText) -> bool:
+    false = [each for each in text.work.checked if each.is_false]
+    return bool(false) and all(_may_name_the_evidence(each, text.work.setting) for each in false)
+
+
+def _may_name_the_evidence(checked: Checked, setting: Setting) -> bool:
+    return bool(setting.evidence) and any(_OF_THE_EVIDENCE.search(side.segment.text) for side in checked.chain.sides)
+
+
 def _may_be_corrected(checked: Checked, text: ReadText) -> bool:
     """Whether a word such as "sorry" comes after it in its sentence."""
     chain = checked.chain
@@ -82,7 +91,7 @@ def _may_be_meant_otherwise(checked: Checked, setting: Setting) -> bool:
         _UNBRACKETED_ARGUMENT.search(each.segment.text) for each in checked.chain.sides
     ):
         return True
-    if setting.evidence and any(_OF_THE_EVIDENCE.search(side.segment.text) for side in checked.chain.sides):
+    if _may_name_the_evidence(checked, setting):
         return True
     if "N(" in checked.chain.clause.segment.source and not checked.names:
         return True  # its second number may be a standard deviation

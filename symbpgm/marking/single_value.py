@@ -144,6 +144,9 @@ def _add_reservations(found: Found, answer: Checked, chosen: Sequence[Checked], 
         found.objection = say("two-answers")
     if answer.is_as_it_is_called and sum(bool(each.is_as_it_is_called) for each in values.valued) > 1:
         found.doubt = say("no-answer-found")  # it gives the worth of each action, and chooses none
+    last = values.work.checked[-1]
+    if last.reading.is_vector and last.chain.clause.role == "conclusion" and not has_a_term(answer):
+        found.unsure = say("no-answer-found")  # the answer may be an entry of that
     taken = set(chosen)
     for checked in values.valued:
         if checked not in taken and not is_accounted_for(checked, answer, values):

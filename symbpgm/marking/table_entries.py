@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from fractions import Fraction
 
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.value import Written
@@ -19,6 +20,7 @@ from symbpgm.reading.pieces import Maths, Mention, any_has, says_little
 
 _MOST_ENTRIES_BY_TERM = 4_096
 _MOST_UNLABELLED = 20
+_ROUNDING_OF_AN_ENTRY = Fraction(1, 200)
 
 
 class Plainness(IntEnum):
@@ -96,8 +98,25 @@ class TableReader:
         if len(checked.reading.rows) != len(self.rows):
             return {}
         named = self._rows_of_terms(checked) or self._rows_in_the_sentence(checked)
-        rows = named if len(named) == len(self.rows) else self.rows
+        rows = named if len(named) == len(self.rows) else self._rows_of_its_weights(checked) or self.rows
         return {row: written_value(checked, self.setting, place) for place, row in enumerate(rows)}
+
+    def _rows_of_its_weights(self, vector: Checked) -> list[Words]:
+        """Where the values just before it have a row each, and it is those, normalized, in their order."""
+        if len(self.work.checked) > _MOST_UNLABELLED:
+            return []
+        earlier = self.work.checked[: self.work.checked.index(vector)]
+        single = (each for each in earlier if ends_in_values(each) and not each.reading.is_vector)
+        labelled = [(row, each) for each in single if (row := self._row_by_label(each))][-len(self.rows) :]
+        weights = {row: self._number(each) for row, each in labelled}
+        total = sum(weights.values())
+        if len(weights) != len(self.rows) or not total:
+            return []
+        gaps = (abs(self._number(vector, place) - weight / total) for place, weight in enumerate(weights.values()))
+        return list(weights) if max(gaps) < _ROUNDING_OF_AN_ENTRY else []
+
+    def _number(self, checked: Checked, place: int = 0) -> Fraction:
+        return approximate(written_value(checked, self.setting, place).value) or Fraction(0)
 
     def _rows_of_terms(self, checked: Checked) -> list[Words]:
         """Those of a vector of terms, as in "(P(high), P(low)) = (0.9, 0.1)"."""

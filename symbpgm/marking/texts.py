@@ -37,11 +37,17 @@ from symbpgm.reading.clauses import Clause, clauses, is_in_doubt
 from symbpgm.reading.consoles import is_code
 from symbpgm.reading.cues import phrase
 from symbpgm.reading.glosses import with_definitions_first, with_glosses_first
-from symbpgm.reading.number_words import opening_numbers, put_counts_in_figures, put_in_figures
+from symbpgm.reading.number_words import (
+    opening_numbers,
+    put_counts_in_figures,
+    put_in_figures,
+    put_measured_counts_in_figures,
+)
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word
 from symbpgm.reading.segments import Segment
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import NamedDistribution
+from symbpgm.reading.state_orders import put_in_the_models_order
 from symbpgm.support.errors import clipped
 from symbpgm.support.wording import say
 
@@ -240,9 +246,13 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
     after_a_figure = list(itertools.dropwhile(lambda clause: not has_maths(clause.pieces), said))[1:]
     for clause in after_a_figure if question.counts_by_variable else ():
         put_counts_in_figures(clause)
+    has_a_figure = any(has_maths(clause.pieces) for clause in said)
+    for clause in said if question.counts_by_variable and has_a_figure else ():
+        put_measured_counts_in_figures(clause)
     chains, unread = read_chains(said, setting)
     if chains and (subject := _unwritten_subject(chains, question, setting)):
         chains[0] = chains[0].about(subject)
+    put_in_the_models_order(chains, said, setting)
     chains = with_definitions_first(chains)
     if isinstance(answer, Value):
         chains = with_glosses_first(chains, setting.subject)

@@ -20,7 +20,7 @@ from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.reading.chains import Chain
 from symbpgm.reading.cues import lexicon
-from symbpgm.reading.pieces import Mention, Word, has_maths, last_of, says_little
+from symbpgm.reading.pieces import Mention, Piece, Word, has_maths, is_word, last_of, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import say
 
@@ -56,7 +56,17 @@ def find_table(work: Work, answer: Distribution, may_omit_one: bool = False) -> 
 def _is_a_belief_in_one_state(said: Said, work: Work) -> bool:
     """In a chain of two states, books too give just "the probability of rain on day 2"."""
     is_plain = said.plainness >= Plainness.STATED and not said.checked.is_scaled
-    return work.setting.has_times and work.setting.is_probability and is_plain
+    if not (work.setting.has_times and work.setting.is_probability and is_plain):
+        return False
+    chain = said.checked.chain
+    has_its_evidence = isinstance(said.checked.head, tree.Probability) and bool(said.checked.head.given)
+    words = (piece for clause in work.clauses_of(chain.clause.sentence) for piece in clause.pieces)
+    return has_its_evidence or not any(_may_name_another_step(piece, work.setting) for piece in words)
+
+
+def _may_name_another_step(piece: Piece, setting: Setting) -> bool:
+    is_an_observation = isinstance(piece, Mention) and piece.variable in setting.stated
+    return is_an_observation or piece.has("unnormalized") or is_word(piece, "of-another-step")
 
 
 def _says_otherwise(said: Said, work: Work) -> bool:

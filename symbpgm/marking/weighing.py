@@ -135,11 +135,15 @@ class Weighing:
         return self.result_is_wrong and (bool(self.wrong_lines) or ends_in_its_answer)
 
     def _why_it_may_be_misread(self) -> Text | None:
-        if misread_lines.is_of_a_special_case(self.text):
+        if misread_lines.is_of_a_special_case(self.text) or self._may_be_right_of_the_evidence():
             return say("line-in-doubt", line=self.wrong_lines[0].line)
         if self.result is None:
             return say("no-answer-found") if misread_lines.holds_the_right_values(self.text) else None
         return misread_lines.before_a_right_answer(self.text, self.wrong_lines) if self.result.accepted else None
+
+    def _may_be_right_of_the_evidence(self) -> bool:
+        may_be_misread = misread_lines.may_have_the_evidence_by_its_letter(self.text)
+        return may_be_misread and misread_lines.holds_the_right_values(self.text)
 
     def _may_have_an_answer(self) -> bool:
         return has_a_number_in_words(self.text) or misread_lines.holds_the_right_values(self.text)

@@ -120,6 +120,8 @@ def _of_a_step(chain: Chain, lead: list[Piece], tail: list[Piece]) -> Caption | 
     others = [piece for place, piece in enumerate(words) if place not in in_names]
     _, _, end = found[-1]
     follows_its_name = chain.is_lone_value and end == len(words) - 1 and not is_named_after
+    is_said_to_be_of_it = chain.is_lone_value and len(words) == end + 2 and words[-1].has("genitive")
+    follows_its_name |= is_said_to_be_of_it and has_word(words[:end], "article")  # "with a likelihood ratio of 16"
     is_plainly_labelled = all(map(_adds_nothing, others)) and not has_word(others, "before-an-operand")
     may_be_worked_with = not chain.is_lone_value and not _is_linked(chain, words[end + 1 :])
     is_firm = (follows_its_name or is_plainly_labelled) and not may_be_worked_with

@@ -23,6 +23,7 @@ _PAUSE_WITH_NO_SPACE = re.compile(
 )
 _CHINESE_PAIR = re.compile(r"([(（]\d+)，(?=\d+[)）])")
 _STEP_IN_A_LINE = re.compile(r"(?<=[。；;]) ?[①-⑳]")
+_STEP_AFTER_A_NUMBER = re.compile(r"(?<=[0-9%％]) ?[①-⑳]")
 _SUM_OF_STEPS = re.compile(r"[①-⑳](?: ?\+ ?[①-⑳]){1,20}(?= ?[=≈])")
 _FORMULA_OF_STEPS = re.compile(r"[①-⑳] ?[-+*/×÷][-+*/×÷()（）①-⑳ ]{1,60}(?=[=≈])")
 _PROSE_BEFORE_A_TERM = re.compile(r"(?<=[一-鿿])(?=P[(（])")
@@ -71,7 +72,7 @@ def _with_missing_spaces(text: str) -> str:
     """Chinese needs none, and without them two things may be read as one."""
     text = _PAUSE_WITH_NO_SPACE.sub(lambda found: f"{found[1] or ''}, ", text)
     text = _CHINESE_PAIR.sub(r"\1, ", text)
-    text = _STEP_IN_A_LINE.sub(" ", text)
+    text = _STEP_AFTER_A_NUMBER.sub("; ", _STEP_IN_A_LINE.sub(" ", text))
     text = _PROSE_BEFORE_A_TERM.sub(" ", text)
     return _VECTOR_BEFORE_A_RELATION.sub(r"\1 =", text)
 

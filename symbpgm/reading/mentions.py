@@ -243,7 +243,9 @@ def _lone_state(pieces: Sequence[Piece], place: int, last_named: str | None, set
     before, after = at(pieces, place - 1), at(pieces, place + 1)
     if not isinstance(piece, Word) or not setting.asked or piece.has("filler", "copula"):
         return piece
-    if before.text.lower() in grammar_words("degree") and len(piece.text) > 1:
+    opens_its_clause = place == 1 or at(pieces, place - 2).is_sign(",", ";")
+    is_concluded = opens_its_clause and before.has("conclusion") and after.text.startswith((":", "="))  # "so low: 0.3"
+    if before.text.lower() in grammar_words("degree") and len(piece.text) > 1 and not is_concluded:
         return piece
     is_a_label = after.is_sign(":", "=", "→", "->") or isinstance(after, Maths)
     is_a_label |= before.is_sign("(", "[", ",") and after.is_sign(",", ")", "]") and _is_in_a_header(pieces, place)

@@ -1,5 +1,6 @@
 """Numbers that a clause spells out, such as "three quarters"."""
 
+import itertools
 from collections.abc import Sequence
 
 from symbpgm.reading import numbers
@@ -44,6 +45,17 @@ def put_counts_in_figures(clause: Clause) -> None:
         is_for_a_table = is_word(link, "before-its-case") and any(isinstance(each, Mention) for each in owner)
         if number is not None and (is_needed or is_for_a_table):
             clause.pieces[place] = Maths(str(number), piece.start, piece.end)
+
+
+def put_measured_counts_in_figures(clause: Clause) -> None:
+    """As in G有八个, which ends its clause with the measure word. In G有两个父节点 something else is counted."""
+    if not is_word(last_of(clause.pieces), "measure-word"):
+        return
+    *rest, _ = clause.pieces
+    run = list(itertools.takewhile(lambda piece: piece.text in lexicon().numerals, reversed(rest)))[::-1]
+    number = numbers.whole_number([piece.text for piece in run]) if run else None
+    if number is not None and any(isinstance(piece, Mention) for piece in rest):
+        clause.pieces[-len(run) - 1 : -1] = [Maths(str(number), run[0].start, run[-1].end)]
 
 
 def _is_a_number_word(piece: Piece) -> bool:

@@ -10,6 +10,7 @@ from symbpgm.model.model import Model
 from symbpgm.notation.tree import Probability, Quotient, has_an_intervention
 from symbpgm.reading import consoles, densities, labels, markup, numbers, spelling, symbolic, tables
 from symbpgm.reading.cues import grammar_words
+from symbpgm.reading.line_numbers import with_lines_referred_to
 from symbpgm.reading.setting import Setting
 
 _RULE = re.compile(r"\s*(?:```\w*|~~~|[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*|[|: ]*-[-|: ]*\|[-|: ]*)\s*")
@@ -39,6 +40,7 @@ _SUM_IN_WORDS = re.compile(
 )
 _X_BETWEEN_NUMBERS = re.compile(r"(?<=[\d)])x(?=\.?\d)")
 _TABLE_BEFORE_ITS_COUNT = re.compile(r"\bP\([^()]{1,80}\)(?= \d)")
+_COUNT_AFTER_A_NAME = re.compile(r"(?<![A-Za-z])([A-Za-z]{1,20})(\d{1,6})(?=个)")
 _BARE_SIGMA = re.compile(r"^\s*Σ(?= ?[=≈])")
 _OPENING_DIVISION = re.compile(r"^/ ?(?=[\d.]+(?:$| ?(?:→|->|:)))")
 _SUM_OF_LINES = re.compile(r"(?<![\w)/*^.])\([1-9]\)(?: ?\+ ?\([1-9]\)){1,8}(?= ?[=≈])")
@@ -74,7 +76,9 @@ def segments(source: str, setting: Setting) -> list[Segment]:
     Bullets and markup are taken off, each cell of a table becomes a sentence, and a formula that runs over several
     lines becomes one.
     """
-    typed = [Segment(number, text.strip(), text) for number, text in enumerate(re.split(r"\r\n|\r|\n", source), 1)]
+    as_typed = re.split(r"\r\n|\r|\n", source)
+    texts = with_lines_referred_to(as_typed) if setting.wants_numbers else as_typed
+    typed = [Segment(place + 1, as_typed[place].strip(), text) for place, text in enumerate(texts)]
     lines = []
     for line in _without_markers(typed, setting):
         for row in markup.rows_of_latex(line.text, source):
@@ -95,6 +99,8 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = _OPENING_DIVISION.sub("dividing by ", _BARE_SIGMA.sub("total", text))
         text = _NORMALIZED.sub("α (", text)
         text = _OVER_ITS_OWN_SUM.sub(r"α \1", _PRODUCT_OF_ALL_TABLES.sub("", text))
+    if setting.wants_numbers and "个" in text:
+        text = _COUNT_AFTER_A_NAME.sub(lambda found: _parted_if_a_count(found, setting.model), text)
     if setting.has_states:
         text = _LIST_AFTER_A_TABLE.sub(r"\1(\2)", text)
     if setting.wants_numbers and "*" in text:
@@ -126,6 +132,11 @@ def _in_the_questions_terms(text: str, setting: Setting) -> str:
         text = densities.with_densities_written_out(densities.with_moments_in_figures(text), variable)
         text = densities.with_normal_tails_written_out(text)
     return labels.with_rows_named(text, setting)
+
+
+def _parted_if_a_count(found: re.Match[str], model: Model) -> str:
+    is_a_count = found[1] in model.variables and found[0] not in model.variables
+    return f"{found[1]}: {found[2]}" if is_a_count else found[0]
 
 
 def _with_its_sign(sum_in_words: re.Match[str]) -> str:

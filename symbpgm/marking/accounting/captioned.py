@@ -28,7 +28,7 @@ from symbpgm.notation import tree
 from symbpgm.notation.tree import Is, Node, Probability
 from symbpgm.reading.captions import RATIOS, Caption, Named, captions_of
 from symbpgm.reading.consoles import is_code
-from symbpgm.reading.cues import grammar_words
+from symbpgm.reading.cues import grammar_words, is_chinese
 from symbpgm.reading.pieces import Maths, Mention, at, is_word
 
 Terms = Sequence[Node]
@@ -188,8 +188,10 @@ class _Captioned:
         if not self.caption.steps:
             yield from self._under_unread_conditions()
         elif "likelihood" in self.caption.steps and self.setting.is_probability:
-            # In everyday speech it is any chance, and in many books the probability of the evidence.
-            yield from ([term] for term in (self.setting.subject, Probability(self.setting.evidence)) if term)
+            # In many books it is the probability of the evidence, and in everyday English any chance.
+            yield [Probability(self.setting.evidence)]
+            is_in_chinese = any(is_chinese(piece.text) for piece in self.checked.chain.label)
+            yield from [[self.setting.subject]] if self.setting.subject and not is_in_chinese else ()
 
     def _under_unread_conditions(self) -> Iterator[Terms]:
         """As in "John calls 90% of the time if it rings"."""

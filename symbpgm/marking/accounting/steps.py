@@ -104,22 +104,40 @@ def energy_of_the_asked(work: Work) -> Iterator[Node]:
 
 
 def rates_of_a_test(name: str, work: Work) -> Iterator[Node]:
-    """For each variable that is positive or negative, and has one parent that is true or false."""
+    for (sick, healthy), (positive, negative) in list(_tests(work)) or _the_evidence_as_a_test(work):
+        yield {
+            "sensitivity": Probability(positive, sick),
+            "specificity": Probability(negative, healthy),
+            "false-positives": Probability(positive, healthy),
+            "false-negatives": Probability(negative, sick),
+            "prevalence": Probability(sick),
+        }[name]
+
+
+def _tests(work: Work) -> Iterator[tuple[list[Event], list[Event]]]:
+    """Each variable that is positive or negative, and has one parent that is true or false."""
     for table in work.model.factors if work.model.directed else ():
         if len(table.scope) != 2:
             continue
         cause, test = table.scope
         truth, results = true_and_false(work.model.variables[cause]), _positive_and_negative(test, work)
         if truth and results:
-            sick, healthy = ((Is(cause, state),) for state in truth)
-            positive, negative = results
-            yield {
-                "sensitivity": Probability(positive, sick),
-                "specificity": Probability(negative, healthy),
-                "false-positives": Probability(positive, healthy),
-                "false-negatives": Probability(negative, sick),
-                "prevalence": Probability(sick),
-            }[name]
+            yield [(Is(cause, state),) for state in truth], results
+
+
+def _the_evidence_as_a_test(work: Work) -> Iterator[tuple[list[Event], list[Event]]]:
+    """Where one variable of two states is asked about, and one is observed."""
+    setting = work.setting
+    names = [*setting.asked, *(each.variable for each in setting.evidence)]
+    if len(setting.asked) == len(setting.evidence) == 1 and all(work.model.sizes[name] == 2 for name in names):
+        causes, results = (_true_or_stated_first(name, work) for name in names)
+        yield causes, results
+
+
+def _true_or_stated_first(name: str, work: Work) -> list[Event]:
+    states = work.model.variables[name]
+    in_order = true_and_false(states) or sorted(states, key=lambda state: state != work.setting.stated.get(name))
+    return [(Is(name, state),) for state in in_order]
 
 
 def _positive_and_negative(test: str, work: Work) -> list[Event]:

@@ -61,7 +61,7 @@ def find_names(question: Question, every_clause: Sequence[Clause], setting: Sett
     found.other_readings.append([name for name in dict.fromkeys(each.variable for each in by_name) if name in answer])
     members = {name for each in plain if _lists_members(each) for name in each.items}
     adds_to_what_it_denies = bool(denied) and all(each.clause.has("addition") for each in plain)
-    if answer & denied or members - answer or adds_to_what_it_denies:
+    if answer & denied or members - answer or adds_to_what_it_denies or _grows_after_it_is_given(main):
         found.doubt = say("two-answers")
     unknown = lists.unknown_item([clause for clause in clauses if clause.role != "aside"])
     if unknown:
@@ -69,6 +69,16 @@ def find_names(question: Question, every_clause: Sequence[Clause], setting: Sett
     elif any(_looks_like_a_name(piece, setting) for clause in clauses for piece in clause.pieces[1:]):
         found.unsure = say("no-answer-found")
     return found
+
+
+def _grows_after_it_is_given(main: Listings) -> bool:
+    """As in "{G, S}. D is the other parent of G", which may be why D is left out."""
+    first, *later = main
+    is_the_whole = any(piece.is_sign("{") for piece in first.clause.pieces) or first.clause.has("blanket", "answer")
+    in_later_sentences = (each for each in later if each.clause.sentence > first.clause.sentence)
+    remarks = (each for each in in_later_sentences if each.clause.has("member") and not each.clause.has("addition"))
+    adds_a_name = any(name not in first.items for each in remarks for name in each.items)
+    return is_the_whole and not first.clause.has("member") and adds_a_name
 
 
 def _by_their_ranks(names: Sequence[str], clauses: Sequence[Clause]) -> list[str] | None:

@@ -1,0 +1,45 @@
+"""The numbers by which work refers to its own lines. In "① / ②" they stand for what those lines came to."""
+
+import re
+from collections.abc import Sequence
+
+_CIRCLED = "①②③④⑤⑥⑦⑧⑨"
+_NUMBER = r"(?:[①-⑨]|[(（][1-9][)）])"
+_IN_FRONT = re.compile(rf"\s*({_NUMBER})(?! ?[-+*/×÷=≈])")
+_BEHIND = re.compile(rf"(?<=[\d%]) *[….·]*\s*({_NUMBER})\s*$")
+_RESULT = re.compile(r"[=≈] ?(\d*\.?\d+%?)[.。,，;；]?\s*$")
+_FORMULA = re.compile(rf"(?<![A-Za-z\d)/*^.]){_NUMBER}(?: ?[-+*/×÷] ?[(（]?{_NUMBER}[)）]?){{1,12}}")
+_LONGEST_ENDING = 40
+
+
+def with_lines_referred_to(lines: Sequence[str]) -> list[str]:
+    """Each line with its references filled in, and without a number at its end.
+
+    >>> with_lines_referred_to(["(1) 0.3 * 0.8 = 0.24", "0.24 + 0.035 = 0.275 ②", "(1)/②"])
+    ['(1) 0.3 * 0.8 = 0.24', '0.24 + 0.035 = 0.275', '0.24/0.275']
+    """
+    results: dict[int, str] = {}
+    ends = [_BEHIND.search(line, max(0, len(line) - _LONGEST_ENDING)) for line in lines]
+    # Alone, the (2) of "0.3 (2)" may be a factor.
+    numbers_behind = [_value_of(end[1]) for end in ends if end]
+    are_counted_off = len(numbers_behind) > 1 and numbers_behind == list(range(1, len(numbers_behind) + 1))
+    rewritten = []
+    for typed, end in zip(lines, ends, strict=True):
+        behind = end if end and (are_counted_off or end[1] in _CIRCLED) else None
+        line = typed[: behind.start()] if behind else typed
+        line = _FORMULA.sub(lambda found: _filled_in(found[0], results), line) if results else line
+        own, result = behind or _IN_FRONT.match(line), _RESULT.search(line[-_LONGEST_ENDING:])
+        if own and result:
+            results[_value_of(own[1])] = result[1]
+        rewritten.append(line)
+    return rewritten
+
+
+def _value_of(number: str) -> int:
+    return _CIRCLED.index(number) + 1 if number in _CIRCLED else int(number[1])
+
+
+def _filled_in(formula: str, results: dict[int, str]) -> str:
+    if not all(_value_of(number) in results for number in re.findall(_NUMBER, formula)):
+        return formula
+    return re.sub(_NUMBER, lambda found: results[_value_of(found[0])], formula)
