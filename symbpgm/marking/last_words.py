@@ -29,7 +29,7 @@ def with_a_second_opinion(lines: Sequence[Segment], weigh: Weigh) -> Verdict:
         disagrees = _is_right(ending) and not _defines_a_name_in_use(ending, whole) and ending.verdict().accepted
     else:
         # If the rest is not right by itself, the last sentence only completes it, as the last row of a table does.
-        disagrees = _is_a_wrong_answer(ending) and _is_right(weigh(rest))
+        disagrees = _is_a_wrong_answer(ending) and not _tells_of_members(ending, whole) and _is_right(weigh(rest))
     return whole.to_a_person(say("two-answers")) if disagrees else verdict
 
 
@@ -44,6 +44,15 @@ def _is_a_wrong_answer(ending: Weighing) -> bool:
     if says_more or is_a_remark or denies_relatives or _is_about_other_variables(ending):
         return False
     return ending.result_is_wrong and ending.verdict().verdict == "incorrect"
+
+
+def _tells_of_members(ending: Weighing, whole: Weighing) -> bool:
+    """As "D is a co-parent" does, after a set that has D."""
+    clauses = ending.text.clauses
+    if ending.question.form != "names" or not all(clause.has("member") for clause in clauses):
+        return False
+    concludes = any(clause.role == "conclusion" or clause.has("answer", "blanket", "only") for clause in clauses)
+    return not concludes and set(ending.given) < set(whole.given)
 
 
 def _denies_a_tie(clause: Clause) -> bool:

@@ -126,10 +126,11 @@ def _tests(work: Work) -> Iterator[tuple[list[Event], list[Event]]]:
 
 
 def _the_evidence_as_a_test(work: Work) -> Iterator[tuple[list[Event], list[Event]]]:
-    """Where one variable of two states is asked about, and one is observed."""
+    """Where one variable is observed, and its only parent is asked about."""
     setting = work.setting
     names = [*setting.asked, *(each.variable for each in setting.evidence)]
-    if len(setting.asked) == len(setting.evidence) == 1 and all(work.model.sizes[name] == 2 for name in names):
+    is_a_table = work.model.directed and any(list(table.scope) == names for table in work.model.factors)
+    if is_a_table and len(setting.asked) == 1 and [work.model.sizes[name] for name in names] == [2, 2]:
         causes, results = (_true_or_stated_first(name, work) for name in names)
         yield causes, results
 
