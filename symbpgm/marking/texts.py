@@ -253,9 +253,9 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
     if chains and (subject := _unwritten_subject(chains, question, setting)):
         chains[0] = chains[0].about(subject)
     put_in_the_models_order(chains, said, setting)
-    chains = with_definitions_first(chains)
     if isinstance(answer, Value):
         chains = with_glosses_first(chains, setting.subject)
+    chains = with_definitions_first(chains)
 
     marks = {line.line: Mark(line.line, line.source) for line in lines}
     known = _known_values(answer) if question.model.has_numbers and not setting.values else {}
