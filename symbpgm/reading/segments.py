@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.kinds import Symbols
 from symbpgm.model.model import Model
-from symbpgm.notation.tree import Probability, Quotient, has_an_intervention
-from symbpgm.reading import consoles, densities, labels, markup, numbers, spelling, symbolic, tables
-from symbpgm.reading.cues import grammar_words
+from symbpgm.reading import consoles, markup, spelling, symbolic, tables
 from symbpgm.reading.line_numbers import with_lines_referred_to
+from symbpgm.reading.question_terms import in_the_questions_terms
 from symbpgm.reading.setting import Setting
 
 _RULE = re.compile(r"\s*(?:```\w*|~~~|[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*|[|: ]*-[-|: ]*\|[-|: ]*)\s*")
@@ -27,33 +25,8 @@ _NUMBERING = re.compile(
 _GOES_ON = re.compile(r"\s*(?:[+*/·×∨∧]|[-−] )")
 _NAME_AT_THE_END = re.compile(r"(?<!\w)[^\W\d]\w{0,5}\d$")
 _GAP_BETWEEN_EQUATIONS = re.compile(r"( = [^=]{0,200}[\w)\]>%]) {3,}(?=[^\W\d][^=]{0,200} = )")
-_AMOUNT = r"\d*\.?\d+(?:/\d+)?"
-_ODDS = re.compile(
-    rf"(?<![\d./A-Za-z=])(?<!from )(?P<for>{_AMOUNT})(?::| : | to | ?比 ?)(?P<to>{_AMOUNT})(?P<against> against)?(?![\d:])"
-)
-_SLASH_BETWEEN_ENTRIES = re.compile(
-    r"(?<=[\d%] )([A-Za-z]{3,12}(?: [A-Za-z]{3,12})?) / (?=\.?\d)"
-)  # "65% rain / 35% dry"
-_SPACED_DECIMALS = re.compile(r"(0\.\d{3}) (\d{3})(?![\d.%/])")
-_SUM_IN_WORDS = re.compile(
-    r"(?:\b[Ss]um (?:over (?:all )?)?|Σ ?|对 ?)([A-Za-z]'?(?:(?:, ?| and )[A-Za-z]'?){0,5})(?: of| ?求和:?)? ?(?=P\()"
-)
-_X_BETWEEN_NUMBERS = re.compile(r"(?<=[\d)])x(?=\.?\d)")
-_TABLE_BEFORE_ITS_COUNT = re.compile(r"\bP\([^()]{1,80}\)(?= \d)")
-_COUNT_AFTER_A_NAME = re.compile(r"(?<![A-Za-z])([A-Za-z]{1,20})(\d{1,6})(?=个)")
-_BARE_SIGMA = re.compile(r"^\s*Σ(?= ?[=≈])")
-_OPENING_DIVISION = re.compile(r"^/ ?(?=[\d.]+(?:$| ?(?:→|->|:)))")
-_SUM_OF_LINES = re.compile(r"(?<![\w)/*^.])\([1-9]\)(?: ?\+ ?\([1-9]\)){1,8}(?= ?[=≈])")
-_QUOTIENT_OF_LINES = re.compile(r"(?<![\w)/*^.])\([1-9]\) ?/ ?\([1-9]\)(?= ?[=≈])")
-_LIST_AFTER_A_TABLE = re.compile(rf"(P\([A-Z]\w*(?: ?\|[^()]{{1,80}})?\) ?[=≈] ?)({_AMOUNT}(?:, {_AMOUNT}){{1,30}})$")
-_OVER_ITS_OWN_SUM = re.compile(r"\b(\w{1,20}) ?/ ?(?:sum\(\1\)|\1\.sum\(\))")
-_NORMALIZED = re.compile(r"(?i)\bnormali[sz]e\(")
-_PRODUCT_OF_ALL_TABLES = re.compile(
-    r"= ?Π[^=]{0,24}?P\(\w+ ?\| ?(?:[Pp]a|[Pp]arents)(?: ?\(\w+\)|_\{\w+\})\) ?(?=[=,.]|$)"
-)
 _RESULT_AT_THE_END = re.compile(r"(?:[*×·/+][^=]{0,200}=|:) ?([\d.]+|[<(\[][\d., ]{3,200}[>)\]])$")
 _OPERATOR_BEFORE_A_LABEL = re.compile(r"\s*[*×] ?[^\W\d]{3,20}:")
-_HALF_THE_TIME = re.compile(r"\bhalf (?:of )?the time\b")
 _LONGEST_ENDING = 200
 _CONTINUED = "\t"
 """Put in front of a line that goes on from the last."""
@@ -82,70 +55,11 @@ def segments(source: str, setting: Setting) -> list[Segment]:
     lines = []
     for line in _without_markers(typed, setting):
         for row in markup.rows_of_latex(line.text, source):
-            text = _in_the_questions_terms(_plain(row, setting.model), setting)
+            text = in_the_questions_terms(_plain(row, setting.model), setting)
             if text or line.is_code:
                 lines.append(replace(line, text=text))
     joined = _joined(_with_tables_read(_with_columns_as_rows(lines), setting))
     return [replace(line, text=consoles.with_vectors_closed(line.text)) for line in joined]
-
-
-def _in_the_questions_terms(text: str, setting: Setting) -> str:
-    """What "3:7", "one in six" or "(t, f)" means depends on what is asked for."""
-    if isinstance(setting.subject, Quotient):
-        text = _with_odds_as_quotients(text)
-    if setting.wants_numbers and "x" in text and not _has_a_name_with_x(setting):
-        text = _X_BETWEEN_NUMBERS.sub("*", text)
-    if setting.wants_numbers and not setting.is_symbolic:
-        text = _OPENING_DIVISION.sub("dividing by ", _BARE_SIGMA.sub("total", text))
-        text = _NORMALIZED.sub("α (", text)
-        text = _OVER_ITS_OWN_SUM.sub(r"α \1", _PRODUCT_OF_ALL_TABLES.sub("", text))
-    if setting.wants_numbers and "个" in text:
-        text = _COUNT_AFTER_A_NAME.sub(lambda found: _parted_if_a_count(found, setting.model), text)
-    if setting.has_states:
-        text = _LIST_AFTER_A_TABLE.sub(r"\1(\2)", text)
-    if setting.wants_numbers and "*" in text:
-        text = re.sub(rf"(?<=\d) ?(?:{'|'.join(grammar_words('counted-rows'))})(?= ?\*)", "", text)  # "4 rows * 2"
-    if not setting.reads_assignments:
-        text = _TABLE_BEFORE_ITS_COUNT.sub(r"\g<0>:", text)
-    if "2^" in text and set(setting.model.sizes.values()) == {2}:
-        exponent = rf"{'|'.join(grammar_words('count-of-parents'))}|\|[Pp]a(?:\(\w+\))?\|"
-        text = re.sub(rf"2\^[({{](?:{exponent})[)}}]", "", text)  # the rule for a table's size
-    if setting.is_probability and not setting.asks_for_a_table:
-        text = _SPACED_DECIMALS.sub(r"\1\2", text)
-    if setting.asks_for_a_table:
-        text = _SLASH_BETWEEN_ENTRIES.sub(r"\1, ", text)
-    if setting.is_probability or setting.asks_for_a_table:
-        text = _HALF_THE_TIME.sub("1/2 of the time", text)
-    if isinstance(setting.model, DecisionNetwork) and not setting.is_probability:
-        text = re.sub(rf"({'|'.join(grammar_words('a-loss'))}) ?(?=\d)", r"\1: -", text)
-    if setting.subject and has_an_intervention(setting.subject):
-        text = _SUM_IN_WORDS.sub(_with_its_sign, text)
-    elif setting.is_probability:
-        text = _SUM_IN_WORDS.sub(lambda found: _with_its_sign(found) if "over" in found[0] else found[0], text)
-    if setting.wants_numbers:
-        text = numbers.with_divisors_found(text)
-    if setting.is_probability:
-        text = numbers.with_shares_as_fractions(text)
-        text = _QUOTIENT_OF_LINES.sub("calculation", _SUM_OF_LINES.sub("total", text))  # (1) + (2) is no 3
-    if setting.model.supports and isinstance(setting.subject, Probability):
-        variable = setting.values[0] if len(setting.values) == 1 else None
-        text = densities.with_densities_written_out(densities.with_moments_in_figures(text), variable)
-        text = densities.with_normal_tails_written_out(text)
-    return labels.with_rows_named(text, setting)
-
-
-def _parted_if_a_count(found: re.Match[str], model: Model) -> str:
-    is_a_count = found[1] in model.variables and found[0] not in model.variables
-    return f"{found[1]}: {found[2]}" if is_a_count else found[0]
-
-
-def _with_its_sign(sum_in_words: re.Match[str]) -> str:
-    return f"Σ_{{{sum_in_words[1].replace(' and ', ',')}}} "
-
-
-def _has_a_name_with_x(setting: Setting) -> bool:
-    names = (*setting.model.variables, *setting.vocabulary.parameters)
-    return setting.is_symbolic or any(name.startswith("x") for name in names)
 
 
 def _with_columns_as_rows(lines: Sequence[Segment]) -> list[Segment]:
@@ -164,20 +78,6 @@ def _plain(row: str, model: Model) -> str:
     if isinstance(model, Symbols):
         return symbolic.in_plain_notation(markup.plain(symbolic.before_normalizing(row), model), model)
     return markup.plain(row, model)
-
-
-def _with_odds_as_quotients(text: str) -> str:
-    """
-    >>> _with_odds_as_quotients("3:7, or 7 to 3 against")
-    '3/7, or 3/7'
-    """
-
-    def as_a_quotient(odds: re.Match[str]) -> str:
-        sides = [f"({side})" if "/" in side else side for side in odds.group("for", "to")]
-        above, below = reversed(sides) if odds["against"] else sides
-        return above if below == "1" else f"{above}/{below}"
-
-    return _ODDS.sub(as_a_quotient, text)
 
 
 def _with_tables_read(lines: Sequence[Segment], setting: Setting) -> list[Segment]:
