@@ -31,6 +31,7 @@ from symbpgm.support.wording import Text, say
 _UNBRACKETED_ARGUMENT = re.compile(r"(?:cosh|sinh|tanh|exp|log|ln) +\w{1,8} ?\(")
 # P(e) may be that of all the evidence though a variable is called E, and Z(a, b) may be a local normalizer.
 _OF_THE_EVIDENCE = re.compile(r"(?:P|Pr|p)\((?:[^()|]{1,40}\| ?)?e\)|\bZ\([^()=]{1,40}\)")
+_ONE_MINUS_WORDS = re.compile(r"= ?1 ?[-−–] ?[(（]?[^\W\d]{2}")
 _MOST_ENTRIES = 16
 _MOST_VALUES = 100
 
@@ -60,6 +61,13 @@ def is_of_a_special_case(text: ReadText) -> bool:
         and not text.work.setting.is_symbolic
         and all(each.chain.clause.sentence in supposing for each in false)
     )
+
+
+def goes_on_in_words(text: ReadText) -> bool:
+    """Whether each false line was read only up to the 1 of "P(C) = 1 - the rest = 0.35"."""
+    false = [each.chain for each in text.work.checked if each.is_false]
+    ends_in_one = all(chain.sides[-1].formula == tree.ONE for chain in false)
+    return bool(false) and ends_in_one and all(_ONE_MINUS_WORDS.search(each.clause.segment.source) for each in false)
 
 
 def may_have_the_evidence_by_its_letter(text: ReadText) -> bool:

@@ -8,6 +8,7 @@ from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text as printed
 from symbpgm.reading.clauses import Clause
+from symbpgm.reading.ordered_lists import has_a_list_in_another_order
 from symbpgm.reading.pieces import Mention, is_word
 
 _NAME = re.compile(r"[^\W\d]\w*")
@@ -17,6 +18,9 @@ _LIST_IN_BRACKETS = re.compile(r"[(\[]([\w ,;]{3,200})[)\]|]")
 def has_an_unread_order(text: ReadText) -> bool:
     if not text.found.clauses:
         return False
+    source = "\n".join(dict.fromkeys(line.source for line in text.lines))
+    if has_a_list_in_another_order(source, text.work.setting):
+        return True
     return _orders_a_list_in_words(text) or _reorders_a_normal(text) or _turns_the_odds_round(text)
 
 

@@ -104,6 +104,8 @@ class Weighing:
         found = self.found
         if self.text.is_in_doubt:
             return say("is-hedged" if found.answers else "no-answer-found")
+        if any(piece.is_sign("?") for clause in found.clauses for piece in clause.pieces):
+            return say("is-hedged")
         if found.answers and has_an_unread_order(self.text):
             return say("order-in-doubt")
         if self.result and self.result.verdict == "unreadable":
@@ -135,7 +137,8 @@ class Weighing:
         return self.result_is_wrong and (bool(self.wrong_lines) or ends_in_its_answer)
 
     def _why_it_may_be_misread(self) -> Text | None:
-        if misread_lines.is_of_a_special_case(self.text) or self._may_be_right_of_the_evidence():
+        may_be_true = misread_lines.is_of_a_special_case(self.text) or misread_lines.goes_on_in_words(self.text)
+        if may_be_true or self._may_be_right_of_the_evidence():
             return say("line-in-doubt", line=self.wrong_lines[0].line)
         if self.result is None:
             return say("no-answer-found") if misread_lines.holds_the_right_values(self.text) else None

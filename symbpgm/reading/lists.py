@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.negation import is_denied
-from symbpgm.reading.pieces import Mention, Piece, Word, at, is_word
+from symbpgm.reading.pieces import Mention, Piece, Word, any_has, at, is_word
 from symbpgm.reading.remarks import names_in, topics_of
 from symbpgm.reading.setting import Setting
 
@@ -30,11 +30,19 @@ def listed_and_denied(clause: Clause, setting: Setting) -> tuple[list[str], list
         is_owner = at(pieces, place + 1).has("possessive")
         if is_owner or (is_reference and not _follows_made_of(pieces, place)):
             continue
-        if is_denied(pieces, place, place) and not _lacks_something(pieces[place + 1 :]):
+        is_refused = is_denied(pieces, place, place) and not _ends_an_earlier_statement(pieces, place)
+        if is_refused and not _lacks_something(pieces[place + 1 :]):
             denied += names
         else:
             listed += names
     return listed, denied
+
+
+def _ends_an_earlier_statement(pieces: Sequence[Piece], place: int) -> bool:
+    """As D does in "the spouse is D, L is not in it"."""
+    is_between = at(pieces, place - 1).has("copula") and at(pieces, place + 1).is_sign(",")
+    before = pieces[:place]
+    return is_between and any_has(before, "member") and not any_has(before, "negation")
 
 
 def _lacks_something(predicate: Sequence[Piece]) -> bool:

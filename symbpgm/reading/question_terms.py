@@ -1,6 +1,7 @@
 """Rewriting a line by what is asked for, on which the meaning of "3:7", "one in six" or "(t, f)" depends."""
 
 import re
+from fractions import Fraction
 
 from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.model import Model
@@ -33,6 +34,13 @@ _NORMALIZED = re.compile(r"(?i)\bnormali[sz]e\(")
 _PRODUCT_OF_ALL_TABLES = re.compile(
     r"= ?Π[^=]{0,24}?P\(\w+ ?\| ?(?:[Pp]a|[Pp]arents)(?: ?\(\w+\)|_\{\w+\})\) ?(?=[=,.]|$)"
 )
+_TIMES_A_HUNDRED = re.compile(r"[*x] ?100(?= ?[=≈] ?[\d.]+ ?%)")
+_DASH_BEFORE_AN_ENTRY = re.compile(r"(?:^|(?<=[,;] ))(\w{1,20}) [-—](?=\.?\d)")
+_ENTRY = r"(?:\w{1,20}: )?\d{1,3}(?:\.\d+)?"
+_PERCENT_FOR_ALL = re.compile(
+    rf"(?<![\w.])(?P<entries>{_ENTRY}(?:(?:,| and) {_ENTRY}){{1,12}})(?P<bracket>[)\]>]?) ?(?:%|\(%\))"
+)
+_MILLIONS = re.compile(r"(?<=\d\.)(\d+) ?(M|m|mil)\b(?=\.?$|,)")
 _HALF_THE_TIME = re.compile(r"\bhalf (?:of )?the time\b")
 
 
@@ -58,6 +66,13 @@ def in_the_questions_terms(text: str, setting: Setting) -> str:
         text = re.sub(rf"2\^[({{](?:{exponent})[)}}]", "", text)  # the rule for a table's size
     if setting.is_probability and not setting.asks_for_a_table:
         text = _SPACED_DECIMALS.sub(r"\1\2", text)
+    if setting.is_probability:
+        text = _TIMES_A_HUNDRED.sub(r"\g<0>%", text)
+    if setting.is_probability and setting.asks_for_a_table:
+        text = _DASH_BEFORE_AN_ENTRY.sub(lambda found: _with_a_colon_if_a_label(found, setting), text)
+        text = _PERCENT_FOR_ALL.sub(_with_percent_for_each, text)
+    if setting.wants_numbers and not setting.is_probability and not setting.is_symbolic:
+        text = _MILLIONS.sub(lambda found: _in_millions_if_no_name(found, setting), text)
     if setting.asks_for_a_table:
         text = _SLASH_BETWEEN_ENTRIES.sub(r"\1, ", text)
     if setting.is_probability or setting.asks_for_a_table:
@@ -78,6 +93,25 @@ def in_the_questions_terms(text: str, setting: Setting) -> str:
         text = densities.with_densities_written_out(densities.with_moments_in_figures(text), variable)
         text = densities.with_normal_tails_written_out(text)
     return labels.with_rows_named(text, setting)
+
+
+def _with_a_colon_if_a_label(found: re.Match[str], setting: Setting) -> str:
+    is_a_label = not found[1].isdecimal() and any(setting.state_of(name, found[1]) for name in setting.asked)
+    return f"{found[1]}: " if is_a_label else found[0]
+
+
+def _with_percent_for_each(found: re.Match[str]) -> str:
+    """Only where they make up a hundred. In "on day 2, 88%" they do not."""
+    figures = re.compile(r"(?<![\w.])[\d.]+(?![\w:])")
+    total = sum((Fraction(each) for each in figures.findall(found["entries"])), Fraction(0))
+    if abs(total - 100) > 1:
+        return found[0]
+    return figures.sub(r"\g<0>%", found["entries"]) + found["bracket"]
+
+
+def _in_millions_if_no_name(found: re.Match[str], setting: Setting) -> str:
+    is_a_name = found[2] in (*setting.model.variables, *setting.vocabulary.parameters)
+    return found[0] if is_a_name else f"{found[1]}e6"
 
 
 def _parted_if_a_count(found: re.Match[str], model: Model) -> str:
