@@ -35,7 +35,7 @@ def is_restated_falsely(later: Sequence[Clause], text: ReadText) -> bool:
 
 def _share_in_words(clause: Clause) -> Fraction | None:
     """Where the clause says nothing else."""
-    telling = [each for each in clause.words if numbers.in_words([each.text]) or not _only_restates(each)]
+    telling = [each for each in clause.pieces if numbers.in_words([each.text]) or not _only_restates(each)]
     words = [each.text.lower() for each in telling]
     if not words:
         return None

@@ -19,7 +19,7 @@ from symbpgm.marking.written_values import has_a_term, written_value
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.reading.chains import Chain
-from symbpgm.reading.cues import lexicon
+from symbpgm.reading.cues import grammar_words, lexicon
 from symbpgm.reading.pieces import Mention, Piece, Word, has_maths, is_word, last_of, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import say
@@ -191,6 +191,9 @@ def _label_of(chain: Chain) -> tuple[str, ...]:
 def _may_be_mislabelled(cells: Mapping[Words, Written], chosen: Sequence[Said], reader: TableReader) -> bool:
     """Whether the values are the right ones, and were given their rows, or their scale, out of running prose."""
     clauses = reader.work.clauses_of(chosen[-1].checked.chain.clause.sentence)
+    is_in_a_vector = chosen[-1].checked.reading.is_vector
+    if is_in_a_vector and any(words in clauses[0].segment.text for words in grammar_words("a-ranking")):
+        return True  # the states may be ranked, and be no labels
     if any(lexicon().scales.get(piece.text.lower()) for clause in clauses for piece in clause.pieces):
         return True  # "36.2, 28.8 and 35.0, in percent"
     chains = [said.checked.chain for said in chosen if not said.checked.reading.is_vector]

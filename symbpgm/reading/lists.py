@@ -11,6 +11,7 @@ from symbpgm.reading.setting import Setting
 
 _EXPLAINS = ("independent", "dependent", "separated", "connected", "blocked", "open", "trail")
 _LONGEST_END_OF_A_LIST = 4
+_REACH_OF_INSTEAD = 20
 
 
 def listed_and_denied(clause: Clause, setting: Setting) -> tuple[list[str], list[str]]:
@@ -31,6 +32,7 @@ def listed_and_denied(clause: Clause, setting: Setting) -> tuple[list[str], list
         if is_owner or (is_reference and not _follows_made_of(pieces, place)):
             continue
         is_refused = is_denied(pieces, place, place) and not _ends_an_earlier_statement(pieces, place)
+        is_refused |= any(is_word(each, "instead") for each in pieces[max(0, place - _REACH_OF_INSTEAD) : place])
         if is_refused and not _lacks_something(pieces[place + 1 :]):
             denied += names
         else:

@@ -48,7 +48,11 @@ def has_a_list_in_another_order(source: str, setting: Setting) -> bool:
     if entries is None or len(set(entries.meanings)) == 1:
         return False
     is_reversible = entries.meanings != entries.meanings[::-1]
-    return (is_reversible and _runs_backwards(source, setting)) or _puts_another_first(source, setting)
+    if is_reversible and _runs_backwards(source, setting):
+        return True
+    is_by_the_alphabet = any(words in source.lower() for words in grammar_words("by-the-alphabet"))
+    labels = list(_labels(setting))
+    return (is_by_the_alphabet and labels != sorted(labels)) or _puts_another_first(source, setting)
 
 
 def _runs_backwards(source: str, setting: Setting) -> bool:
@@ -58,7 +62,7 @@ def _runs_backwards(source: str, setting: Setting) -> bool:
 
 
 def _puts_another_first(source: str, setting: Setting) -> bool:
-    led = re.findall(r"(\w+) (?:first\b|then \w+\))|先(\w+?)后", source)
+    led = re.findall(r"([A-Za-z]\w*?) ?(?:first\b|then \w+\)|在前)|先(\w+?)后", source)
     labels = (_label(before or after, setting) for before, after in led)
     is_read = setting.wants_numbers and "先" in source  # it names every state, and they are its labels
     return not is_read and any(label not in (None, _labels(setting)[0]) for label in labels)
@@ -74,7 +78,9 @@ def _labels(setting: Setting) -> Sequence[str]:
 
 def _label(word: str, setting: Setting) -> str | None:
     if not setting.wants_numbers:
-        return word if word in setting.asked else None
+        meaning = setting.everyday(phrase(word)) if not setting.has_times else None
+        name = meaning.variable if meaning and not meaning.state else word
+        return name if name in setting.asked else None
     return None if word[0].isdigit() else _state(setting.asked[0], word, setting)
 
 

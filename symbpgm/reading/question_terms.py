@@ -1,6 +1,7 @@
 """Rewriting a line by what is asked for, on which the meaning of "3:7", "one in six" or "(t, f)" depends."""
 
 import re
+import string
 from fractions import Fraction
 
 from symbpgm.model.decisions import DecisionNetwork
@@ -41,6 +42,9 @@ _PERCENT_FOR_ALL = re.compile(
     rf"(?<![\w.])(?P<entries>{_ENTRY}(?:(?:,| and) {_ENTRY}){{1,12}})(?P<bracket>[)\]>]?) ?(?:%|\(%\))"
 )
 _MILLIONS = re.compile(r"(?<=\d\.)(\d+) ?(M|m|mil)\b(?=\.?$|,)")
+_NOT_IN_ASCII = re.compile(r"[!~/](?=⊥|_\|_)|(?<!\w)[!~](?=\([^()]{1,80}(?:⊥|_\|_))")
+_CROSS_AFTER_A_STATEMENT = re.compile(r"(?<=\w) ?(?:\([✗✘❌*]\)|[✗✘❌]|(?<=[一-鿿 ])\*)$")
+_PAIR_OF_LITERALS = re.compile(r"(?<![\w])\(([-+¬~]?)([a-z]), ?([-+¬~]?)\2\)")
 _HALF_THE_TIME = re.compile(r"\bhalf (?:of )?the time\b")
 
 
@@ -53,6 +57,12 @@ def in_the_questions_terms(text: str, setting: Setting) -> str:
         text = _OPENING_DIVISION.sub("dividing by ", _BARE_SIGMA.sub("total", text))
         text = _NORMALIZED.sub("α (", text)
         text = _OVER_ITS_OWN_SUM.sub(r"α \1", _PRODUCT_OF_ALL_TABLES.sub("", text))
+    if not setting.wants_numbers:
+        text = _NOT_IN_ASCII.sub("¬", text)
+        has_a_tick_too = any(tick in text for tick in "✓✔√")
+        text = text if has_a_tick_too else _CROSS_AFTER_A_STATEMENT.sub(": false", text)
+    if setting.asks_for_a_table and setting.has_times:
+        text = _PAIR_OF_LITERALS.sub(lambda found: _with_its_time(found, setting), text)
     if setting.wants_numbers and "个" in text:
         text = _COUNT_AFTER_A_NAME.sub(lambda found: _parted_if_a_count(found, setting.model), text)
     if setting.has_states:
@@ -93,6 +103,12 @@ def in_the_questions_terms(text: str, setting: Setting) -> str:
         text = densities.with_densities_written_out(densities.with_moments_in_figures(text), variable)
         text = densities.with_normal_tails_written_out(text)
     return labels.with_rows_named(text, setting)
+
+
+def _with_its_time(pair: re.Match[str], setting: Setting) -> str:
+    """(¬r, r) is of R2, where that is asked about."""
+    asked = setting.asked[0].lower()
+    return f"({pair[1]}{asked}, {pair[3]}{asked})" if asked.rstrip(string.digits) == pair[2] else pair[0]
 
 
 def _with_a_colon_if_a_label(found: re.Match[str], setting: Setting) -> str:

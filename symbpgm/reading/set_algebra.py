@@ -9,6 +9,7 @@ _OPERATION = re.compile(rf"{_SET} ?(?:(∪|\\cup)|{_MINUS}) ?{_SET}")
 _IN_BRACKETS = re.compile(r"\(([^()]{1,400})\)")
 _COMPLEMENT = re.compile(rf"\bV ?(?:{_MINUS}) ?{_SET}")
 _DIFFERENCE = re.compile(rf"[}})] ?(?:{_MINUS}) ?\\?\{{")
+_MINUS_ONE_NAME = re.compile(rf"(?m)\}} ?(?:{_MINUS}) ?(\w+)(?= *(?:[=.]|$))")
 _ALL_BUT = re.compile(r"(?i)\b(?:all|every)(?: the)?(?: other)? (?:nodes?|variables?) but\b")
 _LEAVING_OUT = re.compile(r"(?i)\bleav(?:e|ing) (?:out\b|(\w+(?:(?:,| and) \w+){0,9}) out\b)")
 _MOST_OPERATIONS = 20
@@ -22,6 +23,7 @@ def with_sets_worked_out(source: str, variables: Sequence[str]) -> str:
     source = _ALL_BUT.sub("all but", source)
     if "V" not in variables:
         source = _COMPLEMENT.sub(r"all but \1", source)
+    source = _MINUS_ONE_NAME.sub(lambda found: f"}} - {{{found[1]}}}" if found[1] in variables else found[0], source)
     if not _DIFFERENCE.search(source):
         return source
     return _worked_out(_IN_BRACKETS.sub(_without_brackets, source))

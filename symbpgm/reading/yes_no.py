@@ -40,10 +40,17 @@ def stances(clauses: Sequence[Clause], asks: str, statement: Separation | None) 
         is_the_whole_text = len(clauses) == len(clause.pieces) == 1
         if is_the_whole_text and clause.pieces[0].text in _SIGNS:
             return [Stance(_SIGNS[clause.pieces[0].text], clause)]
+        is_a_reply = number > 0 and _asks_the_opposite(clauses[number - 1], asks)
+        if is_a_reply and len(clause.words) == 1 and clause.has("truth", "falsehood"):
+            found.append(Stance(clause.has("falsehood"), clause))
+            continue
         if clause.polarity != "asked" or len(clause.words) == 1:
-            found += _from_yes_and_no(clause, len(clauses))
+            plain = list(_from_yes_and_no(clause, len(clauses)))
+            found += _turned_round(plain) if is_a_reply else plain
         if clause.polarity == "asked":
             continue
+        if _answers_the_opposite(clause, asks):
+            found += [Stance(True, clause), Stance(False, clause)]
         if number == 0 and _is_elliptical(clause):
             found.append(Stance(not any_has(_opening(clause), "negation"), clause))
         if clause.role == "aside":
@@ -53,6 +60,27 @@ def stances(clauses: Sequence[Clause], asks: str, statement: Separation | None) 
         if statement and not _names_the_property(clause, asks):
             found += _from_trails(clause)
     return [each for each in found if each.is_firm] or found
+
+
+def _turned_round(plain: Sequence[Stance]) -> list[Stance]:
+    return [Stance(not each.says_yes, each.clause) for each in plain]
+
+
+def _names_the_opposite(pieces: Sequence[Piece], asks: str) -> bool:
+    affirming, denying = PROPERTY_CUES.get(asks, ((), ()))
+    is_named = any_has(pieces, *denying) or any(piece.is_sign("\u0338") for piece in pieces)
+    return is_named and not any_has(pieces, "negation", "alternative", *affirming)
+
+
+def _asks_the_opposite(clause: Clause, asks: str) -> bool:
+    """As "Are they dependent?" does, to which a no says that they are independent."""
+    return clause.polarity == "asked" and _names_the_opposite(clause.pieces, asks)
+
+
+def _answers_the_opposite(clause: Clause, asks: str) -> bool:
+    """As "dependent: no" does. Its no may be to that heading, or to the question."""
+    heading, link, answer = clause.pieces[:-2], at(clause.pieces[-2:], 0), clause.pieces[-1]
+    return link.is_sign(":", "=") and answer.has(*_ANSWERS) and _names_the_opposite(heading, asks)
 
 
 def _opening(clause: Clause) -> list[Piece]:

@@ -11,6 +11,7 @@ FILTER = "umbrella", "filter(t, t)"
 MPE = "burglary", "mpe(J=t, M=t)"
 PATH = "umbrella", "viterbi(t, t, f)"
 BLANKET = "student", "blanket(I)"
+APART = "student", "D _|_ I"
 FROM_C, FROM_A = "0.3496, 0.2884, 0.362", "0.362, 0.2884, 0.3496"
 
 
@@ -44,6 +45,14 @@ def check(problem, text):
         (GRADE, "A -{}, B -0.2884, C -0.3496", "0.362", "0.326"),
         (SMART, "0.222/0.362 * 100 = {}%", "61.3", "6.13"),
         (("four-friends", "Z"), "Z ≈ {}M", "7.2", "2.7"),
+        (BLANKET, "{{D, G, S, L}} - {}", "L", "D"),
+        (BLANKET, "G, S and {}", "D rather than L", "L rather than D"),
+        (FILTER, "(¬r, r) = ({})", "0.117, 0.883", "0.883, 0.117"),
+        (APART, "Are they dependent? {}.", "No", "Yes"),
+        (APART, "Dependent? {}", "False", "True"),
+        (APART, "D {}⊥ I", "", "!"),
+        (APART, "independent {}", "✓", "✗"),
+        (("student", "moralize"), "add D-I and {}", "drop the directions", "delete G-L"),
         (SMART, "0.613, about {}", "two thirds", "a third"),
         (SMART, "0.613，约{}成", "六", "四"),
     ],
@@ -64,6 +73,12 @@ def test_the_right_one_is_accepted_and_the_wrong_one_is_not(problem, text, right
         (FILTER, "<0.117, 0.883> (false first)"),
         (("sprinkler", "map(S, R | W=t)"), "(f, t), with R first"),
         (BLANKET, "G, S (D?)"),
+        (APART, "dependent: false"),
+        (MPE, "(t, f, f) in alphabetical order"),
+        (FILTER, "<0.883, 0.117>, dry is less likely than rain"),
+        (("student", "topological_order"), "D after I after G after S after L"),
+        (("student", "topological_order"), "L S G I D\n5 4 3 2 1"),
+        (("student", "moralize"), "The moral graph has only one edge, D-I"),
         (SMART, "0.613, and then divide by P(G=A)"),
         (SMART, "0.613，再除以P(G=A)"),
         (SMART, "0.613 before normalizing"),

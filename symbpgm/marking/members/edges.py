@@ -56,6 +56,9 @@ def find_edges(question: Question, every_clause: Sequence[Clause], setting: Sett
         found.unsure = say("may-be-misread")
     if denied & _pairs(found.answers[0]):
         found.objection = say("two-answers")
+    takes_an_edge_away = bool(denied & old) and any(each.has("removal") and not each.has("arrows") for each in clauses)
+    if takes_an_edge_away or (old and not is_the_whole_graph and any(map(_leaves_no_other_edge, clauses))):
+        found.doubt = say("two-answers")
     alone = [name for each in main for name in _names_without_an_edge(each.clause)]
     if alone:
         found.objection = say("name-alone", name=tree.Var(alone[-1]))
@@ -86,6 +89,12 @@ def _with_the_other_edges(listed: Sequence[Link], question: Question) -> list[li
     changed = _pairs(listed)
     others = [edge for edge in question.model.edges if frozenset(edge) not in changed]
     return [[*listed, *(Link(tail, head, directed) for tail, head in others)] for directed in (True, False)]
+
+
+def _leaves_no_other_edge(clause: Clause) -> bool:
+    """As "the moral graph has only one edge" does, and "only one new edge" does not."""
+    is_of_the_graph = any(words in clause.segment.text.lower() for words in grammar_words("the-whole-graph"))
+    return is_of_the_graph and clause.has("only") and clause.has("edge") and not clause.has("joining", "addition")
 
 
 def _says_none_is_added(clause: Clause) -> bool:

@@ -1,5 +1,6 @@
 """Finding a set or an order of variables."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +18,7 @@ from symbpgm.marking.members.listings import (
 from symbpgm.questions.question import Question
 from symbpgm.reading import lists
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import Mention, Piece, Word, at
+from symbpgm.reading.pieces import Mention, Piece, Word, at, is_word
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.walks import BACKWARD
 from symbpgm.support.wording import say
@@ -51,7 +52,7 @@ def find_names(question: Question, every_clause: Sequence[Clause], setting: Sett
     found = found_in(main, everything, clauses)
     if question.form == "order" and (ranked := _by_their_ranks(found.answers[0], clauses)):
         found.answers = [ranked]
-    if question.form == "order" and any(piece.is_sign(*BACKWARD) for each in main for piece in each.clause.pieces):
+    if question.form == "order" and _may_be_in_another_order(main, clauses, len(setting.model.variables)):
         found.objection = say("order-in-doubt")
     answer = set(found.answers[0])
     # In "R1 and the umbrella U2", the word only describes the name that follows it.
@@ -69,6 +70,19 @@ def find_names(question: Question, every_clause: Sequence[Clause], setting: Sett
     elif any(_looks_like_a_name(piece, setting) for clause in clauses for piece in clause.pieces[1:]):
         found.unsure = say("no-answer-found")
     return found
+
+
+def _may_be_in_another_order(main: Listings, clauses: Sequence[Clause], length: int) -> bool:
+    """By arrows that point back, by a row of ranks, or by words, as in "L after G" and "L last, before it G"."""
+    pieces = [piece for each in main for piece in each.clause.pieces]
+    rows = (clause.segment.text.split() for clause in clauses)
+    ranks = [row for row in rows if len(row) == length and all(map(str.isdecimal, row))]
+    has_other_ranks = any(row != sorted(row, key=int) for row in ranks)
+    names = gathered(main)
+    before_the_last_name = itertools.takewhile(lambda piece: piece.text != names[-1], pieces)
+    said = before_the_last_name if len(names) == length else (piece for clause in clauses for piece in clause.pieces)
+    is_out_of_turn = any(is_word(piece, "out-of-turn") for piece in said)
+    return has_other_ranks or is_out_of_turn or any(piece.is_sign(*BACKWARD) for piece in pieces)
 
 
 def _grows_after_it_is_given(main: Listings) -> bool:
