@@ -1,6 +1,5 @@
 """Finding a set or an order of variables."""
 
-import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -79,7 +78,8 @@ def _may_be_in_another_order(main: Listings, clauses: Sequence[Clause], length: 
     ranks = [row for row in rows if len(row) == length and all(map(str.isdecimal, row))]
     has_other_ranks = any(row != sorted(row, key=int) for row in ranks)
     names = gathered(main)
-    before_the_last_name = itertools.takewhile(lambda piece: piece.text != names[-1], pieces)
+    last = (place for place, piece in enumerate(pieces) if isinstance(piece, Mention) and piece.variable == names[-1])
+    before_the_last_name = pieces[: next(last, len(pieces))]
     said = before_the_last_name if len(names) == length else (piece for clause in clauses for piece in clause.pieces)
     is_out_of_turn = any(is_word(piece, "out-of-turn") for piece in said)
     return has_other_ranks or is_out_of_turn or any(piece.is_sign(*BACKWARD) for piece in pieces)
