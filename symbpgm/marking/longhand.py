@@ -10,6 +10,7 @@ from symbpgm.model.model import Model
 from symbpgm.questions.question import Question
 from symbpgm.reading.abbreviations import with_names_spelled_out
 from symbpgm.reading.capitals import with_capitals
+from symbpgm.reading.second_meanings import with_second_meanings
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.textbook_chains import with_the_chains_own_names
 from symbpgm.reading.textbook_tables import with_tables_as_probabilities
@@ -66,6 +67,7 @@ def _in_longhand(question: Question, source: str, setting: Setting) -> str:
     if setting.is_symbolic:
         return source
     source = _NUMBERING_IN_A_LINE.sub("", with_capitals(source, setting))
+    source = with_second_meanings(source) if setting.wants_numbers else source
     source = _DECIMALS_SIDE_BY_SIDE.sub(r"\g<0>,", source) if setting.is_probability else source
     source = _EQUATIONS_RUN_TOGETHER.sub(r"\g<0>; ", source)
     if setting.asks_for_a_table:

@@ -10,7 +10,7 @@ from symbpgm.marking.side_values import credits_another_action
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.stated_parts import FalseRemark
 from symbpgm.marking.texts import ReadText
-from symbpgm.marking.unfinished_values import is_restated_falsely, is_said_to_be_a_step
+from symbpgm.marking.unfinished_values import is_restated_falsely, is_said_to_be_a_step, is_unsettled
 from symbpgm.marking.worded_events import is_of_something_else
 from symbpgm.marking.written_values import shown_value
 from symbpgm.notation import tree
@@ -35,7 +35,8 @@ def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) 
         return True
     if any(each.is_as_it_is_called is False and each.chain.clause.is_live for each in text.work.checked):
         return True
-    if setting.wants_numbers and (is_said_to_be_a_step(own[-1]) or is_restated_falsely(unvalued, text)):
+    is_taken_back = is_said_to_be_a_step(own[-1]) or is_unsettled(own[-1]) or is_restated_falsely(unvalued, text)
+    if setting.wants_numbers and is_taken_back:
         return True
     if any(_takes_a_message_for_a_belief(clause, text) for clause in (*own, *later)):
         return True

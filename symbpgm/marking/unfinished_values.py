@@ -18,11 +18,22 @@ _LEEWAY_OF_WORDS = Fraction(1, 12)
 
 def is_said_to_be_a_step(own: Clause) -> bool:
     """As in "0.6, and then divide by P(e)" and "0.6 before normalizing", with no result after that."""
-    values = [piece for piece in own.pieces if isinstance(piece, Maths)]
-    rest = own.segment.text[values[-1].end :].lower() if values else ""
+    rest = _after_its_value(own)
     leads, operations, steps = ("|".join(grammar_words(role)) for role in ("going-on", "an-operation", "a-later-step"))
     is_worked_with = re.match(rf"[, ]*(?:{leads}) ?(?:be )?(?:{operations})", rest)
     return bool(is_worked_with or re.match(rf"[, (]*(?:{steps})", rest))
+
+
+def is_unsettled(own: Clause) -> bool:
+    """As "15多", "0.6 jk" and "0.6 (or its complement)" are."""
+    rest = _after_its_value(own)
+    endings, rivals = ("|".join(grammar_words(role)) for role in ("unsettling-ending", "unwritten-rival"))
+    return bool(re.fullmatch(rf" ?\(?(?:{endings})\)?\.?", rest) or re.match(rf"[, (]*(?:{rivals})\b", rest))
+
+
+def _after_its_value(own: Clause) -> str:
+    values = [piece for piece in own.pieces if isinstance(piece, Maths)]
+    return own.segment.text[values[-1].end :].lower() if values else ""
 
 
 def is_restated_falsely(later: Sequence[Clause], text: ReadText) -> bool:

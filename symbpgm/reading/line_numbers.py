@@ -7,7 +7,8 @@ _CIRCLED = "①②③④⑤⑥⑦⑧⑨"
 _NUMBER = r"(?:[①-⑨]|[(（][1-9][)）])"
 _IN_FRONT = re.compile(rf"\s*({_NUMBER})(?! ?[-+*/×÷=≈])")
 _BEHIND = re.compile(rf"(?<=[\d%]) *[….·]*\s*({_NUMBER})\s*$")
-_RESULT = re.compile(r"[=≈] ?(\d*\.?\d+%?)[.。,，;；]?\s*$")
+_ONE_NUMBER = re.compile(r"\d*\.?\d+%?")
+_MATHS = re.compile(r"(?:(?![A-Za-z]{3})[A-Za-z\d().*×+/^ -]){1,80}")
 _FORMULA = re.compile(rf"(?<![A-Za-z\d)/*^.]){_NUMBER}(?: ?[-+*/×÷] ?[(（]?{_NUMBER}[)）]?){{1,12}}")
 _LONGEST_ENDING = 40
 
@@ -28,11 +29,18 @@ def with_lines_referred_to(lines: Sequence[str]) -> list[str]:
         behind = end if end and (are_counted_off or end[1] in _CIRCLED) else None
         line = typed[: behind.start()] if behind else typed
         line = _FORMULA.sub(lambda found: _filled_in(found[0], results), line) if results else line
-        own, result = behind or _IN_FRONT.match(line), _RESULT.search(line[-_LONGEST_ENDING:])
-        if own and result:
-            results[_value_of(own[1])] = result[1]
+        if own := behind or _IN_FRONT.match(line):
+            results[_value_of(own[1])] = _result_of(line if behind else line[own.end() :])
         rewritten.append(line)
     return rewritten
+
+
+def _result_of(line: str) -> str:
+    """Its last side. If that is not plain mathematics, it gets a word, so that it is not taken for a number."""
+    side = re.split("[=≈]", line)[-1].strip(" .。,，;；")
+    if _ONE_NUMBER.fullmatch(side):
+        return side
+    return f"({side})" if _MATHS.fullmatch(side) else "calculation"
 
 
 def _value_of(number: str) -> int:

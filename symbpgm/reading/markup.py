@@ -1,6 +1,7 @@
 """Taking Markdown, LaTeX and the output of Python out of a line, so that plain characters are left."""
 
 import re
+import unicodedata
 
 from symbpgm.model.model import Model
 from symbpgm.notation.names import is_word
@@ -28,7 +29,8 @@ _SUM_OF_STEPS = re.compile(r"[①-⑳](?: ?\+ ?[①-⑳]){1,20}(?= ?[=≈])")
 _FORMULA_OF_STEPS = re.compile(r"[①-⑳] ?[-+*/×÷][-+*/×÷()（）①-⑳ ]{1,60}(?=[=≈])")
 _PROSE_BEFORE_A_TERM = re.compile(r"(?<=[一-鿿])(?=P[(（])")
 _VECTOR_BEFORE_A_RELATION = re.compile(r"(<[^<>=,，]{1,200}[,，][^<>=]{1,200}>)=")
-_STRUCK_OUT = re.compile(r"~~[^~\n]{1,300}~~|\\sout\{[^{}]*\}")
+_STRUCK_OUT = re.compile(r"~~[^~\n]{1,300}~~|\\sout\{[^{}]*\}|^\$?\\cancel\{[^{}]*\}\$?$")
+_RAISED_PRODUCT = re.compile(r"⁻?[⁰¹²³⁴-⁹]{1,6}[ᴬ-ᴾᵃ-ᵛ]{1,3}")
 EMPHASIS = re.compile(r"(?<![A-Za-z\d)*^])(\*\*|__|\*)(?=[^\s*])([^*\n]{0,300}?[^\s*])\1(?![A-Za-z\d*])")
 _BOLD = re.compile(
     r"(?<![A-Za-z\d)*])\*\*(?=[^\s*])((?:[^*\n]|\*(?!\*)){1,300})(?:(?<=[一-鿿：])\*\*|(?<=\S)\*\*(?![A-Za-z\d*]))"
@@ -82,6 +84,7 @@ def plain(text: str, model: Model) -> str:
     if _PLAIN_NUMBER.fullmatch(text):
         return text
     text = _STRUCK_OUT.sub("", text)
+    text = _RAISED_PRODUCT.sub(lambda found: f"^({unicodedata.normalize('NFKC', found[0])})", text)
     text = _FORMULA_OF_STEPS.sub(
         "calculation", _SUM_OF_STEPS.sub("total", text)
     )  # in ① + ② the numbers are those of lines

@@ -45,6 +45,8 @@ _MILLIONS = re.compile(r"(?<=\d\.)(\d+) ?(M|m|mil)\b(?=\.?$|,)")
 _NOT_IN_ASCII = re.compile(r"[!~/](?=⊥|_\|_)|(?<!\w)[!~](?=\([^()]{1,80}(?:⊥|_\|_))")
 _CROSS_AFTER_A_STATEMENT = re.compile(r"(?<=\w) ?(?:\([✗✘❌*]\)|[✗✘❌]|(?<=[一-鿿 ])\*)$")
 _PAIR_OF_LITERALS = re.compile(r"(?<![\w])\(([-+¬~]?)([a-z]), ?([-+¬~]?)\2\)")
+_DASH_AFTER_A_HEADING = re.compile(r"^([A-Za-z]{3,12})[:.] ?[-—] ")
+_OVER_A_SUM_IN_WORDS = re.compile(r"除以 ?([ -~]{1,60})[与和]([ -~]{1,60})之和")
 _HALF_THE_TIME = re.compile(r"\bhalf (?:of )?the time\b")
 
 
@@ -63,6 +65,10 @@ def in_the_questions_terms(text: str, setting: Setting) -> str:
         text = text if has_a_tick_too else _CROSS_AFTER_A_STATEMENT.sub(": false", text)
     if setting.asks_for_a_table and setting.has_times:
         text = _PAIR_OF_LITERALS.sub(lambda found: _with_its_time(found, setting), text)
+    if setting.is_probability or (setting.wants_numbers and not setting.has_states):
+        text = _DASH_AFTER_A_HEADING.sub(r"\1: ", text)  # it cannot be negative
+    if setting.wants_numbers and "之和" in text:
+        text = _OVER_A_SUM_IN_WORDS.sub(r"/(\1 + \2)", text)
     if setting.wants_numbers and "个" in text:
         text = _COUNT_AFTER_A_NAME.sub(lambda found: _parted_if_a_count(found, setting.model), text)
     if setting.has_states:
