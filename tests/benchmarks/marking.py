@@ -1,7 +1,8 @@
 """How fairly typed answers are marked, and how the time to read one grows with its length.
 
 The answers in `answers/` are model-written and model-labelled, and favour troublesome forms. Those of `own.jsonl` are
-on the models of `own_models.json`, which have no everyday words.
+on the models of `own_models.json`, which have no everyday words. Those of `gamed.jsonl` and `trials.jsonl` were written
+with the verdicts in view.
 """
 
 import functools
