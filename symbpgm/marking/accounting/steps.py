@@ -5,7 +5,6 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from symbpgm.exact.numbers import rational
-from symbpgm.inference.temporal import chains
 from symbpgm.marking.model_numbers import Event, local_weights, rows_of
 from symbpgm.marking.work import Work
 from symbpgm.model.everyday import time_of
@@ -194,6 +193,8 @@ def steps_of_a_chain(step: str, hidden: str, work: Work) -> Iterator[Column]:
         case "evidence" | "normalizer":
             yield from _totals([*forward, *combined], with_inverses=step == "normalizer")
         case "stationary":
+            from symbpgm.inference.temporal import chains  # it loads networkx, which few answers need
+
             with contextlib.suppress(SymbpgmError):
                 chances, _ = chains.stationary(work.model, DEFAULT)
                 yield {row: tree.Exact(chance) for row, chance in zip(rows, chances, strict=True)}
