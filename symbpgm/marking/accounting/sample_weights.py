@@ -10,7 +10,6 @@ from symbpgm.marking.closeness import approximate
 from symbpgm.marking.stated_parts import FalseRemark
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation.tree import Var
-from symbpgm.questions.sampling.by_hand import Weight
 from symbpgm.reading.remarks import names_in
 from symbpgm.support.wording import say
 
@@ -18,7 +17,11 @@ from symbpgm.support.wording import say
 def misstated_factors(text: ReadText) -> Iterator[FalseRemark]:
     """A number with the name of one observation is its factor, or the weight so far."""
     question = text.question
-    if not isinstance(question, Weight) or text.work.model.parameters:
+    if "weight" not in question.names or text.work.model.parameters:
+        return
+    from symbpgm.questions.sampling.by_hand import Weight  # it loads networkx, which few answers need
+
+    if not isinstance(question, Weight):
         return
     factors = {table.scope[-1]: approximate(question.product([table]).exact) or Fraction() for table in question.tables}
     products = list(itertools.accumulate(factors.values(), operator.mul))[1:]
