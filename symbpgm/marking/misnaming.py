@@ -35,8 +35,7 @@ def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) 
         return True
     if any(each.is_as_it_is_called is False and each.chain.clause.is_live for each in text.work.checked):
         return True
-    is_taken_back = is_said_to_be_a_step(own[-1]) or is_unsettled(own[-1]) or is_restated_falsely(unvalued, text)
-    if setting.wants_numbers and is_taken_back:
+    if setting.wants_numbers and _is_taken_back(own[-1], unvalued, text):
         return True
     if any(_takes_a_message_for_a_belief(clause, text) for clause in (*own, *later)):
         return True
@@ -52,6 +51,10 @@ def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) 
         return True
     checks = (_names_another_parameter, _names_the_prior, _names_another_pass, _names_another_outcome)
     return any(check(clause, setting) for check in checks for clause in own)
+
+
+def _is_taken_back(own: Clause, later: Sequence[Clause], text: ReadText) -> bool:
+    return is_said_to_be_a_step(own) or is_unsettled(own) or is_restated_falsely(later, text)
 
 
 def miscalled_values(text: ReadText) -> Iterator[FalseRemark]:

@@ -28,7 +28,8 @@ class Run(NamedTuple):
 
 
 def with_lists_in_order(source: str, setting: Setting) -> str:
-    entries, labels = _only_list(source, setting), _row_of_labels(source, setting)
+    entries = _only_list(source, setting)
+    labels = _row_of_labels(source, setting) if entries else None
     if entries is None or labels is None:
         return source
     first, second = sorted((entries.items, labels.items), key=lambda items: items[0].start())

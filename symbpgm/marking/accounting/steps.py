@@ -168,14 +168,14 @@ def steps_of_a_chain(step: str, hidden: str, work: Work) -> Iterator[Column]:
     def likelihood(observed: Event) -> Column:
         return {row: Probability(observed, row) if observed else tree.ONE for row in rows}
 
-    forward = [{row: Probability(row + earlier + own) for row in rows}]
-    forward += [{row: Probability(row + own, earlier) for row in rows}]
-    combined = [{row: Probability(row + seen) for row in rows}]
-    combined += [{row: Probability(row + later, earlier + own) for row in rows}]
-    combined += [{row: Probability(row + own + later, earlier) for row in rows}]
+    def joint(weighed: Event, known: Event = ()) -> Column:
+        return {row: Probability(row + weighed, known) for row in rows}
+
+    forward = [joint(earlier + own), joint(own, earlier)]
+    combined = [joint(seen), joint(later, earlier + own), joint(own + later, earlier)]
     match step:
         case "prediction":
-            yield from (belief(earlier), {row: Probability(row + earlier) for row in rows})
+            yield from (belief(earlier), joint(earlier))
         case "prior":
             yield belief(earlier)
             yield from [belief(earlier + own)] if later else ()  # it is that of the next step

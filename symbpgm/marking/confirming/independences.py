@@ -1,7 +1,7 @@
 """Remarks that some variables are independent, or that one does not matter."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from symbpgm.graphs.separation import Separation
 from symbpgm.marking.confirming.surroundings import Surroundings
@@ -38,12 +38,13 @@ def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
     pairs = _pairs_meant(remark, sides, condition, around)
     conditions = _conditions_meant(condition, is_unconditional, remark, around)
     holds_either_way = any(is_word(piece, "either-way") for piece in remark.clause.pieces)
-    check = all if holds_either_way else any
-    return bool(pairs) and check(
-        all(graph.separates([a], [b], set(given) - {a, b}) == says_independent for a, b in pairs)
-        for graph in _graphs_meant(remark, around)
-        for given in ([*conditions, ()] if holds_either_way else conditions)
-    )
+    cases = [*conditions, ()] if holds_either_way else conditions
+
+    def holds(graph: PlainGraph, given: Iterable[str]) -> bool:
+        return all(graph.separates([a], [b], set(given) - {a, b}) == says_independent for a, b in pairs)
+
+    truths = (holds(graph, given) for graph in _graphs_meant(remark, around) for given in cases)
+    return bool(pairs) and (all(truths) if holds_either_way else any(truths))
 
 
 def is_of_the_two_sides(remark: Remark, around: Surroundings) -> bool:
