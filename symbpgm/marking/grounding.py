@@ -44,10 +44,10 @@ def calculations_in(work: Work) -> list[Node]:
 
 
 def calculates(formula: Node) -> bool:
-    return len(_operands(formula)) > 1
+    return len(operands_of(formula)) > 1
 
 
-def _operands(formula: Node) -> list[Node]:
+def operands_of(formula: Node) -> list[Node]:
     """Its terms, symbols and numbers. A fraction of whole numbers is one number, and so is 2.8·10⁻¹."""
     is_a_fraction = isinstance(formula, tree.Quotient) and all(map(_is_whole, formula.children()))
     is_a_term = tree.is_a_term(formula) or isinstance(formula, tree.Parameter)
@@ -56,8 +56,11 @@ def _operands(formula: Node) -> list[Node]:
     if isinstance(formula, tree.Quotient) and isinstance(formula.numerator, tree.Product):
         *others, last = formula.numerator.children()
         if _is_whole(last) and _is_whole(formula.denominator):  # 3/8 * 1/10 is parsed from the left
-            return [*(each for other in others for each in _operands(other)), tree.Quotient(last, formula.denominator)]
-    return [operand for child in formula.children() for operand in _operands(child)]
+            return [
+                *(each for other in others for each in operands_of(other)),
+                tree.Quotient(last, formula.denominator),
+            ]
+    return [operand for child in formula.children() for operand in operands_of(child)]
 
 
 def _is_whole(node: Node) -> bool:
@@ -74,10 +77,10 @@ class Sources:
 
     def lead_to(self, formula: Node) -> bool:
         """Whether it combines two or more of the model's own terms or numbers, or of values that follow from them."""
-        operands = _operands(formula)
+        operands = operands_of(formula)
         symbolic = [each for each in operands if isinstance(each, tree.Parameter) or terms(each)]
         numbers = list(self._telling_numbers(formula, operands))
-        found = [each for each in numbers if _is_among(each, self._established)]
+        found = [each for each in numbers if is_among(each, self._established)]
         entries = [each for each in numbers if each in self._entries and each not in found]
         # Entries are multiplied before they are added, unless there is only one table.
         only_adds = not any(isinstance(part, tree.Product | tree.Quotient | tree.Power) for part in formula.walk())
@@ -87,7 +90,7 @@ class Sources:
         if len(terms(formula)) > 1 or known > 1:
             return True
         others = [each for each in numbers if each not in self._entries and each not in found]
-        if known + sum(_is_among(each, self._results) for each in others) > 1:
+        if known + sum(is_among(each, self._results) for each in others) > 1:
             return True
         return len(numbers) >= _FEWEST_PRODUCTS and bool(others) and set(others) <= self._products
 
@@ -108,8 +111,13 @@ class Sources:
             counts = {number / population for number in numbers if population and 1 < number < population}
             numbers = {number for number in numbers if number.denominator > 1} | counts
         numbers -= set(map(Fraction, range(_LARGEST_COUNT_IN_PASSING + 1)))
-        true = [number for number in numbers if _is_among(number, on_the_way) and not _is_among(number, self._answers)]
+        true = [number for number in numbers if is_among(number, on_the_way) and not is_among(number, self._answers)]
         return len(true) >= _FEWEST_STATED
+
+    @cached_property
+    def stages(self) -> list[Fraction]:
+        """What our own derivation finds on the way to the answer, and no table has."""
+        return [each for each in self._results if each not in self._entries and not is_among(each, self._answers)]
 
     @cached_property
     def nearest(self) -> list[Fraction]:
@@ -173,7 +181,7 @@ class Sources:
         return {a * b for a, b in itertools.combinations_with_replacement(entries, 2)}
 
 
-def _is_among(number: Fraction, values: Iterable[Fraction]) -> bool:
+def is_among(number: Fraction, values: Iterable[Fraction]) -> bool:
     return any(abs(number - each) <= abs(each) * _ROUNDING for each in values)
 
 

@@ -11,6 +11,7 @@ from symbpgm.marking.marks import Mark
 from symbpgm.marking.own_names import OwnNames
 from symbpgm.marking.slips import Slips, number_in
 from symbpgm.marking.synonyms import holds_given_earlier_evidence, leaves_out_the_evidence
+from symbpgm.model.kinds import HiddenMarkovModel
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Apply, Node
 from symbpgm.reading.chains import Chain
@@ -83,9 +84,14 @@ class LineMarker:
         if opens_with_a_synonym and leaves_out_the_evidence(checked, self.subject, self.links):
             mark.add("rounded" if self._may_leave_out_evidence(checked) else "unknown", say("evidence-left-out"))
             return True
-        is_timed = checked.chain.time is not None and link is checked.links[0]
-        if is_timed and holds_given_earlier_evidence(checked, self.subject, self.links):
-            mark.add("rounded", say("evidence-left-out"))
+        is_of_a_chain = checked.chain.time is not None or isinstance(self.links.model, HiddenMarkovModel)
+        if (
+            is_of_a_chain
+            and link is checked.links[0]
+            and holds_given_earlier_evidence(checked, self.subject, self.links)
+        ):
+            is_plainly_meant = checked.chain.time is not None and not _has_a_condition(checked.head)
+            mark.add("rounded" if is_plainly_meant else "unknown", say("evidence-left-out"))
             return True
         if isinstance(checked.head, tree.Probability) and _has_conditions_in_words(checked.chain):
             mark.add("unknown", say("line-unchecked", reason=say("cannot-in-words")))
@@ -205,3 +211,7 @@ def _has_conditions_in_words(chain: Chain) -> bool:
     # The row of a table may say which day it is about.
     has_a_row_label = chain.clause.segment.is_from_table and chain.place > 1 and not chain.states
     return is_conditioned or is_qualified or is_unnormalized or has_a_row_label
+
+
+def _has_a_condition(term: Node) -> bool:
+    return isinstance(term, tree.Probability) and bool(term.given)

@@ -14,6 +14,7 @@ from symbpgm.exact.numbers import rational
 from symbpgm.marking import closeness
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
+from symbpgm.notation.bits import in_bits
 from symbpgm.notation.tree import Node
 from symbpgm.notation.values import NoValue
 from symbpgm.proof.evaluator import Bindings, Evaluator
@@ -42,16 +43,6 @@ def same_term(left: Node, right: Node | None) -> bool:
 
 def normalized(entries: Entries) -> list[Node]:
     return [tree.Quotient(entry, tree.add(entries)) for entry in entries]
-
-
-class _InBits(tree.Quotient):
-    """An entropy that has been divided by log 2, and must not be so again."""
-
-
-def _in_bits(node: Node) -> Node:
-    if isinstance(node, tree.Entropy | tree.Information):
-        return _InBits(node, tree.log(tree.Number("2")))
-    return node if isinstance(node, _InBits | tree.Number) else tree.mapped(node, _in_bits)
 
 
 @dataclass
@@ -122,7 +113,7 @@ class Links:
             for term, value in self.known.items():
                 if same_term(node, term):
                     return tree.Exact(value)
-        return _in_bits(node) if self.in_bits else node
+        return in_bits(node) if self.in_bits else node
 
     def value(self, node: Node, states: Bindings | None = None) -> Expr | None:
         found = self._evaluator_for(node).value(self._with_known(node), states or {})

@@ -17,6 +17,7 @@ from symbpgm.notation import tree
 from symbpgm.notation.names import spelling
 from symbpgm.notation.printing import text as printed
 from symbpgm.reading.clauses import Clause
+from symbpgm.reading.cues import grammar_words, phrase
 from symbpgm.reading.pieces import Maths, Mention, any_has, at, has_maths, is_word, last_of
 from symbpgm.reading.remarks import has_word
 from symbpgm.reading.setting import Setting
@@ -108,12 +109,22 @@ def _names_another_outcome(clause: Clause, setting: Setting) -> bool:
         return False
     event, _, _ = printed(setting.subject).partition("|")
     _, is_equated, state = event.partition("=")
+    if is_equated and _names_only_the_other_face(clause, state.strip()):
+        return True
     for place, piece in enumerate(clause.pieces if is_equated else ()):
         before = [each for each in clause.pieces[:place] if not is_word(each, "article")]
         follows_a_verb = last_of(before).has("copula") and any_has(clause.pieces[place + 1 :], "copula")
         if piece.text.isdecimal() and follows_a_verb and piece.text != state.strip():
             return True
     return False
+
+
+def _names_only_the_other_face(clause: Clause, state: str) -> bool:
+    """A 1 is mostly called heads, and a 0 tails."""
+    words = set(phrase(clause.as_typed))
+    faces = (("1", "successes"), ("0", "failures"))
+    named = {face for face, role in faces if not words.isdisjoint(grammar_words(role))}
+    return bool(named) and state in ("0", "1") and state not in named
 
 
 def _counts_something_else(clause: Clause) -> bool:

@@ -6,6 +6,7 @@ from symbpgm.answers.base import Judgement, Reading, incorrect
 from symbpgm.marking.accounting.case_counts import counts_by_cases
 from symbpgm.marking.bearing import known_names
 from symbpgm.marking.grounding import Sources, calculations_in
+from symbpgm.marking.reaching import stops_short
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.stated_parts import counts_each_table
 from symbpgm.marking.texts import ReadText, read_text
@@ -59,6 +60,13 @@ def of_the_text(
         return judge_argument(argument, text.clauses, proposition, is_required=require is not None)
     if require is None:
         return judgement
+    judgement = _on_its_work(question, judgement, require, text)
+    if judgement.accepted and stops_short(text):
+        return Judgement("undecided", (say("work-stops-short"),))
+    return judgement
+
+
+def _on_its_work(question: Question, judgement: Judgement, require: str, text: ReadText) -> Judgement:
     calculations = calculations_in(text.work)
     sources = Sources(question, text.work)
     steps = [each for each in calculations if not _is_the_result_itself(each, text)]

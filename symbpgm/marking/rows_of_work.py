@@ -14,6 +14,7 @@ from symbpgm.notation import tree
 from symbpgm.reading.pieces import Mention, Word, has_maths, is_word
 from symbpgm.support.wording import say
 
+_MOST_EXCHANGED = 4
 Rows = Mapping[Event, Checked]
 
 
@@ -84,11 +85,17 @@ def _astray(rows: Rows, work: Work) -> list[Checked]:
 
 
 def _swapped(rows: Rows, work: Work) -> list[Checked]:
-    """Two rows that are no kind of weight as they stand, but are one under each other's labels."""
-    if len(rows) != 2 or work.model.parameters or any(_fits(rows, work)):
+    """Rows that are no kind of weight as they stand, but are one once two of them have exchanged their labels."""
+
+    def all_fit(labelled: Rows) -> bool:
+        return any(len(fits) == len(rows) for fits in _fits(labelled, work))
+
+    if len(rows) > _MOST_EXCHANGED or work.model.parameters or all_fit(rows):
         return []
-    exchanged = dict(zip(rows, reversed(list(rows.values())), strict=True))
-    return list(rows.values()) if any(len(fits) == len(rows) for fits in _fits(exchanged, work)) else []
+    for one, other in itertools.combinations(rows, 2):
+        if all_fit({**rows, one: rows[other], other: rows[one]}):
+            return [rows[one], rows[other]]
+    return []
 
 
 def _tables_of_work(labelled: Iterable[tuple[Event, Checked]]) -> Iterator[Rows]:

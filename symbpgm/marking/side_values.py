@@ -71,11 +71,23 @@ def _of_what_it_is_called(checked: Checked, question: Question, work: Work) -> l
         return [value for each in _called([counted], question.lettered) for value in each.values]
     words = _words_about(checked)
     actions = list(_actions_in(words, work))
-    names = [*quantities_named(_prose(words))[-1:], *actions]
+    names = [*quantities_named(_prose(words))[-1:], *actions, *_times_from_its_start(checked, question)]
     meant = _called(names, _quantities(question, work)) if names else []
     if not meant or any(each.may_be_the_answer for each in meant):
         return []
     return [*(value for each in meant for value in each.values), *(amounts_of(work) if actions else ())]
+
+
+def _times_from_its_start(checked: Checked, question: Question) -> list[str]:
+    """The name of the hitting time that "8 from B", "from B it takes 8" or "B: 8" gives."""
+    if "hitting_time" not in question.names:
+        return []
+    chain = checked.chain
+    opening = [] if has_maths(chain.clause.pieces[: chain.place]) else chain.before
+    pairs = (pair for words in (chain.after, opening) for pair in itertools.pairwise(words))
+    starts = [state for word, state in pairs if is_word(word, "from")]
+    starts += opening[:1] if at(opening, 1).is_sign(":") else []
+    return [f"h{bare(state.text)}" for state in starts[:1]]
 
 
 def _counted(checked: Checked) -> str | None:

@@ -172,7 +172,8 @@ def _is_incidental(chain: Chain, setting: Setting) -> bool:
         or is_word(_last(before), "before-a-count")
         or at(after, 1).has("criterion")
     )
-    may_be_the_answer = is_what_is_counted and not setting.vocabulary.parameters
+    is_a_time = setting.is_symbolic and is_word(at(after, 0), "steps-of-a-walk") and all(map(says_little, before))
+    may_be_the_answer = (is_what_is_counted or is_a_time) and not setting.vocabulary.parameters
     return _last(before).has("ordinal") or (at(after, 0).has("unit") and not may_be_the_answer)
 
 

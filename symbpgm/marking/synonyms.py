@@ -70,12 +70,14 @@ def leaves_out_the_evidence(checked: Checked, subject: Node | None, links: Links
 def holds_given_earlier_evidence(checked: Checked, subject: Node | None, links: Links) -> bool:
     """Whether "day 1: P(rain) = 9/11" is true given what had been seen by some day."""
     head = checked.head
-    if not isinstance(subject, Probability) or not isinstance(head, Probability) or head.given:
+    if not isinstance(subject, Probability) or not isinstance(head, Probability):
         return False
     first = checked.links[0]
     pairs = list(zip(checked.entries[first.left], checked.entries[first.right], strict=True))
     for count in range(1, min(len(subject.given), _MOST_DAYS) + 1):
         seen = subject.given[:count]
+        if not set(head.given) < set(seen):
+            continue
         with contextlib.suppress(*UNCHECKABLE):
             if all(links.equal(Probability(term.events, seen), value) != "false" for term, value in _of_terms(pairs)):
                 return True

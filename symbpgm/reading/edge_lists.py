@@ -92,9 +92,17 @@ def _end_of_names(pieces: Sequence[Piece], first: int, taken: set[int]) -> int:
     while isinstance(at(pieces, place), Mention) and place not in taken:
         place += 1
         end = place
+        if _ends_a_pair(pieces[first:end], at(pieces, end)):
+            break
         while _links_names(at(pieces, place)):
             place += 1
     return end
+
+
+def _ends_a_pair(so_far: Sequence[Piece], following: Piece) -> bool:
+    """As the comma of "A and B, C and D" does. One list has its "and" at the end."""
+    is_a_pair = len(so_far) == 3 and so_far[1].has("conjunction")
+    return is_a_pair and following.is_sign(",")
 
 
 def _links_names(piece: Piece) -> bool:

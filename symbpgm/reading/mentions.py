@@ -41,7 +41,17 @@ def with_states(pieces: Sequence[Piece], setting: Setting) -> list[Piece]:
     for place in range(len(found)):
         found[place] = piece = _lone_state(found, place, last_named, setting)
         last_named = piece.variable if isinstance(piece, Mention) else last_named
-    return _with_both_and_neither(found, setting)
+    return _with_both_and_neither(_with_lone_states_denied(found, pieces, setting), setting)
+
+
+def _with_lone_states_denied(found: Sequence[Piece], pieces: Sequence[Piece], setting: Setting) -> list[Piece]:
+    """With "not worn" as the other state. A state that stands alone was no event when the denials were first read."""
+    words = {piece.start for piece in pieces if isinstance(piece, Word)}
+    denied: list[Piece] = []
+    for piece in found:
+        is_lone = isinstance(piece, Mention) and piece.start in words and setting.wants_numbers
+        denied.append(_with_negation(piece, denied, setting) if is_lone and isinstance(piece, Mention) else piece)
+    return denied
 
 
 def _with_both_and_neither(pieces: list[Piece], setting: Setting) -> list[Piece]:
@@ -257,7 +267,9 @@ def _lone_state(pieces: Sequence[Piece], place: int, last_named: str | None, set
     event = setting.lone_state(word)
     if event is None and last_named and (state := setting.state_of(last_named, word)):
         event = Is(last_named, state)
-    if event is None or event.variable not in setting.asked or _is_equated_to_one_name(pieces, place):
+    heads_a_row = place == 0 and after.is_sign(":") and setting.is_probability and not setting.has_times
+    may_be_meant = event is not None and (event.variable in setting.asked or heads_a_row)
+    if event is None or not may_be_meant or _is_equated_to_one_name(pieces, place):
         return piece
     return Mention(piece.text, piece.start, piece.end, event.variable, event.state, is_worded=True)
 

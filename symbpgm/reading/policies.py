@@ -46,7 +46,7 @@ def _meanings(model: DecisionNetwork) -> dict[str, list[Token]]:
         meanings |= {
             word + ending: tokens for ending in ("s", "es", "ed") if word.isalpha() and word + ending not in meanings
         }
-    for kind in ("otherwise", "except", "only"):
+    for kind in ("otherwise", "except", "only", "refusal"):
         meanings |= {
             word: [Token("", "", word=kind)] for word in grammar_words(f"policy-{kind}") if word not in meanings
         }
@@ -100,6 +100,30 @@ def _is_before_a_condition(words: str) -> bool:
     return re.match(rf"\s*(?:$|[,.;]|{_any_of(grammar_words('before-a-rule'))})", words) is not None
 
 
+def _with_bare_denials_spelled(sentence: str) -> str:
+    """The "not" of "but not if it rains" and of "otherwise do not" stands for a whole action."""
+    denial, condition = (_any_of(grammar_words(role)) for role in ("policy-bare-denial", "before-a-rule"))
+    return re.sub(rf"{denial}(?=\s*(?:$|[,，]|{condition}))", grammar_words("policy-refusal")[0], sentence)
+
+
+def _with_refusals_as_actions(tokens: Sequence[Token], model: DecisionNetwork) -> list[Token]:
+    """To "stop" is to say no at the first decision that knows what the sentence speaks of."""
+    conditions = {each.variable for each in tokens if each.variable and each.variable not in model.decisions}
+    knowing = [name for name, known in model.decisions.items() if conditions <= set(known)]
+    decision = knowing[0] if conditions and knowing else list(model.decisions)[-1]
+    truth = true_and_false(model.variables[decision])
+    with_an_action = {each.part for each in tokens if each.variable == decision}
+    found = []
+    for token in tokens:
+        if token.word != "refusal":
+            found.append(token)
+        elif truth is None or token.part in with_an_action:
+            raise UnclearPolicy
+        else:
+            found.append(Token(decision, truth[1], token.part))
+    return found
+
+
 def _parts(tokens: Sequence[Token], model: DecisionNetwork) -> list[list[Token]]:
     """The tokens of each rule. A bare condition goes with the next action, unless that has one of its own."""
 
@@ -125,6 +149,12 @@ def _parts(tokens: Sequence[Token], model: DecisionNetwork) -> list[list[Token]]
     return list(filter(acts, joined))
 
 
+def has_only_conditions(sentence: str, model: DecisionNetwork) -> bool:
+    """As "if it rains, think again" has. Its action is in words that were not read."""
+    names_a_state = any(each.state for each in _tokens(sentence.lower(), model))
+    return names_a_state and not any(rules_in(sentence, model))
+
+
 def rules_in(sentence: str, model: DecisionNetwork) -> Iterator[Rule]:
     """Within a rule, the latest decision is the one that is made. All else is its condition.
 
@@ -133,7 +163,8 @@ def rules_in(sentence: str, model: DecisionNetwork) -> Iterator[Rule]:
     [('yes',), ('no',)]
     """
     order = list(model.decisions)
-    for part in _parts(list(_tokens(sentence.lower(), model)), model):
+    tokens = _with_refusals_as_actions(list(_tokens(_with_bare_denials_spelled(sentence.lower()), model)), model)
+    for part in _parts(tokens, model):
         decision = max((each.variable for each in part if each.variable in order), key=order.index)
         actions = tuple(dict.fromkeys(each.state for each in part if each.variable == decision))
         conditions: dict[str, tuple[str, ...]] = {}

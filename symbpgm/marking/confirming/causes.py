@@ -7,7 +7,9 @@ from symbpgm.inference.model_graph import graph_of
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
-from symbpgm.reading.remarks import Remark
+from symbpgm.notation.tree import Node
+from symbpgm.reading.pieces import Mention
+from symbpgm.reading.remarks import Remark, has_word
 
 
 def _cause_and_effect(around: Surroundings) -> tuple[Sequence[str], Sequence[str], Sequence[str]] | None:
@@ -41,6 +43,16 @@ def confirms_a_front_door(remark: Remark, around: Surroundings) -> bool:
     return bool(found) != remark.is_denied
 
 
+def confirms_a_back_door(remark: Remark, around: Surroundings) -> bool:
+    """A formula that is called the back-door adjustment needs a set to adjust for. Elsewhere it may be one step."""
+    names_the_answer = any(map(around.is_the_answer, around.sentence(remark.clause)))
+    if around.question.form != "effect" or not around.done or not names_the_answer or remark.is_in_a_denial:
+        return True
+    model = around.question.model
+    sets = adjustment.back_door_sets(graph_of(model), tuple(around.done), _effects(around), model.visible)
+    return next(sets, None) is not None
+
+
 def confirms_identifiability(remark: Remark, around: Surroundings) -> bool:
     """It is the answer, or else follows from a set that meets a criterion. With no such set, it may go either way."""
     if around.question.form == "effect" or "identifiable" in around.question.names:
@@ -49,5 +61,23 @@ def confirms_identifiability(remark: Remark, around: Surroundings) -> bool:
 
 
 def confirms_a_worth(remark: Remark, around: Surroundings) -> bool:
-    """No check knows which action or treatment is the better. Elsewhere such words are only manners."""
-    return not around.done and around.model.template != "decisions"
+    """Only the two sides of an effect can be compared. Away from actions and treatments, such words are only manners."""
+    subject = around.setting.subject
+    if subject is None or not tree.has_an_intervention(subject):
+        return around.model.template != "decisions"
+    ranked = _treatments_by_their_outcomes(subject, around)
+    named = (piece.state for piece in remark.clause.pieces if isinstance(piece, Mention))
+    treatments = [each for state in named for each in ranked if each.state == state]
+    if len(ranked) != 2 or not treatments or remark.is_in_a_denial:
+        return False
+    return has_word(remark.clause.pieces, "better") and treatments[0] == ranked[-1]
+
+
+def _treatments_by_their_outcomes(effect: Node, around: Surroundings) -> list[tree.Is]:
+    """From that under which the outcome is least likely to that under which it is likeliest."""
+    chances = {}
+    for term in (each for each in effect.walk() if isinstance(each, tree.Probability)):
+        done, _ = tree.done_and_seen(term.given)
+        if len(done) == 1 and isinstance(done[0], tree.Is) and (chance := around.number(term)) is not None:
+            chances[done[0]] = chance
+    return sorted(chances, key=chances.__getitem__)

@@ -119,15 +119,28 @@ def confirms_a_blanket(remark: Remark, around: Surroundings) -> bool:
     clause = remark.clause
     if {"parent", "child"} <= topics_of(clause) and not names_in(clause.pieces):
         return any("spouse" in topics_of(each) for each in around.sentence(clause))
-    if around.question.form == "names" or around.separation:
-        return True  # it is the answer, or a reason that has been judged
+    if around.question.form == "names":
+        return True  # it is the answer
     parties = parties_of(remark, around.named_earlier(remark))
+    if around.separation:
+        return _is_the_blanket_of_its_owner(remark, parties, around)
     if any_has(remark.after, "nothing"):
         parties = parties._replace(is_denied=True)  # "its blanket is empty"
     members = set(names_in(remark.after)) - set(parties.owners) or set(around.named_next(remark))
     if members and not parties.is_denied:
         return any(members == relatives_of(each, "blanket", around.graph) for each in parties.owners or around.subjects)
     return _holds(remark, parties._replace(owners=parties.owners or around.subjects), around.graph, around)
+
+
+def _is_the_blanket_of_its_owner(remark: Remark, parties: Parties, around: Surroundings) -> bool:
+    """The reason has been judged by the blanket of either side. One that is given an owner must be that node's."""
+    if not parties.owners or remark.clause.has("negation"):
+        return True
+    blanket = {name for owner in parties.owners for name in relatives_of(owner, "blanket", around.graph)}
+    blanket -= set(parties.owners)
+    members = set(parties.relatives or around.named_next(remark))
+    is_observed = blanket <= set(around.observed)
+    return is_observed or (bool(members) and members <= blanket)
 
 
 def confirms_a_cause(remark: Remark, around: Surroundings) -> bool:

@@ -27,10 +27,10 @@ def confirms_a_role(remark: Remark, around: Surroundings) -> bool:
         return True
     if remark.is_denied and not _may_lack_the_role(remark, around):
         return False
+    if remark.topic == "collider" and not remark.is_denied and not counts_the_answer(remark, around):
+        return False
     if remark.is_denied or any_has(remark.lead, "nothing") or has_word(remark.before, "alike"):
         return around.proposition is not None or not names_in(remark.clause.pieces)  # a reason has been judged
-    if remark.topic == "collider" and not counts_the_answer(remark, around):
-        return False
     is_of_the_members = around.question.form == "sets" and any_has(remark.lead, "plural", "they")
     nodes = _given_the_role(remark) or (around.named_earlier(remark) if is_of_the_members else around.graph.nodes)
     if around.separation and around.graph.directed:

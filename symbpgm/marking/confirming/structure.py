@@ -94,6 +94,9 @@ def _are_its_cliques(remark: Remark, graph: PlainGraph) -> bool:
 
 def counts_the_answer(remark: Remark, around: Surroundings) -> bool:
     """As "three maximal cliques" and "one v-structure" must, where those are what is listed."""
+    are_shared = len(around.graphs) > 1 and remark.topic == "collider" and has_word(remark.lead, "alike")
+    if are_shared and remark.number not in (None, 1):
+        return any(remark.number == len(set(graph.immoralities())) for graph in around.graphs if graph.directed)
     listed = around.question.answer.marked.value
     is_listed = around.question.form == "own" and isinstance(listed, list | set | tuple)
     return not is_listed or remark.number is None or remark.number == len(listed)

@@ -4,6 +4,8 @@ import itertools
 from collections.abc import Sequence
 
 from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.notation import tree
+from symbpgm.proof.plain_graph import closure
 from symbpgm.reading.cues import is_chinese
 from symbpgm.reading.parties import last_list, listed_after
 from symbpgm.reading.pieces import Mention, Piece, any_has, last_of
@@ -19,9 +21,24 @@ def confirms_a_sum(remark: Remark, around: Surroundings) -> bool:
     if not setting.asked or remark.is_denied or setting.has_times or not setting.is_probability:
         return True
     summed = set(_summed_variables(remark))
+    if summed and _has_weighted_terms(remark, around) and summed.isdisjoint(_weighed_variables(around)):
+        return False
     needs_normalizing = bool(setting.evidence) or not around.model.normalized
     kept = around.observed if needs_normalizing else [*around.observed, *setting.asked]
     return summed.isdisjoint(kept)
+
+
+def _has_weighted_terms(remark: Remark, around: Surroundings) -> bool:
+    """Whether the sum is written out beside it, with products of numbers as its terms."""
+    formulas = (formula for each in around.text.chains_of(remark.clause) for formula in each.reading.formulas)
+    sums = (each for each in formulas if isinstance(each, tree.Add) and tree.is_arithmetic(each))
+    return any(isinstance(part, tree.Product) for each in sums for part in each.walk())
+
+
+def _weighed_variables(around: Surroundings) -> set[str]:
+    """In a Bayesian network, all but the ancestors of the question's variables just sum to 1."""
+    graph = around.graph
+    return closure([*around.subjects, *around.observed], graph.parents) if graph.directed else set(graph.nodes)
 
 
 def _adds_no_edge_at_what_is_eliminated(remark: Remark, around: Surroundings) -> bool:

@@ -120,6 +120,14 @@ class Surroundings:
         """Whether the text removes nodes or moralizes, after which the trails are others."""
         return any(clause.has("removal", "moral") for clause in self.text.clauses)
 
+    @cached_property
+    def has_few_checks(self) -> bool:
+        """Most checks of remarks are for graphs and tables. Densities, chains and effects have few."""
+        subject = self.setting.subject
+        is_of_an_effect = subject is not None and tree.has_an_intervention(subject)
+        is_continuous = self.setting.is_symbolic or bool(self.model.supports)
+        return is_continuous or is_of_an_effect or bool(self.question.transitions)
+
     def is_the_answer(self, clause: Clause) -> bool:
         return self.text.is_of_the_answer(clause)
 

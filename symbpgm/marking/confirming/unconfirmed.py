@@ -30,8 +30,8 @@ from symbpgm.questions.solution import Solution
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, is_chinese, phrase
 from symbpgm.reading.pieces import Word, any_has, has_maths
-from symbpgm.reading.remarks import Remark, has_word, names_in, remarks_in
-from symbpgm.reading.strange_words import is_a_method_word
+from symbpgm.reading.remarks import Remark, has_word, names_in, remarks_in, topics_of
+from symbpgm.reading.strange_words import is_a_method_word, is_of_a_story
 from symbpgm.reading.walks import walks
 from symbpgm.support.errors import SymbpgmError
 from symbpgm.support.wording import LANGUAGES
@@ -67,6 +67,7 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "balance": markov_chains.confirms_detailed_balance,
     "unconfounded": causes.confirms_no_confounding,
     "front-door": causes.confirms_a_front_door,
+    "back-door": causes.confirms_a_back_door,
     "identifiable": causes.confirms_identifiability,
     "worth": causes.confirms_a_worth,
     "triangle": shapes.confirms_triangles,
@@ -226,10 +227,20 @@ def _is_a_long_statement(clause: Clause, around: Surroundings) -> bool:
     if is_judged or is_of_a_reason:
         return False
     prose = (piece for piece in clause.words if isinstance(piece, Word) and not piece.has("joining"))
-    words = [piece.text for piece in prose if not is_a_method_word(piece.text)]
+    telling = [piece for piece in prose if not is_a_method_word(piece.text)]
+    may_be_checked = "worth" in topics_of(clause)
+    is_exposed = around.has_few_checks and around.follows_the_answer(clause) and not may_be_checked
+    if is_exposed and any(map(_may_be_a_predicate, telling)):
+        return True
+    words = [piece.text for piece in telling]
     # Most Chinese words have two characters.
     count = sum(Fraction(len(word), 2) if is_chinese(word) else 1 for word in words)
     return count >= (_TOO_MANY_WORDS_AFTER if around.follows_the_answer(clause) else _TOO_MANY_WORDS_BEFORE)
+
+
+def _may_be_a_predicate(word: Word) -> bool:
+    """As "shrinks" and "biased" are. A cue has a check of its own, and a term of our subject only names something."""
+    return not word.cues and not is_chinese(word.text) and is_of_a_story(word.text) and word.text.isalpha()
 
 
 def _is_only_a_name(remark: Remark, around: Surroundings) -> bool:

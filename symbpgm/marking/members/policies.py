@@ -9,7 +9,7 @@ from symbpgm.marking.found import Found
 from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths
-from symbpgm.reading.policies import UnclearPolicy, rules_in
+from symbpgm.reading.policies import UnclearPolicy, has_only_conditions, rules_in
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import say
 
@@ -50,6 +50,7 @@ def find_policy(clauses: Sequence[Clause], setting: Setting) -> Found:
     has_lost_a_condition = any(isinstance(piece, Maths) for each in said for piece in each.pieces) and bool(
         model.parameters
     )
-    if is_at_odds or names_several or has_lost_a_condition:
+    has_lost_an_action = any(has_only_conditions(text, model) for text in _sentences(said))
+    if is_at_odds or names_several or has_lost_a_condition or has_lost_an_action:
         found.unsure = say("write-the-policy")
     return found

@@ -9,7 +9,7 @@ from symbpgm.notation.names import Words
 from symbpgm.notation.tree import Var
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.arguments import Passage
-from symbpgm.reading.pieces import Maths, Mention, any_has
+from symbpgm.reading.pieces import Maths, Mention, any_has, at, is_word
 from symbpgm.reading.remarks import has_word
 from symbpgm.reading.walks import Walk, walk_node
 from symbpgm.support.lazy import nx
@@ -103,6 +103,8 @@ def _judge_cycle(passage: Passage, walk: Walk, graph: PlainGraph, argument: Argu
         argument.doubts.append(say("remark-in-doubt"))
     if cycle and argument.holds(facts.ChordlessCycle(cycle)):
         argument.steps = [not argument.says_yes]
+        if _gives_it_a_chord(passage):
+            argument.doubts.append(say("remark-in-doubt"))
     elif cycle is None and not passage.is_listed:
         argument.fault(passage, say("is-no-cycle", cycle=walk_node(walk)))
     elif not argument.says_yes and is_called_chordless and not passage.has("contrast"):
@@ -111,6 +113,12 @@ def _judge_cycle(passage: Passage, walk: Walk, graph: PlainGraph, argument: Argu
     else:
         return cycle
     return None
+
+
+def _gives_it_a_chord(passage: Passage) -> bool:
+    """As "A–B–C–D has a chord" does, and "it needs a chord" does not."""
+    words = [piece for piece in passage.after if not is_word(piece, "article")]
+    return is_word(at(words, 0), "having") and not at(words, 0).has("negation") and at(words, 1).has("chord")
 
 
 def _denies_a_chord(passage: Passage) -> bool:

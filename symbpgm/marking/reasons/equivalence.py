@@ -147,7 +147,8 @@ def _names_a_difference(passage: Passage, first: _Pattern, second: _Pattern) -> 
 def _denies_any_collider(passage: Passage) -> bool:
     """As "there are no v-structures" does, but not "no new" or "no other" ones."""
     is_general = not passage.names and not passage.walk
-    says_other = any(piece.has("every") and not piece.has("any") for piece in passage.pieces)
+    denied = itertools.dropwhile(lambda piece: not piece.has("negation"), passage.pieces)
+    says_other = any(piece.has("every") and not piece.has("any") for piece in denied)
     is_qualified = passage.has("different") or says_other
     return passage.has("collider") and passage.has("negation") and is_general and not is_qualified
 

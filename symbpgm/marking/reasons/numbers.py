@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
+from typing import TypeGuard
 
 from symbpgm.graphs.separation import Separation
 from symbpgm.marking.checked import Checked, terms
@@ -10,7 +11,7 @@ from symbpgm.marking.work import Work
 from symbpgm.notation import tree
 from symbpgm.questions.algebra.terms import closed
 
-_MOST_COMPARED = 20
+_MOST_COMPARED = 60
 _MOST_ASSIGNMENTS = 256
 
 
@@ -22,12 +23,33 @@ def shows_by_numbers(work: Work, statement: Separation, says_yes: bool) -> bool:
     sound = [each for each in work.checked if _is_sound(each)]
     if says_yes:
         return any(_factorizes_for_all_states(each, statement) for each in sound)
-    formulas = [formula for each in sound for formula in each.reading.formulas]
-    at_states = [formula for formula in formulas if not tree.free_variables(formula)]
-    if len(_terms_of(at_states)) < 2:
+    formulas = (formula for each in sound for formula in each.reading.formulas)
+    at_states = [formula for formula in formulas if not tree.free_variables(formula)][:_MOST_COMPARED]
+    joints = [each for each in at_states if _would_factorize(each, statement)]
+    return any(_is_held_against_its_factors(each, at_states, work, statement) for each in joints)
+
+
+def _would_factorize(formula: tree.Node, statement: Separation) -> TypeGuard[tree.Probability]:
+    """As P(x, y | z) and P(x | y, z) would under the independence, and P(z | x, y) would not."""
+    if not isinstance(formula, tree.Probability) or not _is_of_both_sides(formula, statement):
         return False
-    joints = [each for each in at_states if isinstance(each, tree.Probability) and _is_of_both_sides(each, statement)]
-    return any(work.links.equal(each, _factorized(each, statement)) != "exact" for each in joints[:_MOST_COMPARED])
+    return set(tree.mentioned(*formula.events)) <= {*statement.left, *statement.right}
+
+
+def _is_held_against_its_factors(
+    joint: tree.Probability, formulas: Sequence[tree.Node], work: Work, statement: Separation
+) -> bool:
+    """Whether the work also has something that independence would make equal to it, and that is not."""
+    factorized = _factorized(joint, statement)
+    valued = _terms_of(formulas)
+    has_the_factors = all(any(same_term(factor, term) for term in valued) for factor in terms(factorized))
+    products = (each for each in formulas if isinstance(each, tree.Product) and tree.is_arithmetic(each))
+    has_their_product = any(work.links.equal(each, factorized) != "false" for each in products)
+    if has_the_factors or has_their_product:
+        return work.links.equal(joint, factorized) != "exact"
+    others = (each for each in formulas if _would_factorize(each, statement))
+    alike = (each for each in others if same_term(_factorized(each, statement), factorized))
+    return any(work.links.equal(joint, each) != "exact" for each in alike)
 
 
 def shows_a_difference(work: Work, sides: tuple[tree.Node, tree.Node]) -> bool:

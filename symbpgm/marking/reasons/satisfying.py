@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from symbpgm.marking.reasons.argument import Argument
+from symbpgm.marking.reasons.cited_clauses import Disjunction, is_falsified, is_miscited
 from symbpgm.model.cnf import Cnf, is_satisfied
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
@@ -11,8 +12,6 @@ from symbpgm.reading.pieces import Maths, Mention, Piece, at, is_word
 from symbpgm.support.wording import say
 
 Assignment = dict[str, bool]
-Disjunction = Sequence[tuple[str, bool]]
-"""A clause of the formula: each variable, with the value that satisfies it."""
 _LONGEST_SWEEPING_CLAIM = 4
 
 
@@ -24,6 +23,8 @@ def judge_satisfying(argument: Argument, clauses: Sequence[Clause], cnf: Cnf) ->
     disjunctions = [cnf.literals(clause) for clause in cnf.clauses]
     argument.steps = [not argument.says_yes and _forces_a_conflict(clauses, disjunctions)]
     if not argument.says_yes:
+        if argument.is_sufficient and _cites_another_clause(clauses, disjunctions):
+            argument.doubts.append(say("remark-in-doubt"))
         return
     is_always_true = all(any(-literal in clause for literal in clause) for clause in cnf.clauses)
     for clause in clauses:
@@ -32,7 +33,7 @@ def judge_satisfying(argument: Argument, clauses: Sequence[Clause], cnf: Cnf) ->
         if _names_one_twice_and_another_never(clause, cnf):
             argument.doubts.append(say("remark-in-doubt"))
     for line, values in _assignments(clauses, cnf):
-        broken = next((each for each in disjunctions if _is_falsified(each, values)), None)
+        broken = next((each for each in disjunctions if is_falsified(each, values)), None)
         if broken is not None and argument.is_sufficient:
             argument.doubts.append(say("clause-is-false", clause=_shown(broken)))  # it may only explain the first
         elif broken is not None:
@@ -50,15 +51,19 @@ def _forces_a_conflict(clauses: Sequence[Clause], disjunctions: Sequence[Disjunc
     asserted = (clause for clause in clauses if clause.polarity == "asserted")
     for name, value in (each for clause in asserted for each in _values_in(clause)):
         its_clauses = (each for each in disjunctions if (name, value) in each)
-        is_forced = any(_is_falsified([other for other in each if other[0] != name], values) for each in its_clauses)
+        is_forced = any(is_falsified([other for other in each if other[0] != name], values) for each in its_clauses)
         if not is_forced:
             return False
         values.setdefault(name, value)
-    return any(_is_falsified(each, values) for each in disjunctions)
+    return any(is_falsified(each, values) for each in disjunctions)
 
 
-def _is_falsified(disjunction: Disjunction, values: Assignment) -> bool:
-    return all(name in values and values[name] != sign for name, sign in disjunction)
+def _cites_another_clause(clauses: Sequence[Clause], disjunctions: Sequence[Disjunction]) -> bool:
+    """Either of two values that contradict each other may be the one that a clause fails on."""
+    stated = {clause: list(_values_in(clause)) for clause in clauses if clause.polarity == "asserted"}
+    values = [each for own in stated.values() for each in own]
+    readings = (dict(values), dict(reversed(values)))
+    return any(all(is_miscited(clause, own, each, disjunctions) for each in readings) for clause, own in stated.items())
 
 
 def _shown(disjunction: Disjunction) -> tree.Or:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from symbpgm.graphs.separation import Separation
 from symbpgm.marking.reasons.argument import Argument
-from symbpgm.marking.reasons.trails import blockers_of, check_passage, denies_any_trail, joins_the_sides
+from symbpgm.marking.reasons.trails import blockers_of, check_passage, denies_any_trail, joins_the_sides, role_on
 from symbpgm.notation import facts
 from symbpgm.notation.names import Words
 from symbpgm.proof.plain_graph import PlainGraph, closure
@@ -92,9 +92,25 @@ def _judge_open_trail(argument: Argument, statement: Separation, trails: Sequenc
         return
     is_shown = any(argument.holds(facts.OpenTrail(trail, statement.given)) for _, trail in offered)
     argument.steps = [is_shown]
+    if any(_is_opened_by_nothing(trail, statement, argument) for _, trail in offered):
+        argument.doubts.append(say("remark-in-doubt"))
     first_passage, _ = offered[0]
     if not is_shown and first_passage.walk:
         argument.lack = say("trail-is-not-open", trail=walk_node(first_passage.walk))
+
+
+def _is_opened_by_nothing(trail: Words, statement: Separation, argument: Argument) -> bool:
+    """Whether a collider on it is said to be unobserved, with no word of the descendant that opens it."""
+    graph = argument.context.graph
+    colliders = {node for node in trail[1:-1] if role_on(trail, node, graph) == "collider"} - set(statement.given)
+    named = {name for passage in argument.passages for name in (*passage.names, *passage.nodes)}
+    names_a_descendant = not named.isdisjoint(closure(colliders, graph.children) & set(statement.given))
+    if names_a_descendant or argument.has("descendant", "child-of"):
+        return False
+    denying = (
+        each for each in argument.passages if each.has("unobserved", "negation") and each.has("unobserved", "observed")
+    )
+    return any(not colliders.isdisjoint(passage.names) for passage in denying)
 
 
 def _names_an_open_trail(argument: Argument, statement: Separation, trails: Sequence[Words]) -> bool:

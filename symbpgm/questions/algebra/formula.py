@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar, Self
 
@@ -15,7 +15,7 @@ from symbpgm.document.blocks import Block, step
 from symbpgm.exact.sign import nonzero_conditions
 from symbpgm.exact.tidy import tidy
 from symbpgm.inference.algebra.formulas import Formulas
-from symbpgm.notation import tree
+from symbpgm.notation import bits, tree
 from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node
@@ -48,6 +48,8 @@ class FormulaQuestion(Question):
     """
 
     node: Node
+    in_bits: bool = field(default=False, kw_only=True)
+    """Only for marking an answer that says so."""
 
     names: ClassVar[Words] = ("formula",)
     methods = METHODS
@@ -69,7 +71,19 @@ class FormulaQuestion(Question):
     @property
     def formula(self) -> Node:
         """What is worked out, term by term."""
-        return _by_definition(self.node) if tree.has_an_intervention(self.node) else self.node
+        formula = _by_definition(self.node) if tree.has_an_intervention(self.node) else self.node
+        return bits.in_bits(formula) if self.in_bits else formula
+
+    def as_answered(self, source: str) -> Question:
+        """A logarithm that the question writes out has its own base."""
+        parts = list(self.node.walk())
+        is_an_amount = any(isinstance(part, tree.Entropy | tree.Information) for part in parts)
+        has_two_units = is_an_amount and not any(isinstance(part, tree.Call) for part in parts)
+        return replace(self, in_bits=True) if has_two_units and bits.speaks_of_bits(source) else self
+
+    @property
+    def is_in_bits(self) -> bool:
+        return self.in_bits
 
     @cached_property
     def formulas(self) -> Formulas:
@@ -122,6 +136,9 @@ class FormulaQuestion(Question):
             if tree.is_a_term(numerator):
                 sentence = say("mistake-only-numerator", numerator=numerator)
                 yield Mistake("only-numerator", sentence, lambda: self.instead(numerator))
+        if self.in_bits:
+            yield Mistake("other-base", say("mistake-nats-for-bits"), lambda: self.instead(self.node))
+            return
         if any(isinstance(part, tree.Call) and part.function == "log" for part in self.node.walk()):
             for base in ("2", "10"):
                 other = functools.partial(self.instead, _in_base(self.node, base))

@@ -2,7 +2,6 @@
 
 import functools
 import math
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,6 +17,7 @@ from symbpgm.graphs.separation import Separation
 from symbpgm.inference.algebra.information import Joint, Term
 from symbpgm.inference.discrete.posterior import Posterior, split
 from symbpgm.notation import tree
+from symbpgm.notation.bits import speaks_of_bits
 from symbpgm.notation.names import Words
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.tree import Node, Probability, Var
@@ -33,16 +33,6 @@ from symbpgm.support.wording import say
 
 # What the logarithm of one row counts as, against the limit on cells.
 _CELLS_PER_ROW = 10_000
-# "A bit" is no unit.
-_BITS = re.compile(
-    r"(?<![A-Za-z])(?<!\ba )(?<!little )bits?(?![A-Za-z])|比特|base ?[-=]? ?2\b|以 ?2 ?为底|log(?:_\{?2\}?|₂|2(?= ?[(\d]))",
-    re.I,
-)
-_NATS = re.compile(r"(?<![A-Za-z])nats?(?![A-Za-z])|奈特", re.I)
-
-
-def speaks_of_bits(answer: str) -> bool:
-    return bool(_BITS.search(answer) and not _NATS.search(answer))
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from symbpgm.model.family_reader import read_member, require_valid
 from symbpgm.model.kinds import Symbols, symbols_of
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
+from symbpgm.notation.bits import speaks_of_bits
 from symbpgm.notation.parser import Parser
 from symbpgm.notation.plates import logarithm, multiplied_out
 from symbpgm.notation.tree import Node
@@ -27,7 +28,6 @@ from symbpgm.notation.values import from_sympy
 from symbpgm.proof import rules
 from symbpgm.proof.findings.divergences import DivergenceIs
 from symbpgm.proof.steps import Claim
-from symbpgm.questions.algebra.information import speaks_of_bits
 from symbpgm.questions.bayes.kernels import labelled, signed_sum
 from symbpgm.questions.question import Lettered, Mistake, Question, Setup
 from symbpgm.support.errors import SymbpgmError
