@@ -51,7 +51,10 @@ class LineMarker:
         mark = self.marks[checked.chain.sides[link.right].segment.line]
         mark.add("right")
         if link.truth is None:
-            mark.add("unknown", say("line-unchecked", reason=link.why_unchecked))
+            is_a_clause = link.why_unchecked is not None and link.why_unchecked.key.startswith("cannot-")
+            mark.add(
+                "unknown", say("line-unchecked" if is_a_clause else "line-unchecked-for", reason=link.why_unchecked)
+            )
             return
         if link.holds:
             self._mark_true(checked, link, mark, comes_after_a_mistake)

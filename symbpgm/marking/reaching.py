@@ -17,7 +17,7 @@ from symbpgm.marking.waypoints import stays_on_the_way
 from symbpgm.marking.work import Work
 from symbpgm.notation.tree import Node, Product
 
-_MOST_VALUES = 24
+_MOST_VALUES = 30
 
 
 def stops_short(text: ReadText) -> bool:
@@ -47,7 +47,9 @@ def _values(formulas: Iterable[Node], work: Work) -> Iterator[Fraction]:
 
 
 def _values_found(checked: Checked, work: Work) -> Iterator[Fraction]:
-    return _values(checked.last_entries if checked.entries else (), work)
+    """Its last value. A vector may have been normalized since its last side but one."""
+    sides = list(checked.entries.values())[-2 if checked.reading.is_vector else -1 :]
+    return _values((entry for side in sides for entry in side), work)
 
 
 def _finds_several_stages(asserted: Sequence[Checked], text: ReadText) -> bool:

@@ -1,6 +1,7 @@
 """What the reader is told of a question: its names, and the shape of its answer. It is never told the answer's value."""
 
 from dataclasses import replace
+from typing import Literal
 
 from symbpgm.answers.base import Answer
 from symbpgm.answers.best import Best
@@ -23,6 +24,7 @@ from symbpgm.questions.question import Question
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.symbolic import subject_for
 
+_MEMBERS: dict[str, Literal["names", "edges"]] = {"names": "names", "edges": "edges", "added edges": "edges"}
 _WITH_EVIDENCE = (tree.Probability, tree.Expectation, tree.Statistic)
 
 
@@ -37,6 +39,8 @@ def setting_of(question: Question) -> Setting:
     done, others = tree.done_and_seen(subject.children() if isinstance(subject, _WITH_EVIDENCE) else ())
     stated = tree.states_of((*done, *others))
     setting = Setting(model, model.vocabulary, subject, stated=stated, has_states=False, own_terms=question.own_terms)
+
+    setting = replace(setting, members=_MEMBERS.get(question.form))
 
     if isinstance(answer, Solutions):
         return replace(setting, subject=tree.Parameter(answer.parameter), wants_numbers=True, has_states=True)

@@ -172,7 +172,8 @@ def _is_incidental(chain: Chain, setting: Setting) -> bool:
         or is_word(_last(before), "before-a-count")
         or at(after, 1).has("criterion")
     )
-    is_a_time = setting.is_symbolic and is_word(at(after, 0), "steps-of-a-walk") and all(map(says_little, before))
+    counts_steps = setting.is_symbolic and is_word(at(after, 0), "steps-of-a-walk")
+    is_a_time = counts_steps and not any_has(before, "conditioning", "preposition", "comparison")
     may_be_the_answer = (is_what_is_counted or is_a_time) and not setting.vocabulary.parameters
     return _last(before).has("ordinal") or (at(after, 0).has("unit") and not may_be_the_answer)
 

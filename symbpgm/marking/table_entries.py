@@ -144,13 +144,13 @@ class TableReader:
     def _rows_of_value(self, checked: Checked) -> tuple[Plainness | None, list[Words]]:
         """A single value is for one row, or for all of them as in "1/2 each"."""
         plainness: Plainness | None = Plainness.EXPLICIT
-        row = self._row_by_term(checked)
-        if not row:
+        rows = [self._row_by_term(checked)]
+        if not any(rows):
             plainness = self._plainness_in_words(checked)
-            row = self._row_by_label(checked)
+            rows = self._rows_by_names(checked) or [self._row_by_label(checked)]
         if plainness is not None and any_has([*checked.chain.before, *checked.chain.after], "each"):
             return plainness, self.rows
-        return plainness, [row] if row else []
+        return plainness, list(filter(None, rows))
 
     def _is_concluded(self, checked: Checked) -> bool:
         return any(clause.role == "conclusion" for clause in self.work.clauses_of(checked.chain.clause.sentence))
@@ -168,13 +168,23 @@ class TableReader:
                     return row
         return None
 
-    def _row_by_label(self, checked: Checked) -> Words | None:
-        """By the student's own name for it, as in "m(t) = 0.3", or else by its words."""
-        for name in checked.names:
-            if isinstance(name, tree.Apply) and name.arguments:
+    def _rows_by_names(self, checked: Checked) -> list[Words | None]:
+        """By the student's own names for them, as in "m(t) = 0.3" and "π_a = π_c = 1/4". None for a name of no row."""
+        rows = []
+        for name in (each for each in checked.names if isinstance(each, tree.Apply)):
+            _, _, subscript = name.name.partition("_")
+            if name.arguments:
                 bare_states = [each.text for each in name.arguments if isinstance(each, tree.State)]
                 by_place = dict(zip(self.answer.variables, bare_states, strict=False))
-                return self._row(by_place | tree.states_of(name.arguments))
+                rows.append(self._row(by_place | tree.states_of(name.arguments)))
+            elif (subscript,) in self.answer.cells and not subscript.isdecimal():  # a number may be a time
+                rows.append((subscript,))
+        return rows
+
+    def _row_by_label(self, checked: Checked) -> Words | None:
+        """By the student's own name for it, or else by its words."""
+        if by_names := self._rows_by_names(checked):
+            return by_names[0]
         mentions = mentioned_states(checked.chain)
         rows = self._rows_named(mentions)
         if mentions and not rows:

@@ -32,7 +32,8 @@ from symbpgm.model.kinds import BooleanFormula
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
 from symbpgm.questions.question import Proposition, Question
-from symbpgm.reading.chains import Chain, Unread, read_chains
+from symbpgm.reading.chain_reading import read_chains
+from symbpgm.reading.chains import Chain, Unread
 from symbpgm.reading.clauses import Clause, clauses, is_in_doubt
 from symbpgm.reading.consoles import is_code
 from symbpgm.reading.cues import phrase

@@ -22,7 +22,6 @@ from symbpgm.marking.verdict import Verdict
 from symbpgm.notation.scanner import PastLimit, Scanner
 from symbpgm.questions.question import Question
 from symbpgm.reading.segments import Segment, segments
-from symbpgm.reading.set_algebra import with_sets_worked_out, with_what_is_left_out_dropped
 from symbpgm.reading.setting import Setting
 from symbpgm.support.errors import TextError
 from symbpgm.support.wording import Text, say
@@ -37,18 +36,11 @@ def mark_text(question: Question, source: str, rounding: Rounding, require: str 
     if Scanner(source).done():
         raise TextError(say("blank"), "", 0)
     setting = setting_of(question)
-    source = _without_what_is_taken_away(question, source)
 
     def as_it_stands(text: str) -> Verdict:
         return _mark_lines(question, segments(text, setting), setting, rounding, require)
 
     return also_in_longhand(question, source, setting, as_it_stands)
-
-
-def _without_what_is_taken_away(question: Question, source: str) -> str:
-    if question.form == "names":
-        source = with_sets_worked_out(source, list(question.model.variables))
-    return with_what_is_left_out_dropped(source) if question.form in ("names", "edges", "added edges") else source
 
 
 def _mark_lines(

@@ -10,10 +10,12 @@ _BEHIND = re.compile(rf"(?<=[\d%]) *[….·]*\s*({_NUMBER})\s*$")
 _ONE_NUMBER = re.compile(r"\d*\.?\d+%?")
 _MATHS = re.compile(r"(?:(?![A-Za-z]{3})[A-Za-z\d().*×+/^ -]){1,80}")
 _FORMULA = re.compile(rf"(?<![A-Za-z\d)/*^.]){_NUMBER}(?: ?[-+*/×÷] ?[(（]?{_NUMBER}[)）]?){{1,12}}")
+_OF_CIRCLED = r"[①-⑳] ?[-+*/×÷＋][-+*/×÷＋()（）①-⑳ ]{1,60}"
+_OF_BRACKETED = r"(?<![\w)/*^.])[(（][1-9][)）](?:(?: ?[+＋] ?[(（][1-9][)）]){1,8}| ?/ ?[(（][1-9][)）]) ?"
 _LONGEST_ENDING = 40
 
 
-def with_lines_referred_to(lines: Sequence[str]) -> list[str]:
+def with_lines_referred_to(lines: Sequence[str], is_probability: bool = False) -> list[str]:
     """Each line with its references filled in, and without a number at its end.
 
     >>> with_lines_referred_to(["(1) 0.3 * 0.8 = 0.24", "0.24 + 0.035 = 0.275 ②", "(1)/②"])
@@ -29,10 +31,19 @@ def with_lines_referred_to(lines: Sequence[str]) -> list[str]:
         behind = end if end and (are_counted_off or end[1] in _CIRCLED) else None
         line = typed[: behind.start()] if behind else typed
         line = _FORMULA.sub(lambda found: _filled_in(found[0], results), line) if results else line
+        line = _with_unknown_lines_in_words(line, is_probability)
         if own := behind or _IN_FRONT.match(line):
             results[_value_of(own[1])] = _result_of(line if behind else line[own.end() :])
         rewritten.append(line)
     return rewritten
+
+
+def _with_unknown_lines_in_words(line: str, is_probability: bool) -> str:
+    """In "① + ② = 0.3" the lines may have no numbers that we found. Beside a probability, (1) + (2) is no 3 either."""
+    formula = f"{_OF_CIRCLED}|{_OF_BRACKETED}" if is_probability else _OF_CIRCLED
+    return re.sub(
+        rf"(?:{formula})(?=[=≈＝])", lambda found: "calculation " if re.search("[-*/×÷]", found[0]) else "total ", line
+    )
 
 
 def _result_of(line: str) -> str:

@@ -25,8 +25,6 @@ _PAUSE_WITH_NO_SPACE = re.compile(
 _CHINESE_PAIR = re.compile(r"([(（]\d+)，(?=\d+[)）])")
 _STEP_IN_A_LINE = re.compile(r"(?<=[。；;]) ?[①-⑳]")
 _STEP_AFTER_A_NUMBER = re.compile(r"(?<=[0-9%％]) ?[①-⑳]")
-_SUM_OF_STEPS = re.compile(r"[①-⑳](?: ?\+ ?[①-⑳]){1,20}(?= ?[=≈])")
-_FORMULA_OF_STEPS = re.compile(r"[①-⑳] ?[-+*/×÷][-+*/×÷()（）①-⑳ ]{1,60}(?=[=≈])")
 _PROSE_BEFORE_A_TERM = re.compile(r"(?<=[一-鿿])(?=P[(（])")
 _VECTOR_BEFORE_A_RELATION = re.compile(r"(<[^<>=,，]{1,200}[,，][^<>=]{1,200}>)=")
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,300}~~|\\sout\{[^{}]*\}|^\$?\\cancel\{[^{}]*\}\$?$")
@@ -85,9 +83,6 @@ def plain(text: str, model: Model) -> str:
         return text
     text = _STRUCK_OUT.sub("", text)
     text = _RAISED_PRODUCT.sub(lambda found: f"^({unicodedata.normalize('NFKC', found[0])})", text)
-    text = _FORMULA_OF_STEPS.sub(
-        "calculation", _SUM_OF_STEPS.sub("total", text)
-    )  # in ① + ② the numbers are those of lines
     text = _with_missing_spaces(text)
     text = _MODULE.sub("", text)
     text = _BOLD.sub(r"\1", text)

@@ -251,7 +251,7 @@ def _lone_state(pieces: Sequence[Piece], place: int, last_named: str | None, set
     """
     piece = pieces[place]
     before, after = at(pieces, place - 1), at(pieces, place + 1)
-    if not isinstance(piece, Word) or not setting.asked or piece.has("filler", "copula"):
+    if not isinstance(piece, Word) or not setting.asked or _is_only_a_small_word(piece, after, setting):
         return piece
     opens_its_clause = place == 1 or at(pieces, place - 2).is_sign(",", ";")
     is_concluded = opens_its_clause and before.has("conclusion") and after.text.startswith((":", "="))  # "so low: 0.3"
@@ -272,6 +272,13 @@ def _lone_state(pieces: Sequence[Piece], place: int, last_named: str | None, set
     if event is None or not may_be_meant or _is_equated_to_one_name(pieces, place):
         return piece
     return Mention(piece.text, piece.start, piece.end, event.variable, event.state, is_worded=True)
+
+
+def _is_only_a_small_word(word: Word, after: Piece, setting: Setting) -> bool:
+    """A model may have a state called "ok". In "ok so it is 0.3" it is still none."""
+    is_a_state = any(word.text in setting.model.variables[name] for name in setting.asked)
+    may_be_its_name = is_a_state and is_word(word, "agreeing") and not is_word(after, "going-on-from-it")
+    return word.has("filler", "copula") and not may_be_its_name
 
 
 def _is_an_adverb(piece: Piece, after: Piece) -> bool:

@@ -41,13 +41,23 @@ def parties_of(remark: Remark, earlier: Sequence[str]) -> Parties:
     relatives = listed or (subjects if has_a_verb else [])
     refers_back = any_has(before, "plural", "they") or (remark.topic == "neighbour" and at(before, 0).has("copula"))
     refers_back |= has_word(before[:2], "it") and any_has(before, "copula") and len(earlier) == 1 and not is_denied
-    if not relatives and not subjects and refers_back:
+    if not relatives and not subjects and (shared := _shared_subject(remark)):
+        relatives = shared
+    elif not relatives and not subjects and refers_back:
         relatives = list(earlier)
     elif not relatives and not subjects and _glosses_the_last_name(remark) and not is_denied:
         relatives = list(earlier[-1:])
     if remark.topic == "neighbour" and not owners and not listed and len(relatives) == 2:
         return Parties(relatives[:1], relatives[1:], is_denied)
     return Parties(relatives, owners, is_denied)
+
+
+def _shared_subject(remark: Remark) -> list[str]:
+    """The Z of "Z blocks the path and is not a descendant of X"."""
+    opening = remark.clause.pieces[0]
+    goes_on_with_a_verb = len(remark.lead) < len(remark.before) and at(remark.lead, 0).has("copula", "no")
+    follows_an_and = at(remark.before, len(remark.before) - len(remark.lead) - 1).has("conjunction")
+    return [opening.variable] if isinstance(opening, Mention) and goes_on_with_a_verb and follows_an_and else []
 
 
 def _glosses_the_last_name(remark: Remark) -> bool:

@@ -27,8 +27,6 @@ _TABLE_BEFORE_ITS_COUNT = re.compile(r"\bP\([^()]{1,80}\)(?= \d)")
 _COUNT_AFTER_A_NAME = re.compile(r"(?<![A-Za-z])([A-Za-z]{1,20})(\d{1,6})(?=个)")
 _BARE_SIGMA = re.compile(r"^\s*Σ(?= ?[=≈])")
 _OPENING_DIVISION = re.compile(r"^/ ?(?=[\d.]+(?:$| ?(?:→|->|:)))")
-_SUM_OF_LINES = re.compile(r"(?<![\w)/*^.])\([1-9]\)(?: ?\+ ?\([1-9]\)){1,8}(?= ?[=≈])")
-_QUOTIENT_OF_LINES = re.compile(r"(?<![\w)/*^.])\([1-9]\) ?/ ?\([1-9]\)(?= ?[=≈])")
 _LIST_AFTER_A_TABLE = re.compile(rf"(P\([A-Z]\w*(?: ?\|[^()]{{1,80}})?\) ?[=≈] ?)({_AMOUNT}(?:, {_AMOUNT}){{1,30}})$")
 _OVER_ITS_OWN_SUM = re.compile(r"\b(\w{1,20}) ?/ ?(?:sum\(\1\)|\1\.sum\(\))")
 _NORMALIZED = re.compile(r"(?i)\bnormali[sz]e\(")
@@ -103,7 +101,6 @@ def in_the_questions_terms(text: str, setting: Setting) -> str:
         text = numbers.with_divisors_found(text)
     if setting.is_probability:
         text = numbers.with_shares_as_fractions(text)
-        text = _QUOTIENT_OF_LINES.sub("calculation", _SUM_OF_LINES.sub("total", text))  # (1) + (2) is no 3
     if setting.model.supports and isinstance(setting.subject, Probability):
         variable = setting.values[0] if len(setting.values) == 1 else None
         text = densities.with_densities_written_out(densities.with_moments_in_figures(text), variable)

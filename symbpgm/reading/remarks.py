@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import Phrase, grammar_words, lexicon, longest_phrases, phrase, remark_topics
+from symbpgm.reading.cues import Phrase, grammar_words, is_chinese, lexicon, longest_phrases, phrase, remark_topics
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_a_denial, is_word, says_little
 from symbpgm.reading.walks import BACKWARD, FORWARD, walks
 
@@ -113,7 +113,14 @@ def outside_walks(pieces: Sequence[Piece]) -> list[Piece]:
 
 
 def has_word(pieces: Iterable[Piece], *roles: str) -> bool:
-    return any(is_word(piece, *roles) for piece in pieces)
+    """A Chinese word that is no cue comes as one piece for each character."""
+    listed = list(pieces)
+    if any(is_word(piece, *roles) for piece in listed):
+        return True
+    characters = "".join(piece.text if len(piece.text) == 1 else " " for piece in listed)
+    return not characters.isascii() and any(
+        word in characters for role in roles for word in grammar_words(role) if is_chinese(word)
+    )
 
 
 def _begins_a_statement(pieces: Sequence[Piece], place: int) -> bool:

@@ -10,6 +10,7 @@ from symbpgm.reading import consoles, markup, spelling, symbolic, tables
 from symbpgm.reading.line_numbers import with_lines_referred_to
 from symbpgm.reading.ordered_lists import with_lists_in_order
 from symbpgm.reading.question_terms import in_the_questions_terms
+from symbpgm.reading.set_algebra import without_what_is_taken_away
 from symbpgm.reading.setting import Setting
 
 _RULE = re.compile(r"\s*(?:```\w*|~~~|[-=_*+|: ]*[-=_*]{3}[-=_*+|: ]*|[|: ]*-[-|: ]*\|[-|: ]*)\s*")
@@ -51,8 +52,9 @@ def segments(source: str, setting: Setting) -> list[Segment]:
     lines becomes one.
     """
     as_typed = re.split(r"\r\n|\r|\n", source)
-    texts = with_lists_in_order("\n".join(as_typed), setting).split("\n")
-    texts = with_lines_referred_to(texts) if setting.wants_numbers else texts
+    whole = without_what_is_taken_away("\n".join(as_typed), setting)
+    texts = with_lists_in_order(whole, setting).split("\n")
+    texts = with_lines_referred_to(texts, setting.is_probability) if setting.wants_numbers else texts
     typed = [Segment(place + 1, as_typed[place].strip(), text) for place, text in enumerate(texts)]
     lines = []
     for line in _without_markers(typed, setting):

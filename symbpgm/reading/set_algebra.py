@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from symbpgm.reading.setting import Setting
+
 _SET = r"\\?\{([\w, ]{0,200})\\?\}"
 _MINUS = r"\\setminus|\\backslash|[-−∖]|\\(?= ?\\?\{| )"
 _OPERATION = re.compile(rf"{_SET} ?(?:(∪|\\cup)|{_MINUS}) ?{_SET}")
@@ -15,9 +17,17 @@ _LEAVING_OUT = re.compile(r"(?i)\bleav(?:e|ing) (?:out\b|(\w+(?:(?:,| and) \w+){
 _MOST_OPERATIONS = 20
 
 
-def with_sets_worked_out(source: str, variables: Sequence[str]) -> str:
+def without_what_is_taken_away(source: str, setting: Setting) -> str:
+    if setting.members is None:
+        return source
+    if setting.members == "names":
+        source = _with_sets_worked_out(source, list(setting.model.variables))
+    return _LEAVING_OUT.sub(lambda found: f"dropping {found[1] or ''}".rstrip(), source)
+
+
+def _with_sets_worked_out(source: str, variables: Sequence[str]) -> str:
     """
-    >>> with_sets_worked_out("({G, S} ∪ {I, D}) - {I}", "DIGSL")
+    >>> _with_sets_worked_out("({G, S} ∪ {I, D}) - {I}", "DIGSL")
     '{G, S, D}'
     """
     source = _ALL_BUT.sub("all but", source)
@@ -27,10 +37,6 @@ def with_sets_worked_out(source: str, variables: Sequence[str]) -> str:
     if not _DIFFERENCE.search(source):
         return source
     return _worked_out(_IN_BRACKETS.sub(_without_brackets, source))
-
-
-def with_what_is_left_out_dropped(source: str) -> str:
-    return _LEAVING_OUT.sub(lambda found: f"dropping {found[1] or ''}".rstrip(), source)
 
 
 def _without_brackets(found: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ import string
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from symbpgm.model.caching import per_model
 from symbpgm.model.everyday import Meaning, time_of, variables_called
@@ -76,6 +77,8 @@ class Setting:
     has_states: bool = True
     """False where the answer is about the graph, so that "not A" denies a name, and is no event."""
     own_terms: OwnTerms = field(default_factory=OwnTerms)
+    members: Literal["names", "edges"] | None = None
+    """What the answer is a list of, where something may be taken away from it."""
     time: str | None = None
     """The one that the line speaks of, so that on "day 2" an everyday word is for the variable of that day."""
 

@@ -19,6 +19,8 @@ def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
     says_independent = (remark.topic == "independent") != remark.is_denied
     if is_of_an_absent_parameter(remark, around):
         return says_independent
+    if _is_the_local_markov_property(remark):
+        return says_independent
     if remark.topic == "dependent" and has_word(remark.lead, "alone") and not names_in(remark.after):
         return has_word(remark.lead, "of-the-factors") or has_maths(remark.lead)  # "only the factors with B matter"
     if remark.topic == "changing" and is_of_the_two_sides(remark, around):
@@ -45,6 +47,14 @@ def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
 
     truths = (holds(graph, given) for graph in _graphs_meant(remark, around) for given in cases)
     return bool(pairs) and (all(truths) if holds_either_way else any(truths))
+
+
+def _is_the_local_markov_property(remark: Remark) -> bool:
+    """As "given its parents, it is independent of its non-descendants" is. Who they are has its own check."""
+    pieces = remark.clause.pieces
+    condition = list(itertools.dropwhile(lambda piece: not piece.has("conditioning"), pieces))[1:]
+    is_given_its_parents = has_word(condition[:1], "its") and any_has(condition[1:2], "parent-of")
+    return is_given_its_parents and topics_of(remark.clause) == {"independent", "parent", "non-descendant"}
 
 
 def is_of_the_two_sides(remark: Remark, around: Surroundings) -> bool:

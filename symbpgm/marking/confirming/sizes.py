@@ -237,6 +237,8 @@ def confirms_the_best(remark: Remark, around: Surroundings) -> bool:
     clause = remark.clause
     if around.is_the_answer(clause) and not around.setting.is_probability:
         return True  # it names what is asked for, such as a mode
+    if remark.words == "mode" and any(each.is_as_it_is_called for each in around.text.chains_of(clause)):
+        return True
     if around.asks_for_the_width:
         return "clique" in topics_of(clause)  # whose size is checked
     if around.asks_for_the_best:

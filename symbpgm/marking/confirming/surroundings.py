@@ -126,7 +126,8 @@ class Surroundings:
         subject = self.setting.subject
         is_of_an_effect = subject is not None and tree.has_an_intervention(subject)
         is_continuous = self.setting.is_symbolic or bool(self.model.supports)
-        return is_continuous or is_of_an_effect or bool(self.question.transitions)
+        is_of_the_graph = self.separation is not None
+        return not is_of_the_graph and (is_continuous or is_of_an_effect or bool(self.question.transitions))
 
     def is_the_answer(self, clause: Clause) -> bool:
         return self.text.is_of_the_answer(clause)

@@ -47,6 +47,9 @@ def judge_equivalence(argument: Argument, other: PlainGraph) -> None:
             _check_walk(passage, passage.walk, parts, argument)
             if any(part.in_first != part.in_second for part in parts):
                 shows_a_difference = True
+            in_only_one = first.immoralities ^ second.immoralities
+            if argument.has("collider") and not in_only_one.isdisjoint(_colliders_on(passage.walk)):
+                shows_a_difference = True
         if _names_a_difference(passage, first, second):
             shows_a_difference = True
         for claim in roles_in(passage.pieces):
@@ -73,8 +76,10 @@ def _pattern(graph: PlainGraph) -> _Pattern:
 
 def _colliders_claimed(passage: Passage, walk: Walk) -> list[Immorality]:
     """Each A → B ← C of the walk, if the passage speaks of colliders."""
-    if not passage.has("collider"):
-        return []
+    return _colliders_on(walk) if passage.has("collider") else []
+
+
+def _colliders_on(walk: Walk) -> list[Immorality]:
     arrows = [(a, b) for a, b in itertools.pairwise(walk.links) if a.directed and b.directed]
     return [(frozenset((a.tail, b.tail)), a.head) for a, b in arrows if a.head == b.head]
 

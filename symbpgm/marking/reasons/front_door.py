@@ -10,7 +10,7 @@ from symbpgm.notation import facts
 from symbpgm.notation.names import Words
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Piece, any_has, written
-from symbpgm.reading.remarks import has_word, names_in, outside_walks
+from symbpgm.reading.remarks import has_word, names_in, outside_walks, statements_in
 from symbpgm.reading.roles import blockers_in
 from symbpgm.reading.walks import BOTH_WAYS, Walk, walk_node
 from symbpgm.support.wording import say
@@ -28,8 +28,9 @@ def judge_front_door(argument: Argument, clauses: Sequence[Clause], sets: Separa
     if not argument.says_yes:
         argument.steps = [any(_breaks_a_condition(trail, sets, argument) for trail in trails)]
         return
-    asserted = (clause for clause in clauses if clause.polarity == "asserted")
-    statements = [clause.pieces for clause in _with_their_asides(list(asserted))]
+    asserted = [clause for clause in clauses if clause.polarity == "asserted"]
+    statements: list[Sequence[Piece]] = [clause.pieces for clause in _with_their_asides(asserted)]
+    statements += [statement for clause in asserted for statement in statements_in(clause)]
     if any(_says_the_back_door_is_shut(clause.pieces, sets) for clause in clauses):
         argument.doubts.append(say("remark-in-doubt"))
     conditions = (_says_all_paths_pass, _says_the_first_half_is_clear, _says_the_cause_blocks_the_second)
