@@ -4,7 +4,7 @@ import contextlib
 
 from symbpgm.marking.checked import UNCHECKABLE, Checked, Link
 from symbpgm.marking.links import Entries, Links, normalized
-from symbpgm.marking.slips import Slips
+from symbpgm.marking.slips import Slips, number_in
 from symbpgm.notation import tree
 from symbpgm.notation.values import NoValue
 
@@ -58,6 +58,24 @@ def follows_from_a_slip(checked: Checked, link: Link, slips: Slips, links: Links
         if slips.believed is not None:
             return _agree(before, after, links.in_model(slips.believed), up_to_scale)
     return False
+
+
+def may_hide_a_slip(checked: Checked, link: Link, slips: Slips, links: Links) -> bool:
+    """Whether a term is given a value with a new number in it, which a wrong one may have gone into unseen.
+
+    After "0.7 · 0.05 = 0.35", the 0.59 of "0.24 / 0.59" is such a number.
+    """
+    before, after = checked.entries[link.left], checked.entries[link.right]
+    if all(map(tree.is_arithmetic, before)) or not all(map(tree.is_arithmetic, after)):
+        return False
+    numbers = {
+        number_in(part, links.model) for entry in after for part in entry.walk() if isinstance(part, tree.Number)
+    }
+    return any(
+        slips.may_have_gone_into(each, {*numbers, *links.exact, *links.rounded})
+        for each in numbers - links.exact
+        if each
+    )
 
 
 def _agree(left: Entries, right: Entries, links: Links, up_to_scale: bool) -> bool:

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 from symbpgm.marking import following, step_mistakes
 from symbpgm.marking.checked import UNCHECKABLE, Checked, Link, terms
+from symbpgm.marking.habits import habit_behind
 from symbpgm.marking.links import Links
 from symbpgm.marking.marks import Mark
 from symbpgm.marking.own_names import OwnNames
 from symbpgm.marking.slips import Slips, number_in
 from symbpgm.marking.synonyms import holds_given_earlier_evidence, leaves_out_the_evidence
-from symbpgm.model.kinds import HiddenMarkovModel
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Apply, Node
 from symbpgm.reading.chains import Chain
 from symbpgm.reading.pieces import Mention, any_has, says_little
-from symbpgm.support.wording import say
+from symbpgm.support.wording import Text, say
 
 _WORDS_OF_A_SHORT_HEADING = 2
 
@@ -39,6 +39,9 @@ class LineMarker:
             self.marks[checked.chain.sides[0].segment.line].add("right")
         last_sound: int | None = None
         for link in checked.links:
+            if habit := self._habit_behind(checked, link):
+                self.marks[checked.chain.sides[link.right].segment.line].add("unknown", habit)
+                continue
             self._mark_step(checked, link, comes_after_a_mistake=last_sound is not None)
             if link.truth == "false" and last_sound is None:
                 last_sound = link.left
@@ -46,6 +49,17 @@ class LineMarker:
             following.note_slips(checked, last_sound, self.slips, self.links)
         elif checked.entries and following.carry_slips(checked, self.slips, self.links):
             self.marks[checked.chain.line].add("follows", say("follows-from", line=self.slips.line))
+
+    def _habit_behind(self, checked: Checked, link: Link) -> Text | None:
+        """The evidence of the question's own term, and that of a day that is named, have their own rules."""
+        has_its_own_rule = link is checked.links[0] and (bool(checked.synonyms) or checked.chain.time is not None)
+        if link.truth != "false" or (has_its_own_rule and self._is_true_given_evidence(checked)):
+            return None
+        return habit_behind(checked, link, self.links, self.names.setting)
+
+    def _is_true_given_evidence(self, checked: Checked) -> bool:
+        tests = (leaves_out_the_evidence, holds_given_earlier_evidence)
+        return any(test(checked, self.subject, self.links) for test in tests)
 
     def _mark_step(self, checked: Checked, link: Link, comes_after_a_mistake: bool) -> None:
         mark = self.marks[checked.chain.sides[link.right].segment.line]
@@ -87,17 +101,17 @@ class LineMarker:
         if opens_with_a_synonym and leaves_out_the_evidence(checked, self.subject, self.links):
             mark.add("rounded" if self._may_leave_out_evidence(checked) else "unknown", say("evidence-left-out"))
             return True
-        is_of_a_chain = checked.chain.time is not None or isinstance(self.links.model, HiddenMarkovModel)
-        if (
-            is_of_a_chain
-            and link is checked.links[0]
-            and holds_given_earlier_evidence(checked, self.subject, self.links)
-        ):
-            is_plainly_meant = checked.chain.time is not None and not _has_a_condition(checked.head)
-            mark.add("rounded" if is_plainly_meant else "unknown", say("evidence-left-out"))
+        is_timed = checked.chain.time is not None and link is checked.links[0]
+        if is_timed and holds_given_earlier_evidence(checked, self.subject, self.links):
+            mark.add("unknown" if _has_a_condition(checked.head) else "rounded", say("evidence-left-out"))
             return True
         if isinstance(checked.head, tree.Probability) and _has_conditions_in_words(checked.chain):
             mark.add("unknown", say("line-unchecked", reason=say("cannot-in-words")))
+            return True
+        if self.slips.line not in (None, mark.line) and following.may_hide_a_slip(
+            checked, link, self.slips, self.links
+        ):
+            mark.add("unknown", say("may-follow-from", line=self.slips.line))
             return True
         return False
 
@@ -111,9 +125,11 @@ class LineMarker:
     def _mark_wrong(self, checked: Checked, link: Link, mark: Mark) -> None:
         pairs = list(zip(checked.entries[link.left], checked.entries[link.right], strict=True))
         is_an_equation = checked.chain.sides[link.right].relation in ("=", "≈")
-        scales_a_formula = checked.is_scaled and not all(map(tree.is_arithmetic, pairs[0]))
+        has_an_alpha = self.names.has_unknown_scale(checked.reading.formulas[link.right])
+        is_scaled = checked.is_scaled or (has_an_alpha and checked.reading.is_vector)
+        scales_a_formula = is_scaled and not all(map(tree.is_arithmetic, pairs[0]))
         if not is_an_equation or scales_a_formula:
-            mark.add("wrong", say("wrong-proportions" if checked.is_scaled else "relation-false"))
+            mark.add("wrong", say("wrong-proportions" if is_scaled else "relation-false"))
             return
         unequal = (pair for pair in pairs if self.links.equal(*pair) == "false")
         left, right = next(unequal, pairs[0])

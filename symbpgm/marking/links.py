@@ -26,6 +26,7 @@ from symbpgm.support.wording import say
 BUDGET = 600_000
 _GENERIC_BUDGET = BUDGET // 20
 _MOST_GENERIC_VARIABLES = 12
+_MOST_DRIFT = Fraction(1, 200)
 _SIGNS_OF_RIGHT_MINUS_LEFT = {"<": {1}, "≤": {0, 1}, ">": {-1}, "≥": {0, -1}}
 Truth = Literal["exact", "rounded", "false"]
 Entries = Sequence[Node]
@@ -57,6 +58,8 @@ class Links:
     exact: set[Fraction] = field(default_factory=set)
     rounded: set[Fraction] = field(default_factory=set)
     """The numbers that earlier lines have shown to be exact, and to be rounded."""
+    drift: Fraction = Fraction(0)
+    """The relative errors of the values that earlier lines have rounded, added up."""
     supposed: Sequence[Point] | None = None
     """Where the work solves an equation, its roots. A line is then true if it holds at one of them."""
     skips_the_impossible: bool = False
@@ -161,9 +164,23 @@ class Links:
             return "false"
         for states in evaluator.assignments(tree.free_variables(tree.Row((left, right)))):
             value_of = partial(self.value, states=states)
-            if not closeness.are_close(left, right, value_of, self.exact, self.rounded, is_rough):
+            is_close = closeness.are_close(left, right, value_of, self.exact, self.rounded, is_rough)
+            if not is_close and not self._has_only_drifted(left, right):
                 return "false"
         return "rounded"
+
+    def _has_only_drifted(self, term: Node, value: Node) -> bool:
+        """Whether a value that is found from earlier, rounded ones is no further off than they were."""
+        is_of_the_model = any(isinstance(part, tree.Probability | tree.Exact) for part in term.walk())
+        if not self.drift or not is_of_the_model or not tree.is_arithmetic(value):
+            return False
+        is_derived = any(part.value not in self.exact for part in value.walk() if isinstance(part, tree.Number))
+        error = self.relative_error(term, value)
+        return is_derived and error is not None and error <= min(self.drift, _MOST_DRIFT)
+
+    def relative_error(self, true: Node, written: Node) -> Fraction | None:
+        one, other = (closeness.approximate(self.value_if_any(side)) for side in (true, written))
+        return abs(one - other) / abs(one) if one and other is not None else None
 
     def is_near(self, left: Node, right: Node) -> bool:
         """Equal, or off by no more than the rounded numbers behind a mended slip explain."""

@@ -6,11 +6,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from symbpgm.answers.distribution import Distribution
-from symbpgm.answers.value import Value, Written, is_match
+from symbpgm.answers.value import Value, Written, decimal_of, is_match
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.bearing import known_names
+from symbpgm.marking.candidates import numbers_used
 from symbpgm.marking.checked import UNCHECKABLE, Checked, terms
+from symbpgm.marking.habits import holds_given_the_evidence, is_on_another_scale
 from symbpgm.marking.marks import Mark
+from symbpgm.marking.slips import number_in
 from symbpgm.marking.standing import is_worked_out
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.unknowns import odd_signs
@@ -19,7 +22,7 @@ from symbpgm.notation import tree
 from symbpgm.notation.tree import Apply, Number, Probability, has_an_intervention
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.consoles import is_code
-from symbpgm.reading.pieces import Word, any_has, at, has_maths, last_of, says_little
+from symbpgm.reading.pieces import ARROWS, Word, any_has, at, has_maths, last_of, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.shorthand import Vector
 from symbpgm.reading.strange_words import strange_words
@@ -42,6 +45,10 @@ def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
         return say("line-in-doubt", line=wrong[0].line)
     if false and all(_may_be_corrected(each, text) or _opens_a_list(each, text) for each in false):
         return say("line-in-doubt", line=wrong[0].line)
+    lines = {mark.line for mark in wrong}
+    charged = [each for each in false if not lines.isdisjoint(side.segment.line for side in each.chain.sides)]
+    if charged and all(_bears_the_result(each, text) or _leaves_something_unsaid(each, text) for each in charged):
+        return say("line-in-doubt", line=wrong[0].line)
     # The rows of a table of work may run over other variables than those we took.
     rows = {clause.segment.line for clause in text.clauses if clause.segment.is_from_table}
     if len(wrong) > 1 and text.found.line not in rows and all(mark.line in rows for mark in wrong):
@@ -50,6 +57,35 @@ def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
     words = re.findall(r"\w+", wrong[0].text.lower())
     word = next(filter(text.work.setting.stands_for_several, words), None)
     return say("word-not-understood", word=word) if word else None
+
+
+def _bears_the_result(checked: Checked, text: ReadText) -> bool:
+    """Whether a right result comes of it, and it is false in its numbers alone.
+
+    A real slip would have spoilt the result. So it more likely has a scale, a bracket or a rounding that goes unsaid.
+    """
+    false = [link for link in checked.links if link.truth == "false"]
+    if not all(tree.is_arithmetic(checked.entries[link.right][0]) for link in false):
+        return False
+    calculation = checked.entries[false[0].left][0]
+    if tree.is_arithmetic(calculation) and not decimal_of(calculation):
+        return False  # a calculation that comes to something else is a slip, wherever the result came from
+    if text.is_of_the_answer(checked.chain.clause) or checked.chain.line == text.found.line:
+        return True
+    place = text.work.checked.index(checked)
+    used = numbers_used(text.work)
+    values = (number_in(entry, text.work.model) for entry in checked.last_entries)
+    return any(value is not None and used.get(value, place) > place for value in values)
+
+
+def _leaves_something_unsaid(checked: Checked, text: ReadText) -> bool:
+    """Whether each false step is true on another scale, or with the evidence put in."""
+    links, setting = text.work.links, text.work.setting
+    false = (link for link in checked.links if link.truth == "false")
+    tests = (is_on_another_scale, holds_given_the_evidence)
+    with contextlib.suppress(*UNCHECKABLE):
+        return all(any(test(checked, link, links, setting) for test in tests) for link in false)
+    return False
 
 
 def is_of_a_special_case(text: ReadText) -> bool:
@@ -61,6 +97,14 @@ def is_of_a_special_case(text: ReadText) -> bool:
         and not text.work.setting.is_symbolic
         and all(each.chain.clause.sentence in supposing for each in false)
     )
+
+
+def has_the_answer_on_another_scale(text: ReadText, wrong: Sequence[Mark]) -> bool:
+    """As "P(r | rest) = 0.79 → 0.81" and "0.284 = 28.4" have, where the other number was taken for the answer."""
+    has_arrows = all(any(arrow in mark.text for arrow in ARROWS) for mark in wrong)
+    false = [each for each in text.work.checked if each.is_false]
+    ends_so = len(false) == 1 and false[0].links[-1].truth == "false" and _leaves_something_unsaid(false[0], text)
+    return (has_arrows or ends_so) and holds_the_right_values(text)
 
 
 def goes_on_in_words(text: ReadText) -> bool:

@@ -39,6 +39,11 @@ class OwnNames:
         """As "α · 0.00059" has, until a line gives α a value."""
         return Scale() in formula.walk() and formula != Scale() and not self.has_value(ALPHA)
 
+    def forget_the_scale_of(self, formulas: Sequence[Node]) -> None:
+        """In a chain, each step has an α of its own."""
+        if any(Scale() in formula.walk() and formula != Scale() for formula in formulas):
+            self._entries.pop(_KEY_OF_ALPHA, None)
+
     def length(self, node: Node) -> int | None:
         """That of the vectors in a formula. Under a sum, the name of a vector stands for one entry at a time."""
         has_a_sum = any(isinstance(part, tree.Sum) for part in node.walk())

@@ -2,13 +2,14 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from sympy import Expr
 
 from symbpgm.answers.value import decimal_of
+from symbpgm.marking.closeness import UNNOTICED
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text
@@ -57,10 +58,16 @@ class Slips:
     def miscopy(self, entry: tree.Probability, written: Node) -> None:
         """Note that an entry of one of the model's tables was taken to be `written`."""
         value = number_in(written, self.model)
-        if value is not None and 0 < value < 1:
+        is_in_symbols = tree.is_arithmetic(written) and any(isinstance(part, tree.Parameter) for part in written.walk())
+        if is_in_symbols or (value is not None and 0 < value < 1):
             with contextlib.suppress(SymbpgmError):
-                model = self.believed or self.model
-                self.believed = model.parametrize({"miscopied": text(entry)}).subs({"miscopied": value})
+                model = (self.believed or self.model).parametrize({"miscopied": text(entry)})
+                self.believed = model.subs({"miscopied": value or text(written)})
+
+    def may_have_gone_into(self, number: Fraction, others: Iterable[Fraction | None]) -> bool:
+        """Whether it is the sum or the product of a wrong number and another."""
+        made = (each for wrong in self._numbers for other in others if other for each in (wrong + other, wrong * other))
+        return any(abs(each - number) <= abs(number) * UNNOTICED for each in made)
 
     def with_their_terms(self, node: Node) -> Node:
         """The formula with the student's own wrong values in place of the terms that have them."""

@@ -8,22 +8,25 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from symbpgm.answers.value import is_match
+from symbpgm.marking.accounting.stated import asserted_in
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.closeness import approximate, given_numbers
 from symbpgm.marking.shown import matrices_shown
-from symbpgm.marking.standing import values_of
+from symbpgm.marking.standing import last_value, values_of
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import written_value
 from symbpgm.model.everyday import time_of, variables_called
 from symbpgm.model.gaussians import KalmanModel
 from symbpgm.model.kinds import HiddenMarkovModel
-from symbpgm.notation.tree import Is, Probability
+from symbpgm.notation.tree import Apply, Is, Probability
 from symbpgm.questions.question import Question
 
 _MOST_OBSERVATIONS = 5
 _MOST_TIMES = 7
 _MOST_PATHS = 64
 _ROUNDING = Fraction(3, 500)
+_LEEWAY = Fraction(1, 30)
+_FEWEST_TRUE = 3
 Shares = Sequence[Fraction]
 
 
@@ -88,7 +91,11 @@ def _of_a_hidden_chain(vectors: Sequence[Checked], work: Work) -> Iterator[tuple
 
 
 def best_paths(work: Work) -> Iterator[Shares]:
-    """Where a whole path is asked for: at each time, the weight of the best path to each state."""
+    """Where a whole path is asked for: at each time, the share of the best path to each state."""
+    return filter(None, (_shares(list(weights.values())) for weights in _best_weights(work)))
+
+
+def _best_weights(work: Work) -> Iterator[dict[str, Fraction]]:
     variables, names, seen = work.model.variables, work.setting.asked, work.setting.evidence
     if math.prod(work.model.sizes[name] for name in names) > _MOST_PATHS:
         return
@@ -97,11 +104,38 @@ def best_paths(work: Work) -> Iterator[Shares]:
         best: dict[str, Fraction] = {}
         for path in itertools.product(*(variables[name] for name in names[:length])):
             joint = Probability((*map(Is, names, path), *so_far))
-            best[path[-1]] = max(
-                best.get(path[-1], Fraction(0)), approximate(work.links.value_if_any(joint)) or Fraction(0)
-            )
-        if shares := _shares(list(best.values())):
-            yield shares
+            weight = approximate(work.links.value_if_any(joint)) or Fraction(0)
+            best[path[-1]] = max(best.get(path[-1], Fraction(0)), weight)
+        yield best
+
+
+def misvalued_paths(work: Work) -> Iterator[Checked]:
+    """Entries of a trellis, such as δ2(t), that are the weight of no best path, where most of that name are."""
+    if not isinstance(work.model, HiddenMarkovModel) or work.setting.wants_numbers:
+        return
+    entries = [each for each in asserted_in(work) if _is_an_entry_of_a_trellis(each)]
+    weights = [weight for best in _best_weights(work) for weight in best.values()] if entries else []
+    for _, group in itertools.groupby(sorted(entries, key=_letter_of), _letter_of):
+        values = {each: approximate(work.links.value_if_any(last_value(each))) for each in group}
+        false = [
+            each
+            for each, value in values.items()
+            if value and not any(abs(value - true) <= true * _LEEWAY for true in weights)
+        ]
+        if len(values) - len(false) >= _FEWEST_TRUE:
+            yield from false
+
+
+def _is_an_entry_of_a_trellis(checked: Checked) -> bool:
+    head = checked.head
+    return (
+        isinstance(head, Apply) and bool(head.arguments) and not checked.reading.is_vector and bool(values_of(checked))
+    )
+
+
+def _letter_of(checked: Checked) -> str:
+    assert isinstance(checked.head, Apply)
+    return checked.head.name.rstrip(string.digits + "_")
 
 
 def _true_shares(work: Work) -> Iterator[Shares]:

@@ -11,7 +11,7 @@ from symbpgm.exact.rounding import Rounding
 from symbpgm.marking import misread_lines, requirements
 from symbpgm.marking.accounting.case_counts import miscounted_cases, misforced_values
 from symbpgm.marking.accounting.loose_numbers import first_unexplained
-from symbpgm.marking.accounting.moments import misstated_marginals, misstated_stages
+from symbpgm.marking.accounting.moments import misstated_marginals, misstated_precisions, misstated_stages
 from symbpgm.marking.accounting.sample_weights import misstated_factors
 from symbpgm.marking.accounting.terms_of_sums import cancelling_slips
 from symbpgm.marking.asked import shape_of
@@ -30,7 +30,7 @@ from symbpgm.marking.sureness import may_be_misread
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.unknowns import has_a_number_in_words, unknowns_beside_the_answer
 from symbpgm.marking.verdict import Verdict
-from symbpgm.marking.waypoints import any_off_the_way, first_off_the_way
+from symbpgm.marking.waypoints import any_off_the_way, first_off_the_way, misvalued_paths
 from symbpgm.marking.written_values import written_value
 from symbpgm.questions.question import Question
 from symbpgm.support.errors import TextError, clipped
@@ -140,6 +140,8 @@ class Weighing:
         may_be_true = misread_lines.is_of_a_special_case(self.text) or misread_lines.goes_on_in_words(self.text)
         if may_be_true or self._may_be_right_of_the_evidence():
             return say("line-in-doubt", line=self.wrong_lines[0].line)
+        if self.result_is_wrong and misread_lines.has_the_answer_on_another_scale(self.text, self.wrong_lines):
+            return say("no-answer-found")
         if self.result is None:
             return say("no-answer-found") if misread_lines.holds_the_right_values(self.text) else None
         return misread_lines.before_a_right_answer(self.text, self.wrong_lines) if self.result.accepted else None
@@ -237,7 +239,9 @@ class Weighing:
         yield from misstated_fraction(self.text.work)
         yield from misvalued_names(self.text.work)
         yield from misstated_stages(self.text)
+        yield from misstated_precisions(self.text)
         yield from misstated_marginals(self.text)
+        yield from (FalseRemark(each.chain.line, say("weight-is-false")) for each in misvalued_paths(self.text.work))
         yield from miscalled_values(self.text)
 
     def _miscounted_lists(self) -> Iterator[FalseRemark]:

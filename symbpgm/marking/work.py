@@ -90,7 +90,10 @@ class Work:
             if chain.clause.polarity == "asserted":
                 marker.mark(checked)
             self._remember_precision(checked)
+            self._remember_drift(checked)
             self._remember_names(checked)
+            if self.setting.has_times and checked.reading.is_vector:
+                self.names.forget_the_scale_of(checked.reading.formulas)
 
     def _part_asked_for(self, checked: Checked) -> Node | None:
         """Where every marginal is asked for, the one that a chain begins with."""
@@ -111,6 +114,17 @@ class Work:
                 self.links.rounded |= decimals
             elif is_derived:
                 self.links.exact |= decimals
+
+    def _remember_drift(self, checked: Checked) -> None:
+        is_rounded = any(link.truth == "rounded" for link in checked.links) and all(
+            link.holds for link in checked.links
+        )
+        if not is_rounded or checked.is_scaled or checked.chain.sides[0].relation == "∝":
+            return
+        with contextlib.suppress(NoValue):
+            pairs = zip(checked.first_entries, checked.last_entries, strict=True)
+            errors = (self.links.relative_error(true, written) or Fraction(0) for true, written in pairs)
+            self.links.drift += max(errors)
 
     def _decimals_among(self, entries: Entries) -> set[Fraction]:
         numbers = (number_in(entry, self.model) for entry in entries if decimal_of(entry))

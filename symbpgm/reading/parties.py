@@ -27,6 +27,8 @@ def parties_of(remark: Remark, earlier: Sequence[str]) -> Parties:
     listed = _listed_after_the_owner(before, after) if owners else listed_after(after)
     if possessor := _possessor(before):
         owners, before = possessor
+    elif not owners and is_word(at(before, 0), "its", "owning") and not names_in(before) and _follows_an_and(remark):
+        owners = names_in(outside_walks(remark.before))[:1]  # "G is unobserved and has no descendants"
     subjects = last_list(before)
     # The denial of "neither G nor its child L" is not of the kinship.
     is_denied = remark.is_denied and not listed
@@ -55,9 +57,12 @@ def parties_of(remark: Remark, earlier: Sequence[str]) -> Parties:
 def _shared_subject(remark: Remark) -> list[str]:
     """The Z of "Z blocks the path and is not a descendant of X"."""
     opening = remark.clause.pieces[0]
-    goes_on_with_a_verb = len(remark.lead) < len(remark.before) and at(remark.lead, 0).has("copula", "no")
-    follows_an_and = at(remark.before, len(remark.before) - len(remark.lead) - 1).has("conjunction")
-    return [opening.variable] if isinstance(opening, Mention) and goes_on_with_a_verb and follows_an_and else []
+    goes_on_with_a_verb = _follows_an_and(remark) and at(remark.lead, 0).has("copula", "no")
+    return [opening.variable] if isinstance(opening, Mention) and goes_on_with_a_verb else []
+
+
+def _follows_an_and(remark: Remark) -> bool:
+    return at(remark.before, len(remark.before) - len(remark.lead) - 1).has("conjunction")
 
 
 def _glosses_the_last_name(remark: Remark) -> bool:

@@ -145,11 +145,22 @@ def blockers_in(pieces: Sequence[Piece]) -> Iterator[str]:
                 continue
             after = clause[place + 1 : place + 1 + _REACH_OF_BLOCKED]
             words = [each for each in after if not _describes_a_node(each)]
-            subject, preposition, agent = at(clause, place - 1), at(words, 0), at(words, 1)
+            preposition, agent = at(words, 0), at(words, 1)
             if is_word(preposition, "before-a-blocker") and isinstance(agent, Mention):
                 yield agent.variable
-            elif isinstance(subject, Mention) and not is_word(piece, "passive-of-block"):
-                yield subject.variable
+            elif not is_word(piece, "passive-of-block"):
+                yield from _subjects_ending_at(clause, place - 1)
+
+
+def _subjects_ending_at(clause: Sequence[Piece], place: int) -> list[str]:
+    """One name, or the two of "both G and I" and of "G 和 I 都"."""
+    ends_in_both = at(clause, place).has("every") and at(clause, place).has("plural")
+    last = place - 1 if ends_in_both else place
+    second, joint, first, opening = (at(clause, last - step) for step in range(4))
+    is_of_both = joint.has("conjunction") and (ends_in_both or is_word(opening, "both"))
+    return [
+        each.variable for each in ((first, second) if is_of_both else (at(clause, place),)) if isinstance(each, Mention)
+    ]
 
 
 def _describes_a_node(piece: Piece) -> bool:

@@ -180,7 +180,9 @@ def _goes_on(previous: Segment, line: Segment, open_brackets: int) -> bool:
     awaits_an_entry = open_brackets > 0 and ending in (",", "(", "|", "[", "<", ";", "]")
     defines_a_name = line.text.startswith(("=", "≈")) and _NAME_AT_THE_END.search(previous.text[-10:]) is not None
     defines_a_name &= "=" not in previous.text[-10:]
-    return defines_a_name or awaits_an_operand or awaits_an_entry or line.text.startswith(_CONTINUED)
+    is_an_aligned_term = line.source.startswith("&") and bool(_GOES_ON.match(line.text))
+    takes_it_up = is_an_aligned_term or defines_a_name or line.text.startswith(_CONTINUED)
+    return awaits_an_operand or awaits_an_entry or takes_it_up
 
 
 def _brackets_opened(text: str) -> int:

@@ -62,6 +62,23 @@ def check(problem, text):
             "has the observed descendant L",
             "is unobserved",
         ),
+        (("student", "D _|_ S | L", "reason"), "No, D -> G <- I{} is open since L is observed", " -> S", ""),
+        (("burglary", "J _|_ M | A", None), "Yes, the Markov blanket of J is {}", "{A}", "{A, B, E}"),
+        (("four-friends", "A _|_ C | B, D", None), "Yes, every path from A to C goes through {}", "B or D", "B"),
+        (
+            ("sprinkler", "S _|_ R | C", None),
+            "Yes. S <- C -> R is blocked by C{}",
+            "",
+            ", and one blocked path is enough",
+        ),
+        (("burglary", "J _|_ M | A", "reason"), "独立，J-A-M是{}结构，A被观测所以阻断。", "同父", "顺序"),
+        (
+            ("burglary", "polytree", "reason"),
+            "Yes, no loops in the skeleton{}",
+            "",
+            " and each node has only one parent",
+        ),
+        (UNSATISFIABLE, "No. {}p=1, q=1, r=1, and the last clause is false", "", "I tried "),
         (("four-friends", "chordal", "reason"), "No. A-B-C-D-A has {} chord", "no", "a"),
         (EQUIVALENT, "等价，骨架相同，{}", "v 结构也相同", "都没有 v 结构"),
         (EQUIVALENT, "Yes, same skeleton and the same {}", "immorality", "two immoralities"),
@@ -91,11 +108,12 @@ def test_only_the_sound_one_is_accepted(problem, text, sound, unsound):
     ("problem", "text"),
     [
         (FILTER, "After the first one, P(M1=good) = 0.9\nP(M2=good | quiet, loud) = 0.064/0.28 = 0.229"),
+        (("burglary", "B _|_ J | A", None), "Yes. A is a collider for B and E, but on B -> A -> J it is a chain node."),
         (POLICY, "Test. If diffuse, think better of it. Otherwise drill."),
     ],
 )
 def test_what_may_be_right_is_not_called_wrong(problem, text):
-    assert check(problem, text).verdict in ("unreadable", "undecided")
+    assert check(problem, text).verdict != "incorrect"
 
 
 @pytest.mark.parametrize(

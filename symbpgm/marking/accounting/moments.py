@@ -20,7 +20,7 @@ from symbpgm.marking.standing import values_of
 from symbpgm.marking.stated_parts import FalseRemark
 from symbpgm.marking.texts import ReadText
 from symbpgm.marking.work import Work
-from symbpgm.marking.written_values import written_value
+from symbpgm.marking.written_values import shown_value, written_value
 from symbpgm.model.conditionals import Normal
 from symbpgm.notation import tree
 from symbpgm.reading.pieces import is_word
@@ -62,6 +62,26 @@ def misstated_stages(text: ReadText) -> Iterator[FalseRemark]:
             stated = _moments_stated(checked, text.work)
             if not any(_has_the_moments(normal, stated, text.work) for normal in normals[stage]):
                 yield FalseRemark(checked.chain.line, say(f"is-not-the-{stage}"))
+
+
+def misstated_precisions(text: ReadText) -> Iterator[FalseRemark]:
+    """After one reading, a precision is the prior's, the posterior's, or the reading's, which is their difference."""
+    work = text.work
+    on_the_way = (each for each in asserted_in(work) if not text.is_of_the_answer(each.chain.clause))
+    named = [each for each in on_the_way if moment_named(each) == "precision"]
+    stages = (
+        {**_own_normal(text), **text.question.earlier_normals} if named and not work.setting.vocabulary.plate else {}
+    )
+    normals = [normal for each in stages.values() for normal in each]
+    if len(stages.get("prior", ())) != 1 or len(stages.get("posterior", ())) != 1:
+        return
+    gained = 1 / stages["posterior"][0].variance - 1 / stages["prior"][0].variance
+    normals += [Normal(sympy.S.Zero, 1 / gained)] if gained != 0 else []
+    for checked in named:
+        with contextlib.suppress(*UNCHECKABLE):
+            stated = _moments_stated(checked, work)
+            if not any(_has_the_moments(normal, stated, work) for normal in normals):
+                yield FalseRemark(checked.chain.line, say("not-as-it-is-called", value=shown_value(checked)))
 
 
 def misstated_marginals(text: ReadText) -> Iterator[FalseRemark]:

@@ -61,6 +61,14 @@ def confirms_a_law(remark: Remark, around: Surroundings) -> bool:
     return rule_of_trails(remark.clause) is not None
 
 
+def confirms_that_it_suffices(remark: Remark, around: Surroundings) -> bool:
+    """One trail or one edge is enough for a no. A yes needs them all, unless it is said of some nodes."""
+    is_a_yes = around.question.proposition is not None and around.question.answer.marked.value is True
+    needs_them_all = around.separation is not None or len(around.graphs) > 1
+    has_one_trail = around.separation is not None and len(around.trails) == 1
+    return not (is_a_yes and needs_them_all) or has_one_trail or bool(names_in(remark.lead))
+
+
 def confirms_any(remark: Remark, around: Surroundings) -> bool:
     """As "neither has any v-structures" and "any path passes through B" are, whose other words are checked."""
     if isinstance(around.model, BooleanFormula) and len(named := names_in(remark.clause.pieces)) == 1:

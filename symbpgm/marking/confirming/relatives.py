@@ -90,7 +90,7 @@ def _holds(remark: Remark, parties: Parties, graph: PlainGraph, around: Surround
             is_exact = has_word(remark.lead[-2:], "single") and bool(parties.owners) and remark.topic != "neighbour"
             return said.isdisjoint(true) if parties.is_denied else said == true or (said < true and not is_exact)
         if parties.is_denied:
-            return not true or remark.clause.has("observed", "unobserved")
+            return not true or any_has([*remark.lead[-2:], *remark.after], "observed", "unobserved")
         return len(true) == remark.number if remark.number else bool(true) or not parties.owners
 
     if has_word(remark.clause.pieces, "in-common") and (owners := parties.owners or around.subjects):
@@ -102,9 +102,21 @@ def _holds(remark: Remark, parties: Parties, graph: PlainGraph, around: Surround
         children = parties.owners or [each for own in around.question.own_variables for each in graph.children[own]]
         if set(children).isdisjoint(around.question.own_variables):
             return all(len(graph.parents[each]) == 1 for each in children)  # "its children have no other parents"
+    if remark.topic == "parent" and remark.number and not names_in(remark.lead) and _is_of_every_node(remark):
+        most = max(len(parents) for parents in graph.parents.values())
+        return most < remark.number if remark.is_denied else most <= remark.number
     check = all if parties.owners else any
     owners = parties.owners or _possible_owners(remark, parties, around)
     return check(holds_among(relatives_of(each, remark.topic, graph), each) for each in owners)
+
+
+def _is_of_every_node(remark: Remark) -> bool:
+    """As "each node has one parent" and "no node has two parents" are."""
+    pairs = itertools.pairwise(remark.lead)
+    return any(
+        word.has("each", "every", "negation") and not is_word(word, "the-rest") and is_word(noun, "node")
+        for word, noun in pairs
+    )
 
 
 def _possible_owners(remark: Remark, parties: Parties, around: Surroundings) -> list[str]:
@@ -134,13 +146,20 @@ def confirms_a_blanket(remark: Remark, around: Surroundings) -> bool:
 
 def _is_the_blanket_of_its_owner(remark: Remark, parties: Parties, around: Surroundings) -> bool:
     """The reason has been judged by the blanket of either side. One that is given an owner must be that node's."""
-    if not parties.owners or remark.clause.has("negation"):
+    if not parties.owners:
         return True
+    if set(parties.owners).isdisjoint(around.subjects):
+        return False
     blanket = {name for owner in parties.owners for name in relatives_of(owner, "blanket", around.graph)}
     blanket -= set(parties.owners)
-    members = set(parties.relatives or around.named_next(remark))
-    is_observed = blanket <= set(around.observed)
-    return is_observed or (bool(members) and members <= blanket)
+    is_of_a_part = has_word(remark.lead, "within") or has_word(remark.after[:1], "within")
+    before = names_in(outside_walks(remark.lead)) if is_of_a_part else []
+    members = set(parties.relatives or before or around.named_next(remark)) - set(parties.owners)
+    if not members:
+        return remark.clause.has("negation") or blanket <= set(around.observed)
+    if remark.is_denied or has_word(remark.lead, "outside"):
+        return members.isdisjoint(blanket) if is_of_a_part else members != blanket
+    return members <= blanket if is_of_a_part else members == blanket
 
 
 def confirms_a_cause(remark: Remark, around: Surroundings) -> bool:
@@ -158,6 +177,8 @@ def confirms_an_end(remark: Remark, around: Surroundings) -> bool:
     elif not named and any_has(remark.lead, "they"):
         named = around.named_earlier(remark) or around.subjects
     beyond = around.graph.parents if remark.topic == "root" else around.graph.children
+    if not named and has_word(remark.lead[-1:], "single"):
+        return sum(not beyond[name] for name in around.graph.nodes) == 1
     return around.graph.directed and all(bool(beyond[name]) == remark.is_denied for name in named)
 
 

@@ -50,7 +50,7 @@ def _may_lack_the_role(remark: Remark, around: Surroundings) -> bool:
     graph = around.graphs[0] if is_of_the_first else around.graphs[1]
     immoralities = {parents | {child} for parents, child in graph.immoralities()}
     named = [frozenset(walk.nodes) for walk in walks(remark.after)][:1]
-    is_of_any = not names_in(remark.clause.pieces) and not remark.clause.has("different", "same", "every")
+    is_of_any = not names_in((*remark.lead, *remark.after)) and not remark.clause.has("different", "same", "every")
     return not immoralities if is_of_any else immoralities.isdisjoint(named)
 
 
@@ -87,6 +87,8 @@ def confirms_a_trail(remark: Remark, around: Surroundings) -> bool:
         return True  # as the remark that it is blocked decides
     if not around.separation:
         return around.setting.has_times or around.proposition is not None
+    if _sends_every_trail_elsewhere(remark, around):
+        return False
     its_own = itertools.takewhile(lambda piece: not piece.has("conjunction"), remark.after)
     is_of_some = any_has([*remark.lead, *its_own], "open", "except") or has_word(remark.lead, "the-rest")
     if is_of_some or around.changes_the_graph:
@@ -98,6 +100,13 @@ def confirms_a_trail(remark: Remark, around: Surroundings) -> bool:
         return len(around.trails) == 1
     denies_any = any_has(nearby[-2:], "negation") and not remark.clause.has("observed", "blocked")
     return not (denies_any and around.trails)
+
+
+def _sends_every_trail_elsewhere(remark: Remark, around: Surroundings) -> bool:
+    """As "every path goes through B" does, where one goes through D."""
+    passed = names_in(itertools.dropwhile(lambda piece: not is_word(piece, "passing"), remark.after))
+    is_of_all = has_word(remark.lead[-2:], "all-of-them") and not remark.clause.has("negation", "open")
+    return is_of_all and bool(passed) and any(set(trail).isdisjoint(passed) for trail in around.trails)
 
 
 def confirms_a_flow(remark: Remark, around: Surroundings) -> bool:
@@ -129,6 +138,8 @@ def confirms_a_cycle(remark: Remark, around: Surroundings) -> bool:
     is_of_long_ones = has_word(pieces, "of-a-long-cycle") or any(isinstance(piece, Maths) for piece in pieces)
     is_of_some = is_of_long_ones or remark.clause.has("chord", "chordless")
     is_about_arrows = around.graph.directed and not around.setting.wants_numbers
+    if remark.is_denied and not is_of_some and any_has(remark.lead, "moral"):
+        return not has_a_loop(around.graph.moral)
     if remark.is_denied and not is_of_some and not is_about_arrows:
         return not has_a_loop(around.graph)
     if around.proposition and around.proposition.property == "chordal":

@@ -94,6 +94,7 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "settling": lambda remark, around: around.setting.has_times,
     "in-general": independences.confirms_a_general_dependence,
     "law": methods.confirms_a_law,
+    "enough": methods.confirms_that_it_suffices,
     "any": methods.confirms_any,
     "supposing": methods.confirms_a_supposition,
     "maximizing": methods.confirms_maximizing,
@@ -107,6 +108,7 @@ _MOST_VARIABLES = 10
 # The checks of these pass much that they do not understand.
 _LOOSELY_CHECKED = {
     "chance",
+    "enough",
     "named",
     "check",
     "cases",
@@ -229,7 +231,8 @@ def _is_a_long_statement(clause: Clause, around: Surroundings) -> bool:
     prose = (piece for piece in clause.words if isinstance(piece, Word) and not piece.has("joining"))
     telling = [piece for piece in prose if not is_a_method_word(piece.text)]
     may_be_checked = "worth" in topics_of(clause)
-    is_exposed = around.has_few_checks and around.follows_the_answer(clause) and not may_be_checked
+    is_on_its_line = any(own.segment is clause.segment for own in around.text.found.clauses)
+    is_exposed = around.has_few_checks and is_on_its_line and around.follows_the_answer(clause) and not may_be_checked
     if is_exposed and any(map(_may_be_a_predicate, telling)):
         return True
     words = [piece.text for piece in telling]

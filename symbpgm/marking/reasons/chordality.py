@@ -62,6 +62,8 @@ def _check_edge(passage: Passage, graph: PlainGraph, argument: Argument) -> None
     is_plainly_stated = not passage.is_denied and not passage.has("joining")
     if is_plainly_stated or passage.has("chord"):
         argument.fault(passage, say("no-such-edge", a=Var(a), b=Var(b)))
+    elif not passage.is_denied:
+        argument.doubts.append(say("remark-in-doubt"))  # a chordal graph needs none added
 
 
 def _calls_a_side_a_chord(passages: Sequence[Passage]) -> bool:
@@ -118,7 +120,7 @@ def _judge_cycle(passage: Passage, walk: Walk, graph: PlainGraph, argument: Argu
 def _gives_it_a_chord(passage: Passage) -> bool:
     """As "A–B–C–D has a chord" does, and "it needs a chord" does not."""
     words = [piece for piece in passage.after if not is_word(piece, "article")]
-    return is_word(at(words, 0), "having") and not at(words, 0).has("negation") and at(words, 1).has("chord")
+    return is_word(at(words, 0), "having") and not any_has(words[:2], "negation") and at(words, 1).has("chord")
 
 
 def _denies_a_chord(passage: Passage) -> bool:

@@ -9,7 +9,8 @@ from symbpgm.notation.tree import Var
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.arguments import Passage, clauses_in
 from symbpgm.reading.negation import back_to_the_colon
-from symbpgm.reading.pieces import any_has
+from symbpgm.reading.pieces import any_has, is_word
+from symbpgm.reading.remarks import has_word
 from symbpgm.reading.roles import roles_in
 from symbpgm.reading.walks import Walk, walk_node
 from symbpgm.support.wording import say
@@ -60,6 +61,8 @@ def judge_equivalence(argument: Argument, other: PlainGraph) -> None:
             argument.doubts.append(say("collider-in-the-other-graph"))
         if argument.says_yes and first.immoralities and _denies_any_collider(passage):
             argument.doubts.append(say("has-an-immorality"))
+    if first.immoralities != second.immoralities and any(map(_calls_the_colliders_the_same, argument.passages)):
+        argument.doubts.append(say("remark-in-doubt"))
     if argument.says_yes:
         _judge_sameness(argument)
     else:
@@ -103,15 +106,28 @@ def _check_walk(passage: Passage, walk: Walk, parts: Sequence[_Presence], argume
         argument.fault(passage, say("not-in-that-graph", part=walk_node(walk)))
     elif is_in_both and not argument.says_yes and _calls_a_collider_different(passage, walk):
         argument.fault(passage, say("in-both-graphs", part=walk_node(walk)))
+    elif (
+        is_in_both
+        and not argument.says_yes
+        and len(walk.nodes) == 2
+        and not walk.links[0].directed
+        and passage.is_denied
+    ):
+        argument.doubts.append(say("in-both-graphs", part=walk_node(walk)))
 
 
 def _is_misplaced(passage: Passage, parts: Sequence[_Presence]) -> bool:
     """Whether it plainly says "the second graph has A → B ← C" of a graph that does not."""
-    nearby = passage.before[-_REACH_BEFORE_A_WALK:] or passage.after[:_REACH_AFTER_A_WALK]
+    nearby = passage.before[-_REACH_BEFORE_A_WALK:]
+    if not any_has(nearby, "first-graph", "second-graph") and (not nearby or any_has(passage.after[:2], "only")):
+        nearby = passage.after[:_REACH_AFTER_A_WALK]
     names_the_first, names_the_second = any_has(nearby, "first-graph"), any_has(nearby, "second-graph")
     up_to_and = [*passage.before, *itertools.takewhile(lambda piece: not piece.has("conjunction"), passage.after)]
     own_words = [piece for piece in passage.clause if piece in up_to_and]
-    is_qualified = any_has(back_to_the_colon(own_words), "negation", "different", "supposition")
+    qualifiers = [
+        piece for piece in back_to_the_colon(own_words) if not piece.has("only") and not is_word(piece, "extra")
+    ]
+    is_qualified = any_has(qualifiers, "negation", "different", "supposition")
     if names_the_first == names_the_second or is_qualified:
         return False
     if names_the_first:
@@ -156,6 +172,20 @@ def _denies_any_collider(passage: Passage) -> bool:
     says_other = any(piece.has("every") and not piece.has("any") for piece in denied)
     is_qualified = passage.has("different") or says_other
     return passage.has("collider") and passage.has("negation") and is_general and not is_qualified
+
+
+def _calls_the_colliders_the_same(passage: Passage) -> bool:
+    """As "they have the same v-structures" does, and "they need the same" does not."""
+    for clause in clauses_in(passage.pieces):
+        says_so = any(one.has("same") and other.has("collider") for one, other in itertools.pairwise(clause))
+        if (
+            says_so
+            and has_word(clause, "owning")
+            and not any_has(clause, "negation", "supposition")
+            and not has_word(clause, "must")
+        ):
+            return True
+    return False
 
 
 def _judge_sameness(argument: Argument) -> None:

@@ -9,6 +9,7 @@ from symbpgm.model.cnf import Cnf, is_satisfied
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Maths, Mention, Piece, at, is_word
+from symbpgm.reading.remarks import has_word
 from symbpgm.support.wording import say
 
 Assignment = dict[str, bool]
@@ -23,8 +24,11 @@ def judge_satisfying(argument: Argument, clauses: Sequence[Clause], cnf: Cnf) ->
     disjunctions = [cnf.literals(clause) for clause in cnf.clauses]
     argument.steps = [not argument.says_yes and _forces_a_conflict(clauses, disjunctions)]
     if not argument.says_yes:
-        if argument.is_sufficient and _cites_another_clause(clauses, disjunctions):
+        cites_another = argument.is_sufficient and _cites_another_clause(clauses, disjunctions)
+        if cites_another or _concludes_the_opposite(clauses, disjunctions):
             argument.doubts.append(say("remark-in-doubt"))
+        if any(has_word(clause.pieces, "trying") for clause in clauses):
+            argument.steps = [False]  # values that are only tried leave the others open
         return
     is_always_true = all(any(-literal in clause for literal in clause) for clause in cnf.clauses)
     for clause in clauses:
@@ -32,6 +36,8 @@ def judge_satisfying(argument: Argument, clauses: Sequence[Clause], cnf: Cnf) ->
             argument.doubts.append(say("not-every-assignment"))
         if _names_one_twice_and_another_never(clause, cnf):
             argument.doubts.append(say("remark-in-doubt"))
+    if _gives_a_reason_at_other_values(clauses):
+        argument.doubts.append(say("remark-in-doubt"))
     for line, values in _assignments(clauses, cnf):
         broken = next((each for each in disjunctions if is_falsified(each, values)), None)
         if broken is not None and argument.is_sufficient:
@@ -50,12 +56,44 @@ def _forces_a_conflict(clauses: Sequence[Clause], disjunctions: Sequence[Disjunc
     values: Assignment = {}
     asserted = (clause for clause in clauses if clause.polarity == "asserted")
     for name, value in (each for clause in asserted for each in _values_in(clause)):
-        its_clauses = (each for each in disjunctions if (name, value) in each)
-        is_forced = any(is_falsified([other for other in each if other[0] != name], values) for each in its_clauses)
-        if not is_forced:
+        if not _is_forced(name, value, values, disjunctions):
             return False
         values.setdefault(name, value)
     return any(is_falsified(each, values) for each in disjunctions)
+
+
+def _gives_a_reason_at_other_values(clauses: Sequence[Clause]) -> bool:
+    """As "b = 0; the first clause holds because b is true" does."""
+    values: Assignment = {}
+    for clause in (each for each in clauses if each.polarity == "asserted"):
+        said = dict(_values_in(clause))
+        is_at_odds = any(values.get(name, value) != value for name, value in said.items())
+        if clause.role == "reason" and is_at_odds and not clause.has("negation", "supposition"):
+            return True
+        values |= said
+    return False
+
+
+def _concludes_the_opposite(clauses: Sequence[Clause], disjunctions: Sequence[Disjunction]) -> bool:
+    """Whether a value is stated where those before it force the other one, and nothing forces this."""
+    values: Assignment = {}
+    asserted = (clause for clause in clauses if clause.polarity == "asserted")
+    for name, value in (each for clause in asserted for each in _values_in(clause)):
+        if name in values:
+            return False  # another case begins, or the conflict has been reached
+        if (
+            values
+            and _is_forced(name, not value, values, disjunctions)
+            and not _is_forced(name, value, values, disjunctions)
+        ):
+            return True
+        values[name] = value
+    return False
+
+
+def _is_forced(name: str, value: bool, values: Assignment, disjunctions: Sequence[Disjunction]) -> bool:
+    its_clauses = (each for each in disjunctions if (name, value) in each)
+    return any(is_falsified([other for other in each if other[0] != name], values) for each in its_clauses)
 
 
 def _cites_another_clause(clauses: Sequence[Clause], disjunctions: Sequence[Disjunction]) -> bool:

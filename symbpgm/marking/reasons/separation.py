@@ -9,8 +9,8 @@ from symbpgm.marking.reasons.trails import blockers_of, check_passage, denies_an
 from symbpgm.notation import facts
 from symbpgm.notation.names import Words
 from symbpgm.proof.plain_graph import PlainGraph, closure
-from symbpgm.reading.arguments import ROLES, Passage
-from symbpgm.reading.parties import listed_after
+from symbpgm.reading.arguments import ROLES, Passage, clauses_in
+from symbpgm.reading.parties import last_list, listed_after
 from symbpgm.reading.pieces import Mention, any_has, is_word
 from symbpgm.reading.walks import walk_node
 from symbpgm.support.wording import say
@@ -44,6 +44,8 @@ def judge_separation(argument: Argument, statement: Separation, trails: Sequence
     for passage in argument.passages:
         _check_what_suffices(passage, statement, argument)
         _check_what_is_removed(passage, statement, argument)
+        if _marries_the_two_sides(passage, statement):
+            argument.doubts.append(say("remark-in-doubt"))
     is_disconnected = trails is not None and not trails
     if _argues_from_the_whole_graph(argument, statement, is_disconnected):
         argument.steps = [True]
@@ -85,6 +87,18 @@ def _check_what_is_removed(passage: Passage, statement: Separation, argument: Ar
             argument.doubts.append(say("remark-in-doubt"))
 
 
+def _marries_the_two_sides(passage: Passage, statement: Separation) -> bool:
+    """Nothing separates two nodes that are married."""
+    sides = [set(statement.left), set(statement.right)]
+    for clause in clauses_in(passage.pieces):
+        before = list(itertools.takewhile(lambda piece: not is_word(piece, "married"), clause))
+        couple = set(last_list(before))
+        is_said = len(before) < len(clause) and not any_has(before, "negation", "supposition")
+        if is_said and all(not side.isdisjoint(couple) for side in sides):
+            return True
+    return False
+
+
 def _judge_open_trail(argument: Argument, statement: Separation, trails: Sequence[Words], listed: Listed) -> None:
     offered = [(passage, trail) for passage, trail in listed if passage.is_open is not False]
     if not offered:
@@ -110,13 +124,18 @@ def _is_opened_by_nothing(trail: Words, statement: Separation, argument: Argumen
     denying = (
         each for each in argument.passages if each.has("unobserved", "negation") and each.has("unobserved", "observed")
     )
-    return any(not colliders.isdisjoint(passage.names) for passage in denying)
+    of_them = (
+        each for each in denying if not colliders.isdisjoint(each.names) or not (each.names or each.has("never"))
+    )
+    return bool(colliders) and any(of_them)
 
 
 def _names_an_open_trail(argument: Argument, statement: Separation, trails: Sequence[Words]) -> bool:
     """As "the trail through W is open" does, or "A is a collider, and its descendant J is observed"."""
     sides = {*statement.left, *statement.right}
     open_trails = [trail for trail in trails if argument.holds(facts.OpenTrail(trail, statement.given))]
+    if walked := {node for passage in argument.passages if not passage.is_listed for node in passage.nodes}:
+        open_trails = [trail for trail in open_trails if set(trail) <= walked]  # a part of one shows nothing
     for _, group in itertools.groupby(argument.passages, lambda passage: passage.line):
         line = list(group)
         named = {name for passage in line for name in (*passage.names, *passage.nodes)} - sides
@@ -195,7 +214,7 @@ def _argues_from_the_whole_graph(argument: Argument, statement: Separation, is_d
     cites_a_blanket = argument.has("blanket") or cites_neighbours
     if cites_a_blanket and (_blanket(left, graph) <= given or _blanket(right, graph) <= given):
         return True
-    if graph.directed and argument.has("local-markov"):
+    if graph.directed and argument.has("local-markov") and not _applies_it_to_another_node(argument, statement):
         both_ways = [(left, right), (right, left)]
         if any(_follows_by_local_markov(side, other, given, graph) for side, other in both_ways):
             return True
@@ -207,6 +226,14 @@ def _argues_from_the_whole_graph(argument: Argument, statement: Separation, is_d
     works_without_arrows = argument.has("moral") or (not graph.directed and argument.has("removal"))
     says_removal_separates = any(each.has("removal") and each.has("separated") for each in argument.passages)
     return works_without_arrows and (says_cut or says_removal_separates)
+
+
+def _applies_it_to_another_node(argument: Argument, statement: Separation) -> bool:
+    """As "W is independent of C" does, where W is no part of the question."""
+    clauses = (clause for passage in argument.passages for clause in clauses_in(passage.pieces))
+    subjects = (clause[0] for clause in clauses if any_has(clause, "independent"))
+    in_the_question = {name for part in statement for name in part}
+    return any(isinstance(each, Mention) and each.variable not in in_the_question for each in subjects)
 
 
 def _blanket(side: Sequence[str], graph: PlainGraph) -> set[str]:

@@ -141,8 +141,21 @@ def _check_roles(passage: Passage, own: Words | None, trails: Sequence[Words], a
     if own and len(own) == 3 and passage.is_said_not_to_be(role_on(own, own[1], graph)):
         argument.doubts.append(say("remark-in-doubt"))
     for claim in claims:
-        if _is_false(claim, _through(claim.node, own, trails), graph):
+        if not _is_false(claim, _through(claim.node, own, trails), graph):
+            continue
+        if _may_be_of_another_trail(claim, passage, trails, argument):
+            argument.doubts.append(_why_not(claim))
+        else:
             argument.fault(passage, _why_not(claim))
+
+
+def _may_be_of_another_trail(claim: RoleClaim, passage: Passage, trails: Sequence[Words], argument: Argument) -> bool:
+    """As in "A is a collider for B and E, but here it is a chain"."""
+    on_the_trails = {node for trail in trails for node in trail}
+    neighbours = argument.context.graph.neighbours[claim.node]
+    names_another_neighbour = bool(neighbours & {*passage.names, *passage.nodes} - on_the_trails)
+    is_set_apart = names_another_neighbour or argument.has("contrast", "concession")
+    return is_set_apart and not _is_false(claim._replace(is_denied=False), [], argument.context.graph)
 
 
 def _through(node: str, own: Words | None, trails: Sequence[Words]) -> list[Words]:
