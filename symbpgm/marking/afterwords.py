@@ -1,6 +1,7 @@
 """Whether what follows a right answer takes it back, or goes on to change it."""
 
 import itertools
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -264,6 +265,9 @@ def _after_the_last_joint(pieces: Sequence[Piece]) -> Sequence[Piece]:
 def _works_on_it(clause: Clause, text: ReadText) -> bool:
     """As "so double it" does: it has an operation in words, and no formula that shows what comes of it."""
     formulas = [piece for piece in clause.pieces if isinstance(piece, Maths) and len(piece.text) > 1]
+    opens_with_an_operation = clause.pieces[0].has("operator") and clause.pieces[0].has("modifier")
+    if _rounds_it_to_a_whole_number(clause) or (opens_with_an_operation and not repeats_the_value(clause, text)):
+        return text.work.setting.wants_numbers
     if formulas or clause.role == "reason" or clause.has("other-model"):
         return False
     tells_what_was_done = clause.pieces[-1].has("preposition") and is_word(clause.pieces[0], "opens-a-relative-clause")
@@ -271,6 +275,15 @@ def _works_on_it(clause: Clause, text: ReadText) -> bool:
         return False
     is_an_operation = text.work.setting.wants_numbers and clause.has("operator", "modifier") and clause.role != "aside"
     return is_an_operation or clause.has("reversal")
+
+
+def _rounds_it_to_a_whole_number(clause: Clause) -> bool:
+    """As "rounded up to 4 steps" does, and "rounded to 3 decimals" does not."""
+    rounding = "|".join(grammar_words("rounding-to"))
+    return (
+        re.fullmatch(rf"(?:{rounding}) ?\d+(?: ?(?:{'|'.join(grammar_words('steps-of-a-walk'))}))?", clause.as_typed)
+        is not None
+    )
 
 
 def is_the_answer_withdrawn(clause: Clause, text: ReadText) -> bool:

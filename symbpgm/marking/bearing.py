@@ -12,6 +12,8 @@ from symbpgm.marking.afterwords import (
 )
 from symbpgm.marking.headings import Headings
 from symbpgm.marking.misnaming import is_misnamed
+from symbpgm.marking.named_quantities import gives_the_name_to_another_value, has_the_name_of_another_quantity
+from symbpgm.marking.open_lists import is_left_open
 from symbpgm.marking.other_cases import speaks_of_another_question
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
@@ -20,7 +22,7 @@ from symbpgm.reading.cues import grammar_words, lexicon
 from symbpgm.reading.implied_words import parts_of_long_names
 from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of
-from symbpgm.reading.remarks import names_in
+from symbpgm.reading.remarks import has_word, names_in
 from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import strange_words
 from symbpgm.support.wording import Text, say
@@ -63,6 +65,8 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
         yield say("is-hedged")
     if text.question.proposition and any("%" in piece.text for clause in own for piece in clause.pieces):
         yield say("is-hedged")  # "50% that they are equivalent"
+    if text.question.proposition and _is_under_a_condition(own[0], text):
+        yield say("is-hedged")
     if text.question.proposition and any(map(_objects_to_its_own_yes, own[1:])):
         yield say("seems-taken-back")
     if text.work.setting.wants_numbers:
@@ -72,12 +76,16 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
             yield say("is-denied")
         if is_misnamed(own, later, text):
             yield say("seems-of-something-else")
+        if has_the_name_of_another_quantity(text):
+            yield say("seems-of-something-else")
+        if gives_the_name_to_another_value(text):
+            yield say("two-answers")
         if any(clause.has("unfinished") for clause in own):
             yield say("is-hedged")
         if _orders_a_vector_otherwise(text):
             yield say("order-in-doubt")
     elif not text.question.proposition:
-        if any(map(changes_the_list, [*own, *later])):
+        if any(map(changes_the_list, [*own, *later])) or is_left_open(own, later, text):
             yield say("list-in-words")
         if any(_refuses_its_own_list(clause, text) for clause in own):
             yield say("is-denied")
@@ -156,6 +164,7 @@ def _works_on_the_value(clause: Clause, setting: Setting) -> bool:
     is_of_a_function = any_has(before, "modifier") and not has_maths(before) and not any_has(before, "comparison")
     return (
         is_a_change
+        or clause.has("except")
         or is_of_a_function
         or is_odds
         or is_a_part
@@ -217,6 +226,22 @@ def _is_supposed(clause: Clause, text: ReadText) -> bool:
         or any(is_word(each.pieces[0], "if") and not each.has_claims for each in before)
         or (is_word(clause.pieces[0], "if") and not names_in(clause.pieces) and clause not in text.with_a_relation)
     )
+
+
+def _is_under_a_condition(answer: Clause, text: ReadText) -> bool:
+    """As in "yes, if A is observed" and "yes, sometimes". The question's own evidence is no condition."""
+    sentence = text.work.clauses_of(answer.sentence)
+    last = sentence[-1]
+    if any(
+        has_word(clause.pieces, "now-and-then") or clause.as_typed.endswith(grammar_words("now-and-then"))
+        for clause in sentence[:2]
+    ):
+        return True
+    if last is answer or len(sentence) > 2 or not is_word(last.pieces[0], "if") or text.is_of_the_answer(last):
+        return False
+    statement = text.question.proposition.statement if text.question.proposition else None
+    is_its_evidence = statement is not None and set(names_in(last.pieces)) == set(statement.given) != set()
+    return not is_its_evidence and not last.has("blocked", "open", "trail", "removal")
 
 
 def _objects_to_its_own_yes(clause: Clause) -> bool:

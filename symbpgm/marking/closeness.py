@@ -19,6 +19,8 @@ _LARGEST_TABLE = 1_000
 UNNOTICED = Fraction(1, 500)
 """A relative error that rounding along the way can explain."""
 _MOST_DIGITS = 50
+_NEARLY_ONE = Fraction(1, 200)
+_LEAST_ROUNDED_WHOLE = 30
 # The shifts of several rounded numbers add up only to first order, so a twentieth more is allowed.
 _MARGIN = Fraction(21, 20)
 _FLOAT_NOISE = Fraction(1, 10**12)
@@ -97,8 +99,10 @@ def are_close(
         return False
     gap, size = abs(a - b), abs(a)
     allowed = size * _FLOAT_NOISE + slack(right, value_of, exact, rounded)
-    if is_rough and size > 1:
+    if is_rough and (size > 1 or gap < _NEARLY_ONE):
         allowed += _slack_of_a_whole_number(right)
+    elif size > _LEAST_ROUNDED_WHOLE and _slack_of_a_whole_number(right) and a.denominator > 1:
+        allowed += Fraction(1, 2)  # as in 1/0.002084 = 480
     if gap <= allowed:
         return True
     # 0.94 is one of the model's numbers, and may yet stand for 0.94002.

@@ -5,6 +5,7 @@ from symbpgm.exact.rounding import Rounding
 from symbpgm.marking.diagnosing import for_a_student
 from symbpgm.marking.one_claim import on_a_bare_number
 from symbpgm.marking.verdict import Verdict
+from symbpgm.notation.bits import speaks_of_bits
 from symbpgm.notation.values import NoValue
 from symbpgm.proof.outcomes import CannotCheck
 from symbpgm.questions.question import Question
@@ -12,6 +13,8 @@ from symbpgm.support.errors import LimitError, SymbpgmError, TextError
 from symbpgm.support.wording import LANGUAGES, say
 
 _LONGEST_BARE_ANSWER = 8
+
+_IN_NATS_ONLY = frozenset({"elbo", "log_marginal", "log_likelihood"})
 
 
 def mark(question: Question, source: str, rounding: Rounding, require: str | None = None) -> Verdict:
@@ -21,6 +24,8 @@ def mark(question: Question, source: str, rounding: Rounding, require: str | Non
         from symbpgm.marking.units import mark_in_its_unit
 
         return mark_in_its_unit(question, source, rounding, require, _mark_as_asked)
+    if not _IN_NATS_ONLY.isdisjoint(question.names) and speaks_of_bits(source):
+        return Verdict(question, Judgement("undecided", (say("asked-in-nats"),)))
     return _mark_as_asked(question, source, rounding, require)
 
 

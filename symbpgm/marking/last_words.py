@@ -27,10 +27,17 @@ def with_a_second_opinion(lines: Sequence[Segment], weigh: Weigh) -> Verdict:
     ending = weigh([last])
     if is_a_wrong_result:
         disagrees = _is_right(ending) and not _defines_a_name_in_use(ending, whole) and ending.verdict().accepted
+        disagrees = disagrees or (_is_of_another_case(ending) and _is_right(weigh(rest)))
     else:
         # If the rest is not right by itself, the last sentence only completes it, as the last row of a table does.
         disagrees = _is_a_wrong_answer(ending) and not _tells_of_members(ending, whole) and _is_right(weigh(rest))
     return whole.to_a_person(say("two-answers")) if disagrees else verdict
+
+
+def _is_of_another_case(ending: Weighing) -> bool:
+    """As "with a = b = 1 this is …" and "if the sensor were faulty, …" are."""
+    sets_a_parameter = any(each.chain.sets_a_parameter for each in ending.text.work.checked)
+    return sets_a_parameter or ending.text.clauses[0].pieces[0].has("supposition")
 
 
 def _is_a_wrong_answer(ending: Weighing) -> bool:

@@ -32,6 +32,7 @@ def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) 
     beside = [*text.before(own[-1]), *later]
     restating = [clause for clause in beside if setting.is_probability and repeats_the_value(clause, text)]
     unvalued = [clause for clause in later if not has_maths(clause.pieces)]
+    chosen = [clause for clause in text.before(own[-1]) if clause.has("best")]
     if any(is_of_something_else(clause, text) for clause in (*own, *restating)):
         return True
     if any(each.is_as_it_is_called is False and each.chain.clause.is_live for each in text.work.checked):
@@ -40,7 +41,9 @@ def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) 
         return True
     if any(_takes_a_message_for_a_belief(clause, text) for clause in (*own, *later)):
         return True
-    if any(credits_another_action(clause, text.question, text.work) for clause in (*own, *unvalued)):
+    if any(credits_another_action(clause, text.question, text.work) for clause in (*chosen, *own, *unvalued)):
+        return True
+    if "without_latent" in text.question.names and _is_said_to_be_with_them(own[-1], text):
         return True
     if text.question.counts_by_variable and any(map(_counts_something_else, own)):
         return True
@@ -56,6 +59,12 @@ def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) 
 
 def _is_taken_back(own: Clause, later: Sequence[Clause], text: ReadText) -> bool:
     return is_said_to_be_a_step(own) or is_unsettled(own) or is_restated_falsely(later, text)
+
+
+def _is_said_to_be_with_them(own: Clause, text: ReadText) -> bool:
+    """As the count is in "30 with the latent variable"."""
+    beside = [piece for each in text.chains_of(own)[-1:] for piece in (*each.chain.before, *each.chain.after)]
+    return has_word(beside, "having") and not any_has(beside, "negation")
 
 
 def miscalled_values(text: ReadText) -> Iterator[FalseRemark]:

@@ -13,6 +13,7 @@ from symbpgm.marking.candidates import numbers_used
 from symbpgm.marking.checked import UNCHECKABLE, Checked, terms
 from symbpgm.marking.habits import holds_given_the_evidence, is_on_another_scale
 from symbpgm.marking.marks import Mark
+from symbpgm.marking.plain_slips import is_plainly_false
 from symbpgm.marking.slips import number_in
 from symbpgm.marking.standing import is_worked_out
 from symbpgm.marking.texts import ReadText
@@ -45,9 +46,10 @@ def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
         return say("line-in-doubt", line=wrong[0].line)
     if false and all(_may_be_corrected(each, text) or _opens_a_list(each, text) for each in false):
         return say("line-in-doubt", line=wrong[0].line)
-    lines = {mark.line for mark in wrong}
-    charged = [each for each in false if not lines.isdisjoint(side.segment.line for side in each.chain.sides)]
+    charged = _charged(text, wrong)
     if charged and all(_bears_the_result(each, text) or _leaves_something_unsaid(each, text) for each in charged):
+        return say("line-in-doubt", line=wrong[0].line)
+    if has_no_plain_slip(text, wrong):
         return say("line-in-doubt", line=wrong[0].line)
     # The rows of a table of work may run over other variables than those we took.
     rows = {clause.segment.line for clause in text.clauses if clause.segment.is_from_table}
@@ -57,6 +59,18 @@ def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
     words = re.findall(r"\w+", wrong[0].text.lower())
     word = next(filter(text.work.setting.stands_for_several, words), None)
     return say("word-not-understood", word=word) if word else None
+
+
+def _charged(text: ReadText, wrong: Sequence[Mark]) -> list[Checked]:
+    """The false chains of the lines that are marked wrong."""
+    lines = {mark.line for mark in wrong}
+    false = (each for each in text.work.checked if each.is_false and each.chain.clause.polarity == "asserted")
+    return [each for each in false if not lines.isdisjoint(side.segment.line for side in each.chain.sides)]
+
+
+def has_no_plain_slip(text: ReadText, wrong: Sequence[Mark]) -> bool:
+    charged = _charged(text, wrong)
+    return bool(charged) and not any(is_plainly_false(each, text) for each in charged)
 
 
 def _bears_the_result(checked: Checked, text: ReadText) -> bool:
@@ -89,21 +103,29 @@ def _leaves_something_unsaid(checked: Checked, text: ReadText) -> bool:
 
 
 def is_of_a_special_case(text: ReadText) -> bool:
-    """Whether each false line has a value for a parameter beside it, as "at J = 0, Z = 16" has."""
-    supposing = {each.chain.clause.sentence for each in text.work.checked if each.chain.sets_a_parameter}
-    false = [each for each in text.work.checked if each.is_false]
-    return (
-        bool(false)
-        and not text.work.setting.is_symbolic
-        and all(each.chain.clause.sentence in supposing for each in false)
-    )
+    """Whether each false line comes with or after a value for a parameter, as "at J = 0, Z = 16" does."""
+    supposing = (each.chain.clause.sentence for each in text.work.checked if _supposes_a_value(each))
+    first = min(supposing, default=None)
+    false = [each for each in text.work.checked if each.is_false and not _supposes_a_value(each)]
+    if first is None or not false or text.work.setting.is_symbolic:
+        return False
+    return all(each.chain.clause.sentence >= first for each in false)
 
 
-def has_the_answer_on_another_scale(text: ReadText, wrong: Sequence[Mark]) -> bool:
-    """As "P(r | rest) = 0.79 → 0.81" and "0.284 = 28.4" have, where the other number was taken for the answer."""
+def _supposes_a_value(checked: Checked) -> bool:
+    is_supposed = isinstance(checked.head, tree.Parameter) and checked.chain.clause.has("supposition", "conditioning")
+    return checked.chain.sets_a_parameter or is_supposed
+
+
+def may_have_the_right_answer(text: ReadText, wrong: Sequence[Mark]) -> bool:
+    """As "P(r | rest) = 0.79 → 0.81" and "32.5 − 10 = 22.5 thousand" have, where another value was taken for it."""
     has_arrows = all(any(arrow in mark.text for arrow in ARROWS) for mark in wrong)
     false = [each for each in text.work.checked if each.is_false]
     ends_so = len(false) == 1 and false[0].links[-1].truth == "false" and _leaves_something_unsaid(false[0], text)
+    setting = text.work.setting
+    misstates_it = len(false) == 1 and false[0].has_side(setting.subject) and false[0].links[0].truth == "false"
+    if has_no_plain_slip(text, wrong) and not misstates_it and not setting.asks_for_a_table:
+        return bool(text.found.unsure or text.unread) or holds_the_right_values(text)
     return (has_arrows or ends_so) and holds_the_right_values(text)
 
 

@@ -25,6 +25,7 @@ from symbpgm.marking.links import Links
 from symbpgm.marking.marks import Mark
 from symbpgm.marking.model_numbers import is_about_tables
 from symbpgm.marking.named_functions import mark_named_functions
+from symbpgm.marking.own_derivations import lines_of_the_derivations
 from symbpgm.marking.side_values import check_side_values
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import as_written
@@ -89,6 +90,15 @@ class ReadText:
         for clause in self.clauses:
             sentences.setdefault(clause.sentence, []).append(clause)
         return sentences
+
+    def is_from_our_derivation(self, clause: Clause) -> bool:
+        return clause.segment.source in self._lines_of_ours
+
+    @cached_property
+    def _lines_of_ours(self) -> set[str]:
+        """A copy of a derivation begins with its first step."""
+        may_be_a_copy = self.clauses[0].segment.source.startswith("1.")
+        return set(lines_of_the_derivations(self.question)) if may_be_a_copy else set()
 
     def is_of_the_answer(self, clause: Clause) -> bool:
         return clause in self._of_the_answer
@@ -185,9 +195,10 @@ class ReadText:
 
     @property
     def _has_a_glossed_formula(self) -> bool:
-        """Whether every term of a lone formula gets a value elsewhere, as in "2/Z, where Z = 5"."""
-        valued = {each.head for each in self.work.checked if not each.is_lone}
-        return any(each.is_lone and terms(each.head) and terms(each.head) <= valued for each in self.work.checked)
+        """Whether every term in which a chain ends gets a value elsewhere, as in "2/Z, where Z = 5"."""
+        valued = {each.head for each in self.work.checked if not each.is_lone and not terms(each.reading.formulas[-1])}
+        endings = (terms(each.reading.formulas[-1]) for each in self.work.checked)
+        return any(ending and ending <= valued for ending in endings)
 
     @cached_property
     def formula_reached(self) -> Node | None:

@@ -140,10 +140,12 @@ class Weighing:
         may_be_true = misread_lines.is_of_a_special_case(self.text) or misread_lines.goes_on_in_words(self.text)
         if may_be_true or self._may_be_right_of_the_evidence():
             return say("line-in-doubt", line=self.wrong_lines[0].line)
-        if self.result_is_wrong and misread_lines.has_the_answer_on_another_scale(self.text, self.wrong_lines):
+        if self.result_is_wrong and misread_lines.may_have_the_right_answer(self.text, self.wrong_lines):
             return say("no-answer-found")
         if self.result is None:
-            return say("no-answer-found") if misread_lines.holds_the_right_values(self.text) else None
+            is_no_value = not self.text.work.setting.wants_numbers or self.question.form == "policy"
+            may_be_right = is_no_value and misread_lines.has_no_plain_slip(self.text, self.wrong_lines)
+            return say("no-answer-found") if may_be_right or misread_lines.holds_the_right_values(self.text) else None
         return misread_lines.before_a_right_answer(self.text, self.wrong_lines) if self.result.accepted else None
 
     def _may_be_right_of_the_evidence(self) -> bool:

@@ -4,7 +4,9 @@ import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
+from symbpgm.answers.value import decimal_of
 from symbpgm.exact.intervals import estimate
 from symbpgm.notation import tree
 from symbpgm.notation.names import Vocabulary
@@ -39,6 +41,7 @@ _BRACKET_AT_THE_END = re.compile(r"(.*(?:[\d%]|\.\.\.))\s+\(((?:[^(),]|,\d{3}){1
 _VECTOR = re.compile(r"<[^<>=]*[,;&][^<>=]*>")
 _LINKS = ("copula", "approximation", "negation", "quantity", "filler")
 _CLOSE_IS_ONE_PART_IN = 20
+_ROUGHLY = Fraction(1, 12)
 _LONGEST_CONTEXT = 20
 """In pieces."""
 _LONGEST_BARE_HEADING = 19
@@ -76,6 +79,22 @@ def _are_close(left: Node, right: Node) -> bool:
     except NoValue:
         return False
     return one is not None and other is not None and abs(one - other) <= abs(one) / _CLOSE_IS_ONE_PART_IN
+
+
+def _only_gives_a_feel(last: Side, value: Node) -> bool:
+    """As the ends of "0.284 ≈ 2/7" and "19899 ≈ 20000" do. A fraction that a decimal is rounded from may be exact."""
+    shown = decimal_of(value)
+    if last.relation != "≈" or shown is None:
+        return False
+    if rough := decimal_of(last.formula):
+        is_whole = shown.value.denominator == rough.value.denominator == 1
+        return is_whole and abs(rough.value - shown.value) <= rough.unit / 2
+    parts = last.formula.children() if isinstance(last.formula, tree.Quotient) else ()
+    digits = [int(part.text) for part in parts if isinstance(part, tree.Number) and part.text.isdecimal()]
+    if len(digits) != 2 or not digits[1]:
+        return False
+    gap = abs(Fraction(*digits) - shown.value)
+    return gap == 0 or shown.unit / 2 < gap <= abs(shown.value) * _ROUGHLY
 
 
 @dataclass
@@ -121,7 +140,9 @@ class _Reader:
             again = self._formula(parts[2].lstrip("=≈~ "))
             if tree.is_arithmetic(again) and _are_close(value, again):
                 return [*sides, Side(value, relation, segment), Side(again, "≈", segment)], False
-        return [*sides, Side(self._formula(last), relation, segment)], bool(parts)
+        final = Side(self._formula(last), relation, segment)
+        is_idle = len(sides) > 1 and _only_gives_a_feel(final, sides[-1].formula)
+        return (sides if is_idle else [*sides, final]), bool(parts)
 
     def read(self, clause: Clause, context: list[Piece]) -> None:
         if clause.role == "reason":

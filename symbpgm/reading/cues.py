@@ -147,6 +147,15 @@ def step_names() -> dict[Phrase, str]:
     return {phrase(words): step for words, step in _rows("steps")}
 
 
+@functools.cache
+def questions_by_quantity() -> dict[Phrase, frozenset[str]]:
+    """For each name of a quantity, the questions whose answer may be called so."""
+    found: dict[Phrase, frozenset[str]] = {}
+    for words, questions in _rows("answers-to"):
+        found[phrase(words)] = found.get(phrase(words), frozenset()).union(questions.split())
+    return found
+
+
 def quantities_named(text: str) -> list[str]:
     """The keys of the cue files' [quantities] that a text has a phrase for, in its order.
 

@@ -132,7 +132,8 @@ def _is_said_of_a_subject(clause: Sequence[Piece], place: int) -> bool:
     piece = clause[place]
     if not piece.has("observed", "unobserved") or is_word(piece, "noun-for-observed"):
         return False
-    return not isinstance(at(clause, place + 1), Mention)
+    following = at(clause, place + 1)
+    return not isinstance(following, Mention) and not following.has("member")
 
 
 def blockers_in(pieces: Sequence[Piece]) -> Iterator[str]:

@@ -1,9 +1,6 @@
 """The remarks that no check confirms. Words may say anything, so none of these is taken on trust."""
 
-import contextlib
-import itertools
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from symbpgm.marking.confirming import (
@@ -25,16 +22,12 @@ from symbpgm.marking.texts import ReadText
 from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.model.kinds import BooleanFormula
 from symbpgm.notation import tree
-from symbpgm.questions.question import Question
-from symbpgm.questions.solution import Solution
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, is_chinese, phrase
 from symbpgm.reading.pieces import Word, any_has, has_maths
 from symbpgm.reading.remarks import Remark, has_word, names_in, remarks_in, topics_of
 from symbpgm.reading.strange_words import is_a_method_word, is_of_a_story
 from symbpgm.reading.walks import walks
-from symbpgm.support.errors import SymbpgmError
-from symbpgm.support.wording import LANGUAGES
 
 _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     **dict.fromkeys(relatives.RELATIONS, relatives.confirms_a_relation),
@@ -104,7 +97,6 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "marginalizing": methods.confirms_marginalizing,
     "summing": sums.confirms_a_sum,
 }
-_MOST_VARIABLES = 10
 # The checks of these pass much that they do not understand.
 _LOOSELY_CHECKED = {
     "chance",
@@ -147,23 +139,7 @@ def first_unconfirmed(text: ReadText) -> Clause | None:
     around = Surroundings(text)
     said = (clause for clause in text.clauses if clause.is_live and clause.polarity != "asked")
     doubtful = (clause for clause in said if not _is_confirmed(clause, around))
-    first = next(doubtful, None)
-    if first is None or not text.clauses[0].segment.source.startswith("1."):
-        return first
-    own_lines = set(_lines_of_the_derivations(text.question))
-    return next(
-        (clause for clause in itertools.chain([first], doubtful) if clause.segment.source not in own_lines), None
-    )
-
-
-def _lines_of_the_derivations(question: Question) -> Iterator[str]:
-    """On a small model, by every method."""
-    methods = question.methods if len(question.model.variables) <= _MOST_VARIABLES else ()
-    for method in (question.strategy.method, *methods):
-        with contextlib.suppress(SymbpgmError):
-            setup = replace(question.setup, strategy=replace(question.strategy, method=method))
-            solution = Solution(replace(question, setup=setup))
-            yield from (line.strip() for lang in LANGUAGES for line in str(solution.render(lang=lang)).splitlines())
+    return next((clause for clause in doubtful if not text.is_from_our_derivation(clause)), None)
 
 
 def _is_confirmed(clause: Clause, around: Surroundings) -> bool:

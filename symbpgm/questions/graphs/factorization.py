@@ -1,5 +1,6 @@
 """`factorization`: the product that the graph gives."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -28,6 +29,8 @@ from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Question
 from symbpgm.support.wording import say
 
+_JOINT = re.compile(r"\s*[Pp]\(([\w, ]+)\) ?=")
+
 
 @dataclass(frozen=True)
 class Factorized(Answer):
@@ -46,6 +49,10 @@ class Factorized(Answer):
 
     def read(self, source: str) -> Factorization:
         parser = Parser(source, self.model.vocabulary)
+        head = _JOINT.match(source)
+        named = set(re.findall(r"\w+", head[1])) if head else set()
+        if named and named < set(self.model.variables):
+            parser.fail(say("joint-has-all"), 0)
         found = read_factorization(parser, parser.name)
         parser.finish()
         return found

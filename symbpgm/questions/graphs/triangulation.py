@@ -1,6 +1,7 @@
 """From an undirected graph to a directed one: `chordal`, `triangulate`, `direct` and `junction_tree`."""
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -331,7 +332,7 @@ class Junction(Triangulate):
         )
 
     def read(self, source: str) -> JunctionTree:
-        """Chains of clusters, as in `{A, B} -- {B, C}` or `AB - BC`. A separator in square brackets is passed over."""
+        """Chains of clusters, as in `{A, B} -- {B, C}` or `AB - BC`. A separator may stand in square brackets."""
         parser = Parser(source.strip().replace("\n", ";"), self.model.vocabulary)
         numbers: dict[tuple[str, ...], int] = {}
         edges: set[tuple[int, int]] = set()
@@ -340,20 +341,27 @@ class Junction(Triangulate):
             names = read_group(parser, [","] if parser.peek("{", "(", "[") else [])
             return numbers.setdefault(basics.in_order(self.graph, names), len(numbers))
 
-        def skip_separator() -> None:
+        def separator() -> set[str]:
+            """Its variables. Any other words in its brackets are passed over."""
             end = parser.text.find("]", parser.at)
             if end == -1:
                 parser.expected("']'")
+            words = re.findall(r"\w+", parser.text[parser.at : end])
             parser.at = end + 1
             parser.expect(*_DASHES)
+            names = (name for word in words for name in ([word] if word in self.graph else word))
+            return {name for name in names if name in self.graph}
 
         def chain() -> None:
             brackets_hold_separators = not parser.peek("[")
             previous = cluster()
             while parser.take(*_DASHES):
-                if brackets_hold_separators and parser.take("["):
-                    skip_separator()
+                start = parser.at
+                between = separator() if brackets_hold_separators and parser.take("[") else set()
                 following = cluster()
+                one, other = (set(list(numbers)[each]) for each in (previous, following))
+                if between and between != one & other:
+                    parser.fail(say("separator-is-shared"), start)
                 edges.add((min(previous, following), max(previous, following)))
                 previous = following
 
