@@ -41,7 +41,8 @@ def _clauses_that_may_bear(checked: Checked, text: ReadText) -> Iterator[Clause]
     for clause in text.clauses:
         line = clause.segment.line
         may_be_a_heading = line < min(lines) and line not in with_an_equation
-        if line in lines or (may_be_a_heading and not text.is_from_our_derivation(clause)):
+        is_its_own = line in lines and not clause.segment.is_from_table  # the label of a row is read into its term
+        if is_its_own or (may_be_a_heading and not text.is_from_our_derivation(clause)):
             yield clause
 
 
