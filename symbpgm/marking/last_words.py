@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from symbpgm.marking.checked import Checked
 from symbpgm.marking.verdict import Verdict
 from symbpgm.marking.weighing import Weighing
+from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Mention, is_word
 from symbpgm.reading.remarks import topics_of
@@ -47,10 +49,15 @@ def _is_a_wrong_answer(ending: Weighing) -> bool:
     is_a_remark = any(clause.has(*_OF_A_REMARK) or clause.polarity == "asked" for clause in clauses)
     values = [each for each in ending.text.work.checked if ending.text.is_of_the_answer(each.chain.clause)]
     is_a_remark |= bool(values) and all(each.is_as_it_is_called for each in values)
+    is_a_remark |= ending.text.work.setting.is_probability and any(map(_adds_up_to_one, values))
     denies_relatives = ending.question.form == "names" and (ending.given == [] or any(map(_denies_a_tie, clauses)))
     if says_more or is_a_remark or denies_relatives or _is_about_other_variables(ending):
         return False
     return ending.result_is_wrong and ending.verdict().verdict == "incorrect"
+
+
+def _adds_up_to_one(checked: Checked) -> bool:
+    return isinstance(checked.head, tree.Add) and checked.reading.formulas[-1] == tree.ONE
 
 
 def _tells_of_members(ending: Weighing, whole: Weighing) -> bool:

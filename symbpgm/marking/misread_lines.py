@@ -125,7 +125,8 @@ def may_have_the_right_answer(text: ReadText, wrong: Sequence[Mark]) -> bool:
     setting = text.work.setting
     misstates_it = len(false) == 1 and false[0].has_side(setting.subject) and false[0].links[0].truth == "false"
     if has_no_plain_slip(text, wrong) and not misstates_it and not setting.asks_for_a_table:
-        return bool(text.found.unsure or text.unread) or holds_the_right_values(text)
+        ends_unread = any(each.clause.segment.line >= (text.found.line or 0) for each in text.unread)
+        return bool(text.found.unsure) or ends_unread or holds_the_right_values(text)
     return (has_arrows or ends_so) and holds_the_right_values(text)
 
 

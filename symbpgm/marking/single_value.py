@@ -7,6 +7,7 @@ from symbpgm.answers.value import decimal_of
 from symbpgm.marking.candidates import Candidates, Rank
 from symbpgm.marking.checked import Checked
 from symbpgm.marking.found import Found
+from symbpgm.marking.implied_values import implied_value
 from symbpgm.marking.other_values import is_accounted_for, is_also_denied
 from symbpgm.marking.standing import Standing, objection_to
 from symbpgm.marking.work import Work
@@ -35,7 +36,7 @@ def find_value(work: Work, subject: Node | None) -> Found:
     announced = [each for each in likely if values.standing[each] is Standing.ANNOUNCED]
     best = explicit or announced or _opening(likely, values) or _in_words(likely, values) or _of_the_highest_rank(ranks)
     if not best:
-        return Found(objection=_why_no_answer(values))
+        return implied_value(work, subject) or Found(objection=_why_no_answer(values))
 
     answer = best[-1]
     chosen = _with_its_rivals(answer, explicit, values)
@@ -68,6 +69,7 @@ def _opening(likely: Sequence[Checked], values: Candidates) -> list[Checked]:
         return []
     first, *later = likely
     is_a_bare_count = values.work.counts and all(map(_says_what_is_counted, first.chain.clause.words[1:]))
+    is_a_bare_count |= values.work.counts and not first.chain.before and at(first.chain.after, 0).is_sign(":")
     stands_alone = (values.standing[first] is Standing.PLAIN or is_a_bare_count) and not first.chain.context
     are_remarks = all(each.is_lone and each.chain.clause.role != "conclusion" for each in later)
     are_told_of = all(values.standing[each] is Standing.NAMED for each in later)

@@ -153,7 +153,8 @@ def _follows_a_list_of_events(chain: Chain, setting: Setting) -> bool:
 def _ends_a_change(chain: Chain) -> bool:
     """As 7/16 does in "it goes up from the prior 1/4 to 7/16"."""
     earlier = chain.clause.pieces[: chain.place]
-    follows_to = len(chain.before) == 1 and is_word(chain.before[0], "towards")
+    words = [piece for piece in chain.before if not piece.has("prior", "approximation")]
+    follows_to = len(words) == 1 and is_word(words[0], "towards")
     return follows_to and any_has(earlier, "prior") and any(is_word(piece, "from") for piece in earlier)
 
 

@@ -102,17 +102,23 @@ class TableReader:
         return {row: written_value(checked, self.setting, place) for place, row in enumerate(rows)}
 
     def _rows_of_its_weights(self, vector: Checked) -> list[Words]:
-        """Where the values just before it have a row each, and it is those, normalized, in their order."""
+        return self._rows_of_the_weights(vector, [self._number(vector, place) for place in range(len(self.rows))])
+
+    def _rows_normalized(self, values: Sequence[Checked]) -> list[Words]:
+        return self._rows_of_the_weights(values[0], [self._number(each) for each in values])
+
+    def _rows_of_the_weights(self, first: Checked, shares: Sequence[Fraction]) -> list[Words]:
+        """Where the values just before these shares have a row each, and the shares are those, normalized, in order."""
         if len(self.work.checked) > _MOST_UNLABELLED:
             return []
-        earlier = self.work.checked[: self.work.checked.index(vector)]
+        earlier = self.work.checked[: self.work.checked.index(first)]
         single = (each for each in earlier if ends_in_values(each) and not each.reading.is_vector)
         labelled = [(row, each) for each in single if (row := self._row_by_label(each))][-len(self.rows) :]
         weights = {row: self._number(each) for row, each in labelled}
         total = sum(weights.values())
         if len(weights) != len(self.rows) or not total:
             return []
-        gaps = (abs(self._number(vector, place) - weight / total) for place, weight in enumerate(weights.values()))
+        gaps = (abs(share - weight / total) for share, weight in zip(shares, weights.values(), strict=True))
         return list(weights) if max(gaps) < _ROUNDING_OF_AN_ENTRY else []
 
     def _number(self, checked: Checked, place: int = 0) -> Fraction:
@@ -254,6 +260,8 @@ class TableReader:
         named = self._rows_in_the_sentence(last_sentence[0])
         if len(named) == len(self.rows):
             rows, plainness = named, Plainness.STATED
+        elif not named and (of_weights := self._rows_normalized(last_sentence)):
+            rows, plainness = of_weights, Plainness.STATED
         elif not named and not any(map(_has_its_own_label, last_sentence[1:])):
             rows, plainness = self.rows, Plainness.BY_ORDER
         else:

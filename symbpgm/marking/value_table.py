@@ -38,6 +38,7 @@ def find_table(work: Work, answer: Distribution, may_omit_one: bool = False) -> 
     reader = TableReader(work, answer)
     by_row, rivals = _last_and_rivals(reader.all_that_is_said(), work.setting)
     found = Found(objection=say("is-hedged") if _has_a_guess(work) else None)
+    by_row = _without_the_entries_of_a_message(by_row, work)
     missing = [row for row in answer.cells if row not in by_row]
     if first := next(iter(by_row.values()), None):
         may_omit_one |= _says_otherwise(first, work) or _is_a_belief_in_one_state(first, work)
@@ -51,6 +52,16 @@ def find_table(work: Work, answer: Distribution, may_omit_one: bool = False) -> 
         states = dict(zip(answer.variables, missing[0], strict=True))
         found.objection = say("missing-entry", entry=tree.events_of(states))
     return found
+
+
+def _without_the_entries_of_a_message(by_row: dict[Words, Said], work: Work) -> dict[Words, Said]:
+    """In a chain, the α(f) on the way is not the other entry of a belief that is then given by its own term."""
+    explicit = {row: said for row, said in by_row.items() if said.plainness is Plainness.EXPLICIT}
+    if not work.setting.has_times or len(by_row) != 2 or len(explicit) != 1:
+        return by_row
+    (belief,) = explicit.values()
+    others = (said.checked for row, said in by_row.items() if row not in explicit)
+    return explicit if all(each.chain.line < belief.checked.chain.line for each in others) else by_row
 
 
 def _is_a_belief_in_one_state(said: Said, work: Work) -> bool:

@@ -265,6 +265,8 @@ def _begins_anew(earlier: Chain, chain: Chain) -> bool:
     word = last_of(chain.before)
     if is_word(word, "one-letter-word"):
         return True  # it is no article before =
+    if any_has(chain.before, "they"):
+        return True  # "the two add up to" is of several lines
     may_be_a_name = word.has("filler") and not is_word(word, "referring-back")
     return may_be_a_name and is_one_number(earlier.sides[-1].formula) and not is_one_number(chain.sides[0].formula)
 

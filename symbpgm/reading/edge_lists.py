@@ -106,7 +106,7 @@ def _ends_a_pair(so_far: Sequence[Piece], following: Piece) -> bool:
 
 
 def _links_names(piece: Piece) -> bool:
-    return piece.is_sign(",") or piece.has("conjunction") or is_word(piece, "pairing", "definite-article")
+    return piece.is_sign(",", "&") or piece.has("conjunction") or is_word(piece, "pairing", "definite-article")
 
 
 def _says_joined(pieces: Sequence[Piece], start: int) -> bool:

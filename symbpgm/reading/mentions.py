@@ -28,11 +28,7 @@ def with_states(pieces: Sequence[Piece], setting: Setting) -> list[Piece]:
             if piece.state is None:
                 piece, end = _with_state(piece, pieces, place + 1, found, setting)
                 its_state = pieces[place + 1 : end]
-                if (
-                    any_has(its_state, "plural")
-                    or has_maths(its_state)
-                    or any(is_word(each, "all") for each in its_state)
-                ):
+                if _may_be_of_several(its_state):
                     _share_state(piece, pieces[max(0, place - _LONGEST_LIST) : place], found, setting)
             piece = _with_negation(piece, found, setting)
         found.append(piece)
@@ -73,6 +69,13 @@ def _with_both_and_neither(pieces: list[Piece], setting: Setting) -> list[Piece]
             continue
         found += [Mention(piece.text, piece.start, piece.end, *event, is_worded=True) for event in states.items()]
     return found
+
+
+def _may_be_of_several(its_state: Sequence[Piece]) -> bool:
+    """As "are true" is. A Chinese verb has no plural."""
+    has_a_chinese_verb = len(its_state) > 1 and is_chinese(its_state[0].text) and _links_to_a_state(its_state[0])
+    says_all = any(is_word(each, "all") for each in its_state)
+    return any_has(its_state, "plural") or has_maths(its_state) or says_all or has_a_chinese_verb
 
 
 def _share_state(last: Mention, before: Sequence[Piece], found: list[Piece], setting: Setting) -> None:

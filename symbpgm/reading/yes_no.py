@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symbpgm.graphs.separation import Separation
 from symbpgm.reading.clauses import Clause
@@ -53,6 +53,8 @@ def stances(clauses: Sequence[Clause], asks: str, statement: Separation | None) 
             found += [Stance(True, clause), Stance(False, clause)]
         if number == 0 and _is_elliptical(clause):
             found.append(Stance(not any_has(_opening(clause), "negation"), clause))
+        elif clause is clauses[-1] and _concludes_elliptically(clause, statement):
+            found.append(Stance(not clause.has("negation"), clause, is_firm=False))
         if clause.role == "aside":
             continue
         condition = _opening_condition(clauses[number - 1], clause) if number else []
@@ -91,6 +93,12 @@ def _is_elliptical(clause: Clause) -> bool:
     """As "they are" is, or "it is not"."""
     words = [piece for piece in _opening(clause) if not piece.has("negation")]
     return len(words) == 2 and is_word(words[0], "short-subject") and is_word(words[1], "short-verb")
+
+
+def _concludes_elliptically(clause: Clause, statement: Separation | None) -> bool:
+    """As "so it is not" does of a graph. Beside a separation, "it" may be a trail."""
+    is_elliptical = clause.role == "conclusion" and _is_elliptical(replace(clause, pieces=clause.pieces[1:]))
+    return is_elliptical and (statement is None or clause.has("they"))
 
 
 def _opening_condition(earlier: Clause, clause: Clause) -> Sequence[Piece]:

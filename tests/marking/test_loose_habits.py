@@ -83,3 +83,27 @@ def test_a_false_entry_of_the_trellis_spoils_the_right_path():
 )
 def test_a_slip_that_goes_into_a_later_number_is_charged_once(problem, text):
     assert str(check(problem, text)).count("✗") == 1
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "right", "wrong"),
+    [
+        (BURGLARY, "P(B | j, m) = <{}>", "0.284, 0.716", "0.716, 0.284"),
+        (("ising", "P(s1=1, s2=1, s3=1, s4=1)"), "exp(4J)/Z where Z = {} + 4 cosh 4J", "12", "14"),
+        (
+            ("diagnostic-test", "P(D=yes | T=pos)"),
+            "P(T=pos) = ps + (1-p)(1-c)\nP(D=yes | T=pos) = {}/P(T=pos)",
+            "ps",
+            "s",
+        ),
+        (("sprinkler", "gibbs(C | S=t, R=f)"), "t: .01\nf: .2\nnormalise → {}", "1/21 and 20/21", "20/21 and 1/21"),
+        (FILTER, "α2(t) = 0.0345\nα2(f) = 0.164\nP(R2=t | U1=t, U2=f) = {}", "0.174", "0.826"),
+        (SMART, "P(I=high | S=high) = {0}\n{0} + 0.127 = 1", "0.873", "0.783"),
+        (("four-friends", "chordal"), "A-B-C-D-A is a cycle with no chord, so it {}.", "isn't", "is"),
+        (("student", "moralize"), "marry D & {}", "I", "S"),
+        (("sprinkler", "mpe(W=t)"), "C和R取{}，S取假", "真", "假"),
+    ],
+)
+def test_an_answer_that_is_given_indirectly(problem, text, right, wrong):
+    assert check(problem, text.format(right)).accepted
+    assert not check(problem, text.format(wrong)).accepted
