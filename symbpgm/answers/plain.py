@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from symbpgm.answers.base import CORRECT, Answer, Judgement, Native, incorrect
-from symbpgm.document.blocks import Block, Paragraph
+from symbpgm.document.blocks import Block, Inline, Paragraph
 from symbpgm.exact.rounding import Rounding
 from symbpgm.model.model import Model
 from symbpgm.notation import tree
@@ -17,6 +18,8 @@ from symbpgm.support.wording import Text, say
 _NOTHING = re.compile(
     r"(?:none|no(?: new)? edges?|nothing|(?:the )?empty(?: set)?|∅|\{\s*\}|\[\s*\]|无|没有|空集?)\s*[.]?$", re.I
 )
+
+T = TypeVar("T")
 
 
 def says_nothing(parser: Parser) -> bool:
@@ -144,9 +147,7 @@ class Names(Answer):
         return read_names(source, self.model)
 
     def judge(self, given: list[str], rounding: Rounding) -> Judgement:
-        if extra := [name for name in given if name not in self.names]:
-            return incorrect(say("does-not-belong", item=tree.Var(extra[0])))
-        return CORRECT if set(given) == set(self.names) else incorrect(say("something-missing"))
+        return judge_all(given, self.names, list(map(tree.Var, given)))
 
 
 @dataclass(frozen=True)
@@ -175,3 +176,13 @@ class Stated(Answer):
 
     def blocks(self) -> Iterable[Block]:
         return [block for block in self.shown if block is not None]
+
+
+def judge_all(given: Sequence[T], wanted: Sequence[T], shown: Sequence[Inline]) -> Judgement:
+    """For a list that must be complete. `shown` is how each of the student's items is written."""
+    extra = [written for item, written in zip(given, shown, strict=True) if item not in wanted]
+    if len(extra) == 1 and all(item in given for item in wanted):
+        return incorrect(say("something-extra"))  # to name it would give the answer away
+    if extra:
+        return incorrect(say("does-not-belong", item=extra[0]))
+    return CORRECT if all(item in given for item in wanted) else incorrect(say("something-missing"))

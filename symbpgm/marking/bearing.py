@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
+from symbpgm.answers.value import decimal_of
 from symbpgm.marking.afterwords import (
     changes_the_list,
     is_restricted,
@@ -10,6 +11,7 @@ from symbpgm.marking.afterwords import (
     is_unaccounted,
     takes_it_back,
 )
+from symbpgm.marking.checked import Checked
 from symbpgm.marking.headings import Headings
 from symbpgm.marking.misnaming import is_misnamed
 from symbpgm.marking.named_quantities import gives_the_name_to_another_value, has_the_name_of_another_quantity
@@ -21,12 +23,14 @@ from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, lexicon
 from symbpgm.reading.implied_words import parts_of_long_names
 from symbpgm.reading.negation import back_to_the_colon
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of, says_little
 from symbpgm.reading.remarks import has_word, names_in
 from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import strange_words
 from symbpgm.support.wording import Text, say
 
+_HUNDRED = 100
+"""A smaller number may be in percent."""
 _LONGEST_HEADING = 600
 """In characters."""
 
@@ -52,6 +56,8 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
     if is_unclear:
         yield say("word-not-understood", word=next(filter(None, strange))[0])
     if _is_under_a_false_heading(own, text) or speaks_of_another_question(text):
+        yield say("seems-of-something-else")
+    if any(map(_is_a_chance_above_one, text.work.checked)):
         yield say("seems-of-something-else")
     if any(takes_it_back(clause, text, names) for clause in later):
         yield say("seems-taken-back")
@@ -93,6 +99,14 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
             yield say("two-answers")
         if any(_is_anothers_blanket(clause, text) for clause in own):
             yield say("seems-of-something-else")
+
+
+def _is_a_chance_above_one(checked: Checked) -> bool:
+    """As a weight is that is called a probability."""
+    telling = [piece for piece in checked.chain.before if not says_little(piece)]
+    shown = decimal_of(checked.head) if checked.is_lone and checked.chain.clause.is_live else None
+    is_called_so = is_word(last_of(telling), "a-chance") and not checked.chain.clause.has("unnormalized", "negation")
+    return is_called_so and shown is not None and shown.value > _HUNDRED
 
 
 def known_names(text: ReadText) -> set[str]:

@@ -110,7 +110,7 @@ def _next_steps(question: Question, sound: Sequence[Node], used: Collection[str]
             upcoming = max(upcoming, place + 1)
         elif progress == "begun":
             upcoming = max(upcoming, place)
-    return list(map(_hint_at, steps[upcoming:])) or [say("hint-finish")]
+    return [_hint_at(step, question) for step in steps[upcoming:]] or [say("hint-finish")]
 
 
 def _progress(step: ShownStep, sound: Sequence[Node], model: Model) -> Literal["not begun", "begun", "done"]:
@@ -156,7 +156,9 @@ def _shape(formula: Node) -> Shape:
     return frozenset(shape)
 
 
-def _hint_at(step: ShownStep) -> Text:
+def _hint_at(step: ShownStep, question: Question) -> Text:
+    if step.rule.id == "forward" and "viterbi" in question.names:
+        return say("hint-best-path")
     hint = say(f"hint-{step.rule.id}")
     definition = next((each for each in _relations(step) if isinstance(each, Definition)), None)
     if step.rule.id == "sum-out" and definition and isinstance(definition.right, tree.Sum):

@@ -140,6 +140,8 @@ def _add_reservations(found: Found, answer: Checked, chosen: Sequence[Checked], 
         found.objection = say("only-under-a-condition")
     if answer.is_lone and is_word(at(answer.chain.after, 0), "other-ones"):
         found.objection = say("is-modified")  # "2 other graphs" are 3 in all
+    if values.work.counts and answer.is_lone and values.is_of_other_variables(answer) and len(values.valued) > 1:
+        found.unsure = say("no-answer-found")  # it is the count of the last table, and the sum is still to come
     if answer.chain.may_end_in_remark:
         found.unsure = say("ambiguous-bracket")
     if is_also_denied(values.written(answer), values):

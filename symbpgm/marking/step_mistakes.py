@@ -100,6 +100,8 @@ def structural_reason(left: Node, right: Node, model: Model) -> Reason | None:
     added = [term for term in after if term not in before]
     if len(removed) == len(added) == 1 and _is_reversed(removed[0], added[0]):
         return "reversed-conditional", say("sides-exchanged", old=removed[0], new=added[0])
+    if len(removed) == 1 and _adds_its_cases(removed[0], right):
+        return "strata-unweighted", say("cases-unweighted")
     for wholes, parts, formula in ((removed, added, right), (added, removed, left)):
         summed = {variable.name for variable in _summed(formula)}
         for whole in wholes:
@@ -107,6 +109,16 @@ def structural_reason(left: Node, right: Node, model: Model) -> Reason | None:
                 if explanation := _why_dependent(statement, model):
                     return "assumed-independent", explanation
     return None
+
+
+def _adds_its_cases(term: Probability, formula: Node) -> bool:
+    """As P(r | c) + P(r | ¬c) does for P(r)."""
+    cases = list(formula.children()) if isinstance(formula, tree.Add | tree.Sum) else []
+    cases = [each for each in cases if not isinstance(each, tree.Var)]
+    return bool(cases) and all(
+        isinstance(each, Probability) and each.events == term.events and len(each.given) > len(term.given)
+        for each in cases
+    )
 
 
 def _is_reversed(old: Probability, new: Probability) -> bool:

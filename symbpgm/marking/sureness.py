@@ -54,7 +54,10 @@ def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
     if isinstance(shape, Best):
         return any(_has_an_everyday_name(clause, text.work.setting) for clause in text.found.clauses)
     if text.question.form == "names":
-        return _has_telling_words(text.clauses) and _names_every_member(text)
+        has_a_table = any(
+            line.is_from_table for line in text.lines
+        )  # whose first row may have been taken for its header
+        return has_a_table or (_has_telling_words(text.clauses) and _names_every_member(text))
     if isinstance(shape, Distribution):
         is_in_prose = not all(map(_is_a_plain_entry, text.found.clauses))
         return is_in_prose and (holds_the_right_values(text) or _leaves_a_value_over(text))

@@ -16,6 +16,7 @@ from symbpgm.marking.standing import Standing, first_objection, mentioned_states
 from symbpgm.marking.table_entries import Plainness, Said, TableReader, ends_in_values
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import has_a_term, written_value
+from symbpgm.model.everyday import time_of
 from symbpgm.notation import tree
 from symbpgm.notation.names import Words
 from symbpgm.reading.chains import Chain
@@ -164,6 +165,8 @@ def _fill_in(found: Found, by_row: Mapping[Words, Said], rivals: Sequence[Said],
     # In "t=2 [0.9, 0.1]" the 2 is a label, and no factor.
     may_have_a_label = any(_LABEL_BEFORE_A_VECTOR.search(said.checked.chain.clause.segment.text) for said in chosen)
     has_unread_labels = any(_is_placed_in_spite_of_its_words(said) for said in chosen)
+    is_of_another_day = last.chain.time is not None and last.chain.time != str(time_of(answer.variables[0]))
+    is_a_poor_choice |= work.setting.has_times and is_of_another_day and plainness < Plainness.EXPLICIT
     if is_pieced_together or is_a_poor_choice or may_have_a_label or has_unread_labels:
         found.unsure = say("no-answer-found")
     if plainness is Plainness.EXPLICIT:

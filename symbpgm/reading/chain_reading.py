@@ -239,7 +239,10 @@ def _is_equated(previous: Chain, chain: Chain) -> bool:
     only_links = all(piece.has(*_LINKS, *verbs) or piece.is_sign(":") for piece in chain.before)
     value = chain.sides[0].formula
     is_a_value = not _has_terms(value) and not tree.mentioned(value)
-    return is_linked and only_links and is_a_value and _has_terms(previous.sides[-1].formula)
+    is_worked_with = (
+        is_word(last_of(previous.before), "before-an-operand") and len(previous.sides) == 1
+    )  # "weighting by P(I):"
+    return is_linked and only_links and is_a_value and not is_worked_with and _has_terms(previous.sides[-1].formula)
 
 
 def _goes_on_with(earlier: Chain, chain: Chain) -> bool:

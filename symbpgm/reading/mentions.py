@@ -266,6 +266,8 @@ def _lone_state(pieces: Sequence[Piece], place: int, last_named: str | None, set
     is_an_ordinary_word = is_on_or_off or piece.has("negation", "opening-correction") or _is_an_adverb(piece, after)
     if is_an_ordinary_word and not is_a_label and not _is_given_a_chance(pieces, place):
         return piece
+    if len(piece.text) == 1 and after.text.replace(" ", "").startswith(("=[", "=<")):
+        return piece  # it names a vector or a matrix
     word = piece.text.strip('"')
     event = setting.lone_state(word)
     if event is None and last_named and (state := setting.state_of(last_named, word)):

@@ -42,6 +42,8 @@ def scope_of(pieces: Sequence[Piece], statement: Separation) -> Scope:
         return Scope.OTHER  # "they are independent given S", where S is one of them
     if not condition:
         return Scope.OTHER if any_has(pieces, "supposition") else Scope.SAME
+    if condition < given and any_has(pieces[cue : (cue or 0) + 2], "only"):
+        return Scope.OTHER
     if any_has(pieces, "unobserved") or condition < given:
         return Scope.PART
     return Scope.SAME if condition == given else Scope.OTHER

@@ -179,6 +179,7 @@ def _from_statements(
     for place in properties if not _says_only_through(pieces) else ():
         negation = negation_of(pieces, place)
         is_supposed = not statement and any_has(pieces[:place], "supposition")
+        is_supposed |= place == 1 and is_word(pieces[0], "opens-a-requirement")  # "for separation, every trail must …"
         if scope is Scope.OTHER or is_supposed or not negation.is_clear or _is_a_heading(pieces, place):
             continue
         is_struck_through = at(pieces, place + 1).is_sign(*_STROKES)

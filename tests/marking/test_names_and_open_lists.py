@@ -67,3 +67,27 @@ def test_a_line_that_may_be_meant_otherwise_is_not_called_wrong(problem, text):
 def test_a_plain_slip_beside_a_right_result_is_called_wrong():
     verdict = check(RAIN, "P(S=t) = 0.6\nP(R=t | S=t) = 0.3")
     assert (verdict.verdict, verdict.first_wrong_line) == ("incorrect", 1)
+
+
+@pytest.mark.parametrize(
+    ("problem", "text"),
+    [
+        (("student", "P(G=A)"), "low: 0.2\nhigh: 0.74\nWeighting by P(I): 0.7*0.2 + 0.3*0.74 = 0.362"),
+        (("burglary", "B _|_ E | M"), "For d-separation every trail has to be blocked. B → A ← E is active."),
+        (("umbrella", "predict(R2 | t)"), "f = [9/11, 2/11]\nT = [[0.7, 0.3], [0.3, 0.7]]\nf T = [0.627, 0.373]"),
+    ],
+)
+def test_what_is_only_worked_with_is_not_taken_for_a_claim(problem, text):
+    assert check(problem, text).verdict != "incorrect"
+
+
+def test_the_one_member_too_many_is_not_named():
+    feedback = check(("student", "blanket(I)"), "{G, S, D, L}").feedback
+    assert "One of these" in feedback
+    assert "L does not" not in feedback
+
+
+def test_cases_that_are_added_without_their_weights_are_told_so():
+    verdict = check(("sprinkler", "P(R=t)"), "P(R=t) = P(R=t | C=t) + P(R=t | C=f) = 0.8 + 0.2 = 1")
+    assert "strata-unweighted" in verdict.diagnoses
+    assert "independent" not in verdict.feedback

@@ -9,7 +9,7 @@ from typing import Self
 from sympy import Expr
 
 from symbpgm.answers.base import Answer, Judgement, Reading
-from symbpgm.answers.plain import Stated
+from symbpgm.answers.plain import Stated, judge_all
 from symbpgm.document.blocks import Block, Equation, Paragraph, ValueRow, equation, step, table
 from symbpgm.exact.rounding import Rounding
 from symbpgm.formats import own_yaml
@@ -32,7 +32,7 @@ from symbpgm.questions.arguments import no_arguments
 from symbpgm.questions.discrete.posterior_steps import impossible_rows
 from symbpgm.questions.folding import MOST_LISTED, MOST_ROWS, values
 from symbpgm.questions.graphs.graph_question import GraphQuestion, groups
-from symbpgm.questions.graphs.groups import judge_all, read_groups
+from symbpgm.questions.graphs.groups import read_groups
 from symbpgm.questions.graphs.triangulation import Triangulate
 from symbpgm.questions.pictures import factor_picture, picture
 from symbpgm.questions.question import Form, Setup

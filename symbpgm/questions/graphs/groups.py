@@ -3,17 +3,13 @@
 import itertools
 import re
 from collections.abc import Sequence
-from typing import TypeVar
 
-from symbpgm.answers.base import CORRECT, Judgement, incorrect
 from symbpgm.answers.plain import read_group, says_nothing
-from symbpgm.document.blocks import Inline
 from symbpgm.model.model import Model
 from symbpgm.notation.parser import Parser
 from symbpgm.questions.trails import edge_nodes
 from symbpgm.support.wording import say
 
-T = TypeVar("T")
 _BETWEEN = ("-->", "->", "→", "<--", "<-", "←", "--", "——", "—", "-")
 
 
@@ -59,11 +55,3 @@ def _arrow_turned_round(nodes: Sequence[str], written: str, model: Model, may_le
     arrows = ((a, b) if goes_forwards else (b, a) for (a, b), goes_forwards in pairs)
     edges = set(model.edges)
     return next(((a, b) for a, b in arrows if (b, a) in edges and (a, b) not in edges), None)
-
-
-def judge_all(given: Sequence[T], wanted: Sequence[T], shown: Sequence[Inline]) -> Judgement:
-    """For a list that must be complete. `shown` is how each of the student's items is written."""
-    for item, written in zip(given, shown, strict=True):
-        if item not in wanted:
-            return incorrect(say("does-not-belong", item=written))
-    return CORRECT if all(item in given for item in wanted) else incorrect(say("something-missing"))

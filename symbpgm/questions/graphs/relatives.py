@@ -9,7 +9,7 @@ from typing import Self
 import networkx as nx
 
 from symbpgm.answers.base import CORRECT, Answer, Judgement, incorrect
-from symbpgm.answers.plain import Names, Stated, YesNo, read_edges, read_names
+from symbpgm.answers.plain import Names, Stated, YesNo, judge_all, read_edges, read_names
 from symbpgm.document.blocks import Block, Display, Inline, Paragraph, ShownStep, step, table
 from symbpgm.exact.rounding import Rounding
 from symbpgm.graphs import basics
@@ -33,7 +33,7 @@ from symbpgm.questions.graphs.graph_question import (
     require_disjoint,
     two_sets,
 )
-from symbpgm.questions.graphs.groups import judge_all, read_groups
+from symbpgm.questions.graphs.groups import read_groups
 from symbpgm.questions.pictures import picture
 from symbpgm.questions.question import Form, Mistake, Proposition, Setup
 from symbpgm.questions.trails import cycle_node, edge_nodes, trail_node
