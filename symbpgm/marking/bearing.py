@@ -254,7 +254,8 @@ def _is_under_a_condition(answer: Clause, text: ReadText) -> bool:
     if last is answer or len(sentence) > 2 or not is_word(last.pieces[0], "if") or text.is_of_the_answer(last):
         return False
     statement = text.question.proposition.statement if text.question.proposition else None
-    is_its_evidence = statement is not None and set(names_in(last.pieces)) == set(statement.given) != set()
+    evidence = set(statement.given) if statement else set()
+    is_its_evidence = bool(evidence) and set(names_in(last.pieces)) == evidence
     return not is_its_evidence and not last.has("blocked", "open", "trail", "removal")
 
 

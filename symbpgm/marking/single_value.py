@@ -140,8 +140,8 @@ def _add_reservations(found: Found, answer: Checked, chosen: Sequence[Checked], 
         found.objection = say("only-under-a-condition")
     if answer.is_lone and is_word(at(answer.chain.after, 0), "other-ones"):
         found.objection = say("is-modified")  # "2 other graphs" are 3 in all
-    if values.work.counts and answer.is_lone and values.is_of_other_variables(answer) and len(values.valued) > 1:
-        found.unsure = say("no-answer-found")  # it is the count of the last table, and the sum is still to come
+    if values.work.counts and _is_the_count_of_one_table(answer, values):
+        found.unsure = say("no-answer-found")
     if answer.chain.may_end_in_remark:
         found.unsure = say("ambiguous-bracket")
     if is_also_denied(values.written(answer), values):
@@ -155,6 +155,13 @@ def _add_reservations(found: Found, answer: Checked, chosen: Sequence[Checked], 
     for checked in values.valued:
         if checked not in taken and not is_accounted_for(checked, answer, values):
             found.doubt = say("value-unexplained", value=values.written(checked).node)
+
+
+def _is_the_count_of_one_table(checked: Checked, values: Candidates) -> bool:
+    """As the last is in "A: 4, J: 2", where the sum is still to come."""
+    counts = [values.number(each) or 0 for each in values.valued]
+    is_no_total = (values.number(checked) or 0) < sum(counts[:-1])
+    return checked.is_lone and is_no_total and values.is_of_other_variables(checked)
 
 
 def _has_another_condition(checked: Checked, setting: Setting) -> bool:

@@ -79,6 +79,12 @@ def check(problem, text):
             " and each node has only one parent",
         ),
         (UNSATISFIABLE, "No. {}p=1, q=1, r=1, and the last clause is false", "", "I tried "),
+        (
+            ("sprinkler", "S _|_ R | C", "reason"),
+            "Path 1: S <- C -> R\n{}, blocked.\nPath 2: S -> W <- R\n{}, blocked.\nSo yes.",
+            ("Fork", "Collider"),
+            ("Collider", "Fork"),
+        ),
         (("four-friends", "chordal", "reason"), "No. A-B-C-D-A has {} chord", "no", "a"),
         (EQUIVALENT, "等价，骨架相同，{}", "v 结构也相同", "都没有 v 结构"),
         (EQUIVALENT, "Yes, same skeleton and the same {}", "immorality", "two immoralities"),

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.notation.names import Words
 from symbpgm.reading.arguments import role_named_by
-from symbpgm.reading.pieces import Piece, any_has
+from symbpgm.reading.clauses import Clause
+from symbpgm.reading.pieces import Mention, Piece, any_has
 from symbpgm.reading.remarks import Remark, has_word, names_in
 from symbpgm.reading.walks import walks
 
@@ -48,7 +49,15 @@ def _singled_out(remark: Remark, around: Surroundings) -> list[Words]:
     is_of_several = sum(bool(role_named_by(piece)) for piece in pieces) > 1
     if is_of_several or has_word(pieces, "the-rest"):
         return around.trails
-    return _written_in(pieces, around) or _through_a_name_in(pieces, around) or around.trails
+    above = _on_the_line_above(clauses[0], around) if not names_in(pieces) else []
+    return _written_in(pieces, around) or _through_a_name_in(pieces, around) or above or around.trails
+
+
+def _on_the_line_above(clause: Clause, around: Surroundings) -> list[Words]:
+    """A line that ends in a trail is the heading of the next."""
+    earlier = around.clauses_before(clause)[-1:]
+    headings = (each for each in earlier if each.segment is not clause.segment and isinstance(each.pieces[-1], Mention))
+    return _written_in([piece for each in headings for piece in each.pieces], around)[-1:]
 
 
 def _written_in(pieces: Sequence[Piece], around: Surroundings) -> list[Words]:
