@@ -79,7 +79,8 @@ def _bears_the_result(checked: Checked, text: ReadText) -> bool:
     A real slip would have spoilt the result. So it more likely has a scale, a bracket or a rounding that goes unsaid.
     """
     false = [link for link in checked.links if link.truth == "false"]
-    if not all(tree.is_arithmetic(checked.entries[link.right][0]) for link in false):
+    is_in_numbers = all(tree.is_arithmetic(checked.entries[link.right][0]) for link in false)
+    if not is_in_numbers or text.question.form == "entry":  # an entry is named, and does not come of its value
         return False
     calculation = checked.entries[false[0].left][0]
     if tree.is_arithmetic(calculation) and not decimal_of(calculation):
