@@ -69,11 +69,10 @@ def _and_then_later(checked: Checked, link: Link, links: Links) -> Text | None:
     later = (each for each in checked.links if each.left >= link.right and each.truth == "false")
     habit = next(filter(None, (_and_then(checked, each, links) for each in later)), None)
     is_headed = link is checked.links[0] and not tree.is_arithmetic(checked.entries[link.left][0])
-    return (
-        habit
-        if habit and is_headed and links.all_equal(checked.first_entries, checked.last_entries) != "false"
-        else None
-    )
+    if not habit or not is_headed:
+        return None
+    ends_in_its_value = links.all_equal(checked.first_entries, checked.last_entries) != "false"
+    return habit if ends_in_its_value else None
 
 
 def holds_given_the_evidence(checked: Checked, link: Link, links: Links, setting: Setting) -> bool:
@@ -113,10 +112,10 @@ def _parts_of_the_evidence(setting: Setting) -> list[Sequence[Is]]:
 
 def _given(formula: Node, evidence: Sequence[Is]) -> Node:
     """With that behind the bar of each probability that does not name it."""
+    if isinstance(formula, tree.Number):
+        return formula
     if not isinstance(formula, Probability):
-        return (
-            formula if isinstance(formula, tree.Number) else tree.mapped(formula, lambda each: _given(each, evidence))
-        )
+        return tree.mapped(formula, lambda each: _given(each, evidence))
     named = tree.mentioned(formula)
     unnamed = (each for each in evidence if each.variable not in named)
     return Probability(formula.events, (*formula.given, *unnamed), formula.letter) if formula.letter == "P" else formula

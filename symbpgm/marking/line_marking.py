@@ -66,9 +66,8 @@ class LineMarker:
         mark.add("right")
         if link.truth is None:
             is_a_clause = link.why_unchecked is not None and link.why_unchecked.key.startswith("cannot-")
-            mark.add(
-                "unknown", say("line-unchecked" if is_a_clause else "line-unchecked-for", reason=link.why_unchecked)
-            )
+            key = "line-unchecked" if is_a_clause else "line-unchecked-for"
+            mark.add("unknown", say(key, reason=link.why_unchecked))
             return
         if link.holds:
             self._mark_true(checked, link, mark, comes_after_a_mistake)
@@ -108,9 +107,8 @@ class LineMarker:
         if isinstance(checked.head, tree.Probability) and _has_conditions_in_words(checked.chain):
             mark.add("unknown", say("line-unchecked", reason=say("cannot-in-words")))
             return True
-        if self.slips.line not in (None, mark.line) and following.may_hide_a_slip(
-            checked, link, self.slips, self.links
-        ):
+        has_an_earlier_slip = self.slips.line not in (None, mark.line)
+        if has_an_earlier_slip and following.may_hide_a_slip(checked, link, self.slips, self.links):
             mark.add("unknown", say("may-follow-from", line=self.slips.line))
             return True
         return False

@@ -36,6 +36,7 @@ _UNBRACKETED_ARGUMENT = re.compile(r"(?:cosh|sinh|tanh|exp|log|ln) +\w{1,8} ?\("
 # P(e) may be that of all the evidence though a variable is called E, and Z(a, b) may be a local normalizer.
 _OF_THE_EVIDENCE = re.compile(r"(?:P|Pr|p)\((?:[^()|]{1,40}\| ?)?e\)|\bZ\([^()=]{1,40}\)")
 _ONE_MINUS_WORDS = re.compile(r"= ?1 ?[-−–] ?[(（]?[^\W\d]{2}")
+_MOST_CHARGED = 20
 _MOST_ENTRIES = 16
 _MOST_VALUES = 100
 
@@ -62,10 +63,11 @@ def before_a_right_answer(text: ReadText, wrong: Sequence[Mark]) -> Text | None:
 
 
 def _charged(text: ReadText, wrong: Sequence[Mark]) -> list[Checked]:
-    """The false chains of the lines that are marked wrong."""
+    """The first false chains of the lines that are marked wrong. Each is held against the whole text, so few are taken."""
     lines = {mark.line for mark in wrong}
     false = (each for each in text.work.checked if each.is_false and each.chain.clause.polarity == "asserted")
-    return [each for each in false if not lines.isdisjoint(side.segment.line for side in each.chain.sides)]
+    charged = (each for each in false if not lines.isdisjoint(side.segment.line for side in each.chain.sides))
+    return list(itertools.islice(charged, _MOST_CHARGED))
 
 
 def has_no_plain_slip(text: ReadText, wrong: Sequence[Mark]) -> bool:

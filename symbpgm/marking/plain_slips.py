@@ -21,7 +21,6 @@ from symbpgm.reading.strange_words import is_a_method_word
 
 # A line may have its number in front with no stop.
 _NUMBER_IN_FRONT = re.compile(r"\s*[1-9] +[A-Za-z]")
-_MOST_CONDITIONS = 60
 _ROUGHLY = Fraction(1, 15)
 
 
