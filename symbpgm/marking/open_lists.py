@@ -76,11 +76,8 @@ def _keeps_the_arrows(clause: Clause) -> bool:
 def _has_several_sets(own: Sequence[Clause]) -> bool:
     """As "{b} and {d}" has, and "b alone, d alone". Each may be meant as an answer."""
     pieces: list[Piece] = [piece for clause in own for piece in clause.pieces]
-    sets = {
-        tuple(each.text for each in pieces[place + 1 : place + 2])
-        for place, piece in enumerate(pieces)
-        if piece.is_sign("{")
-    }
+    first_members = {at(pieces, place + 1).text for place, piece in enumerate(pieces) if piece.is_sign("{")}
     is_one_enough = "enough" in topics_of(own[-1]) and any(lexicon().numerals.get(each.text) == 1 for each in pieces)
     has_a_union = any(piece.is_sign("∪") for piece in pieces)
-    return (len(sets) > 1 and not has_a_union) or sum(is_word(piece, "alone") for piece in pieces) > 1 or is_one_enough
+    has_each_alone = sum(is_word(piece, "alone") for piece in pieces) > 1
+    return (len(first_members) > 1 and not has_a_union) or has_each_alone or is_one_enough

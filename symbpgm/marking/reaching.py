@@ -20,7 +20,7 @@ from symbpgm.notation.tree import Node, Product
 _MOST_VALUES = 30
 
 
-def stops_short(text: ReadText) -> bool:
+def stops_short(text: ReadText, sources: Sources) -> bool:
     """Whether the result is neither worked out, nor one step away from the values that the work finds."""
     results = _results(text)
     if not results or not is_about_tables(text.work):
@@ -30,7 +30,9 @@ def stops_short(text: ReadText) -> bool:
         return True  # its numbers make the result by chance
     if any(_derives_the_subject(each, text.work) for each in asserted):
         return False
-    if text.has_true_equations or stays_on_the_way(text.question, text.work) or _finds_several_stages(asserted, text):
+    if text.has_true_equations or stays_on_the_way(text.question, text.work):
+        return False
+    if _finds_several_stages(asserted, sources):
         return False
     formulas = (formula for each in asserted for entries in each.entries.values() for formula in entries)
     steps = (each for each in formulas if calculates(each) and not _is_circular(each, text.work))
@@ -52,10 +54,10 @@ def _values_found(checked: Checked, work: Work) -> Iterator[Fraction]:
     return _values((entry for side in sides for entry in side), work)
 
 
-def _finds_several_stages(asserted: Sequence[Checked], text: ReadText) -> bool:
+def _finds_several_stages(asserted: Sequence[Checked], sources: Sources) -> bool:
     """Of our own derivation. The words between them may then tell the last step."""
-    stages = Sources(text.question, text.work).stages
-    values = (next(_values_found(each, text.work), None) for each in asserted)
+    stages = sources.stages
+    values = (next(_values_found(each, sources.work), None) for each in asserted)
     return len({value for value in values if value and is_among(value, stages)}) > 1
 
 

@@ -60,15 +60,15 @@ def of_the_text(
         return judge_argument(argument, text.clauses, proposition, is_required=require is not None)
     if require is None:
         return judgement
-    judgement = _on_its_work(question, judgement, require, text)
-    if judgement.accepted and stops_short(text):
+    sources = Sources(question, text.work)
+    judgement = _on_its_work(question, judgement, require, text, sources)
+    if judgement.accepted and stops_short(text, sources):
         return Judgement("undecided", (say("work-stops-short"),))
     return judgement
 
 
-def _on_its_work(question: Question, judgement: Judgement, require: str, text: ReadText) -> Judgement:
+def _on_its_work(question: Question, judgement: Judgement, require: str, text: ReadText, sources: Sources) -> Judgement:
     calculations = calculations_in(text.work)
-    sources = Sources(question, text.work)
     steps = [each for each in calculations if not _is_the_result_itself(each, text)]
     if any(map(sources.lead_to, steps)) or sources.are_passed_through():
         return judgement

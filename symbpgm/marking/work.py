@@ -116,9 +116,8 @@ class Work:
                 self.links.exact |= decimals
 
     def _remember_drift(self, checked: Checked) -> None:
-        is_rounded = any(link.truth == "rounded" for link in checked.links) and all(
-            link.holds for link in checked.links
-        )
+        is_sound = all(link.holds for link in checked.links)
+        is_rounded = is_sound and any(link.truth == "rounded" for link in checked.links)
         if not is_rounded or checked.is_scaled or checked.chain.sides[0].relation == "∝":
             return
         with contextlib.suppress(NoValue):

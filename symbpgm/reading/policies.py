@@ -100,6 +100,10 @@ def _is_before_a_condition(words: str) -> bool:
     return re.match(rf"\s*(?:$|[,.;]|{_any_of(grammar_words('before-a-rule'))})", words) is not None
 
 
+def _tokens_of(sentence: str, model: DecisionNetwork) -> list[Token]:
+    return list(_tokens(_with_bare_denials_spelled(sentence.lower()), model))
+
+
 def _with_bare_denials_spelled(sentence: str) -> str:
     """The "not" of "but not if it rains" and of "otherwise do not" stands for a whole action."""
     denial, condition = (_any_of(grammar_words(role)) for role in ("policy-bare-denial", "before-a-rule"))
@@ -151,7 +155,7 @@ def _parts(tokens: Sequence[Token], model: DecisionNetwork) -> list[list[Token]]
 
 def has_only_conditions(sentence: str, model: DecisionNetwork) -> bool:
     """As "if it rains, think again" has. Its action is in words that were not read."""
-    names_a_state = any(each.state for each in _tokens(sentence.lower(), model))
+    names_a_state = any(each.state for each in _tokens_of(sentence, model))
     return names_a_state and not any(rules_in(sentence, model))
 
 
@@ -163,7 +167,7 @@ def rules_in(sentence: str, model: DecisionNetwork) -> Iterator[Rule]:
     [('yes',), ('no',)]
     """
     order = list(model.decisions)
-    tokens = _with_refusals_as_actions(list(_tokens(_with_bare_denials_spelled(sentence.lower()), model)), model)
+    tokens = _with_refusals_as_actions(_tokens_of(sentence, model), model)
     for part in _parts(tokens, model):
         decision = max((each.variable for each in part if each.variable in order), key=order.index)
         actions = tuple(dict.fromkeys(each.state for each in part if each.variable == decision))

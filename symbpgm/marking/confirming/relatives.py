@@ -3,6 +3,7 @@
 import itertools
 
 from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.marking.reasons.separation import blanket_of
 from symbpgm.notation.edges import Link
 from symbpgm.proof.plain_graph import PlainGraph, closure
 from symbpgm.reading.clauses import Clause
@@ -150,8 +151,7 @@ def _is_the_blanket_of_its_owner(remark: Remark, parties: Parties, around: Surro
         return True
     if set(parties.owners).isdisjoint(around.subjects):
         return False
-    blanket = {name for owner in parties.owners for name in relatives_of(owner, "blanket", around.graph)}
-    blanket -= set(parties.owners)
+    blanket = blanket_of(parties.owners, around.graph)
     is_of_a_part = has_word(remark.lead, "within") or has_word(remark.after[:1], "within")
     before = names_in(outside_walks(remark.lead)) if is_of_a_part else []
     members = set(parties.relatives or before or around.named_next(remark)) - set(parties.owners)

@@ -106,14 +106,13 @@ def _check_walk(passage: Passage, walk: Walk, parts: Sequence[_Presence], argume
         argument.fault(passage, say("not-in-that-graph", part=walk_node(walk)))
     elif is_in_both and not argument.says_yes and _calls_a_collider_different(passage, walk):
         argument.fault(passage, say("in-both-graphs", part=walk_node(walk)))
-    elif (
-        is_in_both
-        and not argument.says_yes
-        and len(walk.nodes) == 2
-        and not walk.links[0].directed
-        and passage.is_denied
-    ):
+    elif is_in_both and not argument.says_yes and _denies_an_edge(passage, walk):
         argument.doubts.append(say("in-both-graphs", part=walk_node(walk)))
+
+
+def _denies_an_edge(passage: Passage, walk: Walk) -> bool:
+    """To deny an arrow may be to deny only its direction."""
+    return len(walk.nodes) == 2 and not walk.links[0].directed and passage.is_denied
 
 
 def _is_misplaced(passage: Passage, parts: Sequence[_Presence]) -> bool:
@@ -178,12 +177,8 @@ def _calls_the_colliders_the_same(passage: Passage) -> bool:
     """As "they have the same v-structures" does, and "they need the same" does not."""
     for clause in clauses_in(passage.pieces):
         says_so = any(one.has("same") and other.has("collider") for one, other in itertools.pairwise(clause))
-        if (
-            says_so
-            and has_word(clause, "owning")
-            and not any_has(clause, "negation", "supposition")
-            and not has_word(clause, "must")
-        ):
+        is_only_required = any_has(clause, "negation", "supposition") or has_word(clause, "must")
+        if says_so and has_word(clause, "owning") and not is_only_required:
             return True
     return False
 

@@ -212,7 +212,7 @@ def _argues_from_the_whole_graph(argument: Argument, statement: Separation, is_d
     # With no arrows, a node's neighbours are its blanket.
     cites_neighbours = not graph.directed and argument.has("member", "local-markov")
     cites_a_blanket = argument.has("blanket") or cites_neighbours
-    if cites_a_blanket and (_blanket(left, graph) <= given or _blanket(right, graph) <= given):
+    if cites_a_blanket and (blanket_of(left, graph) <= given or blanket_of(right, graph) <= given):
         return True
     if graph.directed and argument.has("local-markov") and not _applies_it_to_another_node(argument, statement):
         both_ways = [(left, right), (right, left)]
@@ -236,7 +236,7 @@ def _applies_it_to_another_node(argument: Argument, statement: Separation) -> bo
     return any(isinstance(each, Mention) and each.variable not in in_the_question for each in subjects)
 
 
-def _blanket(side: Sequence[str], graph: PlainGraph) -> set[str]:
+def blanket_of(side: Sequence[str], graph: PlainGraph) -> set[str]:
     return {other for node in side for other in graph.moral.neighbours[node]} - set(side)
 
 
