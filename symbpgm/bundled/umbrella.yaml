@@ -9,6 +9,6 @@ hmm:
   transition: {t: [0.7, 0.3], f: [0.3, 0.7]}
   emission: {t: [0.9, 0.1], f: [0.2, 0.8]}
 words:
-  R: [rain, raining, rained, rainy, 下雨, 雨]
+  R: [rain, raining, rained, rainy, wet, 下雨, 雨]
   R=f: [dry, sunny, sun, 晴天, 晴]
   U: [umbrella, 带伞, 雨伞, 伞]

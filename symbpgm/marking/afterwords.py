@@ -16,9 +16,11 @@ from symbpgm.reading.cues import grammar_words, is_chinese, lexicon
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of, written
 from symbpgm.reading.remarks import has_word, names_in, topics_of
 from symbpgm.reading.strange_words import is_a_method_word, strange_words
+from symbpgm.reading.walks import walks
 
 _LONGEST_NAME = 3
-_HELD_AGAINST_THE_GRAPH = ("root", "leaf", "complete", "tree")
+_HELD_AGAINST_THE_GRAPH = ("root", "leaf", "complete", "tree", "clique")
+_OF_THE_BEST_ASSIGNMENT = ("following", "preferring", "one-at-a-time")
 _HALF = Fraction(1, 2)
 _ROUGHLY = Fraction(1, 20)
 _CHECKED_REMARKS = (
@@ -91,6 +93,13 @@ def is_unaccounted(clause: Clause, text: ReadText, names: set[str]) -> bool:
         return False
     if clause in text.with_a_relation or _is_left_to_its_check(clause, text, names):
         return False
+    if (
+        "count" in text.question.names
+        and clause.has("every")
+        and clause.has_claims
+        and clause.has("truth", "falsehood")
+    ):
+        return not has_maths(clause.pieces)  # "all of them have a true"
     if text.question.form == "mixed edges" and has_maths(clause.pieces) and not topics_of(clause):
         return True  # "there are 4 DAGs in the class"
     if has_maths(clause.pieces):
@@ -109,6 +118,10 @@ def _is_left_to_its_check(clause: Clause, text: ReadText, names: set[str]) -> bo
         return False
     if not topics_of(clause).isdisjoint(("independent", "dependent", "blanket")) and not has_maths(clause.pieces):
         return text.work.setting.wants_numbers and not clause.has("contrast")
+    if "triangulate" in text.question.names and _offers_another_chord(clause):
+        return True
+    if not topics_of(clause).isdisjoint(_OF_THE_BEST_ASSIGNMENT):
+        return True
     if text.implied and clause.has("negation") and clause.has("observed") and len(clause.words) == 2:
         named = names_in(
             piece for earlier in text.before(clause) for piece in earlier.pieces
@@ -122,6 +135,11 @@ def _is_left_to_its_check(clause: Clause, text: ReadText, names: set[str]) -> bo
     return not may_change_the_list and not topics_of(clause).isdisjoint(_HELD_AGAINST_THE_GRAPH)
 
 
+def _offers_another_chord(clause: Clause) -> bool:
+    """As "B–D would work as well" does."""
+    return "supposing" in topics_of(clause) and has_word(clause.pieces, "sufficing") and any(walks(clause.pieces))
+
+
 def _says_no_more_is_added(clause: Clause) -> bool:
     """As "that is the only new edge" and "one chord is enough" do."""
     telling = [
@@ -130,7 +148,8 @@ def _says_no_more_is_added(clause: Clause) -> bool:
         if not piece.has("joining", "edge") and lexicon().numerals.get(piece.text.lower()) != 1
     ]
     says_enough = any(is_word(piece, "enough") for piece in clause.pieces)
-    return says_enough and clause.has("edge", "chord") and all(is_word(piece, "enough") for piece in telling)
+    is_of_an_edge = clause.has("edge", "chord") or has_word(clause.pieces, "needs")
+    return says_enough and is_of_an_edge and all(is_word(piece, "enough") for piece in telling)
 
 
 def _says_what_a_symbol_means(clause: Clause, text: ReadText) -> bool:
@@ -157,6 +176,8 @@ def _may_be_about_the_answer(clause: Clause, text: ReadText, names: set[str]) ->
         return True  # "15, and the same again"
     if (refers_back or is_personal) and clause.has("negation", "different", "falsehood"):
         return True
+    if _is_only_of_the_evidence(clause, text) and not is_personal:
+        return False
     if not text.work.setting.wants_numbers and (clause.has_claims or refers_back or is_personal or clause.has("every")):
         tells_of_triangles = any(word in str(clause) for word in grammar_words("triangle"))
         return not tells_of_triangles or clause.has("joining", "removal", "negation")
@@ -164,6 +185,14 @@ def _may_be_about_the_answer(clause: Clause, text: ReadText, names: set[str]) ->
         return True
     is_of_the_story = clause.has_claims and not refers_back and not is_personal
     return not is_of_the_story and bool(strange_words(clause.pieces, names))
+
+
+def _is_only_of_the_evidence(clause: Clause, text: ReadText) -> bool:
+    """As "John called by mistake" is after an assignment. It names no variable to which that gives a state."""
+    setting = text.work.setting
+    named = set(names_in(clause.pieces))
+    is_an_assignment = bool(setting.asked) and not setting.wants_numbers
+    return is_an_assignment and bool(named) and named <= {each.variable for each in setting.evidence}
 
 
 def _goes_on_to_the_event(clause: Clause, text: ReadText) -> bool:
@@ -230,7 +259,11 @@ def _ends_in_a_spelled_number(clause: Clause) -> bool:
 
 def changes_the_list(clause: Clause) -> bool:
     """As "and their parents as well" does, or "then delete the edges into A"."""
-    if clause.role in ("reason", "aside") or clause.has("negation", "nothing", "arrows"):
+    if (
+        clause.role in ("reason", "aside")
+        or clause.has("negation", "nothing", "arrows")
+        or _offers_another_chord(clause)
+    ):
         return False
     if any(
         piece.is_sign("∪") and not at(clause.pieces, place + 1).is_sign("{")
@@ -268,7 +301,8 @@ def _works_on_it(clause: Clause, text: ReadText) -> bool:
     opens_with_an_operation = clause.pieces[0].has("operator") and clause.pieces[0].has("modifier")
     if _rounds_it_to_a_whole_number(clause) or (opens_with_an_operation and not repeats_the_value(clause, text)):
         return text.work.setting.wants_numbers
-    if formulas or clause.role == "reason" or clause.has("other-model"):
+    has_only_a_name = len(formulas) == 1 and formulas[0].text.isidentifier() and clause.has("operator")
+    if (formulas and not has_only_a_name) or clause.role == "reason" or clause.has("other-model"):
         return False
     tells_what_was_done = clause.pieces[-1].has("preposition") and is_word(clause.pieces[0], "opens-a-relative-clause")
     if _says_they_add_up(clause) or tells_what_was_done:  # "which I divided by"

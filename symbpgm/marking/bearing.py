@@ -24,9 +24,10 @@ from symbpgm.reading.cues import grammar_words, lexicon
 from symbpgm.reading.implied_words import parts_of_long_names
 from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of, says_little
-from symbpgm.reading.remarks import has_word, names_in
+from symbpgm.reading.remarks import has_word, names_in, outside_walks
 from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import strange_words
+from symbpgm.reading.walks import walks
 from symbpgm.support.wording import Text, say
 
 _HUNDRED = 100
@@ -86,12 +87,14 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
             yield say("seems-of-something-else")
         if gives_the_name_to_another_value(text):
             yield say("two-answers")
-        if any(clause.has("unfinished") for clause in own):
+        if any(clause.has("unfinished") or _is_a_rough_count(clause, text) for clause in own):
             yield say("is-hedged")
         if _orders_a_vector_otherwise(text):
             yield say("order-in-doubt")
     elif not text.question.proposition:
         if any(map(changes_the_list, [*own, *later])) or is_left_open(own, later, text):
+            yield say("list-in-words")
+        if any(_goes_on_to_change_the_graph(clause, text) for clause in (*own, *later)):
             yield say("list-in-words")
         if any(_refuses_its_own_list(clause, text) for clause in own):
             yield say("is-denied")
@@ -99,6 +102,12 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
             yield say("two-answers")
         if any(_is_anothers_blanket(clause, text) for clause in own):
             yield say("seems-of-something-else")
+
+
+def _is_a_rough_count(clause: Clause, text: ReadText) -> bool:
+    """As "about fifteen" is. A count is exact."""
+    chains = text.chains_of(clause) if text.work.counts and not text.question.needs_data else []
+    return len(chains) == 1 and chains[0].is_lone and clause.has("approximation")
 
 
 def _is_a_chance_above_one(checked: Checked) -> bool:
@@ -169,6 +178,7 @@ def _works_on_the_value(clause: Clause, setting: Setting) -> bool:
     last = max((place for place, piece in enumerate(clause.pieces) if isinstance(piece, Maths)), default=-1)
     after = clause.pieces[last + 1 :]
     is_a_mere_part = any_has(after, "only") and any_has(after, "other-quantity")
+    is_of_several = not setting.asks_for_a_table and at(after, 0).has("each") and len(after) == 1
     is_odds = clause.has("odds") and not clause.has("quantity") and not isinstance(setting.subject, tree.Quotient)
     is_a_part = clause.has("numerator", "denominator") and len(clause.words) == 2
     before = clause.pieces[: max(last, 0)]
@@ -181,6 +191,7 @@ def _works_on_the_value(clause: Clause, setting: Setting) -> bool:
         or clause.has("except")
         or is_of_a_function
         or is_odds
+        or is_of_several
         or is_a_part
         or is_a_mere_part
         or any_has(after, "operator", "modifier", "distributing", "disowning")
@@ -276,6 +287,18 @@ def _refuses_its_own_list(clause: Clause, text: ReadText) -> bool:
         a.has("removal") and b.has("edge") for a, b in itertools.pairwise(clause.words)
     )
     return (has_refusal and _begins_with_its_list(clause)) or is_turned or is_excepted or is_a_choice or is_removed
+
+
+def _goes_on_to_change_the_graph(clause: Clause, text: ReadText) -> bool:
+    """As "and remove A" does, or "then drop the directions" where the answer has arrows."""
+    if clause.role in ("reason", "aside") or clause.has("negation", "supposition"):
+        return False
+    if text.question.form in ("arrows", "mixed edges"):
+        is_of_some = any(walks(clause.pieces)) or has_word(clause.pieces, "the-rest")
+        return clause.has("removal") and clause.has("arrows") and not is_of_some
+    pairs = itertools.pairwise(outside_walks(clause.pieces))
+    takes_a_node_away = any(verb.has("removal") and isinstance(node, Mention) for verb, node in pairs)
+    return "moralize" in text.question.names and takes_a_node_away
 
 
 def _begins_with_its_list(clause: Clause) -> bool:

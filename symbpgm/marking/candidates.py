@@ -1,5 +1,6 @@
 """The single values of a text, and how likely each is to be the answer."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from fractions import Fraction
@@ -116,6 +117,8 @@ class Candidates:
         if self.setting.is_an_unknown(self.subject) and _is_of_the_likelihood(checked):
             return False
         last = last_value(checked)
+        if self.work.counts and checked.is_lone and isinstance(last, tree.Parameter) and not self.setting.is_symbolic:
+            return False  # as in "three: p, s and c"
         if not checked.names and self._has_an_unknown(checked, last):
             return False  # as in "the likelihood 1/θ^4 falls"
         return not isinstance(last, tree.Var) and all(name in self.setting.values for name in tree.mentioned(last))
@@ -174,7 +177,10 @@ class Candidates:
 
     def is_of_other_variables(self, checked: Checked) -> bool:
         """Whether its words name a variable that is not in the question."""
-        words = [*checked.chain.label, *(own_words(checked.chain)[0] if self.work.counts else ())]
+        beside_a_count = own_words(checked.chain)[0] if self.work.counts else []
+        if beside_a_count is checked.chain.after:  # in "10: one for B" the names are not those of the 10
+            beside_a_count = list(itertools.takewhile(lambda piece: not piece.is_sign(":"), beside_a_count))
+        words = [*checked.chain.label, *beside_a_count]
         mentions = (piece.variable for piece in words if isinstance(piece, Mention))
         return any(name not in self.setting.stated and name not in self.setting.asked for name in mentions)
 

@@ -102,7 +102,9 @@ class Remarks:
             says_likeliest = clause.has("best") or any(is_word(piece, "probably") for piece in clause.pieces)
             if not says_likeliest or clause.has("negation", "prior", "supposition"):
                 continue
-            named = {each.state for each in clause.pieces if isinstance(each, Mention) and each.variable == asked}
+            probable = [after for word, after in itertools.pairwise(clause.pieces) if is_word(word, "probably")]
+            said = probable if any(isinstance(each, Mention) for each in probable) else clause.pieces
+            named = {each.state for each in said if isinstance(each, Mention) and each.variable == asked}
             likeliest = likeliest_states(asked, subject.given, self.work)
             if named - {None} and named.isdisjoint(likeliest):
                 yield FalseRemark(clause.segment.line, say("likeliest-in-doubt"))

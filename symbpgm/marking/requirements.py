@@ -74,7 +74,9 @@ def _on_its_work(question: Question, judgement: Judgement, require: str, text: R
         return judgement
     if counts_each_table(question, text.work) or stays_on_the_way(question, text.work) or text.has_true_equations:
         return judgement
-    if _has_the_true_likelihood(text) or counts_by_cases(text) or _drops_idle_evidence(text):
+    if _has_the_true_likelihood(text) or _drops_idle_evidence(text):
+        return judgement
+    if counts_by_cases(text) or text.exclusions.are_shown:
         return judgement
     if calculations or _has_an_explanation(text) or _has_other_results(text):
         return Judgement("undecided", (say("work-not-understood"),))

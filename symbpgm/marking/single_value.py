@@ -13,7 +13,7 @@ from symbpgm.marking.standing import Standing, objection_to
 from symbpgm.marking.work import Work
 from symbpgm.marking.written_values import has_a_term
 from symbpgm.notation.tree import Node, Parameter
-from symbpgm.reading.pieces import Mention, Piece, at, is_word
+from symbpgm.reading.pieces import Mention, Piece, any_has, at, is_word
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import Text, say
 
@@ -54,8 +54,11 @@ def find_value(work: Work, subject: Node | None) -> Found:
 
 
 def _is_a_symbol_in_prose(checked: Checked) -> bool:
-    """As J is in "whatever J is"."""
-    return isinstance(checked.head, Parameter) and bool(checked.chain.before) and bool(checked.chain.after)
+    """As J is in "whatever J is", and in "for every J"."""
+    chain = checked.chain
+    is_between_words = bool(chain.before) and bool(chain.after)
+    is_quantified = any_has(chain.before, "every", "distributing", "negation")
+    return isinstance(checked.head, Parameter) and (is_between_words or is_quantified)
 
 
 def _ranks(values: Candidates, explicit: Sequence[Checked]) -> dict[Checked, Rank]:

@@ -23,6 +23,7 @@ _REACH_OF_AN_ALTERNATIVE = 4
 _REACH_OF_A_HEADING = 4
 _REACH_OF_A_RESULT = 20
 _LONGEST_HEADING = 6
+_LONGEST_LINK_OF_A_CHANGE = 2
 
 
 class Standing(Enum):
@@ -112,6 +113,10 @@ def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standin
         label = []  # a sentence that tells how the work will go is not what it comes to
     if label == chain.context and any_has(label[:1], "reason") and any_has(chain.before, "outcome"):
         label = []  # "since the prior cancels, we get 0.8"
+    if _ends_a_change(chain) and setting.is_probability:
+        return Standing.PLAIN
+    if _starts_a_change(chain) and len(setting.evidence) == 1 and not setting.has_times:
+        return Standing.PRIOR
     if _ends_a_change(chain):
         label = []
     nouns = (piece for piece in label if piece.has("answer", "quantity", "prior", "other-quantity"))
@@ -151,11 +156,21 @@ def _follows_a_list_of_events(chain: Chain, setting: Setting) -> bool:
 
 
 def _ends_a_change(chain: Chain) -> bool:
-    """As 7/16 does in "it goes up from the prior 1/4 to 7/16"."""
+    """As 7/16 does in "it goes from 1/4 up to 7/16", and in "it goes up to 7/16"."""
     earlier = chain.clause.pieces[: chain.place]
     words = [piece for piece in chain.before if not piece.has("prior", "approximation")]
-    follows_to = len(words) == 1 and is_word(words[0], "towards")
-    return follows_to and any_has(earlier, "prior") and any(is_word(piece, "from") for piece in earlier)
+    if not is_word(_last(words), "end-of-a-change"):
+        return False
+    follows_its_start = len(words) < len(earlier) and len(words) <= _LONGEST_LINK_OF_A_CHANGE
+    follows_its_start &= any(is_word(piece, "from") for piece in earlier)
+    return follows_its_start or is_word(at(words, len(words) - 2), "moving")
+
+
+def _starts_a_change(chain: Chain) -> bool:
+    """As 1/4 does there."""
+    link = [piece for piece in chain.after if not piece.has("approximation")]
+    leads_to_a_value = 0 < len(link) <= _LONGEST_LINK_OF_A_CHANGE and chain.after[-1] is not chain.clause.pieces[-1]
+    return is_word(_last(chain.before), "from") and leads_to_a_value and is_word(link[-1], "end-of-a-change")
 
 
 def _is_incidental(chain: Chain, setting: Setting) -> bool:
@@ -296,7 +311,9 @@ def _values_come_first(chain: Chain) -> bool:
 
 def objection_to(chain: Chain) -> Text | None:
     """Why a value, though it stands as the answer, is not plainly asserted."""
-    if chain.clause.polarity != "asserted" or any_has(chain.context, "hedge"):
+    hedges = [piece for piece in chain.context if piece.has("hedge")]
+    follows_its_cases = chain.clause.role == "conclusion" and all(is_word(each, "before-two-cases") for each in hedges)
+    if chain.clause.polarity != "asserted" or (hedges and not follows_its_cases):
         return say("is-hedged")
     before = _telling(chain.before)
     after = _telling(list(itertools.takewhile(lambda piece: not _opens_the_other_case(piece, chain), chain.after)))

@@ -32,7 +32,10 @@ def _orders_a_list_in_words(text: ReadText) -> bool:
         return False
     sentence = text.work.clauses_of(text.found.clauses[-1].sentence)
     events = (piece for clause in sentence for piece in clause.pieces if isinstance(piece, Mention) and piece.state)
-    has_labels = any(len(each.text) > 1 or setting.wants_numbers for each in events)
+    is_a_path = setting.has_times and not setting.wants_numbers  # whose everyday words name no day
+    has_labels = any(
+        (len(each.text) > 1 and not (is_a_path and each.is_worded)) or setting.wants_numbers for each in events
+    )
     return not has_labels and any(map(_tells_an_order, sentence))
 
 

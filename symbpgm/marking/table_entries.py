@@ -255,6 +255,8 @@ class TableReader:
     def _by_order(self, unlabelled: Sequence[Checked]) -> Iterator[Said]:
         """A last sentence with a value for each row gives them in order, if it names all the rows or none."""
         last_sentence = [each for each in unlabelled if _share_a_sentence(each, unlabelled[-1])]
+        if len(last_sentence) == len(self.rows) + 1 and self._number(last_sentence[-1]) == 1:
+            last_sentence.pop()  # "which add up to 1"
         if len(last_sentence) != len(self.rows):
             return
         named = self._rows_in_the_sentence(last_sentence[0])

@@ -13,6 +13,7 @@ from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.several import Several
 from symbpgm.answers.value import Value
 from symbpgm.marking.accounting.captioned import check_captions
+from symbpgm.marking.accounting.exclusions import Exclusions, take_out_exclusions
 from symbpgm.marking.accounting.listed_models import take_out_listed_models
 from symbpgm.marking.accounting.suppositions import take_out_suppositions
 from symbpgm.marking.asked import shape_of
@@ -41,8 +42,8 @@ from symbpgm.reading.cues import phrase
 from symbpgm.reading.glosses import with_definitions_first, with_glosses_first
 from symbpgm.reading.number_words import (
     opening_numbers,
+    put_answers_in_figures,
     put_counts_in_figures,
-    put_in_figures,
     put_measured_counts_in_figures,
 )
 from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word
@@ -69,6 +70,7 @@ class ReadText:
     equations: list[Chain]
     """Those in unknowns of the student's own, which are kept out of the work."""
     false_equations: list[Chain]
+    exclusions: Exclusions
 
     @cached_property
     def implied(self) -> Proposition | None:
@@ -253,13 +255,12 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
     said = clauses(lines, setting, is_yes_or_no=question.proposition is not None)
     counted = question.model.cnf if isinstance(question.model, BooleanFormula) and "count" in question.names else None
     false_models = take_out_listed_models(said, counted) if counted else []
+    exclusions = take_out_exclusions(said, counted) if counted else Exclusions()
     false_suppositions = take_out_suppositions(said, question)
-    spelled = [clause for clause in said if put_in_figures(clause)] if _may_spell_its_answer(said, setting) else []
-    after_a_figure = list(itertools.dropwhile(lambda clause: not has_maths(clause.pieces), said))[1:]
-    for clause in after_a_figure if question.counts_by_variable else ():
-        put_counts_in_figures(clause)
+    spelled = put_answers_in_figures(said, setting.is_probability) if setting.wants_numbers else []
     has_a_figure = any(has_maths(clause.pieces) for clause in said)
     for clause in said if question.counts_by_variable and has_a_figure else ():
+        put_counts_in_figures(clause)
         put_measured_counts_in_figures(clause)
     chains, unread = read_chains(said, setting)
     if chains and (subject := _unwritten_subject(chains, question, setting)):
@@ -298,13 +299,7 @@ def read_text(question: Question, lines: Sequence[Segment], setting: Setting) ->
     if false_suppositions:
         found.doubt = say("remark-unconfirmed", remark=clipped(false_suppositions[0].as_typed))
     unread = [each for each in unread if _must_be_read(each, found, setting)]
-    return ReadText(question, lines, said, work, found, unread, list(equations), false_equations)
-
-
-def _may_spell_its_answer(said: Sequence[Clause], setting: Setting) -> bool:
-    plain = (clause for clause in said if not clause.has("comparison"))
-    mathematics = (piece for clause in plain for piece in clause.pieces if isinstance(piece, Maths))
-    return setting.wants_numbers and all(piece.text.isdecimal() for piece in mathematics)
+    return ReadText(question, lines, said, work, found, unread, list(equations), false_equations, exclusions)
 
 
 def _unwritten_subject(chains: Sequence[Chain], question: Question, setting: Setting) -> Node | None:

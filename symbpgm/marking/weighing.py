@@ -12,6 +12,7 @@ from symbpgm.marking import misread_lines, requirements
 from symbpgm.marking.accounting.case_counts import miscounted_cases, misforced_values
 from symbpgm.marking.accounting.loose_numbers import first_unexplained
 from symbpgm.marking.accounting.moments import misstated_marginals, misstated_precisions, misstated_stages
+from symbpgm.marking.accounting.near_misses import near_miss
 from symbpgm.marking.accounting.sample_weights import misstated_factors
 from symbpgm.marking.accounting.terms_of_sums import cancelling_slips
 from symbpgm.marking.asked import shape_of
@@ -236,6 +237,7 @@ class Weighing:
 
     def _misstated_parts(self) -> Iterator[FalseRemark]:
         yield from miscounted_cases(self.text)
+        yield from self.text.exclusions.miscounted
         yield from misforced_values(self.text)
         yield from misstated_factors(self.text)
         yield from misstated_fraction(self.text.work)
@@ -293,7 +295,7 @@ class Weighing:
             return misstated.why
         if row := next(doubtful_rows(self.text), None):
             return say("on-line", line=row.chain.line, reason=say("row-in-doubt"))
-        stray = first_unexplained(self.text) or next(cancelling_slips(work), None)
+        stray = first_unexplained(self.text) or next(cancelling_slips(work), None) or near_miss(self.text)
         return say("value-unexplained", value=stray) if stray else None
 
     def _false_trail(self) -> Text | None:

@@ -93,7 +93,8 @@ class Passage:
         is_denied = at(words, 0).has("negation") and not at(words, 1).has(
             "chord", "chordless", "observed", "open", "blocked"
         )
-        return is_denied and any_has(words[1 : 1 + _REACH_OF_CYCLE], *kinds)
+        begins_anew = is_word(at(words, 0), "neither")  # "…, and neither the collider nor its child is observed"
+        return is_denied and not begins_anew and any_has(words[1 : 1 + _REACH_OF_CYCLE], *kinds)
 
     @property
     def is_said_to_fail(self) -> bool:

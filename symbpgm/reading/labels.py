@@ -21,6 +21,10 @@ _FIRST_DAYS = re.compile(r"(?i)\b(?:the )?first (\w+) days\b|前(\w)天")
 _TRUTH_SIGN = re.compile(r"= ?(⊤|⊥|\\top|\\bot)")
 _NAMES_AND_DIGITS = re.compile(r"\b([A-Za-z]{2,12}) ?= ?([01]{2,12}|[tfTF]{2,12})\b")
 _IN_STATE = re.compile(r"\bin state (\w+)")
+_TAKES_A_STATE = re.compile(r"(?:(?P<name>[A-Za-z]\w*) ?)?取 ?(?P<state>-?\d) ?的概率(?P<chance>)", re.ASCII)
+_TAKES_IT_WITH_A_CHANCE = re.compile(
+    r"(?:(?P<name>[A-Za-z]\w*) ?)?以 ?(?P<chance>[\d./%]+) ?的概率取 ?(?P<state>-?\d)", re.ASCII
+)
 _ARGMAX = re.compile(r"(arg ?max\S{0,20} ?P\([^()]{1,200}\)) ?= ?(\d{1,3})$")
 _STAR = re.compile(r"(?<=[\w)])\^?(?:\*|\{\*\})(?= ?[,)=])")
 _OPENS_WITH_A_DENIAL = re.compile(r"(?<![\w)] )(?<![\w)])<-(?=[^\W\d].*>)")  # "<-b, +a>" has no arrow
@@ -98,6 +102,8 @@ def _true_or_false(found: re.Match[str], setting: Setting) -> str:
 def _with_two_states_spelled_out(text: str, setting: Setting) -> str:
     """ "Fifty-fifty", and "B ~ Bernoulli(0.3)"."""
     (name,) = setting.asked
+    for row in (_TAKES_A_STATE, _TAKES_IT_WITH_A_CHANCE):
+        text = row.sub(lambda found: _as_a_row(found, setting), text) if setting.asks_for_a_table else text
     text = _IN_STATE.sub(lambda found: _events((name,), [found[1]], setting) or found[0], text)
     if setting.model.sizes[name] == 2 and not re.search(r"\d[./]\d|%", text):
         text = _FIFTY_FIFTY.sub("1/2 each" if setting.asks_for_a_table else "1/2", text)
@@ -106,6 +112,12 @@ def _with_two_states_spelled_out(text: str, setting: Setting) -> str:
         return text
     pattern = rf"(?:\b{re.escape(name)} ?(?:~|is) ?|^)Bern(?:oulli)?\((?:p ?= ?)?([\d./]+)\)"
     return re.sub(pattern, lambda found: f"{quoted(name)}={quoted(truth[0])}: {found[1]}, otherwise", text)
+
+
+def _as_a_row(found: re.Match[str], setting: Setting) -> str:
+    """In 取 0 的概率 the figure is a state."""
+    event = _events(setting.asked, [found["state"]], setting) if found["name"] in (None, *setting.asked) else None
+    return f" {event} 的概率 {found['chance']}" if event else found[0]
 
 
 def _with_days_in_figures(text: str) -> str:

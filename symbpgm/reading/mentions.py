@@ -37,7 +37,17 @@ def with_states(pieces: Sequence[Piece], setting: Setting) -> list[Piece]:
     for place in range(len(found)):
         found[place] = piece = _lone_state(found, place, last_named, setting)
         last_named = piece.variable if isinstance(piece, Mention) else last_named
-    return _with_both_and_neither(_with_lone_states_denied(found, pieces, setting), setting)
+    found = _with_both_and_neither(_with_lone_states_denied(found, pieces, setting), setting)
+    return _with_probably_as_a_claim(found) if setting.asks_for_a_table else found
+
+
+def _with_probably_as_a_claim(pieces: Sequence[Piece]) -> list[Piece]:
+    """Beside a table, "probably dry" says which state is the likeliest. It hedges no value."""
+    found = list(pieces)
+    for place, (word, event) in enumerate(itertools.pairwise(pieces)):
+        if is_word(word, "probably") and isinstance(event, Mention) and event.state:
+            found[place] = Word(word.text, word.start, word.end, frozenset({"filler"}))
+    return found
 
 
 def _with_lone_states_denied(found: Sequence[Piece], pieces: Sequence[Piece], setting: Setting) -> list[Piece]:
@@ -167,8 +177,9 @@ def _with_following_state(
             break
     if denial is None or not truth:
         return None
-    if isinstance(at(pieces, denial + 1), Maths):
-        return None  # "rain is not 0.3" denies a value
+    denied = at(pieces, denial + 1)
+    if isinstance(denied, Maths) or is_word(denied, "enough"):
+        return None  # "rain is not 0.3" denies a value, and no event
     return replace(mention, state=truth[1]), denial + 1
 
 

@@ -1,38 +1,62 @@
 """Numbers that a clause spells out, such as "three quarters"."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from symbpgm.reading import numbers
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import lexicon
-from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at, is_word, last_of, says_little
+from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at, has_maths, is_word, last_of, says_little
 
-_PERCENT = -2
 _LEAST_TELLING = 3
 """Ordinary sentences begin with "one" and "two"."""
 
 
-def put_in_figures(clause: Clause) -> bool:
-    """Make mathematics of a spelled number that opens the clause or follows "is", and say whether there was one."""
-    places = [place for place, piece in enumerate(clause.pieces) if _is_a_number_word(piece)]
-    if not places:
-        return False
-    if at(clause.pieces, places[0] + 1).is_sign(":"):
-        places = places[:1]  # "Twelve: one for each …"
-    first, end = places[0], places[-1] + 1
-    before, run = clause.pieces[:first], clause.pieces[first:end]
-    number = numbers.in_words([piece.text.lower() for piece in run if not piece.is_sign("-")])
-    is_stated = all(map(says_little, before)) or any_has(before[-2:], "copula", "outcome", "answer")
-    is_stated = is_stated or is_word(last_of(before), "before-a-count")
-    following = at(clause.pieces, end)
-    counts_something_else = (
-        not says_little(following) and not following.has("quantity") and not is_word(following, "counted")
-    )
-    if not number or not is_stated or counts_something_else:
-        return False
-    clause.pieces[first:end] = [Maths(number, run[0].start, run[-1].end)]
-    return True
+def put_answers_in_figures(clauses: Sequence[Clause], is_probability: bool) -> list[Clause]:
+    """Make mathematics of the spelled numbers that may be the answer, and give the clauses that had one.
+
+    Beside other values in figures, only one in the first clause is taken.
+    """
+    plain = (clause for clause in clauses if not clause.has("comparison"))
+    mathematics = (piece.text for clause in plain for piece in clause.pieces if isinstance(piece, Maths))
+    if all(text.isdecimal() or (len(text) == 1 and text.isalpha()) for text in mathematics):
+        return [clause for clause in clauses if _put_in_figures(clause, may_be_whole=True)]
+    opening = [clause for clause in clauses[:1] if not has_maths(itertools.filterfalse(_is_in_brackets, clause.pieces))]
+    return [clause for clause in opening if _put_in_figures(clause, may_be_whole=not is_probability)]
+
+
+def _put_in_figures(clause: Clause, may_be_whole: bool) -> bool:
+    """The first number that opens the clause or follows a word such as "is", and counts nothing else."""
+    for first, end in _runs_of_number_words(clause.pieces):
+        before, run, following = clause.pieces[:first], clause.pieces[first:end], at(clause.pieces, end)
+        number = numbers.in_words([piece.text.lower() for piece in run if not piece.is_sign("-")])
+        is_stated = all(map(says_little, before)) or any_has(before[-2:], "copula", "outcome", "answer")
+        is_stated |= is_word(last_of(before), "before-a-count", "a-chance")
+        if is_word(following, "measure-word"):
+            following = at(clause.pieces, end + 1)
+        stands_alone = says_little(following) or following.has("quantity", "answer")
+        stands_alone |= is_word(following, "counted", "after-a-spelled-number") or _is_in_brackets(following)
+        if number and is_stated and stands_alone and (may_be_whole or not number.isdecimal()):
+            clause.pieces[first:end] = [Maths(number, run[0].start, run[-1].end)]
+            return True
+    return False
+
+
+def _is_in_brackets(piece: Piece) -> bool:
+    return isinstance(piece, Maths) and piece.text.startswith("(")
+
+
+def _runs_of_number_words(pieces: Sequence[Piece]) -> Iterator[tuple[int, int]]:
+    """Where each begins and ends. "Twenty-four" is one."""
+
+    def is_of_a_number(place: int) -> bool:
+        joins_two = all(_is_a_number_word(at(pieces, place + step)) for step in (-1, 1))
+        return _is_a_number_word(pieces[place]) or (pieces[place].is_sign("-") and joins_two)
+
+    for is_a_number, run in itertools.groupby(range(len(pieces)), is_of_a_number):
+        places = list(run)
+        if is_a_number:
+            yield places[0], places[-1] + 1
 
 
 def put_counts_in_figures(clause: Clause) -> None:
@@ -60,7 +84,7 @@ def put_measured_counts_in_figures(clause: Clause) -> None:
 
 def _is_a_number_word(piece: Piece) -> bool:
     words, word = lexicon(), piece.text.lower()
-    return word in words.numerals or word in words.denominators or words.scales.get(word) == _PERCENT
+    return word in words.numerals or word in words.denominators
 
 
 def opening_numbers(clauses: Sequence[Clause]) -> list[int]:

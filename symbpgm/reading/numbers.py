@@ -30,7 +30,7 @@ _PERIOD = re.compile(
 _GROUPED = re.compile(r"(?<![\w.'])[1-9]\d{0,2}(?:(?:'\d{3})+|(?:_\d{3})+|(?:\.\d{3}){2,})(?![\d_']|\.\d)")
 _PERCENT_SIGN_FIRST = re.compile(r"(?<![\w)%])(?<![\w)] )%(\d+(?:[.,]\d+)?)")
 _MIXED_PERCENTAGE = re.compile(r"(?<![\d./])(\d{1,2}) (\d/\d{1,2}) ?%")
-_PARTS_OF = re.compile(r"([百千万])分之 ?(\d+(?:\.\d+)?)")
+_PARTS_OF = re.compile(r"([百千万])分之 ?(\d+(?:\.\d+)?|(?<!百分之)[一二三四五六七八九](?![十百点]))")
 _POWER_OF_THE_WHOLE = {"百": "%", "千": "e-3", "万": "e-4"}
 _CHINESE_ORDINAL = re.compile(r"(?<=第)[一二三四五六七八九十]{1,3}(?=[天日])")
 _CHINESE_FRACTION = re.compile(
@@ -70,7 +70,8 @@ def with_plain_numbers(text: str) -> str:
     text = _GROUPED.sub(lambda found: "".join(filter(str.isdecimal, found[0])), text)
     text = _MIXED_PERCENTAGE.sub(lambda found: f"({found[1]} + {found[2]})/100", text)
     text = _PERCENT_SIGN_FIRST.sub(r"\1%", text)
-    text = _PARTS_OF.sub(lambda found: f" {found[2]}{_POWER_OF_THE_WHOLE[found[1]]} ", text)
+    text = _PARTS_OF.sub(_parts_of_a_power, text)
+    text = _spelled_percentage().sub(_percentage_in_figures, text)
     text = _PERIOD.sub(_as_fraction, text)
     text = _CHINESE_FRACTION.sub(_chinese_fraction, text)
     text = _CHINESE_ORDINAL.sub(lambda found: str(whole_number(list(found[0])) or found[0]), text)
@@ -83,6 +84,30 @@ def with_divisors_found(text: str) -> str:
     'd = 2'
     """
     return _GREATEST_DIVISOR.sub(lambda found: str(math.gcd(*map(int, found[1].split(",")))), text)
+
+
+def _parts_of_a_power(found: re.Match[str]) -> str:
+    whole, parts = found.groups()
+    return f" {lexicon().numerals.get(parts, parts)}{_POWER_OF_THE_WHOLE[whole]} "
+
+
+@functools.cache
+def _spelled_percentage() -> re.Pattern[str]:
+    numeral = "|".join(word for word in lexicon().numerals if word.isascii())
+    numerals = rf"(?:{numeral})(?:[- ](?:{numeral})\b){{0,3}}"
+    return re.compile(rf"\b({numerals})(?: point ({numerals}))? per ?cent\b", re.IGNORECASE)
+
+
+def _percentage_in_figures(found: re.Match[str]) -> str:
+    """
+    >>> _spelled_percentage().sub(_percentage_in_figures, "twenty-eight point four per cent")
+    '28.4%'
+    """
+    whole = whole_number(re.split("[- ]", found[1].lower()))
+    if whole is None:
+        return found[0]
+    decimals = "".join(str(lexicon().numerals[word]) for word in re.findall(r"\w+", (found[2] or "").lower()))
+    return f"{whole}.{decimals}%" if decimals else f"{whole}%"
 
 
 def _as_fraction(found: re.Match[str]) -> str:
@@ -138,19 +163,27 @@ def whole_number(words: Sequence[str]) -> int | None:
     return total + pending
 
 
+def number_or_ordinal(word: str) -> int | None:
+    """
+    >>> [number_or_ordinal(word) for word in ("2", "two", "second", "day")]
+    [2, 2, 2, None]
+    """
+    ordinals = grammar_words("ordinals")
+    if word in ordinals:
+        return ordinals.index(word) + 1
+    return int(word) if word.isdecimal() else lexicon().numerals.get(word)
+
+
 def in_words(words: Sequence[str]) -> str | None:
     """The number that all the words together make.
 
-    >>> in_words(["three", "quarters"]), in_words(["half"]), in_words(["eighty", "percent"])
-    ('3/4', '1/2', '80%')
+    >>> in_words(["three", "quarters"]), in_words(["half"]), in_words(["eighty", "one"])
+    ('3/4', '1/2', '81')
     """
     *leading, last = words
     if last in lexicon().denominators:
         count = whole_number(leading) if leading else 1
         return None if count is None else f"{count}/{lexicon().denominators[last]}"
-    if leading and lexicon().scales.get(last) == _PERCENT:
-        count = whole_number(leading)
-        return None if count is None else f"{count}%"
     count = whole_number(words)
     return None if count is None else str(count)
 

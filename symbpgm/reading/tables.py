@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 
 from symbpgm.reading.cues import grammar_words, kinds_of, phrase
@@ -17,6 +18,7 @@ _FORMULA = re.compile(r"(?:[^\W\d]|Σ)[^\s(\[]{0,40}[(\[].*[)\]]")
 _HAS_VALUE = re.compile(r"(?<![^\W\d])(?<![=\w])\.?\d")
 _ONLY_DECIMALS = re.compile(r"\d*\.\d+(?: +\d*\.\d+)+")
 _LABEL_WITH_A_BAR = re.compile(r"\w+ ?\| ?\w+(?:, ?\w+)* ?: [^|]*$")  # "W|S,R: 4"
+_BELIEF = re.compile(r"^P\(([a-z][a-z ]{2,30})\)$")
 _ONE = re.compile(r"1(?:\.0+)?|100(?:\.0+)? ?%")
 _DECIMAL = re.compile(r"\d[./]\d|≈")
 
@@ -207,8 +209,19 @@ def _is_a_label(title: str, cell: str, is_first: bool, setting: Setting) -> bool
     return is_words or (is_first and not _DECIMAL.search(cell))
 
 
+def _is_a_day(title: str, cell: str, setting: Setting) -> bool:
+    return title.lower() in (*grammar_words("unit-of-time"), "t") and setting.has_times and cell.isdecimal()
+
+
+def _day_of(header: Cells, row: Cells, setting: Setting) -> str | None:
+    return next((cell for title, cell in zip(header, row, strict=True) if _is_a_day(title, cell, setting)), None)
+
+
 def _sentences(header: Cells, row: Cells, rows: Sequence[Cells], setting: Setting) -> list[str]:
     """What one row says. Its cells are sorted into labels and values, and each value gets all the labels."""
+    if day := _day_of(header, row, setting):
+        setting = replace(setting, time=day)
+        header = [_BELIEF.sub(r"\1", title) for title in header]  # it is given what has been seen by that day
     labels = []
     values = []
     labelled_variables = []
@@ -219,7 +232,7 @@ def _sentences(header: Cells, row: Cells, rows: Sequence[Cells], setting: Settin
         if variable := _column_variable(title, sample, place == 0, setting):
             labels.append(str(_label(variable, cell, setting)))
             labelled_variables.append(variable)
-        elif title.lower() in (*grammar_words("unit-of-time"), "t") and setting.has_times and cell.isdecimal():
+        elif _is_a_day(title, cell, setting):
             labels.append(f"t={cell}")
         elif _is_a_label(title, cell, place == 0, setting):
             labels.append(cell)

@@ -62,6 +62,8 @@ def _is_weighed(denial: _Denial, clause: Clause, around: Surroundings) -> bool:
     """As a yes or a no is, with its reason, and a name that is kept out of a list or of the evidence."""
     subject, _, predicate = denial
     named = names_in(subject)
+    if around.proposition and around.proposition.cnf and has_word(subject[-1:], "deriving"):
+        return True  # "the second needs not a" gives a literal
     if around.proposition:
         return around.is_the_answer(clause) or any_has(predicate, *_JUDGED_IN_A_REASON)
     if any_has(predicate, "observed") and named:

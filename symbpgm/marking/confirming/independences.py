@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Sequence
 
 from symbpgm.graphs.separation import Separation
+from symbpgm.marking.confirming.best_assignments import factors_named
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.notation.tree import Information, Is, Parameter, Variance, replaced
 from symbpgm.proof.plain_graph import PlainGraph
@@ -21,15 +22,16 @@ def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
         return says_independent
     if _is_the_local_markov_property(remark):
         return says_independent
-    if remark.topic == "dependent" and has_word(remark.lead, "alone") and not names_in(remark.after):
-        return has_word(remark.lead, "of-the-factors") or has_maths(remark.lead)  # "only the factors with B matter"
+    if remark.topic == "dependent" and _is_said_of_these_alone(remark, around):
+        return _names_the_factors_that_matter(remark, around)
     if remark.topic == "changing" and is_of_the_two_sides(remark, around):
         return around.is_separated == says_independent
     if says_independent and _is_the_same_at_another_reading(remark, around):
         return True
     pieces = outside_walks([*remark.lead, *itertools.takewhile(lambda piece: not piece.is_sign(":"), remark.after)])
     sides, condition = _sides_and_condition(pieces)
-    is_unconditional = any_has(pieces, "marginally") or has_word(pieces, "unconditional")
+    has_one_condition = sum(piece.has("conditioning") for piece in pieces) < 2
+    is_unconditional = any_has(pieces, "marginally") or (has_word(pieces, "unconditional") and has_one_condition)
     is_about_others = around.separation and _has_other_parts(sides, condition, around.separation)
     if around.separation and not is_about_others and _restates_the_question(remark, around, is_unconditional):
         return True  # it is the answer, and one that conflicts with another is not accepted
@@ -49,6 +51,20 @@ def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
     return bool(pairs) and (all(truths) if holds_either_way else any(truths))
 
 
+def _is_said_of_these_alone(remark: Remark, around: Surroundings) -> bool:
+    subject = remark.before if factors_named(remark.before, around) else remark.lead
+    return has_word(subject, "alone") and not names_in(remark.after)
+
+
+def _names_the_factors_that_matter(remark: Remark, around: Surroundings) -> bool:
+    """As "only φ1 and φ4 matter" does, and "only the factors with B matter"."""
+    if named := factors_named(remark.before, around):
+        hidden = set(around.model.variables) - set(around.observed)
+        linked = {name for name in hidden if not around.graph.separates(around.subjects, [name], around.observed)}
+        return named == [each for each in around.model.factors if not {*linked, *around.subjects}.isdisjoint(each.axes)]
+    return has_word(remark.lead, "of-the-factors") or has_maths(remark.lead)
+
+
 def _is_the_local_markov_property(remark: Remark) -> bool:
     """As "given its parents, it is independent of its non-descendants" is. Who they are has its own check."""
     pieces = remark.clause.pieces
@@ -66,7 +82,10 @@ def is_of_the_two_sides(remark: Remark, around: Surroundings) -> bool:
 def confirms_a_general_dependence(remark: Remark, around: Surroundings) -> bool:
     """As in "not independent in general", which is the careful way to say that a graph does not separate."""
     goes_on_from_a_no = remark.is_denied and len(remark.clause.words) == 2
-    if around.separation is None or not (around.is_the_answer(remark.clause) or goes_on_from_a_no):
+    restates_it = around.is_the_answer(remark.clause) or (
+        remark.is_denied and "markov-chain" in topics_of(remark.clause)
+    )
+    if around.separation is None or not (restates_it or goes_on_from_a_no):
         return False
     return not around.is_separated
 
@@ -102,6 +121,8 @@ def _sides_and_condition(pieces: Sequence[Piece]) -> tuple[list[str], list[str]]
         return names_in(pieces[end:]), names_in(pieces[:end])  # "晴天时 S、R 独立"
     openings = (place for place, piece in enumerate(pieces) if _opens_a_condition(at(pieces, place - 1), piece))
     start = next(openings, len(pieces))
+    if is_word(at(pieces, start), "unconditional") and any_has(pieces[start + 1 :], "conditioning"):
+        return _sides_and_condition(pieces[start + 2 :])  # "without W, they are independent given C"
     sides, rest = names_in(pieces[:start]), names_in(pieces[start:])
     if not sides and len(rest) > 2:
         return rest[-2:], rest[:-2]

@@ -101,9 +101,16 @@ def confirms_a_supposition(remark: Remark, around: Surroundings) -> bool:
         graph = around.graph.moral
         return graph.with_edges([*graph.edges, *chords], directed=False).is_chordal() != remark.is_in_a_denial
     is_of_a_count = bool(around.question.counts_by_variable) and has_maths(clause.pieces)
-    is_of_a_chord = around.question.form == "added edges" and any(walks(clause.pieces))
+    is_of_a_chord = around.question.form == "added edges" and _would_triangulate(clause, around.graph.moral)
     is_of_an_independence = bool(around.separation and topics_of(clause) & {"independent", "dependent"})
     return is_of_a_count or is_of_a_chord or is_of_an_independence or around.has_a_true_side_value(clause)
+
+
+def _would_triangulate(clause: Clause, graph: PlainGraph) -> bool:
+    """As the other chord does in "B–D would work too"."""
+    chords = [(link.tail, link.head) for walk in walks(clause.pieces) for link in walk.links if link.tail != link.head]
+    filled = graph.with_edges([*graph.edges, *chords], directed=False)
+    return bool(chords) and filled.is_chordal() != clause.has("negation")
 
 
 def _chords_supposed(clause: Clause) -> list[Pair]:

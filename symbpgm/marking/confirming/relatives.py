@@ -184,6 +184,8 @@ def confirms_an_end(remark: Remark, around: Surroundings) -> bool:
 
 def confirms_an_edge(remark: Remark, around: Surroundings) -> bool:
     """One that is written with a sign has been checked with the answer, or with its reason."""
+    if around.question.form in _LISTS_OF_EDGES and remark.number and _is_of_all_edges(remark):
+        return remark.number == len(around.written_edges | around.graph.skeleton)
     if around.question.form in _LISTS_OF_EDGES:
         return remark.number is None or remark.number in _counts_of_edges(around)
     if "cliques" in around.question.names and around.is_the_answer(remark.clause):
@@ -201,6 +203,11 @@ def confirms_an_edge(remark: Remark, around: Surroundings) -> bool:
     has_a_direction = has_word(remark.after, "towards")
     ends = [graph.onward if has_a_direction else graph.neighbours for graph in around.graphs]
     return any((head in each[tail]) != remark.is_denied for each in ends)
+
+
+def _is_of_all_edges(remark: Remark) -> bool:
+    """As "6 edges in all" is, and "2 new edges in all" is not."""
+    return has_word(remark.clause.pieces, "total") and not remark.clause.has("joining", "addition", "different")
 
 
 def _links_in(remark: Remark) -> list[Link]:
@@ -232,7 +239,8 @@ def _counts_of_edges(around: Surroundings) -> set[int]:
 
 def marries_the_wrong_kin(clause: Clause, around: Surroundings) -> bool:
     """Moralizing joins the parents of a child. It joins no children, and a common parent is no reason for an edge."""
-    if "moralize" not in around.question.names or clause.has("negation"):
+    is_denied = any(each.has("negation") for each in (*around.text.before(clause)[-1:], clause))
+    if "moralize" not in around.question.names or is_denied:
         return False
     from_the_verb_on = itertools.dropwhile(lambda piece: not piece.has("joining"), clause.pieces)
     joined = next((piece for piece in from_the_verb_on if piece.has("parent-of", "child-of")), NOTHING)

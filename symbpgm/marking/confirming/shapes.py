@@ -38,6 +38,14 @@ def confirms_a_role(remark: Remark, around: Surroundings) -> bool:
     return any(_may_play(remark.topic, node, graph) for graph in around.graphs for node in nodes)
 
 
+def confirms_a_markov_chain(remark: Remark, around: Surroundings) -> bool:
+    """Of the observations of a hidden chain, it says what a separation of one from the last but one says."""
+    if not has_word(remark.lead, "the-observations"):
+        return confirms_a_role(remark._replace(topic="chain"), around)
+    are_leaves = bool(around.separation) and not any(around.graph.children[name] for name in around.subjects)
+    return are_leaves and bool(around.observed) and around.is_separated != remark.is_denied
+
+
 def _may_lack_the_role(remark: Remark, around: Surroundings) -> bool:
     """The node that is named must lack it on some trail. The graph that is named must lack that immorality."""
     if around.separation and around.graph.directed:

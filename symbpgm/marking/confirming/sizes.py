@@ -9,10 +9,12 @@ from sympy import Symbol
 
 from symbpgm.answers.distribution import Distribution
 from symbpgm.exact.sign import sign
+from symbpgm.marking.accounting.sample_weights import factors_of_the_weight
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.checked import terms
+from symbpgm.marking.confirming.best_assignments import is_second_best, is_the_best_alone
 from symbpgm.marking.confirming.surroundings import Surroundings
-from symbpgm.marking.likeliest import likeliest_states
+from symbpgm.marking.likeliest import MOST_STATES_COMPARED, likeliest_states
 from symbpgm.marking.standing import is_a_multiple, last_value, values_of
 from symbpgm.model.everyday import time_of
 from symbpgm.notation.names import true_and_false
@@ -20,7 +22,7 @@ from symbpgm.notation.tree import Is, Parameter, Probability
 from symbpgm.reading.captions import steps_named
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import is_chinese
-from symbpgm.reading.pieces import NOTHING, Mention, any_has, is_word
+from symbpgm.reading.pieces import NOTHING, Mention, Piece, any_has, has_maths, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in, topics_of
 
 _HALF = Fraction(1, 2)
@@ -34,6 +36,10 @@ def confirms_a_comparison(remark: Remark, around: Surroundings) -> bool:
         return True  # as in "the table above"
     if remark.topic == "compared" and not is_chinese(remark.words) and not has_word(remark.after, "upward", "downward"):
         return True  # as in "push the belief through the transition"
+    if remark.topic == "level" and not remark.is_denied and _only_cites(remark):
+        return True
+    if remark.topic == "level" and "weight" in around.question.names and not remark.is_denied:
+        return _leaves_the_weight_alone(remark, around)
     if around.separation and remark.topic in ("higher", "lower") and has_word(remark.after, "likely"):
         return _makes_the_other_likelier(remark, around)
     if around.proposition:
@@ -62,12 +68,28 @@ def confirms_a_comparison(remark: Remark, around: Surroundings) -> bool:
     return any((_how_it_compares(value, other) == _direction(remark)) != remark.is_denied for other in others)
 
 
+def _only_cites(remark: Remark) -> bool:
+    """As "the same as in the textbook" does. Chinese names the source first."""
+    source = remark.lead if is_chinese(remark.words) else remark.after
+    words = list(itertools.takewhile(lambda piece: not piece.is_sign(":"), source))
+    return has_word(words, "a-source") and not names_in(words) and not has_maths(words)
+
+
+def _leaves_the_weight_alone(remark: Remark, around: Surroundings) -> bool:
+    """As in "C is sampled, w unchanged"."""
+    pieces = [piece for clause in (*around.text.before(remark.clause), remark.clause) for piece in clause.pieces]
+    up_to_the_verb = list(itertools.takewhile(lambda piece: not piece.has("copula"), pieces))
+    named, observed = set(names_in(up_to_the_verb)), factors_of_the_weight(around.question)
+    return has_word(pieces, "sampled") and bool(named and observed) and named.isdisjoint(observed)
+
+
 def _makes_the_other_likelier(remark: Remark, around: Surroundings) -> bool:
-    """As in "John's call makes Mary's more likely", of the two sides of a separation. It is the same either way round."""
-    clauses = [*(each for each in around.text.before(remark.clause)[-1:] if each.has("supposition")), remark.clause]
-    events = list(dict.fromkeys(event for clause in clauses for event in _events_in(clause, around)))
-    are_the_sides = sorted(event.variable for event in events) == sorted(around.subjects) and len(events) == 2
-    if not are_the_sides or around.observed or any(clause.has("negation") for clause in clauses):
+    """As in "if John calls, Mary's call is more likely", beside a separation. It is the same either way round."""
+    clauses = [*(each for each in around.text.before(remark.clause)[:1] if each.has("supposition")), remark.clause]
+    supposed = _events_in(clauses[0], around)[:1]
+    events = list(dict.fromkeys([*supposed, *_events_in(remark.clause, around)]))
+    are_two = len({event.variable for event in events}) == len(events) == 2
+    if not are_two or around.observed or any(clause.has("negation") for clause in clauses):
         return False
     if not all(true_and_false(around.model.variables[event.variable]) for event in events):
         return False
@@ -241,6 +263,8 @@ def confirms_the_best(remark: Remark, around: Surroundings) -> bool:
         return True
     if around.asks_for_the_width:
         return "clique" in topics_of(clause)  # whose size is checked
+    if around.asks_for_the_best and has_word(clause.pieces, "by-itself"):
+        return is_the_best_alone(remark, around)
     if around.asks_for_the_best:
         return _is_of_the_whole_answer(remark, around)
     event = _event_meant(clause, around)
@@ -262,8 +286,13 @@ def _is_of_the_whole_answer(remark: Remark, around: Surroundings) -> bool:
 
 
 def confirms_a_runner_up(remark: Remark, around: Surroundings) -> bool:
-    """Only with its value, which has been held against the model's."""
-    return around.asks_for_the_best and any(_values_in(around.sentence(remark.clause), around))
+    """A value beside it has been held against the model's."""
+    if not around.asks_for_the_best:
+        return False
+    is_written_out = set(around.setting.asked) <= set(names_in(remark.clause.pieces)) and not around.setting.has_times
+    if is_written_out and not around.is_the_answer(remark.clause):
+        return is_second_best(remark, around)
+    return any(_values_in(around.sentence(remark.clause), around))
 
 
 def confirms_a_chance(remark: Remark, around: Surroundings) -> bool:
@@ -297,6 +326,8 @@ def confirms_even_chances(remark: Remark, around: Surroundings) -> bool:
     """Those of a variable that it names, before the evidence or after it. A chain may drift towards them."""
     if around.has_a_true_side_value(remark.clause):
         return True  # "with a uniform prior, a = b = 1, it would be 3/5"
+    if remark.clause.has("prior") and around.setting.is_probability and not remark.is_denied:
+        return _has_a_uniform_prior(remark, around)
     if remark.clause.has("other-family"):
         shape = shape_of(around.question)
         is_about_the_answer = not remark.clause.has("prior") and around.is_the_answer(remark.clause)
@@ -308,6 +339,15 @@ def confirms_even_chances(remark: Remark, around: Surroundings) -> bool:
     return not events or any(chance is not None and _is_about(chance, _HALF) for chance in chances)
 
 
+def _has_a_uniform_prior(remark: Remark, around: Surroundings) -> bool:
+    """The variable that it names, or else the one that is asked about."""
+    (name, *_) = names_in(remark.clause.pieces) or around.subjects or [""]
+    states = around.model.variables.get(name, ())
+    return 0 < len(states) <= MOST_STATES_COMPARED and all(
+        around.chance([Is(name, state)]) == Fraction(1, len(states)) for state in states
+    )
+
+
 def confirms_a_part(remark: Remark, around: Surroundings) -> bool:
     """The denominator is the probability of the evidence, and the numerator that with the event."""
     clause, setting = remark.clause, around.setting
@@ -316,7 +356,17 @@ def confirms_a_part(remark: Remark, around: Surroundings) -> bool:
     said = [each.head for each in lone if clause.pieces[each.chain.place] in statement]
     if not setting.is_probability or not said:
         is_described_in_words = any_has(statement, "quantity", "prior") and clause not in around.text.with_a_relation
-        return around.is_the_answer(clause) or not is_described_in_words
+        return (
+            around.is_the_answer(clause) or not is_described_in_words or _describes_its_part(remark, statement, around)
+        )
     asked = [_with_a_state(name, None, around) for name in setting.asked]
     true = [Probability(events) for events in (setting.evidence, (*asked, *setting.evidence)) if events]
     return all(any(around.may_be_equal(each, term) for term in true) for each in said)
+
+
+def _describes_its_part(remark: Remark, statement: Sequence[Piece], around: Surroundings) -> bool:
+    """As "the denominator is the probability of a positive test" does, by naming the evidence and nothing else."""
+    named = {Is(each.variable, each.state) for each in statement if isinstance(each, Mention) and each.state}
+    is_below = remark.clause.pieces[remark.first].has("denominator")
+    is_plain = not any_has(statement, "prior", "negation", "conditioning")
+    return is_below and is_plain and bool(named) and named == set(around.setting.evidence)

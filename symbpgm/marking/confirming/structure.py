@@ -1,5 +1,7 @@
 """Remarks on the graph as a whole: that it is a tree, complete or chordal, and which cliques it has."""
 
+import math
+
 from symbpgm.marking.confirming.surroundings import Surroundings
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.parties import groups_in, last_list
@@ -35,10 +37,13 @@ def confirms_a_directed_cycle(remark: Remark, around: Surroundings) -> bool:
 
 def confirms_completeness(remark: Remark, around: Surroundings) -> bool:
     """Where edges are added, it is said of the graph with those."""
-    graph = around.graph
-    edges = graph.skeleton | around.written_edges if around.question.form in _WITH_NEW_EDGES else graph.skeleton
-    is_complete = 2 * len(edges) == len(graph.nodes) * (len(graph.nodes) - 1)
-    return is_complete != remark.is_denied and len(around.graphs) == 1
+    new_edges = around.written_edges if around.question.form in _WITH_NEW_EDGES else set()
+    pairs = math.comb(len(around.graph.nodes), 2)
+    return all((len(graph.skeleton | new_edges) == pairs) != remark.is_denied for graph in around.graphs)
+
+
+def confirms_two_sides(remark: Remark, around: Surroundings) -> bool:
+    return bool(nx.is_bipartite(nx.Graph(around.graph.edges))) != remark.is_denied
 
 
 def confirms_chordality(remark: Remark, around: Surroundings) -> bool:
@@ -67,6 +72,8 @@ def _follows_new_edges(remark: Remark, around: Surroundings) -> bool:
 def confirms_a_clique(remark: Remark, around: Surroundings) -> bool:
     if around.proposition and around.proposition.property == "chordal":
         return _are_its_cliques(remark, around.graph.moral)
+    if around.question.form == "added edges":
+        return _are_its_cliques(remark, around.with_the_new_edges)
     if not around.asks_for_the_width:
         heads_the_list = "cliques" in around.question.names and not around.follows_the_answer(remark.clause)
         is_of_the_answer = confirms_a_shape(remark, around) or (heads_the_list and not remark.is_denied)

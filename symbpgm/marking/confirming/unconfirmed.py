@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from symbpgm.marking.confirming import (
+    best_assignments,
     causes,
     independences,
     markov_chains,
@@ -44,6 +45,8 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "observed": shapes.confirms_an_observation,
     "shape": structure.confirms_a_shape,
     "tree": structure.confirms_a_tree,
+    "bipartite": structure.confirms_two_sides,
+    "markov-chain": shapes.confirms_a_markov_chain,
     "complete": structure.confirms_completeness,
     "chordal": structure.confirms_chordality,
     "simplicial": structure.confirms_a_simplicial_node,
@@ -76,6 +79,9 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     **dict.fromkeys(("rising", "falling"), sizes.confirms_a_trend),
     "best": sizes.confirms_the_best,
     "runner-up": sizes.confirms_a_runner_up,
+    "following": best_assignments.confirms_following,
+    "preferring": best_assignments.confirms_a_preference,
+    "one-at-a-time": best_assignments.confirms_one_at_a_time,
     "chance": sizes.confirms_a_chance,
     "even": sizes.confirms_even_chances,
     "part": sizes.confirms_a_part,
@@ -232,7 +238,7 @@ def _is_only_a_name(remark: Remark, around: Surroundings) -> bool:
         return remark.number is None or around.setting.subject != tree.Z  # elsewhere it may count only some of them
     if remark.topic == "logic" and around.question.form == "policy":
         return True  # its conditions were read as parts of its rules
-    if remark.topic == "chain" and around.question.transitions:
+    if remark.topic in ("chain", "markov-chain") and around.question.transitions:
         return not any_has(remark.lead[-2:], "every")  # "every irreducible chain is …" is a law
     is_a_state = around.setting.has_states and around.setting.is_state(phrase(remark.words))
     return is_a_state or (remark.topic == "shape" and remark.words in around.question.names)

@@ -3,13 +3,11 @@
 import contextlib
 import itertools
 import re
-import string
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from symbpgm.answers.best import Best, WrittenAssignment
 from symbpgm.marking.found import Found
-from symbpgm.marking.members.over_time import states_over_time
 from symbpgm.marking.members.own_notation import find_in_own_notation
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.work import Work
@@ -80,8 +78,8 @@ def _says_otherwise(clause: Clause, states: Mapping[str, str], setting: Setting)
 
 
 def _settled_on(question: Question, answer: Best, clauses: Sequence[Clause], work: Work) -> Found:
-    """It is looked for in this order: told by days, as states of named variables, in the question's own notation,
-    and inside a probability that is called the largest.
+    """It is looked for as states of named variables, then in the question's own notation, and last inside a
+    probability that is called the largest.
     """
     wanted = {name: work.model.variables[name] for name in answer.assignments[0]}
     live = [
@@ -96,9 +94,6 @@ def _settled_on(question: Question, answer: Best, clauses: Sequence[Clause], wor
         if concluded:
             candidates, is_conflicting = concluded, is_still_conflicting
     in_notation = find_in_own_notation(question, _without_runners_up(clauses, work.setting), work.setting)
-    by_days = _by_days(live, list(wanted), work.setting, has_notation=bool(in_notation.answers))
-    if by_days:
-        return by_days
     if not candidates and any(in_notation.answers):  # "none" is no assignment
         in_notation.doubt = None
         if len(in_notation.other_readings) == 1:
@@ -190,7 +185,9 @@ def _states_in(clause: Clause, wanted: Mapping[str, Words]) -> Iterator[tuple[st
 def _states_of_all(clause: Clause, wanted: Mapping[str, Words]) -> Iterator[tuple[str, str]]:
     """As in "all false" and "every pixel = 1", which name no variable."""
     words = clause.words
-    is_of_all = any(is_word(piece, "all") for piece in words) and not clause.has("negation", "except", "alternative")
+    is_of_both = len(wanted) == 2 and is_word(clause.pieces[0], "both")
+    is_of_all = is_of_both or any(is_word(piece, "all") for piece in words)
+    is_of_all &= bool(words) and not clause.has("negation", "except", "alternative")
     if not is_of_all or len(words) > _MOST_WORDS_OF_ALL or any(isinstance(piece, Mention) for piece in words):
         return
     last = words[-1].text.lstrip("= ")
@@ -295,30 +292,6 @@ def _add_its_probability(found: Found, assignment: WrittenAssignment, around: Se
             is_conditional = any(is_word(each, "said-of-a-conditional") for each in its_words)
             found.answers = [WrittenAssignment(assignment.options, fractions[0], is_conditional)]
             found.other_readings = [] if is_conditional else [*found.other_readings, assignment]
-
-
-def _by_days(clauses: list[Clause], wanted: Sequence[str], setting: Setting, has_notation: bool) -> Found | None:
-    """As in "rain on days 1 and 2". Such a reading is loose, so it may be accepted but is never called wrong."""
-    mentions = [piece for clause in clauses for piece in clause.pieces if isinstance(piece, Mention)]
-    names_days = any(clause.has("ordinal") for clause in clauses)
-    says_every_day = not has_notation and any(clause.has("every") for clause in clauses)
-    if not (names_days or says_every_day) or not all(mention.is_worded for mention in mentions):
-        return None
-    states = states_over_time(clauses, wanted, setting)
-    if not states:
-        return None
-    stem = wanted[0].rstrip(string.digits)
-    in_turn = [each.state or "" for each in mentions if each.variable.rstrip(string.digits) == stem]
-    is_a_bare_path = len(in_turn) == len(wanted) and not any(clause.has("time") for clause in clauses)
-    if is_a_bare_path:  # as in "the path is dry, rain, dry"
-        states = dict(zip(wanted, in_turn, strict=True))
-    found = Found([WrittenAssignment((states,))], line=clauses[-1].segment.line, clauses=clauses)
-    found.unsure = say("no-answer-found")
-    if not set(in_turn) <= set(states.values()):
-        found.doubt = say("no-answer-found")
-    if any(clause.polarity != "asserted" for clause in clauses):
-        found.objection = say("is-hedged")
-    return found
 
 
 def _by_its_probability(work: Work, wanted: Sequence[str]) -> Found | None:

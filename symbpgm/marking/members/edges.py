@@ -100,7 +100,7 @@ def _leaves_no_other_edge(clause: Clause) -> bool:
 def _says_none_is_added(clause: Clause) -> bool:
     """As "no edge should be added" does, and "no other edge is needed" does not."""
     says_no_edge = clause.has("nothing") and clause.has("edge") and not clause.has_claims
-    return says_no_edge and clause.role == "plain" and not clause.has("every", "addition", "different")
+    return says_no_edge and not is_a_side_remark(clause) and not clause.has("every", "addition", "different")
 
 
 def _is_a_bare_list(clause: Clause) -> bool:

@@ -1,6 +1,7 @@
 """Finding a set or an order of variables."""
 
 import re
+import string
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -123,6 +124,7 @@ def _names_by_clause(clauses: Sequence[Clause], own: set[str], setting: Setting)
     denied: set[str] = set()
     for clause in clauses:
         names, refused = lists.listed_and_denied(clause, setting)
+        names = [name for name in names if not _only_glosses(name, clause, clauses, setting)]
         is_a_bare_list = len(clause.words) == len(names) and not clause.has("copula")
         lists_its_own = (is_a_bare_list and len(names) > len(own)) or _lists_itself(clause, own)
         if not lists_its_own:
@@ -132,6 +134,15 @@ def _names_by_clause(clauses: Sequence[Clause], own: set[str], setting: Setting)
         if clause.is_live and not lists.only_explains(clause):
             denied.update(refused)
     return listings, denied
+
+
+def _only_glosses(name: str, clause: Clause, clauses: Sequence[Clause], setting: Setting) -> bool:
+    """As "today's umbrella" does beside U2. In a chain such a word is of no one day."""
+    own = [each for each in clause.pieces if isinstance(each, Mention) and each.variable == name]
+    if not own or not all(each.is_worded and setting.stands_for_several(each.text.lower()) for each in own):
+        return False
+    by_name = (piece for each in clauses for piece in each.pieces if isinstance(piece, Mention) and not piece.is_worded)
+    return any(each.variable.rstrip(string.digits) == name.rstrip(string.digits) for each in by_name)
 
 
 def _lists_itself(clause: Clause, own: set[str]) -> bool:

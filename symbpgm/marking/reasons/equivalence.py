@@ -1,6 +1,7 @@
 """Reasons about the equivalence of two graphs: their skeletons and their immoralities."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,9 +9,10 @@ from symbpgm.marking.reasons.argument import Argument
 from symbpgm.notation.tree import Var
 from symbpgm.proof.plain_graph import PlainGraph
 from symbpgm.reading.arguments import Passage, clauses_in
+from symbpgm.reading.cues import remark_topics
 from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import any_has, is_word
-from symbpgm.reading.remarks import has_word
+from symbpgm.reading.remarks import has_word, phrases_among
 from symbpgm.reading.roles import roles_in
 from symbpgm.reading.walks import Walk, walk_node
 from symbpgm.support.wording import say
@@ -63,10 +65,23 @@ def judge_equivalence(argument: Argument, other: PlainGraph) -> None:
             argument.doubts.append(say("has-an-immorality"))
     if first.immoralities != second.immoralities and any(map(_calls_the_colliders_the_same, argument.passages)):
         argument.doubts.append(say("remark-in-doubt"))
-    if argument.says_yes:
+    if argument.says_yes and _calls_both_complete(argument, first):
+        argument.steps = [True]
+    elif argument.says_yes:
         _judge_sameness(argument)
     else:
         argument.steps = [shows_a_difference]
+
+
+def _calls_both_complete(argument: Argument, pattern: _Pattern) -> bool:
+    """Complete graphs have the same skeleton, and no immorality."""
+    is_complete = len(pattern.skeleton) == math.comb(len(argument.context.graph.nodes), 2)
+    of_both = (each.pieces for each in argument.passages if each.has("same"))
+    return is_complete and any(
+        remark_topics()[words] == "complete"
+        for pieces in of_both
+        for words, _, _ in phrases_among(pieces, remark_topics())
+    )
 
 
 def _is_a_collider(node: str, *graphs: PlainGraph) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from symbpgm.marking.reasons.argument import Argument
 from symbpgm.marking.reasons.cited_clauses import Disjunction, is_falsified, is_miscited
+from symbpgm.marking.reasons.refutations import derives_a_conflict
 from symbpgm.model.cnf import Cnf, is_satisfied
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
@@ -19,20 +20,23 @@ _LONGEST_SWEEPING_CLAIM = 4
 def judge_satisfying(argument: Argument, clauses: Sequence[Clause], cnf: Cnf) -> None:
     """A yes needs values that make every clause of the formula true. Values that make one false are a fault.
 
-    A no may be shown by unit propagation.
+    A no may be shown by unit propagation, or by resolution.
     """
     disjunctions = [cnf.literals(clause) for clause in cnf.clauses]
     argument.steps = [not argument.says_yes and _forces_a_conflict(clauses, disjunctions)]
     if not argument.says_yes:
         cites_another = argument.is_sufficient and _cites_another_clause(clauses, disjunctions)
-        if cites_another or _concludes_the_opposite(clauses, disjunctions):
+        if not argument.is_sufficient and derives_a_conflict(clauses, disjunctions):
+            argument.steps = [True]
+        elif cites_another or _concludes_the_opposite(clauses, disjunctions):
             argument.doubts.append(say("remark-in-doubt"))
         if any(has_word(clause.pieces, "trying") for clause in clauses):
             argument.steps = [False]  # values that are only tried leave the others open
         return
     is_always_true = all(any(-literal in clause for literal in clause) for clause in cnf.clauses)
     for clause in clauses:
-        if not is_always_true and _says_any_assignment_works(clause):
+        is_called_valid = has_word(clause.pieces[-1:], "always-true") and not clause.has("negation", "assignment")
+        if not is_always_true and (is_called_valid or _says_any_assignment_works(clause)):
             argument.doubts.append(say("not-every-assignment"))
         if _names_one_twice_and_another_never(clause, cnf):
             argument.doubts.append(say("remark-in-doubt"))

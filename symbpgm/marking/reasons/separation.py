@@ -11,7 +11,8 @@ from symbpgm.notation.names import Words
 from symbpgm.proof.plain_graph import PlainGraph, closure
 from symbpgm.reading.arguments import ROLES, Passage, clauses_in
 from symbpgm.reading.parties import last_list, listed_after
-from symbpgm.reading.pieces import Mention, any_has, is_word
+from symbpgm.reading.pieces import Mention, Piece, any_has, is_word, partners
+from symbpgm.reading.remarks import has_word, names_in
 from symbpgm.reading.walks import walk_node
 from symbpgm.support.wording import say
 
@@ -44,7 +45,7 @@ def judge_separation(argument: Argument, statement: Separation, trails: Sequence
     for passage in argument.passages:
         _check_what_suffices(passage, statement, argument)
         _check_what_is_removed(passage, statement, argument)
-        if _marries_the_two_sides(passage, statement):
+        if _marries_the_two_sides(passage, statement) or _moralizes_too_much(passage, statement, argument):
             argument.doubts.append(say("remark-in-doubt"))
     is_disconnected = trails is not None and not trails
     if _argues_from_the_whole_graph(argument, statement, is_disconnected):
@@ -82,9 +83,18 @@ def _check_what_is_removed(passage: Passage, statement: Separation, argument: Ar
     graph = argument.context.graph
     for place, piece in enumerate(passage.pieces if not graph.directed else ()):
         removed = listed_after(passage.pieces[place + 1 :]) if piece.has("removal") else []
-        is_evidence = set(removed) <= set(statement.given)
-        if removed and not (is_evidence and graph.separates(statement.left, statement.right, removed)):
+        if not removed:
+            continue
+        separates = set(removed) <= set(statement.given) and graph.separates(statement.left, statement.right, removed)
+        if not separates or not _are_the_parts_left(passage.pieces[place + 1 :], removed, graph):
             argument.doubts.append(say("remark-in-doubt"))
+
+
+def _are_the_parts_left(pieces: Sequence[Piece], removed: Sequence[str], graph: PlainGraph) -> bool:
+    """Whether each set that is listed is one of the parts into which the graph then falls."""
+    listed = (set(names_in(pieces[start:end])) for start, end in partners(pieces).items() if pieces[start].is_sign("{"))
+    kept = {node: graph.neighbours[node] - set(removed) for node in graph.nodes}
+    return all(part == closure([min(part)], kept) for part in listed if part and part.isdisjoint(removed))
 
 
 def _marries_the_two_sides(passage: Passage, statement: Separation) -> bool:
@@ -99,10 +109,17 @@ def _marries_the_two_sides(passage: Passage, statement: Separation) -> bool:
     return False
 
 
+def _moralizes_too_much(passage: Passage, statement: Separation, argument: Argument) -> bool:
+    """The moral graph of the whole network may join two sides that are separated in that of their ancestors."""
+    is_of_the_whole = passage.has("moral") and has_word(passage.pieces, "the-whole-network")
+    return is_of_the_whole and not passage.has("negation") and not argument.context.graph.moral.separates(*statement)
+
+
 def _judge_open_trail(argument: Argument, statement: Separation, trails: Sequence[Words], listed: Listed) -> None:
     offered = [(passage, trail) for passage, trail in listed if passage.is_open is not False]
-    if not offered:
-        argument.steps = [_names_an_open_trail(argument, statement, trails)]
+    is_by_moralizing = _joins_the_sides_by_moralizing(argument, statement)
+    if is_by_moralizing or not offered:
+        argument.steps = [is_by_moralizing or _names_an_open_trail(argument, statement, trails)]
         return
     is_shown = any(argument.holds(facts.OpenTrail(trail, statement.given)) for _, trail in offered)
     argument.steps = [is_shown]
@@ -111,6 +128,22 @@ def _judge_open_trail(argument: Argument, statement: Separation, trails: Sequenc
     first_passage, _ = offered[0]
     if not is_shown and first_passage.walk:
         argument.lack = say("trail-is-not-open", trail=walk_node(first_passage.walk))
+
+
+def _joins_the_sides_by_moralizing(argument: Argument, statement: Separation) -> bool:
+    """Whether it moralizes the graph of the ancestors, and says that this puts an edge between the two sides."""
+    graph = argument.context.graph
+    ancestors = graph.ancestry([name for part in statement for name in part]) if graph.directed else set()
+    sides = set(statement.left), set(statement.right)
+    share_a_child = any(all(side & graph.parents[child] for side in sides) for child in ancestors)
+    of_an_edge = (each for each in argument.passages if each.has("joining", "edge") and not _denies_its_edge(each))
+    names_both = any(all(side & {*each.names, *each.nodes} for side in sides) for each in of_an_edge)
+    is_of_the_ancestors = any(has_word(each.pieces, "ancestral") for each in argument.passages)
+    return share_a_child and names_both and is_of_the_ancestors
+
+
+def _denies_its_edge(passage: Passage) -> bool:
+    return passage.is_denied if passage.walk else passage.has("negation")
 
 
 def _is_opened_by_nothing(trail: Words, statement: Separation, argument: Argument) -> bool:

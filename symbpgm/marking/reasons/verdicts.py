@@ -1,5 +1,6 @@
 """What an argument does to the verdict on a right answer."""
 
+import itertools
 from collections.abc import Sequence
 
 from symbpgm.answers.base import CORRECT, Judgement, incorrect
@@ -19,7 +20,7 @@ from symbpgm.marking.work import Work
 from symbpgm.questions.question import Proposition, Question
 from symbpgm.reading.arguments import passages
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.pieces import Mention, Piece
+from symbpgm.reading.pieces import Mention, Piece, Word
 from symbpgm.support.wording import Text, catalogue, say
 
 # The words in which an answer is only restated.
@@ -72,7 +73,17 @@ def argument_in(clauses: Sequence[Clause], work: Work, question: Question, says_
             argument.lack = None
     elif proposition.sides and not says_yes and numbers.shows_a_difference(work, proposition.sides):
         argument.steps = [True]
+    if _draws_a_graph_of_its_own(clauses):
+        argument.doubts += [why for _, why in argument.faults]
+        argument.faults.clear()
     return argument
+
+
+def _draws_a_graph_of_its_own(clauses: Sequence[Clause]) -> bool:
+    """As a book's "B ← A → C" does, in a model with no C. Its other letters may then not be the model's."""
+    pairs = (pair for clause in clauses for pair in itertools.pairwise(clause.pieces))
+    ends = (end for one, other in pairs for sign, end in ((one, other), (other, one)) if sign.is_sign("→", "←"))
+    return any(isinstance(end, Word) and len(end.text) == 1 and end.text.isupper() for end in ends)
 
 
 def first_fault_beside(clauses: Sequence[Clause], work: Work, implied: Proposition) -> Text | None:
