@@ -172,6 +172,8 @@ def _may_be_about_the_answer(clause: Clause, text: ReadText, names: set[str]) ->
     is_answered_in_passing = all(each.role == "aside" for each in text.found.clauses)
     if clause.has("answer", "unfinished", "contrast") or _calls_it_something(clause) or is_answered_in_passing:
         return True
+    if clause.pieces[0].has("copula") and is_chinese(clause.pieces[0].text) and len(clause.words) > _LONGEST_NAME:
+        return True  # its subject, which Chinese leaves out, is the answer
     if clause.pieces[0].has("conjunction", "addition") and not clause.has_claims:
         return True  # "15, and the same again"
     if (refers_back or is_personal) and clause.has("negation", "different", "falsehood"):

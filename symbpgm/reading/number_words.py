@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from symbpgm.reading import numbers
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import lexicon
-from symbpgm.reading.pieces import Maths, Mention, Piece, any_has, at, has_maths, is_word, last_of, says_little
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of, says_little
 
 _LEAST_TELLING = 3
 """Ordinary sentences begin with "one" and "two"."""
@@ -32,8 +32,9 @@ def _put_in_figures(clause: Clause, may_be_whole: bool) -> bool:
         number = numbers.in_words([piece.text.lower() for piece in run if not piece.is_sign("-")])
         is_stated = all(map(says_little, before)) or any_has(before[-2:], "copula", "outcome", "answer")
         is_stated |= is_word(last_of(before), "before-a-count", "a-chance")
-        if is_word(following, "measure-word"):
-            following = at(clause.pieces, end + 1)
+        if is_word(following, "measure-word"):  # 五个独立参数 counts what is asked for, and 五个二值变量 does not
+            noun = list(itertools.takewhile(lambda piece: isinstance(piece, Word), clause.pieces[end + 1 :]))
+            following = next((piece for piece in noun[:2] if piece.has("quantity")), at(noun, 0))
         stands_alone = says_little(following) or following.has("quantity", "answer")
         stands_alone |= is_word(following, "counted", "after-a-spelled-number") or _is_in_brackets(following)
         if number and is_stated and stands_alone and (may_be_whole or not number.isdecimal()):

@@ -104,14 +104,15 @@ def _days_pattern() -> re.Pattern[str]:
     count = rf"(?:\d{{1,2}}(?![\d.]\d)|(?:{'|'.join(lexicon().numerals)})(?![a-z]))"
     ordinal = rf"(?:{'|'.join(grammar_words('ordinals'))})\b"
     more = rf"(?:{_JOINT}|{_THROUGH})"
+    day = rf"(?:{'|'.join(grammar_words('unit-of-a-path'))})"
     return re.compile(
-        rf"(?P<first>first {count} days|前 ?{count} ?天)"
-        rf"|(?P<last>(?:last|final)(?: {count})?(?: days?|\b)|最?后 ?{count} ?天)"
+        rf"(?P<first>first {count} {day}s|前 ?{count} ?个?{day})"
+        rf"|(?P<last>(?:last|final)(?: {count})?(?: {day}s?|\b)|最?后 ?{count} ?个?{day})"
         rf"|(?P<rest>(?:(?:all )?(?:the )?(?:other|remaining)|all|both|every(?: other)?|each|any(?: of the)?)"
-        rf"(?: {count})? days?"
-        rf"|the rest|otherwise|throughout|(?:其余|其他|剩下的?) ?(?:{count}|几)? ?天?|每天|{count} ?天(?=[都全均]))"
-        rf"|(?P<listed>days {count}(?:{more}{count})*|day {count}|第 ?{count}(?:天?{more} ?{count})* ?[天日]"
-        rf"|{ordinal}(?:{more}{ordinal})*(?: days?)?)",
+        rf"(?: {count})? {day}s?|the rest|otherwise|throughout"
+        rf"|(?:其余|其他|剩下的?) ?(?:{count}|几)? ?{day}?|每{day}|{count} ?{day}(?=[都全均]))"
+        rf"|(?P<listed>{day}s {count}(?:{more}{count})*|{day} {count}|第 ?{count}(?:{day}?{more} ?{count})* ?个?{day}"
+        rf"|{ordinal}(?:{more}{ordinal})*(?: {day}s?)?)",
         re.IGNORECASE,
     )
 

@@ -229,7 +229,6 @@ def test_a_loosely_put_right_answer_is_not_called_wrong(problem, text):
         (("noisy-sensor", "expectation(x | y=3, S=sound)"), "±1.5"),
         (("noisy-sensor", "P(x | y=2, S=sound)"), "Uniform with mean 1 and variance 1/2"),
         (("umbrella", "P(R1=t | U1=t, U2=t)"), "0.818 if filtering, 0.883 if smoothing"),
-        (("umbrella", "P(U1=t, U2=t)"), "the sum of the alphas at t=2 = 0.3105 + 0.041 = 0.3515"),
     ],
 )
 def test_words_that_no_check_covers_send_a_right_value_to_a_person(problem, text):

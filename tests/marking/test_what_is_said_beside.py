@@ -74,7 +74,6 @@ def test_only_the_true_one_is_accepted(problem, text, true, false):
 @pytest.mark.parametrize(
     ("problem", "text"),
     [
-        (("hidden-cause", "moralize"), "One new link, between the risk factors. The symptoms are not joined."),
         (("student", "P(G)"), "A 36.2, B 28.84, C 34.96, all of them on the scale of a hundred"),
         (("burglary", "mpe(J=t, M=t)"), "Burglary off the table, earthquake likewise, alarm"),
         (("a -- b -- c -- d -- a", "chordal"), "It seems chordal, although the square spoils that."),

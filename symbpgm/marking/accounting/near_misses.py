@@ -2,13 +2,16 @@
 
 from fractions import Fraction
 
-from symbpgm.answers.value import Value
+from symbpgm.answers.value import Value, decimal_of
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.closeness import given_numbers
 from symbpgm.marking.standing import values_of
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
+
+_TELLING_DIGITS = 3
+"""With so many, it is likelier that a number of the model stands for a rounded one."""
 
 
 def near_miss(text: ReadText) -> Node | None:
@@ -25,7 +28,9 @@ def near_miss(text: ReadText) -> Node | None:
         if value is not None and value.is_Rational:
             exact.add(Fraction(value.p, value.q))
         if text.is_of_the_answer(checked.chain.clause):
-            worked_out = formula if value is not None and value != answer.exact else None
+            shown = decimal_of(sides[-1].entries[0]) if sides else None
+            is_coarse = shown is not None and shown.significant < _TELLING_DIGITS
+            worked_out = formula if is_coarse and value is not None and value != answer.exact else None
     return worked_out
 
 

@@ -58,7 +58,9 @@ def confirms_a_relation(remark: Remark, around: Surroundings) -> bool:
         and has_word(remark.lead, "the-rest")
     ):
         return _has_named_every_collider(remark, around)
-    parties = parties_of(remark, around.named_earlier(remark))
+    opens_with_it = is_word(remark.clause.pieces[0], "it") and not around.text.before(remark.clause)
+    is_of_its_own_node = opens_with_it and bool(around.question.kinship) and has_word(remark.lead, "owning")
+    parties = parties_of(remark, around.question.own_variables if is_of_its_own_node else around.named_earlier(remark))
     if _is_one_of_several_glosses(remark, around):
         parties = parties._replace(relatives=[])
     elif remark.topic in ("parent", "child") and parties.owners and not parties.relatives and not parties.is_denied:

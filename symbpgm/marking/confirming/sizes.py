@@ -326,7 +326,8 @@ def confirms_even_chances(remark: Remark, around: Surroundings) -> bool:
     """Those of a variable that it names, before the evidence or after it. A chain may drift towards them."""
     if around.has_a_true_side_value(remark.clause):
         return True  # "with a uniform prior, a = b = 1, it would be 3/5"
-    if remark.clause.has("prior") and around.setting.is_probability and not remark.is_denied:
+    is_of_a_prior = remark.clause.has("prior") or "coin" in remark.words
+    if is_of_a_prior and around.setting.is_probability and not remark.is_denied:
         return _has_a_uniform_prior(remark, around)
     if remark.clause.has("other-family"):
         shape = shape_of(around.question)
@@ -340,11 +341,11 @@ def confirms_even_chances(remark: Remark, around: Surroundings) -> bool:
 
 
 def _has_a_uniform_prior(remark: Remark, around: Surroundings) -> bool:
-    """The variable that it names, or else the one that is asked about."""
-    (name, *_) = names_in(remark.clause.pieces) or around.subjects or [""]
-    states = around.model.variables.get(name, ())
-    return 0 < len(states) <= MOST_STATES_COMPARED and all(
-        around.chance([Is(name, state)]) == Fraction(1, len(states)) for state in states
+    """The variables that are its subject, or else the one that is named or asked about."""
+    names = names_in(remark.lead) or (names_in(remark.clause.pieces) or around.subjects)[:1]
+    events = [Is(name, state) for name in names for state in around.model.variables[name][:MOST_STATES_COMPARED]]
+    return bool(events) and all(
+        around.chance([each]) == Fraction(1, around.model.sizes[each.variable]) for each in events
     )
 
 

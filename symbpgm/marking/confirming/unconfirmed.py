@@ -207,6 +207,7 @@ def _is_a_long_statement(clause: Clause, around: Surroundings) -> bool:
     """A label or a step of the method has few words besides those for the method."""
     is_judged = around.is_the_answer(clause) or clause in around.text.with_a_relation
     is_judged |= bool(names_the_answer(clause.pieces, around.question, around.text.work))
+    is_judged |= bool(around.question.counts_by_variable) and clause.has("other-model") and has_maths(clause.pieces)
     is_of_a_reason = around.proposition is not None and (clause.has(*_OF_A_REASON) or any(walks(clause.pieces)))
     if is_judged or is_of_a_reason:
         return False

@@ -65,6 +65,7 @@ def find_edges(question: Question, every_clause: Sequence[Clause], setting: Sett
     _note_unread_edges(found, clauses, everything, setting)
     in_passing = _pairs(gathered([each for each in everything if each.clause.is_live and each.clause.has("joining")]))
     is_also_none = any(_says_none_is_added(clause) for clause in clauses[clauses.index(main[-1].clause) + 1 :])
+    is_also_none &= not any(has_word(clause.pieces, "already") for clause in clauses)  # once it has been moralized
     if question.form == "added edges" and (in_passing - old - _pairs(found.answers[0]) or is_also_none):
         found.doubt = say("two-answers")
     return found
