@@ -192,9 +192,12 @@ def _may_be_about_the_answer(clause: Clause, text: ReadText, names: set[str]) ->
 def _is_only_of_the_evidence(clause: Clause, text: ReadText) -> bool:
     """As "John called by mistake" is after an assignment. It names no variable to which that gives a state."""
     setting = text.work.setting
-    named = set(names_in(clause.pieces))
+    events = [piece for piece in clause.pieces if isinstance(piece, Mention)]
     is_an_assignment = bool(setting.asked) and not setting.wants_numbers
-    return is_an_assignment and bool(named) and named <= {each.variable for each in setting.evidence}
+    if not is_an_assignment or not events or clause.has("negation", "summing"):
+        return False
+    is_as_observed = (tree.Is(each.variable, each.state or "") in setting.evidence for each in events)
+    return all(each.variable in setting.stated for each in events) if setting.has_times else all(is_as_observed)
 
 
 def _goes_on_to_the_event(clause: Clause, text: ReadText) -> bool:

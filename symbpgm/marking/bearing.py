@@ -23,8 +23,20 @@ from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, lexicon
 from symbpgm.reading.implied_words import parts_of_long_names
 from symbpgm.reading.negation import back_to_the_colon
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_word, last_of, says_little
-from symbpgm.reading.remarks import has_word, names_in, outside_walks
+from symbpgm.reading.pieces import (
+    Maths,
+    Mention,
+    Piece,
+    Word,
+    any_has,
+    at,
+    has_maths,
+    is_word,
+    last_of,
+    lexemes,
+    says_little,
+)
+from symbpgm.reading.remarks import has_word, names_in, outside_walks, topics_of
 from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import strange_words
 from symbpgm.reading.walks import walks
@@ -73,6 +85,8 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
     if text.question.proposition and any("%" in piece.text for clause in own for piece in clause.pieces):
         yield say("is-hedged")  # "50% that they are equivalent"
     if text.question.proposition and _is_under_a_condition(own[0], text):
+        yield say("is-hedged")
+    if text.question.proposition and any(_restricts_a_parameter(each, text) for each in own):
         yield say("is-hedged")
     if text.question.proposition and any(map(_objects_to_its_own_yes, own[1:])):
         yield say("seems-taken-back")
@@ -268,6 +282,16 @@ def _is_under_a_condition(answer: Clause, text: ReadText) -> bool:
     evidence = set(statement.given) if statement else set()
     is_its_evidence = bool(evidence) and set(names_in(last.pieces)) == evidence
     return not is_its_evidence and not last.has("blocked", "open", "trail", "removal")
+
+
+def _restricts_a_parameter(answer: Clause, text: ReadText) -> bool:
+    """As "independent only when J = 0" does. A no may be qualified so, since one exception is enough for it."""
+    if text.found.answers != [True] or text.question.proposition is None or text.question.proposition.sides:
+        return False
+    sentence = [clause for clause in text.work.clauses_of(answer.sentence) if clause.role != "reason"]
+    words = {word.text for clause in sentence for piece in clause.pieces for word in lexemes(piece.text)}
+    is_of_any_value = any("any" in topics_of(clause) or clause.has("every") for clause in sentence)
+    return not words.isdisjoint(text.work.model.parameters) and not is_of_any_value
 
 
 def _objects_to_its_own_yes(clause: Clause) -> bool:

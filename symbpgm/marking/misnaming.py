@@ -145,7 +145,8 @@ def _counts_something_else(clause: Clause) -> bool:
 
 def _counts_the_false_rows(clause: Clause) -> bool:
     """As "the formula is false on 5 of the 8 rows" does, with no subtraction after it."""
-    return clause.has("falsehood") and not any(isinstance(each, Maths) and "=" in each.text for each in clause.pieces)
+    is_of_failures = clause.has("falsehood") or has_word(clause.pieces, "ruling-out")
+    return is_of_failures and not any(isinstance(each, Maths) and "=" in each.text for each in clause.pieces)
 
 
 def _names_another_moment(clause: Clause, text: ReadText) -> bool:

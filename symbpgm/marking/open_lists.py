@@ -68,9 +68,8 @@ def _keeps_the_arrows(clause: Clause) -> bool:
     keeps = (
         place for place, piece in enumerate(clause.pieces) if has_word(clause.pieces[place : place + 2], "keeping")
     )
-    return not clause.has("negation", "removal") and any(
-        any_has(clause.pieces[place : place + 4], "arrows") for place in keeps
-    )
+    beside = (clause.pieces[max(0, place - 2) : place + 4] for place in keeps)
+    return not clause.has("negation", "removal") and any(any_has(words, "arrows") for words in beside)
 
 
 def _has_several_sets(own: Sequence[Clause]) -> bool:

@@ -115,8 +115,6 @@ def standing(chain: Chain, setting: Setting, is_vector: bool = False) -> Standin
         label = []  # "since the prior cancels, we get 0.8"
     if _ends_a_change(chain) and setting.is_probability:
         return Standing.PLAIN
-    if _starts_a_change(chain) and len(setting.evidence) == 1 and not setting.has_times:
-        return Standing.PRIOR
     if _ends_a_change(chain):
         label = []
     nouns = (piece for piece in label if piece.has("answer", "quantity", "prior", "other-quantity"))
@@ -164,13 +162,6 @@ def _ends_a_change(chain: Chain) -> bool:
     follows_its_start = len(words) < len(earlier) and len(words) <= _LONGEST_LINK_OF_A_CHANGE
     follows_its_start &= any(is_word(piece, "from") for piece in earlier)
     return follows_its_start or is_word(at(words, len(words) - 2), "moving")
-
-
-def _starts_a_change(chain: Chain) -> bool:
-    """As 1/4 does there."""
-    link = [piece for piece in chain.after if not piece.has("approximation")]
-    leads_to_a_value = 0 < len(link) <= _LONGEST_LINK_OF_A_CHANGE and chain.after[-1] is not chain.clause.pieces[-1]
-    return is_word(_last(chain.before), "from") and leads_to_a_value and is_word(link[-1], "end-of-a-change")
 
 
 def _is_incidental(chain: Chain, setting: Setting) -> bool:

@@ -8,6 +8,7 @@ from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.notation.printing import text as printed
 from symbpgm.reading.clauses import Clause
+from symbpgm.reading.cues import grammar_words
 from symbpgm.reading.ordered_lists import has_a_list_in_another_order
 from symbpgm.reading.pieces import Mention, is_word
 
@@ -41,7 +42,13 @@ def _orders_a_list_in_words(text: ReadText) -> bool:
 
 def _tells_an_order(clause: Clause) -> bool:
     is_a_range = clause.role == "aside" and any(is_word(piece, "towards") for piece in clause.pieces[1:-1])
-    return is_a_range or clause.has("reversal") or any(is_word(piece, "of-an-order") for piece in clause.pieces)
+    runs_back = any(words in clause.as_typed.lower() for words in grammar_words("from-the-end"))
+    return (
+        is_a_range
+        or runs_back
+        or clause.has("reversal")
+        or any(is_word(piece, "of-an-order") for piece in clause.pieces)
+    )
 
 
 def _reorders_a_normal(text: ReadText) -> bool:

@@ -12,7 +12,7 @@ from fractions import Fraction
 from symbpgm.answers.best import Best
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.table_reading import WrittenTable
-from symbpgm.answers.value import Value, Written
+from symbpgm.answers.value import Value, Written, is_match
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.bearing import known_names, words_of_long_names
 from symbpgm.marking.closeness import approximate
@@ -49,6 +49,8 @@ def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
         return True  # its minus is more likely a dash
     if isinstance(shape, Value) and (_may_name_its_unit(text, shape) or _has_rounded_odds(text)):
         return True
+    if isinstance(shape, Value) and _may_say_per_cent(text, shape):
+        return True
     if is_a_known_mistake:
         return isinstance(shape, Distribution) and _may_be_in_per_cent(text)
     if isinstance(shape, Best):
@@ -70,6 +72,13 @@ def _may_name_its_unit(text: ReadText, answer: Value) -> bool:
     powers = (power for word, power in lexicon().scales.items() if power > 0 and word in typed)
     given = [each.value for each in text.found.answers if isinstance(each, Written)]
     return any(answer.exact * 10**power in given for power in powers)
+
+
+def _may_say_per_cent(text: ReadText, answer: Value) -> bool:
+    """Whether the value is a hundred times the right one, and has words beside it that may say so."""
+    given = (each for each in text.found.answers if isinstance(each, Written))
+    is_scaled = any(is_match(each, answer.exact * _WHOLE_IN_PER_CENT, text.work.model.domain) for each in given)
+    return text.work.setting.is_probability and is_scaled and _has_telling_words(text.clauses)
 
 
 def _has_rounded_odds(text: ReadText) -> bool:

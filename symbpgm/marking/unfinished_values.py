@@ -54,7 +54,7 @@ def _share_in_words(clause: Clause) -> Fraction | None:
         count = numbers.whole_number(words[:-1])
         return Fraction(count, 10) if count else None
     share = numbers.in_words(words)
-    return Fraction(share) if share and "/" in share else None
+    return Fraction(share) if share and not share.isdecimal() else None
 
 
 def _only_restates(piece: Piece) -> bool:

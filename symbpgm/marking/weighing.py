@@ -10,6 +10,8 @@ from symbpgm.answers.value import Value, Written
 from symbpgm.exact.rounding import Rounding
 from symbpgm.marking import misread_lines, requirements
 from symbpgm.marking.accounting.case_counts import miscounted_cases, misforced_values
+from symbpgm.marking.accounting.changes import false_start
+from symbpgm.marking.accounting.days import may_end_in_the_last_day, misdated_beliefs
 from symbpgm.marking.accounting.loose_numbers import first_unexplained
 from symbpgm.marking.accounting.moments import misstated_marginals, misstated_precisions, misstated_stages
 from symbpgm.marking.accounting.near_misses import near_miss
@@ -77,6 +79,8 @@ class Weighing:
     def verdict(self) -> Verdict:
         if reason := self._why_unclear():
             return self.to_a_person(reason)
+        if (self.wrong_lines or self.result_is_wrong) and may_end_in_the_last_day(self.text):
+            return self.to_a_person(say("no-answer-found"))
         if self.text.unread and not self._is_wrong_whatever_is_unread():
             return self._on_what_is_unread()
         if self.wrong_lines and (reason := self._why_it_may_be_misread()):
@@ -240,6 +244,7 @@ class Weighing:
         yield from self.text.exclusions.miscounted
         yield from misforced_values(self.text)
         yield from misstated_factors(self.text)
+        yield from misdated_beliefs(self.text)
         yield from misstated_fraction(self.text.work)
         yield from misvalued_names(self.text.work)
         yield from misstated_stages(self.text)
@@ -295,7 +300,8 @@ class Weighing:
             return misstated.why
         if row := next(doubtful_rows(self.text), None):
             return say("on-line", line=row.chain.line, reason=say("row-in-doubt"))
-        stray = first_unexplained(self.text) or next(cancelling_slips(work), None) or near_miss(self.text)
+        stray = first_unexplained(self.text) or next(cancelling_slips(work), None)
+        stray = stray or near_miss(self.text) or false_start(self.text)
         return say("value-unexplained", value=stray) if stray else None
 
     def _false_trail(self) -> Text | None:

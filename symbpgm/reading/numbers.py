@@ -183,15 +183,21 @@ def in_words(words: Sequence[str]) -> str | None:
     *leading, last = words
     if last in lexicon().denominators:
         count = whole_number(leading) if leading else 1
-        return None if count is None else f"{count}/{lexicon().denominators[last]}"
+        return None if count is None else _as_a_share(count, lexicon().denominators[last])
     count = whole_number(words)
     return None if count is None else str(count)
+
+
+def _as_a_share(part: int, whole: int) -> str:
+    """Hundredths are as rounded as the same digits after a point."""
+    places = len(str(whole)) - 1
+    return numbers.fixed(part, places) if part < whole == 10**places else f"{part}/{whole}"
 
 
 @functools.cache
 def _share_pattern() -> re.Pattern[str]:
     numeral = "|".join(word for word in lexicon().numerals if word.isascii())
-    count = rf"[1-9]\d{{0,8}}|(?:{numeral})(?:[- ](?:{numeral})\b){{0,3}}+"
+    count = rf"[1-9]\d{{0,8}}|(?:{numeral})(?:(?:[- ]|(?<=hundred) and )(?:{numeral})\b){{0,3}}+"
     trials, links = ("|".join(grammar_words(role)) for role in ("trials", "link-of-a-share"))
     part = rf"(?<![\w./^*=+-])({count})(?: (?:{trials}|[a-z]+s(?= out of)))?"
     whole = rf"(?:a |every )?({count})(?: (?:{trials}))?(?![\w/^*]|[.,]\d)"
@@ -206,16 +212,15 @@ def with_shares_as_fractions(text: str) -> str:
 
     def as_a_fraction(share: re.Match[str]) -> str:
         part, whole = (
-            int(word) if word.isdecimal() else whole_number(re.split("[- ]", word.lower())) for word in share.groups()
+            int(word) if word.isdecimal() else whole_number(re.split(" and |[- ]", word.lower()))
+            for word in share.groups()
         )
         if not part or not whole:
             return share[0]
-        places = len(str(whole)) - 1
-        if part < whole == 10**places:
-            return numbers.fixed(part, places)
         # "About one in four" is neither exact nor rounded to any digit.
         word_before = text[max(0, share.start() - _LONGEST_WORD) : share.start()].split()[-1:]
         is_rough = any("approximation" in kinds_of(word) for word in word_before)
-        return f"{part}/{whole}" if part < whole and not is_rough else share[0]
+        value = _as_a_share(part, whole)
+        return value if part < whole and not (is_rough and "/" in value) else share[0]
 
     return _share_pattern().sub(as_a_fraction, text) if " " in text else text

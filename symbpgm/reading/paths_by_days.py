@@ -108,7 +108,7 @@ def _days_pattern() -> re.Pattern[str]:
     return re.compile(
         rf"(?P<first>first {count} {day}s|前 ?{count} ?个?{day})"
         rf"|(?P<last>(?:last|final)(?: {count})?(?: {day}s?|\b)|最?后 ?{count} ?个?{day})"
-        rf"|(?P<rest>(?:(?:all )?(?:the )?(?:other|remaining)|all|both|every(?: other)?|each|any(?: of the)?)"
+        rf"|(?P<rest>(?:(?:all )?(?:the )?(?:other|remaining)|all|both|every|each|any(?: of the)?)"
         rf"(?: {count})? {day}s?|the rest|otherwise|throughout"
         rf"|(?:其余|其他|剩下的?) ?(?:{count}|几)? ?{day}?|每{day}|{count} ?{day}(?=[都全均]))"
         rf"|(?P<listed>{day}s {count}(?:{more}{count})*|{day} {count}|第 ?{count}(?:{day}?{more} ?{count})* ?个?{day}"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from symbpgm.model.kinds import Symbols
 from symbpgm.model.model import Model
 from symbpgm.reading import consoles, markup, spelling, symbolic, tables
+from symbpgm.reading.groups import with_groups_listed
 from symbpgm.reading.line_numbers import with_lines_referred_to
 from symbpgm.reading.ordered_lists import with_lists_in_order
 from symbpgm.reading.paths_by_days import with_paths_written_out
@@ -53,7 +54,7 @@ def segments(source: str, setting: Setting) -> list[Segment]:
     lines becomes one.
     """
     as_typed = re.split(r"\r\n|\r|\n", source)
-    whole = without_what_is_taken_away("\n".join(as_typed), setting)
+    whole = without_what_is_taken_away(with_groups_listed("\n".join(as_typed), setting.model), setting)
     texts = with_paths_written_out(with_lists_in_order(whole, setting), setting).split("\n")
     texts = with_lines_referred_to(texts, setting.is_probability) if setting.wants_numbers else texts
     typed = [Segment(place + 1, as_typed[place].strip(), text) for place, text in enumerate(texts)]

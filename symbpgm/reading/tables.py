@@ -18,7 +18,7 @@ _FORMULA = re.compile(r"(?:[^\W\d]|Σ)[^\s(\[]{0,40}[(\[].*[)\]]")
 _HAS_VALUE = re.compile(r"(?<![^\W\d])(?<![=\w])\.?\d")
 _ONLY_DECIMALS = re.compile(r"\d*\.\d+(?: +\d*\.\d+)+")
 _LABEL_WITH_A_BAR = re.compile(r"\w+ ?\| ?\w+(?:, ?\w+)* ?: [^|]*$")  # "W|S,R: 4"
-_BELIEF = re.compile(r"^P\(([a-z][a-z ]{2,30})\)$")
+_BELIEF = re.compile(r"^P\(([a-z][a-z ]{2,30}|[一-鿿]{1,4})\)$")
 _ONE = re.compile(r"1(?:\.0+)?|100(?:\.0+)? ?%")
 _DECIMAL = re.compile(r"\d[./]\d|≈")
 

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from symbpgm.marking.reasons.cited_clauses import places_cited
 from symbpgm.marking.stated_parts import FalseRemark
 from symbpgm.model.cnf import Cnf
 from symbpgm.reading.clauses import Clause
@@ -44,7 +45,7 @@ def take_out_exclusions(clauses: Sequence[Clause], cnf: Cnf) -> Exclusions:
     if sorted(each.number for each in taken_away) != sorted(ruled_out):
         wrong = (each for each, true in zip(taken_away, ruled_out, strict=True) if each.number != true)
         return Exclusions(miscounted=[FalseRemark(each.clause.segment.line, say("case-miscounted")) for each in wrong])
-    if not all(any(_may_describe(count, each, cnf) for each in disjunctions) for count in taken_away):
+    if not all(any(_may_describe(count, each, cnf) for each in _clauses_meant(count, cnf)) for count in taken_away):
         return Exclusions()
     _leave_only_the_result(asserted, counts[start], taken_away[-1])
     return Exclusions(are_shown=True)
@@ -66,6 +67,12 @@ def _is_taken_away(count: _Count) -> bool:
 
 def _cannot_both_fail(one: Sequence[tuple[str, bool]], other: Sequence[tuple[str, bool]]) -> bool:
     return any((name, not value) in other for name, value in one)
+
+
+def _clauses_meant(count: _Count, cnf: Cnf) -> list[Sequence[tuple[str, bool]]]:
+    """The one that is cited before the count, or else any."""
+    cited = list(places_cited(count.clause.pieces[: count.place], len(cnf.clauses)))[-1:]
+    return [cnf.literals(cnf.clauses[place]) for place in cited or range(len(cnf.clauses))]
 
 
 def _may_describe(count: _Count, disjunction: Sequence[tuple[str, bool]], cnf: Cnf) -> bool:

@@ -33,6 +33,7 @@ def confirms_an_independence(remark: Remark, around: Surroundings) -> bool:
     has_one_condition = sum(piece.has("conditioning") for piece in pieces) < 2
     is_unconditional = any_has(pieces, "marginally") or (has_word(pieces, "unconditional") and has_one_condition)
     is_about_others = around.separation and _has_other_parts(sides, condition, around.separation)
+    is_about_others = is_about_others or _adds_evidence(remark, condition, around)
     if around.separation and not is_about_others and _restates_the_question(remark, around, is_unconditional):
         return True  # it is the answer, and one that conflicts with another is not accepted
     if around.proposition and not around.separation and not sides:
@@ -141,6 +142,12 @@ def _has_other_parts(sides: Sequence[str], condition: Sequence[str], asked: Sepa
     evidence = set(condition) - {*asked.left, *asked.right}
     is_given_a_side = len(condition) == 1 and not evidence and not sides
     return lacks_a_side or is_given_a_side or (len(sides) > 1 and bool(evidence) and evidence < set(asked.given))
+
+
+def _adds_evidence(remark: Remark, condition: Sequence[str], around: Surroundings) -> bool:
+    """As "they remain independent after we hear the alarm" does."""
+    is_of_a_trail = remark.clause.has("trail", "blocked", "open", "unobserved", "collider", "negation")
+    return not is_of_a_trail and not set(condition) <= {*around.subjects, *around.observed}
 
 
 def _restates_the_question(remark: Remark, around: Surroundings, is_unconditional: bool) -> bool:

@@ -7,6 +7,7 @@ from symbpgm.graphs.separation import Separation
 from symbpgm.marking.accounting.case_counts import is_free_in_its_case
 from symbpgm.marking.confirming.independences import is_of_an_absent_parameter
 from symbpgm.marking.confirming.surroundings import Surroundings
+from symbpgm.marking.reasons.cited_clauses import places_cited
 from symbpgm.marking.side_values import names_the_answer
 from symbpgm.model.kinds import BooleanFormula
 from symbpgm.notation.names import Pair
@@ -174,8 +175,10 @@ def confirms_logic(remark: Remark, around: Surroundings) -> bool:
         return not has_word(remark.clause.pieces, "some-clauses") or around.proposition.cnf is None
     cnf = around.model.cnf if isinstance(around.model, BooleanFormula) else None
     counts = [piece.text for piece in remark.after[:1] if isinstance(piece, Maths)]
-    ruled_out = {str(2 ** (len(cnf.names) - len(set(each)))) for each in cnf.clauses} if cnf else set()
-    return bool(counts) and counts[0] in ruled_out
+    if cnf is None or not counts:
+        return False
+    meant = [cnf.clauses[place] for place in places_cited(remark.lead, len(cnf.clauses))][-1:] or cnf.clauses
+    return counts[0] in {str(2 ** (len(cnf.names) - len(set(each)))) for each in meant}
 
 
 def confirms_no_assignment(remark: Remark, around: Surroundings) -> bool:

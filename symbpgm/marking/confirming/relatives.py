@@ -199,6 +199,8 @@ def confirms_an_edge(remark: Remark, around: Surroundings) -> bool:
         return _is_cut_by_the_intervention(remark, around)
     if remark.number not in (None, 1):
         return all(remark.number == len(graph.skeleton) for graph in around.graphs)
+    if len(around.graphs) > 1 and not named and any_has(remark.lead[-3:], "same", "different"):
+        return _compares_their_edges(remark, around)
     if len(named) != 2:
         return around.proposition is not None and remark.number is None
     tail, head = named
@@ -207,9 +209,22 @@ def confirms_an_edge(remark: Remark, around: Surroundings) -> bool:
     return any((head in each[tail]) != remark.is_denied for each in ends)
 
 
+def _compares_their_edges(remark: Remark, around: Surroundings) -> bool:
+    """As "they have the same arrows" and "different numbers of edges" do."""
+    first, second = around.graphs
+    if has_word(remark.lead, "how-many"):
+        are_the_same = len(first.skeleton) == len(second.skeleton)
+    elif remark.clause.pieces[remark.first].has("arrows"):
+        are_the_same = set(first.edges) == set(second.edges)
+    else:
+        return True  # its directions may be meant or not
+    return are_the_same == (any_has(remark.lead[-3:], "same") != remark.is_denied)
+
+
 def _is_of_all_edges(remark: Remark) -> bool:
     """As "6 edges in all" is, and "2 new edges in all" is not."""
-    return has_word(remark.clause.pieces, "total") and not remark.clause.has("joining", "addition", "different")
+    is_of_the_graph = has_word(remark.clause.pieces, "total") or has_word(remark.lead[-2:-1], "owning")
+    return is_of_the_graph and not remark.clause.has("joining", "addition", "different")
 
 
 def _links_in(remark: Remark) -> list[Link]:

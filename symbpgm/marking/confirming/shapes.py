@@ -152,6 +152,8 @@ def confirms_a_cycle(remark: Remark, around: Surroundings) -> bool:
         return not has_a_loop(around.graph)
     if around.proposition and around.proposition.property == "chordal":
         return _has_the_long_cycles(remark, around)
+    if len(around.graphs) > 1 and not remark.is_denied:
+        return any(map(has_a_loop, around.graphs))
     return not around.setting.wants_numbers or has_a_loop(around.graph)
 
 

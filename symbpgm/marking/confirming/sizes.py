@@ -27,6 +27,7 @@ from symbpgm.reading.remarks import Remark, has_word, names_in, topics_of
 
 _HALF = Fraction(1, 2)
 _HALF_A_PER_CENT = Fraction(1, 200)
+_ALMOST_SURE = Fraction(19, 20)
 _MOST_NAMED = 3
 
 
@@ -231,6 +232,8 @@ def confirms_a_likelihood(remark: Remark, around: Surroundings) -> bool:
     event = _event_meant(remark.clause, around)
     chance = around.chance([event], around.setting.evidence) if event else None
     says_likely = (remark.topic == "likely") != remark.is_denied
+    if remark.topic == "almost-sure":
+        return chance is not None and chance > _ALMOST_SURE and not remark.is_denied
     return chance is not None and (chance > _HALF) == says_likely
 
 

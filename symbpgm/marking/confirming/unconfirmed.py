@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
+from symbpgm.marking.accounting.days import misstates_an_observation
 from symbpgm.marking.confirming import (
     best_assignments,
     causes,
@@ -74,7 +75,7 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "cases": shapes.confirms_the_cases,
     **dict.fromkeys(("independent", "dependent", "changing"), independences.confirms_an_independence),
     **dict.fromkeys(("higher", "lower", "level", "place", "compared"), sizes.confirms_a_comparison),
-    **dict.fromkeys(("likely", "unlikely"), sizes.confirms_a_likelihood),
+    **dict.fromkeys(("likely", "unlikely", "almost-sure"), sizes.confirms_a_likelihood),
     **dict.fromkeys(("positive", "negative"), sizes.confirms_a_correlation),
     **dict.fromkeys(("rising", "falling"), sizes.confirms_a_trend),
     "best": sizes.confirms_the_best,
@@ -157,6 +158,7 @@ def _is_confirmed(clause: Clause, around: Surroundings) -> bool:
         or _calls_it_something_else(clause, around)
         or _is_of_another_formula(clause, around)
         or _gives_a_later_rule(clause, around)
+        or misstates_an_observation(clause, around.setting)
         or relatives.marries_the_wrong_kin(clause, around)
     ):
         return False

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, lexicon, phrase
 from symbpgm.reading.numbers import number_or_ordinal
-from symbpgm.reading.pieces import Mention, Piece, at, written
+from symbpgm.reading.pieces import Mention, Piece, at, is_word, written
 
 Disjunction = Sequence[tuple[str, bool]]
 """A clause of the formula: each variable, with the value that satisfies it."""
@@ -25,7 +25,8 @@ def is_miscited(
     if len(cited) != 1 or not (stated or _says_it_fails(clause)):
         return False
     (disjunction,) = cited
-    return set(stated).isdisjoint(disjunction) and not is_falsified(disjunction, forced)
+    is_called_false = clause.pieces[-1].has("falsehood") and is_word(at(clause.pieces[-2:], 0), "part-of-a-formula")
+    return (is_called_false or set(stated).isdisjoint(disjunction)) and not is_falsified(disjunction, forced)
 
 
 def _says_it_fails(clause: Clause) -> bool:
@@ -52,7 +53,7 @@ def _citation() -> re.Pattern[str]:
     return re.compile(
         rf"(?:first|前|(?P<last>last|后)) ?(?P<several>{numerals})"
         rf"|(?P<the_last>(?:last|final) clause|最后一?个?子句)"
-        rf"|clauses? \d{{1,3}}(?: and \d{{1,3}})?|(?:{ordinals}) (?:clause|needs)|第 ?\w ?个子句"
+        rf"|clauses? \d{{1,3}}(?: and \d{{1,3}})?|(?:{ordinals}) (?:clause|needs|rules)|第 ?\w ?个(?:子句|排除)"
     )
 
 

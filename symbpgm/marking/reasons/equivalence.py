@@ -154,11 +154,14 @@ def _gives_a_graph_a_collider_that_it_lacks(passage: Passage, first: _Pattern, s
     for clause in clauses_in(passage.pieces):
         before = list(itertools.takewhile(lambda piece: not piece.has("collider"), clause))
         names_the_first, names_the_second = any_has(before, "first-graph"), any_has(before, "second-graph")
-        if names_the_first == names_the_second or any_has(before, "negation", "different", "removal", "comparison"):
+        qualifiers = (piece for piece in before if not piece.has("only"))
+        if names_the_first == names_the_second or any_has(qualifiers, "negation", "different", "removal", "comparison"):
             continue
         named, other = (first, second) if names_the_first else (second, first)
         nodes = [claim.node for claim in roles_in(clause) if claim.role == "collider" and not claim.is_denied]
         if any(other.immoralities_at(node) and not named.immoralities_at(node) for node in nodes):
+            return True
+        if any_has(clause, "collider") and has_word(before[-2:], "owning") and not named.immoralities:
             return True
     return False
 

@@ -34,6 +34,8 @@ def judge_separation(argument: Argument, statement: Separation, trails: Sequence
             listed.append((passage, trail))
     if len(every) == 1 and any(_contradicts_the_answer(each, argument) for each in argument.passages):
         argument.doubts.append(say("remark-in-doubt"))
+    if any(_misstates_the_ancestors(each, statement, argument.context.graph) for each in argument.passages):
+        argument.doubts.append(say("remark-in-doubt"))
     if not argument.says_yes:
         _judge_open_trail(argument, statement, every, listed)
         return
@@ -52,6 +54,26 @@ def judge_separation(argument: Argument, statement: Separation, trails: Sequence
         argument.steps = [True]
     elif trails is not None:
         _judge_blocking(argument, statement, every, listed)
+
+
+def _misstates_the_ancestors(passage: Passage, statement: Separation, graph: PlainGraph) -> bool:
+    """As "the ancestral graph is B, E, A, M" may, or "then delete A", where A is not observed."""
+    in_the_question = {name for part in statement for name in part}
+    for clause in clauses_in(passage.pieces) if graph.directed else ():
+        if not has_word(clause, "ancestral") or any_has(clause, "negation"):
+            continue
+        verb = next(
+            (place for place, piece in enumerate(clause) if piece.has("copula") or is_word(piece, "owning")), None
+        )
+        predicate = itertools.dropwhile(lambda piece: piece.has("only"), clause[verb + 1 :] if verb is not None else ())
+        listed = set(listed_after(list(predicate))) | set(passage.nodes if passage.is_listed and verb else ())
+        if len(listed) > 2 and listed != graph.ancestry(in_the_question):
+            return True
+        removed = (listed_after(clause[place + 1 :]) for place, piece in enumerate(clause) if piece.has("removal"))
+        may_go = {*statement.given, *(set(graph.nodes) - graph.ancestry(in_the_question))}
+        if not all(may_go.issuperset(names) for names in removed):
+            return True
+    return False
 
 
 def _contradicts_the_answer(passage: Passage, argument: Argument) -> bool:
@@ -139,7 +161,12 @@ def _joins_the_sides_by_moralizing(argument: Argument, statement: Separation) ->
     of_an_edge = (each for each in argument.passages if each.has("joining", "edge") and not _denies_its_edge(each))
     names_both = any(all(side & {*each.names, *each.nodes} for side in sides) for each in of_an_edge)
     is_of_the_ancestors = any(has_word(each.pieces, "ancestral") for each in argument.passages)
-    return share_a_child and names_both and is_of_the_ancestors
+    gives_a_parent_as_the_cause = any(map(_blames_a_common_parent, argument.passages))
+    return share_a_child and names_both and is_of_the_ancestors and not gives_a_parent_as_the_cause
+
+
+def _blames_a_common_parent(passage: Passage) -> bool:
+    return passage.has("same") and passage.has("parent-of") and not passage.has("child-of", "collider")
 
 
 def _denies_its_edge(passage: Passage) -> bool:

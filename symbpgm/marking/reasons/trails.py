@@ -100,17 +100,25 @@ def _check_walk(passage: Passage, walk: Walk, argument: Argument) -> bool:
     if passage.is_listed or any_has(passage.clause, "supposition"):
         return is_a_trail and passage.has("trail")
     if missing:
-        _check_missing_edge(passage, missing[0], argument)
+        _check_missing_edge(passage, missing, argument)
     else:
         check_arrows(passage, walk, argument)
     return is_a_trail
 
 
-def _check_missing_edge(passage: Passage, link: Link, argument: Argument) -> None:
+def _check_missing_edge(passage: Passage, missing: Sequence[Link], argument: Argument) -> None:
     """A bare "A–B" may only name a pair, and the moral graph has edges that the model lacks."""
+    (link, *_) = missing
     claims_an_edge = len(passage.nodes) > 2 or passage.has("edge") or link.directed
-    if claims_an_edge and not passage.is_denied and not argument.has("moral"):
-        argument.fault(passage, say("no-such-edge", a=Var(link.tail), b=Var(link.head)))
+    why = say("no-such-edge", a=Var(link.tail), b=Var(link.head))
+    moral = argument.context.graph.moral
+    is_of_the_moral_graph = all(each.head in moral.neighbours[each.tail] and not each.directed for each in missing)
+    if passage.is_denied or (is_of_the_moral_graph and argument.has("moral", "joining")):
+        return
+    if argument.has("moral") and (claims_an_edge or passage.has("joining")):
+        argument.doubts.append(why)
+    elif claims_an_edge:
+        argument.fault(passage, why)
 
 
 def check_arrows(passage: Passage, walk: Walk, argument: Argument) -> None:
