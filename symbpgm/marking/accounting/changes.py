@@ -10,6 +10,7 @@ from symbpgm.marking.texts import ReadText
 from symbpgm.marking.written_values import shown_value, written_value
 from symbpgm.notation.tree import Node, Probability
 from symbpgm.reading.cues import grammar_words
+from symbpgm.reading.pieces import at
 from symbpgm.reading.remarks import has_word
 
 _MOST_OBSERVATIONS = 6
@@ -33,7 +34,8 @@ def false_start(text: ReadText) -> Node | None:
 def _leads_to(start: Checked, end: Checked) -> bool:
     link = end.chain.before
     is_short = len(link) <= _LONGEST_LINK and not any(piece.has("copula", "outcome") for piece in link)
-    return start.is_lone and is_short and has_word(link, "end-of-a-change")
+    counts_digits = at(end.chain.after, 0).has("unit")  # "0.71 to 2 d.p."
+    return start.is_lone and is_short and not counts_digits and has_word(link, "end-of-a-change")
 
 
 def _is_an_earlier_belief(start: Checked, text: ReadText) -> bool:

@@ -19,6 +19,7 @@ from symbpgm.model.everyday import time_of
 from symbpgm.notation.tree import Is, Probability
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.pieces import Mention, has_maths, says_little
+from symbpgm.reading.remarks import has_word
 from symbpgm.reading.setting import Setting
 from symbpgm.support.wording import say
 
@@ -103,6 +104,7 @@ def misstates_an_observation(clause: Clause, setting: Setting) -> bool:
     seen = {each.variable: each.state for each in setting.evidence}
     events = [each for each in clause.pieces if isinstance(each, Mention) and each.is_worded and each.variable in seen]
     is_plain = not has_maths(clause.pieces) and not clause.has("supposition", "negation", "comparison", "except")
+    is_plain &= not has_word(clause.pieces, "lacking")
     if not setting.has_times or len(events) != 1 or not is_plain:
         return False
     (event,) = events

@@ -181,6 +181,13 @@ def confirms_logic(remark: Remark, around: Surroundings) -> bool:
     return counts[0] in {str(2 ** (len(cnf.names) - len(set(each)))) for each in meant}
 
 
+def confirms_no_shared_variable(remark: Remark, around: Surroundings) -> bool:
+    if not isinstance(around.model, BooleanFormula):
+        return False
+    in_each_clause = [variable for clause in around.model.cnf.clauses for variable in set(map(abs, clause))]
+    return (len(set(in_each_clause)) == len(in_each_clause)) != remark.is_turned_round
+
+
 def confirms_no_assignment(remark: Remark, around: Surroundings) -> bool:
     """As in "no assignment makes it true". One of some clauses or of some case is left to a person."""
     is_unsatisfiable = (

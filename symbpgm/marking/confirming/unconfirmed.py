@@ -26,7 +26,7 @@ from symbpgm.model.kinds import BooleanFormula
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, is_chinese, phrase
-from symbpgm.reading.pieces import Word, any_has, has_maths
+from symbpgm.reading.pieces import Mention, Word, any_has, has_maths
 from symbpgm.reading.remarks import Remark, has_word, names_in, remarks_in, topics_of
 from symbpgm.reading.strange_words import is_a_method_word, is_of_a_story
 from symbpgm.reading.walks import walks
@@ -100,6 +100,7 @@ _CHECKS: dict[str, Callable[[Remark, Surroundings], bool]] = {
     "maximizing": methods.confirms_maximizing,
     "reading-off": methods.confirms_reading_off,
     "logic": methods.confirms_logic,
+    "apart": methods.confirms_no_shared_variable,
     "unsatisfiable": methods.confirms_no_assignment,
     "marginalizing": methods.confirms_marginalizing,
     "summing": sums.confirms_a_sum,
@@ -158,6 +159,7 @@ def _is_confirmed(clause: Clause, around: Surroundings) -> bool:
         or _calls_it_something_else(clause, around)
         or _is_of_another_formula(clause, around)
         or _gives_a_later_rule(clause, around)
+        or _denies_the_evidence(clause, around)
         or misstates_an_observation(clause, around.setting)
         or relatives.marries_the_wrong_kin(clause, around)
     ):
@@ -189,6 +191,14 @@ def _calls_it_something_else(clause: Clause, around: Surroundings) -> bool:
     if not is_beside_it or clause.role == "reason" or has_maths(clause.pieces):
         return False
     return names_the_answer(clause.pieces, around.question, around.text.work) is False
+
+
+def _denies_the_evidence(clause: Clause, around: Surroundings) -> bool:
+    """As "none of the symptoms is present" does, where they are."""
+    events = [piece for piece in clause.pieces if isinstance(piece, Mention) and piece.state]
+    says_only_that = all(isinstance(piece, Mention) or piece.has("nothing", "concession") for piece in clause.words)
+    is_observed = any(tree.Is(each.variable, str(each.state)) in around.setting.evidence for each in events)
+    return clause.has("nothing") and says_only_that and is_observed
 
 
 def _is_of_another_formula(clause: Clause, around: Surroundings) -> bool:

@@ -50,7 +50,8 @@ def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause],
         if any(_says_otherwise(clause, states, work.setting) for clause in around):
             found.doubt = say("two-answers")
         later = (clause for clause in clauses if clause.is_live and clause.sentence > max(sentences))
-        if any(_gives_the_best_another_state(clause, states) for clause in later):
+        observed = {each.variable: each.state for each in work.setting.evidence}
+        if any(_gives_the_best_another_state(clause, observed | states) for clause in later):
             found.doubt = say("two-answers")
     return found
 
@@ -61,7 +62,10 @@ def _gives_the_best_another_state(clause: Clause, states: Mapping[str, str]) -> 
         "runner-up", "negation", "supposition", "marginally"
     )
     named = (piece for piece in clause.pieces if isinstance(piece, Mention) and piece.state)
-    return is_of_the_best and any(states.get(each.variable, each.state) != each.state for each in named)
+    only_gives_states = all(isinstance(piece, Mention) for piece in clause.words) and clause.role == "plain"
+    return (is_of_the_best or only_gives_states) and any(
+        states.get(each.variable, each.state) != each.state for each in named
+    )
 
 
 def _says_otherwise(clause: Clause, states: Mapping[str, str], setting: Setting) -> bool:
