@@ -177,10 +177,10 @@ class Candidates:
 
     def is_of_other_variables(self, checked: Checked) -> bool:
         """Whether its words name a variable that is not in the question."""
-        beside_a_count = own_words(checked.chain)[0] if self.work.counts else []
-        if beside_a_count is checked.chain.after:  # in "10: one for B" the names are not those of the 10
-            beside_a_count = list(itertools.takewhile(lambda piece: not piece.is_sign(":"), beside_a_count))
-        words = [*checked.chain.label, *beside_a_count]
+        chain = checked.chain
+        words = [*chain.label, *(own_words(chain)[0] if self.work.counts else ())]
+        if self.work.counts and not chain.before:  # in "10: one for B" the names are not those of the 10
+            words = list(itertools.takewhile(lambda piece: not piece.is_sign(":"), words))
         mentions = (piece.variable for piece in words if isinstance(piece, Mention))
         return any(name not in self.setting.stated and name not in self.setting.asked for name in mentions)
 

@@ -291,7 +291,7 @@ def own_words(chain: Chain) -> list[list[Piece]]:
 
 def _values_come_first(chain: Chain) -> bool:
     """Whether its clause comes to mathematics before any word that could say what that is about."""
-    if at(chain.after, 0).has("quantity") and is_word(at(chain.after, 1), "of"):
+    if at(chain.after, 0).has("quantity") and is_word(at(chain.after, 1), "opens-an-event", "it"):
         return True  # "a 70% chance of sun and a 30% chance of rain"
     for piece in chain.clause.pieces:
         if says_little(piece) or piece.has("quantity"):

@@ -19,9 +19,7 @@ _POINT_OF_A_FLOAT = re.compile(r"(?<=\d)\.(?= *[,\]]| +-?\d[\d. -]*\])")
 _POINTS = re.compile(r"(?<=\d) ?(?:percentage points?|个百分点)")
 _MODULE = re.compile(r"\b(?:np|numpy|math|sp|sympy|torch)\.(?=(?:exp|log|sqrt|cosh|sinh|tanh|pi)\b)")
 # Between two numbers, and not inside one: 3，4 and 30、500 and 69/397,328/397.
-_PAUSE_WITH_NO_SPACE = re.compile(
-    r"(?<=\d)(?:，(?=\d)(?!\d{3}(?![\d.]))|、(?=[\d.])(?!\d[、天日]))|(/\d+)[,，](?=\d+/)"
-)
+_PAUSE_WITH_NO_SPACE = re.compile(r"(?<=\d)(?:，(?=\d)(?!\d{3}(?![\d.]))|、(?=[\d.]))|(/\d+)[,，](?=\d+/)")
 _CHINESE_PAIR = re.compile(r"([(（]\d+)，(?=\d+[)）])")
 _STEP_IN_A_LINE = re.compile(r"(?<=[。；;]) ?[①-⑳]")
 _STEP_AFTER_A_NUMBER = re.compile(r"(?<=[0-9%％]) ?[①-⑳]")

@@ -45,6 +45,7 @@ _CROSS_AFTER_A_STATEMENT = re.compile(r"(?<=\w) ?(?:\([✗✘❌*]\)|[✗✘❌]
 _PAIR_OF_LITERALS = re.compile(r"(?<![\w])\(([-+¬~]?)([a-z]), ?([-+¬~]?)\2\)")
 _DASH_AFTER_A_HEADING = re.compile(r"^([A-Za-z]{3,12})[:.] ?[-—] ")
 _OVER_A_SUM_IN_WORDS = re.compile(r"除以 ?([ -~]{1,60})[与和]([ -~]{1,60})之和")
+_IS_CHORDAL = re.compile(r"(?:nx\.)?is_chordal\(\w+\) (?:returns|gives|->|→|#) (True|False)\b")
 _HALF_THE_TIME = re.compile(r"\bhalf (?:of )?the time\b")
 
 
@@ -59,6 +60,7 @@ def in_the_questions_terms(text: str, setting: Setting) -> str:
         text = _OVER_ITS_OWN_SUM.sub(r"α \1", _PRODUCT_OF_ALL_TABLES.sub("", text))
     if not setting.wants_numbers:
         text = _NOT_IN_ASCII.sub("¬", text)
+        text = _IS_CHORDAL.sub(lambda found: "chordal" if found[1] == "True" else "not chordal", text)
         has_a_tick_too = any(tick in text for tick in "✓✔√")
         text = text if has_a_tick_too else _CROSS_AFTER_A_STATEMENT.sub(": false", text)
     if setting.asks_for_a_table and setting.has_times:

@@ -205,6 +205,9 @@ class _Scanner:
         is_node = not self.setting.has_states and word in self.setting.model.variables
         if word not in ("P", "Pr") and self.setting.is_state((word.lower(),)) and self._opens_with_prose(place + 2):
             return None  # "C（概率约 0.7）"
+        is_a_gloss = all(is_chinese(each.text) for each in self.lexemes[place + 2 : end])
+        if is_a_gloss and word in self.setting.vocabulary.parameters:
+            return None  # "1 - c（假阳性率）"
         is_function = is_symbol(self.lexemes, place, self.setting) or word in self.names or may_be_called(word)
         if is_node or not is_function:
             return None
@@ -257,7 +260,11 @@ class _Scanner:
         if not is_before_a_word:
             return False
         if word in grammar_words("one-letter-pronoun"):
-            return "after-the-pronoun" in kinds_of(following)
+            joint, earlier = last_of(self._found), at(self._found[-2:-1], 0)
+            ends_a_list = (
+                joint.has("conjunction") and isinstance(earlier, Mention) and is_word(self._at(place + 1), "next")
+            )
+            return "after-the-pronoun" in kinds_of(following) and not ends_a_list
         if word not in grammar_words("one-letter-article"):
             return False
         if self._at(place - 1).is_sign("+", "¬") and touch(self._at(place - 1), self._at(place)):

@@ -19,6 +19,7 @@ _HAS_VALUE = re.compile(r"(?<![^\W\d])(?<![=\w])\.?\d")
 _ONLY_DECIMALS = re.compile(r"\d*\.\d+(?: +\d*\.\d+)+")
 _LABEL_WITH_A_BAR = re.compile(r"\w+ ?\| ?\w+(?:, ?\w+)* ?: [^|]*$")  # "W|S,R: 4"
 _BELIEF = re.compile(r"^P\(([a-z][a-z ]{2,30}|[一-鿿]{1,4})\)$")
+_PRIOR_TIMES_LIKELIHOOD = re.compile(r"(?i)prior ?[*x] ?lik[a-z]*")
 _ONE = re.compile(r"1(?:\.0+)?|100(?:\.0+)? ?%")
 _DECIMAL = re.compile(r"\d[./]\d|≈")
 
@@ -261,7 +262,7 @@ def _worked(values: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
 def _column_label(title: str, left_open: Sequence[str], setting: Setting) -> str:
     """A title that is a state belongs to the one variable that the rows leave open."""
     as_a_state = _label(left_open[0], title, setting) if len(left_open) == 1 else None
-    return as_a_state or title.removeprefix("π")
+    return as_a_state or _PRIOR_TIMES_LIKELIHOOD.sub("product", title.removeprefix("π"))
 
 
 def _sentence(labels: Sequence[str], column: str, value: str) -> str:

@@ -44,6 +44,8 @@ def stances(clauses: Sequence[Clause], asks: str, statement: Separation | None) 
         if is_a_reply and len(clause.words) == 1 and clause.has("truth", "falsehood"):
             found.append(Stance(clause.has("falsehood"), clause))
             continue
+        if _only_concedes(clauses[max(0, number - 1) : number + 2], clause):
+            continue
         if clause.polarity != "asked" or len(clause.words) == 1:
             plain = list(_from_yes_and_no(clause, len(clauses)))
             found += _turned_round(plain) if is_a_reply else plain
@@ -62,6 +64,14 @@ def stances(clauses: Sequence[Clause], asks: str, statement: Separation | None) 
         if statement and not _names_the_property(clause, asks):
             found += _from_trails(clause)
     return [each for each in found if each.is_firm] or found
+
+
+def _only_concedes(neighbours: Sequence[Clause], clause: Clause) -> bool:
+    """As the yes of "same skeleton, yes, but …" does."""
+    if len(neighbours) < 3 or len({each.sentence for each in neighbours}) > 1:
+        return False
+    is_a_bare_yes = len(clause.pieces) == 1 and clause.has("yes") and clause is neighbours[1]
+    return is_a_bare_yes and neighbours[2].pieces[0].has("contrast") and not neighbours[0].has(*PROPERTIES)
 
 
 def _turned_round(plain: Sequence[Stance]) -> list[Stance]:

@@ -42,7 +42,7 @@ from symbpgm.model.decisions import DecisionNetwork
 from symbpgm.notation import tree
 from symbpgm.notation.tree import Node
 from symbpgm.reading.consoles import is_code
-from symbpgm.reading.pieces import any_has, is_word, last_of
+from symbpgm.reading.pieces import any_has, at, is_word, last_of
 
 _LARGEST_COUNT_IN_PASSING = 12
 _TELLING_DIGITS = 3
@@ -176,7 +176,8 @@ class _Account:
             return is_copied or any(_is_in_proportion(result, table) for table in self._tables)
         (stated,) = result
         totals = itertools.islice(itertools.accumulate(reversed(above)), 1, None)
-        if stated.is_among(totals):
+        is_a_product = len(above) > 1 and is_word(at(checked.chain.before[-2:], 0), "product")
+        if stated.is_among(totals) or (is_a_product and stated.is_among([above[-2] * above[-1]])):
             return True
         if self._may_be_held_to_its_words(checked) and is_of_other_variables(stated, checked, self.work):
             return False
