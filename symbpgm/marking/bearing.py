@@ -12,6 +12,7 @@ from symbpgm.marking.afterwords import (
     takes_it_back,
 )
 from symbpgm.marking.checked import Checked
+from symbpgm.marking.conditions import is_only_for_some_case
 from symbpgm.marking.headings import Headings
 from symbpgm.marking.misnaming import is_misnamed
 from symbpgm.marking.named_quantities import gives_the_name_to_another_value, has_the_name_of_another_quantity
@@ -20,7 +21,7 @@ from symbpgm.marking.other_cases import speaks_of_another_question
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
-from symbpgm.reading.cues import grammar_words, lexicon
+from symbpgm.reading.cues import PROPERTIES, grammar_words, lexicon
 from symbpgm.reading.implied_words import parts_of_long_names
 from symbpgm.reading.negation import back_to_the_colon
 from symbpgm.reading.pieces import (
@@ -33,10 +34,9 @@ from symbpgm.reading.pieces import (
     has_maths,
     is_word,
     last_of,
-    lexemes,
     says_little,
 )
-from symbpgm.reading.remarks import has_word, names_in, outside_walks, topics_of
+from symbpgm.reading.remarks import has_word, names_in, outside_walks
 from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import strange_words
 from symbpgm.reading.walks import walks
@@ -86,7 +86,9 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
         yield say("is-hedged")  # "50% that they are equivalent"
     if text.question.proposition and _is_under_a_condition(own[0], text):
         yield say("is-hedged")
-    if text.question.proposition and any(_restricts_a_parameter(each, text) for each in own):
+    if is_only_for_some_case(own, text):
+        yield say("only-under-a-condition")
+    if any(_is_only_near_it(clause, text) for clause in own):
         yield say("is-hedged")
     if text.question.proposition and any(map(_objects_to_its_own_yes, own[1:])):
         yield say("seems-taken-back")
@@ -116,6 +118,17 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
             yield say("two-answers")
         if any(_is_anothers_blanket(clause, text) for clause in own):
             yield say("seems-of-something-else")
+
+
+def _is_only_near_it(clause: Clause, text: ReadText) -> bool:
+    """As "almost independent", "at least A and E" and "the second most likely path" are."""
+    if text.work.setting.wants_numbers:
+        return False
+    pairs = list(itertools.pairwise(clause.pieces))
+    is_nearly_so = any(first.has("approximation") and second.has(*PROPERTIES) for first, second in pairs)
+    is_second = any(is_word(first, "second") and second.has("best") for first, second in pairs)
+    is_a_bound = is_word(clause.pieces[0], "a-bound") and not text.question.proposition
+    return is_nearly_so or is_second or is_a_bound
 
 
 def _is_a_rough_count(clause: Clause, text: ReadText) -> bool:
@@ -282,16 +295,6 @@ def _is_under_a_condition(answer: Clause, text: ReadText) -> bool:
     evidence = set(statement.given) if statement else set()
     is_its_evidence = bool(evidence) and set(names_in(last.pieces)) == evidence
     return not is_its_evidence and not last.has("blocked", "open", "trail", "removal")
-
-
-def _restricts_a_parameter(answer: Clause, text: ReadText) -> bool:
-    """As "independent only when J = 0" does. A no may be qualified so, since one exception is enough for it."""
-    if text.found.answers != [True] or text.question.proposition is None or text.question.proposition.sides:
-        return False
-    sentence = [clause for clause in text.work.clauses_of(answer.sentence) if clause.role != "reason"]
-    words = {word.text for clause in sentence for piece in clause.pieces for word in lexemes(piece.text)}
-    is_of_any_value = any("any" in topics_of(clause) or clause.has("every") for clause in sentence)
-    return not words.isdisjoint(text.work.model.parameters) and not is_of_any_value
 
 
 def _objects_to_its_own_yes(clause: Clause) -> bool:

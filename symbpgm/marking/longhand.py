@@ -10,6 +10,7 @@ from symbpgm.model.model import Model
 from symbpgm.questions.question import Question
 from symbpgm.reading.abbreviations import with_names_spelled_out
 from symbpgm.reading.capitals import with_capitals
+from symbpgm.reading.outcomes_of_a_test import with_outcomes_as_terms
 from symbpgm.reading.second_meanings import with_second_meanings
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.textbook_chains import with_the_chains_own_names
@@ -73,7 +74,7 @@ def _in_longhand(question: Question, source: str, setting: Setting) -> str:
     if setting.asks_for_a_table:
         source = _SHARED_DENOMINATOR.sub(_each_over_the_total, _with_numbered_rows(source, setting))
         source = _with_columns_apart(source)
-    source = with_names_spelled_out(source, setting)
+    source = with_outcomes_as_terms(with_names_spelled_out(source, setting), question.model)
     # On one line, the C of "A -> B, C" may as well have no edge.
     if question.form in _OF_EDGES and len(_NEIGHBOURS.findall(source)) > 1:
         source = _NEIGHBOURS.sub(functools.partial(_an_edge_to_each, model=question.model), source)

@@ -43,6 +43,8 @@ def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) 
         return True
     if any(credits_another_action(clause, text.question, text.work) for clause in (*chosen, *own, *unvalued)):
         return True
+    if setting.is_probability and _is_called_unnormalized(own[-1], text):
+        return True
     if "without_latent" in text.question.names and _is_said_to_be_with_them(own[-1], text):
         return True
     if text.question.counts_by_variable and any(map(_counts_something_else, own)):
@@ -59,6 +61,12 @@ def is_misnamed(own: Sequence[Clause], later: Sequence[Clause], text: ReadText) 
 
 def _is_taken_back(own: Clause, later: Sequence[Clause], text: ReadText) -> bool:
     return is_said_to_be_a_step(own) or is_unsettled(own) or is_restated_falsely(later, text)
+
+
+def _is_called_unnormalized(own: Clause, text: ReadText) -> bool:
+    """As the probability is in "the unnormalized weight of A=1 is 0.18"."""
+    has_one_value = len(text.work.checked) == 1 and text.work.checked[0].is_lone
+    return has_one_value and at(own.words, 0).has("unnormalized") and own.has("copula")
 
 
 def _is_said_to_be_with_them(own: Clause, text: ReadText) -> bool:

@@ -15,6 +15,7 @@ from symbpgm.answers.table_reading import WrittenTable
 from symbpgm.answers.value import Value, Written, is_match
 from symbpgm.marking.asked import shape_of
 from symbpgm.marking.bearing import known_names, words_of_long_names
+from symbpgm.marking.checked import Checked
 from symbpgm.marking.closeness import approximate
 from symbpgm.marking.misread_lines import holds_the_right_values
 from symbpgm.marking.standing import values_of
@@ -22,11 +23,12 @@ from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import PROPERTIES, lexicon, phrase
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, is_word, says_little
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, is_word, last_of, says_little
 from symbpgm.reading.setting import Setting
 from symbpgm.reading.strange_words import strange_words
 
 _WHOLE_IN_PER_CENT = 100
+_LONGEST_LINK = 4
 _CHANGES_A_LABEL = ("negation", "reversal", "respectively", "otherwise", "modifier", "except", "listing")
 _ONE_TO_A_DECIMAL = re.compile(r"(?<![\d.])1 ?(?::|to|比) ?\d*\.\d")
 _ONLY_ANNOUNCING = ("answer", "quantity", "best", "blanket")
@@ -51,6 +53,8 @@ def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
         return True
     if isinstance(shape, Value) and _may_say_per_cent(text, shape):
         return True
+    if isinstance(shape, Distribution) and _says_what_to_divide_by(text):
+        return True
     if is_a_known_mistake:
         return isinstance(shape, Distribution) and _may_be_in_per_cent(text)
     if isinstance(shape, Best):
@@ -63,6 +67,8 @@ def may_be_misread(text: ReadText, is_a_known_mistake: bool) -> bool:
     if isinstance(shape, Distribution):
         is_in_prose = not all(map(_is_a_plain_entry, text.found.clauses))
         return is_in_prose and (holds_the_right_values(text) or _leaves_a_value_over(text))
+    if isinstance(shape, Value) and any(map(_may_be_part_of_a_value, text.chains_of(text.found.clauses[-1]))):
+        return True
     return isinstance(shape, Value) and _has_telling_words(text.clauses) and holds_the_right_values(text)
 
 
@@ -72,6 +78,21 @@ def _may_name_its_unit(text: ReadText, answer: Value) -> bool:
     powers = (power for word, power in lexicon().scales.items() if power > 0 and word in typed)
     given = [each.value for each in text.found.answers if isinstance(each, Written)]
     return any(answer.exact * 10**power in given for power in powers)
+
+
+def _may_be_part_of_a_value(checked: Checked) -> bool:
+    """As each number is in "3 against 7" and "3 and 1/3", and as 4J is in "the sigmoid of 4J"."""
+    chain = checked.chain
+    follows_a_value = len(chain.before) < chain.place and len(chain.before) <= _LONGEST_LINK
+    is_a_function = is_word(last_of(chain.before), "of") and not at(chain.before[-2:], 0).has("quantity", "answer")
+    is_a_step = any_has(chain.before, "copula", "outcome", "comparison")
+    return checked.is_lone and (is_a_function or (follows_a_value and not is_a_step))
+
+
+def _says_what_to_divide_by(text: ReadText) -> bool:
+    """As "each divided by 719" does, after the weights."""
+    last = text.clauses[-1]
+    return last.has("operator") and last.has("each", "every") and not text.is_of_the_answer(last)
 
 
 def _may_say_per_cent(text: ReadText, answer: Value) -> bool:

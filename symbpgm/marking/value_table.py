@@ -224,13 +224,10 @@ def _has_labels_on_both_sides(chain: Chain) -> bool:
 
 
 def _is_the_other_case(said: Said) -> bool:
-    """As in "and 74% that it does not", and in "and does not with probability 0.74"."""
+    """As in "and 74% that it does not"."""
     chain = said.checked.chain
     is_asserted = chain.clause.polarity == "asserted" and not chain.is_denied
-    label = [piece for piece in chain.before if not says_little(piece) and not piece.has("quantity")]
-    ends_in_its_value = last_of(chain.before).is_sign(":") or is_word(last_of(chain.before), "before-a-chance")
-    follows_a_denial = len(label) == 1 and label[0].has("negation") and ends_in_its_value
-    return said.is_the_rest and is_asserted and (chain.clause.pieces[-1].has("negation") or follows_a_denial)
+    return said.is_the_rest and is_asserted and chain.clause.pieces[-1].has("negation")
 
 
 def _is_placed_in_spite_of_its_words(said: Said) -> bool:

@@ -42,7 +42,7 @@ from symbpgm.support.wording import Text, say
 _MOST_ANSWERS = 20
 _LONGEST_QUOTATION = 80
 _MOST_OTHER_READINGS = 40
-_LIKE_A_MISREADING = {"complement", "states-reversed", "transposed-table"}
+_LIKE_A_MISREADING = {"complement", "states-reversed", "transposed-table", "too-few-digits"}
 _FAULTS_OF_A_TABLE = ("missing-entry", "wrong-count", "repeated-entry")
 
 

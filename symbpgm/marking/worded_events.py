@@ -12,7 +12,7 @@ from symbpgm.notation.names import true_and_false
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import grammar_words, is_chinese, kinds_of
 from symbpgm.reading.negation import back_to_the_colon
-from symbpgm.reading.pieces import Maths, Mention, Piece, Word, at, has_maths, is_a_denial, is_word, last_of
+from symbpgm.reading.pieces import Maths, Mention, Piece, Word, any_has, at, has_maths, is_a_denial, is_word, last_of
 from symbpgm.reading.setting import MOST_STATES_SEARCHED, Setting
 from symbpgm.reading.strange_words import is_of_a_story
 
@@ -209,10 +209,12 @@ def _is_reversed(clause: Clause, text: ReadText) -> bool:
     for place, piece in enumerate(clause.pieces):
         is_a_share_of = piece.has("genitive") and piece.text.isascii() and has_maths([at(clause.pieces, place - 1)])
         follows_the_value = has_maths(clause.pieces[:place]) and not has_maths(clause.pieces[place:])
+        follows_its_chance = any_has(clause.pieces[:place], "quantity") and not setting.has_times
         if names_the_evidence:
             opens_one = is_a_share_of or _opens_a_condition(piece)
         else:
-            opens_one = piece.has("conditioning") and follows_the_value  # "the chance that both call when it rains"
+            # "The chance that both call when it rains"
+            opens_one = piece.has("conditioning") and (follows_the_value or follows_its_chance)
         if opens_one:
             condition = next((name for later, name in mentions if later > place), None)
             return condition in {*setting.stated, *setting.asked} - observed

@@ -7,7 +7,8 @@ from symbpgm.notation.tree import Node
 
 # "A bit" is no unit.
 _BITS = re.compile(
-    r"(?<![A-Za-z])(?<!\ba )(?<!little )bits?(?![A-Za-z])|比特|base ?[-=]? ?2\b|以 ?2 ?为底|log(?:_\{?2\}?|₂|2(?= ?[(\d]))",
+    r"(?<![A-Za-z])(?<!\ba )(?<!little )bits?(?![A-Za-z])"
+    r"|比特|base ?[-=]? ?(?:2|two)\b|(?<=\d) (?:shannons?|b$)|以 ?2 ?为底|log(?:_\{?2\}?|₂|2(?= ?[(\d]))",
     re.I,
 )
 _NATS = re.compile(r"(?<![A-Za-z])nats?(?![A-Za-z])|奈特", re.I)

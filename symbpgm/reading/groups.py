@@ -16,7 +16,7 @@ def with_groups_listed(source: str, model: Model) -> str:
     """
     >>> import symbpgm
     >>> with_groups_listed("join the two risk factors, but not two symptoms", symbpgm.load("hidden-cause"))
-    'join R1 and R2, but not two symptoms'
+    'join "R1" and "R2", but not two symptoms'
     """
     for noun, names in _groups(model).items():
         source = _with_one_listed(source, noun, [quoted(name) for name in names])

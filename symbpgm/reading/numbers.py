@@ -10,6 +10,7 @@ from symbpgm.exact import numbers
 from symbpgm.reading.cues import grammar_words, is_chinese, kinds_of, lexicon
 
 _LONGEST_WORD = 20
+_THOUSAND = 1_000
 _PERCENT = -2
 """The power of ten that it stands for."""
 # Before a text is normalized, a raised point can be told from a times sign.
@@ -28,6 +29,9 @@ _PERIOD = re.compile(
 )
 # 1'300'310, 1_300_310 and 7.201.840. One full stop alone is a decimal point.
 _GROUPED = re.compile(r"(?<![\w.'])[1-9]\d{0,2}(?:(?:'\d{3})+|(?:_\d{3})+|(?:\.\d{3}){2,})(?![\d_']|\.\d)")
+_DECIMAL_SHARE = re.compile(
+    r"(?<![\w./^*=+-])(\d+\.\d+) (?:out of|per|in) (?:a |every )?(10{2,6}|hundred|thousand|million)\b"
+)
 _PERCENT_SIGN_FIRST = re.compile(r"(?<![\w)%])(?<![\w)] )%(\d+(?:[.,]\d+)?)")
 _MIXED_PERCENTAGE = re.compile(r"(?<![\d./])(\d{1,2}) (\d/\d{1,2}) ?%")
 _PARTS_OF = re.compile(r"([百千万])分之 ?(\d+(?:\.\d+)?|(?<!百分之)[一二三四五六七八九](?![十百点]))")
@@ -144,23 +148,25 @@ def whole_number(words: Sequence[str]) -> int | None:
 
     >>> whole_number(["twenty", "four"]), whole_number(list("二十四"))
     (24, 24)
+    >>> whole_number("seven million two hundred one thousand forty".split())
+    7201040
     """
-    total = pending = 0
+    total = group = pending = 0
     for word in words:
         value = lexicon().numerals.get(word)
         if value is None:
             return None
-        # The 十 of 二十 multiplies, as "hundred" does.
-        multiplies = value >= 100 or (value == 10 and is_chinese(word))
-        if multiplies:
-            count = pending or 1
-            total += count * value
+        if value >= _THOUSAND:
+            total += (group + pending or 1) * value
+            group = pending = 0
+        elif value == 100 or (value == 10 and is_chinese(word)):  # the 十 of 二十 multiplies, as "hundred" does
+            group += (pending or 1) * value
             pending = 0
         elif pending % 10:
             return None  # "two three" is no number
         else:
             pending += value
-    return total + pending
+    return total + group + pending
 
 
 def number_or_ordinal(word: str) -> int | None:
@@ -223,4 +229,8 @@ def with_shares_as_fractions(text: str) -> str:
         value = _as_a_share(part, whole)
         return value if part < whole and not (is_rough and "/" in value) else share[0]
 
-    return _share_pattern().sub(as_a_fraction, text) if " " in text else text
+    def scaled(share: re.Match[str]) -> str:
+        whole = lexicon().numerals.get(share[2], share[2])
+        return f"{share[1]}e-{len(str(whole)) - 1}"
+
+    return _share_pattern().sub(as_a_fraction, _DECIMAL_SHARE.sub(scaled, text)) if " " in text else text

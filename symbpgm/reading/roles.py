@@ -28,6 +28,8 @@ def roles_in(pieces: Sequence[Piece]) -> Iterator[RoleClaim]:
                 continue
             subject = _subject_of(clause, place) or _place_before(clause, place)
             following = at(clause, place + 1)
+            if is_word(following, "node-before-a-name"):
+                following = at(clause, place + 2)
             if isinstance(following, Mention) and begins_a_statement(clause, place + 1):
                 following = NOTHING  # "C is a fork W a collider"
             if _is_followed_by_another_statement(clause, place):

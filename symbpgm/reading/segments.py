@@ -26,6 +26,7 @@ _BULLET = re.compile(r"\s*(?:[-*]\s+(?=\S)|-(?=[一-鿿]))")
 _NUMBERING = re.compile(
     r"\s*(?:[(（]?(?:[1-9]\d?|[a-h]|i{1,3}|iv)[)）]\s+|[(（][1-9][)）]|\( [1-9] \) |[1-9]\d?(?:\.\s+|、))(?=[^\s+*/·-])"
 )
+_RUNNING_NUMBER = re.compile(r"(?<!\S)(\d\d?)[.)] ?(?=[^\W\d])")
 _GOES_ON = re.compile(r"\s*(?:[+*/·×∨∧]|[-−] )")
 _NAME_AT_THE_END = re.compile(r"(?<!\w)[^\W\d]\w{0,5}\d$")
 _GAP_BETWEEN_EQUATIONS = re.compile(r"( = [^=]{0,200}[\w)\]>%]) {3,}(?=[^\W\d][^=]{0,200} = )")
@@ -114,7 +115,7 @@ def _without_markers(lines: Sequence[Segment], setting: Setting) -> Iterator[Seg
     may_be_continued = is_in_a_block = False
     for previous, line, following in zip([None, *lines], lines, [*lines[1:], None], strict=False):
         last_result = _RESULT_AT_THE_END.search(previous.source[-_LONGEST_ENDING:]) if previous else None
-        text = line.text.rstrip()
+        text = line.text.rstrip() if setting.wants_numbers else _without_running_numbers(line.text.rstrip())
         text = consoles.without_index(_TICKED.sub("", text))
         is_in_a_block = consoles.opens_a_block(text) or (is_in_a_block and text[:1].isspace())
         if is_in_a_block or consoles.is_code(text, following.text if following else ""):
@@ -136,6 +137,17 @@ def _without_markers(lines: Sequence[Segment], setting: Setting) -> Iterator[Seg
             text = _without_numbering(text, is_numbered_list)
             may_be_continued = not is_listed and "=" in text and text[-1] not in ".:。："
             yield replace(line, text=_GAP_BETWEEN_EQUATIONS.sub(r"\1; ", text).strip())
+
+
+def _without_running_numbers(text: str) -> str:
+    """
+    >>> _without_running_numbers("1. A 2. C 3. B")
+    'A, C, B'
+    """
+    _, *parts = _RUNNING_NUMBER.split(text)
+    numbers, items = parts[::2], parts[1::2]
+    is_a_list = len(items) > 2 and numbers == [str(place + 1) for place in range(len(items))] and text.startswith("1")
+    return ", ".join(item.strip(" ,;") for item in items) if is_a_list else text
 
 
 def _continues_a_formula(text: str) -> bool:

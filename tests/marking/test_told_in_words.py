@@ -63,6 +63,26 @@ def check(problem, text):
             "0.818 | 0.182",
             "0.75 | 0.25",
         ),
+        (BELIEF, "day 1: {}\nday 2: (0.174, 0.826)", "(0.818, 0.182)", "(0.182, 0.818)"),
+        (SMART, "It goes from 0.3 {} to 0.613.", "up", "down"),
+        (SMART, "It {} from 0.3 to 0.613.", "goes", "ranges"),
+        (SMART, "{}0.3到0.613{}", ("从", "。"), ("在", "之间")),
+        (SPIN, "1/2, for {}.", "every J", "J = 0 only"),
+        (("ising", "s1 _|_ s3 | s2, s4", None), "Independent {}", "for any J", "only when J = 0"),
+        (("burglary", "P(J=t | B=t)", None), "0.849, if {}.", "B=t", "A=t"),
+        (("burglary", "P(B=t | A=t)", None), "0.374, and if there is also an earthquake it goes {}.", "down", "up"),
+        (("sprinkler", "S _|_ R | C", None), "Yes, even {}.", "on a cloudy day", "when the grass is wet"),
+        (("burglary", "B _|_ E", None), "They are {} independent.", "marginally", "almost"),
+        (("student", "blanket(L)", None), "{{G}}, its {}.", "parent", "child"),
+        (("student", "blanket(I)", None), "{} D, G and S.", "Just", "At least"),
+        (("umbrella", "viterbi(t, t, f)", None), "t, t, f, since there was no umbrella on day {}.", "3", "2"),
+        (("(a | b) & (c | d)", "count", None), "9{}", ", as the clauses share no variables", " are ruled out"),
+        (
+            ("diagnostic-test", "P(D=yes | T=pos)", None),
+            "ps/(ps + (1-p)(1-c)), {} positives over all positives",
+            "true",
+            "false",
+        ),
         (("hidden-cause", "moralize", None), "One new edge, between the {}.", "two risk factors", "three symptoms"),
         (("hidden-cause", "moralize", None), "连接R1和R2，最后共有{}条边。", "6", "5"),
         (("burglary", "moralize", None), "Add B -- E and remove {}", "the directions", "A"),
@@ -149,3 +169,24 @@ def test_a_value_that_is_only_assumed_refutes_nothing():
 
 def test_a_symbol_that_is_quantified_is_never_called_a_wrong_answer():
     assert check(SPIN, "Up and down are as likely, for every J.").verdict == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "text"),
+    [
+        ("sprinkler", "P(W=t)", "The grass is wet with probability 64.71 percents."),
+        ("sprinkler", "P(W=t)", "sixty-five hundredths"),
+        ("burglary", "P(A=t)", "2.52 per 1000"),
+        ("burglary", "P(A=t)", "2,516 x 10^(-3)"),
+        ("umbrella", "hitting_time(t -> f)", "3 and 1/3 days"),
+        ("umbrella", "filter(t, t, f)", "P(rain) is 0.818 on day 1, 0.883 on day 2 and 0.191 on day 3."),
+        ("ising", "P(s1=1 | s2=1, s4=1)", "sigmoid of 4J"),
+        ("four-friends", "Z", "seven million two hundred one thousand eight hundred forty"),
+        ("sprinkler", "entropy(R)", "1 (base two)"),
+        ("a -> b, a -> c, b -> d, c -> d", "topological_order", "1. a 2. c 3. b 4. d"),
+        ("student", "D _|_ S | G", "No. Marry D and I, drop the arrows, delete G: D - I - S is left."),
+        ("student", "D _|_ I | L", "不独立。L是对撞结点G的后代，所以路径D→G←I被激活。"),
+    ],
+)
+def test_a_right_answer_in_unusual_words_is_not_called_wrong(name, question, text):
+    assert check((name, question, None), text).verdict != "incorrect"

@@ -9,7 +9,7 @@ from symbpgm.proof.plain_graph import PlainGraph, closure
 from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import is_chinese
 from symbpgm.reading.parties import Parties, last_list, listed_after, parties_of
-from symbpgm.reading.pieces import NOTHING, any_has, is_word
+from symbpgm.reading.pieces import NOTHING, Mention, any_has, at, is_word
 from symbpgm.reading.remarks import Remark, has_word, names_in, outside_walks, topics_of
 from symbpgm.reading.walks import walks
 
@@ -39,6 +39,11 @@ def relatives_of(node: str, relation: str, graph: PlainGraph) -> set[str]:
 
 
 def confirms_a_relation(remark: Remark, around: Surroundings) -> bool:
+    if _glosses_the_whole_blanket(remark.clause, around):
+        (own,) = around.question.own_variables
+        relations = topics_of(remark.clause) & set(RELATIONS)
+        described = {name for relation in relations for name in relatives_of(own, relation, around.graph)}
+        return described >= relatives_of(own, "blanket", around.graph)
     is_a_noun = is_word(remark.clause.pieces[remark.first], "a-person")
     may_be_people = is_a_noun and around.graph.directed and not names_in(remark.clause.pieces)
     describes_an_owner = any_has(remark.after[:-1][:1], "possessive") or any_has(remark.before[-2:], "genitive")
@@ -69,6 +74,17 @@ def confirms_a_relation(remark: Remark, around: Surroundings) -> bool:
     if names_them_in_words and is_chinese(remark.words):  # "H 的父节点是三个症状"
         return False
     return any(_holds(remark, parties, graph, around) for graph in around.graphs)
+
+
+def _glosses_the_whole_blanket(clause: Clause, around: Surroundings) -> bool:
+    """As "its parents and children" does, where that is all that follows the set in its sentence."""
+    own = around.question.own_variables
+    sentence = around.sentence(clause)
+    if around.question.kinship != "blanket" or len(own) != 1 or len(sentence) != 2 or clause is not sentence[-1]:
+        return False
+    follows_the_set = around.is_the_answer(sentence[0]) and sentence[0].pieces[-1].is_sign("}")
+    says_only_that = all(piece.has("member") or isinstance(piece, Mention) for piece in clause.words)
+    return follows_the_set and says_only_that and set(names_in(clause.pieces)) <= set(own)
 
 
 def _has_named_every_collider(remark: Remark, around: Surroundings) -> bool:
@@ -166,9 +182,11 @@ def _is_the_blanket_of_its_owner(remark: Remark, parties: Parties, around: Surro
 
 def confirms_a_cause(remark: Remark, around: Surroundings) -> bool:
     """As "B causes A" is, where arrows lead from the one to the other."""
-    causes, effects = last_list(remark.lead), listed_after(remark.after)
+    after = remark.after[1:] if is_word(at(remark.after, 0), "of") else remark.after
+    causes, effects = last_list(remark.lead), listed_after(after)
     pairs = itertools.product(causes, effects)
-    return all((cause in relatives_of(effect, "ancestor", around.graph)) != remark.is_denied for cause, effect in pairs)
+    relation = "parent" if has_word(remark.lead[-1:], "directly") else "ancestor"
+    return all((cause in relatives_of(effect, relation, around.graph)) != remark.is_denied for cause, effect in pairs)
 
 
 def confirms_an_end(remark: Remark, around: Surroundings) -> bool:

@@ -61,12 +61,32 @@ def confirms_a_comparison(remark: Remark, around: Surroundings) -> bool:
         return remark.topic == "lower"  # the 50 of "50 times fewer" has been held against the full joint
     if clause.has("other-quantity") and not clause.has("quantity"):
         return remark.topic == "level" and not names_in(clause.pieces)  # "flipping leaves the energy unchanged"
+    if further := _further_evidence_supposed(clause, around):
+        return _would_move_so(remark, further, around)
     event = _event_meant(clause, around)
     value = around.chance([event], around.setting.evidence) if event else None
     if event is None or value is None:
         return False
     others = _compared_with(remark, event, value, around)
     return any((_how_it_compares(value, other) == _direction(remark)) != remark.is_denied for other in others)
+
+
+def _further_evidence_supposed(clause: Clause, around: Surroundings) -> list[Is]:
+    """As in "if John also calls, it goes up"."""
+    so_far = (*around.text.before(clause)[-1:], clause)
+    supposing = (each for each in so_far if any(is_word(piece, "if") for piece in each.pieces))
+    events = (event for each in supposing for event in _events_in(each, around))
+    return [event for event in events if event.variable not in (*around.observed, *around.subjects)]
+
+
+def _would_move_so(remark: Remark, further: Sequence[Is], around: Surroundings) -> bool:
+    if not around.setting.is_probability or len(around.subjects) != 1 or remark.clause.has("comparison"):
+        return False
+    asked, evidence = [_with_a_state(around.subjects[0], None, around)], around.setting.evidence
+    now, then = around.chance(asked, evidence), around.chance(asked, [*evidence, *further])
+    return (
+        now is not None and then is not None and (_how_it_compares(then, now) == _direction(remark)) != remark.is_denied
+    )
 
 
 def _only_cites(remark: Remark) -> bool:

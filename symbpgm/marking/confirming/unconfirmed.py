@@ -180,8 +180,8 @@ def _is_elliptical(clause: Clause, around: Surroundings) -> bool:
     said = clause.as_typed.lower().removeprefix("and ")
     ends_so = said.endswith(grammar_words("likewise-at-the-end")) and any_has(clause.pieces[-2:], "copula")
     begins_so = said.startswith(grammar_words("likewise-at-the-start"))
-    is_of_a_trail = has_word(clause.pieces, "the-other-trail") or any(walks(clause.pieces))
-    return around.proposition is not None and (ends_so or (begins_so and is_of_a_trail))
+    is_of_others = has_word(clause.pieces, "the-other-trail") or len(names_in(clause.pieces)) > 1
+    return around.proposition is not None and (ends_so or (begins_so and is_of_others))
 
 
 def _calls_it_something_else(clause: Clause, around: Surroundings) -> bool:

@@ -50,7 +50,7 @@ def find_assignment(question: Question, answer: Best, clauses: Sequence[Clause],
         if any(_says_otherwise(clause, states, work.setting) for clause in around):
             found.doubt = say("two-answers")
         later = (clause for clause in clauses if clause.is_live and clause.sentence > max(sentences))
-        observed = {each.variable: each.state for each in work.setting.evidence}
+        observed = {each.variable: each.state for each in work.setting.evidence if not work.setting.has_times}
         if any(_gives_the_best_another_state(clause, observed | states) for clause in later):
             found.doubt = say("two-answers")
     return found

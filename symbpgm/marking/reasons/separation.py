@@ -91,7 +91,7 @@ def _speaks_of_components(argument: Argument) -> bool:
 
 def _check_what_suffices(passage: Passage, statement: Separation, argument: Argument) -> None:
     """As in "B alone cuts every path"."""
-    if not (passage.has("blocked") and passage.has("every")):
+    if not (passage.has("blocked") and passage.has("every")) and not passage.has("separated"):
         return
     for name, following in itertools.pairwise(passage.pieces):
         if not isinstance(name, Mention) or not is_word(following, "alone") or name.variable not in statement.given:
