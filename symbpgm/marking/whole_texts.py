@@ -6,7 +6,7 @@ The modules that read prose and work are imported at their first use, since a ba
 import re
 from collections.abc import Sequence
 
-from symbpgm.answers.base import Reading
+from symbpgm.answers.base import Judgement, Reading
 from symbpgm.answers.cases import ByCases
 from symbpgm.answers.distribution import Distribution
 from symbpgm.answers.function import Function
@@ -18,6 +18,7 @@ from symbpgm.marking.headings import Headings
 from symbpgm.marking.longhand import also_in_longhand
 from symbpgm.marking.one_claim import on_one_claim
 from symbpgm.marking.settings import setting_of
+from symbpgm.marking.side_by_side import offers_two_answers
 from symbpgm.marking.verdict import Verdict
 from symbpgm.notation.scanner import PastLimit, Scanner
 from symbpgm.questions.question import Question
@@ -40,7 +41,13 @@ def mark_text(question: Question, source: str, rounding: Rounding, require: str 
     def as_it_stands(text: str) -> Verdict:
         return _mark_lines(question, segments(text, setting), setting, rounding, require)
 
-    return also_in_longhand(question, source, setting, as_it_stands)
+    def by_itself(part: str) -> Verdict:
+        return _mark_lines(question, segments(part, setting), setting, rounding, None)
+
+    verdict = also_in_longhand(question, source, setting, as_it_stands)
+    if verdict.accepted and offers_two_answers(question, source, setting.wants_numbers, rounding, by_itself):
+        return Verdict(question, Judgement("unreadable", (say("two-answers"),)))
+    return verdict
 
 
 def _mark_lines(

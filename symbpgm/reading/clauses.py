@@ -107,7 +107,7 @@ def _has_a_hedge(clause: Clause) -> bool:
 
 def is_in_doubt(found: Sequence[Clause]) -> bool:
     """Whether something hedges the answer as a whole, as "not sure" does, a "maybe" alone, or a word on its marks."""
-    if any(clause.has("marking") or clause.segment.text.startswith("?") for clause in found):
+    if any(clause.has("marking") for clause in found):
         return True
     live = (clause for clause in found if clause.is_live)
     return any(clause.has("doubt") or (clause.polarity == "hedged" and len(clause.words) == 1) for clause in live)

@@ -192,7 +192,7 @@ def _from_statements(
         is_supposed |= place == 1 and is_word(pieces[0], "opens-a-requirement")  # "for separation, every trail must …"
         if scope is Scope.OTHER or is_supposed or not negation.is_clear or _is_a_heading(pieces, place):
             continue
-        is_struck_through = at(pieces, place + 1).is_sign(*_STROKES)
+        is_struck_through = pieces[place].is_sign(*signs) and at(pieces, place + 1).is_sign(*_STROKES)
         denials = [pieces[place].has(*denying), negation.is_negated, is_struck_through]
         denials += [_overturns(pieces, verdict, place) for verdict in verdicts]
         # "Not necessarily dependent" speaks of the numbers, and leaves the graph open.

@@ -1,6 +1,7 @@
 """No prose or markup around an answer changes whether it is right."""
 
 import every_question
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -97,3 +98,22 @@ SCRAPS = (
 def test_any_words_get_a_verdict(problem, words, require):
     verdict = symbpgm.check(every_question.model(problem[0]), problem[1], " ".join(words), require=require, hint=True)
     assert verdict.to_dict(lang="zh")["read_as"]
+
+
+@pytest.mark.parametrize("joint", ["{} / {}", "{} vs {}", "(a) {} (b) {}", "[{}] [{}]", "{}、{}", "?{} / ?{}"])
+@pytest.mark.parametrize(
+    ("name", "question", "right", "wrong"),
+    [
+        ("relay-race", "t0 ⊥ t2", "not independent", "independent"),
+        ("burglary", "B ⊥ E", "独立", "不独立"),
+        ("burglary", "B ⊥ E | A", "否", "是"),
+        ("burglary", "blanket(B)", "{A, E}", "{A}"),
+        ("student", "moralize", "D-I", "none"),
+        ("four-friends", "map(A, B)", "A=0, B=1", "A=0, B=0"),
+        ("sprinkler", "P(R=t | W=t)", "0.708", "0.292"),
+    ],
+)
+def test_two_answers_side_by_side_are_not_accepted(name, question, right, wrong, joint):
+    assert check((name, question), right).accepted
+    assert not check((name, question), joint.format(right, wrong)).accepted
+    assert not check((name, question), joint.format(wrong, right)).accepted
