@@ -18,6 +18,7 @@ from symbpgm.marking.misnaming import is_misnamed
 from symbpgm.marking.named_quantities import gives_the_name_to_another_value, has_the_name_of_another_quantity
 from symbpgm.marking.open_lists import is_left_open
 from symbpgm.marking.other_cases import speaks_of_another_question
+from symbpgm.marking.rivals import offers_a_rival
 from symbpgm.marking.texts import ReadText
 from symbpgm.notation import tree
 from symbpgm.reading.clauses import Clause
@@ -86,6 +87,8 @@ def doubts_in_words(text: ReadText) -> Iterator[Text]:
         yield say("is-hedged")  # "50% that they are equivalent"
     if text.question.proposition and _is_under_a_condition(own[0], text):
         yield say("is-hedged")
+    if offers_a_rival(text):
+        yield say("two-answers")
     if is_only_for_some_case(own, text):
         yield say("only-under-a-condition")
     if any(_is_only_near_it(clause, text) for clause in own):
@@ -128,7 +131,8 @@ def _is_only_near_it(clause: Clause, text: ReadText) -> bool:
     is_nearly_so = any(first.has("approximation") and second.has(*PROPERTIES) for first, second in pairs)
     is_second = any(is_word(first, "second") and second.has("best") for first, second in pairs)
     is_a_bound = is_word(clause.pieces[0], "a-bound") and not text.question.proposition
-    return is_nearly_so or is_second or is_a_bound
+    is_excepted = any_has(clause.pieces[:2], "except") and text.question.form != "names"
+    return is_nearly_so or is_second or is_a_bound or is_excepted
 
 
 def _is_a_rough_count(clause: Clause, text: ReadText) -> bool:

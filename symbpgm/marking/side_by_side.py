@@ -13,9 +13,11 @@ from symbpgm.support.errors import SymbpgmError
 _LONGEST_TEXT = 100
 _LONGEST_YES_OR_NO = 4
 """In words, or in Chinese characters."""
-_BETWEEN_ANY = r"\b(?:vs\.?|versus|and/or)(?!\w)|\([a-d]\)|\] ?\[|、|(?<!\S)\?"
+_BETWEEN_ANY = r"\b(?:vs\.?|versus|and/or)(?!\w)|(?<!\d)\([a-d]\)|\] ?\[|、|(?<!\S)\?"
 # Beside numbers, these are arithmetic or layout.
-_BETWEEN_OTHERS = r"<->|[/|\\&~;；\n(（]| - |(?<=\}),? ?(?=\{)|,? (?=none\b)|(?<=\bnone),? "
+_BETWEEN_OTHERS = r"<->|[/|\\&;；\n(（]| ~ | - |(?<=\}),? ?(?=\{)|,? (?=none\b)|(?<=\bnone),? "
+_A_CROSS = re.compile(r"[✗✘❌×]\W?$")
+"""It says that what stands before it is false."""
 _AROUND_A_PART = " [])）"
 
 
@@ -32,7 +34,7 @@ def offers_two_answers(
                 return {"correct": True, "incorrect": False}.get(mark(part).verdict)
         return None
 
-    if len(source) > _LONGEST_TEXT:
+    if len(source) > _LONGEST_TEXT or _A_CROSS.search(source):
         return False
     pairs = _ways_to_part(source, wants_numbers, is_yes_or_no=question.proposition is not None)
     return any({is_right(first), is_right(second)} == {True, False} for first, second in pairs)

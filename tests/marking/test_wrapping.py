@@ -117,3 +117,19 @@ def test_two_answers_side_by_side_are_not_accepted(name, question, right, wrong,
     assert check((name, question), right).accepted
     assert not check((name, question), joint.format(right, wrong)).accepted
     assert not check((name, question), joint.format(wrong, right)).accepted
+
+
+@pytest.mark.parametrize(
+    "offer",
+    [
+        "{} (otherwise {})",
+        "{} (but I also got {})",
+        "{}, or {} if I misread it",
+        "{} (the book says {})",
+        "{}（否则是{}）",
+    ],
+)
+@pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem[1])
+def test_a_second_answer_in_passing_is_not_accepted(problem, offer):
+    _, _, right, wrong = problem
+    assert not check(problem, offer.format(right[0], wrong[0])).accepted
