@@ -17,11 +17,11 @@ from symbpgm.reading.clauses import Clause
 from symbpgm.reading.cues import PROPERTIES, PROPERTY_CUES, grammar_words
 from symbpgm.reading.negation import negation_of
 from symbpgm.reading.pieces import Mention, Piece, Word, any_has, at, says_little
-from symbpgm.reading.remarks import has_word, topics_of
+from symbpgm.reading.remarks import has_word, names_in, topics_of
 from symbpgm.support.errors import SymbpgmError
 
 _OF_ANOTHER_VALUE = ("prior", "other-quantity", "other-model", "quantity", "unit", "mean", "variance", "deviation")
-_BEFORE_ANOTHER_VALUE = ("comparison", "preposition", "negation", "operator", "outcome", "part-of", "remainder")
+_BEFORE_ANOTHER_VALUE = ("comparison", "preposition", "negation", "operator", "part-of", "remainder")
 _OF_OTHER_MEMBERS = ("member", "negation", "nothing", "runner-up", "comparison", "edge", "trail", "cycle", "removal")
 _OF_OTHER_EVIDENCE = ("marginally", "observed", "unobserved", "trail", "collider", "edge", "chord", "joining", "cycle")
 _SAID_OF_OTHER_VALUES = ("total", "summing", "even", "settling", "eigenvalue", "higher", "lower", "compared")
@@ -33,9 +33,8 @@ def offers_a_rival(text: ReadText) -> bool:
     if _has_numbered_answers(text):
         return True
     answer = text.found.clauses[-1 if text.work.setting.wants_numbers else 0]
-    is_from_elsewhere = has_word(
-        text.found.clauses[-1].pieces, "another-source"
-    )  # "I got 0.43, and the book has 0.708"
+    # In "I got 0.43, and the book has 0.708" the rival comes first.
+    is_from_elsewhere = has_word(text.found.clauses[-1].pieces, "another-source")
     start = 0 if is_from_elsewhere else text.clauses.index(answer) + 1
     others = (each for each in text.clauses[start:] if each.is_live and each.role != "reason")
     clauses = [each for each in others if len(each.pieces) <= _LONGEST_CLAUSE]
@@ -55,23 +54,29 @@ def _has_numbered_answers(text: ReadText) -> bool:
 
 
 def _is_another_value(checked: Checked, text: ReadText) -> bool:
-    chain, work = checked.chain, text.work
-    is_a_normal = chain.clause.pieces[chain.place].text.startswith("N(")
+    clause = checked.chain.clause
+    written = clause.pieces[checked.chain.place].text
+    is_a_normal = written.startswith("N(")
     is_a_value = checked.is_lone and bool(values_of(checked)) and not terms(checked.head)
-    if not (is_a_value or is_a_normal) or checked.is_as_it_is_called:
+    if not (is_a_value or is_a_normal) or _is_said_to_be_something_else(checked, text) or not _offers_it(clause, text):
         return False
-    pieces = chain.clause.pieces
+    if is_a_normal:
+        return not any(written in own.as_typed for own in text.found.clauses)
+    return _would_be_wrong(written, text) if checked.reading.is_vector else not _restates_the_answer(checked, text)
+
+
+def _is_said_to_be_something_else(checked: Checked, text: ReadText) -> bool:
+    chain, clause = checked.chain, checked.chain.clause
+    if checked.is_as_it_is_called or _counts_something(checked):
+        return True
+    if standing(chain, text.work.setting, checked.reading.is_vector) is Standing.INCIDENTAL:
+        return True
+    is_named = bool(names_in(clause.pieces)) or clause.has(*_OF_ANOTHER_VALUE)
+    follows_the_prior = any(each.has("prior") for each in text.before(clause)[-1:])
     telling = [piece for piece in chain.before if not says_little(piece)]
-    is_named = any(isinstance(piece, Mention) for piece in pieces) or any_has(pieces, *_OF_ANOTHER_VALUE)
-    is_named |= _counts_something(checked) or any(each.has("prior") for each in text.before(chain.clause)[-1:])
-    is_related = any_has(telling[-2:], *_BEFORE_ANOTHER_VALUE) or len(text.chains_of(chain.clause)) > 1
-    is_related |= not topics_of(chain.clause).isdisjoint(_SAID_OF_OTHER_VALUES) or has_word(pieces, "total")
-    is_incidental = standing(chain, work.setting, checked.reading.is_vector) is Standing.INCIDENTAL
-    if is_named or is_related or is_incidental or not _offers_it(chain.clause, text):
-        return False
-    if is_a_normal or checked.reading.is_vector:
-        return _would_be_wrong(pieces[chain.place].text, text)
-    return not _restates_the_answer(checked, text)
+    is_related = any_has(telling[-2:], *_BEFORE_ANOTHER_VALUE) or len(text.chains_of(clause)) > 1
+    is_in_a_remark = not topics_of(clause).isdisjoint(_SAID_OF_OTHER_VALUES) or has_word(clause.pieces, "total")
+    return is_named or follows_the_prior or is_related or is_in_a_remark
 
 
 def _counts_something(checked: Checked) -> bool:
@@ -158,7 +163,5 @@ def _is_used_as_a_noun(pieces: Sequence[Piece], place: int) -> bool:
     is_last = all(map(says_little, pieces[place + 1 :]))
     if not piece.text.isascii():
         return is_last and not any_has(pieces, *PROPERTIES)
-    goes_on = following.has("copula", "supposition", "addition", "hedge", "preposition", "doubt") or says_little(
-        following
-    )
+    goes_on = says_little(following) or following.has("supposition", "addition", "hedge", "preposition", "doubt")
     return piece.text.lower() == "yes" or (piece.text.lower() == "no" and (is_last or goes_on))
