@@ -308,8 +308,9 @@ def _with_corrections(found: list[Clause], is_yes_or_no: bool) -> list[Clause]:
 
 
 def _is_a_way_out(clause: Clause) -> bool:
-    """As "or 0.45 in case I took the wrong column" is. It withdraws nothing."""
-    return clause.pieces[0].has("alternative") and clause.has_claims
+    """As "or 0.45 in case I took the wrong column" is, and "0.45 if I am wrong". It withdraws nothing."""
+    has_an_if = any(is_word(piece, "if") for piece in clause.pieces)
+    return (clause.pieces[0].has("alternative") or has_an_if) and clause.has_claims
 
 
 def _is_why_it_was_thought(clause: Clause, earlier: Sequence[Clause]) -> bool:

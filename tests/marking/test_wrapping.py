@@ -126,6 +126,7 @@ def test_two_answers_side_by_side_are_not_accepted(name, question, right, wrong,
         "{} (but I also got {})",
         "{}, or {} if I misread it",
         "{} (the book says {})",
+        "{} ({} if I have it the wrong way round)",
         "{}（否则是{}）",
     ],
 )
