@@ -105,8 +105,9 @@ def _restates_the_answer(checked: Checked, text: ReadText) -> bool:
 def _lists_another_answer(clause: Clause, text: ReadText) -> bool:
     """Whether it has one stretch with no words, which could be given as the answer and would be wrong."""
     is_described = clause.has(*_OF_OTHER_MEMBERS) or bool(topics_of(clause) - {"supposing", "place", "named"})
+    is_a_way_out = clause.has("disowning")  # "… if I have it the wrong way round"
     stretches = _stretches_without_words(clause.pieces)
-    if is_described or len(stretches) != 1 or not _offers_it(clause, text):
+    if (is_described and not is_a_way_out) or len(stretches) != 1 or not _offers_it(clause, text):
         return False
     (stretch,) = stretches
     is_a_set = stretch[0].is_sign("{") and text.question.form == "names"
@@ -135,6 +136,8 @@ def _stretches_without_words(pieces: Sequence[Piece]) -> list[list[Piece]]:
 def _may_be_of_another_case(clause: Clause, text: ReadText) -> bool:
     """Whether its sentence names a variable, or speaks of other evidence."""
     others = [each for each in text.work.clauses_of(clause.sentence) if not text.is_of_the_answer(each)]
+    if clause.has("disowning") and not clause.has_claims:
+        return False  # "… if I have it the wrong way round"
     is_of_other_evidence = any(each.has_claims or each.has(*_OF_OTHER_EVIDENCE) for each in (*others, clause))
     return is_of_other_evidence or any(has_word(each.pieces, "unconditional") for each in others)
 
